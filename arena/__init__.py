@@ -1,0 +1,42 @@
+"""Bot tournaments for Rock-Paper-Scissors-Lizard-Spock and Penney's game.
+
+The names below, and `arena.testing`, are the public interface; every other module may change.
+Each loads on first use, because every bot's process imports this package.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from arena.analysis import Results
+    from arena.api import load, run
+    from arena.errors import ArenaError, InputError
+    from arena.games import HandGame
+    from arena.plugins import hookimpl
+    from arena.seat.views import CallingView, HandView
+
+__all__ = ["ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "hookimpl", "load", "run"]
+
+_HOMES = {
+    "ArenaError": "errors",
+    "CallingView": "seat.views",
+    "HandGame": "games",
+    "HandView": "seat.views",
+    "InputError": "errors",
+    "Results": "analysis",
+    "hookimpl": "plugins",
+    "load": "api",
+    "run": "api",
+}
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name == "testing":
+        return import_module("arena.testing")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+    return getattr(import_module(f"arena.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "testing"]

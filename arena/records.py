@@ -1,0 +1,193 @@
+"""The records that pass between the arena's parts, in the order that a run makes them."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal
+
+from arena.games import MatchRules
+
+
+@dataclass(frozen=True)
+class Program:
+    """A bot's frozen source, and how to start it."""
+
+    main: str
+    files: tuple[tuple[str, bytes], ...]
+    """Each file's relative path and content, `main` among them. Python source is UTF-8."""
+    convention: str = "native"
+    entry: str = ""
+    """The function or class to play, where the file holds more than its convention settles."""
+    params: str = "{}"
+    """Keyword arguments for the entry, as JSON."""
+    package: str = ""
+    """The installed package that a plugin's bot belongs to."""
+    libraries: tuple[str, ...] = ()
+    """Large libraries that it imports, to be loaded before its clock starts."""
+    shareable: bool = False
+    """Whether copies of it can play in one process without affecting one another."""
+
+    @property
+    def source(self) -> bytes:
+        return dict(self.files)[self.main]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that decides how the bot plays."""
+        files = [(path, hashlib.sha256(content).hexdigest()) for path, content in self.files]
+        return hashlib.sha256(json.dumps([self.main, files, self.entry, self.params]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a bot came from: a path or a plugin, and the student if a course platform named one."""
+
+    place: str
+    student_id: str = ""
+    late: bool = False
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    program: Program
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """A submission that could not be entered, with a reason that its author can act on."""
+
+    name: str
+    reason: str
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What each bot may use, and how it is kept apart from the arena and the others."""
+
+    move_time: float = 2.0
+    match_time: float = 120.0
+    """CPU seconds for each 1,000 rounds of a match, and for a shorter match."""
+    memory: int = 512
+    """Megabytes, beyond what Python and the bot's libraries take to load."""
+    lockstep: int = 100
+    trusted: bool = False
+
+
+@dataclass(frozen=True)
+class Ranking:
+    win: float = 3
+    draw: float = 1
+    loss: float = 0
+    by: Literal["points", "score"] = "points"
+
+
+@dataclass(frozen=True)
+class Event:
+    """One game played by a field under a schedule."""
+
+    name: str
+    rules: MatchRules
+    repetitions: int
+    ranking: Ranking
+    field: tuple[str, ...]
+    schedule: str = "round-robin"
+    challenger: str = ""
+    """The bot that runs a gauntlet."""
+    absent: tuple[tuple[str, str], ...] = ()
+    """Each bot that sits this event out, and why."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the organiser should know about the run, or about one bot."""
+
+    text: str
+    bot: str = ""
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Everything settled before play begins."""
+
+    name: str
+    seed: str
+    limits: Limits
+    events: tuple[Event, ...]
+    entrants: tuple[Entrant, ...]
+    rejections: tuple[Rejection, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """One pairing's repeated matches. All their randomness derives from `key`."""
+
+    event: str
+    a: Entrant
+    b: Entrant
+    rules: MatchRules
+    repetitions: range
+    key: bytes
+    limits: Limits
+
+
+class FaultKind(StrEnum):
+    CRASH = "crash"
+    EXIT = "exit"
+    ILLEGAL_MOVE = "illegal move"
+    TIMEOUT = "timeout"
+    LIMIT = "limit"
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A bot's crash, illegal move or broken limit. `round` counts from 0, as a bot's view does."""
+
+    kind: FaultKind
+    message: str
+    file: str = ""
+    line: int | None = None
+    traceback: str = ""
+    round: int = 0
+
+    @property
+    def summary(self) -> str:
+        """The place and the cause, on one line."""
+        place = self.file + (f", line {self.line}" if self.line else "")
+        return f"{place}: {self.message}" if place else self.message
+
+
+@dataclass(frozen=True)
+class Conduct:
+    """How one bot behaved in a match."""
+
+    fault: Fault | None = None
+    seconds: float = 0.0
+    prints: str = ""
+
+
+@dataclass(frozen=True)
+class Match:
+    """A played match. `score` and `verdict` are the first bot's."""
+
+    repetition: int
+    rounds: int
+    score: int
+    verdict: int
+    moves: bytes
+    """The rounds, as packed by `arena.games.transcript`."""
+    a: Conduct
+    b: Conduct
+
+
+@dataclass(frozen=True)
+class FixtureResult:
+    event: str
+    bot_a: str
+    bot_b: str
+    matches: tuple[Match, ...]

@@ -1,0 +1,62 @@
+"""People's text: reading it as they saved it, and showing it without letting it act."""
+
+import codecs
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def decode(data: bytes, declared: str = "cp1252") -> str:
+    """A file's text with `\\n` line ends; `declared` is the encoding to assume when it isn't Unicode."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode(declared if encoding == "utf-8" else encoding, errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+
+
+def _unmarked(data: bytes) -> str:
+    """Latin text in UTF-16 has a zero in every other byte."""
+    for zeros, others, name in ((data[1::2], data[::2], "utf-16-le"), (data[::2], data[1::2], "utf-16-be")):
+        if zeros.count(0) > len(zeros) / 2 > others.count(0):
+            return name
+    return "utf-8"
+
+
+def inert(text: str, keep: str = "") -> str:
+    """The text with control characters, other than those in `keep`, spelled out as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(c if c in keep or _harmless(c) else ascii(c)[1:-1] for c in text)
+
+
+def _harmless(character: str) -> bool:
+    return character.isprintable() or unicodedata.category(character) == "Zs"
+
+
+def shorten(text: str, limit: int) -> str:
+    """The text, cut to `limit` characters with a mark where it was cut."""
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 bot" or "1,200 matches"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """The end of an error message: the nearest choice to a mistyped word, or else other advice."""
+    spellings = {choice.lower(): choice for choice in choices}
+    if near := difflib.get_close_matches(word.lower(), spellings, n=1):
+        return f'; did you mean "{spellings[near[0]]}"?'
+    return f"; {otherwise}" if otherwise else ""

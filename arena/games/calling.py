@@ -1,0 +1,163 @@
+"""Penney games: each bot calls a sequence, and a deal of coins or cards decides between the calls."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+from random import Random
+from typing import ClassVar
+
+from arena.games import card_book, coin_odds
+from arena.games.hand import RulesError
+
+LENGTHS = range(2, 11)
+CARDS_OF_A_COLOUR = 26
+
+
+@dataclass(frozen=True)
+class CallingGame(ABC):
+    """What the coin game and the card game share."""
+
+    name: str
+    length: int = 3
+    scoring: str = "first"
+
+    kind: ClassVar[str]
+    symbols: ClassVar[str]
+    scorings: ClassVar[tuple[str, ...]]
+    function: ClassVar[str] = "choose"
+    options: ClassVar[tuple[str, ...]] = ("length", "scoring")
+    default_rounds: ClassVar[int] = 100
+
+    def __post_init__(self) -> None:
+        if self.length not in LENGTHS:
+            raise RulesError(f"length must be from {LENGTHS[0]} to {LENGTHS[-1]}, not {self.length}")
+        if self.scoring not in self.scorings:
+            raise RulesError(f'{self.name} has no scoring "{self.scoring}"; use {" or ".join(self.scorings)}')
+
+    @cached_property
+    def calls(self) -> tuple[str, ...]:
+        """Every legal call."""
+        return tuple(map("".join, product(self.symbols, repeat=self.length)))
+
+    @property
+    def title(self) -> str:
+        """The name, with any options in force."""
+        return f"{self.name}, length {self.length}" + f", scored by {self.scoring}" * (len(self.scorings) > 1)
+
+    @property
+    @abstractmethod
+    def decisive_share(self) -> float:
+        """The share of rounds between random calls that have a winner."""
+
+    @abstractmethod
+    def deal(self, rng: Random, a: str, b: str) -> str:
+        """The flips or cards for one round between two different calls."""
+
+    @abstractmethod
+    def best_reply(self, call: str) -> str:
+        """The call with the highest expected score against `call`."""
+
+    @abstractmethod
+    def best_opening(self) -> str:
+        """The call that loses least against its best reply."""
+
+    def takings(self, a: str, b: str, deal: str) -> tuple[int, int]:
+        """What each call takes from the deal: hits, or cards when scored by cards."""
+        taken = {a: 0, b: 0}
+        for call, cards in _hits(a, b, deal):
+            taken[call] += cards if self.scoring == "cards" else 1
+            if self.scoring == "first":
+                break
+        return taken[a], taken[b]
+
+    def outcome(self, a: str, b: str, deal: str) -> int:
+        """+1, 0 or -1 for the caller of `a`."""
+        for_a, for_b = self.takings(a, b, deal)
+        return (for_a > for_b) - (for_a < for_b)
+
+    def tell(self, a: str, b: str, deal: str) -> str:
+        """What happened in a round, such as "THH comes first in HTTHH"."""
+        for_a, for_b = self.takings(a, b, deal)
+        winner = a if for_a > for_b else b
+        if for_a == for_b == 0:
+            return f"Neither call comes up in {deal}"
+        if self.scoring == "first":
+            seen = deal[: deal.index(winner) + self.length]
+            return f"{winner} comes first in {seen if len(seen) <= 52 else '...' + seen[-49:]}"
+        if for_a == for_b:
+            return f"Level on {self.scoring}, {for_a}-{for_b}, in {deal}"
+        return f"{winner} wins on {self.scoring}, {max(for_a, for_b)}-{min(for_a, for_b)}, in {deal}"
+
+
+def _hits(a: str, b: str, deal: str) -> Iterator[tuple[str, int]]:
+    """Each call that comes up, with the symbols dealt since the last hit; matching starts afresh."""
+    start = 0
+    while found := [(at, call) for call in (a, b) if (at := deal.find(call, start)) >= 0]:
+        at, call = min(found)
+        yield call, at + len(call) - start
+        start = at + len(call)
+
+
+@dataclass(frozen=True)
+class Penney(CallingGame):
+    """A fair coin is flipped until one of the calls appears."""
+
+    name: str = "penney"
+
+    kind = "penney"
+    symbols = "HT"
+    scorings = ("first",)
+
+    @property
+    def decisive_share(self) -> float:
+        return 1.0
+
+    def deal(self, rng: Random, a: str, b: str) -> str:
+        flips = ""
+        while a not in flips and b not in flips:
+            flips += f"{rng.getrandbits(128):0128b}".replace("0", "H").replace("1", "T")
+        _, needed = next(_hits(a, b, flips))
+        return flips[:needed]
+
+    def best_reply(self, call: str) -> str:
+        return coin_odds.best_reply(call)
+
+    def best_opening(self) -> str:
+        return _best_coin_opening(self)
+
+
+@cache
+def _best_coin_opening(game: Penney) -> str:
+    return max(game.calls, key=lambda call: coin_odds.chance(call, game.best_reply(call)))
+
+
+@dataclass(frozen=True)
+class HumbleNishiyama(CallingGame):
+    """A shuffled deck is dealt out, and the calls are of its colours."""
+
+    name: str = "humble-nishiyama"
+    scoring: str = "tricks"
+
+    kind = "humble-nishiyama"
+    symbols = "RB"
+    scorings = ("tricks", "cards", "first")
+
+    @property
+    def decisive_share(self) -> float:
+        return card_book.DECISIVE_SHARE[self.scoring, self.length]
+
+    def deal(self, rng: Random, a: str, b: str) -> str:
+        deck = list(self.symbols * CARDS_OF_A_COLOUR)
+        rng.shuffle(deck)
+        return "".join(deck)
+
+    def best_reply(self, call: str) -> str:
+        # The book covers the calls that start with red; swapping the colours gives the rest.
+        position, last = self.calls.index(call), len(self.calls) - 1
+        reply = int(card_book.REPLIES[self.scoring, self.length].split()[min(position, last - position)])
+        return self.calls[reply if call[0] == "R" else last - reply]
+
+    def best_opening(self) -> str:
+        return card_book.OPENING[self.scoring, self.length]

@@ -1,0 +1,62 @@
+"""How rounds add up to a match."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+from arena.games.catalogue import Game
+
+REPLAYS_PER_ROUND = 20
+
+
+@dataclass(frozen=True)
+class Round:
+    """The two moves, the flips or cards if the game has any, and +1, 0 or -1 for the first bot."""
+
+    a: str
+    b: str
+    deal: str
+    outcome: int
+
+
+@dataclass(frozen=True)
+class MatchRules:
+    """A game and the length of its matches. In a best-of match, `rounds` is the most that it can last."""
+
+    game: Game
+    rounds: int
+    draw_margin: int
+    best_of: int | None = None
+
+    @classmethod
+    def fixed(cls, game: Game, rounds: int | None = None, draw_margin: int | None = None) -> "MatchRules":
+        """A set number of rounds, by default drawn within two standard deviations of random play."""
+        rounds = rounds or game.default_rounds
+        luck = round(2 * sqrt(rounds * game.decisive_share))
+        return cls(game, rounds, luck if draw_margin is None else draw_margin)
+
+    @classmethod
+    def best(cls, game: Game, of: int, max_replays: int | None = None) -> "MatchRules":
+        """First to a majority of `of` rounds, with tied rounds replayed up to a cap."""
+        replays = REPLAYS_PER_ROUND * of if max_replays is None else max_replays
+        return cls(game, of + replays, 0, of)
+
+    def decided(self, wins: int, losses: int, ties: int) -> bool:
+        """Whether a best-of match is over: one bot has its majority, or a tie came with no replay left."""
+        if self.best_of is None:
+            return False
+        return max(wins, losses) > self.best_of // 2 or ties > self.rounds - self.best_of
+
+    def rounds_forfeited(self, played: int, rival_wins: int) -> int:
+        """The rounds that a bot loses by a fault: all that are left, or those its rival still needed."""
+        return self.rounds - played if self.best_of is None else self.best_of // 2 + 1 - rival_wins
+
+    def verdict(self, score: float) -> int:
+        """+1, 0 or -1 for the bot with this net score."""
+        return int(score > self.draw_margin) - int(score < -self.draw_margin)
+
+    @property
+    def title(self) -> str:
+        """The rules in a phrase."""
+        if self.best_of:
+            return f"{self.game.title}, best of {self.best_of}"
+        return f"{self.game.title}, {self.rounds:,} rounds a match, drawn within {self.draw_margin}"

@@ -1,0 +1,106 @@
+"""Turning a recognised file, with the helpers and data it uses, into a `Program`."""
+
+import ast
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from arena.entrants.sources import Source
+from arena.entrants.trees import Unreadable
+from arena.formats.outline import Outline
+from arena.records import Program
+from arena.text import suggestion
+
+LARGEST_BOT = 16 << 20
+
+_LIBRARIES = ("numpy", "pandas", "scipy", "sklearn", "torch", "pyspiel")
+_STATELESS = {
+    "__future__", "abc", "arena", "array", "bisect", "collections", "copy", "dataclasses", "enum", "fractions",
+    "functools", "heapq", "itertools", "math", "operator", "random", "re", "statistics", "string", "time", "typing",
+}  # fmt: skip
+_REACHES_OUT = {"open", "exec", "eval", "__import__", "Random", "SystemRandom"}
+
+
+def imported_paths(source: Source) -> Iterator[str]:
+    """Every path, relative to the same root as the source's own, that its imports could mean."""
+    home = posixpath.dirname(source.path)
+    for name in sorted(source.outline.imports if source.outline else ()):
+        level = len(name) - len(name.lstrip("."))
+        parts = name[level:].split(".") if name[level:] else []
+        above = [home, *(home.rsplit("/", n)[0] for n in range(1, home.count("/") + 1)), ""]
+        for base in above[level - 1 : level] if level else dict.fromkeys(above):
+            for depth in range(1, len(parts) + 1):
+                module = posixpath.join(base, *parts[:depth])
+                yield from (f"{module}.py", f"{module}/__init__.py")
+
+
+def helpers_of(main: Source, find: Callable[[str], Source | None]) -> list[Source]:
+    """The modules that a bot imports, directly or through one another."""
+    found = {main.path: main}
+    pending = [main]
+    while pending:
+        for path in imported_paths(pending.pop()):
+            if path not in found and (helper := main.companions.get(posixpath.basename(path)) or find(path)):
+                found[path] = Source(path, helper.place, helper.text, helper.outline, helper.problem)
+                pending.append(found[path])
+    return list(found.values())[1:]
+
+
+def freeze(
+    main: Source, entry: str, helpers: Iterable[Source], data: Mapping[str, bytes], package: str = ""
+) -> Program:
+    """Raises `Unreadable`, with a reason for the author, unless the file holds exactly one player."""
+    modules = [main, *helpers]
+    if broken := next((module for module in modules if module.problem), None):
+        raise Unreadable(broken.problem)
+    convention, player = _player(main, entry)
+    files = {module.path: module.text.encode(errors="replace") for module in modules} | dict(data)
+    if sum(map(len, files.values())) > LARGEST_BOT:
+        raise Unreadable(f"{main.path} and its files are larger than the limit of {LARGEST_BOT >> 20} MB")
+    outlines = [module.outline for module in modules if module.outline]
+    imports = {name for outline in outlines for name in outline.imports}
+    return Program(
+        main=main.path,
+        files=tuple(sorted(files.items())),
+        convention=convention,
+        entry=player,
+        package=package,
+        libraries=_libraries({name.partition(".")[0] for name in imports}),
+        shareable=convention == "native" and len(files) == 1 and _keeps_to_itself(outlines[0]),
+    )
+
+
+def _player(main: Source, entry: str) -> tuple[str, str]:
+    assert main.outline is not None
+    if entry and entry not in main.outline.bound:
+        names = [*main.outline.functions, *main.outline.classes]
+        advice = suggestion(entry, names, f"it defines {', '.join(names) or 'nothing'}")
+        raise Unreadable(f'{main.path} has no "{entry}"{advice}')
+    if (fit := main.recognise(entry) if entry else main.fit) is None:
+        raise Unreadable(f"{main.path} holds no bot; {_what_is_missing(main.outline)}")
+    convention, seen = fit
+    if len(seen.players) > 1:
+        example = f"{posixpath.basename(main.path)}:{seen.players[-1]}"
+        raise Unreadable(f"{main.path} holds several players ({', '.join(seen.players)}); name one, as in {example}")
+    return convention, seen.players[0]
+
+
+def _what_is_missing(outline: Outline) -> str:
+    for name, function in outline.functions.items():
+        if name in ("move", "choose"):
+            return f"{name} on line {function.node.lineno} must take one argument, as in {name}(view)"
+        if name.lower() in ("move", "choose"):
+            return f'{name} on line {function.node.lineno} must be spelled "{name.lower()}"'
+    return "define move(view) or choose(view)"
+
+
+def _libraries(imported: set[str]) -> tuple[str, ...]:
+    large = [name for name in _LIBRARIES if name in imported]
+    # numpy loads its generators lazily, and they have to be there to be seeded.
+    return ("numpy.random", *(name for name in large if name != "numpy")) if set(large) - {"pyspiel"} else tuple(large)
+
+
+def _keeps_to_itself(outline: Outline) -> bool:
+    """Whether all of a bot's state is in its own globals and its own `random`, as far as its source shows."""
+    calls = [node.func for node in outline.nodes if isinstance(node, ast.Call)]
+    called = {call.attr if isinstance(call, ast.Attribute) else getattr(call, "id", "") for call in calls}
+    return {name.partition(".")[0] for name in outline.imports} <= _STATELESS and not called & _REACHES_OUT

@@ -1,0 +1,166 @@
+"""From the bots that a user asks for to named, frozen entrants."""
+
+import fnmatch
+import glob
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from arena.entrants import freezing, installed, likeness, objects, shelves, sources, trees
+from arena.entrants.shelves import Found
+from arena.entrants.trees import Unreadable
+from arena.errors import InputError
+from arena.plugins import PluginBot
+from arena.records import Entrant, Notice, Origin, Rejection
+from arena.text import inert, shorten, suggestion
+
+LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class Request:
+    """`bot` is a name, a pattern, a path (relative to `base`), or a function or class."""
+
+    bot: object
+    name: str = ""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    base: Path = Path()
+
+
+class Intake:
+    """Collects requests, then names everything at once, since a name may depend on who else wants it."""
+
+    def __init__(self, plugin_bots: Mapping[str, PluginBot]) -> None:
+        self._plugin_bots = plugin_bots
+        self._found: dict[tuple[object, ...], Found] = {}
+
+    def add(self, request: Request) -> list[int]:
+        """Take in what a request names, and give each bot's position in `settle`'s list."""
+        found = self._find(request.bot, request.base)
+        if len(found) != 1 and (request.name or request.params):
+            raise InputError(f'"{request.bot}" is {len(found)} bots, so it can\'t be given a name or params')
+        keys = []
+        for bot in (_customised(bot, request) for bot in found):
+            program = bot.program
+            place = os.path.realpath(bot.origin.place)
+            keys.append(key := (place, bot.names[0], bot.origin.student_id, program and program.digest))
+            self._found.setdefault(key, bot)
+        positions = {key: position for position, key in enumerate(self._found)}
+        return [positions[key] for key in keys]
+
+    def has_name(self, name: str, positions: list[int]) -> bool:
+        """Whether one of these bots goes by this name."""
+        found = list(self._found.values())
+        return any(name in found[position].names for position in positions)
+
+    def settle(self) -> tuple[list[Entrant | Rejection], list[Notice]]:
+        """Every bot asked for, under a name of its own, and a notice of those that are alike."""
+        found = list(self._found.values())
+        entered = {os.path.realpath(bot.origin.place): bot.names[0] for bot in found if bot.program}
+        entries: list[Entrant | Rejection] = []
+        for bot, name in zip(found, _names(found), strict=True):
+            if rival := next((entered[p] for p in map(os.path.realpath, bot.borrowed) if p in entered), None):
+                entries.append(Rejection(name, f'it imports "{rival}", which is another entrant', bot.origin))
+            elif bot.program:
+                entries.append(Entrant(name, bot.program, bot.origin))
+            else:
+                entries.append(Rejection(name, bot.reason, bot.origin))
+        alike = likeness.twins(entry for entry in entries if isinstance(entry, Entrant))
+        return entries, [Notice(f"identical apart from names and comments: {', '.join(names)}") for names in alike]
+
+    def _find(self, bot: object, base: Path) -> list[Found]:
+        if not isinstance(bot, str | os.PathLike):
+            name = objects.name_of(bot)
+            return [Found((name,), Origin(f"<{name}>"), objects.freeze(bot))]
+        spec, known = os.fspath(bot), self._plugin_bots
+        if isinstance(bot, str):
+            names = [spec] if spec in known else fnmatch.filter(known, spec)
+            if names := names or [name for name in known if known[name].plugin == spec]:
+                return [_from_plugin(name, known[name]) for name in sorted(names)]
+        file, entry = spec, ""
+        if (named := re.fullmatch(r"(.+):(\w+)", spec)) and not os.path.exists(base / spec):
+            file, entry = named.groups()
+        path = base / os.path.expanduser(file)
+        if spec.strip() and os.path.exists(path):
+            return _from_path(path, entry)
+        if matches := sorted(glob.glob(os.path.expanduser(file), root_dir=base)):
+            return [found for match in matches for found in _from_path(base / match, entry)]
+        if re.search(r"[/\\.]", file):
+            nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+            raise InputError(f'there is no file or folder "{path}"' + suggestion(path.name, nearby))
+        nearby = [*known, *(name for name in os.listdir(base) if sources.is_source(name))]
+        raise InputError(f'unknown bot "{spec}"' + suggestion(spec, nearby, "`arena bots` lists them"))
+
+
+def _from_plugin(name: str, bot: PluginBot) -> Found:
+    origin = Origin(f"<plugin {bot.plugin}>")
+    try:
+        return Found((name,), origin, installed.freeze(bot.target))
+    except Unreadable as error:
+        return Found((name,), origin, reason=str(error))
+
+
+def _from_path(path: Path, entry: str) -> list[Found]:
+    whole = Path(os.path.abspath(path))
+    if not path.is_dir() and path.suffix.lower() != ".zip":
+        return [_from_file(path, whole.parent.name, entry)]
+    if entry:
+        raise InputError(f'":{entry}" picks a player from one file, and {path} is not one')
+    try:
+        tree = trees.of_folder(path) if path.is_dir() else trees.of_zip(path, str(path))
+        found = shelves.in_tree(tree, sources.stem(whole.name), str(path))
+    except Unreadable as error:
+        raise InputError(f"{path} {error}") from None
+    if not found:
+        raise InputError(f"{path} holds no .py or .ipynb file with a bot in it")
+    return found
+
+
+def _from_file(path: Path, folder: str, entry: str) -> Found:
+    """A file with the modules beside it that it imports; nothing else in its folder is read."""
+    if not path.is_file():
+        raise InputError(f"{path} is not an ordinary file")
+    tree = {path.name: trees.on_disk(path)}
+
+    def find(name: str) -> sources.Source | None:
+        if os.path.isfile(path.parent / name):
+            tree[name] = trees.on_disk(path.parent / name)
+        return shelf.source(name)
+
+    shelf = shelves.Shelf(tree)
+    main = sources.read(path.name, tree[path.name])
+    freezing.helpers_of(main, find)
+    names = shelves.file_names(path.name, folder)
+    return shelf.freeze(main, (names[0], f"{names[0]}:{entry}") if entry else names, Origin(str(path)), entry)
+
+
+def _customised(bot: Found, request: Request) -> Found:
+    if request.params and bot.program:
+        try:
+            params = json.dumps(request.params, sort_keys=True)
+        except (TypeError, ValueError):
+            raise InputError(f'the params of "{request.bot}" must be numbers, text, lists or tables') from None
+        label = ", ".join(f"{key}={value}" for key, value in request.params.items())
+        bot = replace(bot, names=(f"{bot.names[0]}({label})",), program=replace(bot.program, params=params))
+    return replace(bot, names=(request.name,)) if request.name else bot
+
+
+def _names(found: list[Found]) -> list[str]:
+    """Bots that want one name all move on to their next choice; those with none left are numbered."""
+    choices = [[shorten(inert(name.strip()), LONGEST_NAME) or "unnamed" for name in bot.names] for bot in found]
+    while True:
+        wanted = Counter(names[0] for names in choices)
+        if not (movers := [names for names in choices if wanted[names[0]] > 1 and len(names) > 1]):
+            break
+        for names in movers:
+            del names[0]
+    given: dict[str, None] = {}
+    for first, *_ in choices:
+        numbered = (f"{first} #{number}" for number in range(2, 2 * len(choices) + 2))
+        given[next(n for n in numbered if n not in given and n not in wanted) if first in given else first] = None
+    return list(given)

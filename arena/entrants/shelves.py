@@ -1,0 +1,183 @@
+"""Telling the bots in a set of files from their helpers, old versions and tests."""
+
+import posixpath
+import re
+from dataclasses import dataclass, replace
+
+from arena.entrants import freezing, platforms, sources, trees
+from arena.entrants.sources import Source, stem
+from arena.entrants.trees import Tree, Unreadable
+from arena.formats.convention import Confidence
+from arena.records import Origin, Program
+
+_NEVER_A_BOT = re.compile(r"(?i)(^|/)(tests?/|test_[^/]*$|[^/]*_tests?\.py$|(tests?|conftest|setup)\.py$)")
+_HELPER_NAME = re.compile(r"(?i)helpers?|utils?|utilities|players?|base\w*|common|lib|tools|constants|__init__")
+_NOT_A_STUDENT = re.compile(r"(?i)tests?|data|docs?|results|models?|assets|images|build|dist|.*\.egg-info")
+_VERSION = re.compile(r"(?i)(?:\s*\((\d+)\)|[-_ ]v(?:ersion)?[-_ ]?(\d+)|-(\d+))$")
+
+
+@dataclass(frozen=True)
+class Found:
+    """A bot, or the reason why a submission has none. `names` are in order of preference."""
+
+    names: tuple[str, ...]
+    origin: Origin
+    program: Program | None = None
+    reason: str = ""
+    borrowed: tuple[str, ...] = ()
+    """The places of its helper modules."""
+
+
+class Shelf:
+    """Files that can see one another, each parsed once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._read: dict[str, Source] = {}
+
+    def source(self, path: str) -> Source | None:
+        if path in self.tree and path not in self._read:
+            self._read[path] = sources.read(path, self.tree[path])
+        return self._read.get(path)
+
+    def candidates(self, paths: list[str]) -> list[Source]:
+        """The source files that could be bots. A notebook gives way to the script exported from it."""
+        wanted = [p for p in paths if sources.is_source(p) and not (p.endswith(".ipynb") and f"{p[:-6]}.py" in paths)]
+        found = [source for path in wanted if (source := self.source(path))]
+        return [s for s in found if not _NEVER_A_BOT.search(s.path) or _is_lone_bot(s)]
+
+    def helpers(self, main: Source) -> list[Source]:
+        return freezing.helpers_of(main, self.source)
+
+    def freeze(self, main: Source, names: tuple[str, ...], origin: Origin, entry: str = "", own: bool = False) -> Found:
+        """`own` says that the shelf is all one student's, so that the bot may have the data files it names."""
+        helpers = self.helpers(main)
+        try:
+            program = freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
+        except Unreadable as error:
+            return Found(names, origin, reason=str(error))
+        return Found(names, origin, program, borrowed=tuple(h.place for h in helpers if h.place != main.place))
+
+    def _data(self, modules: list[Source]) -> dict[str, bytes]:
+        strings = {text for module in modules if module.outline for text in module.outline.strings}
+        named = {part for text in strings if len(text) < 260 for part in re.split(r"[/\\]", text)}
+        data = {}
+        for path, file in self.tree.items():
+            if not sources.is_source(path) and not path.endswith("/") and named & set(path.split("/")[-2:]) - {""}:
+                try:
+                    data[path] = file.read()
+                except Unreadable as error:
+                    raise Unreadable(f"{path} {error}") from None
+        return data
+
+
+def _is_lone_bot(source: Source) -> bool:
+    """Someone's test_bot.py may be a bot that they were testing with, rather than a test."""
+    tests = source.outline and any(name.lower().startswith("test") for name in source.outline.bound)
+    return "/" not in source.path and _confidence(source) == Confidence.SURE and not tests
+
+
+def _confidence(source: Source) -> int:
+    return source.fit[1].confidence if source.fit else 0
+
+
+def in_tree(tree: Tree, label: str, place: str) -> list[Found]:
+    """Every bot in a folder or zip, and every submission in it that has none."""
+    students, rest = platforms.sort_by_student(tree)
+    folders = trees.top_folders(tree)
+    loose = [path for path in tree if "/" not in path and path.lower().endswith((*sources.SUFFIXES, ".zip"))]
+    if not students and not loose and len(folders) == 1:
+        return in_tree(trees.below(tree, folders[0]), folders[0], f"{place}/{folders[0]}")
+    found = [bot for student in students for bot in _of_student(student, place, several=False)]
+    return found + _in_plain_folder(rest, label, place)
+
+
+def _in_plain_folder(tree: Tree, label: str, place: str) -> list[Found]:
+    """Each loose file is a bot of its own, and each folder or zip is one student's."""
+    shelf = Shelf(tree)
+    loose = shelf.candidates([path for path in tree if "/" not in path])
+    imported = {helper.path for source in loose if source.fit for helper in shelf.helpers(source)}
+    bots = [source for source in loose if not _is_helper(source, source.path in imported)]
+    packages = {path.partition("/")[0] for path in imported if "/" in path}
+    folders = {name: trees.below(tree, name) for name in trees.top_folders(tree)}
+    folders = {name: files for name, files in folders.items() if name not in packages or _has_a_bot(files)}
+    folders |= {path: {path: file} for path, file in tree.items() if "/" not in path and path.lower().endswith(".zip")}
+    found = []
+    for name, files in folders.items():
+        theirs = _of_student(platforms.Submission(stem(name), "", files=files), f"{place}/{name}", several=True)
+        found += [bot for bot in theirs if bot.program or not _NOT_A_STUDENT.fullmatch(name)]
+    if sum(bool(source.fit) for source in bots) == 1 and not any(bot.program for bot in found):
+        # One bot's own folder: its data is its own, and the scripts that drive it are not submissions.
+        main = next(source for source in bots if source.fit)
+        bots = [s for s in bots if main.path not in [helper.path for helper in shelf.helpers(s)]]
+        return [shelf.freeze(s, file_names(s.path, label), Origin(s.place), own=s is main) for s in bots] + found
+    students = {name for name in folders if name in packages}
+    shared = Shelf({path: file for path, file in tree.items() if path.partition("/")[0] not in students})
+    return [shared.freeze(source, file_names(source.path, label), Origin(source.place)) for source in bots] + found
+
+
+def _has_a_bot(files: Tree) -> bool:
+    return any(not _is_helper(source, imported=True) for source in Shelf(files).candidates(list(files)))
+
+
+def _is_helper(source: Source, imported: bool) -> bool:
+    """In a shared folder, importing a rival must not make a helper of it."""
+    generic = bool(_HELPER_NAME.fullmatch(stem(source.path)))
+    if not imported:
+        return generic and not source.fit and not source.problem
+    plays = _confidence(source) == Confidence.SURE or (source.outline and "move" in source.outline.functions)
+    return generic or not (source.fit and plays)
+
+
+def file_names(path: str, folder: str) -> tuple[str, ...]:
+    """A file's stem; and for when that is taken, names that tell it from the other."""
+    file = posixpath.basename(path)
+    return (*([] if stem(path) == "__init__" else [stem(path)]), f"{folder}/{stem(path)}", f"{folder}/{file}")
+
+
+def _of_student(student: platforms.Submission, place: str, several: bool) -> list[Found]:
+    """The latest version of a student's bot. With `several`, unrelated bots are all entered."""
+    names = (student.name, *([f"{student.name} ({student.student_id})"] if student.student_id else []))
+    places = [file.place for file in student.files.values() if file.size]
+    origin = Origin(place if several or not places else places[0], student.student_id, student.late)
+    try:
+        shelf = Shelf(trees.with_zips_opened(student.files))
+    except Unreadable as error:
+        return [Found(names, origin, reason=str(error))]
+    mains = _mains(shelf, student.uploads)
+    if not mains:
+        held = [path for path in shelf.tree if not path.endswith("/")]
+        what = f"only {', '.join(held[:3])}{', ...' * (len(held) > 3)}" if held else "nothing"
+        return [Found(names, origin, reason=f"no bot in a .py or .ipynb file was submitted; there is {what}")]
+    if len(mains) == 1:
+        return [shelf.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)]
+    if several:
+        return [shelf.freeze(m, file_names(m.path, student.name)[-2:], Origin(m.place), own=True) for m in mains]
+    listed = ", ".join(main.path for main in mains)
+    return [Found(names, origin, reason=f"several files hold a bot ({listed}); submit only the one to play")]
+
+
+def _mains(shelf: Shelf, uploads: dict[str, int]) -> list[Source]:
+    """The files that a student means to be played or, failing that, the one that best explains why none can."""
+    latest = {_unversioned(s.path): s for s in sorted(shelf.candidates(list(shelf.tree)), key=_version)}
+    files = list({(source.text or source.path): source for source in reversed(latest.values())}.values())[::-1]
+    imports = {source.path: {helper.path for helper in shelf.helpers(source)} for source in files if source.fit}
+    sure = {source.path for source in files if _confidence(source) == Confidence.SURE}
+    # A script that imports the bot to try it out can look a little like a bot itself.
+    helpers = {h for path, used in imports.items() for h in used if path in sure or h not in sure}
+    unused = [source for source in files if source.path not in helpers] or files
+    best = max(map(_confidence, unused), default=0)
+    bots = [source for source in unused if best and _confidence(source) == best]
+    broken = [source for source in unused if source.problem]
+    if uploads and (bots or broken):
+        return [max(bots + broken, key=lambda s: uploads.get(s.path, uploads.get(f"{s.path.split('/')[0]}.zip", 0)))]
+    return (bots if best == Confidence.SURE else broken[:1] or bots) or unused[:1]
+
+
+def _unversioned(path: str) -> str:
+    return posixpath.join(posixpath.dirname(path), _VERSION.sub("", stem(path)).lower())
+
+
+def _version(source: Source) -> int:
+    match = _VERSION.search(stem(source.path))
+    return int(next(filter(None, match.groups()))) if match else 0

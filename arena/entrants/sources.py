@@ -1,0 +1,121 @@
+"""One Python file or notebook, read as its author saved it and recognised without being run."""
+
+import ast
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from arena.entrants.trees import File, Unreadable
+from arena.formats import CONVENTIONS, python2
+from arena.formats.convention import Recognition
+from arena.formats.outline import Outline
+from arena.text import decode
+
+LARGEST_SOURCE = 2 << 20
+SUFFIXES = (".py", ".ipynb", ".py.txt")
+
+_DECLARED_ENCODING = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
+_WRITES_FILE = re.compile(r"\s*%%(?:writefile|file) +(-a +)?['\"]?(?:\S*/)?([\w.-]+\.py)['\"]? *\n")
+_SUBMITTED_AS = ("submission.py", "main.py")
+
+
+@dataclass(frozen=True)
+class Source:
+    """`problem` says why the file has no outline. `companions` are other files that a notebook writes."""
+
+    path: str
+    place: str
+    text: str = ""
+    outline: Outline | None = None
+    problem: str = ""
+    companions: dict[str, "Source"] = field(default_factory=dict)
+
+    def recognise(self, entry: str = "") -> tuple[str, Recognition] | None:
+        """The convention that fits best, and the players it sees."""
+        if self.outline is None:
+            return None
+        found = [(name, seen) for name, c in CONVENTIONS.items() if (seen := c.recognise(self.outline, entry))]
+        return max(found, key=lambda fit: fit[1].confidence, default=None)
+
+    @cached_property
+    def fit(self) -> tuple[str, Recognition] | None:
+        return self.recognise()
+
+
+def is_source(path: str) -> bool:
+    return path.lower().endswith(SUFFIXES)
+
+
+def stem(path: str) -> str:
+    return re.sub(r"(?i)(\.py|\.ipynb|\.zip|\.txt)+$", "", path.rpartition("/")[2])
+
+
+def read(path: str, file: File) -> Source:
+    try:
+        data = file.read()
+        if path.lower().endswith(".ipynb"):
+            return _notebook(path, file.place, decode(data))
+    except Unreadable as error:
+        return Source(path, file.place, problem=f"{path} {error}")
+    return parsed(path, file.place, _python_text(data))
+
+
+def parsed(path: str, place: str, text: str) -> Source:
+    problem = f"{path} is larger than the limit of {LARGEST_SOURCE >> 20} MB for source"
+    try:
+        if len(text) <= LARGEST_SOURCE:
+            return Source(path, place, text, Outline(text, "<bot>"))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        problem = _syntax_problem(path, text, error)
+    return Source(path, place, text, problem=problem)
+
+
+def _syntax_problem(path: str, text: str, error: Exception) -> str:
+    if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
+        return f"{path} is not plain text; save it from a code editor, not a word processor"
+    if not isinstance(error, SyntaxError) or not error.lineno:
+        return f"{path} is too deeply nested for Python to read"
+    line = text.split("\n")[error.lineno - 1 : error.lineno]
+    return f"{path}, line {error.lineno}: {type(error).__name__}: {error.msg}{python2.hint(error.msg, ''.join(line))}"
+
+
+def _python_text(data: bytes) -> str:
+    """The text in any encoding, with its declaration changed to the UTF-8 that it is frozen in."""
+    text = decode(data)
+    if declared := _DECLARED_ENCODING.match(text):
+        with suppress(LookupError, UnicodeError):
+            text = decode(data, declared[2])
+    return _DECLARED_ENCODING.sub(r"\1utf-8", text)
+
+
+def _notebook(path: str, place: str, text: str) -> Source:
+    """The bot that a `%%writefile` cell holds, as on Kaggle; or else all the code cells as one file."""
+    try:
+        cells = ["".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "code"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise Unreadable("is not a notebook that Jupyter could open") from None
+    written: dict[str, str] = {}
+    for cell in cells:
+        if header := _WRITES_FILE.match(cell):
+            written[header[2]] = (written.get(header[2], "") + "\n" if header[1] else "") + cell[header.end() :]
+    companions = {name: parsed(name, place, body) for name, body in written.items()}
+    bots = [name for name, source in companions.items() if source.fit or source.problem]
+    bots = [name for name in bots if name in _SUBMITTED_AS][:1] or bots
+    if len(bots) > 1:
+        raise Unreadable(f"writes several bots ({', '.join(bots)}); name the one to play submission.py")
+    code = written[bots[0]] if bots else "\n".join(_as_python(cell) for cell in cells)
+    whole = parsed(path, place, code)
+    return Source(path, place, whole.text, whole.outline, whole.problem, companions)
+
+
+def _as_python(cell: str) -> str:
+    """A cell with IPython's own commands switched off, line for line."""
+    cell = cell.rstrip("\n")
+    if re.match(r"\s*%%(?!time|capture)", cell):
+        return re.sub(r"(?m)^", "# ", cell)
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        ast.parse(cell)
+        return cell
+    return re.sub(r"(?m)^([ \t]*)(?=[%!]\S|! \S|pip install)", r"\1pass  # ", cell)

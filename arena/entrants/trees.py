@@ -1,0 +1,144 @@
+"""The files in a folder or a zip, without the clutter. Nothing is unpacked to disk, and no link is followed."""
+
+import io
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+MOST_FILES = 50_000
+MOST_BYTES = 1 << 30
+LARGEST_FILE = 16 << 20
+
+_CLUTTER = re.compile(
+    r"(^|/)(\.[^/]*|__MACOSX|__pycache__|site-packages|node_modules|venv|Thumbs\.db|desktop\.ini|~\$[^/]*)(/|$)",
+    re.IGNORECASE,
+)
+_NOT_SUBMITTED = ("pyvenv.cfg", "arena.db")
+"""Files that mark a virtual environment and a results folder."""
+
+
+class Unreadable(Exception):
+    """A file or archive can't be taken in; the message says why."""
+
+
+@dataclass(frozen=True)
+class File:
+    place: str
+    """Where a person would find it."""
+    size: int
+    _read: Callable[[], bytes]
+
+    def read(self) -> bytes:
+        if self.size > LARGEST_FILE:
+            raise Unreadable(f"is larger than the limit of {LARGEST_FILE >> 20} MB")
+        try:
+            return self._read()
+        except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+            raise Unreadable(f"can't be read: {getattr(error, 'strerror', None) or error}") from None
+
+
+Tree = dict[str, File]
+"""Files by their relative paths, with `/` between folders. An empty folder is a path that ends in `/`."""
+
+_EMPTY = File("", 0, bytes)
+
+
+def on_disk(path: Path) -> File:
+    return File(str(path), path.stat().st_size, path.read_bytes)
+
+
+def of_folder(folder: Path) -> Tree:
+    tree: Tree = {}
+    for parent, folders, names in os.walk(folder, onerror=partial(_refuse_if_top, folder)):
+        here = Path(parent)
+        folders[:] = [name for name in folders if _worth_entering(here / name)]
+        tree |= {_normal((here / name).relative_to(folder).as_posix()) + "/": _EMPTY for name in folders}
+        for path in (here / name for name in names if not _CLUTTER.search(name)):
+            # The organiser may link bots into the folder; a link in a student's own could point anywhere.
+            if path.is_file() and (here == folder or not path.is_symlink()):
+                tree[_normal(path.relative_to(folder).as_posix())] = on_disk(path)
+        if len(tree) > MOST_FILES:
+            raise Unreadable(f"holds more than {MOST_FILES:,} files")
+    return dict(sorted(tree.items()))
+
+
+def _refuse_if_top(folder: Path, error: OSError) -> None:
+    """A locked folder further down reads as empty, and so costs only its own student."""
+    if Path(error.filename) == folder:
+        raise Unreadable(f"can't be read: {error.strerror}")
+
+
+def _worth_entering(folder: Path) -> bool:
+    return not _CLUTTER.search(folder.name) and not any(os.path.exists(folder / name) for name in _NOT_SUBMITTED)
+
+
+def of_zip(source: Path | bytes, place: str) -> Tree:
+    """The limits are checked against the sizes that the archive declares, which reading then enforces."""
+    try:
+        if isinstance(source, Path) and source.stat().st_size > MOST_BYTES:
+            raise Unreadable(f"is larger than the limit of {MOST_BYTES >> 20:,} MB")
+        archive = zipfile.ZipFile(io.BytesIO(source if isinstance(source, bytes) else source.read_bytes()))
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile) as error:
+        raise Unreadable(f"is not a zip that can be read: {error}") from None
+    members = archive.infolist()
+    if len(members) > MOST_FILES:
+        raise Unreadable(f"holds {len(members):,} files, and the limit is {MOST_FILES:,}")
+    if (total := sum(member.file_size for member in members)) > MOST_BYTES:
+        raise Unreadable(f"unpacks to {total >> 20:,} MB, and the limit is {MOST_BYTES >> 20:,} MB")
+    named = {_member_path(member): member for member in members}
+    skipped = tuple(p.removesuffix(name) for p in named for name in _NOT_SUBMITTED if p.endswith(f"/{name}"))
+    return {
+        path: File(f"{place}/{path}", member.file_size, partial(archive.read, member))
+        for path, member in sorted(named.items())
+        if path and not (_CLUTTER.search(path) or path.startswith(skipped) or stat.S_ISLNK(member.external_attr >> 16))
+    }
+
+
+def _member_path(member: zipfile.ZipInfo) -> str:
+    name = member.filename.replace("\\", "/")
+    if not member.flag_bits & 0x800:
+        # macOS and others write UTF-8 names without saying so.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    if name != "/" and (re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/")):
+        raise Unreadable(f'holds "{name}", which points outside the archive')
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    return _normal("/".join(parts)) + "/" * bool(parts and name.endswith("/"))
+
+
+def _normal(path: str) -> str:
+    """macOS stores accents apart from their letters, and Linux allows names that aren't text at all."""
+    return unicodedata.normalize("NFC", path.encode(errors="replace").decode())
+
+
+def below(tree: Tree, folder: str) -> Tree:
+    """What one top-level folder holds."""
+    return {
+        rest: file for path, file in tree.items() if path.startswith(f"{folder}/") and (rest := path[len(folder) + 1 :])
+    }
+
+
+def top_folders(tree: Tree) -> list[str]:
+    return sorted({path.partition("/")[0] for path in tree if "/" in path})
+
+
+def with_zips_opened(tree: Tree) -> Tree:
+    """One student's files, with each zip among them replaced by a folder of what it holds."""
+    opened: Tree = {}
+    for path, file in tree.items():
+        if not path.lower().endswith(".zip"):
+            opened[path] = file
+            continue
+        try:
+            opened |= {f"{path[:-4]}/{name}": inner for name, inner in of_zip(file.read(), file.place).items()}
+        except Unreadable as error:
+            raise Unreadable(f"{path} {error}") from None
+    return opened

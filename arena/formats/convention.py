@@ -1,0 +1,89 @@
+"""What every convention provides, and what it is given to work with."""
+
+import reprlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from types import CodeType
+from typing import Any
+
+from arena.formats.outline import Outline
+from arena.games import Game, HandGame
+
+CLASSIC = ("rock", "paper", "scissors")
+
+
+class BotError(Exception):
+    """A bot is put together wrongly; the message tells its author how."""
+
+
+class IllegalMove(Exception):
+    """A bot returned something that isn't a move."""
+
+    def __init__(self, returned: object, advice: str) -> None:
+        super().__init__(f"returned {reprlib.repr(returned)}; {advice}")
+
+
+@dataclass(frozen=True)
+class Copy:
+    """The makings of one fresh copy of a bot. Its file has not been run yet."""
+
+    source: bytes
+    compile: Callable[[], CodeType]
+    namespace: dict[str, Any]
+    entry: str
+    params: dict[str, Any]
+    game: Game | None
+    """None in the entry check, which only starts the bot."""
+    rounds: int
+    move_time: float
+
+    def run(self) -> dict[str, Any]:
+        """Run the file and return its globals."""
+        exec(self.compile(), self.namespace)
+        return self.namespace
+
+    def entry_point(self) -> Any:
+        """Run the file and return the function or class that was chosen from it."""
+        if self.entry not in self.run():
+            raise BotError(f"running the file does not define {self.entry}")
+        return self.namespace[self.entry]
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A started copy: `move`, `choose` or both, each taking a view, and the entry point they came from."""
+
+    functions: dict[str, Callable[[Any], object]]
+    entry: str
+
+
+class Confidence(IntEnum):
+    POSSIBLE = 1
+    """The shape fits, but a helper module could have it too."""
+    SURE = 2
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """The players that a convention sees in a file; an empty name leaves the choice to `start`."""
+
+    players: tuple[str, ...]
+    confidence: Confidence = Confidence.SURE
+
+
+@dataclass(frozen=True)
+class Convention:
+    name: str
+    recognise: Callable[[Outline, str], Recognition | None]
+    """Given a file, and the entry point if the user named one."""
+    start: Callable[[Copy], Bot]
+    sits_out: Callable[[Outline, Game], str] | None = None
+    """Why it can't play a game that it has a function for, or nothing if it can."""
+
+
+def classic_only(outline: Outline, game: Game) -> str:
+    """For conventions with no way to tell a bot of other gestures."""
+    if isinstance(game, HandGame) and set(game.gestures) == set(CLASSIC) and game.payoffs["paper"]["rock"] > 0:
+        return ""
+    return "the format knows only rock, paper and scissors"

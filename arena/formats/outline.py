@@ -1,0 +1,137 @@
+"""What a file defines, read from its syntax tree without running it."""
+
+import ast
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+Function = ast.FunctionDef | ast.Lambda
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+
+
+@dataclass(frozen=True)
+class Signature:
+    """A function's positional parameters, without `self`, and its body."""
+
+    names: tuple[str, ...]
+    required: int
+    node: Function
+
+    @classmethod
+    def of(cls, node: Function, bound: bool = False) -> "Signature":
+        decorators = {ast.unparse(d) for d in getattr(node, "decorator_list", ())}
+        skip = bound and "staticmethod" not in decorators
+        names = tuple(argument.arg for argument in (*node.args.posonlyargs, *node.args.args))[skip:]
+        return cls(names, len(names) - len(node.args.defaults), node)
+
+    def fields_read(self, position: int) -> set[str]:
+        """The attributes and string keys that the body reads from one parameter."""
+        name, found = self.names[position : position + 1], set()
+        for node in ast.walk(self.node):
+            match node:
+                case (
+                    ast.Attribute(ast.Name(owner), field)
+                    | ast.Subscript(ast.Name(owner), ast.Constant(str(field)))
+                    | ast.Call(ast.Attribute(ast.Name(owner), "get"), [ast.Constant(str(field)), *_])
+                ) if owner in name:
+                    found.add(field)
+        return found
+
+
+class Outline:
+    """A parsed file. Raises `SyntaxError` for one that isn't Python 3."""
+
+    def __init__(self, source: str, filename: str = "<bot>") -> None:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self.tree = ast.parse(source, filename)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.tree))
+
+    @cached_property
+    def top_level(self) -> list[ast.AST]:
+        """The nodes that run on import, in order: not in a function, a class or a `__main__` block."""
+        return list(_run_on_import(self.tree.body))
+
+    @cached_property
+    def classes(self) -> dict[str, ast.ClassDef]:
+        return {node.name: node for node in self.top_level if isinstance(node, ast.ClassDef)}
+
+    @cached_property
+    def functions(self) -> dict[str, Signature]:
+        """Top-level functions, lambdas, other names for them, and instances that can be called."""
+        found: dict[str, Signature] = {}
+        for node in self.top_level:
+            match node:
+                case ast.FunctionDef(name):
+                    found[name] = Signature.of(node)
+                case ast.Assign([ast.Name(name)], ast.Lambda() as function):
+                    found[name] = Signature.of(function)
+                case ast.Assign([ast.Name(name)], ast.Name(other)) if other in found:
+                    found[name] = found[other]
+                case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))):
+                    if call := self.methods(maker).get("__call__"):
+                        found[name] = call
+        return found
+
+    @cached_property
+    def bound(self) -> set[str]:
+        """Every name that the top level defines, assigns or imports."""
+        names = {n.id for n in self.top_level if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        names |= {n.asname or n.name for n in self.top_level if isinstance(n, ast.alias)}
+        return names | self.functions.keys() | self.classes.keys()
+
+    @cached_property
+    def strings(self) -> set[str]:
+        return {n.value for n in self.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Every name, attribute and whole string in the file."""
+        names = {n.id for n in self.nodes if isinstance(n, ast.Name)}
+        return names | {n.attr for n in self.nodes if isinstance(n, ast.Attribute)} | self.strings
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """Every dotted name that an import could load; relative ones keep their leading dots."""
+        found: set[str] = set()
+        for node in self.nodes:
+            if isinstance(node, ast.Import):
+                found.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                base = "." * node.level + (node.module or "")
+                found.update([base], (base + "." * bool(node.module) + alias.name for alias in node.names))
+        return found
+
+    def bases(self, name: str) -> list[str]:
+        """A class's parents, as they are written."""
+        return [ast.unparse(base) for base in self.classes[name].bases] if name in self.classes else []
+
+    def methods(self, name: str, seen: frozenset[str] = frozenset()) -> dict[str, Signature]:
+        """A class's methods, with those it inherits within the file."""
+        if name not in self.classes or name in seen:
+            return {}
+        found: dict[str, Signature] = {}
+        for base in reversed(self.bases(name)):
+            found |= self.methods(base, seen | {name})
+        own = [node for node in self.classes[name].body if isinstance(node, ast.FunctionDef)]
+        return found | {node.name: Signature.of(node, bound=True) for node in own}
+
+    def leaves(self, classes: Iterable[str]) -> tuple[str, ...]:
+        """Those of the classes that none of the others inherits from."""
+        names = list(classes)
+        return tuple(name for name in names if not any(name in self.bases(n) for n in names if n != name))
+
+
+def _run_on_import(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    for node in nodes:
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()])):
+                yield from _run_on_import(node.orelse)
+            case _:
+                yield node
+                if not isinstance(node, _SCOPES):
+                    yield from _run_on_import(ast.iter_child_nodes(node))

@@ -1,0 +1,41 @@
+"""rpscontest.com's scripts: the whole file runs again each round, reads `input` and sets `output`."""
+
+import ast
+from typing import Any
+
+from arena.formats.convention import Bot, BotError, Convention, Copy, Recognition, classic_only
+from arena.formats.outline import Outline
+
+
+def recognise(outline: Outline, entry: str) -> Recognition | None:
+    """A script that sets `output`, and either treats `input` as a value or has nothing else to offer."""
+    shared = {name for node in outline.nodes if isinstance(node, ast.Global) for name in node.names}
+    if entry or "output" not in outline.bound | shared:
+        return None
+    called = [node.func for node in outline.nodes if isinstance(node, ast.Call)]
+    reads = any(isinstance(n, ast.Name) and n.id == "input" and n not in called for n in outline.top_level)
+    other_entry = "player" in outline.functions or any(f.required == 2 for f in outline.functions.values())
+    letters = outline.strings & {"R", "P", "S"} or any(set(text) == set("RPS") for text in outline.strings)
+    return Recognition(("",)) if reads or (letters and not other_entry) else None
+
+
+def start(copy: Copy) -> Bot:
+    code, namespace = copy.compile(), copy.namespace
+
+    def play(their_last: str) -> object:
+        namespace["input"] = their_last
+        exec(code, namespace)
+        if "output" not in namespace:
+            raise BotError("the script finished without setting output")
+        return namespace["output"]
+
+    # Its first run is its start, with the imports and set-up that other bots do on loading.
+    opening = play("")
+
+    def move(view: Any) -> object:
+        return play(view.theirs[-1][0].upper()) if view.theirs else opening
+
+    return Bot({"move": move}, "the whole file")
+
+
+CONVENTION = Convention("rpscontest", recognise, start, classic_only)

@@ -1,0 +1,59 @@
+"""Udacity's project: a class with `move()` and `learn(my_move, their_move)`."""
+
+import ast
+import re
+from typing import Any
+
+from arena.formats.convention import Bot, Convention, Copy, Recognition, classic_only
+from arena.formats.outline import Outline
+from arena.games import Game, HandGame
+
+
+def recognise(outline: Outline, entry: str) -> Recognition | None:
+    """The classes that can play alone: not the person at the keyboard, nor the base class of the others."""
+    moves = {name: move for name in outline.classes if (move := outline.methods(name).get("move"))}
+    players = [name for name, move in moves.items() if not move.names]
+    if entry:
+        return Recognition((entry,)) if entry in players else None
+    roots = [name for name in players if not set(outline.bases(name)) & set(players)]
+    bases = set(roots) - set(outline.leaves(players))
+    machines = [name for name in players if not _asks_a_person(outline, name, moves[name].node)]
+    found = [name for name in machines if name not in bases] or machines
+    return Recognition(tuple(found)) if found else None
+
+
+def _asks_a_person(outline: Outline, name: str, move: ast.AST) -> bool:
+    """Whether `move` reaches `input()`, by itself or through the file's functions and its own methods."""
+    bodies = outline.functions | outline.methods(name)
+    pending = [move]
+    seen: set[str] = set()
+    while pending:
+        calls = [node.func for node in ast.walk(pending.pop()) if isinstance(node, ast.Call)]
+        new = {ast.unparse(call).removeprefix("self.") for call in calls} - seen
+        seen |= new
+        pending += [bodies[called].node for called in new & bodies.keys()]
+    return bool(seen & {"input", "raw_input"}) or name.lower().startswith("human")
+
+
+def sits_out(outline: Outline, game: Game) -> str:
+    """Its moves are words, so it can play any game whose gestures its source names."""
+    words = {word for text in outline.strings for word in re.findall(r"\w+", text.lower())}
+    if not classic_only(outline, game) or not isinstance(game, HandGame):
+        return ""
+    unknown = [gesture for gesture in game.gestures if gesture not in words]
+    return f"the source never mentions {' or '.join(unknown[:2])}" if unknown else ""
+
+
+def start(copy: Copy) -> Bot:
+    player = copy.entry_point()(**copy.params)
+    learn = getattr(player, "learn", None)
+
+    def move(view: Any) -> object:
+        if view.round and learn:
+            learn(view.mine[-1], view.theirs[-1])
+        return player.move()
+
+    return Bot({"move": move}, copy.entry)
+
+
+CONVENTION = Convention("Udacity", recognise, start, sits_out)

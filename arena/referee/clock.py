@@ -1,0 +1,162 @@
+"""Holding a bot to its limits from outside its process.
+
+A bot is charged for the CPU time it uses and for time spent asleep while the referee waits, but not for
+waiting its turn on a busy machine. Sleep is counted in ticks, so a suspended laptop charges nobody.
+"""
+
+import os
+import select
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from arena.records import Fault, FaultKind, Limits
+from arena.referee.launching import Child, kill
+from arena.seat import confine, scratch
+from arena.seat.wire import Seating
+
+TICK = 0.025
+_TICKS_TO_DUMP = 8
+_SLEEPS_IN_A_MATCH = 5
+
+
+def start_time(limits: Limits) -> float:
+    """The CPU seconds that a bot has to load."""
+    return max(5.0, 3 * limits.move_time)
+
+
+def backstop(cpu_seconds: float) -> float:
+    """How long a bot may sleep or block, in a step that has this much CPU time."""
+    return 2 * cpu_seconds + 1
+
+
+class Clock:
+    """The referee's thread sets `turn` and `awaited`; the watching thread calls `tick` and sets `verdict`."""
+
+    def __init__(self, child: Child, seating: Seating, replies: int, log: int) -> None:
+        self.turn = 0
+        self.awaited = False
+        self.verdict: Fault | None = None
+        self.setup_seconds = 0.0
+        self._child, self._replies, self._log = child, replies, log
+        self._limits = seating.limits
+        self._thousands = max(1.0, seating.rules.rounds / 1000 if seating.rules else 1)
+        self._lock = threading.Lock()
+        self._process: psutil.Process | None = None
+        self._loading = True
+        self._ticks = self._ticks_since_verdict = self._seen_turn = self._memory_at_start = 0
+        self._cpu = self._cpu_at_turn = self._slept = self._slept_at_turn = 0.0
+
+    def start(self) -> None:
+        """Begin charging: the process is ready to load its bot."""
+        with suppress(psutil.Error, OSError):
+            process = psutil.Process(self._child.pid)
+            self.setup_seconds = self._cpu = _cpu_seconds(process)
+            self._memory_at_start = process.memory_info().rss
+            self._process = process
+
+    def loaded(self) -> None:
+        with self._lock:
+            self.turn += 1
+            self._loading = False
+
+    def stop(self, wait_for_exit: bool) -> Fault | None:
+        """Stop watching and give the verdict, letting a dying process finish its last words first."""
+        with self._lock:
+            process, self._process = self._process, None
+        with suppress(psutil.Error):
+            for _ in range(200 if wait_for_exit else 0):
+                if process is None or process.status() == psutil.STATUS_ZOMBIE:
+                    break
+                time.sleep(0.001)
+        return self.verdict
+
+    def tick(self) -> None:
+        with self._lock, suppress(psutil.Error, OSError):
+            if self._process is None:
+                return
+            if self.verdict is None:
+                self.verdict = self._overtime(self._process) or self._overuse(self._process)
+                if self.verdict is None:
+                    return
+                if sys.platform != "win32":
+                    os.kill(self._child.pid, signal.SIGABRT)
+            self._ticks_since_verdict += 1
+            if self._ticks_since_verdict >= _TICKS_TO_DUMP or self.verdict.kind == FaultKind.LIMIT:
+                kill(self._child.pid)
+
+    def _overtime(self, process: psutil.Process) -> Fault | None:
+        turn, before, self._cpu = self.turn, self._cpu, _cpu_seconds(process)
+        if turn != self._seen_turn:
+            self._seen_turn, self._cpu_at_turn, self._slept_at_turn = turn, self._cpu, self._slept
+        elif self.awaited and self._asleep(process, self._cpu - before):
+            self._slept += TICK
+        limits = self._limits
+        step, allowed = ("to start", start_time(limits)) if self._loading else ("for a move", limits.move_time)
+        if self._cpu - self._cpu_at_turn > allowed:
+            return Fault(FaultKind.TIMEOUT, f"took more than {allowed:g} s of CPU time {step}")
+        if self._slept - self._slept_at_turn > backstop(allowed):
+            return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {backstop(allowed):g} s {step}")
+        if self._loading:
+            return None
+        if self._cpu - self.setup_seconds > (whole := limits.match_time * self._thousands):
+            return Fault(FaultKind.TIMEOUT, f"took more than {whole:g} s of CPU time in one match")
+        if self._slept > (whole := _SLEEPS_IN_A_MATCH * backstop(allowed) * self._thousands):
+            return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {whole:g} s in one match")
+        return None
+
+    def _asleep(self, process: psutil.Process, cpu_used: float) -> bool:
+        """Whether the bot is idle by its own choice, and not waiting for a core or for the referee."""
+        if sys.platform == "win32":
+            return cpu_used == 0
+        if process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP):
+            return False
+        unread = select.poll()
+        unread.register(self._replies, select.POLLIN)
+        return not unread.poll(0)
+
+    def _overuse(self, process: psutil.Process) -> Fault | None:
+        if scratch.overfull(self._child.scratch):
+            limit = f"{confine.SCRATCH_BYTES // confine.MEGABYTE} MB or {confine.SCRATCH_FILES} files"
+            return Fault(FaultKind.LIMIT, f"kept more than {limit} in its folder")
+        self._ticks += 1
+        if self._ticks % 4:
+            return None
+        if os.fstat(self._log).st_size > confine.OUTPUT_BYTES:
+            return Fault(FaultKind.LIMIT, "wrote more than the limit on files and output")
+        if process.memory_info().rss - self._memory_at_start > self._limits.memory * confine.MEGABYTE:
+            return Fault(FaultKind.LIMIT, "used more memory than the limit")
+        if process.num_threads() > confine.THREADS:
+            return Fault(FaultKind.LIMIT, f"ran more than {confine.THREADS} threads")
+        return None
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    if sys.platform == "linux":
+        # The id that clock_getcpuclockid(3) gives: exact to the nanosecond, where /proc counts hundredths.
+        return time.clock_gettime(~process.pid << 3 | 2)
+    return sum(process.cpu_times()[:2])
+
+
+@contextmanager
+def watching(clocks: Sequence[Clock]) -> Iterator[None]:
+    """Tick the clocks from another thread."""
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(TICK):
+            for clock in clocks:
+                clock.tick()
+
+    thread = threading.Thread(target=watch, name="arena-clocks", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

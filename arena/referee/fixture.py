@@ -1,0 +1,133 @@
+"""One pairing's matches, and the check that a bot can start at all."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import TypeVar
+
+from arena.errors import ArenaError
+from arena.games import MatchRules
+from arena.records import Conduct, Entrant, Fault, FaultKind, Fixture, FixtureResult, Limits, Match
+from arena.referee import tables
+from arena.referee.clock import watching
+from arena.referee.isolated import IsolatedPlayer
+from arena.referee.launching import Launcher
+from arena.referee.player import Player
+from arena.referee.trusted import TrustedPlayer
+from arena.seat.wire import Seating, Started
+
+T = TypeVar("T")
+
+PATIENCE = 2
+"""A bot that runs out of time in this many matches in a row forfeits the rest of the fixture unplayed."""
+_ATTEMPTS = 3
+
+
+def play_fixture(fixture: Fixture, launcher: Launcher) -> FixtureResult:
+    """Play every repetition. The results don't depend on how many were played in lockstep."""
+    shareable = fixture.a.program.shareable and fixture.b.program.shareable
+    width = fixture.limits.lockstep if shareable else 1
+    matches: list[Match] = []
+    while waiting := fixture.repetitions[len(matches) :][:width]:
+        if out_of_time := _out_of_time(matches):
+            matches.append(_forfeited(fixture.rules, waiting[0], matches[-1], out_of_time))
+            continue
+        table = _retried(lambda: _play_table(fixture, waiting, launcher), launcher)
+        if len(table) > 1 and (table[0].a.fault or table[0].b.fault):
+            # Copies in one process share its time, its memory and its fate, so the fault is not yet
+            # any one match's. Alone, each match replays exactly and stands or falls by itself.
+            width = 1
+        else:
+            matches += table
+    return FixtureResult(fixture.event, fixture.a.name, fixture.b.name, tuple(matches))
+
+
+def check_entry(entrant: Entrant, limits: Limits, launcher: Launcher) -> tuple[Started | None, Conduct]:
+    """Start a bot as a match would, without playing it."""
+
+    def attempt() -> tuple[Started | None, Conduct]:
+        with _seated([(entrant, Seating(entrant.program, None, (0,), limits))], 0, launcher) as (players, conduct):
+            started = players[0].start()
+        return None if conduct[0].fault else started, conduct[0]
+
+    return _retried(attempt, launcher)
+
+
+def _retried(attempt: Callable[[], T], launcher: Launcher) -> T:
+    """The arena's own failures, such as a full process table, are tried again and never charged to a bot."""
+    for _ in range(_ATTEMPTS):
+        try:
+            return attempt()
+        except (ArenaError, OSError) as error:
+            failure = error
+            launcher.close()
+    raise ArenaError(f"{failure} (tried {_ATTEMPTS} times)")
+
+
+def _seed(fixture: Fixture, repetition: int, role: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{repetition} {role}".encode(), key=fixture.key, digest_size=16).digest())
+
+
+def _play_table(fixture: Fixture, repetitions: Sequence[int], launcher: Launcher) -> list[Match]:
+    rules, width = fixture.rules, len(repetitions)
+    sides = [
+        (bot, Seating(bot.program, rules, tuple(_seed(fixture, r, role) for r in repetitions), fixture.limits))
+        for bot, role in ((fixture.a, "a"), (fixture.b, "b"))
+    ]
+    dealings = [tables.Dealing(_seed(fixture, r, "deal"), opener=r % 2) for r in repetitions]
+    with _seated(sides, tables.reply_size(rules, width), launcher) as ((a, b), conduct):
+        started = [a.start(), b.start()]
+        played = tables.play(rules, a, b, dealings, rules.rounds if all(started) else 0)
+    shares = [replace(whole, seconds=whole.seconds / width) for whole in conduct]
+    return [_scored(rules, r, match, *shares) for r, match in zip(repetitions, played, strict=True)]
+
+
+@contextmanager
+def _seated(
+    sides: Sequence[tuple[Entrant, Seating]], reply_size: int, launcher: Launcher
+) -> Iterator[tuple[list[Player], list[Conduct]]]:
+    """The players, and a list that holds their conduct once they have left."""
+    players: list[Player] = []
+    conduct: list[Conduct] = []
+
+    def leave(player: Player) -> None:
+        conduct.insert(0, player.leave())
+
+    with ExitStack() as stack:
+        for entrant, seating in sides:
+            if seating.limits.trusted:
+                players.append(TrustedPlayer(seating, entrant.origin.place))
+            else:
+                players.append(IsolatedPlayer(seating, reply_size, launcher))
+            stack.callback(leave, players[-1])
+        if clocks := [player.clock for player in players if isinstance(player, IsolatedPlayer)]:
+            stack.enter_context(watching(clocks))
+        yield players, conduct
+
+
+def _scored(rules: MatchRules, repetition: int, played: tables.Played, a: Conduct, b: Conduct) -> Match:
+    """A fault forfeits the match and the rounds left. When both bots fault, neither gets them."""
+    a, b = (replace(c, fault=replace(c.fault, round=played.rounds)) if c.fault else c for c in (a, b))
+    score = played.wins - played.losses
+    if not (a.fault or b.fault):
+        return Match(repetition, played.rounds, score, rules.verdict(score), played.moves, a, b)
+    verdict = bool(b.fault) - bool(a.fault)
+    left = rules.rounds_forfeited(played.rounds, played.wins if verdict > 0 else played.losses)
+    return Match(repetition, played.rounds + left, score + verdict * left, verdict, played.moves, a, b)
+
+
+def _out_of_time(matches: list[Match]) -> tuple[str, ...]:
+    """The sides, "a" or "b", that ran out of time in each of the latest matches."""
+    latest = matches[-PATIENCE:]
+    faults = {"a": [match.a.fault for match in latest], "b": [match.b.fault for match in latest]}
+    timeouts = {side: sum(bool(f and f.kind == FaultKind.TIMEOUT) for f in found) for side, found in faults.items()}
+    return tuple(side for side, number in timeouts.items() if number == PATIENCE)
+
+
+def _forfeited(rules: MatchRules, repetition: int, last: Match, sides: tuple[str, ...]) -> Match:
+    def conduct(side: str, fault: Fault | None) -> Conduct:
+        message = f"not played, after running out of time in {PATIENCE} matches in a row against this opponent"
+        return Conduct(replace(fault, message=message)) if fault and side in sides else Conduct()
+
+    return _scored(rules, repetition, tables.UNPLAYED, conduct("a", last.a.fault), conduct("b", last.b.fault))

@@ -1,0 +1,103 @@
+"""A bot in the arena's own process: no clock and no sandbox, but a debugger can stop in it."""
+
+import os
+import shutil
+import sys
+import tempfile
+from bdb import BdbQuit
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import replace
+from functools import partial
+from time import perf_counter
+from types import ModuleType
+from typing import TypeVar
+
+from arena.records import Conduct, Fault
+from arena.seat import wire
+from arena.seat.loading import brings_files, lay_out
+from arena.seat.seats import Sitting
+
+T = TypeVar("T")
+
+
+class TrustedPlayer:
+    """`place` is the bot's file on this machine, if it has one, so that breakpoints in it hold."""
+
+    def __init__(self, seating: wire.Seating, place: str = "") -> None:
+        program = seating.program
+        self._main = program.main
+        self._folder = _OwnFolder(seating) if brings_files(program) else None
+        path = os.path.abspath(place if place.endswith(".py") and os.path.isfile(place) else program.main)
+        self._sitting = Sitting(seating, os.path.join(self._folder.path, program.main) if self._folder else path)
+        self._fault: Fault | None = None
+        self._seconds = 0.0
+        self._request = b""
+
+    def start(self) -> wire.Started | None:
+        try:
+            return self._at_home(self._sitting.start)
+        except BaseException as error:
+            self._blame(error)
+            return None
+
+    def send(self, request: bytes) -> None:
+        self._request = request
+
+    def receive(self) -> bytes | None:
+        play, began = self._sitting.seat.play, perf_counter()
+        try:
+            reply = self._at_home(partial(play, self._request)) if self._folder else play(self._request)
+        except BaseException as error:
+            self._blame(error)
+            return None
+        self._seconds += perf_counter() - began
+        return reply
+
+    def accuse(self, fault: Fault) -> None:
+        self._fault = replace(fault, file=self._main)
+
+    def leave(self) -> Conduct:
+        if self._folder:
+            shutil.rmtree(self._folder.path, ignore_errors=True)
+        return Conduct(self._fault, self._seconds)
+
+    def _at_home(self, step: Callable[[], T]) -> T:
+        if self._folder is None:
+            return step()
+        with self._folder.entered():
+            return step()
+
+    def _blame(self, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt | BdbQuit):
+            raise KeyboardInterrupt from None
+        self._fault = self._sitting.fault(error)
+
+
+class _OwnFolder:
+    """A bot's files and helper modules, visible only while it runs, since its rival's may share their names."""
+
+    def __init__(self, seating: wire.Seating) -> None:
+        self.path = tempfile.mkdtemp(prefix="arena-")
+        self._import_path = lay_out(seating.program, self.path)
+        self._names = {os.path.splitext(name)[0] for folder in self._import_path for name in os.listdir(folder)}
+        self._names -= sys.stdlib_module_names
+        self._modules: dict[str, ModuleType] = {}
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        hidden = self._swap(self._modules)
+        sys.path[:0] = self._import_path
+        try:
+            with chdir(self._import_path[0]):
+                yield
+        finally:
+            sys.path[:] = [entry for entry in sys.path if entry not in self._import_path]
+            self._modules = self._swap(hidden)
+
+    def _swap(self, incoming: dict[str, ModuleType]) -> dict[str, ModuleType]:
+        present = tuple(f"{name}." for name in self._names if hasattr(sys.modules.get(name), "__path__"))
+        names = [*self._names, *(name for name in sys.modules if name.startswith(present))] if present else self._names
+        outgoing = {name: sys.modules.pop(name) for name in names if name in sys.modules}
+        sys.modules.update(incoming)
+        return outgoing

@@ -1,0 +1,1 @@
+"""What runs inside a bot's process: confinement, loading, views and the reading of moves."""

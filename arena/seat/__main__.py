@@ -1,0 +1,46 @@
+"""Where the referee's child processes begin: as a template to fork from, or as a single seat."""
+
+import os
+import sys
+import threading
+import time
+
+
+def main(role: str, folder: str, *libraries: str) -> None:
+    """A template takes orders on standard input. A seat moves its pipes off the standard streams first."""
+    if role == "template":
+        import socket
+
+        from arena.seat import template
+
+        template.run(socket.socket(fileno=0), folder, libraries)
+        return
+    from arena.seat import scratch, serve, syscalls
+
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.setmode(0, os.O_BINARY)
+        msvcrt.setmode(1, os.O_BINARY)
+    requests, replies = os.dup(0), os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    os.dup2(2, 1)
+    if sys.platform == "linux":
+        syscalls.die_with_parent()
+    else:
+        import psutil
+
+        def follow(referee: psutil.Process) -> None:
+            while referee.is_running():
+                time.sleep(0.5)
+            scratch.remove(folder)
+            os._exit(1)
+
+        threading.Thread(target=follow, args=[psutil.Process(os.getppid())], daemon=True).start()
+    serve.serve(requests, replies, folder)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,86 @@
+"""Turning what went wrong in a bot into a fault that names its author's own line."""
+
+import errno
+import os
+import traceback
+from collections.abc import Callable
+from traceback import FrameSummary
+
+from arena.formats import BotError, IllegalMove, python2
+from arena.records import Fault, FaultKind, Program
+from arena.text import shorten, suggestion
+
+_PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
+_DEEPEST = 12
+
+
+def own_file(program: Program, path: str, main_path: str = "") -> str | None:
+    """The name of the bot's file that a running path stands for, if it is one of them."""
+    if path == main_path:
+        return program.main
+    path = path.replace(os.sep, "/")
+    folder = main_path.replace(os.sep, "/").removesuffix(program.main)
+    prefixes = ("/",) if program.package else (folder,)
+    for name, _ in program.files:
+        if any(path.endswith(prefix + name) for prefix in prefixes):
+            return name
+    return None
+
+
+def fault_of(error: BaseException, program: Program, main_path: str, function: object = None) -> Fault:
+    """The fault for an exception. `function` is where to point if the bot returned before it was raised."""
+    frames = _own_frames(error, program, main_path)
+    kind, message = _diagnosis(error)
+    if isinstance(error, SyntaxError) and (name := own_file(program, error.filename or "", main_path)):
+        frames.append(FrameSummary(name, error.lineno, "<module>", line=(error.text or "").strip()))
+    if not frames:
+        code = getattr(getattr(function, "func", function), "__code__", None)
+        file = code and own_file(program, code.co_filename, main_path)
+        return Fault(kind, message, file or program.main, code.co_firstlineno if code and file else None)
+    lines = [f'  File "{f.filename}", line {f.lineno}, in {f.name}\n    {shorten(f.line or "", 200)}' for f in frames]
+    return Fault(kind, message, frames[-1].filename, frames[-1].lineno, "\n".join([*lines[-_DEEPEST:], message]))
+
+
+def _own_frames(error: BaseException, program: Program, main_path: str) -> list[FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    if program.convention == "object":
+        home = os.path.dirname(os.path.dirname(__file__))
+        named = [(f, None if f.filename.startswith(home) else os.path.basename(f.filename)) for f in frames]
+    else:
+        named = [(frame, own_file(program, frame.filename, main_path)) for frame in frames]
+    return [FrameSummary(name, f.lineno, f.name, line=f.line or "") for f, name in named if name]
+
+
+def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
+    text = _safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))
+    plain = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    match error:
+        case IllegalMove():
+            return FaultKind.ILLEGAL_MOVE, text
+        case BotError():
+            return FaultKind.CRASH, text
+        case SystemExit():
+            return FaultKind.EXIT, "called exit(); a bot should return its move instead"
+        case MemoryError() | OSError(errno=errno.ENOMEM):
+            return FaultKind.LIMIT, "used more memory than the limit"
+        case OSError(errno=errno.EFBIG):
+            return FaultKind.LIMIT, "wrote more than the limit on files and output"
+        case EOFError() if "reading a line" in text:
+            return FaultKind.CRASH, 'called input(), but nobody is typing; put it under if __name__ == "__main__":'
+        case ModuleNotFoundError(name=str(module)) if "." not in module:
+            package = _PACKAGES.get(module, module)
+            return FaultKind.CRASH, f'needs "{package}", which is neither installed here nor among its own files'
+        case PermissionError():
+            return FaultKind.CRASH, f"{plain} (a bot may use only its own folder, and no network or other process)"
+        case AttributeError(name=str(name)) if type(error.obj).__module__ == "arena.seat.views":
+            fields = [field for field in dir(error.obj) if not field.startswith("_")]
+            return FaultKind.CRASH, f'view has no "{name}"' + suggestion(name, fields, f"it has {', '.join(fields)}")
+    return FaultKind.CRASH, plain + python2.hint(text)
+
+
+def _safely(describe: Callable[[], str]) -> str:
+    """An exception's text comes from the bot's own code, which may fail again."""
+    try:
+        return shorten(str(describe()), 400)
+    except BaseException:
+        return ""

@@ -1,0 +1,118 @@
+"""The sandbox: a process gives up, for good, everything that a bot has no need of.
+
+Landlock limits the files it can open, seccomp the system calls it can make, and resource limits the rest.
+None of them needs root.
+"""
+
+import ctypes
+import os
+import site
+import sys
+import sysconfig
+from contextlib import suppress
+from functools import cache
+
+from arena.records import Limits
+from arena.seat import syscalls
+
+MEGABYTE = 1 << 20
+SCRATCH_BYTES = 32 * MEGABYTE
+SCRATCH_FILES = 500
+OUTPUT_BYTES = MEGABYTE
+THREADS = 32
+OPEN_FILES = 32
+
+_SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store", "/usr/share/zoneinfo")
+_SYSTEM_FACTS = ("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/etc/ld.so.cache", "/etc/localtime")
+
+
+def missing_protections() -> list[str]:
+    """What a bot can still do on this machine that the full sandbox would stop."""
+    missing = [] if _has_landlock() else ["read and write your files"]
+    return missing if syscalls.filter_program() else [*missing, "use the network", "start or signal processes"]
+
+
+def warm_up() -> None:
+    """Do once, before forking, the work that is the same for every bot."""
+    missing_protections()
+    _readable()
+
+
+def shut_in(scratch: str, package: str, limits: Limits) -> None:
+    """Apply every protection that this machine has. An error here must stop the bot from running."""
+    _limit_resources(limits)
+    if _has_landlock():
+        _limit_files(scratch, package)
+    if program := syscalls.filter_program():
+        syscalls.install(program)
+
+
+@cache
+def _has_landlock() -> bool:
+    if sys.platform != "linux":
+        return False
+    import landlock
+
+    # The package judges each call by errno, which a successful call leaves as it was.
+    ctypes.set_errno(0)
+    try:
+        return bool(landlock.landlock_abi_version() >= 1)
+    except (landlock.LandlockError, ValueError):
+        return False
+
+
+@cache
+def _readable() -> list[str]:
+    """Python and its installed libraries. Other folders on the import path may hold anything, so they are not."""
+    paths = sysconfig.get_paths()
+    python = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    python += [
+        *site.getsitepackages(),
+        os.path.join(sys.base_prefix, "lib"),
+        os.path.dirname(os.path.dirname(__file__)),
+    ]
+    python += [folder for folder in sys.path if _holds_installed_packages(folder)]
+    wanted = [*python, *_SYSTEM_FOLDERS, *_SYSTEM_FACTS, "/dev/urandom"]
+    return sorted({os.path.realpath(path) for path in wanted if os.access(path, os.R_OK)})
+
+
+def _holds_installed_packages(folder: str) -> bool:
+    with suppress(OSError):
+        return any(name.endswith(".dist-info") for name in os.listdir(folder))
+    return False
+
+
+def _limit_files(scratch: str, package: str) -> None:
+    from landlock import FSAccess, Ruleset
+
+    own_package = getattr(sys.modules.get(package.partition(".")[0]), "__path__", [])
+    readable = [path for path in (*_readable(), *own_package, "/proc/self/maps") if os.path.exists(path)]
+    folders = [path for path in readable if os.path.isdir(path)]
+    change = FSAccess.WRITE_FILE | (FSAccess.all() & FSAccess.TRUNCATE)
+    arrange = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+    ctypes.set_errno(0)
+    rules = Ruleset()
+    rules.allow(*folders, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
+    rules.allow(*set(readable).difference(folders), rules=FSAccess.READ_FILE)
+    rules.allow(os.devnull, rules=FSAccess.READ_FILE | change)
+    rules.allow(scratch, rules=FSAccess.READ_FILE | FSAccess.READ_DIR | change | arrange)
+    rules.apply()
+
+
+def _limit_resources(limits: Limits) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    wanted = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: SCRATCH_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES}
+    if sys.platform == "linux":
+        with open("/proc/self/statm") as sizes:
+            mapped = int(sizes.read().split()[0]) * resource.getpagesize()
+        wanted[resource.RLIMIT_AS] = mapped + limits.memory * MEGABYTE
+    else:
+        # Linux counts threads against this limit too, and has seccomp for the job.
+        wanted[resource.RLIMIT_NPROC] = 0
+    for kind, value in wanted.items():
+        _, ceiling = resource.getrlimit(kind)
+        lowest = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+        resource.setrlimit(kind, (lowest, lowest))

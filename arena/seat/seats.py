@@ -1,0 +1,127 @@
+"""One bot's side of a table: a fresh copy and a view for each match, all moving in lockstep."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from arena.games import CallingGame, HandGame, MatchRules
+from arena.records import Fault
+from arena.seat import wire
+from arena.seat.blame import fault_of
+from arena.seat.loading import Loader
+from arena.seat.moves import read_call, read_gesture
+from arena.seat.views import CallingView, HandView
+
+Player = tuple[Callable[[Any], object], Random]
+
+
+class Seat(ABC):
+    request_size: int
+    """The bytes in each request."""
+
+    @abstractmethod
+    def play(self, request: bytes) -> bytes:
+        """Record what the request tells of the last round, and give the next moves. Bots' errors pass through."""
+
+
+class HandSeat(Seat):
+    """A request holds the opponent's last gesture in each match, which the first request has none of."""
+
+    def __init__(self, game: HandGame, rounds: int, players: list[Player]) -> None:
+        self.request_size = len(players)
+        self._game = game
+        self._positions = {gesture: position for position, gesture in enumerate(game.gestures)}
+        views = [HandView(game, rounds, rng) for _, rng in players]
+        self._copies = [
+            (move, view, view.mine.append, view.theirs.append) for (move, _), view in zip(players, views, strict=True)
+        ]
+        self._last = b""
+        self._round = 0
+
+    def play(self, request: bytes) -> bytes:
+        names, payoffs, positions, now = self._game.gestures, self._game.matrix, self._positions, self._round
+        thrown = bytearray()
+        throw = thrown.append
+        for (move, view, add_mine, add_theirs), mine, theirs in zip(self._copies, self._last or request, request):  # noqa: B905
+            if theirs == wire.SKIP:
+                throw(0)
+                continue
+            if now:
+                add_mine(names[mine])
+                add_theirs(names[theirs])
+                view.score += payoffs[mine][theirs]
+                view.round = now
+            gesture = move(view)
+            try:
+                throw(positions[gesture])  # type: ignore[index]
+            except (KeyError, TypeError):
+                throw(self._read(gesture))
+        self._round = now + 1
+        self._last = reply = bytes(thrown)
+        return reply
+
+    def _read(self, returned: object) -> int:
+        position = self._positions[read_gesture(returned, self._game)]
+        if type(returned) is str and len(self._positions) < 1000:
+            self._positions[returned] = position
+        return position
+
+
+class CallingSeat(Seat):
+    """Each round takes two requests, and in each match the bot calls in one of them."""
+
+    def __init__(self, game: CallingGame, rounds: int, players: list[Player]) -> None:
+        self.request_size = wire.CALL_REQUEST.size * len(players)
+        self._game = game
+        self._positions = {call: position for position, call in enumerate(game.calls)}
+        self._copies = [(choose, CallingView(game, rounds, rng)) for choose, rng in players]
+        self._last = [""] * len(players)
+
+    def play(self, request: bytes) -> bytes:
+        calls, reply = self._game.calls, b""
+        for match, (facing, their_last, outcome) in enumerate(wire.CALL_REQUEST.iter_unpack(request)):
+            if facing == wire.NOT_YOUR_TURN:
+                reply += wire.CALL.pack(0)
+                continue
+            choose, view = self._copies[match]
+            if their_last != wire.NO_CALL:
+                view.mine.append(self._last[match])
+                view.theirs.append(calls[their_last])
+                view.score += outcome
+                view.round += 1
+            view.opponent = opponent = None if facing == wire.NO_CALL else calls[facing]
+            self._last[match] = call = read_call(choose(view), self._game, opponent)
+            reply += wire.CALL.pack(self._positions[call])
+        return reply
+
+
+class Sitting:
+    """A bot from its start to its last move, wherever it runs."""
+
+    seat: Seat
+
+    def __init__(self, seating: wire.Seating, path: str) -> None:
+        self._seating = seating
+        self._path = path
+        self._function: object = None
+
+    def start(self) -> wire.Started:
+        """Load a copy for each match. Bots' errors pass through."""
+        loader = Loader(self._seating, self._path)
+        copies = [loader.start(seed) for seed in self._seating.seeds]
+        first, _ = copies[0]
+        if rules := self._seating.rules:
+            self._function = first.functions[rules.game.function]
+            self.seat = _seat(rules, [(bot.functions[rules.game.function], rng) for bot, rng in copies])
+        return wire.Started(tuple(first.functions), first.entry)
+
+    def fault(self, error: BaseException) -> Fault:
+        """The fault for an error out of `start` or the seat."""
+        return fault_of(error, self._seating.program, self._path, self._function)
+
+
+def _seat(rules: MatchRules, players: list[Player]) -> Seat:
+    if isinstance(rules.game, HandGame):
+        return HandSeat(rules.game, rules.rounds, players)
+    return CallingSeat(rules.game, rules.rounds, players)

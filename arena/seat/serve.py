@@ -1,0 +1,104 @@
+"""The life of a bot's process: take a seating, shut itself in, load the bot, and answer requests."""
+
+import faulthandler
+import io
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from arena.seat import confine, wire
+from arena.seat.generators import seed_process
+from arena.seat.loading import brings_files, import_libraries, lay_out
+from arena.seat.seats import Sitting
+
+
+class _Prints(io.TextIOBase):
+    """Keeps the start of what a bot prints and drops the rest, so that printing every move is harmless."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self._room = wire.MOST_PRINTED
+
+    def write(self, text: str) -> int:
+        if self._room > 0:
+            os.write(1, text[: self._room].encode(errors="replace"))
+            self._room -= len(text)
+        return len(text)
+
+    def fileno(self) -> int:
+        return 1
+
+    def reconfigure(self, **settings: object) -> None:
+        """Scripts call this to set an encoding, which is UTF-8 already."""
+
+
+def serve(requests: int, replies: int, scratch: str) -> NoReturn:
+    """Play until the referee hangs up. Standard output and error are already the seat's log."""
+    leave = os._exit
+    try:
+        _serve(requests, replies, scratch, leave)
+    except BaseException:
+        sys.__excepthook__(*sys.exc_info())
+        leave(1)
+    leave(0)
+
+
+def _serve(requests: int, replies: int, scratch: str, leave: Callable[[int], NoReturn]) -> None:
+    read, write = os.read, os.write
+    (size,) = wire.LENGTH.unpack(_read_all(requests, wire.LENGTH.size))
+    seating: wire.Seating = pickle.loads(_read_all(requests, size))
+    program = seating.program
+    import_libraries((*program.libraries, *filter(None, [program.package])))
+    os.chdir(scratch)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
+    confine.shut_in(scratch, program.package, seating.limits)
+    _prepare(seating, leave)
+    sitting = Sitting(seating, os.path.join(scratch, program.main))
+    # From this report on, whatever goes wrong is the bot's doing.
+    write(replies, wire.report({}))
+    _read_all(requests, 1)
+    try:
+        if brings_files(program):
+            sys.path[:0] = folders = lay_out(program, scratch)
+            os.chdir(folders[0])
+        write(replies, wire.report_of(sitting.start()))
+        if seating.rules is None:
+            return
+        play, size = sitting.seat.play, sitting.seat.request_size
+        while request := read(requests, size):
+            if len(request) < size:
+                request += _read_all(requests, size - len(request))
+            write(replies, play(request))
+    except BaseException as error:
+        if isinstance(error, MemoryError):
+            _RESERVE.clear()
+        write(replies, wire.report_of(sitting.fault(error)))
+
+
+_RESERVE = [bytes(4 << 20)]
+"""Untouched address space, given back so that a bot that has run out of memory can still be reported."""
+
+
+def _prepare(seating: wire.Seating, leave: Callable[[int], NoReturn]) -> None:
+    def leave_a_trace(status: int) -> NoReturn:
+        faulthandler.dump_traceback(2, all_threads=False)
+        leave(status)
+
+    # A crash, or the referee's signal to stop, writes the bot's current line to the log.
+    faulthandler.enable(2, all_threads=False)
+    vars(os)["_exit"] = leave_a_trace
+    sys.stdout = sys.stderr = _Prints()
+    sys.argv = [seating.program.main]
+    seed_process(seating.seeds[0] + 1)
+
+
+def _read_all(descriptor: int, size: int) -> bytes:
+    data = bytearray()
+    while len(data) < size:
+        if not (more := os.read(descriptor, size - len(data))):
+            raise SystemExit
+        data += more
+    return bytes(data)

@@ -1,0 +1,93 @@
+"""The system calls that a bot may make on Linux. Every other one fails with "Operation not permitted"."""
+
+import ctypes
+import errno
+import os
+import struct
+import sys
+from functools import cache
+from typing import Any
+
+_ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek _llseek close dup dup2 dup3 fsync fdatasync flock
+    open openat getdents getdents64 getcwd chdir fchdir access faccessat faccessat2 readlink readlinkat
+    stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 statfs fstatfs
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate ftruncate64
+    brk mmap mmap2 munmap mremap mprotect madvise msync mbind get_mempolicy membarrier
+    futex futex_time64 futex_waitv set_robust_list rseq set_tid_address sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack restart_syscall alarm setitimer getitimer pause
+    clock_gettime clock_gettime64 clock_getres clock_nanosleep clock_nanosleep_time64 nanosleep gettimeofday
+    time times getrusage getrlimit ugetrlimit poll ppoll select pselect6
+    getpid gettid getppid getuid geteuid getgid getegid uname sysinfo getrandom exit exit_group
+"""
+
+_CLONE_THREAD = 0x10000
+# Duplicating a descriptor and its flags. F_SETOWN is left out, since it can aim signals at another process.
+_FCNTL_COMMANDS = (0, 1, 2, 3, 4, 1030)
+# TCGETS, TIOCGWINSZ, FIONBIO, FIONCLEX and FIOCLEX.
+_IOCTL_REQUESTS = (0x5401, 0x5413, 0x5421, 0x5450, 0x5451)
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 1, 22, 38, 2
+
+
+@cache
+def filter_program() -> bytes:
+    """The compiled filter, or nothing where seccomp or its library is missing."""
+    if sys.platform != "linux":
+        return b""
+    try:
+        import pyseccomp
+
+        with open("/proc/self/status") as status:
+            if "Seccomp:" not in status.read():
+                return b""
+    except (ImportError, OSError, RuntimeError, AttributeError):
+        return b""
+    with open(os.memfd_create("filter"), "w+b") as file:
+        _rules(pyseccomp).export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def _rules(seccomp: Any) -> Any:
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def add(name: str, *conditions: object, action: int = seccomp.ALLOW) -> None:
+        # Which calls exist depends on the processor and on the library's age.
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
+            rules.add_rule(action, name, *conditions)
+
+    for name in _ALLOWED.split():
+        add(name)
+    for command in _FCNTL_COMMANDS:
+        add("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+        add("fcntl64", seccomp.Arg(1, seccomp.EQ, command))
+    for request in _IOCTL_REQUESTS:
+        add("ioctl", seccomp.Arg(1, seccomp.EQ, request))
+    add("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    # Threads, but no processes. A filter can't read clone3's flags, so the C library is sent back to clone.
+    add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    add("clone3", action=seccomp.ERRNO(errno.ENOSYS))
+    return rules
+
+
+def install(program: bytes) -> None:
+    """Put this process under a compiled filter. Compiling once and loading here saves milliseconds a bot."""
+    instructions = ctypes.create_string_buffer(program, len(program))
+    header = ctypes.create_string_buffer(struct.pack("HP", len(program) // 8, ctypes.addressof(instructions)))
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+    _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(header))
+
+
+def die_with_parent() -> None:
+    """Have Linux kill this process when the one that started it ends."""
+    _prctl(_PR_SET_PDEATHSIG, 9)
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def _prctl(option: int, first: int, second: int = 0) -> None:
+    if _libc().prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+        raise OSError(ctypes.get_errno(), f"prctl({option}) failed")

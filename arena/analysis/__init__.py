@@ -1,0 +1,5 @@
+"""DataFrames derived from a results folder."""
+
+from arena.analysis.results import Results, read
+
+__all__ = ["Results", "read"]

@@ -1,0 +1,41 @@
+"""The `arena` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli import bots, run
+from arena.errors import ArenaError, InputError
+from arena.text import inert
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (run.run, bots.bots):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"arena {version('rpsls-arena')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _arena(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Bot tournaments for Rock-Paper-Scissors-Lizard-Spock and Penney's game."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="arena")
+    except (InputError, ArenaError) as error:
+        print(f"arena: {inert(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,15 @@
+"""Options that several commands share. Their values are checked with a tournament file's, in one place."""
+
+from typing import Annotated
+
+from typer import Option
+
+Game = Annotated[
+    str | None,
+    Option(metavar="G", help="rps, rpsls, rps7 ... rps101, penney, humble-nishiyama, or a rules file."),
+]
+Rounds = Annotated[int | None, Option(metavar="N", help="Rounds in a match: 1000, or 100 in Penney games.")]
+Length = Annotated[int | None, Option(metavar="L", help="Symbols in a Penney call, 2 to 10; 3 by default.")]
+Scoring = Annotated[str | None, Option(metavar="S", help="For humble-nishiyama: tricks, cards or first.")]
+Seed = Annotated[str | None, Option(metavar="S", help="Any number or word; the same one repeats a run.")]
+MoveTime = Annotated[float | None, Option(metavar="SECONDS", help="CPU time for one move; 2 by default.")]

@@ -1,0 +1,77 @@
+"""`arena run`."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from arena.cli import options
+from arena.errors import ArenaError
+
+if TYPE_CHECKING:
+    from arena.records import Tournament
+
+INTERRUPTED = 130
+
+
+def run(
+    tournament: Annotated[str | None, Argument(help="A TOML file, or the name of a ready-made one.")] = None,
+    game: options.Game = None,
+    bot: Annotated[
+        list[str] | None,
+        Option(metavar="SPEC", help="A name, a pattern, a file, file.py:Name, a folder or a zip. Repeat it for more."),
+    ] = None,
+    gauntlet: Annotated[str | None, Option(metavar="BOT", help="Play only this bot's pairings.")] = None,
+    rounds: options.Rounds = None,
+    best_of: Annotated[int | None, Option(metavar="N", help="Play best-of-N matches, replaying ties.")] = None,
+    length: options.Length = None,
+    scoring: options.Scoring = None,
+    repetitions: Annotated[int | None, Option(metavar="R", help="Matches for each pairing; 10 by default.")] = None,
+    seed: options.Seed = None,
+    jobs: Annotated[int | None, Option(metavar="J", help="Fixtures to play at once; one a core by default.")] = None,
+    out: Annotated[str | None, Option(metavar="DIR", help="The results folder. An unfinished one is resumed.")] = None,
+    move_time: options.MoveTime = None,
+    trusted: Annotated[bool, Option("--trusted", help="Play in this process, with no sandbox or clock.")] = False,
+) -> None:
+    """Play a tournament and write its standings."""
+    from arena import api
+    from arena.report import summary
+    from arena.report.terminal import say
+
+    begun: list[tuple[Tournament, Path]] = []
+
+    def announce(settled: "Tournament", folder: Path, already_played: int) -> None:
+        begun.append((settled, folder))
+        summary.opening(settled, folder, already_played)
+
+    overrides = {
+        "game": game, "bots": bot or None, "gauntlet": gauntlet, "rounds": rounds, "best_of": best_of,
+        "length": length, "scoring": scoring, "repetitions": repetitions, "seed": seed, "move_time": move_time,
+    }  # fmt: skip
+    for request_to_stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request_to_stop, _stop_once)
+    try:
+        results = api.play(tournament, overrides, out, jobs, trusted, True, announce)
+    except KeyboardInterrupt:
+        say(f"Stopped. {_how_to_resume(begun[0][1], out) if begun else 'Nothing had been played.'}", errors=True)
+        raise Exit(INTERRUPTED) from None
+    except ArenaError as error:
+        raise ArenaError(f"{error}. {_how_to_resume(begun[0][1], out) if begun else ''}") from None
+    summary.closing(results, begun[0][0])
+
+
+def _stop_once(number: int, frame: object) -> None:
+    """A second Ctrl-C must not cut short the clearing up after the first."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _how_to_resume(folder: Path, out: str | None) -> str:
+    words = ["arena", *sys.argv[1:], *([] if out else ["--out", str(folder)])]
+    command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return f"What was played is kept. To resume, run: {command}"

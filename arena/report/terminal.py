@@ -1,0 +1,40 @@
+"""Printing people's text and tables so that nothing in them is taken for markup or a terminal command."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from arena.text import inert
+
+_WIDTH_OF_A_FILE = 160
+
+
+def console(errors: bool = False) -> Console:
+    width = None if (sys.stderr if errors else sys.stdout).isatty() else _WIDTH_OF_A_FILE
+    return Console(stderr=errors, markup=False, emoji=False, highlight=False, width=width)
+
+
+def say(text: str = "", style: str = "", errors: bool = False) -> None:
+    """Print one line, left to the terminal to wrap so that commands and paths can be copied."""
+    console(errors).print(Text(inert(text), style), soft_wrap=True)
+
+
+def quote(text: str, style: str = "dim") -> None:
+    """Print a bot's own lines, marked so that they can't pass for the arena's."""
+    for line in text.rstrip("\n").split("\n"):
+        say(f"  | {line.expandtabs()}", style)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]], words: Sequence[int]) -> None:
+    """Print a table. The columns at the positions in `words` align left, and the rest hold numbers."""
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for position, heading in enumerate(headings):
+        wordy = position in words
+        grid.add_column(Text(inert(heading)), justify="left" if wordy else "right", no_wrap=not wordy, overflow="fold")
+    for row in rows:
+        grid.add_row(*(cell if isinstance(cell, Text) else Text(inert(cell)) for cell in row))
+    console().print(grid)

@@ -1,0 +1,139 @@
+"""Reading a results folder, finished or still being played."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from arena.errors import InputError
+from arena.games import MatchRules, from_record
+from arena.records import (
+    Conduct,
+    Entrant,
+    Event,
+    Fault,
+    FaultKind,
+    Limits,
+    Match,
+    Notice,
+    Origin,
+    Program,
+    Ranking,
+    Rejection,
+    Tournament,
+)
+from arena.store.database import DATABASE, open_to_read
+
+Row = tuple[Any, ...]
+
+MATCH_COLUMNS = ("event", "bot_a", "bot_b", "repetition", "rounds", "score", "verdict", "fault_a", "fault_b")
+_MATCHES = """
+    SELECT event, bot_a, bot_b, m.repetition, rounds, score, verdict, a.kind, b.kind
+    FROM fixtures f JOIN events e ON e.name = f.event JOIN matches m ON m.fixture = f.id
+    LEFT JOIN faults a ON (a.fixture, a.repetition, a.side) = (f.id, m.repetition, 'a')
+    LEFT JOIN faults b ON (b.fixture, b.repetition, b.side) = (f.id, m.repetition, 'b')
+    ORDER BY e.rowid, bot_a, bot_b, m.repetition
+"""
+FAULT_COLUMNS = ("event", "bot", "opponent", "repetition", "round", "kind", "file", "line", "message", "traceback")
+_FAULTS = """
+    SELECT event, CASE side WHEN 'a' THEN bot_a ELSE bot_b END AS bot,
+        CASE side WHEN 'a' THEN bot_b ELSE bot_a END AS opponent,
+        repetition, round, kind, file, line, message, traceback
+    FROM faults JOIN fixtures f ON f.id = fixture JOIN events e ON e.name = f.event
+    ORDER BY e.rowid, bot, opponent, repetition
+"""
+
+
+class Reader:
+    """Holds no connection between calls, so that the folder can be moved or deleted while it is kept."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @staticmethod
+    def finds_tournament(folder: Path) -> bool:
+        if connection := open_to_read(folder):
+            connection.close()
+        return connection is not None
+
+    @cached_property
+    def tournament(self) -> Tournament:
+        ((name, seed, limits),) = self._rows("SELECT name, seed, limits FROM tournament")
+        files: dict[str, list[tuple[str, bytes]]] = {}
+        for entrant, path, content in self._rows("SELECT * FROM sources ORDER BY rowid"):
+            files.setdefault(entrant, []).append((path, content))
+        return Tournament(
+            name=name,
+            seed=seed,
+            limits=Limits(**json.loads(limits)),
+            events=tuple(_event(json.loads(row[1])) for row in self._rows("SELECT * FROM events ORDER BY rowid")),
+            entrants=tuple(
+                Entrant(bot, _program(json.loads(program), files[bot]), Origin(place, student, bool(late)))
+                for bot, _, program, place, student, late in self._rows("SELECT * FROM entrants ORDER BY rowid")
+            ),
+            rejections=tuple(
+                Rejection(bot, reason, Origin(place, student, bool(late)))
+                for bot, reason, place, student, late in self._rows("SELECT * FROM rejections ORDER BY rowid")
+            ),
+            notices=tuple(Notice(*row) for row in self._rows("SELECT * FROM notices ORDER BY rowid")),
+        )
+
+    def request(self) -> dict[str, Any]:
+        """What the run that began this folder asked for."""
+        return dict(json.loads(self._rows("SELECT request FROM tournament")[0][0]))
+
+    def pairings(self) -> set[Row]:
+        """The event and the two bots of each fixture played so far."""
+        return set(self._rows("SELECT event, bot_a, bot_b FROM fixtures"))
+
+    def match_rows(self) -> list[Row]:
+        """`MATCH_COLUMNS` for every match, in an order that doesn't depend on when each was played."""
+        return self._rows(_MATCHES)
+
+    def fault_rows(self) -> list[Row]:
+        """`FAULT_COLUMNS` for every fault."""
+        return self._rows(_FAULTS)
+
+    def match(self, event: str, bot_a: str, bot_b: str, repetition: int) -> Match | None:
+        """One match with its moves and faults, if it has been played."""
+        found = self._rows(
+            "SELECT id, rounds, score, verdict, packed, seconds_a, seconds_b FROM fixtures "
+            "JOIN matches m ON m.fixture = id JOIN moves v ON (v.fixture, v.repetition) = (id, m.repetition) "
+            "WHERE (event, bot_a, bot_b, m.repetition) = (?, ?, ?, ?)",
+            (event, bot_a, bot_b, repetition),
+        )
+        if not found:
+            return None
+        fixture, rounds, score, verdict, moves, seconds_a, seconds_b = found[0]
+        rows = self._rows("SELECT * FROM faults WHERE (fixture, repetition) = (?, ?)", (fixture, repetition))
+        faults = {side: Fault(FaultKind(kind), *rest) for _, _, side, kind, *rest in rows}
+        a, b = Conduct(faults.get("a"), seconds_a), Conduct(faults.get("b"), seconds_b)
+        return Match(repetition, rounds, score, verdict, moves, a, b)
+
+    def _rows(self, query: str, values: Row = ()) -> list[Row]:
+        if (connection := open_to_read(self.folder)) is None:
+            what = f"has no tournament in an {DATABASE}" if os.path.isdir(self.folder) else "does not exist"
+            raise InputError(f"{self.folder} is not a results folder: it {what}")
+        with closing(connection):
+            try:
+                return connection.execute(query, values).fetchall()
+            except sqlite3.DatabaseError as error:
+                raise InputError(f"{self.folder / DATABASE} is damaged: {error}") from None
+
+
+def _program(fields: dict[str, Any], files: list[tuple[str, bytes]]) -> Program:
+    fields["libraries"] = tuple(fields["libraries"])
+    return Program(files=tuple(files), **fields)
+
+
+def _event(fields: dict[str, Any]) -> Event:
+    rebuilt: dict[str, Any] = {
+        "rules": MatchRules(**fields["rules"] | {"game": from_record(fields["rules"]["game"])}),
+        "ranking": Ranking(**fields["ranking"]),
+        "field": tuple(fields["field"]),
+        "absent": tuple(map(tuple, fields["absent"])),
+    }
+    return Event(**fields | rebuilt)

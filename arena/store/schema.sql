@@ -1,0 +1,85 @@
+-- Format 1. A change to these tables, or to the JSON and packed moves in them, needs a new version
+-- and a migration in arena/store/database.py.
+
+CREATE TABLE tournament (
+    name TEXT NOT NULL,
+    seed TEXT NOT NULL,
+    limits TEXT NOT NULL,        -- JSON
+    request TEXT NOT NULL,       -- JSON: what was asked for, which a resume must ask for again
+    arena_version TEXT NOT NULL,
+    started TEXT NOT NULL
+);
+
+CREATE TABLE events (
+    name TEXT PRIMARY KEY,
+    settings TEXT NOT NULL       -- JSON: the game's whole rules, the schedule and the field
+);
+
+CREATE TABLE entrants (
+    name TEXT PRIMARY KEY,
+    hash TEXT NOT NULL,
+    program TEXT NOT NULL,       -- JSON: the main file, convention, entry point and params
+    place TEXT NOT NULL,
+    student_id TEXT NOT NULL,
+    late INTEGER NOT NULL
+);
+
+CREATE TABLE sources (
+    entrant TEXT NOT NULL REFERENCES entrants,
+    path TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (entrant, path)
+);
+
+CREATE TABLE rejections (
+    name TEXT PRIMARY KEY,
+    reason TEXT NOT NULL,
+    place TEXT NOT NULL,
+    student_id TEXT NOT NULL,
+    late INTEGER NOT NULL
+);
+
+CREATE TABLE notices (
+    text TEXT NOT NULL,
+    bot TEXT NOT NULL
+);
+
+-- A fixture is written in one transaction with all of its matches, so it is whole or absent.
+CREATE TABLE fixtures (
+    id INTEGER PRIMARY KEY,
+    event TEXT NOT NULL REFERENCES events,
+    bot_a TEXT NOT NULL REFERENCES entrants,
+    bot_b TEXT NOT NULL REFERENCES entrants
+);
+CREATE UNIQUE INDEX pairings ON fixtures (event, bot_a, bot_b);
+
+CREATE TABLE matches (
+    fixture INTEGER NOT NULL REFERENCES fixtures,
+    repetition INTEGER NOT NULL,
+    rounds INTEGER NOT NULL,
+    score INTEGER NOT NULL,      -- bot_a's net score
+    verdict INTEGER NOT NULL,    -- 1 if bot_a won, -1 if bot_b won, otherwise 0
+    seconds_a REAL NOT NULL,
+    seconds_b REAL NOT NULL,
+    PRIMARY KEY (fixture, repetition)
+) WITHOUT ROWID;
+
+CREATE TABLE moves (
+    fixture INTEGER NOT NULL REFERENCES fixtures,
+    repetition INTEGER NOT NULL,
+    packed BLOB NOT NULL,        -- see arena/games/transcript.py
+    PRIMARY KEY (fixture, repetition)
+);
+
+CREATE TABLE faults (
+    fixture INTEGER NOT NULL REFERENCES fixtures,
+    repetition INTEGER NOT NULL,
+    side TEXT NOT NULL CHECK (side IN ('a', 'b')),
+    kind TEXT NOT NULL,
+    message TEXT NOT NULL,
+    file TEXT NOT NULL,
+    line INTEGER,
+    traceback TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    PRIMARY KEY (fixture, repetition, side)
+);

@@ -1,0 +1,103 @@
+"""Recording a tournament as it is played, so that being killed loses only the fixtures under way."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, astuple
+from datetime import UTC, datetime
+from importlib import metadata, resources
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from arena.errors import ArenaError, InputError
+from arena.games import to_record
+from arena.records import Event, FixtureResult, Program, Tournament
+from arena.store.database import APPLICATION_ID, DATABASE, FORMAT_VERSION
+
+
+class Writer:
+    """The one process that may write to a results folder. The lock goes when the process does."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = FileLock(folder / ".lock", timeout=0)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self._db = sqlite3.connect(folder / DATABASE)
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        except Timeout:
+            raise InputError(f"another run is using {folder}; wait for it, or choose another --out") from None
+        except (OSError, sqlite3.Error) as error:
+            self._lock.release()
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(f"can't write results to {folder}: {cause}; choose another --out") from None
+
+    def close(self) -> None:
+        # One file with no side logs can be copied, mailed, or read from a read-only disk.
+        with suppress(sqlite3.Error):
+            self._db.executescript("PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE")
+        self._db.close()
+        self._lock.release()
+
+    def begin(self, tournament: Tournament, request: dict[str, Any]) -> None:
+        """Record all that was settled before play, in one transaction."""
+        schema = resources.files(__package__).joinpath("schema.sql").read_text()
+        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}"
+        provenance = metadata.version("rpsls-arena"), datetime.now(UTC).isoformat(timespec="seconds")
+        settings = json.dumps(asdict(tournament.limits)), json.dumps(request)
+        entrants = tournament.entrants
+        with self._transaction():
+            self._db.executescript(f"BEGIN; {marks}; {schema}")
+            self._insert("tournament", [(tournament.name, tournament.seed, *settings, *provenance)])
+            self._insert("events", [(event.name, _event_json(event)) for event in tournament.events])
+            self._insert(
+                "entrants", [(e.name, e.program.digest, _program_json(e.program), *astuple(e.origin)) for e in entrants]
+            )
+            self._insert("sources", [(e.name, *file) for e in entrants for file in e.program.files])
+            self._insert("rejections", [(r.name, r.reason, *astuple(r.origin)) for r in tournament.rejections])
+            self._insert("notices", map(astuple, tournament.notices))
+
+    def add(self, result: FixtureResult) -> None:
+        """Record a whole fixture."""
+        matches = result.matches
+        with self._transaction():
+            pairing = result.event, result.bot_a, result.bot_b
+            fixture = self._db.execute("INSERT INTO fixtures VALUES (NULL, ?, ?, ?)", pairing).lastrowid
+            self._insert(
+                "matches",
+                [(fixture, m.repetition, m.rounds, m.score, m.verdict, m.a.seconds, m.b.seconds) for m in matches],
+            )
+            self._insert("moves", [(fixture, m.repetition, m.moves) for m in matches])
+            faults = [(m, side, c.fault) for m in matches for side, c in (("a", m.a), ("b", m.b)) if c.fault]
+            self._insert("faults", [(fixture, m.repetition, side, *astuple(fault)) for m, side, fault in faults])
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self._db:
+                yield
+        except sqlite3.OperationalError as error:
+            raise ArenaError(f"can't write to {self._folder / DATABASE}: {error}") from None
+
+    def _insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        if rows := [[_storable(value) for value in row] for row in rows]:
+            self._db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
+def _storable(value: object) -> object:
+    """A path that isn't valid Unicode has characters that SQLite refuses."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def _event_json(event: Event) -> str:
+    settings = asdict(event)
+    settings["rules"]["game"] = to_record(event.rules.game)
+    return json.dumps(settings)
+
+
+def _program_json(program: Program) -> str:
+    return json.dumps({key: value for key, value in asdict(program).items() if key != "files"})

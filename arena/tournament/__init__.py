@@ -1,0 +1,1 @@
+"""Settings, schedules and the parallel run."""

@@ -1,0 +1,114 @@
+"""Reading tournament files and rules files."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from arena.errors import InputError
+from arena.games import GAME_NAMES, Game, HandGame, RulesError, built_in
+from arena.text import decode, suggestion
+from arena.tournament.settings import Name, Settings, validated
+
+LARGEST_FILE = 2 << 20
+
+
+@dataclass(frozen=True)
+class TournamentFile:
+    path: Path
+    settings: Settings
+
+
+class _RulesFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name | None = None
+    gestures: list[str] = []
+    rules: list[str]
+
+
+def shipped() -> dict[str, Path]:
+    """The ready-made tournaments, by name."""
+    folder = Path(str(resources.files("arena_tournaments")))
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def read_tournament(spec: str | os.PathLike[str] | None) -> TournamentFile:
+    """A TOML file, or one named in the user's own `tournaments/` or else in ours; ours is the default."""
+    ours = shipped()
+    name = "" if spec is None else os.fspath(spec)
+    places = [Path(name), Path(f"{name}.toml"), Path("tournaments", name), Path("tournaments", f"{name}.toml")]
+    path = (
+        ours["default"] if spec is None else next(filter(os.path.isfile, places), ours.get(name.removesuffix(".toml")))
+    )
+    if path is None or path.suffix.lower() in (".py", ".zip", ".ipynb"):
+        if os.path.exists(name):
+            raise InputError(f"{name} is not a tournament file; to enter bots, write --bot {name}")
+        advice = suggestion(name, [*ours, *map(str, Path().glob("*.toml"))], f"the ready ones are {', '.join(ours)}")
+        raise InputError(f'there is no tournament "{name}"{advice}')
+    return TournamentFile(path, validated(Settings, _toml(path), str(path)))
+
+
+def find_game(spec: str, base: Path, plugin_games: Mapping[str, Game]) -> Game:
+    """A built-in game, a plugin's, or the one in a rules file."""
+    try:
+        if game := built_in(spec.strip()) or plugin_games.get(spec):
+            return game
+        if os.path.isfile(base / spec):
+            return _read_rules(base / spec)
+    except RulesError as error:
+        raise InputError(f"{spec}: {error}") from None
+    if re.search(r"[/\\.]", spec):
+        raise InputError(f'there is no rules file "{base / spec}"')
+    names = [*GAME_NAMES, *plugin_games]
+    raise InputError(f'unknown game "{spec}"' + suggestion(spec, names, f"the games are {', '.join(names)}"))
+
+
+def _read_rules(path: Path) -> HandGame:
+    if path.suffix.lower() == ".toml":
+        file = validated(_RulesFile, _toml(path), str(path))
+        return HandGame.from_rules(file.name or path.stem, file.rules, file.gestures)
+    lines = [line.partition("#")[0] for line in _text(path).splitlines()]
+    sentences = [re.sub(r"[,;\"]", " ", line).lstrip("-*\u2022 \t").strip() for line in lines]
+    return HandGame.from_rules(path.stem, filter(None, sentences))
+
+
+def _text(path: Path) -> str:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path} is larger than the limit of {LARGEST_FILE >> 20} MB")
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}") from None
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    text = _text(path)
+    try:
+        return _plain_keys(tomllib.loads(text), path)
+    except (ValueError, RecursionError) as error:
+        advice = ""
+        if re.search("[\u201c\u201d\u2018\u2019]", text):
+            advice = '; use straight quotes (") instead of curly ones'
+        elif "\\" in text:
+            advice = "; write paths with / instead of \\"
+        raise InputError(f"{path} is not valid TOML: {error}{advice}") from None
+
+
+def _plain_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Keys in any case, and spelled like their flags. A bot's params are its own, and stay as written."""
+    plain: dict[str, Any] = {}
+    for written, value in table.items():
+        key = written.lower().replace("-", "_")
+        if key in plain:
+            raise InputError(f'{path}: "{key}" is set twice')
+        if isinstance(value, list):
+            value = [_plain_keys(item, path) if isinstance(item, dict) else item for item in value]
+        plain[key] = _plain_keys(value, path) if isinstance(value, dict) and key != "params" else value
+    return plain

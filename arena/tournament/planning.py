@@ -1,0 +1,177 @@
+"""From a file and the flags that override it to a proposed tournament. No bot has run yet."""
+
+import secrets
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from arena import plugins
+from arena.entrants import Intake, Request
+from arena.errors import InputError
+from arena.games import Game, MatchRules, RulesError, to_record
+from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
+from arena.text import inert
+from arena.tournament.files import TournamentFile, find_game
+from arena.tournament.settings import BotEntry, EventSettings, Points, Settings
+
+DEFAULT_REPETITIONS = 10
+_GAME_OPTIONS = ("length", "scoring")
+_FIXED_ONLY, _BEST_OF_ONLY = ("rounds", "draw_margin"), ("best_of", "max_replays")
+
+
+@dataclass(frozen=True)
+class _Layer:
+    """Settings from one place, whose paths are relative to `base`."""
+
+    settings: EventSettings
+    base: Path
+
+
+class _Layers:
+    """The flags, then an event's own settings, then the tournament's: the first to set a key decides it."""
+
+    def __init__(self, *layers: _Layer) -> None:
+        self.layers = layers
+
+    def setter(self, *keys: str) -> _Layer | None:
+        return next((x for x in self.layers if any(getattr(x.settings, k, None) is not None for k in keys)), None)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return getattr(layer.settings, key) if (layer := self.setter(key)) else default
+
+
+def propose(file: TournamentFile, flags: Settings, trusted: bool) -> Tournament:
+    """Everything asked for, with every entrant in its events' fields until the entry check says otherwise."""
+    installed = plugins.discover()
+    intake = Intake(installed.bots)
+    given, shared = _Layer(flags, Path()), _Layer(file.settings, file.path.parent)
+    chosen = _events(file, given, shared, installed.games)
+    fields = [_field(layers, intake) for layers, _ in chosen]
+    entries, notices = intake.settle()
+    events = []
+    for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
+        points = layers.get("points", Points())
+        event = Event(
+            name=name,
+            rules=_rules(layers, game),
+            repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
+            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", "points")),
+            field=tuple(sorted({entries[position].name for position in field})),
+        )
+        events.append(event if challenger is None else _as_gauntlet(event, challenger, entries))
+    overall = _Layers(given, shared)
+    return Tournament(
+        name=inert(overall.get("name", file.path.stem)),
+        seed=overall.get("seed") or secrets.token_hex(16),
+        limits=_limits(overall, trusted),
+        events=tuple(events),
+        entrants=tuple(entry for entry in entries if isinstance(entry, Entrant)),
+        rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
+        notices=(*installed.warnings, *notices),
+    )
+
+
+def request_of(proposal: Tournament, seeded: bool) -> dict[str, Any]:
+    """All that decides a tournament's results, by phrases that can tell a user what has changed."""
+    request: dict[str, Any] = {"the seed": proposal.seed if seeded else None}
+    request |= {f"the setting {key}": value for key, value in asdict(proposal.limits).items() if key != "lockstep"}
+    request["the list of events"] = [event.name for event in proposal.events]
+    for event in proposal.events:
+        rules, of = event.rules, f'of event "{event.name}"'
+        request[f"the game {of}"] = to_record(rules.game)
+        request[f"the match length or draw margin {of}"] = [rules.rounds, rules.best_of, rules.draw_margin]
+        request[f"the number of repetitions {of}"] = event.repetitions
+        request[f"the ranking {of}"] = asdict(event.ranking)
+        request[f"the schedule {of}"] = [event.schedule, event.challenger]
+        request[f"the list of bots {of}"] = event.field
+    return request | {f'the source of "{bot.name}"': bot.program.digest for bot in proposal.entrants}
+
+
+def _events(file: TournamentFile, given: _Layer, shared: _Layer, games: dict[str, Game]) -> list[tuple[_Layers, Game]]:
+    """`--game` keeps the file's events at that game or, if there are none, makes one."""
+
+    def game_of(layers: _Layers) -> Game:
+        if (layer := layers.setter("game")) is None:
+            raise InputError(f'{file.path}: an event has no game; add a line such as game = "rpsls"')
+        return find_game(layer.settings.game or "", layer.base, games)
+
+    own = [_Layer(event, shared.base) for event in file.settings.event] or [_Layer(EventSettings(), shared.base)]
+    if given.settings.game is not None:
+        wanted = game_of(_Layers(given))
+        same = [x for x in own if _Layers(x, shared).setter("game") and game_of(_Layers(x, shared)) == wanted]
+        kept = own[0].settings if len(own) == 1 else EventSettings()
+        stripped = kept.model_copy(update=dict.fromkeys(("name", "game", *_GAME_OPTIONS)))
+        own = same or [_Layer(stripped, shared.base)]
+    events = [(layers := _Layers(given, layer, shared), game_of(layers)) for layer in own]
+    for option in _GAME_OPTIONS:
+        for layer in (given, *own, *([shared] if given.settings.game is None else [])):
+            games_set = [game for layers, game in events if any(layer is x for x in layers.layers)]
+            if getattr(layer.settings, option) is not None and not any(option in g.options for g in games_set):
+                raise InputError(f"{option} is a setting of the Penney games, and not of {games_set[0].name}")
+    return [(layers, _with_options(game, layers, alone=len(events) == 1)) for layers, game in events]
+
+
+def _with_options(game: Game, layers: _Layers, alone: bool) -> Game:
+    options = {key: value for key in game.options if (value := layers.get(key)) is not None}
+    if not alone and layers.setter("scoring") is not layers.layers[1] and len(getattr(game, "scorings", ())) == 1:
+        # A scoring for the whole tournament is meant for the events that have a choice.
+        options.pop("scoring", None)
+    try:
+        return replace(game, **options)
+    except RulesError as error:
+        raise InputError(str(error)) from None
+
+
+def _event_names(events: list[tuple[_Layers, Game]]) -> list[str]:
+    names = [inert(layers.layers[1].settings.name or game.name) for layers, game in events]
+    if twice := [name for name, times in Counter(names).items() if times > 1]:
+        raise InputError(f'two events are called "{twice[0]}"; give each its own name = "..."')
+    return names
+
+
+def _rules(layers: _Layers, game: Game) -> MatchRules:
+    layer = layers.setter("rounds", "best_of")
+    best_of = layer.settings.best_of if layer else None
+    # A setting for the other kind of match is a mistake, unless a stronger layer has changed the kind.
+    deciding = layers.layers[: layers.layers.index(layer) + 1] if layer else layers.layers
+    for key in _FIXED_ONLY if best_of else _BEST_OF_ONLY:
+        if _Layers(*deciding).setter(key):
+            raise InputError(f"{key} can't be set {'together with' if best_of else 'without'} best_of")
+    if best_of:
+        return MatchRules.best(game, best_of, layers.get("max_replays"))
+    return MatchRules.fixed(game, layers.get("rounds"), layers.get("draw_margin"))
+
+
+def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None]:
+    """The positions of an event's bots, and the position or the name of the one that runs its gauntlet."""
+    listed = layers.setter("bots") or _Layer(EventSettings(), Path())
+    entries = listed.settings.bots if listed.settings.bots is not None else [BotEntry(bot="house")]
+    field = [p for e in entries for p in intake.add(Request(e.bot, e.name or "", e.params, listed.base))]
+    if (layer := layers.setter("gauntlet")) is None:
+        return field, None
+    challenger = layer.settings.gauntlet
+    if isinstance(challenger, str) and intake.has_name(challenger, field):
+        return field, challenger
+    found = intake.add(Request(challenger, base=layer.base))
+    if len(found) != 1:
+        raise InputError(f'a gauntlet is run by one bot, and "{challenger}" is {len(found)}')
+    return field + found, found[0]
+
+
+def _as_gauntlet(event: Event, challenger: int | str, entries: list[Entrant | Rejection]) -> Event:
+    name = challenger if isinstance(challenger, str) else entries[challenger].name
+    if name not in event.field:
+        raise InputError(f'several bots are called "{name}"; give the gauntlet one of {", ".join(event.field)}')
+    return replace(event, schedule="gauntlet", challenger=name)
+
+
+def _limits(layers: _Layers, trusted: bool) -> Limits:
+    move_time = layers.get("move_time", Limits.move_time)
+    return Limits(
+        move_time=move_time,
+        match_time=layers.get("match_time", Limits.match_time * max(1, move_time / Limits.move_time)),
+        memory=layers.get("memory", Limits.memory),
+        lockstep=layers.get("lockstep", Limits.lockstep),
+        trusted=trusted,
+    )

@@ -1,0 +1,129 @@
+"""What a tournament file, the flags and `arena.run` can set, and how a mistake in them is explained."""
+
+import os
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from arena.errors import InputError
+from arena.text import shorten, suggestion
+
+MOST_ROUNDS = 1_000_000
+MOST_REPETITIONS = 100_000
+WIDEST_LOCKSTEP = 250
+"""A round of this many matches still fits the one write that every system's pipes deliver whole."""
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _odd(number: int) -> int:
+    if number % 2 == 0:
+        raise ValueError("should be an odd number, so that someone wins a majority")
+    return number
+
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _entries(value: object) -> object:
+    """Bots come as a list, as one on its own, or from Python as a dict of names."""
+    if isinstance(value, dict) and "bot" not in value:
+        return [{"bot": bot, "name": name} for name, bot in value.items()]
+    listed = value if isinstance(value, list | tuple) else [value]
+    return [bot if isinstance(bot, dict) else {"bot": bot} for bot in listed]
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Number = Annotated[float, BeforeValidator(_not_a_flag), Field(allow_inf_nan=False)]
+Name = Annotated[str, Field(min_length=1, max_length=80)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class BotEntry(_Strict):
+    bot: Any
+    name: Name | None = None
+    params: dict[str, Any] = {}
+
+
+class Points(_Strict):
+    win: Number = 3
+    draw: Number = 1
+    loss: Number = 0
+
+
+class EventSettings(_Strict):
+    """None leaves a setting to the tournament's own value, or else to the default."""
+
+    name: Name | None = None
+    game: Annotated[str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)] | None = None
+    bots: Annotated[list[BotEntry], BeforeValidator(_entries)] | None = None
+    gauntlet: Any = None
+    rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] | None = None
+    best_of: Annotated[Whole, Field(ge=1, le=9_999), AfterValidator(_odd)] | None = None
+    max_replays: Annotated[Whole, Field(ge=0, le=MOST_ROUNDS)] | None = None
+    draw_margin: Annotated[Whole, Field(ge=0, le=MOST_ROUNDS)] | None = None
+    length: Whole | None = None
+    scoring: Annotated[str, BeforeValidator(_lowered)] | None = None
+    repetitions: Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)] | None = None
+    points: Points | None = None
+    rank_by: Annotated[Literal["points", "score"], BeforeValidator(_lowered)] | None = None
+
+
+class Settings(EventSettings):
+    """A whole tournament. `trusted` is not here, so that no file can switch the sandbox off."""
+
+    seed: Annotated[str, Field(min_length=1)] | None = None
+    move_time: Annotated[Number, Field(gt=0)] | None = None
+    match_time: Annotated[Number, Field(gt=0)] | None = None
+    memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None
+    lockstep: Annotated[Whole, Field(ge=1, le=WIDEST_LOCKSTEP)] | None = None
+    event: Annotated[list[EventSettings], BeforeValidator(lambda v: [v] if isinstance(v, dict) else v)] = []
+
+
+Model = TypeVar("Model", bound=BaseModel)
+_MODELS: dict[object, type[BaseModel]] = {"event": EventSettings, "bots": BotEntry, "points": Points}
+
+
+def validated(model: type[Model], values: dict[str, Any], source: str = "") -> Model:
+    """The settings, or an `InputError` about the first mistake; `source` is the file they came from."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as failure:
+        errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        raise InputError(f"{source}: " * bool(source) + _explained(errors[0], model)) from None
+
+
+def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
+    path = list(error["loc"])
+    key = "" if isinstance(path[-1], int) else str(path.pop())
+    places: list[str] = []
+    for step in path:
+        if isinstance(step, int):
+            places[-1] = f"{places[-1].removesuffix('s')} {step + 1}"
+        else:
+            places.append(step)
+            model = _MODELS.get(step, model)
+    where = f" in {', '.join(places)}" if places else ""
+    if error["type"] == "extra_forbidden":
+        if key == "trusted":
+            return 'a file can\'t switch the sandbox off with "trusted"; pass --trusted instead'
+        if model is EventSettings and key in Settings.model_fields:
+            return f'"{key}"{where} is for the whole tournament; move it above the first [[event]]'
+        return f'unknown key "{key}"{where}' + suggestion(
+            key, model.model_fields, f"the keys are {', '.join(model.model_fields)}"
+        )
+    if error["type"] == "missing":
+        return f'"{key}" is missing{where}'
+    problem = error["msg"].removeprefix("Input ").removeprefix("Value error, ").partition(", unable")[0]
+    problem = problem.partition(" or instance of")[0].replace("valid dictionary", "table")
+    subject = f"{key}{where}" if key else where.removeprefix(" in ")
+    return f"{subject} {problem[0].lower()}{problem[1:]}, not {shorten(repr(error['input']), 40)}"

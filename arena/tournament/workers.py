@@ -1,0 +1,122 @@
+"""Spreading entry checks and fixtures over processes with joblib, and leaving nothing behind."""
+
+import os
+import secrets
+import signal
+import tempfile
+import threading
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any, TypeVar
+
+import joblib
+import psutil
+from joblib.externals.loky import get_reusable_executor
+
+from arena.errors import ArenaError
+from arena.referee import Launcher
+from arena.seat import scratch
+
+T = TypeVar("T")
+
+_launchers: dict[str, Launcher] = {}
+"""Each process's launcher for each run under way, which keeps its templates warm from one fixture to the next."""
+
+
+class Workers:
+    """With one job, the work is done in this process."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._root = os.path.join(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}")
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> "Workers":
+        if self._jobs > 1:
+            self._cleanup.enter_context(_safe_path())
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._cleanup.close()
+        if self._jobs > 1:
+            get_reusable_executor(reuse=True).shutdown(wait=True)
+        if launcher := _launchers.pop(self._root, None):
+            launcher.close()
+        scratch.remove(self._root)
+
+    def map(self, work: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Generator[T, None, None]:
+        """`work(*each, launcher)` for each of the arguments, in the order that they finish."""
+        if self._jobs == 1:
+            yield from (_perform(self._root, work, each) for each in arguments)
+            return
+        parallel = joblib.Parallel(
+            self._jobs,
+            backend="loky",
+            return_as="generator_unordered",
+            batch_size=1,
+            max_nbytes=None,
+            initializer=_become_worker,
+            initargs=(os.getpid(),),
+        )
+        try:
+            with _interrupts_held():
+                results = parallel(joblib.delayed(_perform)(self._root, work, each) for each in arguments)
+            # joblib warns of the work it drops when it is interrupted, which a resume picks up.
+            with warnings.catch_warnings(), closing(results):
+                warnings.filterwarnings("ignore", module="joblib")
+                yield from results
+        except BrokenExecutor:
+            raise WorkerLost("a worker process was killed, perhaps for want of memory") from None
+
+
+class WorkerLost(ArenaError):
+    """The work that hadn't finished can be tried again."""
+
+
+def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    if root not in _launchers:
+        _launchers[root] = Launcher(root)
+    return work(*arguments, _launchers[root])
+
+
+def _become_worker(parent: int) -> None:
+    """Ctrl-C is the parent's to handle; and if the parent is killed outright, its workers follow."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow() -> None:
+        try:
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=follow, daemon=True).start()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A new Python imports from the working folder first, and that may be full of students' files."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = before or "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit an ignored Ctrl-C, and so print no traceback if it comes while they are starting."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

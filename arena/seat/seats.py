@@ -111,7 +111,7 @@ class Sitting:
         loader = Loader(self._seating, self._path)
         copies = [loader.start(seed) for seed in self._seating.seeds]
         first, _ = copies[0]
-        if rules := self._seating.rules:
+        if (rules := self._seating.rules) and rules.game.function in first.functions:
             self._function = first.functions[rules.game.function]
             self.seat = _seat(rules, [(bot.functions[rules.game.function], rng) for bot, rng in copies])
         return wire.Started(tuple(first.functions), first.entry)

@@ -191,3 +191,20 @@ class FixtureResult:
     bot_a: str
     bot_b: str
     matches: tuple[Match, ...]
+
+
+@dataclass(frozen=True)
+class Checkup:
+    """One bot's trial against the ladder. In each match it is the first bot."""
+
+    name: str
+    limits: Limits
+    notices: tuple[Notice, ...] = ()
+    rejection: str = ""
+    start: Conduct = Conduct()
+    matches: tuple[tuple[MatchRules, str, Match], ...] = ()
+    """The rules, the opponent and the match."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.rejection and not any(match.a.fault for _, _, match in self.matches)

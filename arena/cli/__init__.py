@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import bots, run
+from arena.cli import bots, check, new, replay, run
 from arena.errors import ArenaError, InputError
 from arena.text import inert
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run.run, bots.bots):
+for command in (run.run, bots.bots, new.new, check.check, replay.replay):
     app.command()(command)
 
 

@@ -1,5 +1,6 @@
 """Turning what went wrong in a bot into a fault that names its author's own line."""
 
+import ast
 import errno
 import os
 import traceback
@@ -7,6 +8,7 @@ from collections.abc import Callable
 from traceback import FrameSummary
 
 from arena.formats import BotError, IllegalMove, python2
+from arena.formats.outline import Outline
 from arena.records import Fault, FaultKind, Program
 from arena.text import shorten, suggestion
 
@@ -27,18 +29,32 @@ def own_file(program: Program, path: str, main_path: str = "") -> str | None:
     return None
 
 
-def fault_of(error: BaseException, program: Program, main_path: str, function: object = None) -> Fault:
-    """The fault for an exception. `function` is where to point if the bot returned before it was raised."""
+def fault_of(error: BaseException, program: Program, main_path: str, entry: str, function: str) -> Fault:
+    """The fault for an exception. `entry` and `function` say what the arena had called."""
     frames = _own_frames(error, program, main_path)
     kind, message = _diagnosis(error)
     if isinstance(error, SyntaxError) and (name := own_file(program, error.filename or "", main_path)):
         frames.append(FrameSummary(name, error.lineno, "<module>", line=(error.text or "").strip()))
     if not frames:
-        code = getattr(getattr(function, "func", function), "__code__", None)
-        file = code and own_file(program, code.co_filename, main_path)
-        return Fault(kind, message, file or program.main, code.co_firstlineno if code and file else None)
+        line = _returning_line(program, entry, function, message) if kind == FaultKind.ILLEGAL_MOVE else None
+        return Fault(kind, message, program.main, line)
     lines = [f'  File "{f.filename}", line {f.lineno}, in {f.name}\n    {shorten(f.line or "", 200)}' for f in frames]
     return Fault(kind, message, frames[-1].filename, frames[-1].lineno, "\n".join([*lines[-_DEEPEST:], message]))
+
+
+def _returning_line(program: Program, entry: str, function: str, message: str) -> int | None:
+    """The `return` that gave an illegal move, where the source shows which; otherwise its function's first line."""
+    if program.convention == "object":
+        return None
+    outline = Outline(program.source.decode())
+    called = outline.methods(entry).get(function) or outline.functions.get(entry) or outline.functions.get(function)
+    if called is None:
+        return None
+    returns = [node for node in ast.walk(called.node) if isinstance(node, ast.Return) and node.value]
+    literal = [r for r in returns if r.value and message.startswith(f"returned {ast.unparse(r.value)};")]
+    computed = [r for r in returns if not isinstance(r.value, ast.Constant) and not message.startswith("returned None")]
+    suspects = literal or computed
+    return suspects[0].lineno if len(suspects) == 1 else called.node.lineno
 
 
 def _own_frames(error: BaseException, program: Program, main_path: str) -> list[FrameSummary]:

@@ -104,21 +104,22 @@ class Sitting:
     def __init__(self, seating: wire.Seating, path: str) -> None:
         self._seating = seating
         self._path = path
-        self._function: object = None
+        self._entry = ""
 
     def start(self) -> wire.Started:
         """Load a copy for each match. Bots' errors pass through."""
         loader = Loader(self._seating, self._path)
         copies = [loader.start(seed) for seed in self._seating.seeds]
         first, _ = copies[0]
+        self._entry = first.entry
         if (rules := self._seating.rules) and rules.game.function in first.functions:
-            self._function = first.functions[rules.game.function]
             self.seat = _seat(rules, [(bot.functions[rules.game.function], rng) for bot, rng in copies])
         return wire.Started(tuple(first.functions), first.entry)
 
     def fault(self, error: BaseException) -> Fault:
         """The fault for an error out of `start` or the seat."""
-        return fault_of(error, self._seating.program, self._path, self._function)
+        rules = self._seating.rules
+        return fault_of(error, self._seating.program, self._path, self._entry, rules.game.function if rules else "")
 
 
 def _seat(rules: MatchRules, players: list[Player]) -> Seat:

@@ -1,0 +1,26 @@
+"""`arena replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+
+def replay(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A results folder.")],
+    a: Annotated[str | None, Argument(help="One bot's name; the score is told from its side.")] = None,
+    b: Annotated[str | None, Argument(help="The other's.")] = None,
+    event: Annotated[str | None, Option(metavar="NAME", help="By default, the first where they met.")] = None,
+    repetition: Annotated[int, Option(metavar="R", help="Which of their matches, from 0.")] = 0,
+    rerun: Annotated[bool, Option("--rerun", help="Also play it again from the frozen sources, with prints.")] = False,
+) -> None:
+    """Show a stored match round by round."""
+    from arena.report.replay import show, show_rerun
+    from arena.store import Reader
+    from arena.tournament.rerun import find, play_again
+
+    reader = Reader(folder)
+    stored = find(reader, [bot for bot in (a, b) if bot is not None], event, repetition)
+    show(stored.event.rules, stored.names, stored.match, swapped=a == stored.names[1])
+    if rerun and not show_rerun(stored.event.rules, stored.names, stored.match, play_again(reader, stored)):
+        raise Exit(1)

@@ -1,0 +1,67 @@
+"""What `arena check` tells a bot's author."""
+
+from itertools import groupby
+
+from arena.games import MatchRules
+from arena.records import Checkup, Fault, Match
+from arena.report.terminal import quote, say, table
+from arena.text import count
+
+_PRINTED_LINES = 15
+_MOST_FAULTS = 3
+
+
+def show(checkup: Checkup) -> None:
+    for notice in checkup.notices:
+        say(f"{notice.bot or 'Warning'}: {notice.text}", "" if notice.bot else "yellow")
+    for rules, matches in groupby(checkup.matches, key=lambda played: played[0]):
+        say()
+        say(f"{checkup.name} at {rules.title}", "bold")
+        rows = [[opponent, *_outcome(rules, match)] for _, opponent, match in matches]
+        table(["opponent", "result", "score", "ms a move"], rows, words=[0, 1])
+    _time(checkup)
+    printed = [(f"against {opponent}", match.a.prints) for _, opponent, match in checkup.matches]
+    for when, prints in [entry for entry in (*printed, ("as it started", checkup.start.prints)) if entry[1]][:1]:
+        lines = prints.splitlines()
+        say()
+        say(f"It printed this {when}" + f" (the first {_PRINTED_LINES} lines)" * (len(lines) > _PRINTED_LINES) + ":")
+        quote("\n".join(lines[:_PRINTED_LINES]))
+    _verdict(checkup)
+
+
+def _outcome(rules: MatchRules, match: Match) -> list[str]:
+    result = f"forfeit: {match.a.fault.kind}" if match.a.fault else {1: "win", 0: "draw", -1: "loss"}[match.verdict]
+    return [result, f"{match.score:+d}", "" if match.a.fault else f"{1000 * match.a.seconds / match.rounds:.3f}"]
+
+
+def _time(checkup: Checkup) -> None:
+    if checkup.matches:
+        longest, limits = max(match.a.seconds for _, _, match in checkup.matches), checkup.limits
+        say()
+        say(
+            f"Its slowest match took {longest:.2f} s of CPU time. The limits are {limits.move_time:g} s a move, "
+            f"{limits.match_time:g} s a match and {limits.memory} MB."
+        )
+
+
+def _verdict(checkup: Checkup) -> None:
+    say()
+    if checkup.rejection:
+        if checkup.start.fault and checkup.start.fault.traceback:
+            quote(checkup.start.fault.traceback, "")
+        say(f"{checkup.name} would be rejected: {checkup.rejection}", "bold red")
+        return
+    faults = [(opponent, match.a.fault) for _, opponent, match in checkup.matches if match.a.fault]
+    distinct: dict[tuple[object, ...], tuple[str, Fault]] = {}
+    for opponent, fault in faults:
+        distinct.setdefault((fault.kind, fault.file, fault.line), (opponent, fault))
+    for opponent, fault in list(distinct.values())[:_MOST_FAULTS]:
+        say(f"Against {opponent}, in round {fault.round}: {fault.summary}", "yellow")
+        if fault.traceback:
+            quote(fault.traceback, "")
+        say()
+    if faults:
+        say(f"{checkup.name} forfeited {len(faults)} of {count(len(checkup.matches), 'match', 'matches')}.", "bold red")
+    else:
+        wins = sum(match.verdict > 0 for _, _, match in checkup.matches)
+        say(f"{checkup.name} is ready: no faults, and {count(wins, 'win')} in {len(checkup.matches)}.", "bold green")

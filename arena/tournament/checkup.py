@@ -1,0 +1,82 @@
+"""Trying one bot against the ladder of house bots, with a tournament's own loader, sandbox and limits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from arena import plugins
+from arena.entrants import Intake, Request
+from arena.errors import InputError
+from arena.games import MatchRules
+from arena.records import Checkup, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
+from arena.referee import check_entry, play_fixture
+from arena.seat.wire import Started
+from arena.tournament.admission import reading_of, sandbox_notices, why_absent
+from arena.tournament.files import TournamentFile
+from arena.tournament.planning import propose
+from arena.tournament.running import fixture_of
+from arena.tournament.settings import BotEntry, EventSettings, Settings
+from arena.tournament.workers import Workers
+
+LADDER = {
+    "move": ("constant", "cycle", "copycat", "beat-last", "win-stay", "frequency", "markov", "random"),
+    "choose": ("random", "frequency", "counter-sequence", "penney-optimal"),
+}
+"""For each of a bot's functions, its opponents from the easiest up."""
+
+_USUAL_GAMES = Settings(event=[EventSettings(game=game) for game in ("rpsls", "rps", "penney", "humble-nishiyama")])
+
+
+def check_up(spec: str, file: TournamentFile | None, flags: Settings) -> Checkup:
+    """One match against each rung, at every event of the file that the bot can play."""
+    entry = _only_bot(spec)
+    house = {"bots": [BotEntry(bot=name) for names in LADDER.values() for name in names], "gauntlet": "random"}
+    ladder = propose(file or TournamentFile(Path("check"), _USUAL_GAMES), flags.model_copy(update=house), False)
+    checkup = Checkup(entry.name, ladder.limits, (*ladder.notices, *sandbox_notices()))
+    if isinstance(entry, Rejection):
+        return replace(checkup, rejection=entry.reason)
+    with Workers(1) as workers:
+        ((started, conduct),) = workers.map(check_entry, [(entry, ladder.limits)])
+        if started is None:
+            return replace(checkup, rejection=conduct.fault.summary if conduct.fault else "", start=conduct)
+        events, absences = _events(ladder, entry, started, every=file is not None)
+        return replace(
+            checkup,
+            notices=(*checkup.notices, *reading_of(entry, started), *absences),
+            rejection="" if events else "it can't play any of these games",
+            start=conduct,
+            matches=tuple(_matches(ladder, events, entry, workers)),
+        )
+
+
+def _only_bot(spec: str) -> Entrant | Rejection:
+    intake = Intake(plugins.discover().bots)
+    intake.add(Request(spec))
+    entries, _ = intake.settle()
+    if len(entries) != 1:
+        raise InputError(f"{spec} holds {len(entries)} bots; check one at a time, or enter them all with `arena run`")
+    return entries[0]
+
+
+def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> tuple[list[Event], list[Notice]]:
+    """Unless the user chose the events, `rps` is only for bots that can't play `rpsls`."""
+    reasons = {event.name: why_absent(bot, started, event.rules.game) for event in ladder.events}
+    events = [e for e in ladder.events if not reasons[e.name] and (every or e.name != "rps" or reasons.get("rpsls", 1))]
+    worth_saying = [
+        e for e in ladder.events if reasons[e.name] and (not events or e.rules.game.function in started.functions)
+    ]
+    return events, [Notice(f"sits out {event.name}: {reasons[event.name]}", bot.name) for event in worth_saying]
+
+
+def _matches(
+    ladder: Tournament, events: list[Event], bot: Entrant, workers: Workers
+) -> Iterator[tuple[MatchRules, str, Match]]:
+    house = {entrant.name: entrant for entrant in ladder.entrants}
+    for event in events:
+        for name in LADDER[event.rules.game.function]:
+            (result,) = workers.map(
+                play_fixture, [(fixture_of(ladder, replace(event, repetitions=1), bot, house[name]),)]
+            )
+            yield event.rules, name, (match := result.matches[0])
+            if match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT:
+                return

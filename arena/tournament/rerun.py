@@ -1,0 +1,49 @@
+"""Finding one stored match, and playing it again from the frozen sources."""
+
+from dataclasses import dataclass, replace
+
+from arena.errors import InputError
+from arena.records import Event, Match
+from arena.referee import play_fixture
+from arena.store import Reader
+from arena.text import suggestion
+from arena.tournament.running import fixture_of
+from arena.tournament.workers import Workers
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    event: Event
+    names: tuple[str, str]
+    match: Match
+
+
+def find(reader: Reader, bots: list[str], event: str | None, repetition: int) -> StoredMatch:
+    """The match between the bots in the named event, or else in the first where they met."""
+    events = {e.name: e for e in reader.tournament.events}
+    known = [entrant.name for entrant in reader.tournament.entrants]
+    if event is not None and event not in events:
+        raise InputError(f'there is no event "{event}"' + suggestion(event, events, f"there are {', '.join(events)}"))
+    for bot in (bot for bot in bots if bot not in known):
+        raise InputError(f'no bot called "{bot}" played' + suggestion(bot, known, "entrants.csv lists them"))
+    fitting = [p for p in reader.pairings() if event in (None, p[0]) and set(bots) <= set(p[1:])]
+    if not fitting or len(set(bots)) < len(bots):
+        raise InputError(f"no match{' between ' * bool(bots)}{' and '.join(bots)} is stored for {event or 'any event'}")
+    name, a, b = min(fitting, key=lambda pairing: (list(events).index(pairing[0]), pairing))
+    if len({pairing[1:] for pairing in fitting}) > 1:
+        raise InputError(f'name the two bots, as in: arena replay {reader.folder} "{a}" "{b}"')
+    if repetition not in range(events[name].repetitions) or not (match := reader.match(name, a, b, repetition)):
+        raise InputError(f"there is no repetition {repetition}; they run from 0 to {events[name].repetitions - 1}")
+    return StoredMatch(events[name], (a, b), match)
+
+
+def play_again(reader: Reader, stored: StoredMatch) -> Match:
+    """Always in the sandbox, whatever the folder says, since the folder may be a stranger's."""
+    tournament = reader.tournament
+    entrants = {entrant.name: entrant for entrant in tournament.entrants}
+    fixture = fixture_of(tournament, stored.event, entrants[stored.names[0]], entrants[stored.names[1]])
+    only = range(stored.match.repetition, stored.match.repetition + 1)
+    with Workers(1) as workers:
+        sandboxed = replace(fixture, repetitions=only, limits=replace(fixture.limits, trusted=False))
+        (result,) = workers.map(play_fixture, [(sandboxed,)])
+    return result.matches[0]

@@ -1,5 +1,6 @@
 """What every convention provides, and what it is given to work with."""
 
+import inspect
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any
 
 from arena.formats.outline import Outline
 from arena.games import Game, HandGame
+from arena.text import suggestion
 
 CLASSIC = ("rock", "paper", "scissors")
 
@@ -80,6 +82,20 @@ class Convention:
     start: Callable[[Copy], Bot]
     sits_out: Callable[[Outline, Game], str] | None = None
     """Why it can't play a game that it has a function for, or nothing if it can."""
+
+
+def check_call(function: Any, call: str, arguments: tuple[None, ...], params: dict[str, Any]) -> None:
+    """Refuse at the entry check a function that could never be called as `call` describes."""
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+    except (TypeError, ValueError):
+        return
+    try:
+        signature.bind(*arguments, **params)
+    except TypeError as error:
+        unknown = next((key for key in params if key not in signature.parameters), "")
+        advice = suggestion(unknown, signature.parameters) if unknown else ""
+        raise BotError(f"the arena can't call {call}: {error}{advice}") from None
 
 
 def classic_only(outline: Outline, game: Game) -> str:

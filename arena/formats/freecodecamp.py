@@ -7,19 +7,26 @@ from arena.formats.outline import Outline, Signature
 
 
 def _fits(function: Signature) -> bool:
-    return function.required <= 1 <= len(function.names)
+    return function.required <= 1 <= len(function.names) and function.names[0] != "view"
 
 
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """`player`, whatever it calls its parameter; or else functions whose parameter is the previous play."""
     functions = {name: function for name, function in outline.functions.items() if _fits(function)}
-    if entry:
-        sure = entry in functions and (entry == "player" or _has_letters(outline))
-        return Recognition((entry,)) if sure else None
-    if "player" in functions:
+    if "player" in functions and entry in ("", "player"):
         return Recognition(("player",))
+    if not _has_letters(outline):
+        return None
+    # Made at run time, such as `player = make_player(3)`.
+    made = {"player"} & outline.bound - outline.functions.keys() - outline.classes.keys()
+    if entry:
+        return Recognition((entry,)) if entry in functions or entry in made else None
     others = tuple(name for name, function in functions.items() if "prev" in function.names[0].lower())
-    return Recognition(others, Confidence.POSSIBLE) if others and _has_letters(outline) else None
+    if others == ("move",):
+        return Recognition(others)
+    if made and "prev_play" in outline.words:
+        others = ("player",)
+    return Recognition(others, Confidence.POSSIBLE) if others else None
 
 
 def _has_letters(outline: Outline) -> bool:

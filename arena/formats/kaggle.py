@@ -1,40 +1,58 @@
 """Kaggle's competition: the file's last callable takes `(observation, configuration)` and returns a number."""
 
-import math
 import numbers
-import sys
-from types import ModuleType
 from typing import Any
 
-from arena.formats.convention import Bot, BotError, Confidence, Convention, Copy, IllegalMove, Recognition
+from arena.formats import kaggle_package
+from arena.formats.convention import (
+    Bot,
+    BotError,
+    Confidence,
+    Convention,
+    Copy,
+    IllegalMove,
+    Recognition,
+    check_call,
+)
 from arena.formats.outline import Outline, Signature
 from arena.games import Game, HandGame
 
-PACKAGE = "kaggle_environments"
 _FIELDS = {"lastOpponentAction", "signs", "episodeSteps", "remainingOverageTime"}
+_OBSERVATION = ("obs", "observation", "observations")
+_CONFIGURATION = ("conf", "config", "configuration", "cfg")
 
 
-def _fits(function: Signature) -> bool:
-    named = [name.strip("_").lower() for name in function.names[:2]]
-    by_name = any(name in ("obs", "observation", "conf", "config", "configuration", "cfg") for name in named)
-    return function.required <= 2 and (by_name or bool(function.fields_read(0) & {"step", *_FIELDS}))
+def _named(function: Signature, position: int, names: tuple[str, ...]) -> bool:
+    return any(name.strip("_").lower() in names for name in function.names[position : position + 1])
+
+
+def observes(function: Signature) -> bool:
+    """Whether a function's first parameter is Kaggle's observation, by its name or by its use."""
+    return function.required <= 2 and (
+        _named(function, 0, _OBSERVATION) or bool(function.fields_read(0) & {"step", *_FIELDS})
+    )
 
 
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """The entry is left to `start`, because only running the file shows which callable is last."""
+    functions, speaks_kaggle = outline.functions, bool(outline.words & _FIELDS)
+    if entry in functions:
+        return Recognition((entry,)) if observes(functions[entry]) or functions[entry].required == 2 else None
     if entry:
-        function = outline.functions.get(entry)
-        return Recognition((entry,)) if function and (_fits(function) or function.required == 2) else None
-    functions = list(outline.functions.values())
-    if any(map(_fits, functions)) or (outline.words & _FIELDS and (functions or outline.classes)):
+        return Recognition((entry,)) if speaks_kaggle and entry not in outline.classes else None
+    if any(map(observes, functions.values())) or ("lastOpponentAction" in outline.words and functions):
         return Recognition(("",))
-    last = list(outline.functions)[-1:]
-    return Recognition(("",), Confidence.POSSIBLE) if last and "agent" in last[0].lower() else None
+    possible = (speaks_kaggle and bool(functions or outline.classes)) or "agent" in outline.bound
+    if functions:
+        name, last = list(functions.items())[-1]
+        possible |= "agent" in name.lower() or _named(last, 1, _CONFIGURATION)
+        possible |= last.required == 2 and last.ignores_arguments
+    return Recognition(("",), Confidence.POSSIBLE) if possible else None
 
 
 def numbering(game: HandGame) -> list[str]:
     """The gestures in Kaggle's order, where each beats those an odd number behind it; empty if none fits."""
-    order = [game.gestures[0]]
+    order = ["rock" if "rock" in game.gestures else game.gestures[0]]
     while len(order) < len(game.gestures):
         fitting = (
             gesture
@@ -60,26 +78,8 @@ class Struct(dict[str, Any]):
         self.__dict__ = self
 
 
-def get_score(left_move: int, right_move: int) -> float:
-    """1, 0 or -1 for the left move, as the helper in Kaggle's package gives it."""
-    gap = left_move - right_move
-    return math.copysign(1, gap if gap % 2 else -gap) if gap else 0
-
-
-def _stand_in_for_package() -> None:
-    """Bots import `get_score` from Kaggle's package, which is too large to require for one function."""
-    parent = None
-    for part in (PACKAGE, "envs", "rps", "utils"):
-        name = f"{parent.__name__}.{part}" if parent else part
-        module = sys.modules.setdefault(name, ModuleType(name))
-        if parent:
-            setattr(parent, part, module)
-        parent = module
-    vars(parent).setdefault("get_score", get_score)
-
-
 def start(copy: Copy) -> Bot:
-    _stand_in_for_package()
+    kaggle_package.stand_in()
     entry = copy.entry
     if entry:
         agent = copy.entry_point()
@@ -88,6 +88,7 @@ def start(copy: Copy) -> Bot:
     else:
         raise BotError("running the file defines no function")
     taken = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
+    _check_agent(agent, entry, min(taken, 2), chosen=bool(copy.entry))
     order = numbering(copy.game) if isinstance(copy.game, HandGame) else []
     number = {gesture: position for position, gesture in enumerate(order)}
     configuration = Struct(
@@ -108,11 +109,24 @@ def start(copy: Copy) -> Bot:
     return Bot({"move": move}, entry)
 
 
+def _check_agent(agent: Any, entry: str, taken: int, chosen: bool) -> None:
+    try:
+        if isinstance(agent, type):
+            raise BotError(f"{entry} is a class, and a Kaggle bot is a function or an object that can be called")
+        check_call(agent, f"{entry}(observation, configuration)", (None,) * taken, {})
+    except BotError as error:
+        advice = "" if chosen else "; Kaggle plays the last callable in the file, so put the agent last"
+        raise BotError(f"{error}{advice}") from None
+
+
 def _gesture(action: Any, order: list[str]) -> object:
+    if action is None:
+        # Kaggle's runner fills in the action's default, and some published bots rely on that.
+        return order[0]
     if isinstance(action, str):
         return action
     plain = action.item() if getattr(action, "size", None) == 1 else action
-    if isinstance(plain, numbers.Real) and float(plain) in range(len(order)):
+    if isinstance(plain, numbers.Real) and not isinstance(plain, bool) and float(plain) in range(len(order)):
         return order[int(float(plain))]
     raise IllegalMove(action, f"a Kaggle bot returns a whole number from 0 to {len(order) - 1}")
 

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from arena.formats.convention import Bot, BotError, Confidence, Convention, Copy, Recognition
+from arena.formats.convention import Bot, BotError, Confidence, Convention, Copy, Recognition, check_call
 from arena.formats.outline import Outline, Signature
-from arena.text import suggestion
 
 FUNCTIONS = ("move", "choose")
 _VIEW_FIELDS = {"theirs", "mine", "rng", "gestures", "counters", "payoff", "symbols", "opponent", "round"}
@@ -20,7 +19,7 @@ def _takes_view(function: Signature | None) -> bool:
 def _uses_view(function: Signature | None) -> bool:
     if function is None or not _takes_view(function):
         return False
-    return "view" in function.names[0] or bool(function.fields_read(0) & _VIEW_FIELDS)
+    return "view" in function.names[0].lower().split("_") or bool(function.fields_read(0) & _VIEW_FIELDS)
 
 
 def recognise(outline: Outline, entry: str) -> Recognition | None:
@@ -59,7 +58,7 @@ def start(copy: Copy) -> Bot:
 def adopt(player: Any, name: str, params: dict[str, Any]) -> Bot:
     """The bot in a class, an object or a function. A function with a name of its own plays any game."""
     if isinstance(player, type):
-        _check_call(player, f"{name}()", (), params)
+        check_call(player, f"{name}()", (), params)
         player, params = player(**params), {}
     functions = {f: getattr(player, f) for f in FUNCTIONS if callable(getattr(player, f, None))}
     if not functions and not callable(player):
@@ -75,26 +74,13 @@ def _with_params(functions: dict[str, Any], params: dict[str, Any]) -> dict[str,
     ready = {}
     for name, function in functions.items():
         own = {key: value for key, value in params.items() if key in named[name]}
-        _check_call(function, f"{name}(view)", (None,), own | unclaimed)
+        check_call(function, f"{name}(view)", (None,), own | unclaimed)
         ready[name] = partial(function, **own, **unclaimed) if own or unclaimed else function
     return ready
 
 
 def _parameters(function: Callable[..., object], params: dict[str, Any]) -> list[str]:
     return list(inspect.signature(function).parameters) if params else []
-
-
-def _check_call(function: Any, call: str, arguments: tuple[None, ...], params: dict[str, Any]) -> None:
-    try:
-        signature = inspect.signature(function)
-    except (TypeError, ValueError):
-        return
-    try:
-        signature.bind(*arguments, **params)
-    except TypeError as error:
-        unknown = next((key for key in params if key not in signature.parameters), "")
-        advice = suggestion(unknown, signature.parameters) if unknown else ""
-        raise BotError(f"the arena can't call {call}: {error}{advice}") from None
 
 
 CONVENTION = Convention("native", recognise, start)

@@ -20,10 +20,14 @@ class Signature:
 
     @classmethod
     def of(cls, node: Function, bound: bool = False) -> "Signature":
-        decorators = {ast.unparse(d) for d in getattr(node, "decorator_list", ())}
+        decorators = {last_name(d) for d in getattr(node, "decorator_list", ())}
         skip = bound and "staticmethod" not in decorators
         names = tuple(argument.arg for argument in (*node.args.posonlyargs, *node.args.args))[skip:]
         return cls(names, len(names) - len(node.args.defaults), node)
+
+    @property
+    def ignores_arguments(self) -> bool:
+        return not any(isinstance(node, ast.Name) and node.id in self.names for node in ast.walk(self.node))
 
     def fields_read(self, position: int) -> set[str]:
         """The attributes and string keys that the body reads from one parameter."""
@@ -107,8 +111,9 @@ class Outline:
         return found
 
     def bases(self, name: str) -> list[str]:
-        """A class's parents, as they are written."""
-        return [ast.unparse(base) for base in self.classes[name].bases] if name in self.classes else []
+        """Those of a class's parents that could be in this file."""
+        parents = self.classes[name].bases if name in self.classes else []
+        return [parent.id for parent in parents if isinstance(parent, ast.Name)]
 
     def methods(self, name: str, seen: frozenset[str] = frozenset()) -> dict[str, Signature]:
         """A class's methods, with those it inherits within the file."""
@@ -126,12 +131,21 @@ class Outline:
         return tuple(name for name in names if not any(name in self.bases(n) for n in names if n != name))
 
 
-def _run_on_import(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    for node in nodes:
-        match node:
-            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()])):
-                yield from _run_on_import(node.orelse)
+def _run_on_import(body: list[ast.stmt]) -> Iterator[ast.AST]:
+    """Without recursion, since a long chain of `elif` or `+` is a very deep tree."""
+    pending: list[ast.AST] = [*reversed(body)]
+    while pending:
+        match node := pending.pop():
+            case ast.If(
+                ast.Compare(ast.Name("__name__"), [ast.Eq()]) | ast.Compare(_, [ast.Eq()], [ast.Name("__name__")])
+            ):
+                pending += reversed(node.orelse)
             case _:
                 yield node
                 if not isinstance(node, _SCOPES):
-                    yield from _run_on_import(ast.iter_child_nodes(node))
+                    pending += reversed(list(ast.iter_child_nodes(node)))
+
+
+def last_name(node: ast.AST) -> str:
+    """The `b` of `b` or `a.b`, and nothing for any other expression."""
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""

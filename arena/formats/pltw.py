@@ -1,5 +1,6 @@
 """Project Lead The Way's classes: `move(my_history, their_history)`, each a string of "r", "p" and "s"."""
 
+import inspect
 from typing import Any
 
 from arena.formats.convention import Bot, Convention, Copy, Recognition, classic_only
@@ -12,13 +13,13 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
     function = outline.functions.get(entry or "move")
     if function is None or not function.required <= 2 <= len(function.names):
         return None
-    renamed = "strategy_name" in outline.bound and not entry
+    renamed = "strategy_name" in outline.bound
     return Recognition((entry or "move",)) if renamed or set(function.names) >= _KEYWORDS else None
 
 
 def start(copy: Copy) -> Bot:
     player = copy.entry_point()
-    by_keyword = set(Outline(copy.source.decode()).functions[copy.entry].names) >= _KEYWORDS
+    by_keyword = inspect.signature(player).parameters.keys() >= _KEYWORDS
     mine = theirs = ""
 
     def move(view: Any) -> object:

@@ -3,16 +3,18 @@
 import ast
 import re
 
-from arena.formats.outline import Outline
+from arena.formats.outline import Outline, last_name
 
 _ERRORS = re.compile(
     r"name '(xrange|raw_input|unicode|basestring|long|reduce|cmp|unichr)' is not defined"
     r"|'(map|filter|zip|dict_keys|dict_values|dict_items)' object is not subscriptable"
     r"|object of type '(map|filter|zip)' has no len|'(map|filter|zip|dict_\w+|range)' object has no attribute"
-    r"|no attribute '(has_key|iteritems|itervalues|iterkeys|maxint)'|Missing parentheses in call to"
+    r"|'(range|map)' object does not support item|for [+*]: '(range|map|dict_\w+)'|list \(not \"(range|map)\"\)"
+    r"|module 'string' has no attribute '(maketrans|join|letters|lowercase|uppercase)'|'cmp' is an invalid keyword"
+    r"|no attribute '(has_key|iteritems|itervalues|iterkeys|maxint|izip|imap)'|Missing parentheses in call to"
     r"|multiple exception types must be parenthesized|leading zeros in decimal|parameters cannot be parenthesized"
 )
-_SYNTAX = re.compile(r"^\s*(print|exec)\s+[^\s(=]|<>|`.+`|\b\d+L\b|\bur['\"]|^\s*raise \w+,|\blambda ?\(")
+_SYNTAX = re.compile(r"^\s*(print|exec)\s+[^\s(=]|<>|`[^`]+`|\b\d+L\b|\bur['\"]|^\s*raise \w+,|\blambda ?\(")
 _ADVICE = " (this looks like Python 2; the arena runs Python 3)"
 
 
@@ -27,4 +29,8 @@ def division_line(outline: Outline) -> int | None:
     if "__future__.division" in outline.imports:
         return None
     divisions = [n for n in outline.nodes if isinstance(n, ast.BinOp | ast.AugAssign) and isinstance(n.op, ast.Div)]
-    return min((n.lineno for n in divisions if not re.search(r"\d\.|float\(", ast.unparse(n))), default=None)
+    return min((n.lineno for n in divisions if not any(map(_is_float, ast.walk(n)))), default=None)
+
+
+def _is_float(node: ast.AST) -> bool:
+    return last_name(node) == "float" or (isinstance(node, ast.Constant) and isinstance(node.value, float))

@@ -3,6 +3,7 @@
 import ast
 from typing import Any
 
+from arena.formats import kaggle
 from arena.formats.convention import Bot, BotError, Convention, Copy, Recognition, classic_only
 from arena.formats.outline import Outline
 
@@ -12,11 +13,16 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
     shared = {name for node in outline.nodes if isinstance(node, ast.Global) for name in node.names}
     if entry or "output" not in outline.bound | shared:
         return None
-    called = [node.func for node in outline.nodes if isinstance(node, ast.Call)]
-    reads = any(isinstance(n, ast.Name) and n.id == "input" and n not in called for n in outline.top_level)
-    other_entry = "player" in outline.functions or any(f.required == 2 for f in outline.functions.values())
+    if any(map(kaggle.observes, outline.functions.values())):
+        # A script that was ported to Kaggle often keeps its two globals.
+        return None
+    called = {node.func for node in outline.nodes if isinstance(node, ast.Call)}
+    uses = {n for n in outline.nodes if isinstance(n, ast.Name) and n.id == "input" and isinstance(n.ctx, ast.Load)}
+    other_entry = "player" in outline.functions or "move" in outline.functions
+    if (uses - called) & set(outline.top_level):
+        return Recognition(("",))
     letters = outline.strings & {"R", "P", "S"} or any(set(text) == set("RPS") for text in outline.strings)
-    return Recognition(("",)) if reads or (letters and not other_entry) else None
+    return Recognition(("",)) if letters and not other_entry and not uses & called else None
 
 
 def start(copy: Copy) -> Bot:

@@ -4,15 +4,15 @@ import ast
 import re
 from typing import Any
 
-from arena.formats.convention import Bot, Convention, Copy, Recognition, classic_only
-from arena.formats.outline import Outline
+from arena.formats.convention import Bot, Convention, Copy, Recognition, check_call, classic_only
+from arena.formats.outline import Outline, Signature, last_name
 from arena.games import Game, HandGame
 
 
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """The classes that can play alone: not the person at the keyboard, nor the base class of the others."""
     moves = {name: move for name in outline.classes if (move := outline.methods(name).get("move"))}
-    players = [name for name, move in moves.items() if not move.names]
+    players = [name for name, move in moves.items() if not move.names or _learns(outline, name, move)]
     if entry:
         return Recognition((entry,)) if entry in players else None
     roots = [name for name in players if not set(outline.bases(name)) & set(players)]
@@ -22,6 +22,11 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
     return Recognition(tuple(found)) if found else None
 
 
+def _learns(outline: Outline, name: str, move: Signature) -> bool:
+    """A defaulted parameter could be the view, unless the class also has `learn`."""
+    return move.required == 0 and "learn" in outline.methods(name)
+
+
 def _asks_a_person(outline: Outline, name: str, move: ast.AST) -> bool:
     """Whether `move` reaches `input()`, by itself or through the file's functions and its own methods."""
     bodies = outline.functions | outline.methods(name)
@@ -29,7 +34,7 @@ def _asks_a_person(outline: Outline, name: str, move: ast.AST) -> bool:
     seen: set[str] = set()
     while pending:
         calls = [node.func for node in ast.walk(pending.pop()) if isinstance(node, ast.Call)]
-        new = {ast.unparse(call).removeprefix("self.") for call in calls} - seen
+        new = {last_name(call) for call in calls} - seen
         seen |= new
         pending += [bodies[called].node for called in new & bodies.keys()]
     return bool(seen & {"input", "raw_input"}) or name.lower().startswith("human")
@@ -45,8 +50,11 @@ def sits_out(outline: Outline, game: Game) -> str:
 
 
 def start(copy: Copy) -> Bot:
-    player = copy.entry_point()(**copy.params)
-    learn = getattr(player, "learn", None)
+    kind = copy.entry_point()
+    check_call(kind, f"{copy.entry}()", (), copy.params)
+    player = kind(**copy.params)
+    if learn := getattr(player, "learn", None):
+        check_call(learn, f"{copy.entry}.learn(my_move, their_move)", (None, None), {})
 
     def move(view: Any) -> object:
         if view.round and learn:

@@ -11,6 +11,7 @@ _SYMBOL_NAMES = {"HEADS": "H", "HEAD": "H", "TAILS": "T", "TAIL": "T", "RED": "R
 
 def read_gesture(returned: object, game: HandGame) -> str:
     """The gesture meant by a name in any case, or by an initial that only one gesture has."""
+    unclear: list[str] = []
     for text in _readings(returned):
         word = " ".join(text.lower().split())
         if word in game.payoffs:
@@ -18,8 +19,9 @@ def read_gesture(returned: object, game: HandGame) -> str:
         meant = [gesture for gesture in game.gestures if word in (gesture[0], gesture.removesuffix("s"))]
         if len(meant) == 1:
             return meant[0]
-        if meant:
-            raise IllegalMove(returned, f"that could mean {' or '.join(meant[:4])}, so return the whole name")
+        unclear = unclear or meant
+    if unclear:
+        raise IllegalMove(returned, f"that could mean {' or '.join(unclear[:4])}, so return the whole name")
     shown = ", ".join(game.gestures[:7]) + ", ..." * (len(game.gestures) > 7)
     raise IllegalMove(returned, _FORGOT if returned is None else f"a move is one of {shown}")
 
@@ -40,7 +42,7 @@ def read_call(returned: object, game: CallingGame, opponent: str | None) -> str:
 def _readings(returned: object) -> list[str]:
     """The plain strings that a value could stand for, likeliest first."""
     if isinstance(returned, Enum):
-        return [returned.name, *_readings(returned.value)]
+        return [*_readings(returned.name), *_readings(returned.value)]
     if isinstance(returned, str):
         # This copies the characters out of a subclass without calling any of its methods.
         return [str.__getitem__(returned, slice(0, 200))]

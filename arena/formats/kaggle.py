@@ -1,5 +1,6 @@
 """Kaggle's competition: the file's last callable takes `(observation, configuration)` and returns a number."""
 
+import ast
 import numbers
 from typing import Any
 
@@ -33,6 +34,13 @@ def observes(function: Signature) -> bool:
     )
 
 
+def _answers_blindly(function: Signature) -> bool:
+    """Nothing but an agent takes two arguments, reads neither and returns a value."""
+    nodes = list(ast.walk(function.node))
+    reads = any(isinstance(node, ast.Name) and node.id in function.names for node in nodes)
+    return function.required == 2 and not reads and any(isinstance(n, ast.Return) and n.value for n in nodes)
+
+
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """The entry is left to `start`, because only running the file shows which callable is last."""
     functions, speaks_kaggle = outline.functions, bool(outline.words & _FIELDS)
@@ -46,7 +54,7 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
     if functions:
         name, last = list(functions.items())[-1]
         possible |= "agent" in name.lower() or _named(last, 1, _CONFIGURATION)
-        possible |= last.required == 2 and last.ignores_arguments
+        possible |= name not in ("player", "move", "choose") and _answers_blindly(last)
     return Recognition(("",), Confidence.POSSIBLE) if possible else None
 
 

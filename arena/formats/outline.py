@@ -25,10 +25,6 @@ class Signature:
         names = tuple(argument.arg for argument in (*node.args.posonlyargs, *node.args.args))[skip:]
         return cls(names, len(names) - len(node.args.defaults), node)
 
-    @property
-    def ignores_arguments(self) -> bool:
-        return not any(isinstance(node, ast.Name) and node.id in self.names for node in ast.walk(self.node))
-
     def fields_read(self, position: int) -> set[str]:
         """The attributes and string keys that the body reads from one parameter."""
         name, found = self.names[position : position + 1], set()

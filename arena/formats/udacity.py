@@ -4,7 +4,7 @@ import ast
 import re
 from typing import Any
 
-from arena.formats.convention import Bot, Convention, Copy, Recognition, check_call, classic_only
+from arena.formats.convention import CLASSIC, Bot, Convention, Copy, Recognition, check_call, classic_only
 from arena.formats.outline import Outline, Signature, last_name
 from arena.games import Game, HandGame
 
@@ -41,11 +41,11 @@ def _asks_a_person(outline: Outline, name: str, move: ast.AST) -> bool:
 
 
 def sits_out(outline: Outline, game: Game) -> str:
-    """Its moves are words, so it can play any game whose gestures its source names."""
+    """Its moves are words, so it can play any game whose other gestures its source names."""
     words = {word for text in outline.strings for word in re.findall(r"\w+", text.lower())}
     if not classic_only(outline, game) or not isinstance(game, HandGame):
         return ""
-    unknown = [gesture for gesture in game.gestures if gesture not in words]
+    unknown = [gesture for gesture in game.gestures if gesture not in words and gesture not in CLASSIC]
     return f"the source never mentions {' or '.join(unknown[:2])}" if unknown else ""
 
 

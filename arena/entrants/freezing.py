@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from arena.entrants.sources import Source
 from arena.entrants.trees import Unreadable
-from arena.formats.outline import Outline
+from arena.formats.outline import Outline, last_name
 from arena.records import Program
 from arena.text import suggestion
 
@@ -80,16 +80,26 @@ def _player(main: Source, entry: str) -> tuple[str, str]:
     convention, seen = fit
     if len(seen.players) > 1:
         example = f"{posixpath.basename(main.path)}:{seen.players[-1]}"
-        raise Unreadable(f"{main.path} holds several players ({', '.join(seen.players)}); name one, as in {example}")
+        advice = f"keep only one, or name one as in {example}"
+        raise Unreadable(f"{main.path} holds several players ({', '.join(seen.players)}); {advice}")
     return convention, seen.players[0]
 
 
 def _what_is_missing(outline: Outline) -> str:
     for name, function in outline.functions.items():
+        where = f"{name} on line {function.node.lineno}"
+        if name == "move" and "my_history" in function.names:
+            return f"{where} must take two arguments, as in move(my_history, their_history)"
         if name in ("move", "choose"):
-            return f"{name} on line {function.node.lineno} must take one argument, as in {name}(view)"
+            return f"{where} must take one argument, as in {name}(view)"
         if name.lower() in ("move", "choose"):
-            return f'{name} on line {function.node.lineno} must be spelled "{name.lower()}"'
+            return f'{where} must be spelled "{name.lower()}"'
+        if name == "player" and function.required > 1:
+            return f"{where} is given only the previous play, so its other parameters need defaults"
+    if takers := [name for name, function in outline.functions.items() if function.names[:1] == ("view",)]:
+        return f"if {takers[-1]} is the function that plays, call it move or choose"
+    if movers := [name for name in outline.classes if "move" in outline.methods(name)]:
+        return f"{movers[-1]}.move must take (self, view) or only (self), and can't ask for input()"
     return "define move(view) or choose(view)"
 
 
@@ -102,5 +112,5 @@ def _libraries(imported: set[str]) -> tuple[str, ...]:
 def _keeps_to_itself(outline: Outline) -> bool:
     """Whether all of a bot's state is in its own globals and its own `random`, as far as its source shows."""
     calls = [node.func for node in outline.nodes if isinstance(node, ast.Call)]
-    called = {call.attr if isinstance(call, ast.Attribute) else getattr(call, "id", "") for call in calls}
+    called = set(map(last_name, calls))
     return {name.partition(".")[0] for name in outline.imports} <= _STATELESS and not called & _REACHES_OUT

@@ -61,7 +61,7 @@ class Intake:
     def settle(self) -> tuple[list[Entrant | Rejection], list[Notice]]:
         """Every bot asked for, under a name of its own, and a notice of those that are alike."""
         found = list(self._found.values())
-        entered = {os.path.realpath(bot.origin.place): bot.names[0] for bot in found if bot.program}
+        entered = {os.path.realpath(bot.origin.place): bot.names[0] for bot in found if bot.program or bot.holds_player}
         entries: list[Entrant | Rejection] = []
         for bot, name in zip(found, _names(found), strict=True):
             if rival := next((entered[p] for p in map(os.path.realpath, bot.borrowed) if p in entered), None):
@@ -89,12 +89,18 @@ class Intake:
         if spec.strip() and os.path.exists(path):
             return _from_path(path, entry)
         if matches := sorted(glob.glob(os.path.expanduser(file), root_dir=base)):
-            return [found for match in matches for found in _from_path(base / match, entry)]
+            return _without_helpers([found for match in matches for found in _from_path(base / match, entry)])
         if re.search(r"[/\\.]", file):
             nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
             raise InputError(f'there is no file or folder "{path}"' + suggestion(path.name, nearby))
         nearby = [*known, *(name for name in os.listdir(base) if sources.is_source(name))]
         raise InputError(f'unknown bot "{spec}"' + suggestion(spec, nearby, "`arena bots` lists them"))
+
+
+def _without_helpers(found: list[Found]) -> list[Found]:
+    """A pattern such as `*.py` also matches the modules that its bots import."""
+    borrowed = {os.path.realpath(place) for bot in found for place in bot.borrowed}
+    return [bot for bot in found if bot.holds_player or os.path.realpath(bot.origin.place) not in borrowed]
 
 
 def _from_plugin(name: str, bot: PluginBot) -> Found:

@@ -28,6 +28,7 @@ def _shape(outline: Outline) -> Iterator[object]:
     """The syntax tree, with each name that the author chose replaced by the order of its first use."""
     chosen = {node.arg for node in outline.nodes if isinstance(node, ast.arg)}
     chosen |= {node.name for node in outline.nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    chosen |= {node.asname for node in outline.nodes if isinstance(node, ast.alias) and node.asname}
     stored = [node for node in outline.nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
     chosen |= {getattr(node, "id", "") or getattr(node, "attr", "") for node in stored}
     numbers: dict[str, int] = {}

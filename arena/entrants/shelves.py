@@ -1,5 +1,6 @@
 """Telling the bots in a set of files from their helpers, old versions and tests."""
 
+import math
 import posixpath
 import re
 from dataclasses import dataclass, replace
@@ -7,13 +8,19 @@ from dataclasses import dataclass, replace
 from arena.entrants import freezing, platforms, sources, trees
 from arena.entrants.sources import Source, stem
 from arena.entrants.trees import Tree, Unreadable
+from arena.formats import native
 from arena.formats.convention import Confidence
 from arena.records import Origin, Program
 
 _NEVER_A_BOT = re.compile(r"(?i)(^|/)(tests?/|test_[^/]*$|[^/]*_tests?\.py$|(tests?|conftest|setup)\.py$)")
-_HELPER_NAME = re.compile(r"(?i)helpers?|utils?|utilities|players?|base\w*|common|lib|tools|constants|__init__")
+_HELPER_NAME = re.compile(
+    r"(?i)(\w+_)?(helpers?|utils?)(_\w+)?|utilities|players?|base(_\w+)?|common|lib|tools|constants|__init__"
+)
 _NOT_A_STUDENT = re.compile(r"(?i)tests?|data|docs?|results|models?|assets|images|build|dist|.*\.egg-info")
-_VERSION = re.compile(r"(?i)(?:\s*\((\d+)\)|[-_ ]v(?:ersion)?[-_ ]?(\d+)|-(\d+))$")
+_VERSION = re.compile(
+    r"(?i)(?:\s*\((\d+)\)|[-_ ]v(?:ersion)?[-_ ]?(\d+)|-(\d+)|[-_ ]+(?:(old|backup|bak|copy)|(final|new|latest)))$"
+)
+_SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?)/")
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,8 @@ class Found:
     reason: str = ""
     borrowed: tuple[str, ...] = ()
     """The places of its helper modules."""
+    holds_player: bool = False
+    """Whether its file is someone's entry even if it is refused, so that nobody else may import it."""
 
 
 class Shelf:
@@ -52,11 +61,12 @@ class Shelf:
     def freeze(self, main: Source, names: tuple[str, ...], origin: Origin, entry: str = "", own: bool = False) -> Found:
         """`own` says that the shelf is all one student's, so that the bot may have the data files it names."""
         helpers = self.helpers(main)
+        found = Found(names, origin, holds_player=bool(main.fit) and not _is_helper(main, imported=True))
         try:
             program = freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
         except Unreadable as error:
-            return Found(names, origin, reason=str(error))
-        return Found(names, origin, program, borrowed=tuple(h.place for h in helpers if h.place != main.place))
+            return replace(found, reason=str(error))
+        return replace(found, program=program, borrowed=tuple(h.place for h in helpers if h.place != main.place))
 
     def _data(self, modules: list[Source]) -> dict[str, bytes]:
         strings = {text for module in modules if module.outline for text in module.outline.strings}
@@ -83,11 +93,13 @@ def _confidence(source: Source) -> int:
 
 def in_tree(tree: Tree, label: str, place: str) -> list[Found]:
     """Every bot in a folder or zip, and every submission in it that has none."""
-    students, rest = platforms.sort_by_student(tree)
-    folders = trees.top_folders(tree)
-    loose = [path for path in tree if "/" not in path and path.lower().endswith((*sources.SUFFIXES, ".zip"))]
-    if not students and not loose and len(folders) == 1:
-        return in_tree(trees.below(tree, folders[0]), folders[0], f"{place}/{folders[0]}")
+    while True:
+        students, rest = platforms.sort_by_student(tree)
+        folders = trees.top_folders(tree)
+        loose = [path for path in tree if "/" not in path and path.lower().endswith((*sources.SUFFIXES, ".zip"))]
+        if students or loose or len(folders) != 1:
+            break
+        tree, label, place = trees.below(tree, folders[0]), folders[0], f"{place}/{folders[0]}"
     found = [bot for student in students for bot in _of_student(student, place, several=False)]
     return found + _in_plain_folder(rest, label, place)
 
@@ -106,18 +118,36 @@ def _in_plain_folder(tree: Tree, label: str, place: str) -> list[Found]:
     for name, files in folders.items():
         theirs = _of_student(platforms.Submission(stem(name), "", files=files), f"{place}/{name}", several=True)
         found += [bot for bot in theirs if bot.program or not _NOT_A_STUDENT.fullmatch(name)]
-    if sum(bool(source.fit) for source in bots) == 1 and not any(bot.program for bot in found):
+    if not any(bot.program for bot in found) and (main := _only_bot(shelf, bots)):
         # One bot's own folder: its data is its own, and the scripts that drive it are not submissions.
-        main = next(source for source in bots if source.fit)
-        bots = [s for s in bots if main.path not in [helper.path for helper in shelf.helpers(s)]]
+        bots = [source for source in bots if source.path not in _harness(shelf, bots, main)]
         return [shelf.freeze(s, file_names(s.path, label), Origin(s.place), own=s is main) for s in bots] + found
     students = {name for name in folders if name in packages}
     shared = Shelf({path: file for path, file in tree.items() if path.partition("/")[0] not in students})
     return [shared.freeze(source, file_names(source.path, label), Origin(source.place)) for source in bots] + found
 
 
+def _only_bot(shelf: Shelf, files: list[Source]) -> Source | None:
+    """The one file with a player in it, not counting the sparring partners that it is tried against."""
+    players = sorted((source for source in files if source.fit), key=_confidence)
+    if not players:
+        return None
+    harness = _harness(shelf, files, players[-1])
+    return players[-1] if all(source.path in harness for source in players[:-1]) else None
+
+
+def _harness(shelf: Shelf, files: list[Source], main: Source) -> set[str]:
+    """The scripts that import a bot without being one, and the collections of opponents that they import."""
+    paths: set[str] = set()
+    for script in (source for source in files if not source.fit):
+        used = shelf.helpers(script)
+        if main.path in [source.path for source in used]:
+            paths |= {script.path, *(s.path for s in used if s.path != main.path and _is_helper(s, imported=True))}
+    return paths
+
+
 def _has_a_bot(files: Tree) -> bool:
-    return any(not _is_helper(source, imported=True) for source in Shelf(files).candidates(list(files)))
+    return any(s.fit and not _is_helper(s, imported=True) for s in Shelf(files).candidates(list(files)))
 
 
 def _is_helper(source: Source, imported: bool) -> bool:
@@ -125,7 +155,10 @@ def _is_helper(source: Source, imported: bool) -> bool:
     generic = bool(_HELPER_NAME.fullmatch(stem(source.path)))
     if not imported:
         return generic and not source.fit and not source.problem
-    plays = _confidence(source) == Confidence.SURE or (source.outline and "move" in source.outline.functions)
+    if source.problem:
+        return generic
+    named = source.outline and source.outline.functions.keys() & set(native.FUNCTIONS)
+    plays = _confidence(source) == Confidence.SURE or named
     return generic or not (source.fit and plays)
 
 
@@ -152,14 +185,25 @@ def _of_student(student: platforms.Submission, place: str, several: bool) -> lis
     if len(mains) == 1:
         return [shelf.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)]
     if several:
-        return [shelf.freeze(m, file_names(m.path, student.name)[-2:], Origin(m.place), own=True) for m in mains]
+        return [shelf.freeze(m, _names_within(student.name, m.path), Origin(m.place), own=True) for m in mains]
     listed = ", ".join(main.path for main in mains)
     return [Found(names, origin, reason=f"several files hold a bot ({listed}); submit only the one to play")]
 
 
+def _names_within(folder: str, path: str) -> tuple[str, ...]:
+    return (
+        f"{folder}/{stem(path)}",
+        f"{folder}/{posixpath.join(posixpath.dirname(path), stem(path))}",
+        f"{folder}/{path}",
+    )
+
+
 def _mains(shelf: Shelf, uploads: dict[str, int]) -> list[Source]:
     """The files that a student means to be played or, failing that, the one that best explains why none can."""
-    latest = {_unversioned(s.path): s for s in sorted(shelf.candidates(list(shelf.tree)), key=_version)}
+    candidates = shelf.candidates(list(shelf.tree))
+    current = [source for source in candidates if not _SET_ASIDE.search(source.path)]
+    current = current if any(source.fit or source.problem for source in current) else candidates
+    latest = {_unversioned(source.path): source for source in sorted(current, key=_version)}
     files = list({(source.text or source.path): source for source in reversed(latest.values())}.values())[::-1]
     imports = {source.path: {helper.path for helper in shelf.helpers(source)} for source in files if source.fit}
     sure = {source.path for source in files if _confidence(source) == Confidence.SURE}
@@ -169,15 +213,20 @@ def _mains(shelf: Shelf, uploads: dict[str, int]) -> list[Source]:
     best = max(map(_confidence, unused), default=0)
     bots = [source for source in unused if best and _confidence(source) == best]
     broken = [source for source in unused if source.problem]
+    if broken:
+        # A broken file's imports can't be read, so its base class would otherwise play in its place.
+        bots = [source for source in bots if not _HELPER_NAME.fullmatch(stem(source.path))]
     if uploads and (bots or broken):
         return [max(bots + broken, key=lambda s: uploads.get(s.path, uploads.get(f"{s.path.split('/')[0]}.zip", 0)))]
-    return (bots if best == Confidence.SURE else broken[:1] or bots) or unused[:1]
+    return (bots if bots and best == Confidence.SURE else broken[:1] or bots) or unused[:1]
 
 
 def _unversioned(path: str) -> str:
     return posixpath.join(posixpath.dirname(path), _VERSION.sub("", stem(path)).lower())
 
 
-def _version(source: Source) -> int:
-    match = _VERSION.search(stem(source.path))
-    return int(next(filter(None, match.groups()))) if match else 0
+def _version(source: Source) -> float:
+    if (match := _VERSION.search(stem(source.path))) is None:
+        return 0
+    *numbers, older, newest = match.groups()
+    return -1 if older else math.inf if newest else float(next(filter(None, numbers)))

@@ -3,9 +3,11 @@
 import ast
 import json
 import re
+import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from arena.entrants.trees import File, Unreadable
 from arena.formats import CONVENTIONS, python2
@@ -59,26 +61,34 @@ def read(path: str, file: File) -> Source:
             return _notebook(path, file.place, decode(data))
     except Unreadable as error:
         return Source(path, file.place, problem=f"{path} {error}")
-    return parsed(path, file.place, _python_text(data))
+    text = _python_text(data)
+    if header := _WRITES_FILE.match(text):
+        # A cell pasted whole from a Kaggle notebook.
+        text = "\n" * header[0].count("\n") + text[header.end() :]
+    return parsed(path, file.place, text)
 
 
-def parsed(path: str, place: str, text: str) -> Source:
+def parsed(path: str, place: str, text: str, locate: Callable[[int], str] = "line {}".format) -> Source:
     problem = f"{path} is larger than the limit of {LARGEST_SOURCE >> 20} MB for source"
     try:
         if len(text) <= LARGEST_SOURCE:
             return Source(path, place, text, Outline(text, "<bot>"))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        problem = _syntax_problem(path, text, error)
+        problem = _syntax_problem(path, text, error, locate)
     return Source(path, place, text, problem=problem)
 
 
-def _syntax_problem(path: str, text: str, error: Exception) -> str:
+def _syntax_problem(path: str, text: str, error: Exception, locate: Callable[[int], str]) -> str:
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         return f"{path} is not plain text; save it from a code editor, not a word processor"
+    if re.search(r"(?m)^```", text):
+        return f"{path} holds Markdown's ``` lines; keep only the code between them"
     if not isinstance(error, SyntaxError) or not error.lineno:
         return f"{path} is too deeply nested for Python to read"
     line = text.split("\n")[error.lineno - 1 : error.lineno]
-    return f"{path}, line {error.lineno}: {type(error).__name__}: {error.msg}{python2.hint(error.msg, ''.join(line))}"
+    return (
+        f"{path}, {locate(error.lineno)}: {type(error).__name__}: {error.msg}{python2.hint(error.msg, ''.join(line))}"
+    )
 
 
 def _python_text(data: bytes) -> str:
@@ -94,6 +104,7 @@ def _notebook(path: str, place: str, text: str) -> Source:
     """The bot that a `%%writefile` cell holds, as on Kaggle; or else all the code cells as one file."""
     try:
         cells = ["".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "code"]
+        cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Unreadable("is not a notebook that Jupyter could open") from None
     written: dict[str, str] = {}
@@ -105,9 +116,21 @@ def _notebook(path: str, place: str, text: str) -> Source:
     bots = [name for name in bots if name in _SUBMITTED_AS][:1] or bots
     if len(bots) > 1:
         raise Unreadable(f"writes several bots ({', '.join(bots)}); name the one to play submission.py")
-    code = written[bots[0]] if bots else "\n".join(_as_python(cell) for cell in cells)
-    whole = parsed(path, place, code)
+    if bots:
+        whole = parsed(path, place, written[bots[0]], lambda line: f"line {line} of {bots[0]}")
+    else:
+        code = [_as_python(cell) for cell in cells]
+        whole = parsed(path, place, "\n".join(code), partial(_in_cells, code))
     return Source(path, place, whole.text, whole.outline, whole.problem, companions)
+
+
+def _in_cells(cells: list[str], line: int) -> str:
+    """Where a line of the joined cells is in the notebook."""
+    for number, cell in enumerate(cells, 1):
+        if line <= (length := cell.count("\n") + 1):
+            return f"code cell {number}, line {line}"
+        line -= length
+    return "last code cell"
 
 
 def _as_python(cell: str) -> str:
@@ -115,7 +138,7 @@ def _as_python(cell: str) -> str:
     cell = cell.rstrip("\n")
     if re.match(r"\s*%%(?!time|capture)", cell):
         return re.sub(r"(?m)^", "# ", cell)
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
         ast.parse(cell)
         return cell
-    return re.sub(r"(?m)^([ \t]*)(?=[%!]\S|! \S|pip install)", r"\1pass  # ", cell)
+    return re.sub(r"(?m)^([ \t]*)(?=[%!]\S|! \S|pip install|\w+ *= *[%!]|[\w.]+\?+$|\?+\w)", r"\1pass  # ", cell)

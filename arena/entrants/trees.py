@@ -22,7 +22,8 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _NOT_SUBMITTED = ("pyvenv.cfg", "arena.db")
-"""Files that mark a virtual environment and a results folder."""
+"""Files that mark a virtual environment and a results folder, unless a student's code lies beside them."""
+_CODE = (".py", ".ipynb")
 
 
 class Unreadable(Exception):
@@ -77,7 +78,10 @@ def _refuse_if_top(folder: Path, error: OSError) -> None:
 
 
 def _worth_entering(folder: Path) -> bool:
-    return not _CLUTTER.search(folder.name) and not any(os.path.exists(folder / name) for name in _NOT_SUBMITTED)
+    if _CLUTTER.search(folder.name):
+        return False
+    marked = any(os.path.exists(folder / name) for name in _NOT_SUBMITTED)
+    return not marked or any(path.suffix in _CODE for path in folder.glob("*"))
 
 
 def of_zip(source: Path | bytes, place: str) -> Tree:
@@ -94,12 +98,29 @@ def of_zip(source: Path | bytes, place: str) -> Tree:
     if (total := sum(member.file_size for member in members)) > MOST_BYTES:
         raise Unreadable(f"unpacks to {total >> 20:,} MB, and the limit is {MOST_BYTES >> 20:,} MB")
     named = {_member_path(member): member for member in members}
-    skipped = tuple(p.removesuffix(name) for p in named for name in _NOT_SUBMITTED if p.endswith(f"/{name}"))
-    return {
-        path: File(f"{place}/{path}", member.file_size, partial(archive.read, member))
-        for path, member in sorted(named.items())
-        if path and not (_CLUTTER.search(path) or path.startswith(skipped) or stat.S_ISLNK(member.external_attr >> 16))
-    }
+    marked = {p.removesuffix(name) for p in named for name in _NOT_SUBMITTED if p.endswith(f"/{name}")}
+    skipped = tuple(marked - {p[: p.rfind("/") + 1] for p in named if p.endswith(_CODE)})
+    tree: Tree = {}
+    for path, member in named.items():
+        if not path or path.startswith(skipped):
+            continue
+        if (clutter := _CLUTTER.search(path)) or stat.S_ISLNK(member.external_attr >> 16):
+            # A student who sent nothing else must still be accounted for.
+            if folder := path[: clutter.start()] if clutter else path.rpartition("/")[0]:
+                tree[f"{folder}/"] = _EMPTY
+        else:
+            tree[path] = File(f"{place}/{path}", member.file_size, partial(_unpack, archive, member))
+    return dict(sorted(tree.items()))
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Never more than the declared size, which `zipfile` can hold to only for these two methods."""
+    if member.flag_bits & 1:
+        raise Unreadable("is locked with a password; zip it again without one")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("is compressed in an unusual way; zip it again with the standard method, deflate")
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)
 
 
 def _member_path(member: zipfile.ZipInfo) -> str:

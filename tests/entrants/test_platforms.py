@@ -1,0 +1,110 @@
+import pytest
+
+from arena.errors import InputError
+
+ROCK, PAPER = (f"def move(view):\n    return {gesture!r}\n" for gesture in ("rock", "paper"))
+METADATA = """\
+---
+submission_9:
+  :submitters:
+  - :name: Ada King
+    :sid: '007'
+    :email: ada@example.org
+  :created_at: 2025-03-01 10:00:00.000000000 Z
+submission_10:
+  :submitters:
+  - :name: Ada King
+    :sid: '007'
+submission_11:
+  :submitters:
+  - :name: Bo Li
+    :sid:
+    :email: bo@example.org
+"""
+
+
+def students(taken):
+    return {name: (entrant.origin.student_id, entrant.origin.late) for name, entrant in taken.entrants.items()}
+
+
+def test_canvas_keeps_ids_and_lateness(take_class):
+    taken = take_class(
+        {
+            "kingada_101_9001_bot.py": ROCK,
+            "libo_LATE_102_9002_my_bot_2_3.py": ROCK,
+            "núñezjosé_103_9003_mi bot.py": ROCK,
+            "day-lewis--cy_late_104_9004_bot.py": ROCK,
+        }
+    )
+    assert students(taken) == {
+        "kingada": ("101", False),
+        "libo": ("102", True),
+        "núñezjosé": ("103", False),
+        "day-lewis--cy": ("104", True),
+    }
+
+
+def test_canvas_anonymous_names_are_told_apart_by_id(take_class):
+    taken = take_class({"anon_41_9001_bot.py": ROCK, "LATE_anon_42_9002_bot.py": ROCK})
+    assert students(taken) == {"anon_41": ("41", False), "anon_42": ("42", True)}
+
+
+@pytest.mark.parametrize("later", ["bot.py", "bot-1.py", "another.py"])
+def test_canvas_takes_the_latest_upload(take_class, later):
+    taken = take_class({"kingada_101_999_bot.py": ROCK, f"kingada_LATE_101_1000_{later}": PAPER})
+    assert (taken.source("kingada"), students(taken)) == (PAPER, {"kingada": ("101", True)})
+
+
+def test_canvas_gives_a_helper_back_its_name_and_only_to_its_owner(take_class):
+    bot = "import helpers\n" + ROCK
+    taken = take_class({"ada_1_10_bot.py": bot, "ada_1_11_helpers-1.py": "N = 1", "bo_2_12_bot.py": bot})
+    assert (taken.files("ada"), taken.files("bo")) == (["bot.py", "helpers.py"], ["bot.py"])
+
+
+def test_a_student_who_sent_no_code_is_rejected_with_what_they_did_send(take_class):
+    taken = take_class({"ada_1_10_bot.py": ROCK, "bo_2_11_essay.pdf": "%PDF", "cy_3_text.html": "<p>"})
+    assert taken.reasons.keys() == {"bo", "cy"}
+    assert "only essay.pdf" in taken.reasons["bo"]
+
+
+def test_a_students_own_zip_is_opened_and_a_bad_one_costs_only_them(take_class, zipped):
+    good, escaping = zipped({"work/bot.py": PAPER}), zipped({"../bot.py": ROCK})
+    taken = take_class({"ada_1_10_a.zip": good, "bo_2_11_b.zip": escaping, "cy_3_12_c.zip": "junk"})
+    assert taken.source("ada") == PAPER
+    assert "points outside" in taken.reasons["bo"]
+    assert "not a zip" in taken.reasons["cy"]
+
+
+def test_a_name_like_canvass_among_plain_files_is_not_a_student(take_class):
+    assert take_class({"markov_2_50_final.py": ROCK, "other.py": PAPER}).entrants.keys() == {
+        "markov_2_50_final",
+        "other",
+    }
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_moodle_is_read_in_each_of_its_forms_and_namesakes_are_kept_apart(take_class, joint):
+    people = {"Zoë O'Neil_7": ROCK, "Bo Li_8": ROCK, "Bo Li_9": PAPER}
+    taken = take_class({f"{who}_assignsubmission_file{joint}bot.py": bot for who, bot in people.items()})
+    assert students(taken) == {"Zoë O'Neil": ("7", False), "Bo Li (8)": ("8", False), "Bo Li (9)": ("9", False)}
+
+
+def test_two_different_bots_from_one_student_are_listed_rather_than_guessed_at(take_class):
+    taken = take_class({"Bo_8_assignsubmission_file/a.py": ROCK, "Bo_8_assignsubmission_file/b.py": PAPER})
+    assert "several files hold a bot (a.py, b.py)" in taken.reasons["Bo"]
+
+
+def test_gradescope_names_students_from_its_metadata_and_takes_their_latest(take_class):
+    files = {f"export/submission_{n}/bot.py": bot for n, bot in {9: ROCK, 10: PAPER, 11: ROCK, 12: ROCK}.items()}
+    taken = take_class(files | {"export/submission_metadata.yml": METADATA})
+    assert taken.source("Ada King") == PAPER
+    assert students(taken) == {
+        "Ada King": ("007", False),
+        "Bo Li": ("bo@example.org", False),
+        "submission_12": ("12", False),
+    }
+
+
+def test_unreadable_gradescope_metadata_stops_the_intake(take_class):
+    with pytest.raises(InputError, match=r"submission_metadata\.yml that can't be read"):
+        take_class({"submission_1/bot.py": ROCK, "submission_metadata.yml": "a: [b"})

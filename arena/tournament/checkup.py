@@ -61,7 +61,9 @@ def _only_bot(spec: str) -> Entrant | Rejection:
 def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> tuple[list[Event], list[Notice]]:
     """Unless the user chose the events, `rps` is only for bots that can't play `rpsls`."""
     reasons = {event.name: why_absent(bot, started, event.rules.game) for event in ladder.events}
-    events = [e for e in ladder.events if not reasons[e.name] and (every or e.name != "rps" or reasons.get("rpsls", 1))]
+    events = [
+        e for e in ladder.events if not reasons[e.name] and (every or e.name != "rps" or reasons.get("rpsls") != "")
+    ]
     worth_saying = [
         e for e in ladder.events if reasons[e.name] and (not events or e.rules.game.function in started.functions)
     ]

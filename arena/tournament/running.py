@@ -50,7 +50,7 @@ def played(
     with Workers(jobs) as workers:
         # Bad input is refused before a folder is made or touched.
         resumed = out is not None and _resumable(out, request)
-        fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress))
+        fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress and os.isatty(2)))
         folder = out or _new_folder(proposal.name)
         with closing(Writer(folder)) as writer:
             if fresh and not _resumable(folder, request):

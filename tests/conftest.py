@@ -1,0 +1,52 @@
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import arena
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write():
+    """Write a file in the test's folder, and give its path as `--bot` would take it."""
+
+    def write(name, text):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return name
+
+    return write
+
+
+@pytest.fixture
+def run():
+    """`arena.run`, seeded, small and in this process."""
+
+    def run(*bots, tournament=None, **settings):
+        usual = {"seed": 1, "jobs": 1, "progress": False}
+        usual |= {} if tournament else {"game": "rpsls", "repetitions": 2}
+        return arena.run(tournament, bots=list(bots) or None, **usual | settings)
+
+    return run
+
+
+@pytest.fixture
+def command():
+    """The real command, in a process of its own."""
+
+    def command(*words, **options):
+        line = [sys.executable, "-m", "arena", *map(str, words)]
+        return subprocess.run(line, capture_output=True, text=True, timeout=120, **options)
+
+    return command

@@ -1,0 +1,44 @@
+"""Each folder here was written in a released format. They are never regenerated."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from traces import matches_of
+
+import arena
+from arena.games import transcript
+from arena.report import spreadsheets
+from arena.store import Reader
+from arena.store.database import FORMAT_VERSION
+from arena.tournament import rerun
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def stored(request):
+    original = Path(__file__).with_name(f"format-{request.param}")
+    Path("copy").mkdir()
+    shutil.copy(original / "arena.db", "copy")
+    return original
+
+
+def test_an_old_folder_gives_the_tables_that_it_was_written_with(stored):
+    results = arena.load("copy")
+    spreadsheets.write(results)
+    for name in ("standings.csv", "matches.csv"):
+        then, now = (Path(folder, name).read_text().splitlines() for folder in (stored, "copy"))
+        assert [line[: len(old)] for line, old in zip(now, then, strict=True)] == then
+    assert list(results.rejected["bot"]) == ["typo"]
+    assert set(results.faults["line"]) == {1}
+    first, rounds = next(matches_of(results))
+    assert (first.bot_b, [r.b for r in rounds]) == ("cycle", ["rock", "paper", "scissors", "rock"])
+
+
+@pytest.mark.usefixtures("stored")
+def test_an_old_match_plays_again_to_the_same_cards_and_calls():
+    reader = Reader(Path("copy"))
+    found = rerun.find(reader, ["random"], None, 1)
+    rounds = [
+        transcript.unpack(found.event.rules.game, m.moves) for m in (found.match, rerun.play_again(reader, found))
+    ]
+    assert rounds[0] == rounds[1]

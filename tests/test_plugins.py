@@ -1,0 +1,43 @@
+import os
+
+import pytest
+
+HOOK = "import arena\n@arena.hookimpl\ndef arena_bots():\n    "
+BROKEN = {
+    "unimportable": ("import no_such_module", "No module named 'no_such_module'"),
+    "quitter": ("raise SystemExit(1)", "SystemExit"),
+    "raiser": (HOOK + "raise ValueError('oops')", "oops"),
+    "lister": (HOOK + "return ['a']", "must return a dict"),
+    "misspelt": (HOOK.replace("arena_bots", "arena_bot") + "return {}", "arena_bot"),
+    "claimer": (HOOK + "return {'cycle': 'claimer'}", '"cycle", but that name is taken'),
+}
+
+
+@pytest.fixture
+def install(write, tmp_path):
+    def install(name, source):
+        write(f"site/{name}.py", source)
+        write(f"site/{name}-1.dist-info/METADATA", f"Name: {name}\nVersion: 1\n")
+        write(f"site/{name}-1.dist-info/entry_points.txt", f"[arena]\n{name} = {name}\n")
+        return os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+
+    return install
+
+
+def test_a_broken_plugin_costs_a_warning_that_names_it(command, install):
+    for name, (source, _) in BROKEN.items():
+        environment = install(name, source)
+    done = command("run", "--game", "rps", "--bot", "cycle", "--bot", "markov", "--jobs", 1, env=environment)
+    assert done.returncode == 0
+    warnings = done.stderr.splitlines()
+    assert [name for name, (_, cause) in BROKEN.items() if not any(name in w and cause in w for w in warnings)] == []
+
+
+def test_a_plugins_bot_is_run_only_in_its_own_process(command, install, write, tmp_path):
+    environment = install("pack", HOOK + "return {'lone': 'lone_bot:Lone', 'lost': 'nowhere'}")
+    guard = f"import os\nassert 'PYTHONHASHSEED' in os.environ or open({str(tmp_path / 'imported')!r}, 'w')\n"
+    write("site/lone_bot.py", guard + "class Lone:\n    def move(self, view):\n        return 'paper'")
+    done = command("run", "--game", "rps", "--bot", "pack", "--bot", "constant", "--jobs", 1, env=environment)
+    assert "+1000.0" in done.stdout
+    assert 'Rejected lost: its plugin names the module "nowhere"' in done.stderr
+    assert not (tmp_path / "imported").exists()

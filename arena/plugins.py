@@ -1,5 +1,6 @@
 """The hooks by which an installed package adds bots and games, and what those packages offer."""
 
+import json
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -20,7 +21,11 @@ _hookspec = pluggy.HookspecMarker(GROUP)
 class _Hooks:
     @_hookspec
     def arena_bots(self) -> None:
-        """Return a dict from each bot's name to its "module" or "module:Name"."""
+        """Return a dict from each bot's name to its "module" or "module:Name", or a pair of that and its params."""
+
+    @_hookspec
+    def arena_missing(self) -> None:
+        """Return what has to be installed before this plugin's bots can play, or None if nothing does."""
 
     @_hookspec
     def arena_games(self) -> None:
@@ -31,6 +36,10 @@ class _Hooks:
 class PluginBot:
     plugin: str
     target: str
+    params: str = "{}"
+    """Keyword arguments for the target, as JSON."""
+    missing: str = ""
+    """What has to be installed before it can play."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class Installed:
     bots: dict[str, PluginBot] = field(default_factory=dict)
     games: dict[str, Game] = field(default_factory=dict)
     warnings: list[Notice] = field(default_factory=list)
+    unready: dict[str, PluginBot] = field(default_factory=dict)
+    """Bots that lack an optional dependency. They are mentioned only to someone who asks for them."""
 
 
 def discover() -> Installed:
@@ -47,7 +58,7 @@ def discover() -> Installed:
     installed = Installed()
     for point in sorted(entry_points(group=GROUP), key=lambda p: (p.value != "arena_house", p.name, p.value)):
         try:
-            bots, games = _offers(point.load())
+            bots, games = _offers(point.name, point.load())
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}"
             installed.warnings.append(Notice(f'plugin "{point.name}" ({point.value}) failed to load: {cause}'))
@@ -57,12 +68,13 @@ def discover() -> Installed:
         for name in taken:
             text = f'plugin "{point.name}" offers "{name}", but that name is taken; the first is kept'
             installed.warnings.append(Notice(text))
-        installed.bots.update({n: PluginBot(point.name, t) for n, t in bots.items() if n not in taken})
+        installed.bots.update({name: bot for name, bot in bots.items() if name not in taken and not bot.missing})
+        installed.unready.update({name: bot for name, bot in bots.items() if bot.missing})
         installed.games.update({name: game for name, game in games.items() if name not in taken})
     return installed
 
 
-def _offers(plugin: object) -> tuple[dict[str, str], dict[str, Game]]:
+def _offers(name: str, plugin: object) -> tuple[dict[str, PluginBot], dict[str, Game]]:
     # A manager for each plugin lets one fail without taking the others' answers with it.
     manager = pluggy.PluginManager(GROUP)
     manager.add_hookspecs(_Hooks)
@@ -70,11 +82,19 @@ def _offers(plugin: object) -> tuple[dict[str, str], dict[str, Game]]:
     manager.check_pending()
     bots, games = _answer(manager.hook.arena_bots), _answer(manager.hook.arena_games)
     games = {n: pkgutil.resolve_name(game) if isinstance(game, str) else game for n, game in games.items()}
-    if not all(isinstance(target, str) for target in bots.values()):
-        raise TypeError('arena_bots must give each bot as a string, "module" or "module:Name"')
     if not all(isinstance(game, Game) for game in games.values()):
         raise TypeError("arena_games must give each game as an arena.HandGame")
-    return bots, games
+    missing = str(next(iter(manager.hook.arena_missing()), ""))
+    return {n: _bot(name, offer, missing) for n, offer in bots.items()}, games
+
+
+def _bot(plugin: str, offer: object, missing: str) -> PluginBot:
+    match offer:
+        case str(target):
+            return PluginBot(plugin, target, missing=missing)
+        case (str(target), dict(params)):
+            return PluginBot(plugin, target, json.dumps(params, sort_keys=True), missing)
+    raise TypeError('arena_bots must give each bot as a string, "module" or "module:Name", or as (string, params)')
 
 
 def _answer(hook: Callable[[], list[Any]]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from arena.entrants import freezing, installed, likeness, objects, shelves, sour
 from arena.entrants.shelves import Found
 from arena.entrants.trees import Unreadable
 from arena.errors import InputError
-from arena.plugins import PluginBot
+from arena.plugins import PluginBot, discover
 from arena.records import Entrant, Notice, Origin, Rejection
 from arena.text import inert, shorten, suggestion
 
@@ -78,10 +78,8 @@ class Intake:
             name = objects.name_of(bot)
             return [Found((name,), Origin(f"<{name}>"), objects.freeze(bot))]
         spec, known = os.fspath(bot), self._plugin_bots
-        if isinstance(bot, str):
-            names = [spec] if spec in known else fnmatch.filter(known, spec)
-            if names := names or [name for name in known if known[name].plugin == spec]:
-                return [_from_plugin(name, known[name]) for name in sorted(names)]
+        if isinstance(bot, str) and (names := _named(spec, known)):
+            return [_from_plugin(name, known[name]) for name in names]
         file, entry = spec, ""
         if (named := re.fullmatch(r"(.+):(\w+)", spec)) and not os.path.exists(base / spec):
             file, entry = named.groups()
@@ -93,8 +91,16 @@ class Intake:
         if re.search(r"[/\\.]", file):
             nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
             raise InputError(f'there is no file or folder "{path}"' + suggestion(path.name, nearby))
+        if names := _named(spec, unready := discover().unready):
+            raise InputError(f'"{spec}" needs {unready[names[0]].missing}')
         nearby = [*known, *(name for name in os.listdir(base) if sources.is_source(name))]
         raise InputError(f'unknown bot "{spec}"' + suggestion(spec, nearby, "`arena bots` lists them"))
+
+
+def _named(spec: str, bots: Mapping[str, PluginBot]) -> list[str]:
+    """The plugins' bots that a name, a pattern or a plugin's own name stands for."""
+    names = [spec] if spec in bots else fnmatch.filter(bots, spec)
+    return sorted(names or [name for name, bot in bots.items() if bot.plugin == spec])
 
 
 def _without_helpers(found: list[Found]) -> list[Found]:
@@ -106,7 +112,7 @@ def _without_helpers(found: list[Found]) -> list[Found]:
 def _from_plugin(name: str, bot: PluginBot) -> Found:
     origin = Origin(f"<plugin {bot.plugin}>")
     try:
-        return Found((name,), origin, installed.freeze(bot.target))
+        return Found((name,), origin, replace(installed.freeze(bot.target), params=bot.params))
     except Unreadable as error:
         return Found((name,), origin, reason=str(error))
 
@@ -148,7 +154,7 @@ def _from_file(path: Path, folder: str, entry: str) -> Found:
 def _customised(bot: Found, request: Request) -> Found:
     if request.params and bot.program:
         try:
-            params = json.dumps(request.params, sort_keys=True)
+            params = json.dumps({**json.loads(bot.program.params), **request.params}, sort_keys=True)
         except (TypeError, ValueError):
             raise InputError(f'the params of "{request.bot}" must be numbers, text, lists or tables') from None
         label = ", ".join(f"{key}={value}" for key, value in request.params.items())

@@ -63,7 +63,7 @@ DEEDS = {
     "connects": ("import socket; socket.create_connection(('127.0.0.1', PORT), 2)", "crash"),
     "rigs-an-exception": ("raise type('E', (Exception,), {'__str__': lambda self: 1 / 0})()", "crash"),
     "rigs-a-str": (
-        "return type('S', (str,), {'__eq__': lambda *_: True, '__hash__': lambda _: 7, 'lower': lambda _: 'rock'})('x')",
+        "return type('S', (str,), {'__eq__': lambda *_: True, '__hash__': lambda _: 7, 'lower': lambda _: 'rock'})()",
         "illegal move",
     ),
     "walks-the-stack": (

@@ -2,6 +2,7 @@
 
 import ast
 import posixpath
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from arena.entrants.sources import Source
@@ -17,6 +18,8 @@ _STATELESS = {
     "__future__", "abc", "arena", "array", "bisect", "collections", "copy", "dataclasses", "enum", "fractions",
     "functools", "heapq", "itertools", "math", "operator", "random", "re", "statistics", "string", "time", "typing",
 }  # fmt: skip
+_NEVER_A_HELPER = {*sys.stdlib_module_names, *_LIBRARIES, "arena"}
+"""One student's random.py is not what the others mean by `import random`."""
 _REACHES_OUT = {"open", "exec", "eval", "__import__", "Random", "SystemRandom"}
 
 
@@ -24,6 +27,8 @@ def imported_paths(source: Source) -> Iterator[str]:
     """Every path, relative to the same root as the source's own, that its imports could mean."""
     home = posixpath.dirname(source.path)
     for name in sorted(source.outline.imports if source.outline else ()):
+        if name.partition(".")[0] in _NEVER_A_HELPER:
+            continue
         level = len(name) - len(name.lstrip("."))
         parts = name[level:].split(".") if name[level:] else []
         above = [home, *(home.rsplit("/", n)[0] for n in range(1, home.count("/") + 1)), ""]

@@ -3,15 +3,44 @@
 The pickle only ever travels to the bot's process, from the session of the person who wrote the bot.
 """
 
+import io
 import pickle
+from typing import Any
 
 from arena.formats import native
 from arena.formats.convention import Bot, Convention, Copy
 
 
+class _Unpickler(pickle.Unpickler):
+    """Supplies what `arena.entrants.objects` left out: generators for this match, and sets."""
+
+    def __init__(self, copy: Copy) -> None:
+        super().__init__(io.BytesIO(copy.source))
+        self._random = copy.namespace["__builtins__"]["__import__"]("random")
+        self._made: dict[int, object] = {}
+
+    def persistent_load(self, stand_in: Any) -> object:
+        number, kind, members = stand_in
+        if number not in self._made:
+            self._made[number] = self._make(kind, members)
+        return self._made[number]
+
+    def _make(self, kind: str, members: list[object]) -> object:
+        if kind in ("set", "frozenset"):
+            return set(members) if kind == "set" else frozenset(members)
+        if kind in ("random module", "global Random"):
+            return self._random if kind == "random module" else self._random.random.__self__
+        if kind == "Random":
+            return self._random.Random(self._random.getrandbits(128))
+        import numpy as np
+
+        make = np.random.default_rng if kind == "Generator" else np.random.RandomState
+        return make([self._random.getrandbits(32) for _ in range(4)])
+
+
 def start(copy: Copy) -> Bot:
     """Each unpickling builds new globals and new classes, so every match starts afresh."""
-    return native.adopt(pickle.loads(copy.source), copy.entry, copy.params)
+    return native.adopt(_Unpickler(copy).load(), copy.entry, copy.params)
 
 
 CONVENTION = Convention("object", lambda outline, entry: None, start)

@@ -14,11 +14,13 @@ from arena.text import shorten, suggestion
 
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
 _DEEPEST = 12
+_PICKLED_CODE = "<dynamic-code>"
+"""The file that cloudpickle says its functions came from."""
 
 
 def own_file(program: Program, path: str, main_path: str = "") -> str | None:
     """The name of the bot's file that a running path stands for, if it is one of them."""
-    if path == main_path:
+    if path == main_path or (program.convention == "object" and path == _PICKLED_CODE):
         return program.main
     path = path.replace(os.sep, "/")
     folder = main_path.replace(os.sep, "/").removesuffix(program.main)
@@ -59,11 +61,7 @@ def _returning_line(program: Program, entry: str, function: str, message: str) -
 
 def _own_frames(error: BaseException, program: Program, main_path: str) -> list[FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__)
-    if program.convention == "object":
-        home = os.path.dirname(os.path.dirname(__file__))
-        named = [(f, None if f.filename.startswith(home) else os.path.basename(f.filename)) for f in frames]
-    else:
-        named = [(frame, own_file(program, frame.filename, main_path)) for frame in frames]
+    named = [(frame, own_file(program, frame.filename, main_path)) for frame in frames]
     return [FrameSummary(name, f.lineno, f.name, line=f.line or "") for f, name in named if name]
 
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+from arena.formats import BotError
 from arena.seat import confine, wire
 from arena.seat.generators import seed_process
 from arena.seat.loading import brings_files, import_libraries, lay_out
@@ -91,8 +92,13 @@ def _prepare(seating: wire.Seating, leave: Callable[[int], NoReturn]) -> None:
     faulthandler.enable(2, all_threads=False)
     vars(os)["_exit"] = leave_a_trace
     sys.stdout = sys.stderr = _Prints()
+    sys.breakpointhook = _no_debugger
     sys.argv = [seating.program.main]
     seed_process(seating.seeds[0] + 1)
+
+
+def _no_debugger(*arguments: object, **keywords: object) -> NoReturn:
+    raise BotError("called breakpoint(), and a debugger works only with `arena run --trusted`")
 
 
 def _read_all(descriptor: int, size: int) -> bytes:

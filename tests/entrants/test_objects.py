@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -52,3 +55,40 @@ def test_what_cannot_be_frozen_is_explained(run):
     lock = threading.Lock()
     with pytest.raises(InputError, match="put it in a file"):
         run(lambda view: lock and "rock", "cycle")
+
+
+@pytest.mark.parametrize(
+    "dice",
+    [
+        "import random\npick = lambda: random.choice(G)",
+        "from random import choice\npick = lambda: choice(G)",
+        "from numpy.random import randint\npick = lambda: G[randint(3)]",
+        "import numpy\nown = numpy.random.default_rng()\npick = lambda: own.choice(G)",
+    ],
+)
+def test_a_sessions_generators_follow_the_seed_and_differ_between_matches(run, dice):
+    scores = []
+    for trusted in (False, True):
+        exec(
+            f"G = ['rock', 'paper', 'scissors']\n{dice}\ndef bot(view): return pick()",
+            session := {"__name__": "__main__"},
+        )
+        scores.append(list(run(session["bot"], "constant", repetitions=3, trusted=trusted).matches["score"]))
+    assert scores[0] == scores[1]
+    assert len(set(scores[0])) > 1
+
+
+def test_a_sets_order_in_the_session_is_no_part_of_a_bots_hash():
+    code = "from arena.entrants.objects import freeze\nS = set('abcdefgh')\nprint(freeze(lambda view: S).digest)"
+    hashes = {
+        subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": n}) for n in "12"
+    }
+    assert len(hashes) == 1
+
+
+def test_a_fault_names_the_line_in_the_users_own_file(run):
+    def bad(view):
+        return view.theirs[0]
+
+    fault = run(bad, "cycle").faults.iloc[0]
+    assert (fault["file"], fault["line"]) == ("test_objects.py", bad.__code__.co_firstlineno + 1)

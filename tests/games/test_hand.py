@@ -7,7 +7,11 @@ from hypothesis import strategies as st
 
 from arena.games import HandGame, MatchRules, RulesError, built_in, from_record, to_record
 
-VERBS = ["Scissors cuts paper", "Paper covers rock", "Rock crushes lizard", "Lizard poisons spock", "Spock smashes scissors", "Scissors decapitates lizard", "Lizard eats paper", "Paper disproves spock", "Spock vaporizes rock", "Rock crushes scissors"]
+VERBS = [
+    "Scissors cuts paper", "Paper covers rock", "Rock crushes lizard", "Lizard poisons spock", "Spock smashes scissors",
+    "Scissors decapitates lizard", "Lizard eats paper", "Paper disproves spock", "Spock vaporizes rock",
+    "Rock crushes scissors",
+]  # fmt: skip
 
 
 @pytest.mark.parametrize("name", ["rpsls", "rps7", "rps101"])

@@ -1,6 +1,6 @@
 """Bot tournaments for Rock-Paper-Scissors-Lizard-Spock and Penney's game.
 
-The names below, and `arena.testing`, are the public interface; every other module may change.
+The names below, `arena.plots` and `arena.testing` are the public interface; every other module may change.
 Each loads on first use, because every bot's process imports this package.
 """
 
@@ -8,13 +8,30 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.analysis import Results
     from arena.api import load, run
+    from arena.chances import odds, simulate
     from arena.errors import ArenaError, InputError
     from arena.games import HandGame
+    from arena.lab import compare, metrics
     from arena.plugins import hookimpl
     from arena.seat.views import CallingView, HandView
 
-__all__ = ["ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "hookimpl", "load", "run"]
+__all__ = [
+    "ArenaError",
+    "CallingView",
+    "HandGame",
+    "HandView",
+    "InputError",
+    "Results",
+    "compare",
+    "hookimpl",
+    "load",
+    "metrics",
+    "odds",
+    "run",
+    "simulate",
+]
 
+_MODULES = ("plots", "testing")
 _HOMES = {
     "ArenaError": "errors",
     "CallingView": "seat.views",
@@ -23,20 +40,24 @@ _HOMES = {
     "InputError": "errors",
     "Results": "analysis",
     "hookimpl": "plugins",
+    "compare": "lab",
     "load": "api",
+    "metrics": "lab",
+    "odds": "chances",
     "run": "api",
+    "simulate": "chances",
 }
 
 
 def __getattr__(name: str) -> object:
     from importlib import import_module
 
-    if name == "testing":
-        return import_module("arena.testing")
+    if name in _MODULES:
+        return import_module(f"arena.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
     return getattr(import_module(f"arena.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "testing"]
+    return [*__all__, *_MODULES]

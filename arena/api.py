@@ -1,27 +1,23 @@
 """`arena.run` and `arena.load`: a tournament from its settings to its tables."""
 
 import os
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import joblib
-
 from arena import analysis
 from arena.analysis import Results
 from arena.errors import InputError
-from arena.records import Tournament
 from arena.report import spreadsheets
 from arena.store import DATABASE, Reader
-from arena.text import inert
 from arena.tournament import running
+from arena.tournament.admission import warn_of
 from arena.tournament.files import read_tournament
 from arena.tournament.planning import propose
 from arena.tournament.settings import Settings, validated
+from arena.tournament.workers import job_count
 
 PathLike = str | os.PathLike[str]
-MOST_JOBS = 256
 
 
 def run(
@@ -41,13 +37,22 @@ def run(
     tournament file's keys, such as `rounds`, `repetitions`, `seed` and `gauntlet`, and override the file's.
     Bad input raises `InputError`. Rejected bots and other notices are given as warnings.
     """
-    return play(tournament, settings | {"game": game, "bots": bots}, out, jobs, trusted, progress, _warn)
+    return play(
+        tournament,
+        settings | {"game": game, "bots": bots},
+        out,
+        jobs,
+        trusted,
+        progress,
+        lambda settled, *_: warn_of(settled),
+    )
 
 
 def load(folder: PathLike) -> Results:
     """The results in a folder that a run wrote, finished or not."""
     path = Path(folder)
-    return analysis.read(Reader(path.parent if path.name == DATABASE else path))
+    reader = Reader(path.parent if path.name == DATABASE else path)
+    return analysis.read(reader, finished=not running.unplayed(reader.tournament, reader))
 
 
 def play(
@@ -63,7 +68,7 @@ def play(
     if "event" in overrides:
         raise InputError("several events need a tournament file")
     flags, file = validated(Settings, overrides), read_tournament(tournament)
-    workers, folder = _workers(jobs, trusted), None if out is None else Path(out).expanduser()
+    workers, folder = job_count(jobs, trusted), None if out is None else Path(out).expanduser()
     if folder:
         spreadsheets.check_room(folder)
     proposal = propose(file, flags, trusted)
@@ -72,18 +77,3 @@ def play(
         results = load(folder)
         spreadsheets.write(results)
     return results
-
-
-def _workers(jobs: int | None, trusted: bool) -> int:
-    """Trusted play stays in this process unless told otherwise, where a debugger can reach it."""
-    if jobs is None or jobs == -1:
-        return 1 if trusted and jobs is None else int(joblib.cpu_count())
-    if not isinstance(jobs, int) or not 1 <= jobs <= MOST_JOBS:
-        raise InputError(f"jobs should be from 1 to {MOST_JOBS}, or -1 for every core, not {jobs!r}")
-    return jobs
-
-
-def _warn(tournament: Tournament, folder: Path, already_played: int) -> None:
-    texts = [notice.text for notice in tournament.notices if not notice.bot]
-    for text in (*texts, *(f"rejected {r.name}: {r.reason}" for r in tournament.rejections)):
-        warnings.warn(inert(text), stacklevel=6)

@@ -8,7 +8,6 @@ from random import Random
 from typing import Any
 
 from arena import plugins
-from arena.entrants import Intake, Request
 from arena.errors import InputError
 from arena.formats import IllegalMove
 from arena.games import CallingGame, HandGame, MatchRules, Round, RulesError
@@ -18,6 +17,7 @@ from arena.seat import wire
 from arena.seat.moves import read_call, read_gesture
 from arena.tournament.admission import why_absent
 from arena.tournament.files import find_game
+from arena.tournament.planning import only_bot
 
 __all__ = ["BotFault", "Played", "play"]
 
@@ -54,12 +54,12 @@ def play(
     the best reply. The bot runs in this process, so its prints show and a debugger can stop in it.
     """
     __tracebackhide__ = True
-    installed = plugins.discover()
-    rules = find_game(os.fspath(game), Path(), installed.games)
+    rules = find_game(os.fspath(game), Path(), plugins.discover().games)
     options: dict[str, Any] = {k: v for k, v in {"length": length, "scoring": scoring}.items() if v is not None}
     if unknown := options.keys() - set(rules.options):
         raise InputError(f"{rules.name} has no {unknown.pop()}")
-    entrant = _entrant(Request(bot, params=params or {}), installed)
+    if isinstance(entrant := only_bot({"bot": bot, "params": dict(params or {})}), Rejection):
+        raise BotFault(entrant.reason)
     try:
         rules = replace(rules, **options)
         seating = wire.Seating(entrant.program, MatchRules(rules, len(script), 0), (seed,), Limits(trusted=True))
@@ -75,18 +75,6 @@ def play(
     if fault:
         raise BotFault(f"{fault.kind} in round {len(rounds)}: {fault.summary}\n{fault.traceback}".rstrip())
     return Played([r.a for r in rounds], [r.outcome for r in rounds])
-
-
-def _entrant(request: Request, installed: plugins.Installed) -> Entrant:
-    __tracebackhide__ = True
-    intake = Intake(installed.bots)
-    intake.add(request)
-    entries, _ = intake.settle()
-    if len(entries) != 1:
-        raise InputError(f'"{request.bot}" is {len(entries)} bots; test one at a time')
-    if isinstance(entries[0], Rejection):
-        raise BotFault(entries[0].reason)
-    return entries[0]
 
 
 def _rounds(

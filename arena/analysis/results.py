@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
 import pandas as pd
 
-from arena.analysis import standings
+from arena.analysis import cycles, population, rating, rounds, standings, uncertainty
+from arena.analysis.fixtures import Fixtures
+from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
-from arena.records import Tournament
+from arena.games import CallingGame
+from arena.records import Event, Tournament
 from arena.store import Reader
 from arena.store.reading import FAULT_COLUMNS, MATCH_COLUMNS
 from arena.text import suggestion
@@ -19,33 +21,120 @@ _MATCHES = ["event", "bot_a", "bot_b", "repetition", "rounds", "score", "winner"
 class Results:
     """What `arena.run` and `arena.load` return: the folder's contents at that moment."""
 
-    def __init__(self, folder: Path, tournament: Tournament, matches: pd.DataFrame, faults: pd.DataFrame) -> None:
-        self.folder = folder
+    def __init__(
+        self, reader: Reader, tournament: Tournament, matches: pd.DataFrame, faults: pd.DataFrame, finished: bool
+    ) -> None:
+        self.folder = reader.folder
         self.seed = tournament.seed
         self.events = tuple(event.name for event in tournament.events)
+        self.finished = finished
         self.faults = faults
         """Each fault, with its round, file, line and traceback."""
+        self._reader = Reader(reader.folder.absolute())
         self._tournament = tournament
         self._matches = matches
+        self._narrowed: dict[str, Results] = {}
 
     def __repr__(self) -> str:
-        return f"<Results in {self.folder}>\n{self.standings.to_string(index=False, max_rows=60)}"
+        table = self.standings[standings.COLUMNS].to_string(index=False, max_rows=60)
+        return f"<Results in {self.folder}{'' if self.finished else ', unfinished'}>\n{table}"
 
     def event(self, name: str) -> "Results":
         """The results of one event alone."""
         if name not in self.events:
             advice = suggestion(name, self.events, f"the events are {', '.join(self.events)}")
             raise InputError(f'there is no event "{name}"{advice}')
-        narrowed = replace(self._tournament, events=(self._tournament.events[self.events.index(name)],))
-        matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
-        return Results(self.folder, narrowed, matches, faults)
+        if len(self.events) == 1:
+            return self
+        if name not in self._narrowed:
+            narrowed = replace(self._tournament, events=(self._tournament.events[self.events.index(name)],))
+            matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
+            self._narrowed[name] = Results(Reader(self.folder), narrowed, matches, faults, self.finished)
+        return self._narrowed[name]
 
     @cached_property
     def standings(self) -> pd.DataFrame:
-        """A row for each bot in each event, best first."""
-        matches = self._matches
-        tables = [standings.standings(e, matches[matches["event"] == e.name]) for e in self._tournament.events]
-        return pd.concat(tables, ignore_index=True)
+        """A row for each bot in each event, best first, with 95% intervals."""
+        if len(self.events) > 1:
+            return self._of_each("standings")
+        table = standings.standings(self._event, self._matches)
+        table = table.join(uncertainty.intervals(self._fixtures, self._event.ranking), on="bot")
+        return table.join(rating.ratings(self._fixtures), on="bot")
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """Population return, exploitability, aggregate score and Nash averaging, and whether forfeits distort them."""
+        if len(self.events) > 1:
+            return self._of_each("metrics")
+        table = population.metrics(self.crosstable)
+        forfeits = self._fixtures.by_bot(self._fixtures.forfeited.sum(axis=1))
+        table["distorted"] = table["bot"].map(dict(zip(self._fixtures.bots, forfeits > 0, strict=True)))
+        return self._labelled(table)
+
+    @cached_property
+    def cycles(self) -> pd.DataFrame:
+        """The circles in which each bot beats the next beyond chance, strongest first."""
+        if len(self.events) > 1:
+            return self._of_each("cycles")
+        return self._labelled(cycles.cycles(self._fixtures.significant_wins()))
+
+    @cached_property
+    def luck(self) -> pd.DataFrame:
+        """For Penney events: each bot's mean score, the exact expectation of the calls made, and the difference."""
+        if len(self.events) > 1:
+            return self._of_each("luck")
+        game, table = self._event.rules.game, self.standings[["event", "bot", "mean_score", "forfeits"]]
+        if isinstance(game, CallingGame):
+            luck = table["bot"].map(rounds.luck(game, rounds.sides(self._reader, self._event)))
+        else:
+            table, luck = table.head(0), table["mean_score"].head(0)
+        distorted = table["bot"].map(self.metrics.set_index("bot")["distorted"])
+        table = table.drop(columns="forfeits")
+        table = table.assign(expected_score=table["mean_score"] - luck, luck=luck, distorted=distorted.astype(bool))
+        return table.sort_values("expected_score", ascending=False, kind="stable", ignore_index=True)
+
+    @cached_property
+    def evolution(self) -> pd.DataFrame:
+        """Each bot's share of a population, by generation. It is empty unless every pair has met."""
+        size, table = len(self._event.field), population.evolution(self.crosstable)
+        return table if len(self._fixtures.a) == size * (size - 1) // 2 else table.head(0)
+
+    @cached_property
+    def score_by_round(self) -> pd.DataFrame:
+        """Each bot's mean running score, over the rounds that were played."""
+        curves = rounds.mean_scores(rounds.sides(self._reader, self._event, sample=True), self._event.rules.rounds)
+        return curves[[bot for bot in self.standings["bot"] if bot in curves]]
+
+    @cached_property
+    def profiles(self) -> dict[str, Profile]:
+        """Every bot's profile, in the order of the standings."""
+        return self._profiles(list(self.standings["bot"]))
+
+    def profile(self, bot: str) -> Profile:
+        """One bot's habits, who exploits it, and what to fix."""
+        if bot not in self._event.field:
+            raise InputError(f'no bot called "{bot}" played {self._event.name}' + suggestion(bot, self._event.field))
+        return self._profiles([bot])[bot]
+
+    def _profiles(self, bots: list[str]) -> dict[str, Profile]:
+        return profiles(self._reader, self._event, bots, self._fixtures.significant_wins(), self.faults)
+
+    @property
+    def _event(self) -> Event:
+        if len(self.events) > 1:
+            raise InputError(f'choose one event first, as in results.event("{self.events[0]}")')
+        return self._tournament.events[0]
+
+    @cached_property
+    def _fixtures(self) -> Fixtures:
+        return Fixtures.of(self._matches, self._event.field, self._event.repetitions)
+
+    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.assign(event=self._event.name)[["event", *table.columns]]
+
+    def _of_each(self, table: str) -> pd.DataFrame:
+        tables = [getattr(self.event(name), table) for name in self.events]
+        return pd.DataFrame(pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True))
 
     @cached_property
     def matches(self) -> pd.DataFrame:
@@ -79,8 +168,8 @@ class Results:
         return pd.DataFrame(rows, columns=["bot", "reason", "student_id", "late", "source"])
 
 
-def read(reader: Reader) -> Results:
+def read(reader: Reader, finished: bool) -> Results:
     matches = pd.DataFrame(reader.match_rows(), columns=list(MATCH_COLUMNS))
     matches = matches.astype(dict.fromkeys(("repetition", "rounds", "score", "verdict"), "int64"))
     faults = pd.DataFrame(reader.fault_rows(), columns=list(FAULT_COLUMNS)).astype({"line": "Int64"})
-    return Results(reader.folder, reader.tournament, matches, faults)
+    return Results(reader, reader.tournament, matches, faults, finished)

@@ -2,16 +2,29 @@
 
 import io
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
-from arena.cli import bots, check, new, replay, run
+from arena.cli import analyse, bots, check, compare, new, odds, replay, report, run, simulate
 from arena.errors import ArenaError, InputError
 from arena.text import inert
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run.run, bots.bots, new.new, check.check, replay.replay):
+for command in (
+    run.run,
+    bots.bots,
+    new.new,
+    check.check,
+    replay.replay,
+    analyse.analyse,
+    analyse.profile,
+    compare.compare,
+    report.report,
+    odds.odds,
+    simulate.simulate,
+):
     app.command()(command)
 
 
@@ -34,6 +47,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = lambda message, *where, **more: f"Warning: {inert(str(message))}\n"
     try:
         app(prog_name="arena")
     except (InputError, ArenaError) as error:

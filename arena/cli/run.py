@@ -28,15 +28,15 @@ def run(
     ] = None,
     gauntlet: Annotated[str | None, Option(metavar="BOT", help="Play only this bot's pairings.")] = None,
     rounds: options.Rounds = None,
-    best_of: Annotated[int | None, Option(metavar="N", help="Play best-of-N matches, replaying ties.")] = None,
+    best_of: options.BestOf = None,
     length: options.Length = None,
     scoring: options.Scoring = None,
     repetitions: Annotated[int | None, Option(metavar="R", help="Matches for each pairing; 10 by default.")] = None,
     seed: options.Seed = None,
-    jobs: Annotated[int | None, Option(metavar="J", help="Fixtures to play at once; one a core by default.")] = None,
+    jobs: options.Jobs = None,
     out: Annotated[str | None, Option(metavar="DIR", help="The results folder. An unfinished one is resumed.")] = None,
     move_time: options.MoveTime = None,
-    trusted: Annotated[bool, Option("--trusted", help="Play in this process, with no sandbox or clock.")] = False,
+    trusted: options.Trusted = False,
 ) -> None:
     """Play a tournament and write its standings."""
     from arena import api

@@ -55,6 +55,11 @@ class MatchRules:
         return int(score > self.draw_margin) - int(score < -self.draw_margin)
 
     @property
+    def widest_score(self) -> int:
+        """The furthest from zero that a net score can be."""
+        return self.rounds if self.best_of is None else self.best_of // 2 + 1
+
+    @property
     def title(self) -> str:
         """The rules in a phrase."""
         if self.best_of:

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
@@ -36,7 +37,7 @@ def write(results: Results) -> None:
         if target.exists():
             continue
         try:
-            _as_text(table).to_csv(draft, index=False, lineterminator="\n", encoding="utf-8")
+            write_csv(table, draft)
             draft.replace(target)
         except OSError as error:
             raise ArenaError(f"can't write {target}: {error.strerror}") from None
@@ -47,6 +48,11 @@ def cell(text: str) -> str:
     return _FORMULA.sub(r"\1'", inert(text))
 
 
-def _as_text(table: pd.DataFrame) -> pd.DataFrame:
-    words = {name: column for name, column in table.items() if not pd.api.types.is_numeric_dtype(column)}
-    return table.assign(**{str(n): c.map({t: cell(t) for t in c.dropna().unique()}) for n, c in words.items()})
+def write_csv(table: pd.DataFrame, target: Path | TextIO) -> None:
+    """A table with every heading and word made safe. A cycle of bots becomes one cell."""
+    safe = table.rename(columns=cell)
+    for at, (_, column) in enumerate(table.items()):
+        if not pd.api.types.is_numeric_dtype(column):
+            texts = {v: cell(" > ".join(v) if isinstance(v, tuple) else v) for v in column.dropna().unique()}
+            safe.isetitem(at, column.map(texts.get).array)
+    safe.to_csv(target, index=False, lineterminator="\n", encoding="utf-8")

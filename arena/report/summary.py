@@ -34,7 +34,7 @@ def closing(results: Results, tournament: Tournament) -> None:
         say()
         say(f"{title}, {count(event.repetitions, 'repetition')}", "bold")
         if event.challenger:
-            say(f"A gauntlet: only {event.challenger} played everyone, so compare mean scores, not points.")
+            say(f"A gauntlet: only {event.challenger} played everyone, and the rest played only it.")
         _standings(own.standings)
         say()
         _crosstable(own.crosstable, event)
@@ -45,12 +45,26 @@ def closing(results: Results, tournament: Tournament) -> None:
 
 
 def _standings(standings: pd.DataFrame) -> None:
-    headings = ("rank", "bot", "points", "played", "wins", "draws", "losses", "forfeits")
-    rows = [
-        [*(f"{row[key]:.10g}" if key != "bot" else row[key] for key in headings), f"{row['mean_score']:+.1f}"]
-        for row in standings.to_dict("records")
-    ]
-    table([*headings, "mean score"], rows, words=[1])
+    tied = standings["tied_with"].notna()
+    columns = {
+        "rank": standings["rank"].astype(str) + tied.map({True: "=", False: " "}),
+        "bot": standings["bot"],
+        "points": standings["points"].map("{:.10g}".format),
+        "won": standings["wins"].astype(str),
+        "drawn": standings["draws"].astype(str),
+        "lost": standings["losses"].astype(str),
+        "forfeits": standings["forfeits"].astype(str),
+        "mean score": standings["mean_score"].map("{:+z.1f}".format),
+    }
+    if standings["rank_low"].notna().all():
+        columns["+/-"] = ((standings["score_high"] - standings["score_low"]) / 2).map("{:.1f}".format)
+        ranges = zip(standings["rank_low"], standings["rank_high"], strict=True)
+        columns["ranks"] = pd.Series([f"{low}-{high}" if low < high else str(low) for low, high in ranges])
+    if not standings["forfeits"].any():
+        del columns["forfeits"]
+    table(list(columns), zip(*columns.values(), strict=True), words=[1])
+    if tied.any():
+        say('= can\'t be told from a neighbour yet. "+/-" and "ranks" are 95% intervals.', "dim")
 
 
 def _crosstable(means: pd.DataFrame, event: Event) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -113,13 +114,25 @@ class Reader:
         a, b = Conduct(faults.get("a"), seconds_a), Conduct(faults.get("b"), seconds_b)
         return Match(repetition, rounds, score, verdict, moves, a, b)
 
+    def moves(self, event: str, bots: Sequence[str], repetitions: int) -> Iterator[Row]:
+        """The two bots, repetition and packed moves of the first matches of each fixture that has all of `bots`."""
+        among = " AND ? IN (bot_a, bot_b)" * len(bots) if len(bots) < 2 else " AND (bot_a, bot_b) = (?, ?)"
+        return self._stream(
+            "SELECT bot_a, bot_b, repetition, packed FROM fixtures CROSS JOIN moves ON fixture = id "
+            f"WHERE event = ? AND repetition < ?{among} ORDER BY bot_a, bot_b, repetition",
+            (event, repetitions, *sorted(bots)),
+        )
+
     def _rows(self, query: str, values: Row = ()) -> list[Row]:
+        return list(self._stream(query, values))
+
+    def _stream(self, query: str, values: Row) -> Iterator[Row]:
         if (connection := open_to_read(self.folder)) is None:
             what = f"has no tournament in an {DATABASE}" if os.path.isdir(self.folder) else "does not exist"
             raise InputError(f"{self.folder} is not a results folder: it {what}")
         with closing(connection):
             try:
-                return connection.execute(query, values).fetchall()
+                yield from connection.execute(query, values)
             except sqlite3.DatabaseError as error:
                 raise InputError(f"{self.folder / DATABASE} is damaged: {error}") from None
 

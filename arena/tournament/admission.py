@@ -1,5 +1,6 @@
 """The entry check: who can start, who plays which event, and what the organiser should be told."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from arena.games import Game
 from arena.records import Conduct, Entrant, Event, Notice, Rejection, Tournament
 from arena.seat.confine import missing_protections
 from arena.seat.wire import Started
-from arena.text import count
+from arena.text import count, inert
 
 Check = tuple[Started | None, Conduct]
 
@@ -72,6 +73,13 @@ def sandbox_notices() -> list[Notice]:
     return [Notice(text)] if missing else []
 
 
+def warn_of(tournament: Tournament) -> None:
+    """Give a caller in Python the notices and rejections, as warnings."""
+    texts = [notice.text for notice in tournament.notices if not notice.bot]
+    for text in (*texts, *(f"rejected {r.name}: {r.reason}" for r in tournament.rejections)):
+        warnings.warn(inert(text), stacklevel=2)
+
+
 def _with_field(event: Event, entrants: Mapping[str, Entrant], started: Mapping[str, Started]) -> Event:
     reasons = {n: why_absent(entrants[n], started[n], event.rules.game) for n in event.field if n in entrants}
     return replace(
@@ -89,5 +97,5 @@ def _obstacle(event: Event, rejections: list[Rejection]) -> str:
     if len(event.field) >= 2:
         return ""
     causes = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:5])
-    advice = causes or "; add another --bot, or use --gauntlet to play one against the house"
+    advice = causes or '; add another, or "house" for all the house bots'
     return f"{event.name} needs at least two bots, and has {count(len(event.field), 'bot')} that can play{advice}"

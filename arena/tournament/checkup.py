@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from arena import plugins
-from arena.entrants import Intake, Request
-from arena.errors import InputError
 from arena.games import MatchRules
 from arena.records import Checkup, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
 from arena.referee import check_entry, play_fixture
 from arena.seat.wire import Started
 from arena.tournament.admission import reading_of, sandbox_notices, why_absent
 from arena.tournament.files import TournamentFile
-from arena.tournament.planning import propose
+from arena.tournament.planning import only_bot, propose
 from arena.tournament.running import fixture_of
 from arena.tournament.settings import BotEntry, EventSettings, Settings
 from arena.tournament.workers import Workers
@@ -29,7 +26,7 @@ _USUAL_GAMES = Settings(event=[EventSettings(game=game) for game in ("rpsls", "r
 
 def check_up(spec: str, file: TournamentFile | None, flags: Settings) -> Checkup:
     """One match against each rung, at every event of the file that the bot can play."""
-    entry = _only_bot(spec)
+    entry = only_bot(spec)
     house = {"bots": [BotEntry(bot=name) for names in LADDER.values() for name in names], "gauntlet": "random"}
     ladder = propose(file or TournamentFile(Path("check"), _USUAL_GAMES), flags.model_copy(update=house), False)
     checkup = Checkup(entry.name, ladder.limits, (*ladder.notices, *sandbox_notices()))
@@ -47,15 +44,6 @@ def check_up(spec: str, file: TournamentFile | None, flags: Settings) -> Checkup
             start=conduct,
             matches=tuple(_matches(ladder, events, entry, workers)),
         )
-
-
-def _only_bot(spec: str) -> Entrant | Rejection:
-    intake = Intake(plugins.discover().bots)
-    intake.add(Request(spec))
-    entries, _ = intake.settle()
-    if len(entries) != 1:
-        raise InputError(f"{spec} holds {len(entries)} bots; check one at a time, or enter them all with `arena run`")
-    return entries[0]
 
 
 def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> tuple[list[Event], list[Notice]]:

@@ -13,7 +13,7 @@ from arena.games import Game, MatchRules, RulesError, to_record
 from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
 from arena.text import inert
 from arena.tournament.files import TournamentFile, find_game
-from arena.tournament.settings import BotEntry, EventSettings, Points, Settings
+from arena.tournament.settings import BotEntry, EventSettings, Points, Settings, validated
 
 DEFAULT_REPETITIONS = 10
 _GAME_OPTIONS = ("length", "scoring")
@@ -51,12 +51,13 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool) -> Tournament:
     entries, notices = intake.settle()
     events = []
     for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
-        points = layers.get("points", Points())
+        # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
+        points, usual = layers.get("points", Points()), "points" if challenger is None else "score"
         event = Event(
             name=name,
             rules=_rules(layers, game),
             repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
-            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", "points")),
+            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual)),
             field=tuple(sorted({entries[position].name for position in field})),
         )
         events.append(event if challenger is None else _as_gauntlet(event, challenger, entries))
@@ -70,6 +71,17 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool) -> Tournament:
         rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
         notices=(*installed.warnings, *notices),
     )
+
+
+def only_bot(bot: object) -> Entrant | Rejection:
+    """The one bot that a spec, function or class stands for; a dict gives it a name or params."""
+    intake = Intake(plugins.discover().bots)
+    entry = validated(BotEntry, bot if isinstance(bot, dict) else {"bot": bot})
+    intake.add(Request(entry.bot, entry.name or "", entry.params))
+    entries, _ = intake.settle()
+    if len(entries) != 1:
+        raise InputError(f"{entry.bot} holds {len(entries)} bots; name one at a time")
+    return entries[0]
 
 
 def request_of(proposal: Tournament, seeded: bool) -> dict[str, Any]:

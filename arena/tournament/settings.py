@@ -1,6 +1,7 @@
 """What a tournament file, the flags and `arena.run` can set, and how a mistake in them is explained."""
 
 import os
+from numbers import Integral
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -81,7 +82,9 @@ class EventSettings(_Strict):
 class Settings(EventSettings):
     """A whole tournament. `trusted` is not here, so that no file can switch the sandbox off."""
 
-    seed: Annotated[str, Field(min_length=1)] | None = None
+    seed: (
+        Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, Integral) else v), Field(min_length=1)] | None
+    ) = None
     move_time: Annotated[Number, Field(gt=0)] | None = None
     match_time: Annotated[Number, Field(gt=0)] | None = None
     memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None

@@ -16,14 +16,25 @@ import joblib
 import psutil
 from joblib.externals.loky import get_reusable_executor
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.referee import Launcher
 from arena.seat import scratch
 
 T = TypeVar("T")
 
+MOST_JOBS = 256
+
 _launchers: dict[str, Launcher] = {}
 """Each process's launcher for each run under way, which keeps its templates warm from one fixture to the next."""
+
+
+def job_count(jobs: int | None, trusted: bool) -> int:
+    """Trusted play stays in this process unless told otherwise, where a debugger can reach it."""
+    if jobs is None or jobs == -1:
+        return 1 if trusted and jobs is None else int(joblib.cpu_count())
+    if not isinstance(jobs, int) or not 1 <= jobs <= MOST_JOBS:
+        raise InputError(f"jobs should be from 1 to {MOST_JOBS}, or -1 for every core, not {jobs!r}")
+    return jobs
 
 
 class Workers:
@@ -33,6 +44,7 @@ class Workers:
         self._jobs = jobs
         self._root = os.path.join(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}")
         self._cleanup = ExitStack()
+        self._started = False
 
     def __enter__(self) -> "Workers":
         if self._jobs > 1:
@@ -40,9 +52,9 @@ class Workers:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._cleanup.close()
-        if self._jobs > 1:
-            get_reusable_executor(reuse=True).shutdown(wait=True)
+        with self._cleanup:
+            if self._started:
+                get_reusable_executor(reuse=True).shutdown(wait=True)
         if launcher := _launchers.pop(self._root, None):
             launcher.close()
         scratch.remove(self._root)
@@ -52,6 +64,7 @@ class Workers:
         if self._jobs == 1:
             yield from (_perform(self._root, work, each) for each in arguments)
             return
+        self._started = True
         parallel = joblib.Parallel(
             self._jobs,
             backend="loky",

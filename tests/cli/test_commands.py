@@ -14,7 +14,7 @@ import pytest
         (["run", "--jobs", "0"], "jobs should be from 1"),
         (["run", "--bot", "nope.py"], 'no file or folder "nope.py"'),
         (["run", "defualt"], 'did you mean "default"?'),
-        (["check", "c*"], "check one at a time"),
+        (["check", "c*"], "name one at a time"),
         (["replay", "nowhere"], "does not exist"),
         (["new", "random"], "would hide Python's own"),
     ],

@@ -33,3 +33,15 @@ def test_a_gauntlet_plays_only_the_challengers_pairings(run):
         ["cycle", "markov"],
         ["markov", "random"],
     ]
+
+
+def test_one_students_random_py_is_not_what_the_others_import(run, write):
+    write("class/random.py", "def move(view):\n    return 'rock'")
+    write("class/dice.py", "import random\ndef move(view):\n    return random.choice(view.gestures)")
+    results = run("class", rounds=5)
+    assert (set(results.standings["bot"]), len(results.faults)) == ({"dice", "random"}, 0)
+
+
+def test_a_breakpoint_in_the_sandbox_points_to_trusted_play(run, write):
+    fault = run(write("mine.py", "def move(view):\n    breakpoint()\n    return 'rock'"), "cycle").faults.iloc[0]
+    assert (fault["line"], "--trusted" in fault["message"]) == (2, True)

@@ -20,9 +20,11 @@ UNRULY = {
     "instance": "import random\nown = random.Random()\ndef move(view):\n    return own.choice(view.gestures)",
     "secret": "import secrets\ndef move(view):\n    return secrets.choice(view.gestures)",
     "legacy": "import numpy as np\ndef move(view):\n    return np.random.choice(view.gestures)",
-    "modern": "import numpy as np\nown = np.random.default_rng()\ndef move(view):\n    return own.choice(view.gestures)",
+    "modern": "import numpy as np\nr = np.random.default_rng()\ndef move(view):\n    return r.choice(view.gestures)",
     "sets": "def move(view):\n    return next(iter({(g, view.round, None) for g in view.gestures}))[0]",
 }
+EASY = ["constant", "copycat", "cycle", "random", "win-stay"]
+FIELD = [word for bot in EASY for word in ("--bot", bot)]
 LINE = ["run", "--game", "rpsls", "--bot", "unruly", "--rounds", "200", "--repetitions", "3"]
 
 
@@ -66,14 +68,14 @@ def test_one_seed_gives_the_same_bytes_with_any_jobs_and_after_being_killed(comm
     victim = begin(*LINE, "--seed", "5", "--jobs", "2", "--out", "results/two")
     victim.kill()
     assert nothing_is_left(tmp_path)
-    assert 0 < len(arena.load("results/two").matches) < 21 * 3
+    assert not arena.load("results/two").finished
     assert "Resuming" in command(*LINE, "--seed", 5, "--jobs", 2, "--out", "results/two").stderr
     assert tables("results/two") == tables("one")
     assert arena.load("one").faults.empty
 
 
 def test_ctrl_c_leaves_nothing_behind_and_prints_a_command_that_resumes(command, begin, tmp_path):
-    process = begin("run", "--game", "rps", "--repetitions", "8", "--jobs", "2")
+    process = begin("run", "--game", "rps", *FIELD, "--rounds", "3000", "--jobs", "2")
     os.killpg(process.pid, signal.SIGINT)
     said = process.communicate(timeout=30)[1]
     assert process.returncode == 130
@@ -87,10 +89,10 @@ def test_ctrl_c_leaves_nothing_behind_and_prints_a_command_that_resumes(command,
 
 
 def test_a_killed_worker_costs_no_match(begin, run):
-    process = begin("run", "--game", "rps", "--repetitions", "4", "--seed", "1", "--jobs", "2", "--out", "results/hit")
+    process = begin("run", "--game", "rps", *FIELD, "--seed", "1", "--jobs", "2", "--out", "results/hit")
     next(child for child in psutil.Process(process.pid).children() if "LokyProcess" in " ".join(child.cmdline())).kill()
     assert process.wait(60) == 0
-    assert tables("results/hit") == tables(run("house", game="rps", repetitions=4).folder)
+    assert tables("results/hit") == tables(run(*EASY, game="rps", repetitions=10).folder)
 
 
 @pytest.mark.parametrize("game", ["rpsls", "humble-nishiyama"])
@@ -171,4 +173,5 @@ def test_students_files_in_the_working_folder_are_never_imported_by_the_arena(co
     for name in ("random", "pickle", "numpy", "bots/__init__", "tournaments/__init__"):
         write(f"{name}.py", "open('imported', 'w')")
     assert command("run", "--game", "rps", "--bot", "c*", "--rounds", 5, "--jobs", 2).returncode == 0
+    assert command("run", "--game", "rps", "--bot", "c*", "--jobs", 2, "--out", "random.py").returncode == 2
     assert not Path("imported").exists()

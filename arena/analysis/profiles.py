@@ -1,0 +1,90 @@
+"""A profile of each bot: its habits, who exploits it, and what to fix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from arena.analysis import rounds
+from arena.analysis.habits import CallingHabits, HandHabits
+from arena.games import HandGame
+from arena.records import Event
+from arena.store import Reader
+from arena.text import count
+
+MOST_EXPLOITERS = 5
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One bot in one event. `advice` says in sentences what the tables show."""
+
+    bot: str
+    event: str
+    moves: pd.DataFrame
+    reactions: pd.DataFrame
+    predictability: pd.DataFrame
+    exploiters: pd.DataFrame
+    advice: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return "\n".join([f"<Profile of {self.bot} in {self.event}>", *self.advice])
+
+
+def profiles(
+    reader: Reader, event: Event, bots: Sequence[str], wins: pd.DataFrame, faults: pd.DataFrame
+) -> dict[str, Profile]:
+    """`wins` are the event's significant wins."""
+    game = event.rules.game
+    habits = {bot: HandHabits(game) if isinstance(game, HandGame) else CallingHabits(game) for bot in bots}
+    for side in rounds.sides(reader, event, bots if len(bots) == 1 else (), sample=True):
+        if side.bot in habits:
+            habits[side.bot].add(side)
+    found = {}
+    for bot, own in habits.items():
+        exploiters = _exploiters(reader, event, bot, wins)
+        advice = [*_on_faults(faults[faults["bot"] == bot]), *_on_exploiters(exploiters)]
+        if habits_found := own.advice():
+            advice += ["No bot here beats it beyond chance, but a sharper one might."] * exploiters.empty + habits_found
+        tables = own.moves(), own.reactions(), own.predictability(), exploiters
+        found[bot] = Profile(
+            bot, event.name, *tables, tuple(advice) or ("These matches show no weakness beyond chance.",)
+        )
+    return found
+
+
+def _exploiters(reader: Reader, event: Event, bot: str, wins: pd.DataFrame) -> pd.DataFrame:
+    worst = (
+        wins[wins["loser"] == bot].sort_values(["distorted", "margin"], ascending=[True, False]).head(MOST_EXPLOITERS)
+    )
+    rows = []
+    for win in worst.to_dict("records"):
+        curve = rounds.mean_scores(rounds.sides(reader, event, (bot, win["winner"])), event.rules.rounds)[bot]
+        rows.append((win["winner"], -win["margin"], _onset(curve), win["distorted"]))
+    return pd.DataFrame(rows, columns=["opponent", "mean_score", "from_round", "distorted"])
+
+
+def _onset(curve: "pd.Series[float]") -> int:
+    """The round from which the running score falls at over half of its late pace: a cumulative-sum change point."""
+    scores = np.append(0, curve.to_numpy())
+    late = 3 * len(scores) // 4
+    pace = min(scores[-1] - scores[late - 1], 0) / (len(scores) - late) if len(scores) > 1 else 0
+    return int(np.argmax(scores - pace / 2 * np.arange(len(scores))))
+
+
+def _on_faults(faults: pd.DataFrame) -> list[str]:
+    if faults.empty:
+        return []
+    first = faults.iloc[0]
+    place = first["file"] + ("" if pd.isna(first["line"]) else f", line {first['line']}")
+    return [f"It forfeited {count(len(faults), 'match', 'matches')}, so fix this first: {place}: {first['message']}"]
+
+
+def _on_exploiters(exploiters: pd.DataFrame) -> list[str]:
+    return [
+        f"{worst['opponent']} takes {-worst['mean_score']:.0f} a match from it, "
+        + ("from the start." if worst["from_round"] < 3 else f"from about round {worst['from_round']}.")
+        for worst in exploiters.head(1).to_dict("records")
+        if not worst["distorted"]
+    ]

@@ -1,0 +1,78 @@
+"""`arena analyse` and `arena profile`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from arena.errors import InputError
+from arena.text import suggestion
+
+if TYPE_CHECKING:
+    from arena.analysis import Results
+
+Event = Annotated[str | None, Option(metavar="NAME", help="Only this event.")]
+
+
+class Table(StrEnum):
+    standings = "standings"
+    metrics = "metrics"
+    cycles = "cycles"
+    evolution = "evolution"
+    luck = "luck"
+
+
+def analyse(
+    source: Annotated[Path, Argument(metavar="DIR", help="A results folder, or a cross-table as a CSV file.")],
+    event: Event = None,
+    csv: Annotated[Table | None, Option(help="Print only this table, as CSV.")] = None,
+) -> None:
+    """Say which bots are really better, and in what way."""
+    from arena import lab
+    from arena.report import findings, spreadsheets
+
+    if source.is_file() and source.suffix != ".db":
+        if event or csv not in (None, Table.metrics):
+            raise InputError("a cross-table gives only the metrics; the rest need a results folder")
+        if csv:
+            spreadsheets.write_csv(lab.metrics(source), sys.stdout)
+        else:
+            findings.metrics(lab.metrics(source), source.name)
+        return
+    results = _load(source, event)
+    if csv == Table.evolution and len(results.events) > 1:
+        raise InputError(f"evolution is for one event; add --event and one of {', '.join(results.events)}")
+    if csv:
+        table = getattr(results, csv)
+        spreadsheets.write_csv(table.reset_index() if table.index.name else table, sys.stdout)
+        return
+    for name in results.events:
+        findings.analysis(results.event(name))
+
+
+def profile(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A results folder.")],
+    bot: Annotated[str, Argument(help="The bot's name in the standings.")],
+    event: Event = None,
+) -> None:
+    """Show a bot's habits, who exploits it, and what to fix."""
+    from arena.report import findings
+
+    results = _load(folder, event)
+    standings = results.standings
+    if not (events := list(standings.loc[standings["bot"] == bot, "event"])):
+        raise InputError(f'no bot called "{bot}" played' + suggestion(bot, standings["bot"], "see standings.csv"))
+    for name in events:
+        findings.profile(results.event(name).profile(bot))
+
+
+def _load(folder: Path, event: str | None) -> "Results":
+    from arena import api
+    from arena.report.terminal import say
+
+    results = api.load(folder)
+    if not results.finished:
+        say("Warning: this run is unfinished, so bots have played different opponents.", "yellow", errors=True)
+    return results if event is None else results.event(event)

@@ -1,0 +1,93 @@
+"""Playing two bots, head to head or against one field, in batches until the caller has seen enough."""
+
+from collections import Counter
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from arena.errors import InputError
+from arena.records import Entrant, Fixture, Match, Rejection, Tournament
+from arena.referee import play_fixture
+from arena.tournament.admission import admit
+from arena.tournament.files import TournamentFile
+from arena.tournament.planning import only_bot, propose
+from arena.tournament.running import check_entries, fixture_of
+from arena.tournament.settings import Settings
+from arena.tournament.workers import Workers
+
+_FIRST_BATCH, _LARGEST_BATCH = 10, 200
+_MATCHES_IN_A_TASK = 50
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A's match against B; or A's and B's matches, on one seed, against one opponent."""
+
+    opponent: str
+    matches: tuple[Match, ...]
+
+    @property
+    def difference(self) -> int:
+        return self.matches[0].score - sum(match.score for match in self.matches[1:])
+
+
+@dataclass(frozen=True)
+class Contest:
+    tournament: Tournament
+    a: Entrant
+    b: Entrant
+    field: tuple[Entrant, ...]
+
+
+def prepare(a: object, b: object, flags: Settings, trusted: bool, workers: Workers) -> Contest:
+    """`flags.bots` is the field, which is empty for a contest head to head."""
+    proposal = propose(TournamentFile(Path("compare"), Settings(game="rpsls", bots=[])), flags, trusted)
+    taken, pair = {entrant.name for entrant in proposal.entrants}, []
+    for letter, entry in (("A", only_bot(a)), ("B", only_bot(b))):
+        if isinstance(entry, Rejection):
+            raise InputError(f"{entry.name} can't play: {entry.reason}")
+        pair.append(replace(entry, name=f"{entry.name} ({letter})") if entry.name in taken else entry)
+        taken.add(pair[-1].name)
+    # As a gauntlet's challenger, a bot that can't play is refused with the reason.
+    (event,) = proposal.events
+    entered = replace(proposal, entrants=(*pair, *proposal.entrants))
+    checks = check_entries(entered, workers, progress=False)
+    for bot in pair:
+        own = replace(event, field=(*event.field, *(e.name for e in pair)), challenger=bot.name)
+        tournament = admit(replace(entered, events=(own,)), checks)
+    field = tuple(e for e in proposal.entrants if e.name in tournament.events[0].field)
+    if flags.bots and not field:
+        raise InputError(f"none of the opponents can play {event.name}")
+    return Contest(tournament, pair[0], pair[1], field)
+
+
+def batches(contest: Contest, most_matches: int, workers: Workers) -> Generator[list[Trial], None, None]:
+    """Ever larger batches. Each trial's opponent is drawn at random, which keeps the trials independent."""
+    opponents = contest.field or (contest.b,)
+    players = (contest.a, contest.b) if contest.field else (contest.a,)
+    rng, met, budget = Random(contest.tournament.seed), Counter[int](), most_matches // len(players)
+    while size := min(max(_FIRST_BATCH, met.total() // 2), _LARGEST_BATCH, budget - met.total()):
+        drawn = Counter(rng.choices(range(len(opponents)), k=size))
+        tasks = [
+            (
+                _fixture(
+                    contest, player, opponents[at], range(met[at], met[at] + times)[start : start + _MATCHES_IN_A_TASK]
+                ),
+            )
+            for at, times in drawn.items()
+            for start in range(0, times, _MATCHES_IN_A_TASK)
+            for player in players
+        ]
+        played = {(r.bot_b, m.repetition, r.bot_a): m for r in workers.map(play_fixture, tasks) for m in r.matches}
+        met += drawn
+        yield [
+            Trial(opponent, tuple(played[opponent, repetition, player.name] for player in players))
+            for opponent, repetition in sorted({key[:2] for key in played})
+        ]
+
+
+def _fixture(contest: Contest, player: Entrant, opponent: Entrant, repetitions: range) -> Fixture:
+    """The key leaves out the player's name, so that A and B meet the same luck."""
+    nameless = fixture_of(contest.tournament, contest.tournament.events[0], replace(player, name=""), opponent)
+    return replace(nameless, a=player, repetitions=repetitions)

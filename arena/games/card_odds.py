@@ -6,8 +6,9 @@ The counts of deals up to their first hit follow the recurrences of Guibas and O
 pattern matching, and nontransitive games" (1981). Only floating-point rounding, below 1e-12, is inexact.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import comb
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,20 +18,35 @@ from arena.games.calling import CARDS_OF_A_COLOUR
 Counts = NDArray[np.complex128]
 Shape = tuple[tuple[int, int, int, int], ...]
 """All that the odds depend on: for each overlap, which call ends, which begins, and its rest's size and reds."""
+Watch = Callable[[Sequence[Any]], Iterable[Any]]
+"""Wraps each long loop, as a progress bar does."""
 
 _BATCH = 32
 
 
-def odds(pairs: Sequence[tuple[str, str]], scoring: str, of_a_colour: int = CARDS_OF_A_COLOUR) -> NDArray[np.float64]:
+def odds(
+    pairs: Sequence[tuple[str, str]], scoring: str, of_a_colour: int = CARDS_OF_A_COLOUR, watch: Watch = iter
+) -> NDArray[np.float64]:
     """A row for each pair of calls: the chances that the first wins, of a draw, and that the second wins."""
     shapes: dict[Shape, int] = {}
-    rows = [shapes.setdefault(_shape(pair), len(shapes)) for pair in pairs]
-    distinct, length = list(shapes), len(pairs[0][0])
-    wins = np.concatenate(
-        [_wins(distinct[at : at + _BATCH], length, scoring, of_a_colour) for at in range(0, len(shapes), _BATCH)]
-    )
+    rows = [shapes.setdefault(_shape(pair), len(shapes)) for pair in watch(pairs)]
+    standard = [_standard(shape) for shape in shapes]
+    places = {shape: at for at, shape in enumerate(dict.fromkeys(shape for shape, _ in standard))}
+    distinct, length = list(places), len(pairs[0][0])
+    batches = [distinct[at : at + _BATCH] for at in range(0, len(distinct), _BATCH)]
+    wins = np.concatenate([_wins(batch, length, scoring, of_a_colour) for batch in watch(batches)])
+    wins = np.array([wins[places[shape], :: -1 if swapped else 1] for shape, swapped in standard])
     table = np.column_stack([wins[:, 0], 1 - wins.sum(axis=1), wins[:, 1]])
     return np.abs(table.round(13))[rows]
+
+
+def _standard(shape: Shape) -> tuple[Shape, bool]:
+    """One shape for all that differ by swapping the colours or the players, and whether it swaps the players."""
+    return min(
+        (tuple(sorted((i ^ swap, j ^ swap, size, size - reds if flip else reds) for i, j, size, reds in shape)), swap)
+        for swap in (False, True)
+        for flip in (False, True)
+    )
 
 
 def _shape(pair: tuple[str, str]) -> Shape:

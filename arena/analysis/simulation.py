@@ -1,0 +1,120 @@
+"""Monte Carlo estimates of a question's odds, beside the exact ones."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import nan, sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from arena.analysis.odds import OUTCOMES, CallQuestion, HandQuestion, Question, TooLarge, exact
+from arena.errors import InputError
+from arena.games import HumbleNishiyama, hand_odds, sampling
+from arena.games.sampling import Sample
+
+CHUNK = 1 << 15
+"""Games played at once: few enough to stay in the processor's cache. A seed's results depend on it."""
+LONGEST_GAME = 20_000
+"""Flips or rounds, on average."""
+MOST_CARD_PAIRS = 64 * 63
+"""Every pair of calls of length 6. Past that, the exact value would take much longer than its estimate."""
+
+
+@dataclass
+class _Tally:
+    """Whole-number sums, so that adding chunks loses no precision."""
+
+    count: int = 0
+    total: int = 0
+    squares: int = 0
+
+    def add(self, values: NDArray[Any]) -> None:
+        whole = values.astype(np.int64)
+        self.count += len(whole)
+        self.total += int(whole.sum())
+        self.squares += int(whole @ whole)
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.count
+
+    @property
+    def standard_error(self) -> float:
+        return sqrt((self.count * self.squares - self.total**2) / (self.count - 1)) / self.count
+
+
+def estimate(question: Question, trials: int, seed: str, played: Callable[[int], object]) -> pd.DataFrame:
+    """A row for each measure of a question about one pair of sides. `played` is told of each chunk's size."""
+    _check_ends_soon(question)
+    rng = np.random.default_rng(int.from_bytes(hashlib.sha256(seed.encode(errors="backslashreplace")).digest()))
+    length = "expected_rounds" if isinstance(question, HandQuestion) else "expected_flips"
+    tallies: dict[str, _Tally] = defaultdict(_Tally)
+    for done in range(0, trials, CHUNK):
+        size = min(CHUNK, trials - done)
+        sample = _throw(rng, question, size) if isinstance(question, HandQuestion) else _deal(rng, question, size)
+        measures = {name: sample.outcomes == sign for name, sign in zip(OUTCOMES, (1, 0, -1), strict=True)}
+        for name, values in (measures | {"tie": sample.ties, length: sample.lengths}).items():
+            if values is not None:
+                tallies[name].add(values)
+        played(size)
+    truth = _truth(question)
+    rows = [(name, t.mean, t.standard_error, truth.get(name, nan)) for name, t in tallies.items() if t.count == trials]
+    table = pd.DataFrame(rows, columns=["measure", "estimate", "standard_error", "exact"])
+    table.attrs.update(seed=seed, trials=trials)
+    return table
+
+
+def _truth(question: Question) -> dict[Any, Any]:
+    cards = isinstance(question.game, HumbleNishiyama)
+    if cards and len(question.pairs[0]) > MOST_CARD_PAIRS:
+        return {}
+    try:
+        return exact(question).iloc[0].to_dict()
+    except TooLarge:
+        return {}
+
+
+def _deal(rng: Generator, question: CallQuestion, size: int) -> Sample:
+    picks = rng.integers(len(question.pairs[0]), size=size)
+    first, second = (side[picks].astype(np.uint16) for side in question.pairs)
+    if isinstance(question.game, HumbleNishiyama):
+        return sampling.deal_cards(rng, question.game, first, second)
+    return sampling.flip_coins(rng, question.game.length, question.heads, first, second)
+
+
+def _throw(rng: Generator, question: HandQuestion, size: int) -> Sample:
+    game, (first, second) = question.game, question.pairs[0]
+    if question.crowd:
+        return sampling.play_knockout(rng, game, first.mix, second.mix, question.crowd, size)
+    if question.is_contest:
+        return sampling.play_best_of(rng, game, first.mix, second.mix, question.best_of or 1, size)
+    return sampling.throw_rounds(rng, game, first.mix, second.mix, size)
+
+
+def _check_ends_soon(question: Question) -> None:
+    if isinstance(question, HandQuestion):
+        longest, unit = _longest_duel(question) if question.is_contest else 1, "rounds"
+    elif isinstance(question.game, HumbleNishiyama):
+        return
+    else:
+        longest, unit = question.coin.flips[question.pairs].max(), "flips"
+    if longest > LONGEST_GAME:
+        raise InputError(
+            f"some of these games would last about {longest:,.0f} {unit}, and a simulation's limit is "
+            f"{LONGEST_GAME:,}; arena odds answers without playing them"
+        )
+
+
+def _longest_duel(question: HandQuestion) -> float:
+    """The expected rounds between the two players who take longest to part, if they ever do."""
+    first, second = question.pairs[0]
+    duels = [
+        hand_odds.best_of(question.game, player.mix, second.mix, question.best_of or 1)
+        for player in ([first, second] if question.crowd else [first])
+    ]
+    return max((duel.expected_rounds for duel in duels if not duel.draw), default=1)

@@ -1,0 +1,58 @@
+"""`arena odds`, and the options that it shares with `arena simulate`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from arena.cli import options
+from arena.errors import InputError
+
+First = Annotated[
+    str | None,
+    Option(
+        metavar="SIDE",
+        help="A gesture, weights such as rock=2,paper=1, a call such as HHT, random, or best (the best opening call).",
+    ),
+]
+Second = Annotated[
+    str | None,
+    Option(metavar="SIDE", help="As for --first, but best is the best reply; in Penney games, also counter-sequence."),
+]
+Heads = Annotated[str | None, Option(metavar="P", help="For penney: the chance of heads, such as 0.6 or 3/5.")]
+Players = Annotated[int | None, Option(metavar="N", help="For hand games: N throw at once until one has won.")]
+BestOf = Annotated[int | None, Option(metavar="N", help="For hand games: a best-of-N match, with ties replayed.")]
+Format = Annotated[str, Option("--format", metavar="F", help="text or csv.")]
+
+
+def odds(
+    game: options.Game = None,
+    length: options.Length = None,
+    scoring: options.Scoring = None,
+    first: First = None,
+    second: Second = None,
+    heads: Heads = None,
+    expected_length: Annotated[bool, Option("--expected-length", help="For penney: add the average flips.")] = False,
+    players: Players = None,
+    best_of: BestOf = None,
+    output: Format = "text",
+) -> None:
+    """Work out a game's exact odds, best replies and best opening."""
+    as_csv = wants_csv(output)
+    from arena.analysis.odds import exact
+    from arena.chances import ask
+    from arena.report.odds import print_csv, progress_bar, show_odds
+
+    given = {
+        "game": game, "first": first, "second": second, "length": length, "scoring": scoring, "heads": heads,
+        "expected_length": expected_length, "players": players, "best_of": best_of,
+    }  # fmt: skip
+    if as_csv:
+        print_csv(exact(ask(given), progress_bar))
+    else:
+        show_odds(ask(given))
+
+
+def wants_csv(output: str) -> bool:
+    if output.lower() not in ("text", "csv"):
+        raise InputError(f'format should be text or csv, not "{output}"')
+    return output.lower() == "csv"

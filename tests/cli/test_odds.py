@@ -1,0 +1,9 @@
+def test_csv_is_five_columns_of_twelve_decimals_for_every_ordered_pair(command):
+    lines = command("odds", "--game", "penney", "--format", "csv").stdout.splitlines()
+    assert (lines[0], len(lines)) == ("first,second,first_wins,draw,second_wins", 1 + 8 * 7)
+    assert "HHH,THH,0.125000000000,0.000000000000,0.875000000000" in lines
+
+
+def test_a_bad_format_gets_one_line_and_status_2(command):
+    done = command("odds", "--format", "xml")
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", 'arena: format should be text or csv, not "xml"\n')

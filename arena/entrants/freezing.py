@@ -69,7 +69,7 @@ def freeze(
         convention=convention,
         entry=player,
         package=package,
-        libraries=_libraries({name.partition(".")[0] for name in imports}),
+        libraries=_libraries(imports),
         shareable=convention == "native" and len(files) == 1 and _keeps_to_itself(outlines[0]),
     )
 
@@ -108,10 +108,13 @@ def _what_is_missing(outline: Outline) -> str:
     return "define move(view) or choose(view)"
 
 
-def _libraries(imported: set[str]) -> tuple[str, ...]:
-    large = [name for name in _LIBRARIES if name in imported]
-    # numpy loads its generators lazily, and they have to be there to be seeded.
-    return ("numpy.random", *(name for name in large if name != "numpy")) if set(large) - {"pyspiel"} else tuple(large)
+def _libraries(imports: set[str]) -> tuple[str, ...]:
+    large = {name.partition(".")[0] for name in imports} & set(_LIBRARIES)
+    # These two load each part on demand, and a part can take a second.
+    parts = {".".join(name.split(".")[:2]) for name in imports if name.startswith(("scipy.", "sklearn."))}
+    # So does numpy its generators, which have to be there to be seeded.
+    generators = ["numpy.random"] if large - {"pyspiel"} else []
+    return (*generators, *sorted((large | parts) - {"numpy"}))
 
 
 def _keeps_to_itself(outline: Outline) -> bool:

@@ -36,3 +36,5 @@ def seed_process(seed: int) -> None:
     random.seed(entropy.getrandbits(128))
     if legacy := sys.modules.get("numpy.random"):
         legacy.seed(entropy.getrandbits(32))
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(entropy.getrandbits(63))

@@ -6,7 +6,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from arena.formats import BotError
 from arena.seat import confine, wire
@@ -14,26 +14,29 @@ from arena.seat.generators import seed_process
 from arena.seat.loading import brings_files, import_libraries, lay_out
 from arena.seat.seats import Sitting
 
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
-class _Prints(io.TextIOBase):
+
+class _Prints(io.RawIOBase):
     """Keeps the start of what a bot prints and drops the rest, so that printing every move is harmless."""
 
-    encoding = "utf-8"
+    name = "<stdout>"
 
     def __init__(self) -> None:
         self._room = wire.MOST_PRINTED
 
-    def write(self, text: str) -> int:
+    def write(self, data: "ReadableBuffer", /) -> int:
+        view = memoryview(data)
         if self._room > 0:
-            os.write(1, text[: self._room].encode(errors="replace"))
-            self._room -= len(text)
-        return len(text)
+            self._room -= os.write(1, view[: self._room])
+        return view.nbytes
+
+    def writable(self) -> bool:
+        return True
 
     def fileno(self) -> int:
         return 1
-
-    def reconfigure(self, **settings: object) -> None:
-        """Scripts call this to set an encoding, which is UTF-8 already."""
 
 
 def serve(requests: int, replies: int, scratch: str) -> NoReturn:
@@ -91,7 +94,7 @@ def _prepare(seating: wire.Seating, leave: Callable[[int], NoReturn]) -> None:
     # A crash, or the referee's signal to stop, writes the bot's current line to the log.
     faulthandler.enable(2, all_threads=False)
     vars(os)["_exit"] = leave_a_trace
-    sys.stdout = sys.stderr = _Prints()
+    sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(), "utf-8", "replace", write_through=True)
     sys.breakpointhook = _no_debugger
     sys.argv = [seating.program.main]
     seed_process(seating.seeds[0] + 1)

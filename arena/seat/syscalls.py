@@ -22,8 +22,8 @@ _ALLOWED = """
 """
 
 _CLONE_THREAD = 0x10000
-# Duplicating a descriptor and its flags. F_SETOWN is left out, since it can aim signals at another process.
-_FCNTL_COMMANDS = (0, 1, 2, 3, 4, 1030)
+# Duplicating a descriptor, its flags and its locks. F_SETOWN is left out, since it can aim signals at another process.
+_FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 # TCGETS, TIOCGWINSZ, FIONBIO, FIONCLEX and FIOCLEX.
 _IOCTL_REQUESTS = (0x5401, 0x5413, 0x5421, 0x5450, 0x5451)
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 1, 22, 38, 2

@@ -29,7 +29,7 @@ NO_CALL = -1
 NOT_YOUR_TURN = -2
 
 MOST_PRINTED = 8_000
-"""Characters of a bot's prints that are kept."""
+"""Bytes of a bot's prints that are kept."""
 
 
 @dataclass(frozen=True)

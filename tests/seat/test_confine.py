@@ -111,9 +111,11 @@ def test_scientific_libraries_work_in_the_sandbox(run, write):
 
 def test_the_scratch_folder_can_be_used_and_is_empty_for_each_match(run, write):
     diarist = """
-        import os, tempfile
+        import os, sqlite3, sys, tempfile
         assert not os.listdir()
         os.makedirs("logs/today")
+        sqlite3.connect("notes.db").execute("CREATE TABLE notes (text)")
+        sys.stdout.buffer.write(b"hello")
         def move(view):
             with open("logs/today/moves.txt", "a+") as log, tempfile.NamedTemporaryFile():
                 log.write("x")

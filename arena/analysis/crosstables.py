@@ -5,17 +5,21 @@ import io
 import math
 import os
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from arena.errors import InputError
-from arena.text import decode
+from arena.text import decode, suggestion
 
 LARGEST_FILE = 64 << 20
 MOST_BOTS = 1000
 _LONG = ("bot", "opponent", "mean_score")
+_GROUPED = re.compile(r"[-+\u2212]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 Row = tuple[str, list[str]]
 """Where a row is, and its cells."""
@@ -30,10 +34,12 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         label, text = os.fspath(source), _text(Path(source))
     means: dict[tuple[str, str], float] = {}
     try:
-        for place, bot, opponent, cell in _cells(text):
+        cells = _cells(unicodedata.normalize("NFKC", text))
+        mark = _decimal_mark([cell for *_, cell in cells])
+        for place, bot, opponent, cell in cells:
             if (bot, opponent) in means:
                 raise ValueError(f"{place} gives {bot} against {opponent} a second time; keep to one event")
-            means[bot, opponent] = _number(cell, place)
+            means[bot, opponent] = _number(cell, mark, place)
     except (ValueError, csv.Error) as error:
         raise InputError(f"{label}: {error}") from None
     bots = list(dict.fromkeys(name for pair in means for name in pair))
@@ -41,7 +47,18 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         raise InputError(f"{label}: a cross-table has 2 to {MOST_BOTS:,} bots, and this has {len(bots):,}")
     # The games are zero-sum, so half of the table is enough.
     rows = [[means.get((bot, other), 0 - means.get((other, bot), math.nan)) for other in bots] for bot in bots]
+    _check_whole(np.isnan(rows) & ~np.eye(len(bots), dtype=bool), bots, label)
     return pd.DataFrame(rows, pd.Index(bots, name="bot"), pd.Index(bots, name="opponent"))
+
+
+def _check_whole(missing: NDArray[np.bool_], bots: list[str], label: str) -> None:
+    """Every pair must have met, or else one bot met all the rest and no others did. A gap is often a typo."""
+    gaps = missing.sum(axis=1)
+    if not gaps.any() or (len(bots) > 2 and sorted(gaps) == [0] + [len(bots) - 2] * (len(bots) - 1)):
+        return
+    odd = len(bots) - 1 - int(gaps[::-1].argmax())
+    other, advice = bots[missing[odd].argmax()], suggestion(bots[odd], bots[:odd] + bots[odd + 1 :])
+    raise InputError(f'{label} has no score for "{bots[odd]}" against "{other}"{advice}')
 
 
 def _text(path: Path) -> str:
@@ -93,10 +110,18 @@ def _square_form(rows: list[Row]) -> list[tuple[str, str, str, str]]:
     return []
 
 
-def _number(cell: str, place: str) -> float:
-    """A comma is a decimal mark, unless a point follows it."""
+def _decimal_mark(cells: list[str]) -> str:
+    """The mark that the table's numbers use, or nothing where all of them could be read either way."""
+    if any("," in cell and not _GROUPED.fullmatch(cell) for cell in cells):
+        return ","
+    return "" if not any("." in cell for cell in cells) else "."
+
+
+def _number(cell: str, mark: str, place: str) -> float:
+    if "," in cell and not mark:
+        raise ValueError(f'{place} has "{cell}", whose comma could mark decimals or thousands; write it without one')
     plain = cell.replace("\u2212", "-")
-    plain = plain.replace(",", "") if re.fullmatch(r"[-+]?\d{1,3}(,\d{3})+\.\d*", plain) else plain.replace(",", ".")
+    plain = plain.replace(".", "").replace(",", ".") if mark == "," and "," in cell else plain.replace(",", "")
     if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", plain):
         raise ValueError(f'{place} has "{cell}" where a score should be')
     return float(plain)

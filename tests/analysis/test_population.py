@@ -43,6 +43,8 @@ def test_a_cross_table_as_a_spreadsheet_saves_it_reads_like_a_clean_one(write, s
     [
         (LONG + "a,b,1", "line 8 gives a against b a second"),
         (LONG.replace("12", "lots"), 'line 6 has "lots"'),
+        (LONG.replace("zoë,b", "zoe,b"), 'no score for "zoe" against "a"; did you mean "zoë"'),
+        ('bot,opponent,mean_score\na,b,"1,000"', "decimals or thousands"),
         ("x,y\n1,2", "needs the columns"),
     ],
 )

@@ -92,3 +92,14 @@ def test_hostile_names_and_errors_stay_text_everywhere(command, write):
     ]
     assert "'=cmd()" in cells
     assert [cell for cell in cells if cell.startswith(("=", "@", "+")) or "\x1b" in cell] == []
+
+
+def test_analyse_and_profile_explain_a_run_and_give_its_tables_as_csv(command, run, write):
+    bots = [write(f"{g}.py", f"def move(view): return {g!r}") for g in ("rock", "paper", "scissors")]
+    run(*bots, rounds=50, trusted=True, out="out")
+    assert "paper > rock > scissors" in command("analyse", "out").stdout
+    assert (
+        command("analyse", "out", "--csv", "cycles").stdout.splitlines()[1]
+        == "rpsls,paper > rock > scissors,50.0,False"
+    )
+    assert "paper takes 50 a match from it, from the start." in command("profile", "out", "rock").stdout

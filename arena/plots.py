@@ -1,0 +1,41 @@
+"""The report's plots, as Matplotlib figures. Each takes the results of one event, as from `results.event(name)`."""
+
+from matplotlib.figure import Figure
+
+from arena.analysis import Results
+from arena.errors import InputError
+from arena.report import figures
+from arena.report.lettering import Lettering
+from arena.report.tables import forfeited_pairs
+
+__all__ = ["crosstable", "evolution", "score_by_round", "standings"]
+
+
+def standings(results: Results) -> Figure:
+    """Each bot's mean score, with its 95% interval."""
+    names = _names(results)
+    return figures.standings(results.standings, names)
+
+
+def crosstable(results: Results) -> Figure:
+    """A heat map of each bot's mean score against each other; for a gauntlet, bars."""
+    names = _names(results)
+    return figures.crosstable(results.crosstable, names, forfeited_pairs(results))
+
+
+def score_by_round(results: Results) -> Figure:
+    """Each bot's mean running score."""
+    names = _names(results)
+    return figures.score_by_round(results.score_by_round, names)
+
+
+def evolution(results: Results) -> Figure:
+    """Each bot's share of a population in which the bots that score well multiply."""
+    names = _names(results)
+    return figures.evolution(results.evolution, names)
+
+
+def _names(results: Results) -> Lettering:
+    if len(results.events) > 1:
+        raise InputError(f'a plot shows one event; choose it first, as in results.event("{results.events[0]}")')
+    return Lettering.of(results.standings["bot"], results.standings["bot"])

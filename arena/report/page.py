@@ -1,0 +1,150 @@
+"""The report: one HTML file that needs nothing else, and that can be shared with a class."""
+
+import base64
+import hashlib
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import matplotlib.style
+import pandas as pd
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from arena.analysis import Results
+from arena.errors import InputError
+from arena.games import Game, HandGame, transcript
+from arena.records import Event, Match
+from arena.report import figures, tables
+from arena.report.discretion import Discretion
+from arena.report.lettering import Lettering
+from arena.report.notable import notable_matches
+from arena.store import Reader
+from arena.text import count, inert
+
+FILE = "report.html"
+MOST_ROUNDS_REPLAYED = 2000
+_SIGNATURE = b'<meta name="generator" content="arena report">'
+
+
+@dataclass(frozen=True)
+class Picture:
+    address: str
+    width: int
+    height: int
+
+
+def write(results: Results, target: Path) -> None:
+    """Write the report, whole or not at all. It replaces an earlier report, and no other file."""
+    draft = target.parent / f".{target.name}.draft"
+    try:
+        _check_room(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(render(results).encode())
+        draft.replace(target)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise InputError(f"can't write {target}: {error.strerror}; choose another --out") from None
+
+
+def _check_room(target: Path) -> None:
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise InputError(f"{target} is not a file; give --out a file's name, such as {FILE}")
+    with target.open("rb") as file:
+        if (start := file.read(500)) and _SIGNATURE not in start:
+            raise InputError(f"{target} is not an earlier report, so it is kept; choose another --out")
+
+
+def render(results: Results) -> str:
+    reader = Reader(results.folder)
+    discretion = Discretion(reader.tournament)
+    templates = _templates(discretion)
+    style, script = (templates.get_template(name).render() for name in ("page.css", "page.js"))
+    return templates.get_template("page.html").render(
+        title=reader.tournament.name,
+        results=results,
+        events=[_section(results.event(event.name), reader, event, discretion) for event in reader.tournament.events],
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+
+
+def _templates(discretion: Discretion) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("arena.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.tests["missing"] = pd.isna
+    templates.filters |= {
+        "name": discretion.name,
+        "discreet": discretion.text,
+        "inert": inert,
+        "counted": count,
+        "rows": lambda table: table.to_dict("records"),
+        "figure": _figure,
+    }
+    return templates
+
+
+def _figure(value: float, form: str = "+z,.1f") -> str:
+    return "\N{EN DASH}" if pd.isna(value) else format(value, form).replace("-", "\N{MINUS SIGN}")
+
+
+def _section(results: Results, reader: Reader, event: Event, discretion: Discretion) -> dict[str, Any]:
+    """What the templates need of one event."""
+    section = {"event": event, "results": results, "hand": isinstance(event.rules.game, HandGame)}
+    if results.matches.empty:
+        return section
+    bots = list(results.standings["bot"])
+    notables = notable_matches(results, reader, event)
+    return section | {
+        "places": {bot: place for place, bot in enumerate(bots, 1)},
+        "barred": figures.only_full_row(results.crosstable),
+        "ties": tables.ties(results.standings),
+        "pairings": tables.pairings(results),
+        "causes": tables.causes(results.faults),
+        "pictures": dict(_pictures(results, Lettering.of(bots, map(discretion.name, bots), in_browser=True))),
+        "replays": [(notable, _rounds(event.rules.game, notable.match)) for notable in notables],
+        "most_replayed": MOST_ROUNDS_REPLAYED,
+    }
+
+
+def _rounds(game: Game, match: Match) -> list[tuple[str, str, int, str]]:
+    rounds = transcript.unpack(game, match.moves)[:MOST_ROUNDS_REPLAYED]
+    return [(inert(r.a), inert(r.b), r.outcome, inert(game.tell(r.a, r.b, r.deal))) for r in rounds]
+
+
+def _pictures(results: Results, names: Lettering) -> Iterator[tuple[str, Picture]]:
+    # Text stays text, so the browser draws it with whichever of its fonts has the letters.
+    with matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]):
+        yield "crosstable", _picture(figures.crosstable(results.crosstable, names, tables.forfeited_pairs(results)))
+        for width, narrow in (("wide", False), ("narrow", True)):
+            yield f"rounds_{width}", _picture(figures.score_by_round(results.score_by_round, names, narrow))
+            yield f"evolution_{width}", _picture(figures.evolution(results.evolution, names, narrow))
+
+
+def _picture(figure: Figure) -> Picture:
+    drawing = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
+        figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
+    width, height = (round(96 * inches) for inches in figure.get_size_inches())
+    return Picture("data:image/svg+xml;base64," + base64.b64encode(drawing.getvalue()).decode(), width, height)
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,64 @@
+"""One event's DataFrames, rearranged into what the page's tables show."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from arena.analysis import Results
+from arena.records import Fault, FaultKind
+
+MOST_CAUSES = 3
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One way in which a bot went wrong: its first such fault, and how many there were."""
+
+    bot: str
+    opponent: str
+    fault: Fault
+    times: int
+
+
+def forfeited_pairs(results: Results) -> pd.DataFrame:
+    """In the cross-table's shape, whether either bot forfeited any of their matches."""
+    bots = results.crosstable.index
+    marks = np.zeros((len(bots), len(bots)), bool)
+    marks[bots.get_indexer(pd.Index(results.faults["bot"])), bots.get_indexer(pd.Index(results.faults["opponent"]))] = 1
+    return pd.DataFrame(marks | marks.T, bots, bots)
+
+
+def ties(standings: pd.DataFrame) -> dict[str, list[range]]:
+    """For each bot, the runs of places held by those that the data can't separate it from."""
+    found = {}
+    for bot, tied in zip(standings["bot"], standings["tied_with"].fillna(""), strict=True):
+        # Names may hold commas, so the list can't be split.
+        listed = f", {tied}, "
+        places = [place for place, other in enumerate(standings["bot"], 1) if other != bot and f", {other}, " in listed]
+        runs = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])]
+        found[bot] = [range(run[0], run[-1] + 1) for run in runs]
+    return found
+
+
+def causes(faults: pd.DataFrame) -> list[Cause]:
+    """Each bot's commonest faults, told apart by kind and line, since a message may differ every time."""
+    keys = ["bot", "kind", "file", "line"]
+    times = faults.groupby(keys, dropna=False)["round"].transform("size")
+    firsts = faults.assign(times=times).drop_duplicates(keys).sort_values(["bot", "times"], ascending=[True, False])
+    found = []
+    for row in firsts.groupby("bot").head(MOST_CAUSES).to_dict("records"):
+        line = None if pd.isna(row["line"]) else row["line"]
+        fault = Fault(FaultKind(row["kind"]), row["message"], row["file"], line, round=row["round"])
+        found.append(Cause(row["bot"], row["opponent"], fault, row["times"]))
+    return found
+
+
+def pairings(results: Results) -> dict[str, object]:
+    """The cross-table as plain data, for looking up one pair in a field too large to number."""
+    means = results.crosstable.round(1).to_numpy().tolist()
+    return {
+        "means": [[None if np.isnan(mean) else mean for mean in row] for row in means],
+        "forfeited": [np.flatnonzero(row).tolist() for row in forfeited_pairs(results).to_numpy()],
+    }

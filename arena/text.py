@@ -4,6 +4,9 @@ import codecs
 import difflib
 import unicodedata
 from collections.abc import Iterable
+from pathlib import Path
+
+from arena.errors import InputError
 
 # UTF-32's little-endian mark begins with UTF-16's, so it goes first.
 _MARKS = (
@@ -13,6 +16,16 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+
+
+def read(path: Path, largest: int) -> str:
+    """The text of a file that the user named, which may be up to `largest` bytes."""
+    try:
+        if path.stat().st_size > largest:
+            raise InputError(f"{path} is larger than the limit of {largest >> 20} MB")
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}") from None
 
 
 def decode(data: bytes, declared: str = "cp1252") -> str:

@@ -14,7 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.errors import InputError
-from arena.text import decode, suggestion
+from arena.text import read, suggestion
 
 LARGEST_FILE = 64 << 20
 MOST_BOTS = 1000
@@ -31,7 +31,7 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         labelled = not pd.api.types.is_integer_dtype(source.index) or set(source.index) == set(source.columns)
         label, text = "the cross-table", source.to_csv(index=labelled)
     else:
-        label, text = os.fspath(source), _text(Path(source))
+        label, text = os.fspath(source), read(Path(source), LARGEST_FILE)
     means: dict[tuple[str, str], float] = {}
     try:
         cells = _cells(unicodedata.normalize("NFKC", text))
@@ -59,15 +59,6 @@ def _check_whole(missing: NDArray[np.bool_], bots: list[str], label: str) -> Non
     odd = len(bots) - 1 - int(gaps[::-1].argmax())
     other, advice = bots[missing[odd].argmax()], suggestion(bots[odd], bots[:odd] + bots[odd + 1 :])
     raise InputError(f'{label} has no score for "{bots[odd]}" against "{other}"{advice}')
-
-
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path} is larger than the limit of {LARGEST_FILE >> 20} MB")
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror}") from None
 
 
 def _cells(text: str) -> list[tuple[str, str, str, str]]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from arena.errors import InputError
 from arena.games import GAME_NAMES, Game, HandGame, RulesError, built_in
-from arena.text import decode, suggestion
+from arena.text import read, suggestion
 from arena.tournament.settings import Name, Settings, validated
 
 LARGEST_FILE = 2 << 20
@@ -74,22 +74,13 @@ def _read_rules(path: Path) -> HandGame:
     if path.suffix.lower() == ".toml":
         file = validated(_RulesFile, _toml(path), str(path))
         return HandGame.from_rules(file.name or path.stem, file.rules, file.gestures)
-    lines = [line.partition("#")[0] for line in _text(path).splitlines()]
+    lines = [line.partition("#")[0] for line in read(path, LARGEST_FILE).splitlines()]
     sentences = [re.sub(r"[,;\"]", " ", line).lstrip("-*\u2022 \t").strip() for line in lines]
     return HandGame.from_rules(path.stem, filter(None, sentences))
 
 
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path} is larger than the limit of {LARGEST_FILE >> 20} MB")
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror}") from None
-
-
 def _toml(path: Path) -> dict[str, Any]:
-    text = _text(path)
+    text = read(path, LARGEST_FILE)
     try:
         return _plain_keys(tomllib.loads(text), path)
     except (ValueError, RecursionError) as error:

@@ -47,7 +47,7 @@ def standings(table: pd.DataFrame, names: Lettering) -> Figure:
     axes.plot(means.where(clean), rows, "o", color=_COLOURS[0], markersize=5)
     if not clean.all():
         axes.plot(means.mask(clean), rows, "X", color=_COLOURS[1], label="forfeited some matches")
-        axes.legend(frameon=False, loc="upper left")
+        figure.legend(frameon=False, loc="outside lower right")
     axes.set_yticks(rows, [names.label(bot) for bot in table["bot"]], **names.style)
     axes.set_ylim(len(table) - 0.4, -0.6)
     axes.grid(axis="y", color="#eceef1")
@@ -63,7 +63,7 @@ def crosstable(means: pd.DataFrame, names: Lettering, forfeited: pd.DataFrame) -
     if challenger := only_full_row(means):
         return _gauntlet(means, challenger, names, forfeited)
     size, values = len(means), means.to_numpy(float)
-    side = min(max(0.5 * size, 2.2), 8.5)
+    side = min(max(0.5 * size, 2.2), 8.5 if size <= MOST_NAMED else 7)
     figure, axes = _blank(side + (3.6 if size <= MOST_NAMED else 1.8), side + 0.8)
     reach = np.nanmax(np.abs(values)) or 1
     image = axes.imshow(values, _SHADES, vmin=-reach, vmax=reach, interpolation="none", aspect="auto")
@@ -114,7 +114,7 @@ def _gauntlet(means: pd.DataFrame, challenger: str, names: Lettering, forfeited:
     axes.margins(x=0.15)
     axes.set_yticks(range(len(scores)), [names.label(bot) for bot in scores.index], **names.style)
     axes.set_ylim(len(scores) - 0.4, -0.6)
-    axes.set_xlabel(f"mean score of {names.label(challenger)} against each bot", **names.style)
+    axes.set_xlabel(f"{names.label(challenger)}: its mean score against each bot", **names.style)
     return figure
 
 
@@ -159,7 +159,9 @@ def _lines(table: pd.DataFrame, named: Sequence[str], names: Lettering, narrow: 
         handles += axes.plot(table.index, table[bot], dashes, color=colour, zorder=3 - turn / 100, **style)
     if others := [bot for bot in table.columns if bot not in named]:
         crowd = [np.column_stack([table.index, table[bot]]) for bot in others]
-        handles.append(axes.add_collection(LineCollection(crowd, colors=_GREY, linewidths=0.6, zorder=1)))
+        # As curves, 200 lines would add most of a megabyte to the page.
+        axes.add_collection(LineCollection(crowd, colors=_GREY, linewidths=0.6, zorder=0.9, rasterized=True))
+        handles += axes.plot([], [], color=_GREY)
         labels.append(f"the other {len(others)}")
     place: dict[str, Any] = (
         {"loc": "outside lower center", "ncols": columns} if narrow else {"loc": "outside right upper"}

@@ -141,7 +141,7 @@ def _picture(figure: Figure) -> Picture:
     drawing = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
-        figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
+        figure.savefig(drawing, format="svg", dpi=110, metadata={"Date": None, "Creator": None})
     width, height = (round(96 * inches) for inches in figure.get_size_inches())
     return Picture("data:image/svg+xml;base64," + base64.b64encode(drawing.getvalue()).decode(), width, height)
 

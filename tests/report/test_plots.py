@@ -15,7 +15,7 @@ def test_a_plot_shows_in_a_notebook_and_keeps_hostile_names_without_a_warning(le
     figure = getattr(arena.plots, plot)(league.event("rpsls"))
     assert isinstance(figure, Figure)
     assert figure._repr_png_().startswith(b"\x89PNG")
-    texts = figure.legends[0].get_texts() if figure.legends else figure.axes[0].get_yticklabels()
+    texts = [*figure.axes[0].get_yticklabels(), *(text for legend in figure.legends for text in legend.get_texts())]
     assert {"<script>alert(1)</script>", '_under "it\'s" $x^$'} < {text.get_text()[3:] for text in texts}
     assert [record.message for record in caplog.records if record.name == "matplotlib.font_manager"] == []
 

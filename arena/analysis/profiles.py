@@ -46,7 +46,9 @@ def profiles(
         exploiters = _exploiters(reader, event, bot, wins)
         advice = [*_on_faults(faults[faults["bot"] == bot]), *_on_exploiters(exploiters)]
         if habits_found := own.advice():
-            advice += ["No bot here beats it beyond chance, but a sharper one might."] * exploiters.empty + habits_found
+            advice += [
+                "No bot is shown to beat it, though more matches or a sharper bot might."
+            ] * exploiters.empty + habits_found
         tables = own.moves(), own.reactions(), own.predictability(), exploiters
         found[bot] = Profile(
             bot, event.name, *tables, tuple(advice) or ("These matches show no weakness beyond chance.",)

@@ -1,0 +1,25 @@
+"""The gestures as numbers round a ring, so that "one step ahead of that" is an addition."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import HandView
+
+Floats = NDArray[np.float32]
+
+
+class Ring:
+    """In a cyclic game each gesture beats the half of the ring behind it. Other rules get as near as they allow."""
+
+    def __init__(self, view: HandView) -> None:
+        payoffs = np.array([[view.payoff(a, b) for b in view.gestures] for a in view.gestures], np.float32)
+        likeness = payoffs @ payoffs.T
+        order, left = [0], list(range(1, len(payoffs)))
+        while left:
+            # Next comes a gesture that beats the last one, and otherwise behaves most like it.
+            order.append(max(left, key=lambda g: (payoffs[g, order[-1]], likeness[g, order[-1]])))
+            left.remove(order[-1])
+        self.size = len(order)
+        self.gestures = [view.gestures[g] for g in order]
+        self.place = {gesture: place for place, gesture in enumerate(self.gestures)}
+        self.payoffs: Floats = payoffs[np.ix_(order, order)]

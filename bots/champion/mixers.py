@@ -34,7 +34,6 @@ class Mixers:
         self.centring = np.eye(ring.size, dtype=np.float32) - 1 / ring.size
         self.credit = np.zeros((self.FORECASTS, ring.size * experts), np.float32)  # [mixer, rotation and expert]
         self.weights = np.zeros_like(self.credit)
-        self.forecasts: Floats = np.zeros((self.FORECASTS, ring.size), np.float32)
         # A floor keeps weights out of the subnormal range, where arithmetic is slow.
         self.floor = np.full_like(self.credit[AVERAGES], -40)
 
@@ -48,11 +47,12 @@ class Mixers:
         self.weights[REGRESSIONS] = self.credit[REGRESSIONS]
 
         unrotated = self.weights.reshape(-1, guesses.shape[1]).dot(self.guesses.T).reshape(self.FORECASTS, -1)
-        self.forecasts = unrotated.take(self.behind, axis=1).sum(axis=1)
-        self.forecasts[AVERAGES] /= weights.sum(axis=1, keepdims=True)
-        odds = np.exp(np.minimum(self.forecasts[REGRESSIONS], 80))
-        self.forecasts[REGRESSIONS] = odds / odds.sum(axis=1, keepdims=True) - 1 / self.size
-        return self.forecasts
+        forecasts: Floats = unrotated.take(self.behind, axis=1).sum(axis=1)
+        forecasts[AVERAGES] /= weights.sum(axis=1, keepdims=True)
+        odds = np.exp(np.minimum(forecasts[REGRESSIONS], 80))
+        forecasts[REGRESSIONS] = odds / odds.sum(axis=1, keepdims=True) - 1 / self.size
+        self.forecasts = forecasts
+        return forecasts
 
     def learn(self, theirs: int) -> None:
         """Hedge credits an expert with what it would have won; the others, with the error it would have mended."""

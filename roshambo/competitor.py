@@ -10,6 +10,8 @@ from arena import HandView
 GAMES = ("rps",)
 
 _GESTURES = ("rock", "paper", "scissors")
+# Built for fewer than this, greenberg corrupts memory and crashes its process.
+_FEWEST_THROWS = 1000
 _seed_c_library = ctypes.CDLL("ucrtbase").srand if sys.platform == "win32" else ctypes.CDLL(None).srandom
 
 
@@ -33,4 +35,4 @@ class Competitor:
             raise ValueError(f"roshambo-{self.name} plays only rps, not {view.game}")
         game = pyspiel.load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={view.rounds})")
         self.state = game.new_initial_state()
-        self.bot = pyspiel.make_roshambo_bot(0, self.name, view.rounds)
+        self.bot = pyspiel.make_roshambo_bot(0, self.name, max(view.rounds, _FEWEST_THROWS))

@@ -1,0 +1,138 @@
+"""Several tournaments as one table: points by placing, each competitor's best nights, and a rating history."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import numpy as np
+import pandas as pd
+
+from arena.analysis.results import Results
+from arena.analysis.season_night import Night
+from arena.analysis.season_rating import Belief, updated
+from arena.analysis.season_roll import Competitor, names, roll
+from arena.errors import InputError
+
+FIRST, LAST = 100, 10
+"""The default points for a night's winner and its last place. Those between are evenly spaced."""
+PLAYED, MISSED, REJECTED, NOT_JOINED = "played", "missed", "rejected", "not joined"
+STANDINGS = ["rank", "bot", "student_id", "points", "nights", "rating"]
+_RATINGS = ["rating", "rating_low", "rating_high"]
+HISTORY = ["bot", "student_id", "night", "status", "place", "points", "counted", *_RATINGS]
+
+
+@dataclass(frozen=True, eq=False)
+class Season:
+    nights: tuple[str, ...]
+    standings: pd.DataFrame
+    """A row for each competitor, best first. `nights` is how many they played."""
+    history: pd.DataFrame
+    """A row for each competitor and night, in the order of the standings and then of the nights."""
+    best: int | None = None
+    points: tuple[float, ...] | None = None
+
+
+@dataclass(frozen=True)
+class _Placing:
+    place: int
+    points: float
+
+
+def season(
+    nights: Mapping[str, Results],
+    best: int | None = None,
+    points: Sequence[float] | None = None,
+    event: str | None = None,
+) -> Season:
+    """Combine finished tournaments, given by name in the order that they were played."""
+    check(best, points)
+    played = [_night(name, results, event) for name, results in nights.items()]
+    everyone = roll(played)
+    placings = [_placings(at, night, everyone, points) for at, night in enumerate(played)]
+    beliefs = _beliefs(played, everyone)
+    competitors = [c for c in everyone if not c.latest.house or any(c in placed for placed in placings)]
+    own = {c: {at: placed[c] for at, placed in enumerate(placings) if c in placed} for c in competitors}
+    counted = {c: _best_nights(own[c], best) for c in competitors}
+    totals = {c: round(math.fsum(own[c][at].points for at in counted[c]), 6) for c in competitors}
+    merit = {c: (-totals[c], *sorted(placing.place for placing in own[c].values()), math.inf) for c in competitors}
+    called = names(competitors)
+
+    standings, history = [], []
+    ranks: dict[tuple[float, ...], int] = {}
+    for position, c in enumerate(sorted(competitors, key=lambda c: (merit[c], called[c])), 1):
+        for at, name in enumerate(nights):
+            place, earned = (own[c][at].place, round(own[c][at].points, 6)) if at in own[c] else (None, 0.0)
+            rating = beliefs[at][c].rating if c in beliefs[at] else (None, None, None)
+            history.append((called[c], c.student_id, name, _status(c, at), place, earned, at in counted[c], *rating))
+        rank = ranks.setdefault(merit[c], position)
+        standings.append((rank, called[c], c.student_id, totals[c], len(own[c]), rating[0]))
+    return Season(
+        tuple(nights),
+        pd.DataFrame(standings, columns=STANDINGS).astype({"rating": "Int64"}),
+        pd.DataFrame(history, columns=HISTORY).astype(dict.fromkeys(("place", *_RATINGS), "Int64")),
+        best,
+        None if points is None else tuple(points),
+    )
+
+
+def check(best: int | None, points: Sequence[float] | None) -> None:
+    """Refuse rules that can't make a season."""
+    if best is not None and best < 1:
+        raise InputError(f"best is {best}, but at least 1 night must count; leave it out to count them all")
+    if points is None:
+        return
+    if not len(points) or not all(0 <= value <= 1e9 for value in points):
+        raise InputError("points must be numbers from 0 to a billion, first place first, such as 25,18,15")
+    for place, (higher, lower) in enumerate(pairwise(points), 1):
+        if lower > higher:
+            raise InputError(f"points gives place {place + 1} more than place {place}; list first place first")
+
+
+def _night(name: str, results: Results, event: str | None) -> Night:
+    if not results.finished:
+        raise InputError(f"{name} is unfinished; resume it, or leave it out of the season")
+    try:
+        return Night.of(results, event)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _placings(
+    at: int, night: Night, everyone: Sequence[Competitor], points: Sequence[float] | None
+) -> dict[Competitor, _Placing]:
+    """Those who finished level share the best of their places, and the mean of their points."""
+    owners = {c.entries[at]: c for c in everyone if at in c.entries}
+    finishers = [entry for entry in night.contenders if entry.finish and entry in owners]
+    scale = np.linspace(FIRST, LAST, len(finishers)) if points is None else np.array([*points, *[0] * len(finishers)])
+    placings: dict[Competitor, _Placing] = {}
+    for _, group in groupby(finishers, key=lambda entry: entry.finish):
+        level, ahead = [owners[entry] for entry in group], len(placings)
+        placings |= dict.fromkeys(level, _Placing(ahead + 1, float(scale[ahead : ahead + len(level)].mean())))
+    return placings
+
+
+def _best_nights(placings: Mapping[int, _Placing], best: int | None) -> list[int]:
+    return sorted(placings, key=lambda at: -placings[at].points)[:best]
+
+
+def _status(competitor: Competitor, at: int) -> str:
+    if (entry := competitor.entries.get(at)) is None:
+        return NOT_JOINED if at < min(competitor.entries) else MISSED
+    return PLAYED if entry.finish else REJECTED if entry.rejected else MISSED
+
+
+def _beliefs(nights: Sequence[Night], everyone: Sequence[Competitor]) -> list[dict[Competitor, Belief]]:
+    """What is believed after each night of all who have played by then."""
+    after: list[dict[Competitor, Belief]] = []
+    known: dict[Competitor, Belief] = {}
+    digests: dict[Competitor, str] = {}
+    for at, night in enumerate(nights):
+        owners = {c.entries[at].name: c for c in everyone if at in c.entries and c.entries[at].finish}
+        priors = {name: known[c].later(c.entries[at].digest != digests[c]) for name, c in owners.items() if c in known}
+        bots = night.fixtures.bots
+        tonight = dict(zip(bots, updated([priors.get(bot, Belief()) for bot in bots], night.fixtures), strict=True))
+        known = known | {c: tonight[name] for name, c in owners.items()}
+        digests |= {c: c.entries[at].digest for c in owners.values()}
+        after.append(known)
+    return after

@@ -1,0 +1,66 @@
+"""Who is who from one night to the next."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from arena.analysis.season_night import Entry, Night
+
+
+@dataclass(eq=False)
+class Competitor:
+    entries: dict[int, Entry] = field(default_factory=dict)
+    """By the night's position in the season."""
+
+    @property
+    def latest(self) -> Entry:
+        return self.entries[max(self.entries)]
+
+    @property
+    def student_id(self) -> str:
+        ids = (self.entries[night].student_id for night in sorted(self.entries, reverse=True))
+        return next(filter(None, ids), "")
+
+
+def roll(nights: Sequence[Night]) -> list[Competitor]:
+    """Everyone who entered, house bots included. Of a student's several bots on one night, the best placed is kept."""
+    entries = [(at, entry) for at, night in enumerate(nights) for entry in night.entries]
+    by_id: dict[str, Competitor] = {}
+    by_name: dict[tuple[str, bool], list[Competitor]] = defaultdict(list)
+    present = {(at, entry.student_id) for at, entry in entries}
+
+    def namesake(at: int, entry: Entry) -> Competitor:
+        """The one person known by this name who isn't otherwise here tonight, or else someone new."""
+        known = by_name[entry.name, entry.house]
+        free = [c for c in known if at not in c.entries and not (c.student_id and (at, c.student_id) in present)]
+        free = [c for c in free if not c.student_id] or free
+        return free[0] if len(free) == 1 else Competitor()
+
+    # IDs go first, so that a night without them can be matched to a later night that has them.
+    for at, entry in sorted(entries, key=lambda pair: not pair[1].student_id):
+        if not entry.student_id:
+            competitor = namesake(at, entry)
+        elif entry.student_id in by_id:
+            competitor = by_id[entry.student_id]
+        else:
+            # Moodle numbers its students afresh for each assignment.
+            moodle = "_assignsubmission_" in entry.source
+            competitor = by_id[entry.student_id] = namesake(at, entry) if moodle else Competitor()
+        competitor.entries.setdefault(at, entry)
+        if competitor not in by_name[entry.name, entry.house]:
+            by_name[entry.name, entry.house].append(competitor)
+    return list(dict.fromkeys(competitor for known in by_name.values() for competitor in known))
+
+
+def names(competitors: Sequence[Competitor]) -> dict[Competitor, str]:
+    """Each one's latest name, with their ID after it if someone else has it too."""
+    uses = Counter(competitor.latest.name for competitor in competitors)
+    chosen: dict[str, Competitor] = {}
+    for competitor in sorted(competitors, key=lambda c: uses[c.latest.name]):
+        name, mark = competitor.latest.name, "house" if competitor.latest.house else competitor.student_id
+        if uses[name] > 1 and mark:
+            name += f" ({mark})"
+        while name in chosen:
+            name += "'"
+        chosen[name] = competitor
+    return {competitor: name for name, competitor in chosen.items()}

@@ -1,0 +1,53 @@
+"""`arena season`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from arena.errors import InputError
+
+_FOLDERS = "Results folders, folders of them, or a league's data folder. By default, results/."
+
+
+def season(
+    folders: Annotated[list[Path] | None, Argument(metavar="[DIR]...", help=_FOLDERS)] = None,
+    best: Annotated[int | None, Option(metavar="N", help="Count only each bot's best N nights.")] = None,
+    points: Annotated[
+        str | None,
+        Option(metavar="LIST", help="Points by placing, such as 25,18,15. By default, 100 evenly down to 10."),
+    ] = None,
+    event: Annotated[str | None, Option(metavar="NAME", help="Place by this event, not each night's first.")] = None,
+    out: Annotated[Path | None, Option(metavar="FOLDER", help="Write season.csv and history.csv here.")] = None,
+) -> None:
+    """Combine several nights into one table, with ratings."""
+    from arena import api, seasons
+    from arena.analysis import season as analysis
+    from arena.report import season as report
+    from arena.report.terminal import say
+    from arena.store import Reader
+
+    scale = None if points is None else _numbers(points)
+    analysis.check(best, scale)
+    if out:
+        report.check_room(out)
+    nights = {}
+    for name, folder in seasons.find_nights(folders or [Path("results")]).items():
+        if Reader.finds_tournament(folder) and (results := api.load(folder)).finished:
+            nights[name] = results
+        else:
+            say(f"Warning: {folder} is unfinished, so it is left out.", "yellow", errors=True)
+    if not nights:
+        raise InputError("no night has finished; to resume one, repeat its arena run command with that --out")
+    table = analysis.season(nights, best, scale, event)
+    report.show(table)
+    if out:
+        report.write(table, out)
+        say(f"Wrote {' and '.join(str(out / name) for name in report.FILES)}.")
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(word) for word in text.split(",")]
+    except ValueError:
+        raise InputError(f'--points takes numbers with commas between, such as 25,18,15, and not "{text}"') from None

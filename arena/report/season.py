@@ -1,0 +1,98 @@
+"""A season in the terminal, and as CSV files."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+from rich.cells import cell_len
+
+from arena.analysis.season import FIRST, HISTORY, LAST, MISSED, NOT_JOINED, PLAYED, REJECTED, STANDINGS, Season
+from arena.errors import InputError
+from arena.report.spreadsheets import write_csv
+from arena.report.terminal import console, say, table
+from arena.text import count, inert
+
+FILES = {"season.csv": STANDINGS, "history.csv": HISTORY}
+_MARKS = {MISSED: "-", REJECTED: "x", NOT_JOINED: "."}
+_MEANINGS = {MISSED: "missed", REJECTED: "bot rejected", NOT_JOINED: "not joined yet"}
+_WIDEST_NAME = 24
+
+
+def show(season: Season) -> None:
+    """The standings, with the points of as many of the latest nights as fit across the terminal."""
+    standings, history, length = season.standings, season.history, len(season.nights)
+    dropping = season.best is not None and season.best < length
+    say(f"Season of {count(length, 'night')}" + (f", counting each bot's best {season.best}" * dropping), "bold")
+    shape = "{:.0f}" if (history["points"] % 1 == 0).all() else "{:.1f}"
+    latest = history[history["night"] == season.nights[-1]]
+    columns = {
+        "rank": list(standings["rank"].astype(str)),
+        "bot": list(standings["bot"]),
+        "points": list(standings["points"].map(shape.format)),
+        "nights": list(standings["nights"].astype(str)),
+        "rating": _whole(latest["rating"]),
+        "+/-": _whole((latest["rating_high"] - latest["rating_low"]) / 2),
+    }
+    cells = [_cell(shape.format(p), *rest) for p, *rest in history[["points", "status", "counted"]].to_numpy()]
+    nights = {f"#{at + 1} ": cells[at::length] for at in range(length)}
+    room = console().width - sum(_width(*column) for column in columns.items())
+    shown = list(nights)[-max(1, room // max(_width(*night) for night in nights.items())) :]
+    columns |= {heading: nights[heading] for heading in shown}
+    table(list(columns), zip(*columns.values(), strict=True), words=[1])
+    say()
+    if len(shown) < length:
+        say(f"Only the last {count(len(shown), 'night')} fit here; --out writes them all.")
+    say("Nights: " + ", ".join(f"#{at} {name}" for at, name in enumerate(season.nights, 1)) + ".", "dim")
+    marks = [f"{mark} {_MEANINGS[status]}" for status, mark in _MARKS.items() if (history["status"] == status).any()]
+    if marks := ["( ) not counted"] * any("(" in cell for cell in cells) + marks:
+        say("Marks: " + "   ".join(marks), "dim")
+    listed = ", ".join(f"{value:.10g}" for value in season.points or ())
+    scale = f"{listed}, then 0" if listed else f"{FIRST} for first place, evenly down to {LAST} for last"
+    say(f"Points each night: {scale}.", "dim")
+    say('Ties go to the most first places, then seconds, and so on. "+/-" is a 95% interval.', "dim")
+
+
+def _cell(points: str, status: str, counted: bool) -> str:
+    if status != PLAYED:
+        return f"{_MARKS[status]} "
+    return f"{points} " if counted else f"({points})"
+
+
+def _whole(values: pd.Series) -> list[str]:
+    return ["" if pd.isna(value) else f"{value:.0f}" for value in values]
+
+
+def _width(heading: str, cells: list[str]) -> int:
+    return min(_WIDEST_NAME, max(cell_len(inert(text)) for text in (heading, *cells))) + 2
+
+
+def check_room(folder: Path) -> None:
+    """Refuse a folder in which these files would replace anything but an earlier season's."""
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        raise InputError(f"{folder} is not a folder; give --out a folder for {' and '.join(FILES)}")
+    for name, columns in FILES.items():
+        if os.path.lexists(folder / name) and not _has_headings(folder / name, columns):
+            raise InputError(f"{folder} already holds a {name} that isn't from arena season; choose another --out")
+
+
+def _has_headings(path: Path, columns: list[str]) -> bool:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return file.readline(1000).rstrip() == ",".join(columns).encode()
+
+
+def write(season: Season, folder: Path) -> None:
+    """Write each file whole or not at all."""
+    check_room(folder)
+    for name, rows in zip(FILES, (season.standings, season.history), strict=True):
+        draft = folder / f".{name}.{os.getpid()}"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            write_csv(rows, draft)
+            draft.replace(folder / name)
+        except OSError as error:
+            if os.path.isfile(draft):
+                draft.unlink()
+            advice = "close it if it is open, or choose another --out"
+            raise InputError(f"can't write {folder / name}: {error.strerror}; {advice}") from None

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
-
+from arena.analysis import standings
 from arena.analysis.fixtures import Fixtures
 from arena.analysis.results import Results
 
@@ -55,11 +54,13 @@ class Night:
 
 def _finishes(results: Results, own: Results) -> dict[str, tuple[int, int]]:
     """Each bot's rank in the knockout that this event seeded, if it got there, and then its rank in the event."""
-    ranks = _ranks(own.standings)
+    ranks = _ranks(own)
     finals = [e.name for e in results._tournament.events if e.schedule == "knockout" and e.seeding == own.events[0]]
-    stages = _ranks(results.event(finals[0]).standings) if finals else {}
+    stages = _ranks(results.event(finals[0])) if finals else {}
     return {bot: (stages.get(bot, len(stages) + 1), rank) for bot, rank in ranks.items()}
 
 
-def _ranks(standings: pd.DataFrame) -> dict[str, int]:
-    return dict(zip(standings["bot"], standings["rank"], strict=True))
+def _ranks(own: Results) -> dict[str, int]:
+    # `Results.standings` would add intervals, which take seconds for a large class.
+    table = standings.standings(own._event, own._charts[own._event.name], own._outcomes)
+    return dict(zip(table["bot"], table["rank"], strict=True))

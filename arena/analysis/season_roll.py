@@ -36,20 +36,23 @@ def roll(nights: Sequence[Night]) -> list[Competitor]:
         free = [c for c in free if not c.student_id] or free
         return free[0] if len(free) == 1 else Competitor()
 
-    # IDs go first, so that a night without them can be matched to a later night that has them.
-    for at, entry in sorted(entries, key=lambda pair: not pair[1].student_id):
+    # Lasting IDs go first, so that a night without them can be matched to a later night that has them.
+    for at, entry in sorted(entries, key=lambda pair: (not pair[1].student_id, _from_moodle(pair[1]))):
         if not entry.student_id:
             competitor = namesake(at, entry)
         elif entry.student_id in by_id:
             competitor = by_id[entry.student_id]
         else:
-            # Moodle numbers its students afresh for each assignment.
-            moodle = "_assignsubmission_" in entry.source
-            competitor = by_id[entry.student_id] = namesake(at, entry) if moodle else Competitor()
+            competitor = by_id[entry.student_id] = namesake(at, entry) if _from_moodle(entry) else Competitor()
         competitor.entries.setdefault(at, entry)
         if competitor not in by_name[entry.name, entry.house]:
             by_name[entry.name, entry.house].append(competitor)
     return list(dict.fromkeys(competitor for known in by_name.values() for competitor in known))
+
+
+def _from_moodle(entry: Entry) -> bool:
+    """Moodle numbers its students afresh for each assignment, so its IDs don't last."""
+    return "_assignsubmission_" in entry.source
 
 
 def names(competitors: Sequence[Competitor]) -> dict[Competitor, str]:

@@ -1,0 +1,112 @@
+"""A person in a terminal against one bot."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from arena import plugins
+from arena.errors import InputError
+from arena.games import Game, HandGame
+from arena.inperson.screen import Screen
+from arena.inperson.table import Reveal, Table
+from arena.inperson.terms import USUAL_GAME, Terms, public_game, terms_of
+from arena.records import Conduct, Entrant, Limits, Rejection
+from arena.referee import Launcher, check_entry
+from arena.referee.sparring import Sparring, sparring
+from arena.report.terminal import quote, say
+from arena.seat.wire import Started
+from arena.tournament.admission import reading_of, sandbox_notices, why_absent
+from arena.tournament.files import find_game
+from arena.tournament.planning import only_bot
+from arena.tournament.workers import Workers
+
+PERSON, BOT = 0, 1
+_PRINTED_LINES = 15
+
+
+def practise(bot: str | None, game: str | None, wishes: Mapping[str, Any], seed: str | None) -> None:
+    """Play one match. `wishes` are the arguments of `terms_of`."""
+    games = [find_game(game, Path(), plugins.discover().games)] if game else _likely_games(wishes)
+    terms_of(games[0], **wishes)
+    entrant = only_bot(bot or ("markov" if isinstance(games[0], HandGame) else "counter-sequence"))
+    if isinstance(entrant, Rejection):
+        raise InputError(f"{entrant.name} can't play: {entrant.reason}")
+    with Workers(1) as workers:
+        (_,) = workers.map(_match, [(entrant, games, lambda g: terms_of(g, **wishes), seed or secrets.token_hex(16))])
+
+
+def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
+    """With no game named, the first of these that the bot can play."""
+    if wishes.get("scoring") is not None:
+        return [public_game("humble-nishiyama")]
+    names = ("penney",) if wishes.get("length") is not None else (USUAL_GAME, "rps", "penney")
+    return [public_game(name) for name in names]
+
+
+def _match(
+    entrant: Entrant, games: list[Game], terms_at: Callable[[Game], Terms], seed: str, launcher: Launcher
+) -> None:
+    terms = terms_at(_playable(entrant, _started(entrant, launcher), games, launcher))
+    table = Table(terms.rules, 2, Random(f"deal {seed}"))
+    screen = Screen(terms, ["", entrant.name], PERSON)
+    screen.opening()
+    with sparring(entrant.program, terms.rules, Random(f"bot {seed}").getrandbits(128), Limits(), launcher) as bot:
+        _play(table, bot, screen)
+    _report(entrant.name, bot.conduct, forfeited=BOT not in table.present)
+    if PERSON in table.present:
+        screen.closing(table.verdict(PERSON))
+    else:
+        say("You left the match. Thanks for playing.")
+
+
+def _started(entrant: Entrant, launcher: Launcher) -> Started:
+    started, conduct = check_entry(entrant, Limits(), launcher)
+    if started is None:
+        raise InputError(f"{entrant.name} can't start: {conduct.fault.summary if conduct.fault else 'it stopped'}")
+    for notice in (*sandbox_notices(), *reading_of(entrant, started)):
+        say(f"{notice.bot or 'Warning'}: {notice.text}", "" if notice.bot else "yellow")
+    return started
+
+
+def _playable(entrant: Entrant, started: Started, games: list[Game], launcher: Launcher) -> Game:
+    possible = [game for game in games if not why_absent(entrant, started, game)]
+    if not possible:
+        why = why_absent(entrant, started, games[0])
+        raise InputError(f"{entrant.name} can't play {games[0].name} ({why}); choose another --game or another bot")
+    # Some bots, such as the RoShamBo ones, show that they know only three gestures by refusing to move.
+    alike = [game for game in possible if game.kind == possible[0].kind]
+    return next((game for game in alike if len(alike) == 1 or _opens(entrant, game, launcher)), possible[0])
+
+
+def _opens(entrant: Entrant, game: Game, launcher: Launcher) -> bool:
+    with sparring(entrant.program, terms_of(game).rules, 0, Limits(), launcher) as bot:
+        return bot.move(None) is not None
+
+
+def _play(table: Table, bot: Sparring, screen: Screen) -> None:
+    while awaited := table.awaited:
+        # The bot goes first where it can, so its throw is settled before the person's is typed.
+        seat, seen = max(awaited), len(table.events)
+        if seat == BOT:
+            move = bot.move(next(reversed(table.rounds_of(BOT)), None), table.facing)
+        else:
+            move = screen.ask(table.facing)
+        if move is None:
+            table.forfeit([seat], "left")
+        else:
+            table.play(seat, move)
+        for event in table.events[seen:]:
+            if isinstance(event, Reveal):
+                screen.reveal(event)
+
+
+def _report(name: str, conduct: Conduct, forfeited: bool) -> None:
+    if lines := conduct.prints.splitlines():
+        say(f"{name} printed this" + f" (the first {_PRINTED_LINES} lines)" * (len(lines) > _PRINTED_LINES) + ":")
+        quote("\n".join(lines[:_PRINTED_LINES]))
+    if forfeited and (fault := conduct.fault):
+        say(f"{name} forfeits ({fault.kind}, with view.round at {fault.round}): {fault.summary}", "yellow")
+        if fault.traceback:
+            quote(fault.traceback, "")

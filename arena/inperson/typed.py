@@ -1,0 +1,47 @@
+"""Reading what a person typed: a move or a name."""
+
+from arena.errors import InputError
+from arena.formats import IllegalMove
+from arena.games import CallingGame, Game, HandGame
+from arena.seat.moves import read_call
+from arena.text import inert, shorten
+
+LONGEST_NAME = 24
+_MOST_LISTED = 9
+
+
+def read_move(text: str, game: Game) -> str:
+    """A gesture by its name, its number or a start that only it has; or a call, in any case."""
+    return _gesture(text, game) if isinstance(game, HandGame) else _call(text, game)
+
+
+def read_name(text: str) -> str:
+    """A name that fits on part of one line and can't act on a terminal. It may be empty."""
+    return shorten(inert(" ".join(text.split())), LONGEST_NAME)
+
+
+def quoted(text: str) -> str:
+    """A person's words, as an error message repeats them."""
+    return f'"{read_name(text)}"'
+
+
+def _gesture(text: str, game: HandGame) -> str:
+    word = " ".join(text.lower().split())
+    if word in game.gestures:
+        return word
+    numbered = [gesture for number, gesture in enumerate(game.gestures, 1) if word == str(number)]
+    meant = numbered or [gesture for gesture in game.gestures if word and gesture.startswith(word)]
+    if len(meant) == 1:
+        return meant[0]
+    if meant:
+        raise InputError(f"{quoted(text)} could be {' or '.join(meant[:3])}; type more of it")
+    listed = ", ".join(game.gestures[:_MOST_LISTED]) + ", ..." * (len(game.gestures) > _MOST_LISTED)
+    raise InputError(f"{quoted(text)} is not a gesture; type {listed}, or a number from 1 to {len(game.gestures)}")
+
+
+def _call(text: str, game: CallingGame) -> str:
+    try:
+        return read_call(text, game, None)
+    except IllegalMove:
+        advice = f"type {game.length} of the letters {' and '.join(game.symbols)}, such as {game.calls[1]}"
+        raise InputError(f"{quoted(text)} is not a call; {advice}") from None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,23 @@ from arena.tournament import running
 from arena.tournament.admission import warn_of
 from arena.tournament.files import read_tournament
 from arena.tournament.planning import propose
+from arena.tournament.reusing import Earlier
 from arena.tournament.settings import Settings, validated
-from arena.tournament.workers import job_count
+from arena.tournament.workers import Workers, job_count
 
 PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How and where a tournament is played. No tournament file can set these."""
+
+    out: PathLike | None
+    jobs: int | None
+    trusted: bool
+    progress: bool
+    reuse: PathLike | None
+    cluster: str | None
 
 
 def run(
@@ -29,51 +43,48 @@ def run(
     jobs: int | None = None,
     trusted: bool = False,
     progress: bool = True,
+    reuse: PathLike | None = None,
+    cluster: str | None = None,
     **settings: Any,
 ) -> Results:
     """Play a tournament, or resume the one in `out`, and return its results.
 
     A bot is anything that `--bot` takes, or a function or class; a dict gives each a name. `settings` are a
     tournament file's keys, such as `rounds`, `repetitions`, `seed` and `gauntlet`, and override the file's.
+    `reuse` is an earlier folder whose unchanged fixtures are copied, and `cluster` a Dask scheduler's address.
     Bad input raises `InputError`. Rejected bots and other notices are given as warnings.
     """
-    return play(
-        tournament,
-        settings | {"game": game, "bots": bots},
-        out,
-        jobs,
-        trusted,
-        progress,
-        lambda settled, *_: warn_of(settled),
-    )
+    overrides = settings | {"game": game, "bots": bots}
+    manner = Manner(out, jobs, trusted, progress, reuse, cluster)
+    return play(tournament, overrides, manner, lambda settled, *_: warn_of(settled))[0]
 
 
 def load(folder: PathLike) -> Results:
     """The results in a folder that a run wrote, finished or not."""
     path = Path(folder)
     reader = Reader(path.parent if path.name == DATABASE else path)
-    return analysis.read(reader, finished=not running.unplayed(reader.tournament, reader))
+    return analysis.read(reader, running.finished(reader))
 
 
 def play(
-    tournament: PathLike | None,
-    overrides: dict[str, Any],
-    out: PathLike | None,
-    jobs: int | None,
-    trusted: bool,
-    progress: bool,
-    announce: running.Announce,
-) -> Results:
-    """What `run` and the command share."""
+    tournament: PathLike | None, overrides: dict[str, Any], manner: Manner, announce: running.Announce
+) -> tuple[Results, int]:
+    """What `run` and the command share: the results, and how many fixtures were reused."""
     if "event" in overrides:
         raise InputError("several events need a tournament file")
     flags, file = validated(Settings, overrides), read_tournament(tournament)
-    workers, folder = job_count(jobs, trusted), None if out is None else Path(out).expanduser()
+    workers = Workers(job_count(manner.jobs, manner.trusted))
+    folder = None if manner.out is None else Path(manner.out).expanduser()
     if folder:
         spreadsheets.check_room(folder)
-    proposal = propose(file, flags, trusted)
+    earlier = None if manner.reuse is None else Earlier(Path(manner.reuse).expanduser())
+    if earlier and not (flags.seed or file.settings.seed):
+        flags = flags.model_copy(update={"seed": earlier.seed})
+    proposal = propose(file, flags, manner.trusted)
+    if earlier:
+        earlier.check(proposal)
     seeded = bool(flags.seed or file.settings.seed)
-    with running.played(proposal, seeded, folder, workers, progress, announce) as folder:
+    with workers, running.played(proposal, seeded, folder, workers, manner.progress, announce, earlier) as folder:
         results = load(folder)
         spreadsheets.write(results)
-    return results
+    return results, earlier.reused if earlier else 0

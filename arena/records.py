@@ -100,6 +100,35 @@ class Event:
     """The bot that runs a gauntlet."""
     absent: tuple[tuple[str, str], ...] = ()
     """Each bot that sits this event out, and why."""
+    stages: int | None = None
+    """The length of a Swiss, if it is set."""
+    seeding: str = ""
+    """The earlier event whose standings seed a knockout. Without one, the bots are seeded as `listed`."""
+    listed: tuple[str, ...] = ()
+    top: int | None = None
+    """How many of the seeds a knockout takes, if not all."""
+    replays: int | None = None
+    """How many of each fixture's matches keep their moves, if not all."""
+
+    @property
+    def replays_kept(self) -> int:
+        return self.repetitions if self.replays is None else min(self.replays, self.repetitions)
+
+
+Pairing = tuple[str, str]
+"""Two bots, in the order of their names."""
+Bout = tuple[str, str | None]
+"""Two bots, or one that has a bye."""
+Stage = tuple[Bout, ...]
+"""Bouts in which no bot appears twice."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """How a Swiss or knockout event has been paired so far. `order` is its bots, by seed or by lot."""
+
+    order: tuple[str, ...] = ()
+    stages: tuple[Stage, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -134,6 +163,11 @@ class Fixture:
     repetitions: range
     key: bytes
     limits: Limits
+    replays: int | None = None
+
+    def keeps(self, repetition: int) -> bool:
+        """Whether that match's moves are wanted."""
+        return self.replays is None or repetition < self.replays
 
 
 class FaultKind(StrEnum):
@@ -180,7 +214,7 @@ class Match:
     score: int
     verdict: int
     moves: bytes
-    """The rounds, as packed by `arena.games.transcript`."""
+    """The rounds, as packed by `arena.games.transcript`; empty if the replay isn't kept."""
     a: Conduct
     b: Conduct
 

@@ -49,6 +49,8 @@ def profiles(
             advice += [
                 "No bot is shown to beat it, though more matches or a sharper bot might."
             ] * exploiters.empty + habits_found
+        if not event.replays_kept:
+            advice.append("No replays were kept, so its habits can't be read.")
         tables = own.moves(), own.reactions(), own.predictability(), exploiters
         found[bot] = Profile(
             bot, event.name, *tables, tuple(advice) or ("These matches show no weakness beyond chance.",)
@@ -62,8 +64,8 @@ def _exploiters(reader: Reader, event: Event, bot: str, wins: pd.DataFrame) -> p
     )
     rows = []
     for win in worst.to_dict("records"):
-        curve = rounds.mean_scores(rounds.sides(reader, event, (bot, win["winner"])), event.rules.rounds)[bot]
-        rows.append((win["winner"], -win["margin"], _onset(curve), win["distorted"]))
+        curve = rounds.mean_scores(rounds.sides(reader, event, (bot, win["winner"])), event.rules.rounds)
+        rows.append((win["winner"], -win["margin"], _onset(curve[bot]) if bot in curve else None, win["distorted"]))
     return pd.DataFrame(rows, columns=["opponent", "mean_score", "from_round", "distorted"])
 
 
@@ -85,8 +87,13 @@ def _on_faults(faults: pd.DataFrame) -> list[str]:
 
 def _on_exploiters(exploiters: pd.DataFrame) -> list[str]:
     return [
-        f"{worst['opponent']} takes {-worst['mean_score']:.0f} a match from it, "
-        + ("from the start." if worst["from_round"] < 3 else f"from about round {worst['from_round']}.")
+        f"{worst['opponent']} takes {-worst['mean_score']:.0f} a match from it{_since(worst['from_round'])}."
         for worst in exploiters.head(1).to_dict("records")
         if not worst["distorted"]
     ]
+
+
+def _since(onset: int | None) -> str:
+    if onset is None:
+        return ""
+    return ", from the start" if onset < 3 else f", from about round {onset}"

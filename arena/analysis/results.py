@@ -10,7 +10,9 @@ from arena.analysis.fixtures import Fixtures
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
 from arena.games import CallingGame
-from arena.records import Event, Tournament
+from arena.records import Chart, Event, Tournament
+from arena.schedules import schedule_of
+from arena.schedules.tally import Outcomes
 from arena.store import Reader
 from arena.store.reading import FAULT_COLUMNS, MATCH_COLUMNS
 from arena.text import suggestion
@@ -22,7 +24,13 @@ class Results:
     """What `arena.run` and `arena.load` return: the folder's contents at that moment."""
 
     def __init__(
-        self, reader: Reader, tournament: Tournament, matches: pd.DataFrame, faults: pd.DataFrame, finished: bool
+        self,
+        reader: Reader,
+        tournament: Tournament,
+        charts: dict[str, Chart],
+        matches: pd.DataFrame,
+        faults: pd.DataFrame,
+        finished: bool,
     ) -> None:
         self.folder = reader.folder
         self.seed = tournament.seed
@@ -32,6 +40,7 @@ class Results:
         """Each fault, with its round, file, line and traceback."""
         self._reader = Reader(reader.folder.absolute())
         self._tournament = tournament
+        self._charts = charts
         self._matches = matches
         self._narrowed: dict[str, Results] = {}
 
@@ -49,7 +58,7 @@ class Results:
         if name not in self._narrowed:
             narrowed = replace(self._tournament, events=(self._tournament.events[self.events.index(name)],))
             matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
-            self._narrowed[name] = Results(Reader(self.folder), narrowed, matches, faults, self.finished)
+            self._narrowed[name] = Results(Reader(self.folder), narrowed, self._charts, matches, faults, self.finished)
         return self._narrowed[name]
 
     @cached_property
@@ -57,9 +66,18 @@ class Results:
         """A row for each bot in each event, best first, with 95% intervals."""
         if len(self.events) > 1:
             return self._of_each("standings")
-        table = standings.standings(self._event, self._matches)
-        table = table.join(uncertainty.intervals(self._fixtures, self._event.ranking), on="bot")
-        return table.join(rating.ratings(self._fixtures), on="bot")
+        event = self._event
+        table = standings.standings(event, self._charts[event.name], self._outcomes)
+        intervals = uncertainty.intervals(self._fixtures, None if schedule_of(event).adaptive else event.ranking)
+        table = table.join(intervals, on="bot").join(rating.ratings(self._fixtures), on="bot")
+        return table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
+
+    @cached_property
+    def bouts(self) -> pd.DataFrame:
+        """For Swiss and knockout events: who met whom at each stage, the byes, and who went through."""
+        if len(self.events) > 1:
+            return self._of_each("bouts")
+        return standings.bouts(self._event, self._charts[self._event.name], self._outcomes)
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
@@ -80,11 +98,11 @@ class Results:
 
     @cached_property
     def luck(self) -> pd.DataFrame:
-        """For Penney events: each bot's mean score, the exact expectation of the calls made, and the difference."""
+        """For Penney events that keep every replay: mean scores, what the calls were worth, and the difference."""
         if len(self.events) > 1:
             return self._of_each("luck")
         game, table = self._event.rules.game, self.standings[["event", "bot", "mean_score", "forfeits"]]
-        if isinstance(game, CallingGame):
+        if isinstance(game, CallingGame) and self._event.replays_kept == self._event.repetitions:
             luck = table["bot"].map(rounds.luck(game, rounds.sides(self._reader, self._event)))
         else:
             table, luck = table.head(0), table["mean_score"].head(0)
@@ -129,6 +147,10 @@ class Results:
     def _fixtures(self) -> Fixtures:
         return Fixtures.of(self._matches, self._event.field, self._event.repetitions)
 
+    @cached_property
+    def _outcomes(self) -> Outcomes:
+        return standings.outcomes(self._matches)
+
     def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.assign(event=self._event.name)[["event", *table.columns]]
 
@@ -147,7 +169,7 @@ class Results:
     def crosstable(self) -> pd.DataFrame:
         """Each row's mean score against each column. With several events, rows are `(event, bot)`."""
         if len(self.events) == 1:
-            return standings.crosstable(self._matches, list(self.standings["bot"]))
+            return standings.crosstable(self._outcomes, list(self.standings["bot"]))
         return pd.concat({name: self.event(name).crosstable for name in self.events}, names=["event"])
 
     @cached_property
@@ -169,7 +191,12 @@ class Results:
 
 
 def read(reader: Reader, finished: bool) -> Results:
-    matches = pd.DataFrame(reader.match_rows(), columns=list(MATCH_COLUMNS))
+    with reader.kept_open():
+        tournament = reader.tournament
+        charts = {event.name: reader.chart(event.name) for event in tournament.events}
+        matches = pd.DataFrame(reader.match_rows(), columns=list(MATCH_COLUMNS))
+        faults = pd.DataFrame(reader.fault_rows(), columns=list(FAULT_COLUMNS)).astype({"line": "Int64"})
     matches = matches.astype(dict.fromkeys(("repetition", "rounds", "score", "verdict"), "int64"))
-    faults = pd.DataFrame(reader.fault_rows(), columns=list(FAULT_COLUMNS)).astype({"line": "Int64"})
-    return Results(reader, reader.tournament, matches, faults, finished)
+    # Once a knockout has begun, its field is those who qualified.
+    events = tuple(replace(e, field=tuple(sorted(charts[e.name].order or e.field))) for e in tournament.events)
+    return Results(reader, replace(tournament, events=events), charts, matches, faults, finished)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from arena.games import CallingGame, Game, HandGame, Penney, card_odds, coin_odds, transcript
 from arena.records import Event
+from arena.schedules import schedule_of
 from arena.store import Reader
 
 MOST_ROUNDS_READ = 20_000_000
@@ -30,7 +31,7 @@ class Side:
 
 def sides(reader: Reader, event: Event, bots: Sequence[str] = (), sample: bool = False) -> Iterator[Side]:
     """Both sides of each match of `bots`, or of all. A large event's `sample` is its first few repetitions."""
-    game, fixtures = event.rules.game, len(event.field) * (len(event.field) - 1) // 2
+    game, fixtures = event.rules.game, max(schedule_of(event).fixtures(event), 1)
     cheap = MOST_ROUNDS_READ // (1 if isinstance(game, HandGame) else 20)
     most = max(1, cheap // (fixtures * event.rules.rounds)) if sample else event.repetitions
     positions = {move: at for at, move in enumerate(moves_of(game))}

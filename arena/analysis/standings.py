@@ -1,47 +1,50 @@
 """From one event's matches to its standings and cross-table."""
 
+import numpy as np
 import pandas as pd
 
-from arena.records import Event
+from arena.records import Chart, Event
+from arena.schedules import schedule_of
+from arena.schedules.schedule import pairing
+from arena.schedules.tally import Outcomes, outcomes_of
 
 COLUMNS = ["event", "rank", "bot", "points", "played", "wins", "draws", "losses", "forfeits", "mean_score"]
+TIE_BREAKS = ["byes", "opponents_points"]
+_TALLIED = ("wins", "draws", "losses")
 
 
-def sides(matches: pd.DataFrame) -> pd.DataFrame:
-    """Two rows for each match, one as each bot saw it. When both forfeit, both lose."""
-    halves = []
-    for own, other, sign in (("a", "b", 1), ("b", "a", -1)):
-        forfeit, verdict = matches[f"fault_{own}"].notna(), sign * matches["verdict"]
-        columns = {
-            "bot": matches[f"bot_{own}"],
-            "opponent": matches[f"bot_{other}"],
-            "score": sign * matches["score"],
-            "wins": verdict > 0,
-            "draws": (verdict == 0) & ~forfeit,
-            "losses": (verdict < 0) | forfeit,
-            "forfeits": forfeit,
-        }
-        halves.append(pd.DataFrame(columns))
-    return pd.concat(halves, ignore_index=True)
+def outcomes(matches: pd.DataFrame) -> Outcomes:
+    columns = [matches[name] for name in ("bot_a", "bot_b", "score", "verdict")]
+    columns += [matches[name].notna() for name in ("fault_a", "fault_b")]
+    return outcomes_of(zip(*(column.tolist() for column in columns), strict=True))
 
 
-def standings(event: Event, matches: pd.DataFrame) -> pd.DataFrame:
-    """Bots level on both points and mean score share a rank."""
-    by_bot, ranking = sides(matches).groupby("bot"), event.ranking
-    table = by_bot[["wins", "draws", "losses", "forfeits", "score"]].sum().reindex(event.field, fill_value=0)
-    table = table.astype("int64").rename_axis("bot").reset_index()
-    table["played"] = table["wins"] + table["draws"] + table["losses"]
-    table["mean_score"] = table["score"] / table["played"].clip(lower=1)
-    points = (ranking.win * table["wins"] + ranking.draw * table["draws"] + ranking.loss * table["losses"]).round(9)
+def standings(event: Event, chart: Chart, played: Outcomes) -> pd.DataFrame:
+    """`COLUMNS`, and then those that only a Swiss or knockout needs."""
+    lines, ranking = schedule_of(event).table(event, chart, played), event.ranking
+    table = pd.DataFrame({name: [getattr(line, name) for line in lines] for name in (*COLUMNS[1:], *TIE_BREAKS)})
     whole = all(float(value).is_integer() for value in (ranking.win, ranking.draw, ranking.loss))
-    table["points"] = points.astype("int64") if whole else points
-    keys = ["points", "mean_score"] if ranking.by == "points" else ["mean_score", "points"]
-    table = table.sort_values([*keys, "bot"], ascending=[False, False, True], ignore_index=True)
-    table["rank"] = pd.Series(table.index + 1).mask(table.duplicated(keys)).ffill().astype("int64")
-    return table.assign(event=event.name, mean_score=table["mean_score"].round(4))[COLUMNS]
+    table = table.astype(dict.fromkeys(("points", "opponents_points"), "int64" if whole else "float64"))
+    return table.assign(event=event.name, mean_score=table["mean_score"].round(4))[[*COLUMNS, *TIE_BREAKS]]
 
 
-def crosstable(matches: pd.DataFrame, order: list[str]) -> pd.DataFrame:
+def crosstable(played: Outcomes, order: list[str]) -> pd.DataFrame:
     """The mean score of each row's bot against each column's; empty where they didn't meet."""
-    means = sides(matches).pivot_table("score", index="bot", columns="opponent", aggfunc="mean")
-    return means.reindex(index=order, columns=order).astype(float).rename_axis(index="bot", columns="opponent")
+    places, means = {bot: place for place, bot in enumerate(order)}, np.full((len(order), len(order)), np.nan)
+    for (a, b), records in played.items():
+        means[places[a], places[b]], means[places[b], places[a]] = records[a].mean_score, records[b].mean_score
+    return pd.DataFrame(means, pd.Index(order, name="bot"), pd.Index(order, name="opponent"), copy=False)
+
+
+def bouts(event: Event, chart: Chart, played: Outcomes) -> pd.DataFrame:
+    """A row for each bout and bye of a Swiss or knockout. Wins and the mean score are `bot`'s."""
+    rows = []
+    for number, stage in enumerate(chart.stages, 1):
+        for bot, opponent in stage:
+            record = played.get(pairing(bot, opponent), {}).get(bot) if opponent else None
+            figures = (record.wins, record.draws, record.losses, round(record.mean_score, 4)) if record else [None] * 4
+            rows.append(
+                (event.name, number, bot, opponent, *figures, schedule_of(event).through((bot, opponent), played))
+            )
+    table = pd.DataFrame(rows, columns=["event", "stage", "bot", "opponent", *_TALLIED, "mean_score", "through"])
+    return table.astype({"mean_score": float, **dict.fromkeys(_TALLIED, "Int64")})

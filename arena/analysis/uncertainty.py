@@ -15,19 +15,25 @@ _DRAWS_AT_ONCE = 2_000_000
 Floats = NDArray[np.float64]
 
 
-def intervals(fixtures: Fixtures, ranking: Ranking) -> pd.DataFrame:
-    """95% intervals by bot, and the bots that the data can't separate it from. They need two repetitions."""
+def intervals(fixtures: Fixtures, ranking: Ranking | None) -> pd.DataFrame:
+    """95% intervals by bot, and the bots that the data can't separate it from. They need two repetitions.
+
+    Ranks are left empty with no `ranking`, which is for events where other luck would have made other pairings.
+    """
     table = pd.DataFrame(index=pd.Index(fixtures.bots, name="bot"))
+    table = table.assign(score_low=np.nan, score_high=np.nan, rank_low=np.nan, rank_high=np.nan, tied_with=None)
+    table = table.astype({"rank_low": "Int64", "rank_high": "Int64"})
     if fixtures.repetitions < 2:
-        blank = table.assign(score_low=np.nan, score_high=np.nan, rank_low=np.nan, rank_high=np.nan, tied_with=None)
-        return blank.astype({"rank_low": "Int64", "rank_high": "Int64"})
-    scores, points = _resampled(fixtures, ranking)
+        return table
+    scores, points = _resampled(fixtures, ranking or Ranking())
     # Few matches leave the spread itself uncertain, so the tails are widened to Student's (Hesterberg, 2015).
     tails = special.ndtr(special.stdtrit(_degrees_of_freedom(fixtures), TAIL))
     bounds = [
         np.quantile(column, [tail, 1 - tail], method="weibull") for column, tail in zip(scores.T, tails, strict=True)
     ]
     table[["score_low", "score_high"]] = np.round(bounds, 2) + 0.0
+    if ranking is None:
+        return table
     first, second = (points, scores) if ranking.by == "points" else (scores, points)
     ranks, ahead = np.ones(scores.shape, int), np.zeros((len(tails),) * 2)
     for bot in range(len(tails)):

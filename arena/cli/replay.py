@@ -21,6 +21,8 @@ def replay(
 
     reader = Reader(folder)
     stored = find(reader, [bot for bot in (a, b) if bot is not None], event, repetition)
-    show(stored.event.rules, stored.names, stored.match, swapped=a == stored.names[1])
-    if rerun and not show_rerun(stored.event.rules, stored.names, stored.match, play_again(reader, stored)):
+    again = play_again(reader, stored) if rerun or not stored.match.moves else None
+    shown = stored.match if stored.match.moves or again is None else again
+    show(stored.event.rules, stored.names, shown, swapped=a == stored.names[1])
+    if again and not show_rerun(stored.event.rules, stored.names, stored.match, again):
         raise Exit(1)

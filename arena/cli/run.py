@@ -12,6 +12,7 @@ from typer import Argument, Exit, Option
 
 from arena.cli import options
 from arena.errors import ArenaError
+from arena.text import count
 
 if TYPE_CHECKING:
     from arena.records import Tournament
@@ -27,6 +28,8 @@ def run(
         Option(metavar="SPEC", help="A name, a pattern, a file, file.py:Name, a folder or a zip. Repeat it for more."),
     ] = None,
     gauntlet: Annotated[str | None, Option(metavar="BOT", help="Play only this bot's pairings.")] = None,
+    schedule: Annotated[str | None, Option(metavar="KIND", help="round-robin, swiss or knockout.")] = None,
+    stages: Annotated[int | None, Option(metavar="N", help="Stages in a Swiss.")] = None,
     rounds: options.Rounds = None,
     best_of: options.BestOf = None,
     length: options.Length = None,
@@ -35,8 +38,11 @@ def run(
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     out: Annotated[str | None, Option(metavar="DIR", help="The results folder. An unfinished one is resumed.")] = None,
+    reuse: Annotated[str | None, Option(metavar="DIR", help="Copy this folder's unchanged fixtures.")] = None,
+    replays: Annotated[int | None, Option(metavar="N", help="Keep the moves of N matches a fixture.")] = None,
     move_time: options.MoveTime = None,
     trusted: options.Trusted = False,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")] = None,
 ) -> None:
     """Play a tournament and write its standings."""
     from arena import api
@@ -52,17 +58,22 @@ def run(
     overrides = {
         "game": game, "bots": bot or None, "gauntlet": gauntlet, "rounds": rounds, "best_of": best_of,
         "length": length, "scoring": scoring, "repetitions": repetitions, "seed": seed, "move_time": move_time,
+        "schedule": schedule, "stages": stages, "replays": replays,
     }  # fmt: skip
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, _stop_once)
     try:
-        results = api.play(tournament, overrides, out, jobs, trusted, True, announce)
+        results, reused = api.play(
+            tournament, overrides, api.Manner(out, jobs, trusted, True, reuse, cluster), announce
+        )
     except KeyboardInterrupt:
         say(f"Stopped. {_how_to_resume(begun[0][1], out) if begun else 'Nothing had been played.'}", errors=True)
         raise Exit(INTERRUPTED) from None
     except ArenaError as error:
         raise ArenaError(f"{error}. {_how_to_resume(begun[0][1], out) if begun else ''}") from None
     summary.closing(results, begun[0][0])
+    if reuse:
+        say(f"Reused {count(reused, 'fixture')} from {reuse}.")
 
 
 def _stop_once(number: int, frame: object) -> None:

@@ -40,7 +40,8 @@ def play_fixture(fixture: Fixture, launcher: Launcher) -> FixtureResult:
             width = 1
         else:
             matches += table
-    return FixtureResult(fixture.event, fixture.a.name, fixture.b.name, tuple(matches))
+    kept = tuple(match if fixture.keeps(match.repetition) else replace(match, moves=b"") for match in matches)
+    return FixtureResult(fixture.event, fixture.a.name, fixture.b.name, kept)
 
 
 def check_entry(entrant: Entrant, limits: Limits, launcher: Launcher) -> tuple[Started | None, Conduct]:

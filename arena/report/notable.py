@@ -26,6 +26,7 @@ class Notable:
 def notable_matches(results: Results, reader: Reader, event: Event) -> list[Notable]:
     """Up to six different matches. One that suits two titles takes the first."""
     table = _with_ranks(results)
+    table = table[table["repetition"] < event.replays_kept]
     found: dict[int, Notable] = {}
     for title, why, row in _candidates(table, reader, event):
         if row not in found:

@@ -24,6 +24,7 @@ from arena.report import figures, tables
 from arena.report.discretion import Discretion
 from arena.report.lettering import Lettering
 from arena.report.notable import notable_matches
+from arena.schedules import schedule_of
 from arena.store import Reader
 from arena.text import count, inert
 
@@ -107,6 +108,7 @@ def _figure(value: float, form: str = "+z,.1f") -> str:
 def _section(results: Results, reader: Reader, event: Event, discretion: Discretion) -> dict[str, Any]:
     """What the templates need of one event."""
     section = {"event": event, "results": results, "hand": isinstance(event.rules.game, HandGame)}
+    section |= {"schedule": schedule_of(event)}
     if results.matches.empty:
         return section
     bots = list(results.standings["bot"])

@@ -36,6 +36,11 @@ def show_rerun(rules: MatchRules, names: tuple[str, str], stored: Match, again: 
         if conduct.prints:
             say(f"{name} printed:")
             quote(conduct.prints)
+    if not stored.moves:
+        same = (stored.score, stored.verdict) == (again.score, again.verdict)
+        ending = "the same score" if same else "another score. Does a bot depend on the time?"
+        say(f"Its replay wasn't kept, so it was played again from the frozen sources, to {ending}{'.' * same}")
+        return same
     before, after = (transcript.unpack(rules.game, match.moves) for match in (stored, again))
     if before == after and (stored.score, stored.verdict) == (again.score, again.verdict):
         say("Played again from the frozen sources, every round was the same.", "bold green")

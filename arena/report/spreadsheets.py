@@ -12,7 +12,7 @@ from arena.errors import ArenaError, InputError
 from arena.store import Reader
 from arena.text import inert
 
-FILES = ("standings.csv", "matches.csv", "crosstable.csv", "faults.csv", "entrants.csv", "rejected.csv")
+FILES = ("standings.csv", "matches.csv", "crosstable.csv", "faults.csv", "entrants.csv", "rejected.csv", "bouts.csv")
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
@@ -31,10 +31,10 @@ def write(results: Results) -> None:
     )
     means = crosstable.round(4).rename("mean_score").reset_index()  # type: ignore[call-overload]
     faults = results.faults.drop(columns="traceback")
-    tables = (results.standings, results.matches, means, faults, results.entrants, results.rejected)
+    tables = (results.standings, results.matches, means, faults, results.entrants, results.rejected, results.bouts)
     for name, table in zip(FILES, tables, strict=True):
         target, draft = results.folder / name, results.folder / f".{name}"
-        if target.exists():
+        if target.exists() or (table is results.bouts and table.empty):
             continue
         try:
             write_csv(table, draft)

@@ -9,6 +9,8 @@ from rich.text import Text
 from arena.analysis import Results
 from arena.records import Event, Fault, Tournament
 from arena.report.terminal import console, say, table
+from arena.schedules import schedule_of
+from arena.schedules.knockout import stage_name
 from arena.text import count, shorten
 
 _MOST_NAMES = 8
@@ -35,16 +37,35 @@ def closing(results: Results, tournament: Tournament) -> None:
         say(f"{title}, {count(event.repetitions, 'repetition')}", "bold")
         if event.challenger:
             say(f"A gauntlet: only {event.challenger} played everyone, and the rest played only it.")
-        _standings(own.standings)
-        say()
-        _crosstable(own.crosstable, event)
+        if adaptive := schedule_of(event).adaptive:
+            say(schedule_of(event).explain(event))
+        if own.bouts["through"].notna().any():
+            _bracket(own.bouts)
+        else:
+            _standings(own.standings, adaptive)
+        if not adaptive:
+            say()
+            _crosstable(own.crosstable, event)
         _absences(event)
         _faults(own.faults)
     say()
     say(f"Results are in {results.folder} (seed {results.seed}).")
 
 
-def _standings(standings: pd.DataFrame) -> None:
+def _bracket(bouts: pd.DataFrame) -> None:
+    rows = [
+        [stage_name(size), bout["bot"], "(bye)", "", "", bout["through"]]
+        if pd.isna(bout["opponent"])
+        else [
+            stage_name(size), bout["bot"], bout["opponent"], f"{bout['wins']}-{bout['draws']}-{bout['losses']}",
+            f"{bout['mean_score']:+z.1f}", bout["through"],
+        ]
+        for bout, size in zip(bouts.to_dict("records"), bouts.groupby("stage")["bot"].transform("size"), strict=True)
+    ]  # fmt: skip
+    table(["stage", "higher seed", "opponent", "won-drawn-lost", "mean score", "winner"], rows, words=[0, 1, 2, 5])
+
+
+def _standings(standings: pd.DataFrame, tie_breaks: bool) -> None:
     tied = standings["tied_with"].notna()
     columns = {
         "rank": standings["rank"].astype(str) + tied.map({True: "=", False: " "}),
@@ -56,6 +77,9 @@ def _standings(standings: pd.DataFrame) -> None:
         "forfeits": standings["forfeits"].astype(str),
         "mean score": standings["mean_score"].map("{:+z.1f}".format),
     }
+    if tie_breaks:
+        columns["opponents' points"] = standings["opponents_points"].map("{:.10g}".format)
+        columns |= {"byes": standings["byes"].astype(str)} if standings["byes"].any() else {}
     if standings["rank_low"].notna().all():
         columns["+/-"] = ((standings["score_high"] - standings["score_low"]) / 2).map("{:.1f}".format)
         ranges = zip(standings["rank_low"], standings["rank_high"], strict=True)

@@ -32,6 +32,12 @@ def missing_protections() -> list[str]:
     return missing if syscalls.filter_program() else [*missing, "use the network", "start or signal processes"]
 
 
+def within_reach(path: str) -> bool:
+    """Whether the path lies in a folder that bots may read."""
+    real = os.path.join(os.path.realpath(path), "")
+    return any(real.startswith(os.path.join(folder, "")) for folder in _readable())
+
+
 def warm_up() -> None:
     """Do once, before forking, the work that is the same for every bot."""
     missing_protections()

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from arena.errors import InputError
 from arena.games import MatchRules, from_record
 from arena.records import (
+    Chart,
     Conduct,
     Entrant,
     Event,
@@ -31,12 +32,19 @@ from arena.store.database import DATABASE, open_to_read
 Row = tuple[Any, ...]
 
 MATCH_COLUMNS = ("event", "bot_a", "bot_b", "repetition", "rounds", "score", "verdict", "fault_a", "fault_b")
-_MATCHES = """
-    SELECT event, bot_a, bot_b, m.repetition, rounds, score, verdict, a.kind, b.kind
-    FROM fixtures f JOIN events e ON e.name = f.event JOIN matches m ON m.fixture = f.id
+_WITH_MATCHES = """
+    JOIN matches m ON m.fixture = f.id
     LEFT JOIN faults a ON (a.fixture, a.repetition, a.side) = (f.id, m.repetition, 'a')
     LEFT JOIN faults b ON (b.fixture, b.repetition, b.side) = (f.id, m.repetition, 'b')
+"""
+_MATCHES = f"""
+    SELECT event, bot_a, bot_b, m.repetition, rounds, score, verdict, a.kind, b.kind
+    FROM fixtures f JOIN events e ON e.name = f.event {_WITH_MATCHES}
     ORDER BY e.rowid, bot_a, bot_b, m.repetition
+"""
+_VERDICTS = f"""
+    SELECT bot_a, bot_b, score, verdict, a.kind, b.kind FROM fixtures f {_WITH_MATCHES}
+    WHERE +event = ? AND f.id >= ? AND f.id < ?
 """
 FAULT_COLUMNS = ("event", "bot", "opponent", "repetition", "round", "kind", "file", "line", "message", "traceback")
 _FAULTS = """
@@ -53,6 +61,7 @@ class Reader:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._connection: sqlite3.Connection | None = None
 
     @staticmethod
     def finds_tournament(folder: Path) -> bool:
@@ -86,9 +95,28 @@ class Reader:
         """What the run that began this folder asked for."""
         return dict(json.loads(self._rows("SELECT request FROM tournament")[0][0]))
 
-    def pairings(self) -> set[Row]:
-        """The event and the two bots of each fixture played so far."""
-        return set(self._rows("SELECT event, bot_a, bot_b FROM fixtures"))
+    def started(self) -> str:
+        """When the run began, in ISO form."""
+        return str(self._rows("SELECT started FROM tournament")[0][0])
+
+    def chart(self, event: str) -> Chart:
+        """Empty until a Swiss or knockout begins, and for any other event."""
+        for (stored,) in self._rows("SELECT chart FROM charts WHERE event = ?", (event,)):
+            fields = json.loads(stored)
+            return Chart(tuple(fields["order"]), tuple(tuple(map(tuple, stage)) for stage in fields["stages"]))
+        return Chart()
+
+    def fixture_count(self) -> int:
+        """How many have been played. They are numbered from 1 in that order."""
+        return int(self._rows("SELECT count(*) FROM fixtures")[0][0])
+
+    def pairings(self, event: str) -> set[Row]:
+        """The two bots of each fixture played so far."""
+        return set(self._stream("SELECT bot_a, bot_b FROM fixtures WHERE event = ?", (event,)))
+
+    def verdicts(self, event: str, fixtures: range = range(1, 1 << 62)) -> Iterator[Row]:
+        """Each match's two bots, score, verdict and two kinds of fault, for the fixtures of these numbers."""
+        return self._stream(_VERDICTS, (event, fixtures.start, fixtures.stop))
 
     def match_rows(self) -> list[Row]:
         """`MATCH_COLUMNS` for every match, in an order that doesn't depend on when each was played."""
@@ -98,21 +126,39 @@ class Reader:
         """`FAULT_COLUMNS` for every fault."""
         return self._rows(_FAULTS)
 
+    def first_faults(self) -> list[Row]:
+        """`FAULT_COLUMNS` for one fault of each bot's at each line, the earliest, then their count and its round."""
+        return self._rows(f"SELECT *, count(*), min(round) FROM ({_FAULTS}) GROUP BY bot, kind, file, line")
+
     def match(self, event: str, bot_a: str, bot_b: str, repetition: int) -> Match | None:
         """One match with its moves and faults, if it has been played."""
-        found = self._rows(
-            "SELECT id, rounds, score, verdict, packed, seconds_a, seconds_b FROM fixtures "
-            "JOIN matches m ON m.fixture = id JOIN moves v ON (v.fixture, v.repetition) = (id, m.repetition) "
-            "WHERE (event, bot_a, bot_b, m.repetition) = (?, ?, ?, ?)",
-            (event, bot_a, bot_b, repetition),
-        )
-        if not found:
-            return None
-        fixture, rounds, score, verdict, moves, seconds_a, seconds_b = found[0]
-        rows = self._rows("SELECT * FROM faults WHERE (fixture, repetition) = (?, ?)", (fixture, repetition))
-        faults = {side: Fault(FaultKind(kind), *rest) for _, _, side, kind, *rest in rows}
-        a, b = Conduct(faults.get("a"), seconds_a), Conduct(faults.get("b"), seconds_b)
-        return Match(repetition, rounds, score, verdict, moves, a, b)
+        return next(iter(self.matches(event, bot_a, bot_b, range(repetition, repetition + 1))), None)
+
+    def matches(self, event: str, bot_a: str, bot_b: str, repetitions: range) -> list[Match]:
+        """Some of a fixture's matches, or none if it hasn't been played."""
+        wanted = event, bot_a, bot_b, repetitions.start, repetitions.stop
+        where = "WHERE (event, bot_a, bot_b) = (?, ?, ?) AND m.repetition >= ? AND m.repetition < ?"
+        with self.kept_open():
+            found = self._rows(
+                "SELECT m.repetition, rounds, score, verdict, packed, seconds_a, seconds_b FROM fixtures "
+                "JOIN matches m ON m.fixture = id LEFT JOIN moves v ON (v.fixture, v.repetition) = (id, m.repetition) "
+                f"{where} ORDER BY m.repetition",
+                wanted,
+            )
+            rows = self._rows(f"SELECT m.* FROM fixtures JOIN faults m ON m.fixture = id {where}", wanted)
+        faults = {(r, side): Fault(FaultKind(kind), *rest) for _, r, side, kind, *rest in rows}
+        return [
+            Match(
+                r,
+                rounds,
+                score,
+                verdict,
+                moves or b"",
+                Conduct(faults.get((r, "a")), a),
+                Conduct(faults.get((r, "b")), b),
+            )
+            for r, rounds, score, verdict, moves, a, b in found
+        ]
 
     def moves(self, event: str, bots: Sequence[str], repetitions: int) -> Iterator[Row]:
         """The two bots, repetition and packed moves of the first matches of each fixture that has all of `bots`."""
@@ -126,11 +172,27 @@ class Reader:
     def _rows(self, query: str, values: Row = ()) -> list[Row]:
         return list(self._stream(query, values))
 
-    def _stream(self, query: str, values: Row) -> Iterator[Row]:
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """Read through one connection, which is quicker for many reads, and sees the folder at one moment."""
+        if self._connection:
+            yield
+            return
+        with closing(self._connect()) as self._connection:
+            try:
+                self._connection.execute("BEGIN")
+                yield
+            finally:
+                self._connection = None
+
+    def _connect(self) -> sqlite3.Connection:
         if (connection := open_to_read(self.folder)) is None:
             what = f"has no tournament in an {DATABASE}" if os.path.isdir(self.folder) else "does not exist"
             raise InputError(f"{self.folder} is not a results folder: it {what}")
-        with closing(connection):
+        return connection
+
+    def _stream(self, query: str, values: Row) -> Iterator[Row]:
+        with nullcontext(self._connection) if self._connection else closing(self._connect()) as connection:
             try:
                 yield from connection.execute(query, values)
             except sqlite3.DatabaseError as error:
@@ -147,6 +209,7 @@ def _event(fields: dict[str, Any]) -> Event:
         "rules": MatchRules(**fields["rules"] | {"game": from_record(fields["rules"]["game"])}),
         "ranking": Ranking(**fields["ranking"]),
         "field": tuple(fields["field"]),
+        "listed": tuple(fields["listed"]),
         "absent": tuple(map(tuple, fields["absent"])),
     }
     return Event(**fields | rebuilt)

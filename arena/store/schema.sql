@@ -44,6 +44,12 @@ CREATE TABLE notices (
     bot TEXT NOT NULL
 );
 
+-- Each stage of a Swiss or knockout is recorded before it is played.
+CREATE TABLE charts (
+    event TEXT PRIMARY KEY REFERENCES events,
+    chart TEXT NOT NULL          -- JSON: the bots in their entry order, and each stage's bouts and byes
+);
+
 -- A fixture is written in one transaction with all of its matches, so it is whole or absent.
 CREATE TABLE fixtures (
     id INTEGER PRIMARY KEY,
@@ -64,6 +70,7 @@ CREATE TABLE matches (
     PRIMARY KEY (fixture, repetition)
 ) WITHOUT ROWID;
 
+-- Only the matches whose replays are kept.
 CREATE TABLE moves (
     fixture INTEGER NOT NULL REFERENCES fixtures,
     repetition INTEGER NOT NULL,

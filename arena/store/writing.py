@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from arena.errors import ArenaError, InputError
 from arena.games import to_record
-from arena.records import Event, FixtureResult, Program, Tournament
+from arena.records import Chart, Event, FixtureResult, Program, Tournament
 from arena.store.database import APPLICATION_ID, DATABASE, FORMAT_VERSION
 
 
@@ -22,7 +22,7 @@ class Writer:
     """The one process that may write to a results folder. The lock goes when the process does."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._lock = FileLock(folder / ".lock", timeout=0)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -61,19 +61,29 @@ class Writer:
             self._insert("rejections", [(r.name, r.reason, *astuple(r.origin)) for r in tournament.rejections])
             self._insert("notices", map(astuple, tournament.notices))
 
+    def chart(self, event: str, chart: Chart) -> None:
+        with self._transaction():
+            self._db.execute("REPLACE INTO charts VALUES (?, ?)", (event, json.dumps(asdict(chart))))
+
     def add(self, result: FixtureResult) -> None:
         """Record a whole fixture."""
-        matches = result.matches
+        self.add_all([result])
+
+    def add_all(self, results: Iterable[FixtureResult]) -> int:
+        """Record fixtures in one transaction, and say how many."""
         with self._transaction():
-            pairing = result.event, result.bot_a, result.bot_b
-            fixture = self._db.execute("INSERT INTO fixtures VALUES (NULL, ?, ?, ?)", pairing).lastrowid
-            self._insert(
-                "matches",
-                [(fixture, m.repetition, m.rounds, m.score, m.verdict, m.a.seconds, m.b.seconds) for m in matches],
-            )
-            self._insert("moves", [(fixture, m.repetition, m.moves) for m in matches])
-            faults = [(m, side, c.fault) for m in matches for side, c in (("a", m.a), ("b", m.b)) if c.fault]
-            self._insert("faults", [(fixture, m.repetition, side, *astuple(fault)) for m, side, fault in faults])
+            return sum(1 for _ in map(self._insert_fixture, results))
+
+    def _insert_fixture(self, result: FixtureResult) -> int | None:
+        matches, pairing = result.matches, (result.event, result.bot_a, result.bot_b)
+        fixture = self._db.execute("INSERT INTO fixtures VALUES (NULL, ?, ?, ?)", pairing).lastrowid
+        rows = [(fixture, m.repetition, m.rounds, m.score, m.verdict, m.a.seconds, m.b.seconds) for m in matches]
+        self._db.executemany("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        moves = [(fixture, m.repetition, m.moves) for m in matches if m.moves]
+        self._db.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)
+        faults = [(m, side, c.fault) for m in matches for side, c in (("a", m.a), ("b", m.b)) if c.fault]
+        self._insert("faults", [(fixture, m.repetition, side, *astuple(fault)) for m, side, fault in faults])
+        return fixture
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -81,7 +91,7 @@ class Writer:
             with self._db:
                 yield
         except sqlite3.OperationalError as error:
-            raise ArenaError(f"can't write to {self._folder / DATABASE}: {error}") from None
+            raise ArenaError(f"can't write to {self.folder / DATABASE}: {error}") from None
 
     def _insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
         if rows := [[_storable(value) for value in row] for row in rows]:

@@ -1,1 +1,1 @@
-"""Settings, schedules and the parallel run."""
+"""Settings, the entry check and the parallel run."""

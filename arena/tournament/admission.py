@@ -9,6 +9,7 @@ from arena.formats import CONVENTIONS, python2
 from arena.formats.outline import Outline
 from arena.games import Game
 from arena.records import Conduct, Entrant, Event, Notice, Rejection, Tournament
+from arena.schedules.swiss import stage_count
 from arena.seat.confine import missing_protections
 from arena.seat.wire import Started
 from arena.text import count, inert
@@ -26,7 +27,9 @@ def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
                 raise InputError(f'"{entrant.name}" can\'t start with its params: {fault.summary}')
             rejections.append(Rejection(entrant.name, fault.summary, entrant.origin))
     entrants = {entrant.name: entrant for entrant in proposal.entrants if entrant.name in started}
-    events = [_with_field(event, entrants, started) for event in proposal.events]
+    events: list[Event] = []
+    for event in proposal.events:
+        events.append(_qualified(_with_field(event, entrants, started), events))
     obstacles = {event.name: why for event in events if (why := _obstacle(event, rejections))}
     if len(obstacles) == len(events):
         raise InputError(next(iter(obstacles.values())))
@@ -34,6 +37,7 @@ def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
         *proposal.notices,
         *(notice for name, entrant in entrants.items() for notice in reading_of(entrant, started[name])),
         *(Notice(f"{why}; it is skipped") for why in obstacles.values()),
+        *(notice for event in events if event.name not in obstacles for notice in _shortened(event)),
         *([] if proposal.limits.trusted else sandbox_notices()),
     ]
     return replace(
@@ -89,11 +93,27 @@ def _with_field(event: Event, entrants: Mapping[str, Entrant], started: Mapping[
     )
 
 
+def _qualified(event: Event, earlier: list[Event]) -> Event:
+    """Only the bots that play in the seeding event can have a seed."""
+    for source in (other for other in earlier if other.name == event.seeding):
+        seeded = set(source.field if not _obstacle(source, []) else ())
+        unseeded = tuple((name, f"did not play in {source.name}") for name in event.field if name not in seeded)
+        return replace(event, field=tuple(sorted(seeded & set(event.field))), absent=event.absent + unseeded)
+    return event
+
+
+def _shortened(event: Event) -> list[Notice]:
+    if not event.stages or event.stages == stage_count(event):
+        return []
+    stages = count(stage_count(event), "stage")
+    return [Notice(f"{event.name} has {stages}, half its field; for more than that, play a round robin")]
+
+
 def _obstacle(event: Event, rejections: list[Rejection]) -> str:
     reasons = {rejection.name: f"was rejected: {rejection.reason}" for rejection in rejections}
     reasons |= {name: f"sits out: {why}" for name, why in event.absent}
     if event.challenger and event.challenger not in event.field:
-        return f"{event.name} has no gauntlet, since {event.challenger} {reasons[event.challenger]}"
+        return f"{event.name} has no gauntlet, since {event.challenger} {reasons.get(event.challenger)}"
     if len(event.field) >= 2:
         return ""
     causes = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:5])

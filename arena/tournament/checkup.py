@@ -26,24 +26,34 @@ _USUAL_GAMES = Settings(event=[EventSettings(game=game) for game in ("rpsls", "r
 
 def check_up(spec: str, file: TournamentFile | None, flags: Settings) -> Checkup:
     """One match against each rung, at every event of the file that the bot can play."""
-    entry = only_bot(spec)
+    entry, ladder = only_bot(spec), ladder_of(file, flags)
+    with Workers(1) as workers:
+        return climb(entry, ladder, workers, every=file is not None)
+
+
+def ladder_of(file: TournamentFile | None, flags: Settings) -> Tournament:
+    """The house bots under the file's limits, with one event for each set of rules in it."""
     house = {"bots": [BotEntry(bot=name) for names in LADDER.values() for name in names], "gauntlet": "random"}
     ladder = propose(file or TournamentFile(Path("check"), _USUAL_GAMES), flags.model_copy(update=house), False)
+    firsts = {event.rules: event for event in reversed(ladder.events)}
+    return replace(ladder, events=tuple(event for event in ladder.events if event is firsts[event.rules]))
+
+
+def climb(entry: Entrant | Rejection, ladder: Tournament, workers: Workers, every: bool = True) -> Checkup:
     checkup = Checkup(entry.name, ladder.limits, (*ladder.notices, *sandbox_notices()))
     if isinstance(entry, Rejection):
         return replace(checkup, rejection=entry.reason)
-    with Workers(1) as workers:
-        ((started, conduct),) = workers.map(check_entry, [(entry, ladder.limits)])
-        if started is None:
-            return replace(checkup, rejection=conduct.fault.summary if conduct.fault else "", start=conduct)
-        events, absences = _events(ladder, entry, started, every=file is not None)
-        return replace(
-            checkup,
-            notices=(*checkup.notices, *reading_of(entry, started), *absences),
-            rejection="" if events else "it can't play any of these games",
-            start=conduct,
-            matches=tuple(_matches(ladder, events, entry, workers)),
-        )
+    ((started, conduct),) = workers.map(check_entry, [(entry, ladder.limits)])
+    if started is None:
+        return replace(checkup, rejection=conduct.fault.summary if conduct.fault else "", start=conduct)
+    events, absences = _events(ladder, entry, started, every)
+    return replace(
+        checkup,
+        notices=(*checkup.notices, *reading_of(entry, started), *absences),
+        rejection="" if events else "it can't play any of these games",
+        start=conduct,
+        matches=tuple(_matches(ladder, events, entry, workers)),
+    )
 
 
 def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> tuple[list[Event], list[Notice]]:
@@ -65,7 +75,7 @@ def _matches(
     for event in events:
         for name in LADDER[event.rules.game.function]:
             (result,) = workers.map(
-                play_fixture, [(fixture_of(ladder, replace(event, repetitions=1), bot, house[name]),)]
+                play_fixture, [(fixture_of(ladder, replace(event, repetitions=1, replays=None), bot, house[name]),)]
             )
             yield event.rules, name, (match := result.matches[0])
             if match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT:

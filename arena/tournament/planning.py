@@ -11,7 +11,8 @@ from arena.entrants import Intake, Request
 from arena.errors import InputError
 from arena.games import Game, MatchRules, RulesError, to_record
 from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
-from arena.text import inert
+from arena.schedules import SCHEDULES
+from arena.text import inert, suggestion
 from arena.tournament.files import TournamentFile, find_game
 from arena.tournament.settings import BotEntry, EventSettings, Points, Settings, validated
 
@@ -49,18 +50,21 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool) -> Tournament:
     chosen = _events(file, given, shared, installed.games)
     fields = [_field(layers, intake) for layers, _ in chosen]
     entries, notices = intake.settle()
-    events = []
+    events: list[Event] = []
     for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
         # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
         points, usual = layers.get("points", Points()), "points" if challenger is None else "score"
+        listed = tuple(dict.fromkeys(entries[position].name for position in field))
         event = Event(
             name=name,
             rules=_rules(layers, game),
             repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
             ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual)),
-            field=tuple(sorted({entries[position].name for position in field})),
+            field=tuple(sorted(listed)),
+            replays=layers.get("replays"),
         )
-        events.append(event if challenger is None else _as_gauntlet(event, challenger, entries))
+        scheduled = _scheduled(event, layers, listed, events)
+        events.append(scheduled if challenger is None else _as_gauntlet(event, challenger, entries))
     overall = _Layers(given, shared)
     return Tournament(
         name=inert(overall.get("name", file.path.stem)),
@@ -95,7 +99,10 @@ def request_of(proposal: Tournament, seeded: bool) -> dict[str, Any]:
         request[f"the match length or draw margin {of}"] = [rules.rounds, rules.best_of, rules.draw_margin]
         request[f"the number of repetitions {of}"] = event.repetitions
         request[f"the ranking {of}"] = asdict(event.ranking)
-        request[f"the schedule {of}"] = [event.schedule, event.challenger]
+        request[f"the schedule {of}"] = [
+            event.schedule, event.challenger, event.stages, event.seeding, event.listed, event.top
+        ]  # fmt: skip
+        request[f"the number of replays {of}"] = event.replays_kept
         request[f"the list of bots {of}"] = event.field
     return request | {f'the source of "{bot.name}"': bot.program.digest for bot in proposal.entrants}
 
@@ -158,10 +165,14 @@ def _rules(layers: _Layers, game: Game) -> MatchRules:
 def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None]:
     """The positions of an event's bots, and the position or the name of the one that runs its gauntlet."""
     listed = layers.setter("bots") or _Layer(EventSettings(), Path())
-    entries = listed.settings.bots if listed.settings.bots is not None else [BotEntry(bot="house")]
+    usual = [] if layers.get("seeding") else [BotEntry(bot="house")]
+    entries = usual if listed.settings.bots is None else listed.settings.bots
     field = [p for e in entries for p in intake.add(Request(e.bot, e.name or "", e.params, listed.base))]
-    if (layer := layers.setter("gauntlet")) is None:
+    layer = layers.setter("gauntlet", "schedule")
+    if layer is None or layer.settings.gauntlet is None:
         return field, None
+    if layer.settings.schedule:
+        raise InputError("gauntlet can't be set together with schedule")
     challenger = layer.settings.gauntlet
     if isinstance(challenger, str) and intake.has_name(challenger, field):
         return field, challenger
@@ -169,6 +180,25 @@ def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None
     if len(found) != 1:
         raise InputError(f'a gauntlet is run by one bot, and "{challenger}" is {len(found)}')
     return field + found, found[0]
+
+
+def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: list[Event]) -> Event:
+    layer = layers.setter("gauntlet", "schedule")
+    kind = (layer and layer.settings.schedule) or "round-robin"
+    # As with a match's length, a stronger layer's schedule sets aside a weaker one's options.
+    deciding = _Layers(*layers.layers[: layers.layers.index(layer) + 1]) if layer else layers
+    for name, schedule in SCHEDULES.items():
+        if name != kind and (stray := [key for key in schedule.options if deciding.setter(key)]):
+            raise InputError(f'{stray[0]} is a setting of schedule = "{name}"')
+    options = {key: value for key in SCHEDULES[kind].options if (value := layers.get(key)) is not None}
+    event = replace(event, schedule=kind, **options)
+    if not event.seeding:
+        return replace(event, listed=listed) if "seeding" in SCHEDULES[kind].options else event
+    fields = {other.name: other.field for other in earlier if other.top is None}
+    if event.seeding not in fields:
+        advice = suggestion(event.seeding, fields, "it must name an earlier event that has no top")
+        raise InputError(f'"{event.seeding}" can\'t be the seeding of event "{event.name}"{advice}')
+    return event if layers.setter("bots") else replace(event, field=fields[event.seeding])
 
 
 def _as_gauntlet(event: Event, challenger: int | str, entries: list[Entrant | Rejection]) -> Event:

@@ -26,7 +26,8 @@ def find(reader: Reader, bots: list[str], event: str | None, repetition: int) ->
         raise InputError(f'there is no event "{event}"' + suggestion(event, events, f"there are {', '.join(events)}"))
     for bot in (bot for bot in bots if bot not in known):
         raise InputError(f'no bot called "{bot}" played' + suggestion(bot, known, "entrants.csv lists them"))
-    fitting = [p for p in reader.pairings() if event in (None, p[0]) and set(bots) <= set(p[1:])]
+    searched = events if event is None else [event]
+    fitting = [(name, *pair) for name in searched for pair in reader.pairings(name) if set(bots) <= set(pair)]
     if not fitting or len(set(bots)) < len(bots):
         raise InputError(f"no match{' between ' * bool(bots)}{' and '.join(bots)} is stored for {event or 'any event'}")
     name, a, b = min(fitting, key=lambda pairing: (list(events).index(pairing[0]), pairing))
@@ -44,6 +45,6 @@ def play_again(reader: Reader, stored: StoredMatch) -> Match:
     fixture = fixture_of(tournament, stored.event, entrants[stored.names[0]], entrants[stored.names[1]])
     only = range(stored.match.repetition, stored.match.repetition + 1)
     with Workers(1) as workers:
-        sandboxed = replace(fixture, repetitions=only, limits=replace(fixture.limits, trusted=False))
+        sandboxed = replace(fixture, repetitions=only, limits=replace(fixture.limits, trusted=False), replays=None)
         (result,) = workers.map(play_fixture, [(sandboxed,)])
     return result.matches[0]

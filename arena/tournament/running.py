@@ -17,10 +17,12 @@ from tqdm import tqdm
 from arena.errors import InputError
 from arena.records import Entrant, Event, Fixture, Limits, Tournament
 from arena.referee import Launcher, check_entry, play_fixture
+from arena.schedules import pairings, schedule_of
 from arena.store import Reader, Writer
 from arena.tournament.admission import Check, admit
+from arena.tournament.charting import extended
 from arena.tournament.planning import request_of
-from arena.tournament.schedules import pairings
+from arena.tournament.reusing import Earlier
 from arena.tournament.workers import WorkerLost, Workers
 
 _ATTEMPTS = 3
@@ -33,33 +35,47 @@ def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> 
     """Its key depends on the seed, the event's name and the two bots' names, and on nothing else."""
     secret = hashlib.blake2b(tournament.seed.encode(errors="replace")).digest()
     key = hashlib.blake2b(json.dumps([event.name, a.name, b.name]).encode(), key=secret, digest_size=32).digest()
-    return Fixture(event.name, a, b, event.rules, range(event.repetitions), key, tournament.limits)
+    return Fixture(event.name, a, b, event.rules, range(event.repetitions), key, tournament.limits, event.replays)
 
 
-def unplayed(tournament: Tournament, reader: Reader) -> list[tuple[Event, str, str]]:
-    played = reader.pairings()
-    return [(e, a, b) for e in tournament.events for a, b in pairings(e) if (e.name, a, b) not in played]
+def fixture_count(tournament: Tournament) -> int:
+    return sum(schedule_of(event).fixtures(event) for event in tournament.events)
+
+
+def finished(reader: Reader) -> bool:
+    return reader.fixture_count() == fixture_count(reader.tournament)
 
 
 @contextmanager
 def played(
-    proposal: Tournament, seeded: bool, out: Path | None, jobs: int, progress: bool, announce: Announce
+    proposal: Tournament,
+    seeded: bool,
+    out: Path | None,
+    workers: Workers,
+    progress: bool,
+    announce: Announce,
+    earlier: Earlier | None = None,
 ) -> Iterator[Path]:
     """Play to the end and give the folder, which stays locked while the caller adds its own files."""
+    with begun(proposal, seeded, out, workers, progress) as writer:
+        reader = Reader(writer.folder)
+        tournament = replace(reader.tournament, limits=proposal.limits)
+        announce(tournament, writer.folder, reader.fixture_count())
+        play_out(tournament, writer, workers, progress, earlier)
+        yield writer.folder
+
+
+@contextmanager
+def begun(proposal: Tournament, seeded: bool, out: Path | None, workers: Workers, progress: bool) -> Iterator[Writer]:
+    """Check the entries and record the tournament, unless the folder holds it already."""
     request = json.loads(json.dumps(request_of(proposal, seeded)))
-    with Workers(jobs) as workers:
-        # Bad input is refused before a folder is made or touched.
-        resumed = out is not None and _resumable(out, request)
-        fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress and os.isatty(2)))
-        folder = out or _new_folder(proposal.name)
-        with closing(Writer(folder)) as writer:
-            if fresh and not _resumable(folder, request):
-                writer.begin(fresh, request)
-            reader = Reader(folder)
-            tournament = replace(reader.tournament, limits=proposal.limits)
-            announce(tournament, folder, len(reader.pairings()))
-            _play_out(tournament, reader, writer, workers, progress)
-            yield folder
+    # Bad input is refused before a folder is made or touched.
+    resumed = out is not None and _resumable(out, request)
+    fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress and os.isatty(2)))
+    with closing(Writer(out or _new_folder(proposal.name))) as writer:
+        if fresh and not _resumable(writer.folder, request):
+            writer.begin(fresh, request)
+        yield writer
 
 
 def check_entries(proposal: Tournament, workers: Workers, progress: bool) -> dict[str, Check]:
@@ -74,27 +90,48 @@ def _named_check(entrant: Entrant, limits: Limits, launcher: Launcher) -> tuple[
     return entrant.name, check_entry(entrant, limits, launcher)
 
 
-def _play_out(tournament: Tournament, reader: Reader, writer: Writer, workers: Workers, progress: bool) -> None:
-    entrants = {entrant.name: entrant for entrant in tournament.entrants}
-    waiting, done = unplayed(tournament, reader), len(reader.pairings())
+def play_out(
+    tournament: Tournament, writer: Writer, workers: Workers, progress: bool, earlier: Earlier | None = None
+) -> None:
+    """Play every fixture that the folder lacks, an event at a time."""
+    reader = Reader(writer.folder)
+    total, done = fixture_count(tournament), reader.fixture_count()
     shape = "{l_bar}{bar}| {n}/{total} fixtures, {elapsed} gone, {remaining} left"
     pace = 0.1 if os.isatty(2) else 10
     with tqdm(
-        desc="Playing", total=done + len(waiting), initial=done, bar_format=shape, smoothing=0.05,
-        mininterval=pace, disable=not (progress and waiting),
+        desc="Playing", total=total, initial=done, bar_format=shape, smoothing=0.05, mininterval=pace,
+        disable=not progress or done == total,
     ) as bar:  # fmt: skip
-        for attempt in count(1):
-            fixtures = ((fixture_of(tournament, event, entrants[a], entrants[b]),) for event, a, b in waiting)
-            try:
-                with closing(workers.map(play_fixture, fixtures)) as results:
-                    for result in results:
-                        writer.add(result)
-                        bar.update()
-                return
-            except WorkerLost:
-                if attempt == _ATTEMPTS:
-                    raise
-                waiting = unplayed(tournament, reader)
+        for event in tournament.events:
+            while True:
+                if earlier:
+                    bar.update(writer.add_all(earlier.results(tournament, _unplayed(tournament, event, reader))))
+                _play_known(tournament, event, writer, workers, bar.update)
+                if (chart := extended(tournament, event, reader)) is None:
+                    break
+                writer.chart(event.name, chart)
+
+
+def _play_known(
+    tournament: Tournament, event: Event, writer: Writer, workers: Workers, tick: Callable[[], object]
+) -> None:
+    for attempt in count(1):
+        fixtures = ((fixture,) for fixture in _unplayed(tournament, event, Reader(writer.folder)))
+        try:
+            with closing(workers.map(play_fixture, fixtures)) as results:
+                for result in results:
+                    writer.add(result)
+                    tick()
+            return
+        except WorkerLost:
+            if attempt == _ATTEMPTS:
+                raise
+
+
+def _unplayed(tournament: Tournament, event: Event, reader: Reader) -> Iterator[Fixture]:
+    entrants = {entrant.name: entrant for entrant in tournament.entrants}
+    played, known = reader.pairings(event.name), pairings(event, reader.chart(event.name))
+    return (fixture_of(tournament, event, entrants[a], entrants[b]) for a, b in known if (a, b) not in played)
 
 
 def _resumable(folder: Path, request: dict[str, Any]) -> bool:

@@ -32,6 +32,10 @@ def _lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _hyphenated(value: object) -> object:
+    return "-".join(value.lower().replace("_", " ").split()) if isinstance(value, str) else value
+
+
 def _entries(value: object) -> object:
     """Bots come as a list, as one on its own, or from Python as a dict of names."""
     if isinstance(value, dict) and "bot" not in value:
@@ -68,6 +72,10 @@ class EventSettings(_Strict):
     game: Annotated[str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)] | None = None
     bots: Annotated[list[BotEntry], BeforeValidator(_entries)] | None = None
     gauntlet: Any = None
+    schedule: Annotated[Literal["round-robin", "swiss", "knockout"], BeforeValidator(_hyphenated)] | None = None
+    stages: Annotated[Whole, Field(ge=1)] | None = None
+    seeding: Name | None = None
+    top: Annotated[Whole, Field(ge=2)] | None = None
     rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] | None = None
     best_of: Annotated[Whole, Field(ge=1, le=9_999), AfterValidator(_odd)] | None = None
     max_replays: Annotated[Whole, Field(ge=0, le=MOST_ROUNDS)] | None = None
@@ -75,6 +83,7 @@ class EventSettings(_Strict):
     length: Whole | None = None
     scoring: Annotated[str, BeforeValidator(_lowered)] | None = None
     repetitions: Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)] | None = None
+    replays: Annotated[Whole, Field(ge=0)] | None = None
     points: Points | None = None
     rank_by: Annotated[Literal["points", "score"], BeforeValidator(_lowered)] | None = None
 

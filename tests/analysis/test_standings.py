@@ -2,8 +2,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.analysis.standings import crosstable, standings
-from arena.records import Event, Ranking
+from arena.analysis.standings import crosstable, outcomes, standings
+from arena.records import Chart, Event, Ranking
 
 COLUMNS = ["bot_a", "bot_b", "score", "verdict", "fault_a", "fault_b"]
 FAULT = st.sampled_from([None, None, None, "crash"])
@@ -18,7 +18,8 @@ def matches(draw):
 
 
 def table_of(rows, **ranking):
-    return standings(Event("e", None, 1, Ranking(**ranking), tuple("abcd")), pd.DataFrame(rows, columns=COLUMNS))
+    event = Event("e", None, 1, Ranking(**ranking), tuple("abcd"))
+    return standings(event, Chart(), outcomes(pd.DataFrame(rows, columns=COLUMNS)))
 
 
 @given(st.lists(matches(), min_size=1, max_size=25))
@@ -34,7 +35,7 @@ def test_the_standings_add_up_to_the_matches(rows):
             (o.points, o.mean_score) > (line.points, line.mean_score) for o in table.itertuples()
         )
     assert abs((table["mean_score"] * table["played"]).sum()) < 0.01
-    means = crosstable(pd.DataFrame(rows, columns=COLUMNS), list("abcd")).fillna(0).to_numpy()
+    means = crosstable(outcomes(pd.DataFrame(rows, columns=COLUMNS)), list("abcd")).fillna(0).to_numpy()
     assert (means == -means.T).all()
 
 

@@ -1,16 +1,11 @@
-import itertools
 import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from arena import InputError
-from arena.records import Event
 from arena.tournament.files import read_tournament, shipped
 from arena.tournament.planning import propose
-from arena.tournament.schedules import round_robin
 from arena.tournament.settings import Settings
 
 LEAGUE = """
@@ -91,14 +86,3 @@ def test_a_mistake_is_named_before_anything_is_written(run, write, text, complai
     with pytest.raises(InputError, match=re.escape(complaint)):
         run(tournament=write("league.toml", text))
     assert not Path("results").exists()
-
-
-@given(st.integers(2, 30))
-def test_a_round_robin_has_every_pairing_once_and_keeps_everyone_level(size):
-    field = tuple(f"{number:02}" for number in range(size))
-    pairings = list(round_robin(Event("e", None, 1, None, field)))
-    assert sorted(pairings) == list(itertools.combinations(field, 2))
-    played = dict.fromkeys(field, 0)
-    for a, b in pairings:
-        played[a], played[b] = played[a] + 1, played[b] + 1
-        assert max(played.values()) - min(played.values()) <= 2

@@ -48,7 +48,7 @@ def begin(tmp_path):
         line, environment = [sys.executable, "-m", "arena", *words], os.environ | {"TMPDIR": str(tmp_path / "tmp")}
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
         started.append(subprocess.Popen(line, env=environment, start_new_session=True, **pipes))
-        assert eventually(lambda: any(Reader.finds_tournament(f.parent) and Reader(f.parent).pairings() for f in
+        assert eventually(lambda: any(Reader.finds_tournament(f.parent) and Reader(f.parent).fixture_count() for f in
                                       tmp_path.glob("results/*/arena.db")))  # fmt: skip
         return started[-1]
 

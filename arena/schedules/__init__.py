@@ -1,0 +1,27 @@
+"""Who meets whom, and how the results rank them. Nothing here reads, writes or plays."""
+
+from collections.abc import Iterator
+
+from arena.records import Chart, Event, Pairing
+from arena.schedules.gauntlet import Gauntlet
+from arena.schedules.knockout import Knockout
+from arena.schedules.round_robin import RoundRobin
+from arena.schedules.schedule import Schedule, pairings_in
+from arena.schedules.swiss import Swiss
+
+SCHEDULES: dict[str, Schedule] = {
+    "round-robin": RoundRobin(),
+    "gauntlet": Gauntlet(),
+    "swiss": Swiss(),
+    "knockout": Knockout(),
+}
+
+
+def schedule_of(event: Event) -> Schedule:
+    return SCHEDULES[event.schedule]
+
+
+def pairings(event: Event, chart: Chart) -> Iterator[Pairing]:
+    """Every pairing that is known so far, stage by stage."""
+    for stage in schedule_of(event).stages(event, chart):
+        yield from pairings_in(stage)

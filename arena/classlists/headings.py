@@ -1,0 +1,51 @@
+"""What the headings of a class list mean, however they are spelled."""
+
+import re
+import unicodedata
+
+# From the most to the least fit to stand for a student. Canvas's `ID` is the one in its downloads' file names.
+_IDS = (
+    r"identifier|identifiant|identificador|identificativo",
+    r"student(id|number|no|nr|num|code)(number)?|sid|matri(c|kel|culation)(number|nummer|no|nr)|matricu?l[ae]"
+    r"|studentn?ummer|(numero|no?)d?etudiant",
+    r"id",
+    r"id(number|nummer|no)|numerod(identification|eid)|(sis)?userid|sisid|orgdefinedid"
+    r"|(candidate|roll|registration|enroll?ment)(number|no|id)"
+    r"|(canvas|pupil|learner|participant|member|school|university|campus)(id|number)",
+    r"(sis)?login(id|name)?|user(name)?|netid|uid|github(username|id)?|benutzername|anmeldename",
+    r"(student|school|university)?e?mail(address|adresse|adres)?|(adressede)?courriel|(direccionde)?correo(electronico)?",
+)
+_FULL_NAME = (
+    r"(student|pupil|full|display|sortable|preferred)?s?(full)?names?|student|pupil|lastname(and)?firstname"
+    r"|vollstandigername|nomcomplet|nombrecompleto|nomecompleto|(volledige)?naam|navn|namn"
+)
+_FIRST_NAME = r"(student)?(first|given|fore)(names?)?|vorname|prenom|nombre|nome|voornaam"
+_LAST_NAME = r"(student)?(last|family|sur)(name)?|nachname|nom|nomdefamille|apellidos?|cognome|sobrenome|achternaam"
+_MAXIMUM = r"max(imum)?(grade|points|marks?|score)|pointspossible|outof"
+
+
+def plain(heading: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading.replace("#", "no")).casefold())
+
+
+def id_rank(heading: str) -> int | None:
+    """0 for the best kind of ID, and None for a heading that names none."""
+    word = plain(heading)
+    return next((rank for rank, pattern in enumerate(_IDS) if re.fullmatch(pattern, word)), None)
+
+
+def name_part(heading: str) -> str:
+    """One of "full", "first" and "last", or nothing."""
+    parts, word = {"full": _FULL_NAME, "first": _FIRST_NAME, "last": _LAST_NAME}, plain(heading)
+    return next((part for part, pattern in parts.items() if re.fullmatch(pattern, word)), "")
+
+
+def is_maximum(heading: str) -> bool:
+    return bool(re.fullmatch(_MAXIMUM, plain(heading)))
+
+
+def assignment(heading: str) -> str:
+    """The name within Canvas's `Bot league (12345)` or Moodle's `Assignment: Bot league (Real)`."""
+    moodle = re.fullmatch(r"(?i)(?:[^:]+: )?(.+?)\W*\((?:real|percentage|letter)\)", heading)
+    return moodle[1] if moodle else re.sub(r"\(\d+\)$", "", heading).strip()

@@ -1,5 +1,6 @@
 """`arena check`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -16,6 +17,8 @@ def check(
     scoring: options.Scoring = None,
     seed: options.Seed = None,
     move_time: options.MoveTime = None,
+    rubric: Annotated[str | None, Option(metavar="FILE", help="Also grade the bot by this TOML rubric.")] = None,
+    gradescope: Annotated[str | None, Option(metavar="PATH", help="Grade the bot into this results.json.")] = None,
 ) -> None:
     """Try a bot against the ladder of house bots, as a league would run it."""
     from arena.report.checkup import show
@@ -25,7 +28,18 @@ def check(
 
     given = {"game": game, "rounds": rounds, "length": length, "scoring": scoring, "move_time": move_time}
     flags = validated(Settings, given | {"seed": seed or "check"})
-    checkup = check_up(file, None if tournament is None else read_tournament(tournament), flags)
-    show(checkup)
-    if not checkup.passed:
-        raise Exit(1)
+    league = None if tournament is None else read_tournament(tournament)
+    if rubric is None and gradescope is None:
+        show(checkup := check_up(file, league, flags))
+        raise Exit(0 if checkup.passed else 1)
+
+    from arena.grading import files
+    from arena.grading.gradescope import assess, results
+    from arena.grading.printing import show_assessment
+
+    assessment = assess(file, league, flags, files.rubric_at(rubric))
+    if gradescope is not None:
+        files.write_results(Path(gradescope), results(assessment))
+    show(assessment.checkup)
+    show_assessment(assessment)
+    raise Exit(0 if assessment.passed else 1)

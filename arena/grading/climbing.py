@@ -1,0 +1,76 @@
+"""Each bot's matches against the rungs: those that a results folder holds, and the rest played now."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from operator import itemgetter
+
+from tqdm import tqdm
+
+from arena.grading.ladder import Rung, Showing
+from arena.records import Entrant, Fixture, Tournament
+from arena.referee import Launcher, play_fixture
+from arena.store.reading import MATCH_COLUMNS, Row
+from arena.tournament.running import fixture_of
+from arena.tournament.workers import Workers
+
+_PAIRING = itemgetter(*map(MATCH_COLUMNS.index, ("event", "bot_a", "bot_b")))
+_OUTCOME = itemgetter(*map(MATCH_COLUMNS.index, ("rounds", "score", "fault_a", "fault_b")))
+
+Outcome = tuple[int, int, str | None, str | None]
+"""A match's rounds, the first bot's score, and each bot's fault."""
+
+
+@dataclass(frozen=True)
+class Climbs:
+    """Each bot's showings in the order of the rungs, and how many of them had to be played."""
+
+    showings: dict[str, list[Showing]]
+    played: int
+
+
+def climb(
+    tournament: Tournament,
+    bots: Sequence[Entrant],
+    rungs: Sequence[Rung],
+    stored: Iterable[Row],
+    workers: Workers,
+    progress: bool = False,
+) -> Climbs:
+    """A pairing played now is seated and seeded as the tournament would have, so it gives the same matches."""
+    meetings = [(bot, rung) for bot in bots for rung in rungs if bot.name in rung.event.field]
+    fixtures = [
+        fixture_of(tournament, rung.event, *sorted((bot, rung.opponent), key=lambda side: side.name))
+        for bot, rung in meetings
+    ]
+    entered = {id(entrant) for entrant in tournament.entrants}
+    # Names are all that stored matches have, and a student may have taken that of an absent house bot.
+    known = {(f.event, f.a.name, f.b.name): at for at, f in enumerate(fixtures) if {id(f.a), id(f.b)} <= entered}
+    outcomes: dict[int, list[Outcome]] = {}
+    for row in stored:
+        if (at := known.get(_PAIRING(row))) is not None:
+            outcomes.setdefault(at, []).append(_OUTCOME(row))
+    waiting = [(at, fixture) for at, fixture in enumerate(fixtures) if at not in outcomes]
+    if waiting:
+        with closing(workers.map(_play, waiting)) as results:
+            outcomes |= dict(
+                iter(tqdm(results, "Playing", len(waiting), False, unit=" fixtures", delay=2, disable=not progress))
+            )
+    showings: dict[str, list[Showing]] = {bot.name: [] for bot in bots}
+    for at, (bot, rung) in enumerate(meetings):
+        showings[bot.name].append(_added_up(rung, outcomes[at], first=fixtures[at].a is bot))
+    return Climbs(showings, len(waiting))
+
+
+def _play(position: int, fixture: Fixture, launcher: Launcher) -> tuple[int, list[Outcome]]:
+    return position, [
+        (m.rounds, m.score, m.a.fault.summary if m.a.fault else None, m.b.fault.summary if m.b.fault else None)
+        for m in play_fixture(fixture, launcher).matches
+    ]
+
+
+def _added_up(rung: Rung, outcomes: list[Outcome], first: bool) -> Showing:
+    rounds, scores, faults_a, faults_b = zip(*outcomes, strict=True)
+    faults = [fault for fault in (faults_a if first else faults_b) if fault is not None]
+    score = sum(scores) if first else -sum(scores)
+    return Showing(rung, len(outcomes), sum(rounds), score, len(faults), faults[0] if faults else "")

@@ -1,0 +1,63 @@
+"""The files that the grading commands read and write."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from arena.errors import InputError
+from arena.grading.rubric import LARGEST_RUBRIC, Rubric, read_rubric
+
+
+def read(path: Path, largest: int) -> bytes:
+    """Up to one byte past the limit, so that whoever reads the content can refuse it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(largest + 1)
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}") from None
+
+
+def rubric_at(path: str | None) -> Rubric:
+    return Rubric() if path is None else read_rubric(read(Path(path), LARGEST_RUBRIC), path)
+
+
+def check_target(out: Path, gradebook: Path) -> None:
+    """Refuse, before any match is played, a place where the filled gradebook can't go."""
+    if os.path.exists(out) and os.path.samefile(out, gradebook):
+        raise InputError(f"{out} is the gradebook itself, which is never overwritten; choose another --out")
+    if os.path.isdir(out):
+        raise InputError(f"{out} is a folder; give --out a file's name, such as {out / 'graded.csv'}")
+    if not os.path.isdir(out.parent):
+        raise InputError(f"there is no folder {out.parent}; choose another --out")
+    if out.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"the filled gradebook is not a workbook; write --out {out.with_suffix('.csv')}")
+
+
+def write_new(out: Path, content: bytes) -> None:
+    """Write a file whole or not at all, and never over one that holds something else."""
+    if os.path.lexists(out):
+        if os.path.isfile(out) and read(out, len(content)) == content:
+            return
+        raise InputError(f"{out} already exists, with other content; delete it or choose another --out")
+    try:
+        file = out.open("xb")
+    except OSError as error:
+        raise InputError(f"can't write {out}: {error.strerror}; choose another --out") from None
+    try:
+        with file:
+            file.write(content)
+    except OSError as error:
+        out.unlink(missing_ok=True)
+        raise InputError(f"can't write {out}: {error.strerror}; choose another --out") from None
+
+
+def write_results(path: Path, results: dict[str, Any]) -> None:
+    """Gradescope's file, which may replace an earlier one but not, by a slip, a bot or a rubric."""
+    if os.path.isfile(path) and path.suffix.lower() != ".json":
+        raise InputError(f"{path} exists and is not a .json file; give --gradescope a name such as results.json")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(results, indent=2) + "\n", encoding="ascii")
+    except OSError as error:
+        raise InputError(f"can't write {path}: {error.strerror}; give --gradescope another file") from None

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from arena.text import count
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|[;,])[\s\"]*[=+\-@]")
 _DECIMAL = re.compile(r"-?\d*([.,])(\d{1,2}|\d{4,}) ?%?")
-_AMOUNT = re.compile(r"(\d+|\d{1,3}(?:[ ,.']\d{3})+(?=[.,]\d))(?:[.,](\d+))?")
+_AMOUNT = re.compile(r"(\d+|\d{1,3}(?:[ ,.']\d{3})+(?=[.,]\d))(?:[.,](\d+))?([eE]\+?0?\d)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
@@ -33,23 +34,20 @@ class Column:
 
     def out_of(self, row: Row) -> float | None:
         """Canvas's Points Possible or Moodle's Maximum Grade, if the file gives one above zero."""
-        if self.book.points_row:
-            row, at = self.book.points_row, self.position
-        elif self._maximum is not None:
-            at = self._maximum
-        else:
-            return None
-        text = row[at]
+        if points := self.book.points_row:
+            return self._full_marks(points, self.position) if points[self.position] else None
+        return None if self._maximum is None else self._full_marks(row, self._maximum)
+
+    def _full_marks(self, row: Row, at: int) -> float | None:
+        text = unicodedata.normalize("NFKC", row[at])
         if (grouped := _THOUSANDS.fullmatch(text)) and grouped[1] != self.decimal_mark:
             text = text.replace(grouped[1], "")
         if amount := _AMOUNT.fullmatch(text):
-            return float(re.sub(r"\D", "", amount[1]) + "." + (amount[2] or "0")) or None
-        if re.search(r"\d", text):
-            raise InputError(
-                f'{self.book.source}, line {row.line}: the most that "{self.heading}" can earn is "{text}", which '
-                "is not a plain number; correct it, or pass --out-of"
-            )
-        return None
+            return float(re.sub(r"\D", "", amount[1]) + f".{amount[2] or 0}{amount[3] or ''}") or None
+        raise InputError(
+            f'{self.book.source}, line {row.line}: the most that "{self.heading}" can earn is "{row[at]}", which '
+            "is not a number; correct it, or pass --out-of"
+        )
 
     @cached_property
     def decimal_mark(self) -> str:
@@ -74,8 +72,9 @@ class Column:
 
     def replaced(self, grades: Mapping[Row, float]) -> list[Row]:
         """The rows in which these grades take the place of something else."""
-        held = {row: row[self.position].replace(",", ".") for row in grades if row[self.position] not in ("", "-")}
-        return [row for row, text in held.items() if not _AMOUNT.fullmatch(text) or _differs(text, grades[row])]
+        return [
+            row for row in grades if row[self.position] not in ("", "-") and _differs(row[self.position], grades[row])
+        ]
 
     def _written(self, number: float) -> str:
         return f"{number:.2f}".rstrip("0").rstrip(".").replace(".", self.decimal_mark)
@@ -85,6 +84,7 @@ class Column:
         """In a worksheet of any language, the maximum follows the grade and is the same for everyone."""
         book, after = self.book, self.position + 1
         named = [at for at, heading in enumerate(book.headings) if headings.is_maximum(heading)]
+        named = [at for at in named if any(row[at] for row in book.students)]
         beside = {row[after] for row in book.students}
         if after in named or (book.is_worksheet and len(beside) == 1 and _AMOUNT.fullmatch(beside.pop())):
             return after
@@ -116,7 +116,7 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
 def _existing(book: ClassList, name: str) -> int | None:
     def bare(text: str) -> str:
         # Unlike `plain`, this keeps "Lab 1.1" apart from "Lab 11".
-        return " ".join(re.split(r"[\s_-]+", text.casefold())).strip()
+        return " ".join(re.split(r"[\s_-]+", unicodedata.normalize("NFKC", text).casefold())).strip()
 
     readings: tuple[Callable[[str], bool], ...] = (
         lambda heading: heading == name,
@@ -159,4 +159,4 @@ def _usual_mark(texts: Iterable[str]) -> str:
 
 
 def _differs(text: str, grade: float) -> bool:
-    return not re.fullmatch(r"\d+(\.\d+)?", text) or float(text) != grade
+    return not re.fullmatch(r"\d+([.,]\d+)?", text) or float(text.replace(",", ".")) != grade

@@ -47,5 +47,6 @@ def is_maximum(heading: str) -> bool:
 
 def assignment(heading: str) -> str:
     """The name within Canvas's `Bot league (12345)` or Moodle's `Assignment: Bot league (Real)`."""
+    heading = unicodedata.normalize("NFKC", heading)
     moodle = re.fullmatch(r"(?i)(?:[^:]+: )?(.+?)\W*\((?:real|percentage|letter)\)", heading)
     return moodle[1] if moodle else re.sub(r"\(\d+\)$", "", heading).strip()

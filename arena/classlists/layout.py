@@ -42,22 +42,28 @@ class ClassList:
     def is_canvas(self) -> bool:
         return {"id", "sisloginid"} <= set(map(headings.plain, self.headings))
 
-    @cached_property
+    @property
     def is_worksheet(self) -> bool:
-        """Whether it is a Moodle grading worksheet, in any language: `Participant 123` down its first column."""
-        firsts = [row[0] for row in self.body if len(row.values) > 1]
-        if any(map(ids.is_participant, firsts)):
-            return True
-        words = {label and label[0] for label in map(ids.labelled, firsts)}
+        """Whether it is a Moodle grading worksheet."""
+        return self._participants is not None
+
+    @cached_property
+    def _participants(self) -> int | None:
+        """The column of `Participant 123`. In a language that isn't known here, it is told by its shape."""
+        rows = [row for row in self.body[:_ROWS_SEARCHED] if len(row.values) > 1]
+        for at, heading in enumerate(self.headings):
+            if (at == 0 or headings.id_rank(heading) is not None) and any(ids.is_participant(r[at]) for r in rows):
+                return at
+        words = {label and label[0] for label in (ids.labelled(row[0]) for row in rows)}
         foreign = len(self.headings) >= _WORKSHEET_WIDTH and not any(map(_is_known, self.headings))
-        return foreign and len(words) == 1 and None not in words
+        return 0 if foreign and len(words) == 1 and None not in words else None
 
     @cached_property
     def points_row(self) -> Row | None:
         """Canvas's `Points Possible`, which in any language is indented."""
-        labelled = (row for row in self.body if headings.is_maximum(next(filter(None, row.values))))
+        labelled = (row for row in (*self.body[:3], *self.body[-3:]) if any(map(headings.is_maximum, row.values)))
         indented = (row for row in self._canvas_preamble if row[0] and row.cells[0].lstrip('"').startswith("  "))
-        return next(labelled, None) or next(indented, None)
+        return next((row for row in (*labelled, *indented) if row.values != self.headings), None)
 
     @cached_property
     def students(self) -> list[Row]:
@@ -68,7 +74,7 @@ class ClassList:
     def id_columns(self) -> list[int]:
         """The columns that identify students, best first."""
         ranks = {at: rank for at, text in enumerate(self.headings) if (rank := headings.id_rank(text)) is not None}
-        columns = [0] * self.is_worksheet + sorted(ranks, key=ranks.__getitem__)
+        columns = [at for at in (self._participants, *sorted(ranks, key=ranks.__getitem__)) if at is not None]
         sample = self.body[:_ROWS_SEARCHED]
         emails = [at for at in range(len(self.headings)) if 2 * sum(ids.is_email(r[at]) for r in sample) > len(sample)]
         return list(dict.fromkeys(columns + emails))
@@ -84,7 +90,7 @@ class ClassList:
         return [at for at in found[:1] if at not in self.id_columns]
 
     def id_of(self, row: Row, column: int) -> str:
-        if column == 0 and self.is_worksheet and (label := ids.labelled(row[0])):
+        if column == self._participants and (label := ids.labelled(row[column])):
             return label[1]
         return ids.written(row[column])
 
@@ -122,9 +128,11 @@ class ClassList:
         return list(takewhile(lambda row: not row[column], self.body[:3]))
 
     def _is_aside(self, row: Row) -> bool:
-        """Headings repeated, a total, a remark, or Canvas's test student."""
+        """Headings repeated, a total, a remark, a rule, or Canvas's test student."""
         filled = [value for value in row.values if value]
         if row.values == self.headings or (self.is_canvas and headings.plain(self.name_of(row)) in _TEST_STUDENT):
+            return True
+        if not any(re.search(r"\w", value) for value in filled):
             return True
         identities = [text for at in self.id_columns if (text := self.id_of(row, at))]
         if _SUMMARY.fullmatch(filled[0]) and (len(filled) == 1 or identities in ([], filled[:1])):
@@ -148,6 +156,12 @@ def read_class_list(data: bytes, source: str, id_heading: str = "") -> ClassList
     _, delimiter, line = max(candidates, key=lambda candidate: candidate[0], default=((), ",", 1))
     sheet = Sheet(source, encoding, delimiter, tuple(split(text, delimiter, source)))
     found = ClassList(sheet, next(row for row in sheet.rows if row.line == line))
+    for row in found.body:
+        if len(row.values) == 1 and '""' in row.cells[0] and 0 < len(found.headings) - 1 <= row[0].count(delimiter):
+            raise InputError(
+                f"{source}, line {row.line}: the whole row is in one cell, as when a spreadsheet opens a file with "
+                "the wrong separator and saves it; export the file again, and use it unopened"
+            )
     if not found.students:
         raise InputError(f"{source} lists no students; it needs a row of headings, then a row for each student")
     return found

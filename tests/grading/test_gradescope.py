@@ -1,0 +1,64 @@
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from typer import Exit
+
+from arena.cli.check import check
+from arena.errors import InputError
+
+PAPER = "def move(view):\n    return 'paper'\n"
+
+
+@pytest.fixture
+def autograde(write):
+    def autograde(spec, out="results/results.json"):
+        rubric = write("rubric.toml", "total = 10\nrejected = 1\n[opponents]\nconstant = 2\ncycle = 1")
+        with suppress(Exit):
+            check(spec, game="rpsls", rounds=20, rubric=rubric, gradescope=out)
+        return json.loads(Path(out).read_text())
+
+    return autograde
+
+
+def test_each_line_of_the_rubric_is_a_test(autograde, write):
+    write("submission/bot.py", PAPER)
+    results = autograde("submission")
+    assert [(test["name"], test["score"], test["max_score"]) for test in results["tests"]] == [
+        ("Plays without faults", 4, 4),
+        ("Beats constant at rpsls", 4, 4),
+        ("Beats cycle at rpsls", 0, 2),
+    ]
+    # Three deviations of 200 rounds, four in five of them decisive, is 37.9.
+    assert results["tests"][1]["output"] == "Net score +200 in 200 rounds; the marks need +38 or more."
+    assert (results["score"], [entry["value"] for entry in results["leaderboard"]]) == (8, [8, 50])
+
+
+def test_a_students_text_stays_plain(autograde, write):
+    results = autograde(write("bot.py", "raise ValueError('<b>\\x1b[2J</b>')\n" + PAPER))
+    assert r"line 1: ValueError: <b>\x1b[2J</b>" in results["tests"][0]["output"]
+    assert results["output_format"] == results["test_output_format"] == results["test_name_format"] == "text"
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"essay.txt": "Dear teacher"}, "holds no .py"),
+        ({"a.py": PAPER, "b.py": PAPER.replace("paper", "rock")}, "holds 2 bots; submit exactly one bot"),
+        ({"bot.py": "def move(view:"}, "SyntaxError"),
+        ({}, "submit exactly one bot"),
+    ],
+)
+def test_a_submission_without_one_good_bot_still_gets_its_results(autograde, write, files, cause):
+    for name, text in files.items():
+        write(f"submission/{name}", text)
+    results = autograde("submission")
+    assert (results["score"], results["tests"][0]["max_score"], results["leaderboard"]) == (1, 10, [])
+    assert cause in results["tests"][0]["output"]
+
+
+def test_a_slip_of_the_arguments_does_not_overwrite_the_bot(autograde, write):
+    with pytest.raises(InputError, match=r"not a \.json file"):
+        autograde(write("bot.py", "def move(view:"), out="bot.py")
+    assert Path("bot.py").read_text() == "def move(view:"

@@ -1,0 +1,32 @@
+import pytest
+
+from arena.errors import InputError
+from arena.grading import read_rubric
+
+
+def test_the_opponents_share_what_taking_part_and_rank_leave():
+    rubric = read_rubric(b'Total = 20\nrank = 2\nlate-penalty = 1\nopponents = ["cycle", "markov"]', "r.toml")
+    assert (rubric.for_taking_part, rubric.for_opponents, rubric.late_penalty) == (8, 10, 1)
+    assert rubric.opponents == {"cycle": 1, "markov": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("totl = 5", 'unknown key "totl"; did you mean "total"'),
+        ("total = 0", "total should be greater than 0"),
+        ("total = nan", "total should be a finite number"),
+        ("total = 10\ntaking_part = 40", "taking_part is 40, more than the total of 10"),
+        ("taking_part = 60\nrank = 60", "add up to more than the total"),
+        ('missing = "zero"', 'missing should be a number or "leave"'),
+        ("[opponents]\nmarkof = 1", 'did you mean "markov"'),
+        ("[opponents]\nmarkov = -1", "markov in opponents should be greater than 0"),
+        ("[opponents]\nmarkov = 1\ntotal = 5", r"move it above \[opponents\]"),
+        ('opponents = ["../bot.py"]', "is not an installed bot"),
+        ("opponents = []", "opponents is empty"),
+        ("missing = \u201cleave\u201d", "straight quotes"),
+    ],
+)
+def test_a_mistake_is_explained(text, message):
+    with pytest.raises(InputError, match=rf"^r\.toml.*{message}"):
+        read_rubric(text.encode(), "r.toml")

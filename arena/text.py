@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,6 +17,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
+_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 
 
 def read(path: Path, largest: int) -> str:
@@ -51,6 +55,11 @@ def inert(text: str, keep: str = "") -> str:
     if text.isprintable():
         return text
     return "".join(c if c in keep or _harmless(c) else ascii(c)[1:-1] for c in text)
+
+
+def cell(text: str) -> str:
+    """Text that no spreadsheet takes for a formula and no terminal for a command."""
+    return _FORMULA.sub(r"\1'", inert(text))
 
 
 def _harmless(character: str) -> bool:

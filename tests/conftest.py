@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -50,3 +52,17 @@ def command():
         return subprocess.run(line, capture_output=True, text=True, timeout=120, **options)
 
     return command
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        reason = "there is no chromium on PATH, so pages can't be tested in a browser"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield (started := playwright.chromium.launch(executable_path=program, args=[*quiet, "--disable-gpu"]))
+        started.close()

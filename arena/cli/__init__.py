@@ -7,7 +7,23 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import analyse, bots, check, compare, new, odds, replay, report, run, simulate
+from arena.cli import (
+    analyse,
+    bots,
+    check,
+    compare,
+    grades,
+    new,
+    odds,
+    play,
+    replay,
+    report,
+    run,
+    season,
+    serve,
+    simulate,
+    submit,
+)
 from arena.errors import ArenaError, InputError
 from arena.text import inert
 
@@ -24,6 +40,11 @@ for command in (
     report.report,
     odds.odds,
     simulate.simulate,
+    play.play,
+    serve.serve,
+    submit.submit,
+    season.season,
+    grades.grades,
 ):
     app.command()(command)
 

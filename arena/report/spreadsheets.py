@@ -1,7 +1,6 @@
 """The CSV files in a results folder."""
 
 import os
-import re
 from pathlib import Path
 from typing import TextIO
 
@@ -10,12 +9,9 @@ import pandas as pd
 from arena.analysis import Results
 from arena.errors import ArenaError, InputError
 from arena.store import Reader
-from arena.text import inert
+from arena.text import cell
 
 FILES = ("standings.csv", "matches.csv", "crosstable.csv", "faults.csv", "entrants.csv", "rejected.csv", "bouts.csv")
-
-# Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 
 
 def check_room(folder: Path) -> None:
@@ -41,11 +37,6 @@ def write(results: Results) -> None:
             draft.replace(target)
         except OSError as error:
             raise ArenaError(f"can't write {target}: {error.strerror}") from None
-
-
-def cell(text: str) -> str:
-    """Text that no spreadsheet takes for a formula and no terminal for a command."""
-    return _FORMULA.sub(r"\1'", inert(text))
 
 
 def write_csv(table: pd.DataFrame, target: Path | TextIO) -> None:

@@ -21,9 +21,10 @@ from arena.store.database import APPLICATION_ID, DATABASE, FORMAT_VERSION
 class Writer:
     """The one process that may write to a results folder. The lock goes when the process does."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, patience: float = 0) -> None:
+        """`patience` is how many seconds to wait for another writer to leave."""
         self.folder = folder
-        self._lock = FileLock(folder / ".lock", timeout=0)
+        self._lock = FileLock(folder / ".lock", timeout=patience)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()

@@ -41,13 +41,13 @@ class Workers:
     """With one job, the work is done in this process."""
 
     def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+        self.jobs = jobs
         self._root = os.path.join(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}")
         self._cleanup = ExitStack()
         self._started = False
 
     def __enter__(self) -> "Workers":
-        if self._jobs > 1:
+        if self.jobs > 1:
             self._cleanup.enter_context(_safe_path())
         return self
 
@@ -61,12 +61,12 @@ class Workers:
 
     def map(self, work: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Generator[T, None, None]:
         """`work(*each, launcher)` for each of the arguments, in the order that they finish."""
-        if self._jobs == 1:
+        if self.jobs == 1:
             yield from (_perform(self._root, work, each) for each in arguments)
             return
         self._started = True
         parallel = joblib.Parallel(
-            self._jobs,
+            self.jobs,
             backend="loky",
             return_as="generator_unordered",
             batch_size=1,

@@ -1,5 +1,3 @@
-import os
-import shutil
 import warnings
 from dataclasses import dataclass, field
 
@@ -53,20 +51,6 @@ def report(league):
     with warnings.catch_warnings(action="error"):
         page.write(league, league.folder / "report.html")
     return league.folder / "report.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        reason = "there is no chromium on PATH, so the report can't be tested in a browser"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    with sync_playwright() as playwright:
-        yield (started := playwright.chromium.launch(executable_path=program, args=[*quiet, "--disable-gpu"]))
-        started.close()
 
 
 @dataclass

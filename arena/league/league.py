@@ -1,0 +1,143 @@
+"""One league's parts, and the organiser's steps that touch several of them."""
+
+import json
+import threading
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from arena import plugins
+from arena.league import plans, public
+from arena.league.database import Database, Refusal
+from arena.league.live import Live, Progress
+from arena.league.nights import Night, Nights, State
+from arena.league.people import People
+from arena.league.versions import Version, Versions
+from arena.store import Reader
+from arena.text import inert
+from arena.tournament.files import shipped
+
+_FRESH_FOR = 0.5
+
+
+@dataclass(frozen=True)
+class Arrangements:
+    """What `arena serve` was told, and found."""
+
+    address: str
+    """The start of every link."""
+    jobs: int = 1
+    hosts: frozenset[str] = frozenset()
+    """The only names that the server answers to, if it is limited."""
+    tcp_port: int | None = None
+    unprotected: list[str] = field(default_factory=list)
+    """What bots could do on this machine that the sandbox should stop."""
+    accept_unprotected: bool = False
+
+    @property
+    def may_run_bots(self) -> bool:
+        return not self.unprotected or self.accept_unprotected
+
+
+class League:
+    def __init__(self, database: Database, arrangements: Arrangements, tournament: Path | None = None) -> None:
+        """`tournament` is a file for the open night and later ones to play."""
+        self.database, self.arrangements = database, arrangements
+        self.people = People(database, set(plugins.discover().bots))
+        self.nights, self.versions = Nights(database), Versions(database)
+        self.id = self.people.policy.id
+        self._names: tuple[float, dict[str, str]] = (0, {})
+        self._lives: dict[int, Live] = {}
+        self._told: dict[int, tuple[float, dict[str, Any]]] = {}
+        self._lock = threading.Lock()
+        self._given = (plans.settings_in(tournament), str(tournament.absolute())) if tournament else None
+        if self._given:
+            plans.without_students(*self._given)
+        if not self.nights.all():
+            self.nights.open(*self._given or (plans.settings_in(shipped()["league"]), ""))
+        elif self._given and (night := self.nights.current()).state == State.OPEN:
+            self.arrange(night.name, night.deadline, *self._given)
+
+    def submit(self, student: int, filename: str, content: bytes) -> Version:
+        self.require_sandbox()
+        return self.versions.submit(student, filename, content)
+
+    def arrange(self, name: str, deadline: float | None, settings: dict[str, Any], file: str) -> None:
+        """Change the open night. If that changes what a check plays, every version is checked again."""
+        plans.without_students(settings, file)
+        with self.database.transaction():
+            night = self.nights.current()
+            self.nights.arrange(inert(name.strip())[:80] or night.name, deadline, settings, file)
+            if plans.conditions(night.settings) != plans.conditions(settings):
+                self.versions.check_again(night)
+
+    def freeze(self) -> None:
+        self.require_sandbox()
+        self.nights.move((State.OPEN,), State.FREEZING)
+        with self._lock:
+            self._lives.pop(self.nights.current().number, None)
+
+    def reopen(self) -> None:
+        self.nights.move((State.FREEZING, State.READY), State.OPEN)
+
+    def start(self) -> None:
+        self.require_sandbox()
+        self.nights.move((State.READY, State.PAUSED), State.RUNNING)
+
+    def pause(self) -> None:
+        self.nights.move((State.RUNNING,), State.PAUSED)
+
+    def open_next(self, carry_over: bool) -> None:
+        with self.database.transaction():
+            last = self.nights.current()
+            night = self.nights.open(*self._given or (last.settings, last.file))
+            if carry_over:
+                self.versions.carry_over(last, night)
+
+    def live(self, night: Night) -> Live | None:
+        """Nothing until the night is frozen, or if its folder has been taken away."""
+        if not night.frozen:
+            return None
+        with self._lock:
+            if night.number not in self._lives and Reader.finds_tournament(night.folder):
+                self._lives[night.number] = Live(night.folder)
+            return self._lives.get(night.number)
+
+    def progress(self, night: Night) -> Progress | None:
+        live = self.live(night)
+        return live.progress(ended=night.state == State.FINISHED) if live else None
+
+    def told(self, night: Night) -> dict[str, Any]:
+        """The night as the public sees it. A room full of viewers shares one copy for a moment."""
+        when, told = self._told.get(night.number, (0.0, {}))
+        if told.get("state") != night.state or time.monotonic() - when > _FRESH_FOR:
+            if told:
+                self._told[night.number] = time.monotonic(), told
+            told = public.night_of(night, self.live(night), self.progress(night), self.shown_names())
+            told["entered"] = len(self.versions.playing(night).keys() & {s.number for s in self.people.students()})
+            self._told[night.number] = time.monotonic(), told
+        return told
+
+    def set_policy(self, pseudonyms: bool, best_nights: int | None) -> None:
+        self.people.set_policy(pseudonyms, best_nights)
+        self._names = 0, {}
+        self._told.clear()
+
+    def shown_names(self) -> dict[str, str]:
+        """What public pages call each student's bot, as of a moment ago or the last student to join."""
+        when, names = self._names
+        if time.monotonic() - when > _FRESH_FOR or len(names) != self.people.count():
+            self._names = time.monotonic(), (names := self.people.shown_names())
+        return names
+
+    def rules_of(self, night: Night) -> plans.Rules:
+        return plans.rules_of(json.dumps(night.settings), night.file)
+
+    def require_sandbox(self) -> None:
+        if not self.arrangements.may_run_bots:
+            raise Refusal(
+                "This machine can't sandbox bots, so the server takes and runs none. The organiser can move it to "
+                "Linux, or accept the risk with --accept-no-sandbox.",
+                503,
+            )

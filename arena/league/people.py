@@ -1,0 +1,163 @@
+"""Who is in the league, and who runs it."""
+
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+from itertools import count
+
+from arena.errors import InputError
+from arena.league import pseudonyms, tokens
+from arena.league.database import Database, Refusal
+from arena.text import inert
+
+MOST_STUDENTS = 1000
+LONGEST_NAME = 60
+
+_STUDENT = "SELECT number, name, student_id, bot, pseudonym, removed FROM students"
+
+
+@dataclass(frozen=True)
+class Student:
+    number: int
+    name: str
+    student_id: str
+    bot: str
+    pseudonym: str
+    removed: bool
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What the organiser has set for the whole league."""
+
+    id: str
+    join_code: str | None
+    pseudonyms: bool
+    best_nights: int | None
+
+
+Invitation = tuple[Student, str]
+"""A student and their new token, which can be shown only now."""
+
+
+class People:
+    """`reserved` are the names of installed bots, which no student's bot may share."""
+
+    def __init__(self, database: Database, reserved: Set[str] = frozenset()) -> None:
+        self._db = database
+        self._reserved = reserved
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(*self._db.rows("SELECT id, join_code, pseudonyms, best_nights FROM league")[0])
+
+    def set_policy(self, use_pseudonyms: bool, best_nights: int | None) -> None:
+        self._db.rows("UPDATE league SET pseudonyms = ?, best_nights = ?", use_pseudonyms, best_nights)
+
+    def set_joining(self, wanted: bool) -> None:
+        self._db.rows("UPDATE league SET join_code = ?", tokens.new_code() if wanted else None)
+
+    def new_organiser(self) -> str:
+        self._db.rows("INSERT INTO organisers VALUES (?)", tokens.hashed(token := tokens.new_token()))
+        return token
+
+    def is_organiser(self, token: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM organisers WHERE token = ?", tokens.hashed(token)))
+
+    def revoke_organisers(self) -> str:
+        """End every organiser's link, and give the one that replaces them."""
+        with self._db.transaction():
+            self._db.rows("DELETE FROM organisers")
+            return self.new_organiser()
+
+    def everyone(self) -> list[Student]:
+        """Those who were removed too, since earlier nights still name them."""
+        return [Student(*row) for row in self._db.rows(_STUDENT)]
+
+    def count(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM students"))
+
+    def students(self) -> list[Student]:
+        return sorted((s for s in self.everyone() if not s.removed), key=lambda student: student.name.casefold())
+
+    def student(self, number: int) -> Student:
+        for row in self._db.rows(f"{_STUDENT} WHERE number = ? AND NOT removed", number):
+            return Student(*row)
+        raise Refusal("There is no such student.", 404)
+
+    def holder_of(self, token: str) -> Student | None:
+        rows = self._db.rows(f"{_STUDENT} WHERE token = ? AND NOT removed", tokens.hashed(token))
+        return Student(*rows[0]) if rows else None
+
+    def shown_names(self) -> dict[str, str]:
+        """What public pages call each student's bot."""
+        everyone = self.everyone()
+        if self.policy.pseudonyms:
+            return {student.bot: student.pseudonym for student in everyone}
+        taken = {student.bot for student in everyone} | self._reserved
+        shown = {}
+        for student in everyone:
+            shown[student.bot] = student.bot if student.name in taken else student.name
+            taken.add(student.name)
+        return shown
+
+    def join(self, code: str, name: str, student_id: str) -> Invitation:
+        with self._db.transaction():
+            if (wanted := self.policy.join_code) is None:
+                raise Refusal("Joining is closed. Ask the organiser for your private link.", 403)
+            if not tokens.same_code(code, wanted):
+                raise Refusal("That isn't the join code. Check it against the projector.", 403)
+            return self._add(name, student_id, self.everyone())
+
+    def enrol(self, roster: Iterable[tuple[str, str]]) -> list[Invitation]:
+        """Add each ID and name, or none if any is refused. An ID that is here already keeps its link."""
+        with self._db.transaction():
+            everyone, invitations = self.everyone(), []
+            known = {s.student_id.casefold(): s for s in everyone if not s.removed}
+            for student_id, name in roster:
+                if found := known.get(_tidy(student_id).casefold()):
+                    self.amend(found.number, name[:LONGEST_NAME], student_id)
+                else:
+                    invitations.append(self._add(name[:LONGEST_NAME], student_id, everyone))
+                    everyone.append(invitations[-1][0])
+            return invitations
+
+    def amend(self, number: int, name: str, student_id: str) -> None:
+        with self._db.transaction():
+            name, student_id = self._checked(name, student_id, self.student(number).number)
+            self._db.rows("UPDATE students SET name = ?, student_id = ? WHERE number = ?", name, student_id, number)
+
+    def new_link(self, number: int) -> Invitation:
+        student, token = self.student(number), tokens.new_token()
+        self._db.rows("UPDATE students SET token = ? WHERE number = ?", tokens.hashed(token), number)
+        return student, token
+
+    def remove(self, number: int) -> None:
+        self._db.rows("UPDATE students SET removed = 1 WHERE number = ?", self.student(number).number)
+
+    def _add(self, name: str, student_id: str, everyone: list[Student]) -> Invitation:
+        name, student_id = self._checked(name, student_id)
+        if sum(not student.removed for student in everyone) >= MOST_STUDENTS:
+            raise Refusal(f"The league is full, at its limit of {MOST_STUDENTS:,} students.")
+        taken = {student.bot for student in everyone} | self._reserved
+        bot = next(n for n in (name + f" #{number}" * (number > 1) for number in count(1)) if n not in taken)
+        pseudonym, token = pseudonyms.fresh({student.pseudonym for student in everyone}), tokens.new_token()
+        number = self._db.value(
+            "INSERT INTO students (name, student_id, bot, pseudonym, token) VALUES (?, ?, ?, ?, ?) RETURNING number",
+            *(name, student_id, bot, pseudonym, tokens.hashed(token)),
+        )
+        return Student(number, name, student_id, bot, pseudonym, False), token
+
+    def _checked(self, name: str, student_id: str, own_number: int = 0) -> tuple[str, str]:
+        name, student_id = _tidy(name), _tidy(student_id)
+        if not name:
+            raise InputError("Give a name.")
+        if max(len(name), len(student_id) // 2) > LONGEST_NAME:
+            raise InputError(f"A name can be up to {LONGEST_NAME} characters, and an ID up to {2 * LONGEST_NAME}.")
+        query = "SELECT 1 FROM students WHERE student_id = ? COLLATE NOCASE AND number != ? AND NOT removed"
+        if student_id and self._db.value(query, student_id, own_number):
+            raise Refusal(f"The ID {student_id} is in the league already. Ask the organiser for its private link.")
+        return name, student_id
+
+
+def _tidy(text: str) -> str:
+    return inert(" ".join(text.split()))

@@ -1,0 +1,52 @@
+-- Format 1. A change to these tables needs a new version and a migration in arena/league/database.py.
+-- Times are seconds since 1970. A token is kept only as its SHA-256.
+
+CREATE TABLE league (
+    id TEXT NOT NULL,
+    join_code TEXT,              -- null while joining is closed
+    pseudonyms INTEGER NOT NULL DEFAULT 0,
+    best_nights INTEGER
+);
+
+CREATE TABLE organisers (
+    token TEXT PRIMARY KEY
+);
+
+CREATE TABLE students (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    student_id TEXT NOT NULL,
+    bot TEXT NOT NULL UNIQUE,    -- the name in results folders, which never changes
+    pseudonym TEXT NOT NULL UNIQUE,
+    token TEXT NOT NULL UNIQUE,
+    removed INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE nights (
+    number INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    state TEXT NOT NULL,
+    deadline REAL,
+    settings TEXT NOT NULL,      -- JSON: a tournament file's keys
+    file TEXT NOT NULL,          -- the organiser's own tournament file, if the settings came from one
+    estimate REAL,
+    note TEXT NOT NULL DEFAULT ''
+);
+
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY,
+    student INTEGER NOT NULL REFERENCES students,
+    number INTEGER NOT NULL,
+    night INTEGER NOT NULL REFERENCES nights,
+    received REAL NOT NULL,
+    filename TEXT NOT NULL,
+    status TEXT NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    checker INTEGER,
+    summary TEXT NOT NULL DEFAULT '',
+    seconds REAL NOT NULL DEFAULT 0,  -- CPU time for a match, in the check
+    report TEXT NOT NULL DEFAULT '',
+    content BLOB NOT NULL,
+    UNIQUE (student, number)
+);
+CREATE INDEX queue ON versions (status, id);

@@ -1,0 +1,133 @@
+"""Starting the league's server: its folder, its sockets and its background processes."""
+
+import asyncio
+import ipaddress
+import re
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack, ExitStack, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import uvicorn
+from filelock import FileLock, Timeout
+
+from arena.errors import InputError
+from arena.inperson.hall import open_hall
+from arena.league.background import Crew
+from arena.league.database import Database
+from arena.league.league import Arrangements, League
+from arena.league.web import connections
+from arena.league.web.app import build
+from arena.seat import confine
+
+_LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
+_OPEN_FILES = 8192
+
+
+def serve(
+    data: Path,
+    host: str,
+    port: int,
+    tcp_port: int | None,
+    url: str | None,
+    tournament: Path | None,
+    jobs: int,
+    accept_no_sandbox: bool,
+    announce: Callable[[League, str], None],
+) -> None:
+    """Serve until interrupted. `announce` is given the league and the organiser's link once it can be visited."""
+    _allow_open_files()
+    with ExitStack() as stack:
+        web = stack.enter_context(_listen(host, port, "--port"))
+        tcp = None if tcp_port is None else stack.enter_context(_listen(host, tcp_port, "--tcp-port"))
+        address = _address(web, url)
+        private = ipaddress.ip_address(web.getsockname()[0]).is_loopback
+        arrangements = Arrangements(
+            address=address,
+            jobs=jobs,
+            hosts=_LOOPBACK_NAMES | {urlsplit(address).hostname or ""} if private else frozenset(),
+            tcp_port=tcp.getsockname()[1] if tcp else None,
+            unprotected=confine.missing_protections(),
+            accept_unprotected=accept_no_sandbox,
+        )
+        stack.callback(_claim(data).release)
+        (database := Database(data)).prepare()
+        league = League(database, arrangements, tournament)
+        if arrangements.may_run_bots:
+            stack.enter_context(Crew(database, jobs))
+        config = uvicorn.Config(
+            build(league), http=connections.Limited, ws="none", log_level="error", access_log=False,
+            server_header=False, proxy_headers=False, timeout_graceful_shutdown=2, backlog=connections.MOST_CONNECTIONS,
+        )  # fmt: skip
+        announce(league, f"{address}/o/{league.people.new_organiser()}")
+        with suppress(KeyboardInterrupt):
+            asyncio.run(_run(uvicorn.Server(config), web, tcp))
+
+
+async def _run(server: uvicorn.Server, web: socket.socket, tcp: socket.socket | None) -> None:
+    async with AsyncExitStack() as stack:
+        if tcp:
+            await stack.enter_async_context(open_hall(tcp))
+        await server.serve([web])
+
+
+def _claim(data: Path) -> FileLock:
+    if confine.within_reach(str(data)):
+        raise InputError(f"{data} is among Python's own folders, which bots may read; choose another --data")
+    try:
+        data.mkdir(0o700, parents=True, exist_ok=True)
+        (lock := FileLock(data / ".lock", timeout=0)).acquire()
+    except Timeout:
+        raise InputError(f"another server is using {data}; stop it, or choose another --data") from None
+    except OSError as error:
+        raise InputError(f"can't keep a league in {data}: {error.strerror}; choose another --data") from None
+    return lock
+
+
+def _listen(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=connections.MOST_CONNECTIONS)
+    except (OSError, OverflowError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise InputError(f"can't listen on {host}, port {port}: {cause}; choose another {flag} or --host") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(listener: socket.socket, url: str | None) -> str:
+    if url is not None:
+        if not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url):
+            raise InputError(f'--url should be like "http://laptop.local:8000", with no path, and not "{url}"')
+        return url.rstrip("/")
+    host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        host = _address_in_the_room(listener.family) or "localhost"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _address_in_the_room(family: int) -> str | None:
+    """The likeliest of this machine's addresses: a real network's before a container's or a tunnel's."""
+    states = psutil.net_if_stats()
+    found = [
+        (name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "vEthernet", "tun", "utun")), each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == family and name in states and states[name].isup
+        if not ((ip := ipaddress.ip_address(each.address)).is_loopback or ip.is_link_local)
+    ]
+    return min(found)[1] if found else None
+
+
+def _allow_open_files() -> None:
+    """Some systems start a process with room for only 256 connections."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))

@@ -1,0 +1,35 @@
+"""The secrets in private links, and the code that a class joins with."""
+
+import hashlib
+import hmac
+import re
+import secrets
+
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+"""Without those that are misread from the back of a room."""
+
+
+def new_token() -> str:
+    """128 random bits, in letters that survive a shell, a spreadsheet and a mail merge."""
+    return "t" + secrets.token_hex(16)
+
+
+def hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def form_key(token: str) -> str:
+    """What a form must send back beside the cookie. Another site can't read it, or work it out."""
+    return hmac.new(token.encode(errors="replace"), b"form", "sha256").hexdigest()
+
+
+def new_code() -> str:
+    return "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2))
+
+
+def same_code(typed: str, code: str) -> bool:
+    return same(*(re.sub(r"[\W_]", "", text.upper()) for text in (typed, code)))
+
+
+def same(one: str, other: str) -> bool:
+    return hmac.compare_digest(hashed(one), hashed(other))

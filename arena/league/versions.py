@@ -1,0 +1,167 @@
+"""Everything that students have submitted, and the queue in which it waits to be checked."""
+
+import re
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from arena.errors import InputError
+from arena.league.database import Database, Refusal
+from arena.league.nights import Night, Nights, State
+from arena.text import shorten
+
+LARGEST_UPLOAD = 1 << 20
+MOST_WAITING = 5
+MOST_VERSIONS = 1000
+MOST_BYTES = 32 << 20
+"""These three are for each student."""
+_ATTEMPTS = 3
+_KINDS = ("py", "ipynb", "zip")
+_COLUMNS = "id, student, number, night, received, filename, status, summary, seconds"
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    CHECKING = "checking"
+    PASSED = "passed"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Version:
+    id: int
+    student: int
+    number: int
+    night: int
+    received: float
+    filename: str
+    status: str
+    summary: str
+    seconds: float
+
+    @property
+    def pending(self) -> bool:
+        return self.status in (Status.WAITING, Status.CHECKING)
+
+
+def safe_filename(given: str) -> str:
+    """A name that is one plain file on every system."""
+    stem, _, kind = re.split(r"[/\\]", given.strip())[-1].rpartition(".")
+    if kind.lower() not in _KINDS:
+        raise InputError(f'"{shorten(given, 60)}" is not a .py, .ipynb or .zip file.')
+    stem = re.sub(r"[^\w .()-]", "_", stem)[:50].strip(" .-")
+    return f"{'bot' if re.fullmatch(r'(?i)|con|prn|aux|nul|(com|lpt)[0-9]', stem) else stem}.{kind.lower()}"
+
+
+class Versions:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def submit(self, student: int, filename: str, content: bytes) -> Version:
+        """Keep a new version for the current night. Once this returns, no crash can lose it."""
+        filename = safe_filename(filename)
+        if not content.strip():
+            raise InputError("That is empty. Choose a file, or paste your bot.")
+        if len(content) > LARGEST_UPLOAD:
+            raise Refusal(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.", 413)
+        with self._db.transaction():
+            night = Nights(self._db).current()
+            if not night.accepting:
+                why = "its deadline has passed" if night.state == State.OPEN else "its entries are frozen"
+                raise Refusal(f"{night.name} takes no more bots: {why}.")
+            query = "SELECT count(*), total(length(content)), total(status IN (?, ?)) FROM versions WHERE student = ?"
+            ((kept, size, waiting),) = self._db.rows(query, Status.WAITING, Status.CHECKING, student)
+            if waiting >= MOST_WAITING:
+                raise Refusal(f"You have {MOST_WAITING} versions waiting. Try again when one has been checked.", 429)
+            if kept >= MOST_VERSIONS or size + len(content) > MOST_BYTES:
+                raise Refusal(f"You have reached the limit of {MOST_VERSIONS:,} versions or {MOST_BYTES >> 20} MB.")
+            return self._insert(student, night, filename, content)
+
+    def carry_over(self, earlier: Night, night: Night) -> None:
+        """Enter again each bot that played, to be checked under the new night's rules."""
+        for version in self.playing(earlier).values():
+            self._insert(version.student, night, version.filename, self.content(version))
+
+    def of(self, student: int) -> list[Version]:
+        """Newest first."""
+        return self._select("WHERE student = ? ORDER BY number DESC", student)
+
+    def numbered(self, student: int, number: int) -> Version:
+        for version in self._select("WHERE student = ? AND number = ?", student, number):
+            return version
+        raise Refusal("There is no such version.", 404)
+
+    def content(self, version: Version) -> bytes:
+        return bytes(self._db.value("SELECT content FROM versions WHERE id = ?", version.id))
+
+    def report(self, version: Version) -> str:
+        return str(self._db.value("SELECT report FROM versions WHERE id = ?", version.id))
+
+    def latest(self, night: Night) -> dict[int, Version]:
+        """Each student's last version before the deadline, good or not."""
+        return {version.student: version for version in self._in_time(night, "")}
+
+    def playing(self, night: Night, student: int | None = None) -> dict[int, Version]:
+        """Each student's last good version before the deadline, or just one student's."""
+        only = "" if student is None else f"AND student = {student:d}"
+        return {v.student: v for v in self._in_time(night, only) if v.status == Status.PASSED}
+
+    def unchecked(self) -> int:
+        query = "SELECT count(*) FROM versions WHERE status IN (?, ?)"
+        return int(self._db.value(query, Status.WAITING, Status.CHECKING))
+
+    def claim(self, checker: int) -> Version | None:
+        """The version that has waited longest. A student gets one checker at a time, so can't hold up the rest."""
+        free = "WHERE status = ? AND student NOT IN (SELECT student FROM versions WHERE status = ?) ORDER BY id LIMIT 1"
+        if not self._select(free, Status.WAITING, Status.CHECKING):
+            return None
+        with self._db.transaction():
+            for version in self._select(free, Status.WAITING, Status.CHECKING):
+                self._db.rows(
+                    "UPDATE versions SET status = ?, checker = ? WHERE id = ?", Status.CHECKING, checker, version.id
+                )
+                return version
+        return None
+
+    def record(self, version: Version, passed: bool, summary: str, report: str, seconds: float) -> None:
+        """Nothing is recorded if the version went back in the queue while it was being checked."""
+        self._db.rows(
+            "UPDATE versions SET status = ?, summary = ?, report = ?, seconds = ? WHERE id = ? AND status = ?",
+            *(Status.PASSED if passed else Status.FAILED, summary, report, seconds, version.id, Status.CHECKING),
+        )
+
+    def requeue(self) -> None:
+        """After a restart, nobody is checking anything."""
+        self._db.rows("UPDATE versions SET status = ? WHERE status = ?", Status.WAITING, Status.CHECKING)
+
+    def release(self, checker: int) -> None:
+        """A checker has died. What it held is tried again, unless it has been the death of several."""
+        with self._db.transaction():
+            for version in self._select("WHERE status = ? AND checker = ?", Status.CHECKING, checker):
+                query = "UPDATE versions SET attempts = attempts + 1 WHERE id = ? RETURNING attempts"
+                if self._db.value(query, version.id) >= _ATTEMPTS:
+                    why = f"The arena could not check this file in {_ATTEMPTS} tries. Tell the organiser."
+                    self.record(version, False, why, "", 0)
+                else:
+                    self._db.rows("UPDATE versions SET status = ? WHERE id = ?", Status.WAITING, version.id)
+
+    def check_again(self, night: Night) -> None:
+        query = "UPDATE versions SET status = ?, summary = '', report = '', attempts = 0 WHERE night = ?"
+        self._db.rows(query, Status.WAITING, night.number)
+
+    def _in_time(self, night: Night, more: str) -> list[Version]:
+        deadline = float("inf") if night.deadline is None else night.deadline
+        return self._select(f"WHERE night = ? AND received <= ? {more} ORDER BY id", night.number, deadline)
+
+    def _insert(self, student: int, night: Night, filename: str, content: bytes) -> Version:
+        number = self._db.value("SELECT count(*) + 1 FROM versions WHERE student = ?", student)
+        self._db.rows(
+            "INSERT INTO versions (student, number, night, received, filename, status, content) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(student, number, night.number, time.time(), filename, Status.WAITING, content),
+        )
+        return self.numbered(student, number)
+
+    def _select(self, where: str, *values: Any) -> list[Version]:
+        return [Version(*row) for row in self._db.rows(f"SELECT {_COLUMNS} FROM versions {where}", *values)]

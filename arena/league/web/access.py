@@ -1,0 +1,69 @@
+"""Who is asking. A student shows a token in the address or a header; the organiser, in a cookie.
+
+The organiser's screen is often the projector's, so their token must not stay in the address bar.
+"""
+
+import re
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+
+from arena.league import tokens
+from arena.league.database import Refusal
+from arena.league.league import League
+from arena.league.people import Student
+
+_LINK = re.compile(r"/s/([^/]*)")
+_PRIVATE = re.compile(r"/(s|organiser|api/v1/(me|versions))(/|$)")
+
+
+def cookie_name(league: League) -> str:
+    """Cookies ignore ports, so two leagues on one machine need a name each."""
+    return f"organiser-{league.id}"
+
+
+def find_student(request: Request, league: League) -> Student | None:
+    kind, _, token = request.headers.get("authorization", "").partition(" ")
+    if link := _LINK.match(request.scope["path"]):
+        return league.people.holder_of(link[1])
+    return league.people.holder_of(token.strip()) if kind.lower() == "bearer" else None
+
+
+def find_organiser(request: Request, league: League) -> str | None:
+    """The organiser's token, if this is their browser."""
+    token = request.cookies.get(cookie_name(league))
+    return token if token and league.people.is_organiser(token) else None
+
+
+def is_private(request: Request) -> bool:
+    return bool(_PRIVATE.match(request.scope["path"]))
+
+
+def refusal_for(request: Request) -> str:
+    if request.scope["path"].startswith("/organiser"):
+        return "This is for the organiser. Open the link that `arena serve` printed."
+    return "That private link isn't valid. Check that it is whole, or ask the organiser for a new one."
+
+
+async def _league(request: Request) -> League:
+    league: League = request.app.state.league
+    return league
+
+
+async def _student(request: Request) -> Student:
+    student: Student | None = request.state.student
+    if student is None:
+        raise Refusal(refusal_for(request), 403)
+    return student
+
+
+async def organiser_only(request: Request) -> None:
+    if (token := request.state.organiser) is None:
+        raise Refusal(refusal_for(request), 403)
+    if request.method == "POST" and not tokens.same(str((await request.form()).get("key")), tokens.form_key(token)):
+        raise Refusal("That form is out of date, or came from another site. Reload the page and try again.", 403)
+
+
+TheLeague = Annotated[League, Depends(_league)]
+Me = Annotated[Student, Depends(_student)]
+Number = Annotated[int, Path(ge=0, lt=1 << 31)]

@@ -1,0 +1,89 @@
+"""The JSON API, which docs/league-api.md describes."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import JSONResponse
+from pydantic import Base64Bytes, BaseModel, ConfigDict
+
+from arena.errors import InputError
+from arena.league import public
+from arena.league.database import Refusal
+from arena.league.versions import Version
+from arena.league.web.access import Me, Number, TheLeague
+
+router = APIRouter(prefix="/api/v1")
+
+
+class Joining(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    code: str
+    name: str
+    student_id: str = ""
+
+
+class Upload(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    filename: str = "bot.py"
+    source: str | None = None
+    base64: Base64Bytes | None = None
+
+
+@router.post("/join")
+def join(league: TheLeague, joining: Joining) -> Response:
+    _, token = league.people.join(joining.code, joining.name, joining.student_id)
+    return JSONResponse({"token": token, "link": f"{league.arrangements.address}/s/{token}"}, 201)
+
+
+@router.get("/me")
+def me(league: TheLeague, me: Me) -> Response:
+    night = league.nights.current()
+    playing = league.versions.playing(night, me.number).get(me.number)
+    return JSONResponse(
+        {
+            "name": me.name,
+            "student_id": me.student_id,
+            "shown_as": league.shown_names().get(me.bot, me.name),
+            "night": night.number,
+            "accepting": night.accepting,
+            "playing": playing and playing.number,
+            "versions": [_told(version) for version in league.versions.of(me.number)],
+        }
+    )
+
+
+@router.post("/versions")
+def submit(league: TheLeague, me: Me, upload: Upload) -> Response:
+    if (upload.source is None) == (upload.base64 is None):
+        raise InputError('Send either "source" or "base64".')
+    content = upload.base64 or (upload.source or "").encode(errors="replace")
+    return JSONResponse(_told(league.submit(me.number, upload.filename, content)), 201)
+
+
+@router.get("/versions/{number}")
+def version(league: TheLeague, me: Me, number: Number) -> Response:
+    found = league.versions.numbered(me.number, number)
+    return JSONResponse(_told(found) | {"report": league.versions.report(found)})
+
+
+@router.get("/nights/{number}")
+def night(league: TheLeague, number: Number) -> Response:
+    return JSONResponse(league.told(league.nights.numbered(number)))
+
+
+@router.get("/nights/{number}/replay")
+def replay(
+    league: TheLeague, number: Number, event: str, a: str, b: str, repetition: Annotated[int, Query(ge=0, lt=10**6)] = 0
+) -> Response:
+    if (live := league.live(night := league.nights.numbered(number))) is None:
+        raise Refusal("There is no such replay.", 404)
+    return JSONResponse(public.replay(night, live, league.shown_names(), event, [a, b], repetition))
+
+
+def _told(version: Version) -> dict[str, Any]:
+    received = datetime.fromtimestamp(version.received, UTC).isoformat(timespec="seconds")
+    fields = ("number", "night", "filename", "status", "summary")
+    return {name: getattr(version, name) for name in fields} | {"received": received}

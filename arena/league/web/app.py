@@ -1,0 +1,45 @@
+"""The web application: its routes, behind its guards, with every refusal explained."""
+
+import sqlite3
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from arena.errors import ArenaError, InputError
+from arena.league.database import Refusal
+from arena.league.league import League
+from arena.league.web import api, classroom, organiser, pages, play, student, viewing
+from arena.league.web.guards import Guards
+
+ROUTERS = (viewing.router, student.router, api.router, organiser.entrance, organiser.router, classroom.router)
+
+
+def build(league: League) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.league = league
+    app.state.shared = viewing.Shared()
+    for router in (*ROUTERS, play.router):
+        app.include_router(router)
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    for kind in (InputError, ArenaError, HTTPException, RequestValidationError, sqlite3.OperationalError):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Guards, league=league)
+    return app
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    match error:
+        case Refusal():
+            return pages.problem(request, str(error), error.status)
+        case InputError():
+            return pages.problem(request, str(error), 400)
+        case HTTPException():
+            message = "There is no such page." if error.status_code == 404 else str(error.detail)
+            return pages.problem(request, message, error.status_code)
+        case RequestValidationError():
+            first = error.errors()[0]
+            field = next((str(step) for step in reversed(first["loc"]) if isinstance(step, str)), "request")
+            return pages.problem(request, f"{field}: {first['msg']}", 400)
+    return pages.problem(request, f"The server could not do that: {error}", 503)

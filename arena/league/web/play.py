@@ -1,0 +1,5 @@
+"""People playing in the browser."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/play")

@@ -1,0 +1,70 @@
+"""House bots for people to play in the browser.
+
+No process waits while a person thinks. For each move the bot starts afresh from its seed and is taken through the
+match so far, so a whole class can play while only one bot's process runs at a time.
+"""
+
+import asyncio
+import os
+import secrets
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+from arena import plugins
+from arena.entrants import installed
+from arena.errors import ArenaError
+from arena.formats.outline import Outline
+from arena.games import CallingGame, MatchRules, Round
+from arena.records import Limits, Program
+from arena.referee import Launcher
+from arena.referee.sparring import sparring
+
+
+@dataclass(frozen=True)
+class HouseBot:
+    name: str
+    program: Program
+    functions: tuple[str, ...]
+
+
+@cache
+def house_bots() -> dict[str, HouseBot]:
+    """The bots that ship with the arena, by name. The first call reads files."""
+    bots = {}
+    for name, bot in plugins.discover().bots.items():
+        if bot.plugin == "house":
+            outline = Outline((program := installed.freeze(bot.target)).source.decode())
+            defined = outline.methods(program.entry) or outline.bound
+            bots[name] = HouseBot(name, program, tuple(f for f in ("move", "choose") if f in defined))
+    return bots
+
+
+class Bench:
+    """Runs bots one at a time, in a thread of its own."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "arena-play")
+        self._launcher = Launcher(os.path.join(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}"))
+
+    async def move(
+        self, bot: HouseBot, rules: MatchRules, seed: int, past: list[Round], facing: str | None
+    ) -> str | None:
+        """The next move of a bot that was `a` in the `past` rounds and called second in the first; None if it fails."""
+        return await asyncio.wrap_future(self._thread.submit(self._move, bot, rules, seed, past, facing))
+
+    async def close(self) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._launcher.close))
+        self._thread.shutdown(wait=False)
+
+    def _move(self, bot: HouseBot, rules: MatchRules, seed: int, past: list[Round], facing: str | None) -> str | None:
+        calling = isinstance(rules.game, CallingGame)
+        faced = [played.b if calling and number % 2 == 0 else None for number, played in enumerate(past)]
+        for _ in range(2):
+            try:
+                with sparring(bot.program, rules, seed, Limits(), self._launcher) as player:
+                    return [player.move(*turn) for turn in zip([None, *past], [*faced, facing], strict=True)][-1]
+            except (ArenaError, OSError):
+                self._launcher.close()
+        return None

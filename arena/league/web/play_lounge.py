@@ -1,0 +1,184 @@
+"""Browser matches, in memory: who is waiting, who sits where, and whose time has run out.
+
+There are no timers. Clocks are read whenever a seat is looked at, and an open page looks every few seconds.
+"""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import SystemRandom
+
+from arena.errors import InputError
+from arena.inperson.table import Table
+from arena.inperson.terms import Terms
+from arena.league.tokens import hashed, new_token, same
+from arena.league.web.play_bots import Bench, HouseBot
+
+MOST_SEATS = 1000
+MOST_SEATS_AN_ADDRESS = 400
+THINKING_SECONDS = 90
+IDLE_SECONDS = 900
+POLL_SECONDS = 4
+"""The longest that a page's request for news is held."""
+AWAY_SECONDS = 2 * POLL_SECONDS
+"""A page that has not asked for this long is closed or asleep, and no stranger is seated with it."""
+BOT = 1
+
+
+class LoungeFull(Exception):
+    """There is no seat to give."""
+
+
+@dataclass(eq=False)
+class Seat:
+    """One browser's place, in a queue until it has a match."""
+
+    name: str
+    terms: Terms
+    address: str
+    invitation: str
+    """The code that friends share; empty for someone who will play whoever comes."""
+    seen: float
+    match: "Match | None" = None
+    number: int = 0
+    version: int = 0
+    """Goes up whenever this seat has something new to see."""
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def notify(self) -> None:
+        self.version += 1
+        self.news.set()
+        self.news = asyncio.Event()
+
+
+@dataclass(eq=False)
+class Match:
+    table: Table
+    seats: list[Seat]
+    deadline: float
+    bot: HouseBot | None = None
+    seed: int = field(default_factory=lambda: secrets.randbits(128))
+    bot_is_thinking: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        people = [seat.name or f"Player {seat.number + 1}" for seat in self.seats]
+        return [*people, self.bot.name] if self.bot else people
+
+
+class Lounge:
+    def __init__(self) -> None:
+        self.now: Callable[[], float] = time.monotonic
+        self.bench = Bench()
+        self._seats: dict[str, Seat] = {}
+        """By the hash of each one's token, oldest first."""
+
+    def enter(self, name: str, terms: Terms, address: str, invitation: str = "", bot: HouseBot | None = None) -> str:
+        """Give a newcomer a seat, and its token, which is not kept."""
+        self._make_room(address)
+        token = new_token()
+        self._seats[hashed(token)] = seat = Seat(name, terms, address, invitation, self.now())
+        if bot:
+            self._begin([seat], bot)
+        else:
+            self._notify(self.queue_of(seat))
+            self._seat_queue(seat)
+        return token
+
+    def find(self, token: str) -> Seat | None:
+        """The seat that a token holds, brought up to date."""
+        seat = self._seats.get(hashed(token))
+        if seat is None or self.now() - seat.seen > IDLE_SECONDS:
+            return None
+        seat.seen = self.now()
+        if seat.match is None:
+            self._seat_queue(seat)
+        elif not seat.match.bot and seat.match.table.awaited and self.now() > seat.match.deadline:
+            self._forfeit(seat.match, seat.match.table.awaited, "ran out of time")
+        return seat
+
+    def host_of(self, invitation: str) -> Seat | None:
+        """Someone who is still waiting under this invitation."""
+        return next((seat for seat in self._waiting() if seat.invitation and same(seat.invitation, invitation)), None)
+
+    def queue_of(self, seat: Seat) -> list[Seat]:
+        """Those waiting for the same table. A host may be away, sending the invitation."""
+        same = [other for other in self._waiting() if (other.invitation, other.terms) == (seat.invitation, seat.terms)]
+        return [other for other in same if seat.invitation or self.now() - other.seen < AWAY_SECONDS]
+
+    def play(self, seat: Seat, move: str, turn: int) -> None:
+        """`turn` is how many reveals the page has shown, so that a double tap can't become the next throw."""
+        if (match := seat.match) is None:
+            raise InputError("the match has not begun")
+        if turn != match.table.reveals:
+            raise InputError("that round is over")
+        match.table.play(seat.number, move)
+        if turn != match.table.reveals or match.table.facing:
+            match.deadline = self.now() + THINKING_SECONDS
+        self._notify(match.seats)
+
+    def leave(self, token: str) -> None:
+        if seat := self._seats.pop(hashed(token), None):
+            if seat.match:
+                self._forfeit(seat.match, [seat.number], "left")
+            else:
+                self._notify(self.queue_of(seat))
+
+    async def let_bot_move(self, seat: Seat) -> None:
+        """The bot is told only what has been revealed."""
+        if (match := seat.match) is None or match.bot is None or match.bot_is_thinking:
+            return
+        table, match.bot_is_thinking = match.table, True
+        try:
+            while BOT in table.awaited and (table.held(seat.number) or seat.number not in table.awaited):
+                move = await self.bench.move(match.bot, table.rules, match.seed, table.rounds_of(BOT), table.facing)
+                if move is None:
+                    table.forfeit([BOT], "could not be run")
+                elif not table.over:
+                    table.play(BOT, move)
+                seat.notify()
+        finally:
+            match.bot_is_thinking = False
+
+    async def wait_for_news(self, seat: Seat, version: int) -> None:
+        if seat.version == version:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(seat.news.wait(), POLL_SECONDS)
+
+    def _waiting(self) -> list[Seat]:
+        return [seat for seat in self._seats.values() if not seat.match and self.now() - seat.seen <= IDLE_SECONDS]
+
+    def _seat_queue(self, seat: Seat) -> None:
+        if len(queue := self.queue_of(seat)) >= seat.terms.players:
+            self._begin(queue[: seat.terms.players], None)
+
+    def _begin(self, seats: list[Seat], bot: HouseBot | None) -> None:
+        terms = seats[0].terms
+        match = Match(Table(terms.rules, terms.players, SystemRandom()), seats, self.now() + THINKING_SECONDS, bot)
+        for number, seat in enumerate(seats):
+            seat.match, seat.number = match, number
+        self._notify(seats)
+
+    def _forfeit(self, match: Match, numbers: list[int], reason: str) -> None:
+        table = match.table
+        awaited = table.awaited
+        table.forfeit(numbers, reason)
+        if table.awaited != [number for number in awaited if number not in numbers]:
+            match.deadline = self.now() + THINKING_SECONDS
+        self._notify(match.seats)
+
+    def _make_room(self, address: str) -> None:
+        for key, seat in list(self._seats.items()):
+            quiet, finished = self.now() - seat.seen, seat.match and seat.match.table.over
+            if quiet > IDLE_SECONDS or (finished and quiet > THINKING_SECONDS):
+                del self._seats[key]
+        neighbours = sum(seat.address == address for seat in self._seats.values())
+        if len(self._seats) >= MOST_SEATS or neighbours >= MOST_SEATS_AN_ADDRESS:
+            raise LoungeFull
+
+    def _notify(self, seats: list[Seat]) -> None:
+        for seat in seats:
+            seat.notify()

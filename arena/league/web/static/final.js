@@ -1,0 +1,91 @@
+// The knockout on the projector: its bracket, filled in as each bout's replay ends.
+
+import { element } from "./gestures.js";
+import { fetchMatch, play, stop } from "./replay.js";
+
+const byId = (id) => document.getElementById(id);
+let night, event, bouts, revealed, showing;
+
+async function open({ final: name, night: number }) {
+  if (event?.name !== name) {
+    night = await (await fetch(`/api/v1/nights/${number}`)).json();
+    event = night.events.find((each) => each.name === name);
+    bouts = event.bracket.flatMap((stage) => stage.bouts.map((bout) => Object.assign(bout, { stage: stage.name })));
+    revealed = new Set(bouts.filter((bout) => bout.bots.length < 2));
+  }
+  byId("board").hidden = true;
+  byId("final").hidden = false;
+  showBracket();
+}
+
+function showBracket() {
+  stop();
+  showing = null;
+  draw();
+  byId("next").focus();
+}
+
+function draw() {
+  const final = bouts.at(-1);
+  const crowned = revealed.has(final) ? `🏆 ${final.bots[final.winner]} wins ${night.name}` : `${night.name}: the ${event.name}`;
+  byId("final").querySelector("h1").textContent = showing ? showing.stage : crowned;
+  byId("bracket").replaceChildren(...event.bracket.map(column));
+  byId("bracket").hidden = Boolean(showing);
+  byId("next").textContent = showing ? "Back to the bracket" : "Next match";
+  byId("reveal").hidden = revealed.size === bouts.length || Boolean(showing);
+  byId("next").hidden = revealed.size === bouts.length && !showing;
+}
+
+function column(stage, depth) {
+  const cards = element("div", "bouts");
+  cards.append(...stage.bouts.map((bout) => card(bout, event.bracket[depth - 1])));
+  const whole = element("div", "stage");
+  whole.append(element("h2", "", stage.name), cards);
+  return whole;
+}
+
+function card(bout, earlier) {
+  const known = bout.bots.map((bot) => !earlier || revealed.has(earlier.bouts.find((each) => each.bots.includes(bot))));
+  const decided = revealed.has(bout);
+  const button = element("button", "bout");
+  button.disabled = bout.bots.length < 2 || known.includes(false);
+  button.onclick = () => watch(bout);
+  bout.bots.forEach((bot, side) => {
+    const row = element("span", decided ? (side === bout.winner ? "won" : "lost") : "");
+    row.append(element("small", "", known[side] ? bout.seeds[side] : ""), element("bdi", "", known[side] ? bot : "?"));
+    row.append(element("b", "", decided && side === bout.winner ? "✓" : ""));
+    button.append(row);
+  });
+  if (bout.bots.length < 2) button.append(element("span", "quiet", "a bye"));
+  return button;
+}
+
+async function watch(bout) {
+  const [a, b] = bout.bots;
+  const match = await fetchMatch(night.number, { event: event.name, a, b }).catch(() => null);
+  if (match === null) {
+    revealed.add(bout);
+    return showBracket();
+  }
+  showing = bout;
+  draw();
+  play(match, () => {
+    revealed.add(bout);
+    const [own, other] = bout.winner ? [...bout.wins].reverse() : bout.wins;
+    if (own + other === 1 && match.verdict) return;
+    const how = own > other ? `by ${own} matches to ${other}` : "on the tie-break";
+    byId("replay").querySelector(".verdict").append(` ${bout.bots[bout.winner]} goes through ${how}.`);
+  });
+}
+
+byId("board").onclick = ({ target }) => target.dataset.final && open(target.dataset);
+byId("next").onclick = () => (showing ? showBracket() : watch(bouts.find((bout) => !revealed.has(bout))));
+byId("reveal").onclick = () => {
+  revealed = new Set(bouts);
+  showBracket();
+};
+byId("leave").onclick = () => {
+  stop();
+  byId("final").hidden = true;
+  byId("board").hidden = false;
+};

@@ -1,0 +1,58 @@
+"""Using a league's server as its organiser and students do."""
+
+import re
+
+import httpx
+from traces import eventually
+
+
+class Organiser:
+    def __init__(self, client, link):
+        self.client = client
+        client.get(link)
+        self.key = re.search(r'name="key" value="(\w+)"', self.get("").text)[1]
+
+    def get(self, path):
+        return self.client.get(f"/organiser{path}")
+
+    def post(self, path, files=None, **fields):
+        return self.client.post(f"/organiser{path}", data={"key": self.key, **fields}, files=files)
+
+    def enrol(self, *names):
+        """Each student's token. Their IDs are 001, 002 and so on."""
+        roster = "id,name\n" + "".join(f"{number:03},{name}\n" for number, name in enumerate(names, 1))
+        return re.findall(r"/s/(\w+)", self.post("/roster", {"file": ("class.csv", roster)}).text)
+
+
+class Server:
+    def __init__(self, process, link):
+        self.process, self.link = process, link
+        self.address = link.partition("/o/")[0]
+        self.client = self._client()
+        self.organiser = Organiser(self._client(), link)
+
+    def _client(self):
+        return httpx.Client(base_url=self.address, trust_env=False, timeout=60)
+
+    def submit(self, token, source, filename="bot.py"):
+        return self.client.post(
+            "/api/v1/versions", json={"filename": filename, "source": source}, headers=bearer(token)
+        )
+
+    def checked(self, token, number):
+        def version():
+            return self.client.get(f"/api/v1/versions/{number}", headers=bearer(token)).json()
+
+        assert eventually(lambda: version().get("status") in ("passed", "failed"), 60)
+        return version()
+
+    def night(self, number=1):
+        return self.client.get(f"/api/v1/nights/{number}").json()
+
+    def step(self, step, then, night=1):
+        assert self.organiser.post("/step", step=step).status_code == 303
+        assert eventually(lambda: self.night(night)["state"] == then, 90), self.organiser.get("/status").text
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}

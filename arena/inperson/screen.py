@@ -43,7 +43,7 @@ class Screen:
             menu = "  ".join(f"{number}\N{NO-BREAK SPACE}{name}" for number, name in enumerate(game.gestures, 1))
             for line in textwrap.wrap(menu, _width()):
                 say(line.replace("\N{NO-BREAK SPACE}", " "))
-            say("Type a gesture, its first letters or its number. Type help for the rules, or quit.")
+            say("Type a gesture, its first letters or its number; or help, or quit.")
         else:
             say(_GOALS[game.scoring])
             say(f"Call {game.length} of {' and '.join(game.symbols)}, such as {game.calls[1]}, or type quit.")

@@ -66,7 +66,7 @@ class Table:
         self._rng = rng
         self._contenders = list(self.present)
         self._held: dict[int, str] = {}
-        self._reveals = 0
+        self.reveals = 0
         self._ties_stand = players == 2 and not rules.best_of
         self._replays_left = rules.rounds - rules.best_of if rules.best_of else REPLAYS_PER_ROUND * rules.rounds
 
@@ -81,7 +81,7 @@ class Table:
         """The seats that may move now."""
         waiting = [] if self.over else [seat for seat in self._contenders if seat not in self._held]
         if isinstance(self.rules.game, CallingGame) and len(waiting) == 2:
-            return [self._reveals % 2]
+            return [self.reveals % 2]
         return waiting
 
     @property
@@ -150,7 +150,7 @@ class Table:
         else:
             self._replays_left -= leaders == self._contenders
             self._contenders, self._held = leaders, {}
-        self._reveals += 1
+        self.reveals += 1
         shown = tuple(moves.get(seat) for seat in range(len(self.wins)))
         self.events.append(Reveal(shown, deal, tuple(leaders), self._stories(moves, leaders, deal), tuple(self.wins)))
 

@@ -7,13 +7,13 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from random import SystemRandom
 
 from arena.errors import InputError
 from arena.inperson.table import Table
 from arena.inperson.terms import Terms
+from arena.league.database import Refusal
 from arena.league.tokens import hashed, new_token, same
 from arena.league.web.play_bots import Bench, HouseBot
 
@@ -28,13 +28,9 @@ AWAY_SECONDS = 2 * POLL_SECONDS
 BOT = 1
 
 
-class LoungeFull(Exception):
-    """There is no seat to give."""
-
-
 @dataclass(eq=False)
 class Seat:
-    """One browser's place, in a queue until it has a match."""
+    """One person's place, in a queue until it has a match."""
 
     name: str
     terms: Terms
@@ -47,6 +43,10 @@ class Seat:
     version: int = 0
     """Goes up whenever this seat has something new to see."""
     news: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def finished(self) -> bool:
+        return self.match is not None and (self.match.table.over or self.number not in self.match.table.present)
 
     def notify(self) -> None:
         self.version += 1
@@ -143,10 +143,9 @@ class Lounge:
         finally:
             match.bot_is_thinking = False
 
-    async def wait_for_news(self, seat: Seat, version: int) -> None:
-        if seat.version == version:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(seat.news.wait(), POLL_SECONDS)
+    def step_away(self, seat: Seat) -> None:
+        """Note that a seat's page has closed. It may come back."""
+        seat.seen = min(seat.seen, self.now() - AWAY_SECONDS)
 
     def _waiting(self) -> list[Seat]:
         return [seat for seat in self._seats.values() if not seat.match and self.now() - seat.seen <= IDLE_SECONDS]
@@ -171,13 +170,19 @@ class Lounge:
         self._notify(match.seats)
 
     def _make_room(self, address: str) -> None:
-        for key, seat in list(self._seats.items()):
-            quiet, finished = self.now() - seat.seen, seat.match and seat.match.table.over
-            if quiet > IDLE_SECONDS or (finished and quiet > THINKING_SECONDS):
-                del self._seats[key]
+        self._forget(lambda seat, quiet: quiet > IDLE_SECONDS)
+        if self._is_full(address):
+            self._forget(lambda seat, quiet: quiet > (POLL_SECONDS if seat.finished else THINKING_SECONDS))
+        if self._is_full(address):
+            raise Refusal("Too many people are playing just now. Try again in a minute.", 429)
+
+    def _is_full(self, address: str) -> bool:
         neighbours = sum(seat.address == address for seat in self._seats.values())
-        if len(self._seats) >= MOST_SEATS or neighbours >= MOST_SEATS_AN_ADDRESS:
-            raise LoungeFull
+        return len(self._seats) >= MOST_SEATS or neighbours >= MOST_SEATS_AN_ADDRESS
+
+    def _forget(self, is_stale: Callable[[Seat, float], bool]) -> None:
+        now = self.now()
+        self._seats = {key: seat for key, seat in self._seats.items() if not is_stale(seat, now - seat.seen)}
 
     def _notify(self, seats: list[Seat]) -> None:
         for seat in seats:

@@ -12,12 +12,11 @@ def view_of(seat: Seat, lounge: Lounge) -> dict[str, Any]:
     view = {"version": seat.version, "title": seat.terms.title, "size": seat.terms.players}
     if seat.match is None:
         return view | {"stage": "waiting", "here": len(lounge.queue_of(seat))}
-    return view | _match(seat.match, seat.number, lounge.now())
+    return view | _match(seat.match, seat.number, seat.finished, lounge.now())
 
 
-def _match(match: Match, number: int, now: float) -> dict[str, Any]:
+def _match(match: Match, number: int, done: bool, now: float) -> dict[str, Any]:
     table, names = match.table, match.names
-    done = table.over or number not in table.present
     last = next((event for event in reversed(table.events) if isinstance(event, Reveal)), None)
     return {
         "stage": "over" if done else "move" if number in table.awaited else "wait",

@@ -1,0 +1,175 @@
+// Choosing a match, and playing it. The server sends a seat's whole view each time, and this draws it.
+
+import { callPicture, element, gesturePicture } from "./gestures.js";
+
+const page = document.getElementById("match");
+const part = (name) => document.getElementById(name);
+const ROUND = { win: "You win the round", lose: "You lose the round", tie: "A tie", out: "You sat this throw out" };
+const MATCH = { win: "You win the match!", lose: "You lose the match", draw: "The match is drawn" };
+const RETRY_MS = 2000;
+const headers = { Accept: "application/json" };
+
+let view = { version: -1 };
+let deadline = null;
+let call = "";
+
+function holding(tag, className, ...children) {
+  const made = element(tag, className);
+  made.append(...children);
+  return made;
+}
+
+const nameOf = (seat) => (seat === view.seat ? "You" : view.players[seat].name);
+const ownFirst = () => [view.seat, ...[...view.players.keys()].filter((seat) => seat !== view.seat)];
+
+function show(next) {
+  if (next.version < view.version) return;
+  const before = view;
+  view = next;
+  deadline = view.seconds == null ? null : Date.now() + 1000 * view.seconds;
+  part("lobby").hidden = view.stage !== "waiting";
+  part("table").hidden = view.stage === "waiting";
+  part("again").hidden = view.stage !== "over";
+  part("leave").hidden = view.stage === "over";
+  if (view.stage === "waiting") {
+    part("here").textContent = `${view.here} of ${view.size} players are here`;
+  } else {
+    if (view.turn !== before.turn) showReveal();
+    showScore();
+    showChoices();
+  }
+  showClock();
+}
+
+function showScore() {
+  const entry = (seat) => {
+    const player = view.players[seat];
+    const state = !player.in ? "out" : view.stage === "over" ? "" : player.awaited ? "thinking" : "ready";
+    const parts = [element("b", "", player.wins), element("bdi", "", nameOf(seat)), element("small", "", state)];
+    return holding("li", player.in ? "" : "gone", ...parts);
+  };
+  part("score").replaceChildren(...ownFirst().map(entry));
+  const forfeit = ({ seat, reason }) => element("li", "", `${nameOf(seat)} ${reason}.`);
+  part("forfeits").replaceChildren(...view.forfeits.map(forfeit));
+}
+
+function showReveal() {
+  const last = view.last;
+  call = "";
+  if (!last) {
+    part("outcome").textContent = "Each round is shown here once every move is in.";
+    return;
+  }
+  const shown = ownFirst().filter((seat) => last.moves[seat]);
+  const hand = (seat) => {
+    const move = last.moves[seat];
+    const picture = last.deal ? callPicture(move) : gesturePicture(move);
+    const caption = holding("figcaption", "", element("b", "", move), element("bdi", "", nameOf(seat)));
+    const ahead = last.leaders.includes(seat) && last.leaders.length < shown.length;
+    return holding("figure", ahead ? "top" : "", picture, caption);
+  };
+  part("hands").replaceChildren(...shown.map(hand));
+  part("hands").className = shown.length > 2 ? "many" : "";
+  part("deal").replaceChildren(...(last.deal ? [callPicture(last.deal)] : []));
+  part("story").textContent = last.stories.join("\n");
+  const again = last.verdict !== "tie" && last.leaders.length > 1;
+  part("outcome").textContent = again ? "Those level at the top throw again" : ROUND[last.verdict];
+}
+
+function showChoices() {
+  const calling = part("call") !== null;
+  const prompts = {
+    over: MATCH[view.verdict],
+    move: !calling ? "Choose your throw" : view.facing ? `They call ${view.facing}. Your call?` : "You call first",
+    wait: view.held ? `You chose ${view.held}. Waiting...` : "Waiting for the others...",
+  };
+  part("status").textContent = prompts[view.stage];
+  part("status").className = view.verdict ?? "";
+  part("choices").hidden = view.stage === "over";
+  part("choices").disabled = view.stage !== "move";
+  for (const button of page.querySelectorAll("[data-gesture]")) {
+    button.setAttribute("aria-pressed", button.dataset.gesture === view.held);
+  }
+  if (calling) {
+    const length = Number(page.dataset.length);
+    part("call").replaceChildren(callPicture(call.padEnd(length, "?")));
+    part("send").disabled = call.length < length;
+    part("undo").disabled = !call;
+  }
+}
+
+function showClock() {
+  const left = deadline === null ? null : Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
+  part("clock").textContent = left !== null && left <= 30 ? `${left} s left` : "";
+}
+
+async function send(move) {
+  part("choices").disabled = true;
+  part("trouble").textContent = "";
+  const body = new URLSearchParams({ move, turn: view.turn });
+  try {
+    const response = await fetch(`${page.dataset.address}/move`, { method: "POST", body, headers });
+    const answer = await response.json();
+    if (response.ok) return show(answer);
+    part("trouble").textContent = answer.error;
+  } catch {
+    part("trouble").textContent = "That move did not get through. Try again.";
+  }
+  call = "";
+  showChoices();
+}
+
+async function follow() {
+  while (view.stage !== "over") {
+    try {
+      const response = await fetch(`${page.dataset.address}/state?after=${view.version}`, { headers });
+      if (response.status === 404) {
+        part("lobby").hidden = part("table").hidden = part("leave").hidden = true;
+        part("trouble").textContent = "This match has closed. Start another under Play.";
+        return;
+      }
+      if (!response.ok) throw new Error(response.statusText);
+      show(await response.json());
+      part("offline").hidden = true;
+    } catch {
+      part("offline").hidden = false;
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
+  }
+}
+
+function press({ target }) {
+  const button = target.closest("button");
+  if (!button || button.matches(":disabled")) return;
+  if (button.dataset.gesture || button.id === "send") return send(button.dataset.gesture ?? call);
+  call = button.id === "undo" ? call.slice(0, -1) : (call + button.dataset.symbol).slice(0, page.dataset.length);
+  showChoices();
+}
+
+function takeSeat() {
+  part("choices").addEventListener("click", press);
+  for (const button of page.querySelectorAll("[data-gesture]")) button.prepend(gesturePicture(button.dataset.gesture));
+  part("invitation")?.addEventListener("focus", ({ target }) => target.select());
+  setInterval(showClock, 500);
+  follow();
+}
+
+// Only the bots and the table sizes that suit the chosen game can be picked.
+function offerMatches(form) {
+  const { game, bot, players, name } = form.elements;
+  const suit = () => {
+    const needed = game.selectedOptions[0].dataset.function;
+    for (const option of bot.options) option.hidden = option.disabled = !option.dataset.functions.includes(needed);
+    if (bot.selectedOptions[0].disabled) bot.value = [...bot.options].find((option) => !option.disabled).value;
+    players.disabled = needed !== "move";
+    if (players.disabled) players.value = 2;
+  };
+  game.addEventListener("change", suit);
+  addEventListener("pageshow", suit);
+  // Enter would press the form's first button, and start a match against the bot.
+  name.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  suit();
+}
+
+if (page) takeSeat();
+else offerMatches(part("choose"));

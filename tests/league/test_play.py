@@ -1,0 +1,192 @@
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from arena.inperson.table import Table
+from arena.inperson.terms import public_game, terms_of
+from arena.league.web import play, play_lounge
+from arena.league.web.play_bots import Bench, house_bots
+from arena.records import Limits
+from arena.referee import Launcher
+from arena.referee.sparring import sparring
+
+JSON = {"accept": "application/json"}
+SEAT_ROUTES = [("GET", ""), ("GET", "/state"), ("POST", "/move"), ("POST", "/leave"), ("POST", "/again")]
+
+
+class Player:
+    def __init__(self, site, address="/play", **form):
+        self.site = site
+        self.address = site.post(address, data={"against": "anyone"} | form).headers["location"]
+
+    @property
+    def view(self):
+        return self.site.get(f"{self.address}/state").json()
+
+    @property
+    def invitation(self):
+        return re.search(r"/play/join/\w+", self.site.get(self.address).text)[0]
+
+    def move(self, move, **more):
+        form = {"move": move, "turn": self.view.get("turn", 0)} | more
+        return self.site.post(f"{self.address}/move", data=form, headers=JSON)
+
+
+@pytest.fixture
+def wait(site):
+    """Move the lounge's clock on."""
+    elapsed = []
+    site.app.state.lounge.now = lambda: sum(elapsed)
+    return elapsed.append
+
+
+def test_every_route_is_covered_by_these_tests():
+    routes = {(method, route.path) for route in play.router.routes for method in route.methods}
+    open_routes = {(method, path) for method in ("GET", "POST") for path in ("/play", "/play/join/{invitation}")}
+    assert routes == open_routes | {(method, "/play/seat/{token}" + end) for method, end in SEAT_ROUTES}
+
+
+def test_those_who_ask_for_the_same_match_play_it_out(site):
+    ada, other, bo = Player(site, name="Ada", best_of=1), Player(site, best_of=5), Player(site, best_of=1)
+    ada.move("spock")
+    view = bo.move("lizard").json()
+    assert (view["last"]["stories"], view["verdict"]) == (["Lizard poisons spock"], "win")
+    assert [(player["name"], player["wins"]) for player in view["players"]] == [("Ada", 0), ("Player 2", 1)]
+    assert (ada.view["verdict"], other.view["stage"]) == ("lose", "waiting")
+
+
+def test_nothing_that_a_rival_or_a_stranger_can_fetch_depends_on_a_hidden_throw(site, wait):
+    def seen_after(throw):
+        ada = Player(site, against="friend", players=3)
+        invitation = ada.invitation
+        bo, cy = Player(site, invitation), Player(site, invitation)
+        ada.move(throw)
+        assert ada.view["held"] == throw
+        answers = [site.get("/play"), site.get(invitation), site.post(invitation), site.get(bo.address)]
+        answers += [site.get(f"{bo.address}/state"), bo.move("nonsense"), bo.move("rock"), bo.move("paper")]
+        answers += [site.post(f"{ada.address}/leave"), site.get(f"{cy.address}/state"), cy.move("paper")]
+        answers += [site.post(f"{bo.address}/again"), site.post(f"{cy.address}/leave")]
+        assert ada.address not in "".join(answer.text for answer in answers)
+        return [(answer.status_code, re.sub(r"t[0-9a-f]{32}", "", answer.text)) for answer in answers]
+
+    assert seen_after("spock") == seen_after("lizard")
+
+
+@pytest.mark.parametrize(("method", "end"), SEAT_ROUTES)
+def test_a_seat_opens_only_to_its_own_token(site, method, end):
+    ada = Player(site, against="friend")
+    code = ada.invitation.rpartition("/")[2]
+    bo = Player(site, ada.invitation)
+    before = [ada.view["version"], bo.view["version"]]
+    for guess in (code, "t" + "0" * 32, *site.app.state.lounge._seats):
+        assert site.request(method, f"/play/seat/{guess}{end}", data={"move": "rock", "turn": 0}).status_code == 404
+    assert [ada.view["version"], bo.view["version"]] == before
+
+
+def test_tokens_are_kept_only_as_hashes(site):
+    token = Player(site).address.rpartition("/")[2]
+    assert token not in repr(site.app.state.lounge._seats)
+
+
+def test_a_player_moves_only_for_themselves_and_only_once(site):
+    ada, bo = Player(site), Player(site)
+    bo.move("rock", seat=0, number=0)
+    assert "can't be changed" in bo.move("paper").json()["error"]
+    assert (ada.view["held"], bo.view["held"]) == (None, "rock")
+    ada.move("rock")
+    assert "round is over" in ada.move("rock", turn=0).json()["error"]
+
+
+def test_a_form_from_another_site_does_nothing(site):
+    ada, host = Player(site), Player(site, against="friend")
+    Player(site)
+    for address in ("/play", host.invitation, *(ada.address + end for end in ("/move", "/leave", "/again"))):
+        form = {"against": "anyone", "move": "rock", "turn": 0}
+        assert site.post(address, data=form, headers={"origin": "http://elsewhere.example"}).status_code == 403
+    assert (ada.view["stage"], host.view["here"]) == ("move", 1)
+
+
+def test_an_invitation_seats_only_its_holders_and_friends_can_meet_again(site):
+    ada = Player(site, against="friend", name="<b>Ada")
+    assert Player(site).view["stage"] == "waiting"
+    assert site.post("/play/join/wrong").status_code == site.get("/play/join/wrong").status_code == 404
+    invitation = ada.invitation
+    assert "&lt;b&gt;Ada" in site.get(invitation).text
+    bo = Player(site, invitation, name="Bo")
+    assert site.post(invitation).status_code == 404
+    bo, ada = Player(site, f"{bo.address}/again"), Player(site, f"{ada.address}/again")
+    assert [player["name"] for player in ada.view["players"]] == ["Bo", "<b>Ada"]
+
+
+def test_whoever_leaves_or_stalls_forfeits(site, wait):
+    ada, bo, cy = (Player(site, players=3) for _ in range(3))
+    site.post(f"{cy.address}/leave")
+    ada.move("rock")
+    wait(89)
+    assert ada.view["stage"] == "wait"
+    wait(2)
+    assert ada.view["forfeits"] == [{"seat": 2, "reason": "left"}, {"seat": 1, "reason": "ran out of time"}]
+    assert (ada.view["verdict"], bo.view["verdict"]) == ("win", "lose")
+
+
+def test_nobody_is_seated_with_a_page_that_has_gone_quiet_until_it_comes_back(site, wait):
+    asleep = Player(site)
+    wait(9)
+    awake = Player(site)
+    assert [awake.view["stage"], asleep.view["stage"], awake.view["stage"]] == ["waiting", "move", "move"]
+
+
+def test_seats_are_capped_and_idle_ones_expire(site, wait, monkeypatch):
+    monkeypatch.setattr(play_lounge, "MOST_SEATS", 2)
+    first, _ = Player(site), Player(site)
+    assert site.post("/play", data={"against": "anyone"}).status_code == 429
+    wait(901)
+    assert site.get(first.address).status_code == 404
+    assert Player(site).view["stage"] == "waiting"
+
+
+def test_a_house_bot_remembers_the_match(site):
+    ada = Player(site, against="bot", bot="copycat", best_of=9)
+    theirs = [ada.move(throw).json()["last"]["moves"][1] for throw in ("spock", "lizard", "paper", "rock")]
+    assert theirs[1:] == ["spock", "lizard", "paper"]
+
+
+def test_a_bot_answers_a_call_and_then_calls_first(site):
+    view = Player(site, against="bot", bot="penney-optimal", game="penney").move("HHH").json()
+    assert (view["last"]["moves"], view["stage"], len(view["facing"])) == (["HHH", "THH"], "move", 3)
+
+
+@pytest.mark.parametrize(("name", "game"), [("champion", "rpsls"), ("random", "penney")])
+def test_a_bot_started_afresh_moves_as_one_that_stayed(site, tmp_path, name, game):
+    bot, rules, rng = house_bots()[name], terms_of(public_game(game), rounds=8).rules, Random(1)
+    table, launcher, bench = Table(rules, 2, rng), Launcher(str(tmp_path / "seats")), Bench()
+    with sparring(bot.program, rules, 7, Limits(), launcher) as stayed:
+        while table.awaited:
+            past, facing = table.rounds_of(1), table.facing
+            if table.awaited[0] == 0:
+                moves = getattr(rules.game, "gestures", None) or rules.game.calls
+                table.play(0, rng.choice([move for move in moves if move != facing]))
+            else:
+                table.play(1, move := stayed.move(past[-1] if past else None, facing))
+                assert len(past) < 6 or site.portal.call(bench.move, bot, rules, 7, past, facing) == move
+    launcher.close()
+    site.portal.call(bench.close)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"bot": "mine.py"},
+        {"bot": "roshambo-rockbot", "game": "rps"},
+        {"bot": "markov", "game": "penney"},
+        {"bot": "markov", "game": "rules.txt"},
+        {"bot": "markov", "best_of": 999},
+        {"against": "anyone", "game": "penney", "players": 3},
+        {"against": "nobody"},
+    ],
+)
+def test_only_house_bots_and_the_matches_on_offer_can_be_chosen(site, form):
+    Path("mine.py").write_text("def move(view):\n    return 'rock'")
+    assert site.post("/play", data={"against": "bot"} | form).status_code == 400

@@ -2,7 +2,7 @@
 
 import re
 
-import httpx
+import httpx2
 from traces import eventually
 
 
@@ -32,7 +32,7 @@ class Server:
         self.organiser = Organiser(self._client(), link)
 
     def _client(self):
-        return httpx.Client(base_url=self.address, trust_env=False, timeout=60)
+        return httpx2.Client(base_url=self.address, trust_env=False, timeout=60)
 
     def submit(self, token, source, filename="bot.py"):
         return self.client.post(

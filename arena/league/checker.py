@@ -29,12 +29,12 @@ def check_forever(database: Database) -> NoReturn:
     with Workers(1) as workers:
         while True:
             if version := versions.claim(os.getpid()):
-                _check(database, version, workers)
+                check(database, version, workers)
             else:
                 time.sleep(_IDLE)
 
 
-def _check(database: Database, version: Version, workers: Workers) -> None:
+def check(database: Database, version: Version, workers: Workers) -> None:
     versions, night = Versions(database), Nights(database).numbered(version.night)
     student = next(student for student in People(database).everyone() if student.number == version.student)
     entry = replace(plans.entry_of(student, version, versions.content(version)), name=version.filename)

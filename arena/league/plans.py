@@ -18,6 +18,7 @@ from arena.league.nights import Night
 from arena.league.people import Student
 from arena.league.versions import Version
 from arena.records import Entrant, Origin, Rejection, Tournament
+from arena.tournament.checkup import distinct
 from arena.tournament.files import TournamentFile, read_tournament, shipped
 from arena.tournament.planning import only_bot, propose
 from arena.tournament.settings import Settings, validated
@@ -87,9 +88,9 @@ def rules_of(settings: str, file: str) -> Rules:
         plain = without_students(json.loads(settings), file)
     except InputError:
         return Rules(f"Its settings can't be played: {Path(file).name} names something that is missing.", [])
-    games = "; ".join(f"{event.name}: {event.rules.title}" for event in plain.events)
+    games = "; ".join(event.rules.title for event in distinct(plain.events))
     limits = f"A bot has {plain.limits.move_time:g} s a move and {plain.limits.match_time:g} s a match."
-    return Rules(f"{games}. {limits}", sorted({event.rules.game.function for event in plain.events}))
+    return Rules(f"The game is {games}. {limits}", sorted({event.rules.game.function for event in plain.events}))
 
 
 def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament:

@@ -1,6 +1,6 @@
 """Trying one bot against the ladder of house bots, with a tournament's own loader, sandbox and limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,8 +35,13 @@ def ladder_of(file: TournamentFile | None, flags: Settings) -> Tournament:
     """The house bots under the file's limits, with one event for each set of rules in it."""
     house = {"bots": [BotEntry(bot=name) for names in LADDER.values() for name in names], "gauntlet": "random"}
     ladder = propose(file or TournamentFile(Path("check"), _USUAL_GAMES), flags.model_copy(update=house), False)
-    firsts = {event.rules: event for event in reversed(ladder.events)}
-    return replace(ladder, events=tuple(event for event in ladder.events if event is firsts[event.rules]))
+    return replace(ladder, events=distinct(ladder.events))
+
+
+def distinct(events: Sequence[Event]) -> tuple[Event, ...]:
+    """The first of each set of events that a bot can't tell apart."""
+    seen = [replace(event.rules, draw_margin=0) for event in events]
+    return tuple(event for at, event in enumerate(events) if seen[at] not in seen[:at])
 
 
 def climb(entry: Entrant | Rejection, ladder: Tournament, workers: Workers, every: bool = True) -> Checkup:

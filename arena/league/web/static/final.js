@@ -27,7 +27,7 @@ function showBracket() {
 
 function draw() {
   const final = bouts.at(-1);
-  const crowned = revealed.has(final) ? `🏆 ${final.bots[final.winner]} wins ${night.name}` : `${night.name}: the ${event.name}`;
+  const crowned = revealed.has(final) ? `★ ${final.bots[final.winner]} wins ${night.name}` : `${night.name}: the ${event.name}`;
   byId("final").querySelector("h1").textContent = showing ? showing.stage : crowned;
   byId("bracket").replaceChildren(...event.bracket.map(column));
   byId("bracket").hidden = Boolean(showing);

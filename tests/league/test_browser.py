@@ -1,0 +1,121 @@
+"""A whole night in Chromium. With ARENA_SCREENSHOTS set to a folder, each page is saved there to be looked at."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+SCRIPT = "<img src=x onerror=alert(1)>"
+BROKEN = "def move(view):\n    print('<script>alert(2)</script>')\n    return view.theirs[-1]\n"
+HUNTER = "def move(view):\n    return view.counters(view.theirs[-1])[0] if view.theirs else 'spock'\n"
+PHONE, PROJECTOR = {"width": 375, "height": 720}, {"width": 1280, "height": 720}
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens a page in a browser of its own. Any error, dialog or request to another server fails the test."""
+    complaints, contexts = [], []
+
+    def tab(address, size, context=None):
+        contexts.append(context or browser.new_context(viewport=size))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(error.message))
+        page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: "://127.0.0.1:" in request.url or complaints.append(request.url))
+        page.goto(address)
+        return page
+
+    yield tab
+    for context in set(contexts):
+        context.close()
+    assert complaints == []
+
+
+def look(page, name):
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} is wider than the screen"
+    if folder := os.environ.get("ARENA_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"), full_page=True, animations="disabled")
+
+
+def test_a_night_from_joining_to_grades(serve, tab, write):
+    server = serve()
+    desk = tab(server.link, PROJECTOR)
+    assert desk.url == f"{server.address}/organiser"
+    desk.get_by_label("Rounds in a match").fill("300")
+    desk.get_by_label("Matches for each pair").fill("3")
+    desk.get_by_role("button", name="Save the night").click()
+    desk.get_by_role("button", name="Show a join code").click()
+    look(desk, "desk-open")
+    projector = tab(f"{server.address}/projector", PROJECTOR, desk.context)
+    look(projector, "lobby")
+
+    phone = tab(server.address, PHONE)
+    phone.get_by_label("Join code").fill(projector.inner_text(".code").lower())
+    phone.get_by_label("Your name").fill("Zoë Ångström")
+    phone.get_by_label("Student ID").fill("0042")
+    look(phone, "join")
+    phone.get_by_role("button", name="Join").click()
+    phone.get_by_label("or paste your bot").fill(BROKEN)
+    phone.get_by_role("button", name="Submit").click()
+    phone.wait_for_selector(".badge.failed")
+    assert "bot.py, line 3: IndexError" in phone.inner_text("#versions")
+    assert "<script>alert(2)</script>" in phone.inner_text("#versions pre")
+    look(phone, "broken")
+    phone.get_by_label("Choose a file").set_input_files(write("hunter.py", HUNTER))
+    phone.get_by_role("button", name="Submit").click()
+    phone.wait_for_selector("text=Version 2 plays")
+
+    tokens = server.organiser.enrol(SCRIPT, "Bartholomew Featherstonehaugh-Cholmondeley III", "Cy", "Di", "Absent")
+    for token, gesture in zip(tokens, ("rock", "paper", "lizard", "scissors"), strict=False):
+        server.submit(token, f"def move(view):\n    return view.rng.choice(['{gesture}', '{gesture}', 'spock'])")
+    desk.get_by_role("button", name="Freeze the entries").click()
+    assert "8 bots and 32 fixtures: about" in desk.inner_text("#estimate")
+    look(desk, "desk-ready")
+    desk.get_by_role("button", name="Start").click()
+    projector.wait_for_selector("[data-final]")
+    assert SCRIPT in projector.inner_text(".standings")
+    look(projector, "table")
+
+    projector.get_by_role("button", name="Watch the final").click()
+    projector.wait_for_selector(".bout")
+    assert "?" in projector.inner_text(".stage:last-child")
+    look(projector, "bracket")
+    for _ in range(4):
+        projector.get_by_role("button", name="Next match").click()
+        projector.wait_for_selector("text=round 2 of 300")
+        look(projector, "replay")
+        projector.get_by_role("button", name="To the end").click()
+        assert projector.inner_text(".verdict")
+        look(projector, "replay-end")
+        projector.get_by_role("button", name="Back to the bracket").click()
+    champion = server.night()["events"][1]["standings"][0]["bot"]
+    assert projector.inner_text("#final h1") == f"★ {champion} wins Night 1"
+    look(projector, "champion")
+
+    phone.locator("#event-1 summary").click()
+    look(phone, "own-results")
+    phone.get_by_role("link", name="Cy", exact=True).first.click()
+    phone.wait_for_selector("text=round 1 of 300")
+    phone.get_by_role("button", name="Pause").click()
+    phone.get_by_label("Round").fill("0")
+    assert phone.locator(".side svg").first.get_attribute("aria-label") == "spock"
+    assert phone.inner_text(".story") in ("Lizard poisons spock", "Both throw spock")
+    look(phone, "replay-phone")
+    for name, path in (("table-phone", "/projector"), ("season-phone", "/season")):
+        phone.goto(server.address + path)
+        assert "Zoë Ångström" in phone.inner_text("main")
+        look(phone, name)
+
+    Path("book.csv").write_bytes("ID;Name;Mark\r\n0042;Zoë;\r\n005;Absent;1,5\r\n".encode("cp1252"))
+    desk.get_by_label("Canvas, Moodle or plain CSV").set_input_files("book.csv")
+    desk.get_by_label("The column to fill").fill("Mark")
+    look(desk, "desk-finished")
+    desk.get_by_role("button", name="Fill in grades").click()
+    with desk.expect_download() as saved:
+        desk.get_by_role("button", name="Save the filled gradebook").click()
+    look(desk, "grades")
+    header, zoe, absent, _ = Path(saved.value.path()).read_bytes().decode("cp1252").split("\r\n")
+    assert (header, zoe[:9], absent) == ("ID;Name;Mark", "0042;Zoë;", "005;Absent;1,5")
+    assert 40 < float(zoe[9:].replace(",", ".")) < 100

@@ -1,0 +1,242 @@
+import hashlib
+import io
+import re
+import shutil
+import sqlite3
+import time
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from visitors import Organiser, bearer
+
+import arena
+from arena import InputError
+from arena.league import checker, conductor
+from arena.league.database import FORMAT_VERSION, Database
+from arena.league.league import Arrangements, League
+from arena.league.live import Live
+from arena.league.plans import Choices
+from arena.league.versions import safe_filename
+from arena.tournament.workers import Workers
+
+SHORT = {"rounds": 10, "repetitions": 2, "finalists": 2}
+
+
+def always(gesture):
+    return f"def move(view):\n    return {gesture!r}"
+
+
+@pytest.fixture
+def organiser(site, league):
+    organiser = Organiser(site, f"/o/{league.people.new_organiser()}")
+    assert organiser.post("/night", **SHORT).status_code == 303
+    return organiser
+
+
+def check_all(league):
+    with Workers(1) as workers:
+        while version := league.versions.claim(1):
+            checker.check(league.database, version, workers)
+
+
+def take(league, step):
+    check_all(league)
+    step()
+    conductor.conduct(league.database, 1)
+
+
+def test_the_last_good_version_before_the_deadline_plays(site, league, organiser):
+    ada, bo, _, _ = organiser.enrol("Ada", "Bo", "random", "Absent")
+    for student, source in ((1, always("rock")), (1, always("paper")), (1, always("fish")), (2, "def move(")):
+        league.submit(student, "bot.py", source.encode())
+    league.submit(3, "bot.py", always("rock").encode())
+    late = league.submit(1, "bot.py", always("spock").encode())
+    night = league.nights.current()
+    league.arrange("", late.received - 1e-6, night.settings, "")
+    refusal = site.post("/api/v1/versions", json={"source": always("rock")}, headers=bearer(bo))
+    assert (refusal.status_code, "deadline has passed" in refusal.json()["error"]) == (409, True)
+    take(league, league.freeze)
+    assert site.get("/api/v1/me", headers=bearer(ada)).json()["playing"] == 2
+    take(league, league.start)
+    results = arena.load(night.folder)
+    assert results.event("league").crosstable.loc["Ada", "random #2"] == 10
+    assert results.rejected[["bot", "student_id"]].to_numpy().tolist() == [["Bo", "002"]]
+    assert list(results.event("final").standings["bot"]) == ["Ada", "random #2"]
+
+
+def test_the_seed_is_sealed_until_the_night_ends_and_then_repeats_it_in_arena_run(site, league, organiser, write):
+    for number, gesture in enumerate(("rock", "lizard"), 1):
+        organiser.enrol(*["rock", "lizard"][:number])
+        league.submit(number, write(f"{gesture}.py", always(gesture)), always(gesture).encode())
+    take(league, league.freeze)
+    seed = arena.load(folder := league.nights.current().folder).seed
+    pages = ("/api/v1/nights/1", "/projector", "/nights/1/board", "/organiser", "/organiser/nights/1/report.html")
+    for step in (lambda: None, league.start, league.pause):
+        step()
+        assert not any(seed in site.get(page).text for page in pages)
+    assert site.get(pages[0]).json()["seed_sha256"] == hashlib.sha256(seed.encode()).hexdigest()
+    take(league, league.start)
+    assert site.get(pages[0]).json()["seed"] == seed
+    assert "<h3>Standings</h3>" in site.get(pages[-1]).text
+    event = 'name = "league"\ngame = "rpsls"\nrounds = 10\nrepetitions = 2\n'
+    bots = ["rock.py", "lizard.py", "random", "frequency", "markov"]
+    again = arena.run(write("again.toml", f"[[event]]\n{event}"), bots=bots, seed=seed, jobs=1, progress=False)
+    assert again.standings.equals(arena.load(folder).event("league").standings)
+
+
+def test_the_live_table_counts_only_complete_stages_and_ranks_by_points_a_match(run):
+    folder = run("constant", "copycat", "cycle", "frequency", "markov", rounds=100, trusted=True).folder
+    whole = [(line.bot, line.points) for line in Live(folder).progress(True).boards[0].lines]
+    assert whole == list(arena.load(folder).standings[["bot", "points"]].itertuples(index=False))
+    with closing(sqlite3.connect(folder / "arena.db")) as database, database:
+        database.execute("DELETE FROM fixtures WHERE id > 5")
+    (board,) = Live(folder).progress(False).boards
+    assert (board.stages, sorted(line.played for line in board.lines)) == (2, [2, 2, 4, 4, 4])
+    rates = [line.points / line.played for line in board.lines]
+    assert rates == sorted(rates, reverse=True)
+
+
+def test_a_season_follows_students_across_nights(site, league, organiser):
+    organiser.enrol("Ada", "Bo")
+    for number, gesture in ((1, "paper"), (2, "rock")):
+        league.submit(number, "bot.py", always(gesture).encode())
+    for night in (1, 2):
+        take(league, league.freeze)
+        take(league, league.start)
+        if night == 1:
+            organiser.post("/step", step="next", carry_over="true")
+            organiser.enrol("Ada Renamed", "Bo", "<i>Cy</i>")
+            league.submit(3, "bot.py", always("spock").encode())
+    rows = re.findall(r"(?s)<tr>\s*<td>(.*?)</tr>", site.get("/season").text)
+    words = [" ".join(re.sub("<[^>]*>", " ", row).split()) for row in rows]
+    assert len(words) == 3
+    assert any("Ada Renamed" in line and "100.0 place 1" in line for line in words)
+    assert any(re.search(r"&lt;i&gt;Cy&lt;/i&gt; \S+ not joined", line) for line in words)
+
+
+def test_changing_the_game_checks_every_version_again(league, organiser):
+    organiser.enrol("Ada")
+    league.submit(1, "bot.py", always("spock").encode())
+    check_all(league)
+    organiser.post("/night", **SHORT | {"name": "Renamed", "finalists": 0})
+    assert league.versions.of(1)[0].status == "passed"
+    organiser.post("/night", **SHORT, game="rps")
+    check_all(league)
+    assert "a move is one of rock, paper, scissors" in league.versions.of(1)[0].summary
+
+
+def test_an_organisers_own_file_is_played_with_the_students_added(league, write):
+    write("club/elements.txt", "fire melts ice\nice blocks water\nwater douses fire")
+    file = write("club/night.toml", 'game = "elements.txt"\nrounds = 5\nrepetitions = 1\nschedule = "swiss"')
+    own = League(league.database, Arrangements(""), Path(file))
+    own.people.enrol([("1", "Ada"), ("2", "Bo")])
+    for number, gesture in ((1, "fire"), (2, "ice")):
+        own.submit(number, "bot.py", always(gesture).encode())
+    take(own, own.freeze)
+    take(own, own.start)
+    assert list(arena.load(own.nights.current().folder).matches["score"]) == [5]
+
+
+def test_a_night_that_cannot_be_played_opens_again_with_the_reason(league, organiser):
+    league.arrange("", None, {"game": "rps", "event": []}, "night.toml")
+    take(league, league.freeze)
+    assert league.nights.current().state == "open"
+    assert "rps needs at least two bots" in organiser.get("").text
+
+
+def zipped(**files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(f"{name}.py", text)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("filename", "content", "summary"),
+    [
+        ("C:\\Users\\me\\My Bot.PY", always("rock").encode("utf-16"), "No faults"),
+        ("both.zip", zipped(bot="from aid import G\ndef move(view):\n    return G", aid="G = 'rock'"), "No faults"),
+        ("two.zip", zipped(a=always("rock"), b=always("paper")), "two.zip holds 2 bots; submit only one"),
+        ("bomb.zip", zipped(bot="#" * (17 << 20)), "bomb.zip unpacks to more than 16 MB"),
+        ("fake.zip", b"not a zip", "fake.zip "),
+        ("deep.py", b"x = " + b"(" * 9000, "deep.py"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_upload_is_checked_or_gets_a_reason_without_the_servers_paths(league, organiser, filename, content, summary):
+    organiser.enrol("Ada")
+    league.submit(1, filename, content)
+    check_all(league)
+    assert league.versions.of(1)[0].summary.startswith(summary)
+
+
+@pytest.mark.parametrize(("given", "safe"), [("../../x.py", "x.py"), ("NUL.py", "bot.py"), ("a\0:b.zip", "a__b.zip")])
+def test_an_uploads_name_is_one_plain_file(given, safe):
+    assert safe_filename(given) == safe
+
+
+def test_a_file_that_keeps_killing_its_checker_is_given_up(league):
+    league.people.enrol([("1", "Ada")])
+    league.submit(1, "bot.py", b"x")
+    statuses = []
+    for _ in range(3):
+        league.versions.claim(7)
+        league.versions.release(7)
+        statuses.append(league.versions.of(1)[0].status)
+    assert statuses == ["waiting", "waiting", "failed"]
+
+
+def test_joining_needs_the_code_and_an_id_that_nobody_has(site, league, organiser):
+    organiser.enrol("Ada")
+
+    def join(**fields):
+        return site.post("/api/v1/join", json={"code": league.people.policy.join_code or "", "name": "Bo"} | fields)
+
+    assert join().status_code == 403
+    organiser.post("/joining", wanted="true")
+    assert [join(**f).status_code for f in ({"code": "x"}, {"student_id": "001"}, {"name": " "})] == [403, 409, 400]
+    assert site.get(join(student_id="007").json()["link"]).status_code == 200
+
+
+def test_a_roster_as_excel_saves_it_enrols_the_same_people_and_its_links_hold_no_formula(league, organiser):
+    roster = "Class list;;\r\n\r\nSTUDENT ID;NAME;Mark\r\n007;Zoë;1,5\r\n;;\r\n010;=cmd();\r\n".encode("cp1252")
+    sheet = re.search(r'data-save="(\w+)"', organiser.post("/roster", {"file": ("a.csv", roster)}).text)[1]
+    assert [(s.student_id, s.name) for s in league.people.students()] == [("010", "=cmd()"), ("007", "Zoë")]
+    assert "010,'=cmd(),http" in bytes.fromhex(sheet).decode("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    "mistake", [{"rounds": "0"}, {"deadline": "soon"}, {"game": "/etc/passwd"}, {"finalists": "1"}]
+)
+def test_a_mistaken_night_is_refused_and_changes_nothing(league, organiser, mistake):
+    before = league.nights.current()
+    assert (organiser.post("/night", **SHORT | mistake).status_code, league.nights.current()) == (400, before)
+
+
+def test_a_deadline_is_read_by_the_machines_clock(league, organiser):
+    organiser.post("/night", **SHORT, deadline="2031-02-03T18:30")
+    assert time.localtime(league.nights.current().deadline)[:5] == (2031, 2, 3, 18, 30)
+    assert Choices.of(league.nights.current().settings) == Choices("rpsls", 10, 2, "round-robin", 2)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_league_stored_in_any_released_format_opens_whole(version):
+    """Each of these folders was written in that format, and is never regenerated."""
+    shutil.copytree(Path(__file__).with_name(f"format-{version}"), "old")
+    (database := Database(Path("old"))).prepare()
+    league = League(database, Arrangements(""))
+    ada = league.people.holder_of("t" + "1" * 32)
+    assert (ada.name, ada.student_id) == ("Ada", "001")
+    assert (
+        league.versions.content(league.versions.playing(league.nights.current())[ada.number])
+        == always("paper").encode()
+    )
+    assert league.told(league.nights.current())["events"][1]["standings"][0]["bot"] == "Ada"
+
+
+def test_a_league_in_a_newer_format_is_refused(league):
+    league.database.rows(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    with pytest.raises(InputError, match="newer format"):
+        Database(Path("data")).prepare()

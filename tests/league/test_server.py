@@ -1,0 +1,90 @@
+"""The real command, with its background processes."""
+
+import shutil
+import signal
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import httpx2
+from traces import eventually, processes_using
+from visitors import bearer
+
+from arena.league import conductor
+from arena.league.database import Database
+from arena.league.nights import Nights, State
+from arena.store import Reader
+
+DICE = "import random\ndef move(view):  # {}\n    return random.choice(view.gestures[:3])"
+
+
+def nothing_is_left(tmp_path):
+    return eventually(lambda: not processes_using(tmp_path / "tmp") and not list((tmp_path / "tmp").iterdir()))
+
+
+def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_same_standings(serve, tmp_path):
+    server = serve()
+    server.organiser.post("/night", rounds=20, repetitions=3, finalists=4)
+    tokens, acknowledged = server.organiser.enrol(*"ABCDEFGH"), []
+
+    def keep_submitting(token):
+        with suppress(httpx2.TransportError):
+            for attempt in range(4):
+                source = DICE.format(f"{token[:9]} {attempt}")
+                acknowledged.append((token, server.submit(token, source).json()["number"], source))
+                if len(acknowledged) >= 12:
+                    server.process.kill()
+
+    students = [threading.Thread(target=keep_submitting, args=[token]) for token in tokens]
+    for action in (threading.Thread.start, threading.Thread.join):
+        for student in students:
+            action(student)
+    assert 12 <= len(acknowledged) < 32
+    assert nothing_is_left(tmp_path)
+
+    server = serve()
+    for token, number, source in acknowledged:
+        assert server.client.get(f"/s/{token}/versions/{number}").text == source
+    for token in tokens:
+        server.submit(token, DICE)
+    server.step("freeze", "ready")
+    assert all(server.checked(token, number)["status"] == "passed" for token, number, _ in acknowledged)
+    Path("twin").mkdir()
+    Database(Path("data")).rows("VACUUM INTO 'twin/league.db'")
+    shutil.copytree("data/nights", "twin/nights")
+    server.organiser.post("/step", step="start")
+    assert eventually(lambda: played("data") >= 3)
+    server.process.kill()
+    assert nothing_is_left(tmp_path)
+    assert played("data") < 58
+
+    server = serve()
+    Nights(twin := Database(Path("twin"))).move((State.READY,), State.RUNNING)
+    conductor.conduct(twin, 1)
+    assert eventually(lambda: server.night()["state"] == "finished", 90)
+    for name in ("standings.csv", "matches.csv", "bouts.csv"):
+        assert Path("data/nights/night-1", name).read_bytes() == Path("twin/nights/night-1", name).read_bytes()
+
+
+def played(data):
+    return Reader(Path(data, "nights/night-1")).fixture_count()
+
+
+def test_arena_submit_shows_the_check_and_ctrl_c_leaves_nothing_behind(serve, command, write, tmp_path):
+    server = serve()
+    server.organiser.post("/night", rounds=20)
+    (token,) = server.organiser.enrol("Ada")
+    link = f"{server.address}/s/{token}"
+    broken = command("submit", write("bot.py", "def move(view):\n    return 1 / 0"), "--link", link)
+    assert (broken.returncode, "bot.py, line 2: ZeroDivisionError" in broken.stdout) == (1, True)
+    good = command("submit", write("bot.py", DICE), "--link", link)
+    assert (good.returncode, "Version 2 is the one that plays." in good.stdout) == (0, True)
+    wrong = command("submit", "bot.py", "--link", link[:-1])
+    assert (wrong.returncode, "link isn't valid" in wrong.stderr) == (2, True)
+    assert len(server.client.get("/api/v1/me", headers=bearer(token)).json()["versions"]) == 2
+    assert "another server is using data" in command("serve", "--data", "data", "--port", 0).stderr
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(30) == 0
+    assert nothing_is_left(tmp_path)
+    gone = command("submit", "bot.py", "--link", link)
+    assert (gone.returncode, gone.stderr) == (1, f"arena: can't reach {server.address}: Connection refused\n")

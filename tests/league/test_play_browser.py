@@ -1,30 +1,19 @@
-import os
-import shutil
-
 import pytest
 
 
 @pytest.fixture
-def phone():
+def phone(browser):
     """Opens a page of a phone's size. Any console message or error fails the test."""
-    if (program := shutil.which("chromium")) is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     complaints = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=[*quiet, "--disable-gpu"])
 
-        def phone(address):
-            tab = browser.new_page(viewport={"width": 360, "height": 700}, reduced_motion="reduce")
-            tab.on("console", lambda message: complaints.append(message.text))
-            tab.on("pageerror", lambda error: complaints.append(error.message))
-            tab.goto(address)
-            return tab
+    def phone(address):
+        tab = browser.new_page(viewport={"width": 360, "height": 700}, reduced_motion="reduce")
+        tab.on("console", lambda message: complaints.append(message.text))
+        tab.on("pageerror", lambda error: complaints.append(error.message))
+        tab.goto(address)
+        return tab
 
-        yield phone
-        browser.close()
+    yield phone
     assert complaints == []
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,7 @@ def play(
     if "event" in overrides:
         raise InputError("several events need a tournament file")
     flags, file = validated(Settings, overrides), read_tournament(tournament)
-    workers = Workers(job_count(manner.jobs, manner.trusted))
+    workers = _workers(manner)
     folder = None if manner.out is None else Path(manner.out).expanduser()
     if folder:
         spreadsheets.check_room(folder)
@@ -88,3 +89,15 @@ def play(
         results = load(folder)
         spreadsheets.write(results)
     return results, earlier.reused if earlier else 0
+
+
+def _workers(manner: Manner) -> Workers:
+    if manner.cluster is None:
+        return Workers(job_count(manner.jobs, manner.trusted))
+    if manner.trusted:
+        raise InputError("a cluster's workers always sandbox their bots, so --cluster can't go with --trusted")
+    if not find_spec("distributed"):
+        raise InputError("--cluster needs the cluster extra: in the project's folder, run pip install '.[cluster]'")
+    from arena.tournament.cluster import Cluster
+
+    return Cluster(manner.cluster)

@@ -189,6 +189,10 @@ def _thrower(game: HandGame, side: str, text: str) -> Thrower:
         written, weighted, weight = map(_plain, item.partition("="))
         if written not in gestures:
             usage = f'write a gesture, {RANDOM}, or weights such as "{game.gestures[0]}=2,{game.gestures[1]}=1"'
+            for symbols, other in (("ht", "penney"), ("rb", "humble-nishiyama")):
+                usage = (
+                    f"for a call, add --game {other}" if len(written) > 1 and set(written) <= set(symbols) else usage
+                )
             advice = suggestion(written, [*gestures, *[RANDOM] * (written != RANDOM)], usage)
             raise InputError(f'{side}: {game.name} has no gesture "{shorten(written, 40)}"{advice}')
         if written in weights:

@@ -76,6 +76,7 @@ def compare(
         forfeits=sum(bool(match.a.fault or match.b.fault) for match in matches),
         seed=contest.tournament.seed,
         trials=pd.DataFrame({"opponent": [trial.opponent for trial in trials], "difference": differences}),
+        first_fault=next(comparing.faults(contest, trials), ""),
     )
 
 

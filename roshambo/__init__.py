@@ -22,4 +22,4 @@ def arena_bots() -> dict[str, tuple[str, dict[str, str]]]:
 
 @arena.hookimpl
 def arena_missing() -> str | None:
-    return None if find_spec("pyspiel") else "the roshambo extra: pip install 'rpsls-arena[roshambo]'"
+    return None if find_spec("pyspiel") else "the roshambo extra: in the project's folder, run pip install '.[roshambo]'"

@@ -42,3 +42,9 @@ def test_the_answer_does_not_depend_on_how_it_was_played(command):
 def test_an_impossible_comparison_is_refused(b, settings, complaint):
     with pytest.raises(arena.InputError, match=complaint):
         arena.compare("markov", b, **QUICK | settings)
+
+
+def test_a_comparison_that_forfeits_decided_names_the_fault(write):
+    crasher = write("crash.py", "def move(view):\n    return ['rock'][view.round]")
+    told = str(arena.compare("cycle", crasher, budget=2, rounds=5, trusted=True, progress=False))
+    assert "decided 2 of them; the first was crash's, in round 1: crash.py, line 2: IndexError" in told

@@ -22,6 +22,8 @@ class Comparison:
     seed: str
     trials: pd.DataFrame
     """Each trial's opponent and difference."""
+    first_fault: str = ""
+    """Whose it was, where and why, if there was any."""
 
     def __repr__(self) -> str:
         opponents = self.trials["opponent"].nunique()
@@ -40,4 +42,6 @@ class Comparison:
                 f"{self.winner} is better than {loser} {where}, by {sign * self.difference:.1f} a match "
                 f"(95% interval {low:.1f} to {high:.1f}, after {played})."
             )
-        return said + f" Forfeits decided {self.forfeits} of them." * bool(self.forfeits)
+        return said + f" Forfeits decided {self.forfeits} of them; the first was {self.first_fault}" * bool(
+            self.forfeits
+        )

@@ -33,7 +33,7 @@ def analyse(
     from arena import lab
     from arena.report import findings, spreadsheets
 
-    if source.is_file() and source.suffix != ".db":
+    if source.is_file() and source.suffix.lower() not in (".db", ".zip", ".py", ".ipynb"):
         if event or csv not in (None, Table.metrics):
             raise InputError("a cross-table gives only the metrics; the rest need a results folder")
         if csv:
@@ -63,6 +63,8 @@ def profile(
     results = _load(folder, event)
     standings = results.standings
     if not (events := list(standings.loc[standings["bot"] == bot, "event"])):
+        for reason in results.rejected.loc[results.rejected["bot"] == bot, "reason"]:
+            raise InputError(f"{bot} was rejected, and so has no profile: {reason}")
         raise InputError(f'no bot called "{bot}" played' + suggestion(bot, standings["bot"], "see standings.csv"))
     for name in events:
         findings.profile(results.event(name).profile(bot))

@@ -91,6 +91,6 @@ def profile(found: Profile) -> None:
         "Who beats it beyond chance": found.exploiters,
     }
     for title, frame in tables.items():
-        if len(frame):
+        if len(frame) and ("share" not in frame or frame["share"].any()):
             _section(title)
             _show(frame, {key: formats.get(key, "") for key in frame.columns if key != "distorted"})

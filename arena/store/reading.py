@@ -188,6 +188,7 @@ class Reader:
     def _connect(self) -> sqlite3.Connection:
         if (connection := open_to_read(self.folder)) is None:
             what = f"has no tournament in an {DATABASE}" if os.path.isdir(self.folder) else "does not exist"
+            what = "is a file; `arena run` plays bots, and makes such a folder" if os.path.isfile(self.folder) else what
             raise InputError(f"{self.folder} is not a results folder: it {what}")
         return connection
 

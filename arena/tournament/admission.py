@@ -110,12 +110,12 @@ def _shortened(event: Event) -> list[Notice]:
 
 
 def _obstacle(event: Event, rejections: list[Rejection]) -> str:
-    reasons = {rejection.name: f"was rejected: {rejection.reason}" for rejection in rejections}
-    reasons |= {name: f"sits out: {why}" for name, why in event.absent}
+    reasons = {name: f"sits out: {why}" for name, why in event.absent}
+    reasons |= {rejection.name: f"was rejected: {rejection.reason}" for rejection in rejections}
     if event.challenger and event.challenger not in event.field:
-        return f"{event.name} has no gauntlet, since {event.challenger} {reasons.get(event.challenger)}"
+        return f"{event.name} needs {event.challenger}, which {reasons.get(event.challenger)}"
     if len(event.field) >= 2:
         return ""
-    causes = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:5])
+    causes = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:3]) + "; ..." * (len(reasons) > 3)
     advice = causes or '; add another, or "house" for all the house bots'
     return f"{event.name} needs at least two bots, and has {count(len(event.field), 'bot')} that can play{advice}"

@@ -1,7 +1,7 @@
 """Playing two bots, head to head or against one field, in batches until the caller has seen enough."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -85,6 +85,14 @@ def batches(contest: Contest, most_matches: int, workers: Workers) -> Generator[
             Trial(opponent, tuple(played[opponent, repetition, player.name] for player in players))
             for opponent, repetition in sorted({key[:2] for key in played})
         ]
+
+
+def faults(contest: Contest, trials: list[Trial]) -> Iterator[str]:
+    for trial in trials:
+        for player, match in zip((contest.a, contest.b), trial.matches, strict=False):
+            for name, conduct in ((player.name, match.a), (trial.opponent, match.b)):
+                if conduct.fault:
+                    yield f"{name}'s, in round {conduct.fault.round}: {conduct.fault.summary}"
 
 
 def _fixture(contest: Contest, player: Entrant, opponent: Entrant, repetitions: range) -> Fixture:

@@ -3,7 +3,7 @@
 from itertools import cycle, islice
 from pathlib import Path
 
-KINDS = {
+LIGHT = {
     "counter": """
 seen = {{}}
 
@@ -49,16 +49,65 @@ def move(view):
     return view.rng.choice(view.counters(guess))
 """,
 }
+"""A few lookups a move, which is the hardest case for the arena's share of the time."""
+
+COUNTING = {
+    "frequency": """
+from collections import Counter
+
+def move(view):
+    if not view.theirs:
+        return view.rng.choice(view.gestures)
+    recent = Counter(view.theirs[-(10 + {n} % 7):])
+    favourite, _ = recent.most_common(1)[0]
+    return view.rng.choice(view.counters(favourite))
+""",
+    "markov": """
+from collections import Counter, defaultdict
+after = defaultdict(Counter)
+
+def move(view):
+    if view.round > 2:
+        after[tuple(view.theirs[-3:-1])][view.theirs[-1]] += {n}
+    if not (seen := after[tuple(view.theirs[-2:])]):
+        return view.rng.choice(view.gestures)
+    return view.rng.choice(view.counters(max(seen, key=seen.get)))
+""",
+    "weigher": """
+weights = {{}}
+
+def move(view):
+    if view.theirs:
+        for gesture in view.counters(view.theirs[-1]):
+            weights[gesture] = weights.get(gesture, 0) + 1
+    odds = [weights.get(gesture, 0) + {n} for gesture in view.gestures]
+    return view.rng.choices(view.gestures, odds)[0]
+""",
+    "scorer": """
+scores = {{}}
+
+def move(view):
+    if not view.theirs:
+        return view.rng.choice(view.gestures)
+    for gesture in view.gestures:
+        earned = view.payoff(gesture, view.theirs[-1])
+        scores[gesture] = (1 - 1 / {n}) * scores.get(gesture, 0) + earned
+    return max(scores, key=scores.get)
+""",
+}
+"""Frequency counts, a Markov chain and running scores, as in the tutorial and the house bots."""
+
+FIELDS = {"light": LIGHT, "counting": COUNTING}
 
 
-def sources(size: int) -> dict[str, str]:
+def sources(size: int, field: str = "light") -> dict[str, str]:
     """Each bot's name and source; no two are the same."""
-    kinds = islice(cycle(KINDS.items()), size)
+    kinds = islice(cycle(FIELDS[field].items()), size)
     return {f"{kind}{n:05}": text.lstrip().format(n=n) for n, (kind, text) in enumerate(kinds, 2)}
 
 
-def write(folder: Path, size: int) -> Path:
+def write(folder: Path, size: int, field: str = "light") -> Path:
     folder.mkdir()
-    for name, source in sources(size).items():
+    for name, source in sources(size, field).items():
         (folder / f"{name}.py").write_text(source)
     return folder

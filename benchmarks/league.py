@@ -1,6 +1,6 @@
 """A class against a real `arena serve` on loopback: 200 students submit within a minute while 200 viewers watch.
 
-    python benchmarks/league.py [--students 200] [--watch 60]
+    python -m benchmarks.league [--students 200] [--watch 60]
 
 Then the night is frozen and started, and everyone keeps watching. Each page asks as often as its script would.
 """
@@ -21,7 +21,7 @@ from random import Random
 from statistics import median, quantiles
 from urllib.parse import urlencode
 
-import field
+from benchmarks import field
 
 WITHIN = 55
 """Seconds over which the submissions are spread."""
@@ -79,9 +79,8 @@ class Organiser:
     def ask(self, path: str, **form: str) -> str:
         connection = HTTPConnection("127.0.0.1", self._port)
         headers = {"Cookie": self._cookie, "Content-Type": "application/x-www-form-urlencoded"}
-        connection.request(
-            "POST" if form else "GET", path, form and urlencode(form | {"key": self._key}) or None, headers
-        )
+        body = urlencode(form | {"key": self._key}) if form else None
+        connection.request("POST" if form else "GET", path, body, headers)
         answer = connection.getresponse()
         self._cookie = answer.getheader("set-cookie", self._cookie).partition(";")[0]
         return answer.read().decode()
@@ -133,7 +132,8 @@ async def evening(port: int, organiser: Organiser, students: int, watch: float) 
         night = json.loads(await desk.ask("/api/v1/nights/1"))
     pace = (time.perf_counter() - began) / night["played"] * night["fixtures"]
     print(
-        f"{night['played']:,} of {night['fixtures']:,} fixtures played: {pace:.0f} s for all, and {estimate:.0f} s estimated"
+        f"{night['played']:,} of {night['fixtures']:,} fixtures played: "
+        f"{pace:.0f} s for all, and {estimate:.0f} s estimated"
     )
     for task in watching:
         if not task.cancel():
@@ -143,7 +143,8 @@ async def evening(port: int, organiser: Organiser, students: int, watch: float) 
     for phase, taken in times.taken.items():
         middle, high = (1000 * quantiles(taken, n=100)[percent - 1] for percent in (50, 95))
         print(
-            f"{phase}: {len(taken):,} requests; median {middle:.0f} ms, 95th percentile {high:.0f} ms, longest {1000 * max(taken):.0f} ms"
+            f"{phase}: {len(taken):,} requests; "
+            f"median {middle:.0f} ms, 95th percentile {high:.0f} ms, longest {1000 * max(taken):.0f} ms"
         )
 
 

@@ -1,9 +1,9 @@
 """The figures in docs/roshambo.md and docs/champion.md, each measured by `arena.run`.
 
-    python benchmarks/roshambo.py crosstable PUBLISHED.csv    # columns: bot,opponent,mean_score
-    python benchmarks/roshambo.py gauntlet champion
-    python benchmarks/roshambo.py gauntlet roshambo-greenberg
-    python benchmarks/roshambo.py house
+    python -m benchmarks.roshambo crosstable PUBLISHED.csv    # columns: bot,opponent,mean_score
+    python -m benchmarks.roshambo gauntlet champion
+    python -m benchmarks.roshambo gauntlet roshambo-greenberg
+    python -m benchmarks.roshambo house
 
 With `--out FOLDER` a run is kept, and the same command resumes it or prints its figures again.
 """

@@ -1,7 +1,7 @@
 """Time and memory as the field grows: a round robin of 200 bots against one of 64, a tenth of the work.
 
-    python benchmarks/scale.py                       # about ten minutes on two cores
-    python benchmarks/scale.py --swiss 1000 10000    # Swiss events of those sizes instead
+    python -m benchmarks.scale                       # about ten minutes on two cores
+    python -m benchmarks.scale --swiss 1000 10000    # Swiss events of those sizes instead
 
 Memory is the peak, over the whole command, of the sum over all of its processes. It needs Linux.
 """
@@ -15,10 +15,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import field
 import psutil
 
 from arena.store import Reader
+from benchmarks import field
 
 MEGABYTE = 1 << 20
 

@@ -1,6 +1,6 @@
 """The arena's speed beside a bare loop's and the installed peers', on the same bots, in one run.
 
-    python benchmarks/speed.py [--millions 10] [--tries 3]
+    python -m benchmarks.speed [--field light|counting] [--millions 10] [--tries 3]
 
 The arena is timed as a whole command, from start-up to its last table. It needs Linux, to hold a command to one core.
 """
@@ -22,10 +22,9 @@ from statistics import median
 from types import CodeType
 from typing import Any
 
-import field
-
 from arena import HandView
 from arena.games.catalogue import cyclic
+from benchmarks import field
 
 ROUNDS = 1000
 GAME = cyclic(5)
@@ -35,7 +34,7 @@ Move = Callable[[HandView], str]
 
 def fresh(code: CodeType) -> tuple[Move, HandView]:
     exec(code, namespace := dict[str, Any]())
-    return namespace["move"], HandView(GAME, ROUNDS, Random(0))
+    return namespace["move"], HandView(GAME, ROUNDS, Random())
 
 
 def bare_match(code_a: CodeType, code_b: CodeType) -> int:
@@ -95,19 +94,19 @@ def openspiel_match(*codes: CodeType) -> int:
     return ROUNDS
 
 
-def loop(match: Callable[[CodeType, CodeType], int], size: int, repetitions: int) -> float:
+def loop(match: Callable[[CodeType, CodeType], int], kind: str, size: int, repetitions: int) -> float:
     """Rounds a second, with imports and compiling left out."""
-    codes = [compile(source, name, "exec") for name, source in field.sources(size).items()]
+    codes = [compile(source, name, "exec") for name, source in field.sources(size, kind).items()]
     match(*codes[:2])
     began = time.perf_counter()
     rounds = sum(match(a, b) for a, b in combinations(codes, 2) for _ in range(repetitions))
     return rounds / (time.perf_counter() - began)
 
 
-def command(size: int, repetitions: int, *flags: str) -> float:
+def command(kind: str, size: int, repetitions: int, *flags: str) -> float:
     """Rounds a second."""
     with tempfile.TemporaryDirectory() as scratch:
-        bots, out = field.write(Path(scratch, "field"), size), Path(scratch, "out")
+        bots, out = field.write(Path(scratch, "field"), size, kind), Path(scratch, "out")
         line = [sys.executable, "-m", "arena", "run", "--game", "rpsls", "--bot", str(bots), "--out", str(out)]
         began = time.perf_counter()
         subprocess.run([*line, "--repetitions", str(repetitions), *flags], check=True, capture_output=True)
@@ -136,21 +135,21 @@ def help_seconds() -> float:
     return time.perf_counter() - began
 
 
-def measure(repetitions: int, millions: float, tries: int) -> float:
+def measure(kind: str, repetitions: int, millions: float, tries: int) -> float:
     """Print each way's median over tries that take turns, and give the sandbox's speed on one core."""
     size = next(size for size in count(4, 4) if rounds_in(size, repetitions) >= millions * 1e6)
     ways = {
-        "bare loop": (1, partial(loop, bare_match, size, repetitions)),
-        "sandbox, one core": (1, partial(command, size, repetitions, "--jobs", "1")),
-        "--trusted, one core": (1, partial(command, size, repetitions, "--trusted")),
-        "sandbox, two cores": (2, partial(command, size, repetitions, "--jobs", "2")),
+        "bare loop": (1, partial(loop, bare_match, kind, size, repetitions)),
+        "sandbox, one core": (1, partial(command, kind, size, repetitions, "--jobs", "1")),
+        "--trusted, one core": (1, partial(command, kind, size, repetitions, "--trusted")),
+        "sandbox, two cores": (2, partial(command, kind, size, repetitions, "--jobs", "2")),
     }
     speeds: dict[str, list[float]] = {name: [] for name in ways}
     for _ in range(tries):
         for name, (cores, way) in ways.items():
             with on_cores(cores):
                 speeds[name].append(way())
-    print(f"{repetitions} repetitions, {size} bots, {rounds_in(size, repetitions):,} rounds")
+    print(f"{repetitions} repetitions, {size} {kind} bots, {rounds_in(size, repetitions):,} rounds")
     bare, one, _, two = map(median, speeds.values())
     for name, own in speeds.items():
         spread = f"{min(own):,.0f} to {max(own):,.0f}"
@@ -162,9 +161,10 @@ def measure(repetitions: int, millions: float, tries: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--millions", type=float, default=10, help="the least number of rounds in a run")
+    parser.add_argument("--field", choices=field.FIELDS, default="light")
     parser.add_argument("--tries", type=int, default=3)
     options = parser.parse_args()
-    at_ten, _ = (measure(repetitions, options.millions, options.tries) for repetitions in (10, 100))
+    at_ten, _ = (measure(options.field, repetitions, options.millions, options.tries) for repetitions in (10, 100))
     for name, module, match, repetitions in (
         ("kaggle-environments", "kaggle_environments", kaggle_match, 1),
         ("OpenSpiel", "pyspiel", openspiel_match, 50),
@@ -173,9 +173,9 @@ def main() -> None:
             print(f"{name} is not installed")
             continue
         with on_cores(1):
-            speed = loop(match, len(field.KINDS), repetitions)
+            speed = loop(match, options.field, 4, repetitions)
         print(
-            f"{name}: {speed:,.0f} rounds/s; the sandbox on one core at 10 repetitions is {at_ten / speed:.3g} times that"
+            f"{name}: {speed:,.0f} rounds/s; the sandbox, one core, 10 repetitions, is {at_ten / speed:.3g} times that"
         )
     print(f"arena --help: {median(help_seconds() for _ in range(9)):.2f} s")
 

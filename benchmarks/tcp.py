@@ -1,6 +1,6 @@
 """Play many matches at once at a hall on loopback, and check every result by an independent count.
 
-python benchmarks/tcp.py [--games 100] [--best-of 5]
+python -m benchmarks.tcp [--games 100] [--best-of 5]
 """
 
 import argparse

@@ -22,4 +22,6 @@ def arena_bots() -> dict[str, tuple[str, dict[str, str]]]:
 
 @arena.hookimpl
 def arena_missing() -> str | None:
-    return None if find_spec("pyspiel") else "the roshambo extra: in the project's folder, run pip install '.[roshambo]'"
+    return (
+        None if find_spec("pyspiel") else "the roshambo extra: in the project's folder, run pip install '.[roshambo]'"
+    )

@@ -6,10 +6,13 @@ import textwrap
 from pathlib import Path
 
 import pytest
+import warm
 from hypothesis import settings
 
 import arena
 
+# Idle BLAS threads spin, and the tests start many processes.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -45,9 +48,11 @@ def run():
 
 @pytest.fixture
 def command():
-    """The real command, in a process of its own."""
+    """The real command, in a process of its own. With `subprocess.run`'s options, that is a wholly new Python."""
 
     def command(*words, **options):
+        if not options:
+            return warm.command(*words)
         line = [sys.executable, "-m", "arena", *map(str, words)]
         return subprocess.run(line, capture_output=True, text=True, timeout=120, **options)
 

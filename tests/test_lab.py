@@ -33,7 +33,7 @@ def test_the_answer_does_not_depend_on_how_it_was_played(command):
 @pytest.mark.parametrize(
     ("b", "settings", "complaint"),
     [
-        ("counter-sequence", {"against": ["cycle"]}, "counter-sequence sits out"),
+        ("counter-sequence", {"against": ["cycle"]}, "counter-sequence, which sits out"),
         ("cycle", {"against": ["counter-sequence"]}, "none of the opponents"),
         ("cycle", {"budget": 0}, "budget should be"),
         ("cycle", {"repetitions": 3}, 'no setting "repetitions"'),

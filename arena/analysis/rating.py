@@ -11,10 +11,15 @@ AVERAGE = 1500
 POINTS_PER_LOGIT = 400 / np.log(10)
 PRIOR_SPREAD = 700 / POINTS_PER_LOGIT
 """A weak belief that bots are near the average, which keeps an unbeaten bot's rating finite."""
+MOST_RATED = 2000
+"""The fit's time grows with the cube of the field, and its memory with the square."""
+_COLUMNS = ["rating", "rating_low", "rating_high"]
 
 
 def ratings(fixtures: Fixtures) -> pd.DataFrame:
     """The most probable ratings, with 95% intervals."""
+    if len(fixtures.bots) > MOST_RATED:
+        return pd.DataFrame(index=pd.Index(fixtures.bots, name="bot"), columns=_COLUMNS, dtype="Int64")
     outcomes, repetitions = (fixtures.verdicts + 1) / 2, fixtures.repetitions
     prior = np.eye(len(fixtures.bots)) / PRIOR_SPREAD**2
     strengths = np.zeros(len(prior))
@@ -33,7 +38,7 @@ def ratings(fixtures: Fixtures) -> pd.DataFrame:
     centred = inverse - inverse.mean(axis=0)
     errors = np.sqrt(np.diag(centred @ (_between_bots(fixtures, seen) + prior) @ centred.T))
     reach = -special.stdtrit(np.maximum(fixtures.by_bot(np.full(len(seen), max(repetitions - 1, 1.0))), 1), 0.025)
-    columns = {"rating": strengths, "rating_low": strengths - reach * errors, "rating_high": strengths + reach * errors}
+    columns = dict(zip(_COLUMNS, (strengths, strengths - reach * errors, strengths + reach * errors), strict=True))
     table = AVERAGE + POINTS_PER_LOGIT * pd.DataFrame(columns, index=pd.Index(fixtures.bots, name="bot"))
     return pd.DataFrame(table).round().astype("int64")
 

@@ -173,6 +173,13 @@ class Results:
         return pd.concat({name: self.event(name).crosstable for name in self.events}, names=["event"])
 
     @cached_property
+    def pairings(self) -> pd.DataFrame:
+        """The cross-table in long form: a row for each bot and each opponent that it met."""
+        if len(self.events) > 1:
+            return self._of_each("pairings")
+        return self._labelled(standings.pairings(self._outcomes, list(self.standings["bot"])))
+
+    @cached_property
     def entrants(self) -> pd.DataFrame:
         """A row for each bot that passed the entry check."""
         rows = [

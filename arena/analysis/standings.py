@@ -36,6 +36,14 @@ def crosstable(played: Outcomes, order: list[str]) -> pd.DataFrame:
     return pd.DataFrame(means, pd.Index(order, name="bot"), pd.Index(order, name="opponent"), copy=False)
 
 
+def pairings(played: Outcomes, order: list[str]) -> pd.DataFrame:
+    """The cross-table's cells that aren't empty, which in a large Swiss are very few of them."""
+    places = {bot: place for place, bot in enumerate(order)}
+    rows = [(x, y, round(records[x].mean_score, 4)) for pair, records in played.items() for x, y in (pair, pair[::-1])]
+    rows.sort(key=lambda row: (places[row[0]], places[row[1]]))
+    return pd.DataFrame(rows, columns=["bot", "opponent", "mean_score"])
+
+
 def bouts(event: Event, chart: Chart, played: Outcomes) -> pd.DataFrame:
     """A row for each bout and bye of a Swiss or knockout. Wins and the mean score are `bot`'s."""
     rows = []

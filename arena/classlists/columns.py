@@ -145,6 +145,8 @@ def _appended(book: ClassList, name: str, notes: list[str]) -> Column:
     near = difflib.get_close_matches(name.casefold(), spellings, 1, 0.75) or [
         spelling for spelling in spellings if name.casefold() in spelling
     ]
+    # Last week's column differs from this week's only in its number.
+    near = [other for other in near if re.sub(r"\d+", "0", other) != re.sub(r"\d+", "0", name.casefold())]
     hint = f' Did you mean "{spellings[near[0]]}"?' if near else ""
     notes.append(f'There was no column "{name}", so it was added.{hint}')
     if book.is_worksheet:

@@ -1,5 +1,6 @@
 """`arena run`."""
 
+import gc
 import os
 import shlex
 import signal
@@ -45,9 +46,14 @@ def run(
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")] = None,
 ) -> None:
     """Play a tournament and write its standings."""
+    # What the libraries load lasts as long as the command, so searching it for garbage only costs time.
+    gc.disable()
     from arena import api
     from arena.report import summary
     from arena.report.terminal import say
+
+    gc.freeze()
+    gc.enable()
 
     begun: list[tuple[Tournament, Path]] = []
 

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 from arena.formats.outline import Outline
@@ -86,6 +86,9 @@ class Convention:
 
 def check_call(function: Any, call: str, arguments: tuple[None, ...], params: dict[str, Any]) -> None:
     """Refuse at the entry check a function that could never be called as `call` describes."""
+    plain = type(function) is FunctionType and not (params or function.__code__.co_kwonlyargcount)
+    if plain and function.__code__.co_argcount == len(arguments):
+        return
     try:
         signature = inspect.signature(function, follow_wrapped=False)
     except (TypeError, ValueError):

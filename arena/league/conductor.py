@@ -41,6 +41,8 @@ def _freeze(database: Database, night: Night, jobs: int) -> None:
     while versions.unchecked():
         time.sleep(0.1)
     entries, seconds = _entries(database, night)
+    if not any(isinstance(entry, Entrant) for entry in entries):
+        raise InputError("No student has a bot that passed its check by the deadline, so there is nothing to freeze.")
     _discard(night)
     with Workers(jobs) as workers:
         with running.begun(plans.proposal(night, entries), False, night.folder, workers, progress=False):
@@ -68,7 +70,7 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
         if version := playing.get(student.number):
             entries.append(plans.entry_of(student, version, versions.content(version)))
             seconds[student.bot] = version.seconds
-        elif version := latest.get(student.number):
+        elif (version := latest.get(student.number)) and not version.carried:
             entries.append(Rejection(student.bot, version.summary, plans.origin_of(student, version)))
     return entries, seconds
 

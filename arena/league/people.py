@@ -7,7 +7,7 @@ from itertools import count
 from arena.errors import InputError
 from arena.league import pseudonyms, tokens
 from arena.league.database import Database, Refusal
-from arena.text import inert
+from arena.text import inert, shorten
 
 MOST_STUDENTS = 1000
 LONGEST_NAME = 60
@@ -106,7 +106,10 @@ class People:
                 raise Refusal("Joining is closed. Ask the organiser for your private link.", 403)
             if not tokens.same_code(code, wanted):
                 raise Refusal("That isn't the join code. Check it against the projector.", 403)
-            return self._add(name, student_id, self.everyone())
+            # A gradebook forgives lost zeros and letter case, so they can't tell two students apart.
+            typed = _tidy(student_id).casefold().lstrip("0")
+            same = (s.student_id for s in self.students() if typed and s.student_id.casefold().lstrip("0") == typed)
+            return self._add(name, next(same, student_id), self.everyone())
 
     def enrol(self, roster: Iterable[tuple[str, str]]) -> list[Invitation]:
         """Add each ID and name, or none if any is refused. An ID that is here already keeps its link."""
@@ -115,9 +118,9 @@ class People:
             known = {s.student_id.casefold(): s for s in everyone if not s.removed}
             for student_id, name in roster:
                 if found := known.get(_tidy(student_id).casefold()):
-                    self.amend(found.number, name[:LONGEST_NAME], student_id)
+                    self.amend(found.number, shorten(name, LONGEST_NAME), student_id)
                 else:
-                    invitations.append(self._add(name[:LONGEST_NAME], student_id, everyone))
+                    invitations.append(self._add(shorten(name, LONGEST_NAME), student_id, everyone))
                     everyone.append(invitations[-1][0])
             return invitations
 

@@ -79,6 +79,8 @@ class Rules:
 
     title: str
     functions: list[str]
+    check: str = ""
+    """The command that tries a bot under them, where no file of the organiser's is needed."""
 
 
 @lru_cache(8)
@@ -90,7 +92,9 @@ def rules_of(settings: str, file: str) -> Rules:
         return Rules(f"Its settings can't be played: {Path(file).name} names something that is missing.", [])
     games = "; ".join(event.rules.title for event in distinct(plain.events))
     limits = f"A bot has {plain.limits.move_time:g} s a move and {plain.limits.match_time:g} s a match."
-    return Rules(f"The game is {games}. {limits}", sorted({event.rules.game.function for event in plain.events}))
+    functions, rules = sorted({event.rules.game.function for event in plain.events}), plain.events[0].rules
+    check = f"arena check bot.py --tournament league --game {rules.game.name} --rounds {rules.rounds}"
+    return Rules(f"The game is {games}. {limits}", functions, "" if file else check)
 
 
 def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament:

@@ -40,6 +40,7 @@ CREATE TABLE versions (
     night INTEGER NOT NULL REFERENCES nights,
     received REAL NOT NULL,
     filename TEXT NOT NULL,
+    carried INTEGER NOT NULL,    -- whether the organiser carried it over from the night before
     status TEXT NOT NULL,
     attempts INTEGER NOT NULL DEFAULT 0,
     checker INTEGER,

@@ -18,7 +18,7 @@ MOST_BYTES = 32 << 20
 """These three are for each student."""
 _ATTEMPTS = 3
 _KINDS = ("py", "ipynb", "zip")
-_COLUMNS = "id, student, number, night, received, filename, status, summary, seconds"
+_COLUMNS = "id, student, number, night, received, filename, carried, status, summary, seconds"
 
 
 class Status(StrEnum):
@@ -36,6 +36,7 @@ class Version:
     night: int
     received: float
     filename: str
+    carried: bool
     status: str
     summary: str
     seconds: float
@@ -76,12 +77,12 @@ class Versions:
                 raise Refusal(f"You have {MOST_WAITING} versions waiting. Try again when one has been checked.", 429)
             if kept >= MOST_VERSIONS or size + len(content) > MOST_BYTES:
                 raise Refusal(f"You have reached the limit of {MOST_VERSIONS:,} versions or {MOST_BYTES >> 20} MB.")
-            return self._insert(student, night, filename, content)
+            return self._insert(student, night, filename, content, carried=False)
 
     def carry_over(self, earlier: Night, night: Night) -> None:
         """Enter again each bot that played, to be checked under the new night's rules."""
         for version in self.playing(earlier).values():
-            self._insert(version.student, night, version.filename, self.content(version))
+            self._insert(version.student, night, version.filename, self.content(version), carried=True)
 
     def of(self, student: int) -> list[Version]:
         """Newest first."""
@@ -106,6 +107,11 @@ class Versions:
         """Each student's last good version before the deadline, or just one student's."""
         only = "" if student is None else f"AND student = {student:d}"
         return {v.student: v for v in self._in_time(night, only) if v.status == Status.PASSED}
+
+    def late(self, night: Night) -> set[int]:
+        """The students who sent something after the deadline, which can only be if it was then moved."""
+        query = "SELECT student FROM versions WHERE night = ? AND received > ?"
+        return {student for (student,) in self._db.rows(query, night.number, night.deadline)}
 
     def unchecked(self) -> int:
         query = "SELECT count(*) FROM versions WHERE status IN (?, ?)"
@@ -154,12 +160,12 @@ class Versions:
         deadline = float("inf") if night.deadline is None else night.deadline
         return self._select(f"WHERE night = ? AND received <= ? {more} ORDER BY id", night.number, deadline)
 
-    def _insert(self, student: int, night: Night, filename: str, content: bytes) -> Version:
+    def _insert(self, student: int, night: Night, filename: str, content: bytes, carried: bool) -> Version:
         number = self._db.value("SELECT count(*) + 1 FROM versions WHERE student = ?", student)
         self._db.rows(
-            "INSERT INTO versions (student, number, night, received, filename, status, content) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(student, number, night.number, time.time(), filename, Status.WAITING, content),
+            "INSERT INTO versions (student, number, night, received, filename, carried, status, content) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            *(student, number, night.number, time.time(), filename, carried, Status.WAITING, content),
         )
         return self.numbered(student, number)
 

@@ -15,6 +15,7 @@ from arena.errors import ArenaError
 from arena.records import Conduct, Fault, FaultKind
 from arena.referee.clock import Clock
 from arena.referee.launching import Launcher
+from arena.referee.precompiling import precompiled
 from arena.seat import wire
 from arena.seat.blame import own_file
 from arena.seat.confine import OUTPUT_BYTES
@@ -28,8 +29,9 @@ class IsolatedPlayer:
     """Reads block with no timeout, which is fastest: the clock ends a wait by killing the process."""
 
     def __init__(self, seating: wire.Seating, reply_size: int, launcher: Launcher) -> None:
-        self._seating = seating
+        self._seating = seating = replace(seating, code=precompiled(seating.program))
         self._reply_size = reply_size
+        self._most = reply_size + len(wire.REPORT) + wire.LENGTH.size
         self._fault: Fault | None = None
         self._hung_up = False
         self._log = _new_log()
@@ -75,7 +77,7 @@ class IsolatedPlayer:
     def receive(self) -> bytes | None:
         clock = self.clock
         clock.awaited = True
-        reply = read(self._replies, 4096)
+        reply = read(self._replies, self._most)
         if len(reply) == self._reply_size and reply[0] != 0xFF and clock.verdict is None:
             clock.awaited = False
             return reply
@@ -123,7 +125,7 @@ class IsolatedPlayer:
     def _placed(self, fault: Fault, dump: str) -> Fault:
         """The fault at the bot's innermost line in the stack that its process dumped as it died."""
         program = self._seating.program
-        main = os.path.join(self._child.scratch, program.main)
+        main = program.main if self._seating.code else os.path.join(self._child.scratch, program.main)
         for escaped, line in _DUMPED_FRAME.findall(dump):
             path = re.sub(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})", lambda code: chr(int(code[1][1:], 16)), escaped)
             if file := own_file(program, path, main):

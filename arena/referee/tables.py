@@ -9,6 +9,8 @@ import numpy as np
 from arena.games import CallingGame, HandGame, MatchRules, Round, transcript
 from arena.referee.isolated import GARBLED
 from arena.referee.player import Player
+from arena.referee.sprinting import sprint
+from arena.referee.trusted import TrustedPlayer
 from arena.seat import wire
 
 
@@ -41,12 +43,17 @@ def reply_size(rules: MatchRules, matches: int) -> int:
 
 def play(rules: MatchRules, a: Player, b: Player, dealings: Sequence[Dealing], rounds: int) -> list[Played]:
     """Play up to `rounds` rounds of each match."""
-    if isinstance(rules.game, HandGame):
-        return _throw(rules, rules.game, a, b, len(dealings), rounds)
-    return _call(rules, rules.game, (a, b), dealings, rounds)
+    game, width = rules.game, len(dealings)
+    if not isinstance(game, HandGame):
+        return _call(rules, game, (a, b), dealings, rounds)
+    if isinstance(a, TrustedPlayer) and isinstance(b, TrustedPlayer) and width > 1 and rounds and not rules.best_of:
+        return _tallied(game, sprint(a, b, rounds))
+    return _tallied(game, _throw(rules, game, a, b, width, rounds))
 
 
-def _throw(rules: MatchRules, game: HandGame, a: Player, b: Player, width: int, rounds: int) -> list[Played]:
+def _throw(
+    rules: MatchRules, game: HandGame, a: Player, b: Player, width: int, rounds: int
+) -> list[tuple[bytes, bytes]]:
     legal = bytes(range(len(game.gestures)))
     race = _Race(rules, game, width) if rules.best_of else None
     thrown_a, thrown_b = bytearray(), bytearray()
@@ -66,14 +73,17 @@ def _throw(rules: MatchRules, game: HandGame, a: Player, b: Player, width: int, 
         for_a, for_b = (from_b, from_a) if race is None else race.next_requests(from_a, from_b)
         if race and race.over:
             break
-    payoffs = np.array(game.matrix, np.int8)
-    played = []
-    for match in range(width):
-        last = race.rounds[match] if race else rounds
-        ours, theirs = bytes(thrown_a[match::width][:last]), bytes(thrown_b[match::width][:last])
-        outcomes = payoffs[np.frombuffer(ours, np.uint8), np.frombuffer(theirs, np.uint8)]
-        wins, losses = int(np.count_nonzero(outcomes > 0)), int(np.count_nonzero(outcomes < 0))
-        played.append(Played(len(ours), wins, losses, transcript.pack_throws(ours, theirs)))
+    lengths = enumerate(race.rounds if race else [rounds] * width)
+    return [(bytes(thrown_a[at::width][:last]), bytes(thrown_b[at::width][:last])) for at, last in lengths]
+
+
+def _tallied(game: HandGame, matches: list[tuple[bytes, bytes]]) -> list[Played]:
+    ours, theirs = (np.frombuffer(b"".join(side), np.uint8) for side in zip(*matches, strict=True))
+    outcomes = np.array(game.matrix, np.int8).take(ours.astype(np.intp) * len(game.gestures) + theirs).tobytes()
+    played, start = [], 0
+    for a, b in matches:
+        own = outcomes[start : (start := start + len(a))]
+        played.append(Played(len(a), own.count(1), own.count(0xFF), transcript.pack_throws(a, b)))
     return played
 
 

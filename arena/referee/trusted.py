@@ -14,9 +14,10 @@ from types import ModuleType
 from typing import TypeVar
 
 from arena.records import Conduct, Fault
+from arena.referee.precompiling import precompiled
 from arena.seat import wire
 from arena.seat.loading import brings_files, lay_out
-from arena.seat.seats import Sitting
+from arena.seat.seats import Seat, Sitting
 
 T = TypeVar("T")
 
@@ -29,16 +30,21 @@ class TrustedPlayer:
         self._main = program.main
         self._folder = _OwnFolder(seating) if brings_files(program) else None
         path = os.path.abspath(place if place.endswith(".py") and os.path.isfile(place) else program.main)
+        seating = replace(seating, code=precompiled(program, path))
         self._sitting = Sitting(seating, os.path.join(self._folder.path, program.main) if self._folder else path)
         self._fault: Fault | None = None
-        self._seconds = 0.0
+        self.seconds = 0.0
         self._request = b""
+
+    @property
+    def seat(self) -> Seat:
+        return self._sitting.seat
 
     def start(self) -> wire.Started | None:
         try:
             return self._at_home(self._sitting.start)
         except BaseException as error:
-            self._blame(error)
+            self.blame(error)
             return None
 
     def send(self, request: bytes) -> None:
@@ -49,9 +55,9 @@ class TrustedPlayer:
         try:
             reply = self._at_home(partial(play, self._request)) if self._folder else play(self._request)
         except BaseException as error:
-            self._blame(error)
+            self.blame(error)
             return None
-        self._seconds += perf_counter() - began
+        self.seconds += perf_counter() - began
         return reply
 
     def accuse(self, fault: Fault) -> None:
@@ -60,7 +66,7 @@ class TrustedPlayer:
     def leave(self) -> Conduct:
         if self._folder:
             shutil.rmtree(self._folder.path, ignore_errors=True)
-        return Conduct(self._fault, self._seconds)
+        return Conduct(self._fault, self.seconds)
 
     def _at_home(self, step: Callable[[], T]) -> T:
         if self._folder is None:
@@ -68,7 +74,7 @@ class TrustedPlayer:
         with self._folder.entered():
             return step()
 
-    def _blame(self, error: BaseException) -> None:
+    def blame(self, error: BaseException) -> None:
         if isinstance(error, KeyboardInterrupt | BdbQuit):
             raise KeyboardInterrupt from None
         self._fault = self._sitting.fault(error)

@@ -22,12 +22,16 @@ def check_room(folder: Path) -> None:
 
 def write(results: Results) -> None:
     """Write a finished tournament's files, each whole or not at all. One that is there already is kept."""
-    crosstable = pd.concat(
-        {name: results.event(name).crosstable.stack().dropna() for name in results.events}, names=["event"]
-    )
-    means = crosstable.round(4).rename("mean_score").reset_index()  # type: ignore[call-overload]
     faults = results.faults.drop(columns="traceback")
-    tables = (results.standings, results.matches, means, faults, results.entrants, results.rejected, results.bouts)
+    tables = (
+        results.standings,
+        results.matches,
+        results.pairings,
+        faults,
+        results.entrants,
+        results.rejected,
+        results.bouts,
+    )
     for name, table in zip(FILES, tables, strict=True):
         target, draft = results.folder / name, results.folder / f".{name}"
         if target.exists() or (table is results.bouts and table.empty):

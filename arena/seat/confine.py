@@ -40,8 +40,13 @@ def within_reach(path: str) -> bool:
 
 def warm_up() -> None:
     """Do once, before forking, the work that is the same for every bot."""
-    missing_protections()
-    _readable()
+    if _has_landlock():
+        from landlock import plumbing
+
+        _rights()
+        for binding in (plumbing.get_add_rule, plumbing.get_restrict_self, plumbing.get_prctl):
+            binding()
+    syscalls.warm_up()
 
 
 def shut_in(scratch: str, package: str, limits: Limits) -> None:
@@ -49,8 +54,8 @@ def shut_in(scratch: str, package: str, limits: Limits) -> None:
     _limit_resources(limits)
     if _has_landlock():
         _limit_files(scratch, package)
-    if program := syscalls.filter_program():
-        syscalls.install(program)
+    if syscalls.filter_program():
+        syscalls.install()
 
 
 @cache
@@ -88,20 +93,32 @@ def _holds_installed_packages(folder: str) -> bool:
     return False
 
 
-def _limit_files(scratch: str, package: str) -> None:
-    from landlock import FSAccess, Ruleset
+@cache
+def _rights() -> tuple[int, dict[str, int], int, int]:
+    """All the rights that Landlock can take, those left on each shared path, and those to read and own a folder."""
+    from landlock import FSAccess
 
-    own_package = getattr(sys.modules.get(package.partition(".")[0]), "__path__", [])
-    readable = [path for path in (*_readable(), *own_package, "/proc/self/maps") if os.path.exists(path)]
-    folders = [path for path in readable if os.path.isdir(path)]
+    ctypes.set_errno(0)
+    browse = FSAccess.READ_FILE | FSAccess.READ_DIR
     change = FSAccess.WRITE_FILE | (FSAccess.all() & FSAccess.TRUNCATE)
     arrange = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+    outermost = [path for path in _readable() if not within_reach(os.path.dirname(path))]
+    shared = {path: browse if os.path.isdir(path) else FSAccess.READ_FILE for path in outermost}
+    shared |= {"/proc/self/maps": FSAccess.READ_FILE, os.devnull: FSAccess.READ_FILE | change}
+    plain = {path: int(rights) for path, rights in shared.items() if os.path.exists(path)}
+    return int(FSAccess.all()), plain, int(browse), int(browse | change | arrange)
+
+
+def _limit_files(scratch: str, package: str) -> None:
+    from landlock import Ruleset
+
+    every, shared, browse, own = _rights()
+    own_package = getattr(sys.modules.get(package.partition(".")[0]), "__path__", [])
     ctypes.set_errno(0)
-    rules = Ruleset()
-    rules.allow(*folders, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
-    rules.allow(*set(readable).difference(folders), rules=FSAccess.READ_FILE)
-    rules.allow(os.devnull, rules=FSAccess.READ_FILE | change)
-    rules.allow(scratch, rules=FSAccess.READ_FILE | FSAccess.READ_DIR | change | arrange)
+    rules = Ruleset(every)
+    for path, rights in (*shared.items(), *((p, browse) for p in own_package if os.path.isdir(p)), (scratch, own)):
+        ctypes.set_errno(0)
+        rules.allow(path, rules=rights)
     rules.apply()
 
 
@@ -112,8 +129,9 @@ def _limit_resources(limits: Limits) -> None:
 
     wanted = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: SCRATCH_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES}
     if sys.platform == "linux":
-        with open("/proc/self/statm") as sizes:
-            mapped = int(sizes.read().split()[0]) * resource.getpagesize()
+        sizes = os.open("/proc/self/statm", os.O_RDONLY)
+        mapped = int(os.read(sizes, 100).split()[0]) * resource.getpagesize()
+        os.close(sizes)
         wanted[resource.RLIMIT_AS] = mapped + limits.memory * MEGABYTE
     else:
         # Linux counts threads against this limit too, and has seccomp for the job.

@@ -3,10 +3,10 @@
 import builtins
 import json
 import linecache
+import marshal
 import os
 import sys
-from collections.abc import Callable
-from functools import cache
+from functools import cached_property
 from importlib import import_module
 from random import Random
 from types import CodeType, ModuleType
@@ -50,7 +50,6 @@ class Loader:
     def __init__(self, seating: Seating, path: str) -> None:
         self._seating = seating
         self._path = path
-        self._compile: Callable[[], CodeType] = cache(self._compiled)
 
     def start(self, seed: int) -> tuple[Bot, Random]:
         """A fresh copy, and the generator for its view."""
@@ -65,10 +64,10 @@ class Loader:
         vars(module)["__builtins__"] = _builtins_with(rng.getrandbits(128))
         copy = Copy(
             source=program.source,
-            compile=self._compile,
+            compile=self._compiled,
             namespace=vars(module),
             entry=program.entry,
-            params=json.loads(program.params),
+            params={} if program.params == "{}" else json.loads(program.params),
             game=rules.game if rules else None,
             rounds=rules.rounds if rules else 0,
             move_time=self._seating.limits.move_time,
@@ -76,17 +75,31 @@ class Loader:
         return CONVENTIONS[program.convention].start(copy), rng
 
     def _compiled(self) -> CodeType:
-        text = self._seating.program.source.decode()
+        """Python tunes code to the globals that it last ran with, so each copy gets code of its own."""
+        code: CodeType = marshal.loads(self._marshalled)
+        return code
+
+    @cached_property
+    def _marshalled(self) -> bytes:
+        text = (source := self._seating.program.source).decode()
         # With no modification time, tracebacks and debuggers take these lines over any file's.
         linecache.cache[self._path] = (len(text), None, text.splitlines(keepends=True), self._path)
-        return compile(text, self._path, "exec", dont_inherit=True)
+        return self._seating.code or compiled(source, self._path)
+
+
+def compiled(source: bytes, path: str) -> bytes:
+    return marshal.dumps(compile(source.decode(), path, "exec", dont_inherit=True))
 
 
 def _builtins_with(seed: int) -> dict[str, Any]:
     """The built-in names, with an `import random` that gives this copy a generator of its own."""
-    own_random = cache(lambda: private_random(seed))
+    own: list[ModuleType] = []
 
     def importer(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        return own_random() if name == "random" and not level else __import__(name, globals, locals, fromlist, level)
+        if name != "random" or level:
+            return __import__(name, globals, locals, fromlist, level)
+        if not own:
+            own.append(private_random(seed))
+        return own[0]
 
     return vars(builtins) | {"__import__": importer}

@@ -14,6 +14,7 @@ from arena.seat.moves import read_call, read_gesture
 from arena.seat.views import CallingView, HandView
 
 Player = tuple[Callable[[Any], object], Random]
+HandCopy = tuple[Callable[[Any], object], HandView, list[str], list[str]]
 
 
 class Seat(ABC):
@@ -30,41 +31,40 @@ class HandSeat(Seat):
 
     def __init__(self, game: HandGame, rounds: int, players: list[Player]) -> None:
         self.request_size = len(players)
-        self._game = game
-        self._positions = {gesture: position for position, gesture in enumerate(game.gestures)}
+        self.game = game
+        self.positions: dict[object, int] = {gesture: position for position, gesture in enumerate(game.gestures)}
         views = [HandView(game, rounds, rng) for _, rng in players]
-        self._copies = [
-            (move, view, view.mine.append, view.theirs.append) for (move, _), view in zip(players, views, strict=True)
-        ]
+        self.copies: list[HandCopy] = [(m, v, v.mine, v.theirs) for (m, _), v in zip(players, views, strict=True)]
         self._last = b""
         self._round = 0
 
     def play(self, request: bytes) -> bytes:
-        names, payoffs, positions, now = self._game.gestures, self._game.matrix, self._positions, self._round
-        thrown = bytearray()
-        throw = thrown.append
-        for (move, view, add_mine, add_theirs), mine, theirs in zip(self._copies, self._last or request, request):  # noqa: B905
-            if theirs == wire.SKIP:
-                throw(0)
-                continue
+        """Most of a tournament's time that isn't the bots' own is spent in this loop."""
+        names, payoffs, positions, now = self.game.gestures, self.game.matrix, self.positions, self._round
+        thrown, skip = [], wire.SKIP
+        for (move, view, mine, theirs), own, other in zip(self.copies, self._last or request, request):  # noqa: B905
             if now:
-                add_mine(names[mine])
-                add_theirs(names[theirs])
-                view.score += payoffs[mine][theirs]
+                if other == skip:
+                    thrown.append(0)
+                    continue
+                mine.append(names[own])
+                theirs.append(names[other])
+                view.score += payoffs[own][other]
                 view.round = now
             gesture = move(view)
             try:
-                throw(positions[gesture])  # type: ignore[index]
+                thrown.append(positions[gesture])
             except (KeyError, TypeError):
-                throw(self._read(gesture))
+                thrown.append(self.read(gesture))
         self._round = now + 1
         self._last = reply = bytes(thrown)
         return reply
 
-    def _read(self, returned: object) -> int:
-        position = self._positions[read_gesture(returned, self._game)]
-        if type(returned) is str and len(self._positions) < 1000:
-            self._positions[returned] = position
+    def read(self, returned: object) -> int:
+        """The position of a gesture that wasn't returned by its exact name."""
+        position = self.positions[read_gesture(returned, self.game)]
+        if type(returned) is str and len(self.positions) < 1000:
+            self.positions[returned] = position
         return position
 
 

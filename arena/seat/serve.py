@@ -60,7 +60,7 @@ def _serve(requests: int, replies: int, scratch: str, leave: Callable[[int], NoR
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
     confine.shut_in(scratch, program.package, seating.limits)
     _prepare(seating, leave)
-    sitting = Sitting(seating, os.path.join(scratch, program.main))
+    sitting = Sitting(seating, program.main if seating.code else os.path.join(scratch, program.main))
     # From this report on, whatever goes wrong is the bot's doing.
     write(replies, wire.report({}))
     _read_all(requests, 1)

@@ -70,24 +70,38 @@ def _rules(seccomp: Any) -> Any:
     return rules
 
 
-def install(program: bytes) -> None:
-    """Put this process under a compiled filter. Compiling once and loading here saves milliseconds a bot."""
-    instructions = ctypes.create_string_buffer(program, len(program))
-    header = ctypes.create_string_buffer(struct.pack("HP", len(program) // 8, ctypes.addressof(instructions)))
-    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
-    _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(header))
+def warm_up() -> None:
+    """Do once, before forking, the work that is the same for every bot."""
+    _prctl()
+    _filter_header()
+
+
+def install() -> None:
+    """Put this process under the filter. Compiling once and loading here saves milliseconds a bot."""
+    _control(_PR_SET_NO_NEW_PRIVS, 1)
+    _control(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(_filter_header()[0]))
 
 
 def die_with_parent() -> None:
     """Have Linux kill this process when the one that started it ends."""
-    _prctl(_PR_SET_PDEATHSIG, 9)
+    _control(_PR_SET_PDEATHSIG, 9)
 
 
 @cache
-def _libc() -> ctypes.CDLL:
-    return ctypes.CDLL(None, use_errno=True)
+def _filter_header() -> tuple[Any, Any]:
+    """The kernel's `sock_fprog`, and the instructions that it points to, which must be kept alive."""
+    instructions = ctypes.create_string_buffer(program := filter_program(), len(program))
+    header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
+    return ctypes.create_string_buffer(header), instructions
 
 
-def _prctl(option: int, first: int, second: int = 0) -> None:
-    if _libc().prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+@cache
+def _prctl() -> Any:
+    function = ctypes.CDLL(None, use_errno=True).prctl
+    function.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+    return function
+
+
+def _control(option: int, first: int, second: int = 0) -> None:
+    if _prctl()(option, first, second, 0, 0):
         raise OSError(ctypes.get_errno(), f"prctl({option}) failed")

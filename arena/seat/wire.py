@@ -7,7 +7,7 @@ ever unpickled.
 
 import json
 import struct
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.games import MatchRules
@@ -40,6 +40,8 @@ class Seating:
     rules: MatchRules | None
     seeds: tuple[int, ...]
     limits: Limits
+    code: bytes = b""
+    """The main file, compiled and marshalled, where the referee has that ready."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def report(content: dict[str, Any]) -> bytes:
 
 
 def report_of(news: Started | Fault) -> bytes:
-    return report({"fault" if isinstance(news, Fault) else "started": asdict(news)})
+    return report({"fault" if isinstance(news, Fault) else "started": vars(news)})
 
 
 def read_report(body: bytes) -> Started | Fault | None:

@@ -55,7 +55,7 @@ def climb(entry: Entrant | Rejection, ladder: Tournament, workers: Workers, ever
     return replace(
         checkup,
         notices=(*checkup.notices, *reading_of(entry, started), *absences),
-        rejection="" if events else "it can't play any of these games",
+        rejection="" if events else f"it can't play any of these games ({absences[0].text})",
         start=conduct,
         matches=tuple(_matches(ladder, events, entry, workers)),
     )

@@ -48,6 +48,9 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool) -> Tournament:
     intake = Intake(installed.bots)
     given, shared = _Layer(flags, Path()), _Layer(file.settings, file.path.parent)
     chosen = _events(file, given, shared, installed.games)
+    if flags.gauntlet is not None:
+        # A gauntlet ranks no field, so it leaves nobody to qualify for a final.
+        chosen = [(layers, game) for layers, game in chosen if layers.setter("bots") or not layers.get("seeding")]
     fields = [_field(layers, intake) for layers, _ in chosen]
     entries, notices = intake.settle()
     events: list[Event] = []
@@ -183,6 +186,10 @@ def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None
 
 
 def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: list[Event]) -> Event:
+    flags, own, _ = layers.layers
+    if own.settings.seeding and flags.settings.gauntlet is None:
+        # --schedule is for the events that lead up to a final.
+        layers = _Layers(*layers.layers[1:])
     layer = layers.setter("gauntlet", "schedule")
     kind = (layer and layer.settings.schedule) or "round-robin"
     # As with a match's length, a stronger layer's schedule sets aside a weaker one's options.

@@ -19,6 +19,7 @@ from joblib.externals.loky import get_reusable_executor
 from arena.errors import ArenaError, InputError
 from arena.referee import Launcher
 from arena.seat import scratch
+from arena.tournament.pinning import take_a_core
 
 T = TypeVar("T")
 
@@ -72,7 +73,7 @@ class Workers:
             batch_size=1,
             max_nbytes=None,
             initializer=_become_worker,
-            initargs=(os.getpid(),),
+            initargs=(os.getpid(), os.path.basename(self._root), self.jobs),
         )
         try:
             with _interrupts_held():
@@ -95,9 +96,10 @@ def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T
     return work(*arguments, _launchers[root])
 
 
-def _become_worker(parent: int) -> None:
+def _become_worker(parent: int, run: str, jobs: int) -> None:
     """Ctrl-C is the parent's to handle; and if the parent is killed outright, its workers follow."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    take_a_core(run, jobs)
 
     def follow() -> None:
         try:

@@ -82,9 +82,9 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     projector.wait_for_selector(".bout")
     assert "?" in projector.inner_text(".stage:last-child")
     look(projector, "bracket")
-    for _ in range(4):
+    for bout in range(4):
         projector.get_by_role("button", name="Next match").click()
-        projector.wait_for_selector("text=round 2 of 300")
+        projector.wait_for_selector("text=round 2 of 300" if bout == 3 else ".story")
         look(projector, "replay")
         projector.get_by_role("button", name="To the end").click()
         assert projector.inner_text(".verdict")

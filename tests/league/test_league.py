@@ -57,6 +57,7 @@ def test_the_last_good_version_before_the_deadline_plays(site, league, organiser
     league.arrange("", late.received - 1e-6, night.settings, "")
     refusal = site.post("/api/v1/versions", json={"source": always("rock")}, headers=bearer(bo))
     assert (refusal.status_code, "deadline has passed" in refusal.json()["error"]) == (409, True)
+    assert "1 student submitted after this deadline" in organiser.get("").text
     take(league, league.freeze)
     assert site.get("/api/v1/me", headers=bearer(ada)).json()["playing"] == 2
     take(league, league.start)
@@ -127,6 +128,20 @@ def test_changing_the_game_checks_every_version_again(league, organiser):
     assert "a move is one of rock, paper, scissors" in league.versions.of(1)[0].summary
 
 
+def test_a_carried_bot_that_cannot_play_the_new_game_is_no_entry_rather_than_a_rejected_one(league, organiser):
+    organiser.enrol("Ada", "Bo", "Cy")
+    league.submit(1, "bot.py", always("rock").encode())
+    check_all(league)
+    league.database.rows("UPDATE nights SET state = 'finished'")
+    league.open_next(carry_over=True)
+    organiser.post("/night", **SHORT, game="penney")
+    league.submit(2, "bot.py", always("rock").encode())
+    league.submit(3, "bot.py", b"def choose(view):\n    return view.rules.best_reply(view.opponent or 'HHH')")
+    take(league, league.freeze)
+    (rejected,) = arena.load(league.nights.current().folder).rejected.itertuples()
+    assert (rejected.bot, "no choose(view) function" in rejected.reason) == ("Bo", True)
+
+
 def test_an_organisers_own_file_is_played_with_the_students_added(league, write):
     write("club/elements.txt", "fire melts ice\nice blocks water\nwater douses fire")
     file = write("club/night.toml", 'game = "elements.txt"\nrounds = 5\nrepetitions = 1\nschedule = "swiss"')
@@ -141,6 +156,10 @@ def test_an_organisers_own_file_is_played_with_the_students_added(league, write)
 
 def test_a_night_that_cannot_be_played_opens_again_with_the_reason(league, organiser):
     league.arrange("", None, {"game": "rps", "event": []}, "night.toml")
+    take(league, league.freeze)
+    assert "No student has a bot" in organiser.get("").text
+    organiser.enrol("Ada")
+    league.submit(1, "bot.py", always("rock").encode())
     take(league, league.freeze)
     assert league.nights.current().state == "open"
     assert "rps needs at least two bots" in organiser.get("").text
@@ -196,7 +215,7 @@ def test_joining_needs_the_code_and_an_id_that_nobody_has(site, league, organise
 
     assert join().status_code == 403
     organiser.post("/joining", wanted="true")
-    assert [join(**f).status_code for f in ({"code": "x"}, {"student_id": "001"}, {"name": " "})] == [403, 409, 400]
+    assert [join(**f).status_code for f in ({"code": "x"}, {"student_id": "1"}, {"name": " "})] == [403, 409, 400]
     assert site.get(join(student_id="007").json()["link"]).status_code == 200
 
 

@@ -71,6 +71,11 @@ def test_a_gauntlet_sets_aside_the_files_schedules(run, write):
     assert (results.matches[["bot_a", "bot_b"]] == "markov").any(axis=1).all()
 
 
+def test_a_flags_schedule_leaves_a_seeded_final_a_knockout(run, write):
+    results = run(tournament=write("cup.toml", CUP), schedule="round-robin", trusted=True)
+    assert (len(results.event("league").matches), len(results.event("final").bouts)) == (42, 3)
+
+
 def test_a_swiss_longer_than_half_the_field_is_shortened_with_a_warning(run):
     with pytest.warns(UserWarning, match="has 2 stages, half its field"):
         run("random", "markov", "constant", "cycle", schedule="swiss", stages=3, rounds=5, trusted=True)

@@ -15,7 +15,8 @@ from arena.store import Reader
 DICE = "import random\nfrom aid import COUNT\ndef move(view):\n    return random.choice(view.gestures[:COUNT])"
 SPY = "def move(view):\n    return open({!r}).read()"
 BOTS = ["bots/dice.py", "bots/spy.py", "constant", "copycat", "cycle", "frequency", "markov", "random", "win-stay"]
-LINE = ["run", "--game", "rpsls", "--rounds", "200", "--seed", "1", *(w for bot in BOTS for w in ("--bot", bot))]
+LINE = ["run", "--game", "rpsls", "--repetitions", "2", "--seed", "1"]
+LINE += [word for bot in BOTS for word in ("--bot", bot)]
 
 
 def free_port():
@@ -59,7 +60,7 @@ def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_says_so_if_
     write("bots/dice.py", DICE)
     write("bots/aid.py", "COUNT = 3")
     write("bots/spy.py", SPY.format(str(Path(write("secret.txt", "rock")).absolute())))
-    local = run(*BOTS, rounds=200, repetitions=10)
+    local = run(*BOTS, rounds=1000)
     assert set(local.faults["message"].str.partition(":")[0]) == {"PermissionError"}
 
     def both_have_joined():

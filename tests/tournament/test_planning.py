@@ -49,7 +49,7 @@ def test_paths_in_a_file_are_relative_to_it(write):
 @pytest.mark.parametrize("name", shipped())
 def test_every_ready_made_tournament_plays(run, name):
     results = run(tournament=name, rounds=3, repetitions=1, gauntlet="random", trusted=True)
-    assert len(results.matches) >= 3
+    assert len(results.matches) >= 2
     assert results.faults.empty
 
 
@@ -75,7 +75,7 @@ def test_every_ready_made_tournament_plays(run, name):
         ('game = "rps"\nbots = ["cycle"]', "needs at least two bots"),
         ('game = "rps"\nbots = []', "needs at least two bots"),
         ('game = "rps"\nbots = ["cycle", { bot = "markov", params = { ordr = 1 } }]', 'did you mean "order"?'),
-        ('game = "penney"\ngauntlet = "markov"', "markov sits out"),
+        ('game = "penney"\ngauntlet = "markov"', "markov, which sits out"),
         ('[[event]]\ngame = "rps"\n[[event]]\ngame = "rps"', 'two events are called "rps"'),
         ("trusted = true", "can't switch the sandbox off"),
         ("game = rps", "not valid TOML"),

@@ -65,11 +65,13 @@ def _state_of(league: League) -> dict[str, Any]:
         "told": league.told(night),
         "rules": league.rules_of(night),
         "tournament": live and live.tournament,
+        "field": {bot for event in live.tournament.events for bot in event.field} if live else set(),
         "finished": [each for each in reversed(league.nights.all()) if each.state == State.FINISHED],
         "files": FILES,
         "students": league.people.students(),
         "latest": league.versions.latest(night),
         "playing": league.versions.playing(night),
+        "late": league.versions.late(night),
         "unchecked": league.versions.unchecked(),
         "arrangements": league.arrangements,
     }

@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/arena run $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 
 from arena.errors import ArenaError, InputError
+from arena.seat.syscalls import keep_niceness
 
 _NICENESS = 10
 _SECONDS_TO_CLEAR_UP = 3
@@ -18,6 +19,7 @@ def main() -> None:
     """Call the function that the server sends, and send back what it returns or the error that it explains."""
     if sys.platform != "win32":
         os.nice(_NICENESS)
+        keep_niceness()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     answers = open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)

@@ -109,13 +109,12 @@ class League:
         return live.progress(ended=night.state == State.FINISHED) if live else None
 
     def told(self, night: Night) -> dict[str, Any]:
-        """The night as the public sees it. A room full of viewers shares one copy for a moment."""
+        """The night as the public sees it. A room full of viewers shares one copy, for as long as it is true."""
         when, told = self._told.get(night.number, (0.0, {}))
         if told.get("state") != night.state or time.monotonic() - when > _FRESH_FOR:
-            if told:
-                self._told[night.number] = time.monotonic(), told
-            told = public.night_of(night, self.live(night), self.progress(night), self.shown_names())
+            last, told = told, public.night_of(night, self.live(night), self.progress(night), self.shown_names())
             told["entered"] = len(self.versions.playing(night).keys() & {s.number for s in self.people.students()})
+            told = last if told == last else told
             self._told[night.number] = time.monotonic(), told
         return told
 

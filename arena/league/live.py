@@ -6,6 +6,7 @@ import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 from pathlib import Path
 
 from arena.records import Chart, Event, Fault, FaultKind
@@ -58,6 +59,7 @@ class Live:
         self._lock = threading.Lock()
         self._ended = False
         self._read_at = 0.0
+        self._boards: dict[str, Board] = {}
         self._progress = self._read(0)
 
     def progress(self, ended: bool) -> Progress:
@@ -76,13 +78,24 @@ class Live:
             played = reader.fixture_count()
             for event in events:
                 self._outcomes[event.name] |= outcomes_of(reader.verdicts(event.name, range(known + 1, played + 1)))
-            boards = [_board(event, reader.chart(event.name), self._outcomes[event.name]) for event in events]
+            boards = [self._board(event, reader.chart(event.name)) for event in events]
             faults = _faults(reader) if ended else {}
         if ended:
             _add_ranks(boards, self._folder / "standings.csv")
         self._read_at = time.monotonic()
         fixtures = sum(schedule_of(event).fixtures(event) for event in events)
         return Progress(played, fixtures, self._seconds_left(played, known, fixtures), boards, faults)
+
+    def _board(self, event: Event, chart: Chart) -> Board:
+        """The last one, unless another stage is complete."""
+        last, outcomes = self._boards.get(event.name), self._outcomes[event.name]
+        counted, stages = (last.outcomes, last.stages) if last else ({}, 0)
+        later = (list(pairings_in(stage)) for stage in islice(schedule_of(event).stages(event, chart), stages, None))
+        complete = list(takewhile(lambda pairings: all(pair in outcomes for pair in pairings), later))
+        if last is None or complete:
+            counted = counted | {pair: outcomes[pair] for pairings in complete for pair in pairings}
+            self._boards[event.name] = _board(event, chart, counted, stages + len(complete))
+        return self._boards[event.name]
 
     def _seconds_left(self, played: int, known: int, fixtures: int) -> float | None:
         if played > known > 0:
@@ -93,14 +106,8 @@ class Live:
         return (fixtures - played) * (now - then) / (after - before)
 
 
-def _board(event: Event, chart: Chart, outcomes: Outcomes) -> Board:
-    schedule, counted, stages = schedule_of(event), Outcomes(), 0
-    for stage in schedule.stages(event, chart):
-        if not all(pairing in outcomes for pairing in pairings_in(stage)):
-            break
-        counted |= {pairing: outcomes[pairing] for pairing in pairings_in(stage)}
-        stages += 1
-    chart = Chart(chart.order, chart.stages[:stages])
+def _board(event: Event, chart: Chart, counted: Outcomes, stages: int) -> Board:
+    schedule, chart = schedule_of(event), Chart(chart.order, chart.stages[:stages])
     lines, finished = schedule.table(event, chart, counted), len(counted) == schedule.fixtures(event)
     if not (finished or schedule.adaptive) and event.ranking.by == "points":
         _rank_by_points_a_match(lines)

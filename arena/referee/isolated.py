@@ -37,8 +37,9 @@ class IsolatedPlayer:
         self._log = _new_log()
         requests, self._requests = os.pipe()
         self._replies, replies = os.pipe()
+        preloaded = (*seating.program.libraries, *filter(None, [seating.program.package.partition(".")[0]]))
         try:
-            self._child = launcher.launch(seating.program.libraries, requests, replies, self._log.fileno())
+            self._child = launcher.launch(preloaded, requests, replies, self._log.fileno())
         except BaseException:
             self._close()
             raise

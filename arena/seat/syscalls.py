@@ -5,6 +5,7 @@ import errno
 import os
 import struct
 import sys
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -80,6 +81,14 @@ def install() -> None:
     """Put this process under the filter. Compiling once and loading here saves milliseconds a bot."""
     _control(_PR_SET_NO_NEW_PRIVS, 1)
     _control(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(_filter_header()[0]))
+
+
+def keep_niceness() -> None:
+    """Linux shares the cores among sessions first, and a new session starts at full priority however nice it is."""
+    with suppress(OSError):
+        if sys.platform == "linux" and (niceness := os.nice(0)) > 0:
+            with open("/proc/self/autogroup", "w") as session:
+                session.write(str(niceness))
 
 
 def die_with_parent() -> None:

@@ -30,6 +30,7 @@ def scratch_of(home: str, pid: int) -> str:
 
 def run(control: socket.socket, home: str, libraries: tuple[str, ...]) -> None:
     """Take orders until the referee hangs up."""
+    syscalls.keep_niceness()
     import_libraries((*_OFTEN_IMPORTED, *libraries))
     confine.warm_up()
     # Collections in a child would otherwise touch, and so copy, every page of the template.

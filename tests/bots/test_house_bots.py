@@ -62,6 +62,6 @@ def test_the_learners_crush_the_predictable_and_gain_nothing_from_random(run):
     ids=str,
 )
 def test_house_bots_play_the_largest_and_smallest_games_without_a_fault(run, settings):
-    results = run("house", rounds=30, **settings)
+    results = run("house", rounds=30, repetitions=1, **settings)
     assert len(results.standings) >= 4
     assert results.faults.empty

@@ -70,7 +70,7 @@ def version(league: TheLeague, me: Me, number: Number) -> Response:
 
 
 @router.get("/nights/{number}")
-def night(league: TheLeague, number: Number) -> Response:
+async def night(league: TheLeague, number: Number) -> Response:
     return JSONResponse(league.told(league.nights.numbered(number)))
 
 

@@ -32,7 +32,7 @@ def own_page(request: Request, league: TheLeague, me: Me, token: str) -> Respons
 
 
 @router.get("/s/{token}/news")
-def news(request: Request, league: TheLeague, me: Me, token: str) -> Response:
+async def news(request: Request, league: TheLeague, me: Me, token: str) -> Response:
     return pages.page(request, "news.html", **progress_of(league, me), base=f"/s/{token}", own=True)
 
 

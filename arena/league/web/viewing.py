@@ -1,4 +1,7 @@
-"""The pages that anyone may see: the front door, the projector, replays and the season."""
+"""The pages that anyone may see: the front door, the projector, replays and the season.
+
+What a whole room asks for every second or two is answered in the event loop, where it is quicker than in a thread.
+"""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -41,7 +44,7 @@ def projector(request: Request, league: TheLeague) -> Response:
 
 
 @router.get("/projector/board")
-def current_board(request: Request, league: TheLeague) -> Response:
+async def current_board(request: Request, league: TheLeague) -> Response:
     return HTMLResponse(_board(request, league, league.nights.current()))
 
 
@@ -51,7 +54,7 @@ def night(request: Request, league: TheLeague, number: Number) -> Response:
 
 
 @router.get("/nights/{number}/board")
-def board(request: Request, league: TheLeague, number: Number) -> Response:
+async def board(request: Request, league: TheLeague, number: Number) -> Response:
     return HTMLResponse(_board(request, league, league.nights.numbered(number)))
 
 
@@ -86,6 +89,6 @@ def _board(request: Request, league: League, night: Night) -> str:
     if not night.frozen and request.state.organiser:
         invitation = {"code": league.people.policy.join_code, "address": league.arrangements.address}
         return pages.render("board.html", night=told, **invitation)
-    if night.number not in boards or boards[night.number][0] != told:
+    if night.number not in boards or boards[night.number][0] is not told:
         boards[night.number] = told, pages.render("board.html", night=told, code=None)
     return str(boards[night.number][1])

@@ -120,7 +120,7 @@ def season_of(standings: list[Row], history: list[Row], names: Mapping[str, str]
     rows = [
         {
             "rank": row["rank"],
-            "bot": names.get(row["bot"], row["bot"]),
+            "bot": _in_season(row, names),
             "points": row["points"],
             "nights": (own := nights[row["bot"]]),
             "curve": [
@@ -132,3 +132,8 @@ def season_of(standings: list[Row], history: list[Row], names: Mapping[str, str]
         for row in standings
     ]
     return sorted(rows, key=lambda row: (row["rank"], row["bot"]))
+
+
+def _in_season(row: Row, names: Mapping[str, str]) -> str:
+    """A student whose ID has changed has a row under each, which the season tells apart by adding the ID."""
+    return names.get(row["bot"]) or names.get(row["bot"].removesuffix(f" ({row['student_id']})"), "Someone")

@@ -18,7 +18,7 @@ MOST_BYTES = 32 << 20
 """These three are for each student."""
 _ATTEMPTS = 3
 _KINDS = ("py", "ipynb", "zip")
-_COLUMNS = "id, student, number, night, received, filename, carried, status, summary, seconds"
+_COLUMNS = "id, student, number, night, received, filename, carried, status, checker, summary, seconds"
 
 
 class Status(StrEnum):
@@ -38,6 +38,7 @@ class Version:
     filename: str
     carried: bool
     status: str
+    checker: int | None
     summary: str
     seconds: float
 
@@ -127,14 +128,16 @@ class Versions:
                 self._db.rows(
                     "UPDATE versions SET status = ?, checker = ? WHERE id = ?", Status.CHECKING, checker, version.id
                 )
-                return version
+                return self.numbered(version.student, version.number)
         return None
 
     def record(self, version: Version, passed: bool, summary: str, report: str, seconds: float) -> None:
         """Nothing is recorded if the version went back in the queue while it was being checked."""
+        outcome = Status.PASSED if passed else Status.FAILED, summary, report, seconds
         self._db.rows(
-            "UPDATE versions SET status = ?, summary = ?, report = ?, seconds = ? WHERE id = ? AND status = ?",
-            *(Status.PASSED if passed else Status.FAILED, summary, report, seconds, version.id, Status.CHECKING),
+            "UPDATE versions SET (status, summary, report, seconds) = (?, ?, ?, ?) "
+            "WHERE (id, status, checker) = (?, ?, ?)",
+            *(*outcome, version.id, Status.CHECKING, version.checker),
         )
 
     def requeue(self) -> None:

@@ -13,7 +13,7 @@ from visitors import Organiser, bearer
 
 import arena
 from arena import InputError
-from arena.league import checker, conductor
+from arena.league import checker, conductor, public
 from arena.league.database import FORMAT_VERSION, Database
 from arena.league.league import Arrangements, League
 from arena.league.live import Live
@@ -115,6 +115,22 @@ def test_a_season_follows_students_across_nights(site, league, organiser):
     assert len(words) == 3
     assert any("Ada Renamed" in line and "100.0 place 1" in line for line in words)
     assert any(re.search(r"&lt;i&gt;Cy&lt;/i&gt; \S+ not joined", line) for line in words)
+
+
+def test_the_seasons_page_shows_no_name_or_id_of_a_student_whose_id_changed():
+    rows = [{"rank": 1, "bot": f"Ada ({id})", "student_id": id, "points": 1, "rating": None} for id in ("7", "8")]
+    assert [row["bot"] for row in public.season_of(rows, rows, {"Ada": "Jade Owl"})] == ["Jade Owl"] * 2
+
+
+def test_a_check_under_the_old_rules_is_not_recorded_over_one_under_the_new(league):
+    league.people.enrol([("1", "Ada")])
+    league.submit(1, "bot.py", b"x")
+    stale = league.versions.claim(1)
+    league.versions.check_again(league.nights.current())
+    fresh = league.versions.claim(2)
+    for version, passed in ((stale, True), (fresh, False)):
+        league.versions.record(version, passed, "", "", 0)
+    assert league.versions.of(1)[0].status == "failed"
 
 
 def test_changing_the_game_checks_every_version_again(league, organiser):

@@ -1,6 +1,6 @@
 """The arena's speed beside a bare loop's and the installed peers', on the same bots, in one run.
 
-    python -m benchmarks.speed [--field light|counting] [--millions 10] [--tries 3]
+    python -m benchmarks.speed [--field light|counting] [--millions 10] [--tries 3] [--repetitions 10 100]
 
 The arena is timed as a whole command, from start-up to its last table. It needs Linux, to hold a command to one core.
 """
@@ -163,8 +163,9 @@ def main() -> None:
     parser.add_argument("--millions", type=float, default=10, help="the least number of rounds in a run")
     parser.add_argument("--field", choices=field.FIELDS, default="light")
     parser.add_argument("--tries", type=int, default=3)
+    parser.add_argument("--repetitions", type=int, nargs="+", default=[10, 100], help="peers are set against the first")
     options = parser.parse_args()
-    at_ten, _ = (measure(options.field, repetitions, options.millions, options.tries) for repetitions in (10, 100))
+    ours, *_ = (measure(options.field, each, options.millions, options.tries) for each in options.repetitions)
     for name, module, match, repetitions in (
         ("kaggle-environments", "kaggle_environments", kaggle_match, 1),
         ("OpenSpiel", "pyspiel", openspiel_match, 50),
@@ -174,9 +175,7 @@ def main() -> None:
             continue
         with on_cores(1):
             speed = loop(match, options.field, 4, repetitions)
-        print(
-            f"{name}: {speed:,.0f} rounds/s; the sandbox, one core, 10 repetitions, is {at_ten / speed:.3g} times that"
-        )
+        print(f"{name}: {speed:,.0f} rounds/s; the sandbox on one core is {ours / speed:.3g} times that")
     print(f"arena --help: {median(help_seconds() for _ in range(9)):.2f} s")
 
 

@@ -46,4 +46,7 @@ def _match(seat: HandSeat, copy_a: HandCopy, copy_b: HandCopy, rounds: int) -> t
         theirs_b.append(name_a)
         view_a.score += outcome
         view_b.score -= outcome
+    # The next match reuses this memory, where a hundred histories kept to the end would all be new pages.
+    for history in (mine_a, theirs_a, mine_b, theirs_b):
+        history.clear()
     return bytes(thrown_a), bytes(thrown_b)

@@ -69,3 +69,12 @@ def test_endless_ties_are_a_draw_once_the_replays_run_out(run):
     matches = run("constant", {"bot": "constant", "name": "other"}, best_of=3, max_replays=4).matches
     assert list(matches["rounds"]) == [5, 5]
     assert matches["winner"].isna().all()
+
+
+def test_trusted_matches_read_loose_spellings_and_lay_a_fault_on_its_own_bot(run, write):
+    source = "def move(view):\n    assert view.rng.random() > 0.01\n    return ['Rock'] if view.score else 'P'"
+    bots = write("loose.py", source), "frequency"
+    sandboxed, trusted = (run(*bots, rounds=40, repetitions=8, trusted=trusted) for trusted in (False, True))
+    assert 0 < len(trusted.faults) < 8
+    assert set(trusted.faults["bot"]) == {"loose"}
+    assert trusted.matches.equals(sandboxed.matches)

@@ -38,7 +38,9 @@ def ratings(fixtures: Fixtures) -> pd.DataFrame:
     centred = inverse - inverse.mean(axis=0)
     errors = np.sqrt(np.diag(centred @ (_between_bots(fixtures, seen) + prior) @ centred.T))
     reach = -special.stdtrit(np.maximum(fixtures.by_bot(np.full(len(seen), max(repetitions - 1, 1.0))), 1), 0.025)
-    columns = dict(zip(_COLUMNS, (strengths, strengths - reach * errors, strengths + reach * errors), strict=True))
+    # Student's allowance for one or two matches would otherwise leave less certainty than the prior alone gives.
+    half = np.minimum(reach * errors, -special.ndtri(0.025) * PRIOR_SPREAD)
+    columns = dict(zip(_COLUMNS, (strengths, strengths - half, strengths + half), strict=True))
     table = AVERAGE + POINTS_PER_LOGIT * pd.DataFrame(columns, index=pd.Index(fixtures.bots, name="bot"))
     return pd.DataFrame(table).round().astype("int64")
 

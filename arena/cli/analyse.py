@@ -46,6 +46,8 @@ def analyse(
         raise InputError(f"evolution is for one event; add --event and one of {', '.join(results.events)}")
     if csv:
         table = getattr(results, csv)
+        if csv == Table.luck and table.empty:
+            print("Only a Penney event that keeps every replay has a luck-free score.", file=sys.stderr)
         spreadsheets.write_csv(table.reset_index() if table.index.name else table, sys.stdout)
         return
     for name in results.events:

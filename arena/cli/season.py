@@ -11,7 +11,7 @@ _FOLDERS = "Results folders, folders of them, or a league's data folder. By defa
 
 
 def season(
-    folders: Annotated[list[Path] | None, Argument(metavar="[DIR]...", help=_FOLDERS)] = None,
+    folders: Annotated[list[Path] | None, Argument(metavar="DIR", help=_FOLDERS)] = None,
     best: Annotated[int | None, Option(metavar="N", help="Count only each bot's best N nights.")] = None,
     points: Annotated[
         str | None,

@@ -75,6 +75,9 @@ def metrics(frame: pd.DataFrame, name: str) -> None:
         "nash_weight": "weight",
         "nash_average": "Nash",
     }
+    if (frame := frame.dropna(subset="population_return")).empty:
+        say("These figures need a bot to have met every other.")
+        return
     _show(frame, formats | {"nash_average": "z.2f", "nash_weight": ".0%"}, headings)
 
 

@@ -107,6 +107,9 @@ def _crosstable(means: pd.DataFrame, event: Event) -> None:
         say(f"Mean score of {event.challenger} against each bot:")
         scores = means.loc[[event.challenger]].iloc[0].dropna().sort_values()
         table(["opponent", "mean score"], [[str(bot), shown(value)] for bot, value in scores.items()], words=[0])
+        say(
+            f"{event.challenger} has a mean score of {scores.mean():+z.1f} against {count(len(scores), 'bot')}.", "bold"
+        )
         return
     top = means.iloc[:fit, :fit]
     part = f" (the top {fit}; crosstable.csv has all)" if len(means) > fit else ""

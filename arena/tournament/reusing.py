@@ -25,7 +25,10 @@ class Earlier:
         elif _deciding(proposal.limits) != _deciding(self._tournament.limits):
             why = "it was played with other limits, or differs in --trusted"
         elif not any(map(self._covers, proposal.events)):
-            why = "none of its events has the same name and rules, with at least as many repetitions and replays"
+            held = (f"{e.name} ({e.rules.title}, {e.repetitions} repetitions)" for e in self._tournament.events)
+            why = (
+                f"it has {', '.join(held)}; this run needs the same name and rules, and no more repetitions or replays"
+            )
         else:
             return
         raise InputError(f"{self._reader.folder} can't be reused: {why}")

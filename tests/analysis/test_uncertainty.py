@@ -62,3 +62,9 @@ def test_the_sequential_test_finds_a_real_edge_and_brackets_it():
     low, high = sequential.interval(scores, 1000)
     assert sequential.verdict(scores, 1000) == -1
     assert -30 < low < -20 < high < -10
+
+
+def test_one_match_leaves_a_rating_no_less_certain_than_the_prior(run):
+    table = run("constant", "cycle", rounds=5, repetitions=1, trusted=True).standings
+    # The prior's spread is 700, so its own interval is 1.96 times that on each side.
+    assert (table["rating_high"] - table["rating"]).between(1, 1373).all()

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import joblib
 from distributed import Client
+from distributed.comm import get_address_host_port
 from joblib._dask import DaskDistributedBackend
 
 from arena.errors import ArenaError, InputError
@@ -47,6 +48,9 @@ class Cluster(Workers):
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
+            # A client that is given a malformed address hangs as it is collected.
+            if not 0 < get_address_host_port(self._address, strict=False)[1] < 1 << 16:
+                raise ValueError("that is not a port")
             self._client = Client(self._address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
             cause = "nothing answers there" if isinstance(error, OSError) else str(error)

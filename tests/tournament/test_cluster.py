@@ -85,7 +85,16 @@ def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_says_so_if_
     assert f"scheduler at {address} has stopped answering. What was played is kept." in said
 
 
-@pytest.mark.parametrize(("address", "cause"), [("127.0.0.1:{}", "nothing answers"), ("pigeon://127.0.0.1", "pigeon")])
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("127.0.0.1:{}", "nothing answers"),
+        ("pigeon://127.0.0.1", "pigeon"),
+        ("127.0.0.1", "port"),
+        ("127.0.0.1:99999", "port"),
+    ],
+)
 def test_an_unreachable_scheduler_is_named_and_no_folder_is_made(run, monkeypatch, address, cause):
     monkeypatch.setattr("arena.tournament.cluster.SECONDS_TO_CONNECT", 0.3)
     with pytest.raises(arena.InputError, match=f"can't reach a Dask scheduler at .*{cause}"):

@@ -36,11 +36,12 @@ class Swiss(Schedule):
         first, last = ("points", "mean score") if event.ranking.by == "points" else ("mean score", "points")
         return (
             f"A Swiss of {stage_count(event)} stage{'s' * (stage_count(event) > 1)}. Rank goes by {first}, then the "
-            f"opponents' points, then {last}." + " A bye scores as a fixture won outright." * (len(event.field) % 2)
+            f"opponents' points, then {last}." + " A bye scores as a drawn fixture." * (len(event.field) % 2)
         )
 
     def _bye_points(self, event: Event) -> float:
-        return event.ranking.win * event.repetitions
+        """Draws are common here, so a bye worth a win would lift the weakest bots, who get the byes, to the top."""
+        return event.ranking.draw * event.repetitions
 
     def _merit(self, event: Event, chart: Chart, outcomes: Outcomes) -> Callable[[Tally], tuple[float, ...]]:
         if event.ranking.by == "points":

@@ -51,9 +51,14 @@ def test_the_longest_swiss_never_repeats_a_pairing_or_a_bye(size):
 def test_a_swiss_pairs_leaders_together_and_breaks_ties_by_the_opponents_points():
     chart, table = play(event_of(5, "swiss"), lambda a, b: 10)
     assert chart.stages == ((("01", "02"), ("03", "04"), ("05", None)), (("01", "03"), ("05", "02"), ("04", None)))
-    # 02 and 03 met opponents with 9 points, and 04 and 05 had byes.
+    # 02 and 03 met opponents with 7 points, and 04 and 05 had byes.
     lines = [(line.rank, line.bot, line.points, line.opponents_points) for line in table]
-    assert lines == [(1, "01", 6, 6), (2, "02", 3, 9), (2, "03", 3, 9), (4, "04", 3, 3), (4, "05", 3, 3)]
+    assert lines == [(1, "01", 6, 6), (2, "02", 3, 7), (2, "03", 3, 7), (4, "04", 1, 3), (4, "05", 1, 3)]
+
+
+def test_a_bye_gives_no_lead_in_a_swiss_where_every_match_is_drawn():
+    _, table = play(event_of(7, "swiss"), lambda a, b: 1)
+    assert ({line.points for line in table}, sum(line.byes for line in table)) == ({3}, 3)
 
 
 def test_a_knockout_gives_its_byes_to_the_top_seeds_and_keeps_the_first_two_apart():

@@ -37,7 +37,7 @@ def test_a_knockout_takes_the_leaders_of_the_event_that_seeds_it(run, write):
     assert final.bouts[["bot", "opponent"]].fillna("bye").to_numpy().tolist()[:2] == [[first, "bye"], [second, third]]
     assert list(final.standings["rank"]) == [1, 2, 3]
     assert final.standings["bot"][0] == final.bouts["through"].iloc[-1]
-    assert (league["points"] == 3 * league["wins"] + league["draws"] + 6 * league["byes"]).all()
+    assert (league["points"] == 3 * league["wins"] + league["draws"] + 2 * league["byes"]).all()
     assert league["rank_low"].isna().all()
     assert page.render(results).count("<h3>Stage by stage</h3>") == 2
 

@@ -165,3 +165,20 @@ def test_closing_the_hall_closes_every_connection(hall):
 def test_a_hundred_matches_at_once_all_end_correctly():
     done = subprocess.run([sys.executable, ROOT / "benchmarks" / "tcp.py"], capture_output=True, text=True)
     assert (done.stdout[:10], done.stderr) == ("100 of 100", "")
+
+
+def test_the_released_protocol_keeps_its_words(hall):
+    ada = hall.call("HELP\nNAME Ada\nPLAY penney rounds=2 players=2 length=2 scoring=first\n", "WAITING")
+    hall.call("PLAY penney rounds=2 length=2\nTT\nQUIT\n")
+    ada.send("x\nHT\n").until("END")
+    bo = hall.call("PLAY rps best-of=1\nrock\n", "WAITING")
+    hall.call("PLAY rps best-of=1\npaper\n")
+    bo.until("END")
+    assert hall.call("QUIT\n").until("BYE")
+    assert {line.split()[0] for line in ada.heard} >= {"INFO", "OK", "ERROR", "DEAL", "LEFT"}
+    assert {"START penney rounds=2 players=2 length=2 scoring=first", "CALL HT 2 -", "PLAYER 1 Ada"} <= set(ada.heard)
+    assert [line for line in bo.heard if not line.startswith("INFO")] == [
+        "WELCOME arena 1", "WAITING 1 of 2", "START rps best-of=1 players=2", "PLAYER 1 player 1", "PLAYER 2 player 2",
+        "SEAT 1", "MOVE rock paper scissors", "OK rock", "RESULT lose rock paper", "SAY Paper covers rock", "TOP 2",
+        "SCORE 0 1", "END lose",
+    ]  # fmt: skip

@@ -16,6 +16,7 @@ from arena.tournament import running
 from arena.tournament.admission import warn_of
 from arena.tournament.files import read_tournament
 from arena.tournament.planning import propose
+from arena.tournament.resuming import newer_house_bots
 from arena.tournament.reusing import Earlier
 from arena.tournament.settings import Settings, validated
 from arena.tournament.workers import Workers, job_count
@@ -81,7 +82,7 @@ def play(
     earlier = None if manner.reuse is None else Earlier(Path(manner.reuse).expanduser())
     if earlier and not (flags.seed or file.settings.seed):
         flags = flags.model_copy(update={"seed": earlier.seed})
-    proposal = propose(file, flags, manner.trusted)
+    proposal = propose(file, flags, manner.trusted, newer_house_bots(folder))
     if earlier:
         earlier.check(proposal)
     seeded = bool(flags.seed or file.settings.seed)

@@ -47,6 +47,8 @@ class Origin:
     place: str
     student_id: str = ""
     late: bool = False
+    plugin: str = ""
+    """The plugin that installed it, if one did."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from arena.analysis import standings
 from arena.analysis.fixtures import Fixtures
 from arena.analysis.results import Results
+from arena.records import Entrant, Rejection
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,8 @@ class Entry:
     finish: tuple[int, int] | None = None
     """Lower is better, and equal is level. None if it didn't play."""
     rejected: bool = False
-
-    @property
-    def house(self) -> bool:
-        return self.source.startswith("<plugin ")
+    house: bool = False
+    """Whether it is an installed bot, and so no student's."""
 
 
 @dataclass(frozen=True)
@@ -34,15 +33,9 @@ class Night:
     def of(cls, results: Results, event: str | None) -> "Night":
         own = results.event(results.events[0] if event is None else event)
         finishes, sat_out = _finishes(results, own), dict(own._event.absent)
-        entrants = results.entrants[["bot", "student_id", "source", "hash"]].itertuples(index=False)
-        rejections = results.rejected[["bot", "student_id", "source"]].itertuples(index=False)
-        entries = [
-            *(
-                Entry(bot, id_, source, digest, finishes.get(bot), bot in sat_out)
-                for bot, id_, source, digest in entrants
-            ),
-            *(Entry(bot, id_, source, rejected=True) for bot, id_, source in rejections),
-        ]
+        tournament = results._tournament
+        entries = [_entry(e, e.program.digest, finishes.get(e.name), e.name in sat_out) for e in tournament.entrants]
+        entries += [_entry(rejection, "", None, True) for rejection in tournament.rejections]
         entries.sort(key=lambda entry: (entry.finish is None, entry.finish, entry.name))
         return cls(tuple(entries), own._fixtures)
 
@@ -50,6 +43,10 @@ class Night:
     def contenders(self) -> list[Entry]:
         """The students or, on a night with none, the house bots."""
         return [entry for entry in self.entries if not entry.house] or list(self.entries)
+
+
+def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None, rejected: bool) -> Entry:
+    return Entry(bot.name, bot.origin.student_id, bot.origin.place, digest, finish, rejected, bool(bot.origin.plugin))
 
 
 def _finishes(results: Results, own: Results) -> dict[str, tuple[int, int]]:

@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -35,8 +35,9 @@ class Request:
 class Intake:
     """Collects requests, then names everything at once, since a name may depend on who else wants it."""
 
-    def __init__(self, plugin_bots: Mapping[str, PluginBot]) -> None:
-        self._plugin_bots = plugin_bots
+    def __init__(self, plugin_bots: Mapping[str, PluginBot], only_by_name: Set[str] = frozenset()) -> None:
+        """`only_by_name` are installed bots that no pattern or plugin's name stands for."""
+        self._plugin_bots, self._only_by_name = plugin_bots, only_by_name
         self._found: dict[tuple[object, ...], Found] = {}
 
     def add(self, request: Request) -> list[int]:
@@ -79,7 +80,7 @@ class Intake:
             return [Found((name,), Origin(f"<{name}>"), objects.freeze(bot))]
         spec, known = os.fspath(bot), self._plugin_bots
         if isinstance(bot, str) and (names := _named(spec, known)):
-            return [_from_plugin(name, known[name]) for name in names]
+            return [_from_plugin(name, known[name]) for name in names if name == spec or name not in self._only_by_name]
         file, entry = spec, ""
         if (named := re.fullmatch(r"(.+):(\w+)", spec)) and not os.path.exists(base / spec):
             file, entry = named.groups()
@@ -110,7 +111,7 @@ def _without_helpers(found: list[Found]) -> list[Found]:
 
 
 def _from_plugin(name: str, bot: PluginBot) -> Found:
-    origin = Origin(f"<plugin {bot.plugin}>")
+    origin = Origin(f"<plugin {bot.plugin}>", plugin=bot.plugin)
     try:
         return Found((name,), origin, replace(installed.freeze(bot.target), params=bot.params))
     except Unreadable as error:

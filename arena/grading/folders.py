@@ -30,7 +30,7 @@ def entries_by_student(tournament: Tournament) -> dict[str, list[Entry]]:
     identified = {entry.origin.student_id for entry in every}
     students: dict[str, list[Entry]] = {}
     for entry in every:
-        if entry.origin.student_id or not (entry.origin.place.startswith("<plugin ") or entry.name in identified):
+        if entry.origin.student_id or not (entry.origin.plugin or entry.name in identified):
             students.setdefault(entry.origin.student_id or entry.name, []).append(entry)
     return students
 

@@ -5,15 +5,14 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
+from arena.store.database import DatabaseFormat, is_empty
 
 DATABASE = "league.db"
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"RPSG")
+LEAGUE_FORMAT = DatabaseFormat("a league's database", b"RPSG", "arena.league")
 
 
 class Refusal(InputError):
@@ -32,24 +31,15 @@ class Database:
         self._local = threading.local()
 
     def prepare(self) -> None:
-        """Make the tables, or check that the ones there can be read."""
-        path = self.folder / DATABASE
+        """Make the tables, or bring the ones there up to date."""
         try:
-            marks = ("PRAGMA user_version", "PRAGMA application_id", "SELECT count(*) FROM sqlite_master")
-            version, application, tables = (self.value(query) for query in marks)
-            if tables and application != APPLICATION_ID:
-                raise InputError(f"{path} is not a league's database; choose another --data")
-            if version > FORMAT_VERSION:
-                raise InputError(f"{path} is in a newer format (version {version}); upgrade rpsls-arena to open it")
-            self._connection.execute("PRAGMA journal_mode = WAL")
-            if not tables:
-                self._connection.executescript(
-                    f"BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-                    + resources.files(__package__).joinpath("schema.sql").read_text()
-                    + f"INSERT INTO league (id) VALUES ('{secrets.token_hex(4)}'); COMMIT"
-                )
+            self.rows("PRAGMA journal_mode = WAL")
+            if is_empty(self._connection):
+                with self._connection:
+                    LEAGUE_FORMAT.create_tables(self._connection)
+                    self.rows("INSERT INTO league (id) VALUES (?)", secrets.token_hex(4))
         except sqlite3.Error as error:
-            raise InputError(f"{path} can't be opened: {error}") from None
+            raise InputError(f"{self.folder / DATABASE} can't be opened: {error}") from None
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self._connection.execute(query, values).fetchall()
@@ -71,7 +61,7 @@ class Database:
     @property
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = sqlite3.connect(self.folder / DATABASE, timeout=30, isolation_level=None)
+            connection = LEAGUE_FORMAT.open(self.folder / DATABASE, write=True)
             connection.execute("PRAGMA synchronous = FULL")
             self._local.connection = connection
         kept: sqlite3.Connection = self._local.connection

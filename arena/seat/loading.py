@@ -6,8 +6,8 @@ import linecache
 import marshal
 import os
 import sys
-from functools import cached_property
 from importlib import import_module
+from importlib.util import resolve_name
 from random import Random
 from types import CodeType, ModuleType
 from typing import Any
@@ -50,6 +50,10 @@ class Loader:
     def __init__(self, seating: Seating, path: str) -> None:
         self._seating = seating
         self._path = path
+        self._code: dict[str, bytes] = {}
+        # An installed house bot may have changed since this one was frozen, so its modules come from the frozen files.
+        frozen = seating.program.files if seating.program.package.startswith("arena_house") else ()
+        self._modules = {name.removesuffix(".py").replace("/", "."): name for name, _ in frozen}
 
     def start(self, seed: int) -> tuple[Bot, Random]:
         """A fresh copy, and the generator for its view."""
@@ -61,10 +65,10 @@ class Loader:
             module.__name__ = f"{program.package}.{MODULE}"
             sys.modules[module.__name__] = module
             module.__package__ = program.package
-        vars(module)["__builtins__"] = _builtins_with(rng.getrandbits(128))
+        vars(module)["__builtins__"] = self._builtins(rng.getrandbits(128))
         copy = Copy(
             source=program.source,
-            compile=self._compiled,
+            compile=lambda: self._compile(program.main),
             namespace=vars(module),
             entry=program.entry,
             params={} if program.params == "{}" else json.loads(program.params),
@@ -74,32 +78,37 @@ class Loader:
         )
         return CONVENTIONS[program.convention].start(copy), rng
 
-    def _compiled(self) -> CodeType:
+    def _compile(self, name: str) -> CodeType:
         """Python tunes code to the globals that it last ran with, so each copy gets code of its own."""
-        code: CodeType = marshal.loads(self._marshalled)
+        program = self._seating.program
+        path = self._path if name == program.main else self._path.removesuffix(program.main) + name
+        if name not in self._code:
+            text = (source := dict(program.files)[name]).decode()
+            # With no modification time, tracebacks and debuggers take these lines over any file's.
+            linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+            self._code[name] = (name == program.main and self._seating.code) or compiled(source, path)
+        code: CodeType = marshal.loads(self._code[name])
         return code
 
-    @cached_property
-    def _marshalled(self) -> bytes:
-        text = (source := self._seating.program.source).decode()
-        # With no modification time, tracebacks and debuggers take these lines over any file's.
-        linecache.cache[self._path] = (len(text), None, text.splitlines(keepends=True), self._path)
-        return self._seating.code or compiled(source, self._path)
+    def _builtins(self, seed: int) -> dict[str, Any]:
+        """The built-in names, with an `import` that gives this copy its own `random` and frozen modules."""
+        own: dict[str, ModuleType] = {}
+
+        def importer(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+            full = resolve_name("." * level + name, globals["__package__"]) if level and self._modules else name
+            if name == "random" and not level:
+                own[name] = own.get(name) or private_random(seed)
+            elif not fromlist or full not in self._modules:
+                return __import__(name, globals, locals, fromlist, level)
+            elif full not in own:
+                own[full] = ModuleType(full)
+                vars(own[full]).update(__builtins__=names, __package__=full.rpartition(".")[0])
+                exec(self._compile(self._modules[full]), vars(own[full]))
+            return own[full]
+
+        names = vars(builtins) | {"__import__": importer}
+        return names
 
 
 def compiled(source: bytes, path: str) -> bytes:
     return marshal.dumps(compile(source.decode(), path, "exec", dont_inherit=True))
-
-
-def _builtins_with(seed: int) -> dict[str, Any]:
-    """The built-in names, with an `import random` that gives this copy a generator of its own."""
-    own: list[ModuleType] = []
-
-    def importer(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        if name != "random" or level:
-            return __import__(name, globals, locals, fromlist, level)
-        if not own:
-            own.append(private_random(seed))
-        return own[0]
-
-    return vars(builtins) | {"__import__": importer}

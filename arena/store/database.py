@@ -1,46 +1,86 @@
-"""Opening a results folder's database, and refusing one that this version can't read."""
+"""Opening our SQLite files, results and leagues alike: checking the format, and migrating an older one."""
 
-import os
 import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import resources
 from pathlib import Path
 
 from arena.errors import InputError
 
-DATABASE = "arena.db"
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"RPSL")
+
+@dataclass(frozen=True)
+class Migration:
+    """The step from one version to the next. `tables` are the existing tables that it changes."""
+
+    tables: tuple[str, ...]
+    apply: Callable[[sqlite3.Connection], None]
 
 
-def open_to_read(folder: Path) -> sqlite3.Connection | None:
-    """The database, or None if the folder holds no tournament yet."""
-    path = folder / DATABASE
-    if not os.path.isfile(path):
-        return None
-    try:
-        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-    except sqlite3.Error as error:
-        raise InputError(f"{path} can't be opened: {error}") from None
-    try:
-        if _holds_a_tournament(connection, path):
-            return connection
-    except InputError:
-        connection.close()
-        raise
-    connection.close()
-    return None
+@dataclass(frozen=True)
+class DatabaseFormat:
+    description: str
+    application_id: bytes
+    package: str
+    """The package whose schema.sql makes the tables of the newest version."""
+    migrations: tuple[Migration, ...] = ()
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
+
+    def open(self, path: Path, write: bool) -> sqlite3.Connection:
+        """A connection, in autocommit mode, that shows the newest format. The file may have no tables yet.
+
+        A writer migrates the file. A reader migrates temporary copies of the tables, and leaves the file as it is.
+        """
+        try:
+            address = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
+            connection = sqlite3.connect(address, timeout=30, isolation_level=None, uri=True)
+        except sqlite3.Error as error:
+            raise InputError(f"{path} can't be opened: {error}") from None
+        try:
+            if self._pending(connection, path):
+                self._migrate(connection, path, write)
+        except (InputError, sqlite3.Error) as error:
+            connection.close()
+            if isinstance(error, InputError):
+                raise
+            raise InputError(f"{path} is damaged, or is not {self.description}: {error}") from None
+        return connection
+
+    def create_tables(self, connection: sqlite3.Connection) -> None:
+        """Begin a transaction and make the tables in it. The caller adds the first rows, and commits."""
+        schema = resources.files(self.package).joinpath("schema.sql").read_text()
+        marks = f"PRAGMA application_id = {int.from_bytes(self.application_id)}; PRAGMA user_version = {self.version}"
+        connection.executescript(f"BEGIN; {marks}; {schema}")
+
+    def _pending(self, connection: sqlite3.Connection, path: Path) -> tuple[Migration, ...]:
+        if is_empty(connection):
+            return ()
+        version, application = connection.execute("SELECT * FROM pragma_user_version, pragma_application_id").fetchone()
+        if application != int.from_bytes(self.application_id):
+            raise InputError(f"{path} is not {self.description}")
+        if version > self.version:
+            raise InputError(
+                f"{path} is in a newer format (version {version}) than this arena reads ({self.version}); "
+                "upgrade rpsls-arena to open it"
+            )
+        return self.migrations[version - 1 :]
+
+    def _migrate(self, connection: sqlite3.Connection, path: Path, write: bool) -> None:
+        connection.execute("PRAGMA temp_store = MEMORY")
+        with connection:
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            # Another process may have migrated the file since the first look.
+            for migration in self._pending(connection, path):
+                # SQLite looks for a table's name among the temporary tables first.
+                for table in () if write else migration.tables:
+                    connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} AS SELECT * FROM {table}")
+                migration.apply(connection)
+            if write:
+                connection.execute(f"PRAGMA user_version = {self.version}")
 
 
-def _holds_a_tournament(connection: sqlite3.Connection, path: Path) -> bool:
-    try:
-        queries = ("PRAGMA user_version", "PRAGMA application_id", "SELECT count(*) FROM sqlite_master")
-        version, application, tables = (connection.execute(query).fetchone()[0] for query in queries)
-    except sqlite3.Error as error:
-        raise InputError(f"{path} is damaged, or is not an arena database: {error}") from None
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"{path} is in a newer format (version {version}) than this arena reads ({FORMAT_VERSION}); "
-            "upgrade rpsls-arena to open it"
-        )
-    if tables and application != APPLICATION_ID:
-        raise InputError(f"{path} is not an arena database")
-    return bool(tables)
+def is_empty(connection: sqlite3.Connection) -> bool:
+    return not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]

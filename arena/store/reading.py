@@ -10,24 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import MatchRules, from_record
-from arena.records import (
-    Chart,
-    Conduct,
-    Entrant,
-    Event,
-    Fault,
-    FaultKind,
-    Limits,
-    Match,
-    Notice,
-    Origin,
-    Program,
-    Ranking,
-    Rejection,
-    Tournament,
-)
-from arena.store.database import DATABASE, open_to_read
+from arena.records import Chart, Conduct, Entrant, Fault, FaultKind, Match, Notice, Origin, Rejection, Tournament
+from arena.store.database import is_empty
+from arena.store.migrations import DATABASE, RESULTS_FORMAT
+from arena.store.serialisation import load_chart, load_event, load_limits, load_program
 
 Row = tuple[Any, ...]
 
@@ -65,7 +51,7 @@ class Reader:
 
     @staticmethod
     def finds_tournament(folder: Path) -> bool:
-        if connection := open_to_read(folder):
+        if connection := _open(folder):
             connection.close()
         return connection is not None
 
@@ -73,22 +59,18 @@ class Reader:
     def tournament(self) -> Tournament:
         ((name, seed, limits),) = self._rows("SELECT name, seed, limits FROM tournament")
         files: dict[str, list[tuple[str, bytes]]] = {}
-        for entrant, path, content in self._rows("SELECT * FROM sources ORDER BY rowid"):
+        for entrant, path, content in self._table("sources", "entrant, path, content"):
             files.setdefault(entrant, []).append((path, content))
+        entrants = self._table("entrants", "name, program, place, student_id, late, plugin")
+        rejections = self._table("rejections", "name, reason, place, student_id, late, plugin")
         return Tournament(
             name=name,
             seed=seed,
-            limits=Limits(**json.loads(limits)),
-            events=tuple(_event(json.loads(row[1])) for row in self._rows("SELECT * FROM events ORDER BY rowid")),
-            entrants=tuple(
-                Entrant(bot, _program(json.loads(program), files[bot]), Origin(place, student, bool(late)))
-                for bot, _, program, place, student, late in self._rows("SELECT * FROM entrants ORDER BY rowid")
-            ),
-            rejections=tuple(
-                Rejection(bot, reason, Origin(place, student, bool(late)))
-                for bot, reason, place, student, late in self._rows("SELECT * FROM rejections ORDER BY rowid")
-            ),
-            notices=tuple(Notice(*row) for row in self._rows("SELECT * FROM notices ORDER BY rowid")),
+            limits=load_limits(limits),
+            events=tuple(load_event(settings) for (settings,) in self._table("events", "settings")),
+            entrants=tuple(Entrant(bot, load_program(p, files[bot]), _origin(*origin)) for bot, p, *origin in entrants),
+            rejections=tuple(Rejection(bot, reason, _origin(*origin)) for bot, reason, *origin in rejections),
+            notices=tuple(Notice(text, bot) for text, bot in self._table("notices", "text, bot")),
         )
 
     def request(self) -> dict[str, Any]:
@@ -101,10 +83,8 @@ class Reader:
 
     def chart(self, event: str) -> Chart:
         """Empty until a Swiss or knockout begins, and for any other event."""
-        for (stored,) in self._rows("SELECT chart FROM charts WHERE event = ?", (event,)):
-            fields = json.loads(stored)
-            return Chart(tuple(fields["order"]), tuple(tuple(map(tuple, stage)) for stage in fields["stages"]))
-        return Chart()
+        rows = self._rows("SELECT chart FROM charts WHERE event = ?", (event,))
+        return load_chart(rows[0][0]) if rows else Chart()
 
     def fixture_count(self) -> int:
         """How many have been played. They are numbered from 1 in that order."""
@@ -148,16 +128,8 @@ class Reader:
             rows = self._rows(f"SELECT m.* FROM fixtures JOIN faults m ON m.fixture = id {where}", wanted)
         faults = {(r, side): Fault(FaultKind(kind), *rest) for _, r, side, kind, *rest in rows}
         return [
-            Match(
-                r,
-                rounds,
-                score,
-                verdict,
-                moves or b"",
-                Conduct(faults.get((r, "a")), a),
-                Conduct(faults.get((r, "b")), b),
-            )
-            for r, rounds, score, verdict, moves, a, b in found
+            Match(r, rounds, score, verdict, moves or b"", *map(Conduct, (faults.get((r, s)) for s in "ab"), seconds))
+            for r, rounds, score, verdict, moves, *seconds in found
         ]
 
     def moves(self, event: str, bots: Sequence[str], repetitions: int) -> Iterator[Row]:
@@ -168,6 +140,9 @@ class Reader:
             f"WHERE event = ? AND repetition < ?{among} ORDER BY bot_a, bot_b, repetition",
             (event, repetitions, *sorted(bots)),
         )
+
+    def _table(self, name: str, columns: str) -> list[Row]:
+        return self._rows(f"SELECT {columns} FROM {name} ORDER BY rowid")
 
     def _rows(self, query: str, values: Row = ()) -> list[Row]:
         return list(self._stream(query, values))
@@ -186,7 +161,7 @@ class Reader:
                 self._connection = None
 
     def _connect(self) -> sqlite3.Connection:
-        if (connection := open_to_read(self.folder)) is None:
+        if (connection := _open(self.folder)) is None:
             what = f"has no tournament in an {DATABASE}" if os.path.isdir(self.folder) else "does not exist"
             what = "is a file; `arena run` plays bots, and makes such a folder" if os.path.isfile(self.folder) else what
             raise InputError(f"{self.folder} is not a results folder: it {what}")
@@ -200,17 +175,16 @@ class Reader:
                 raise InputError(f"{self.folder / DATABASE} is damaged: {error}") from None
 
 
-def _program(fields: dict[str, Any], files: list[tuple[str, bytes]]) -> Program:
-    fields["libraries"] = tuple(fields["libraries"])
-    return Program(files=tuple(files), **fields)
+def _open(folder: Path) -> sqlite3.Connection | None:
+    """The database, or None if the folder holds no tournament yet."""
+    if not os.path.isfile(folder / DATABASE):
+        return None
+    connection = RESULTS_FORMAT.open(folder / DATABASE, write=False)
+    if is_empty(connection):
+        connection.close()
+        return None
+    return connection
 
 
-def _event(fields: dict[str, Any]) -> Event:
-    rebuilt: dict[str, Any] = {
-        "rules": MatchRules(**fields["rules"] | {"game": from_record(fields["rules"]["game"])}),
-        "ranking": Ranking(**fields["ranking"]),
-        "field": tuple(fields["field"]),
-        "listed": tuple(fields["listed"]),
-        "absent": tuple(map(tuple, fields["absent"])),
-    }
-    return Event(**fields | rebuilt)
+def _origin(place: str, student_id: str, late: int, plugin: str) -> Origin:
+    return Origin(place, student_id, bool(late), plugin)

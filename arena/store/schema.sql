@@ -1,11 +1,11 @@
--- Format 1. A change to these tables, or to the JSON and packed moves in them, needs a new version
--- and a migration in arena/store/database.py.
+-- Format 2. A change to these tables, or to the JSON and packed moves in them, needs a new version
+-- and a migration in arena/store/migrations.py.
 
 CREATE TABLE tournament (
     name TEXT NOT NULL,
     seed TEXT NOT NULL,
     limits TEXT NOT NULL,        -- JSON
-    request TEXT NOT NULL,       -- JSON: what was asked for, which a resume must ask for again
+    request TEXT NOT NULL,       -- JSON: what was asked for, by kind and subject; see arena/tournament/resuming.py
     arena_version TEXT NOT NULL,
     started TEXT NOT NULL
 );
@@ -21,7 +21,8 @@ CREATE TABLE entrants (
     program TEXT NOT NULL,       -- JSON: the main file, convention, entry point and params
     place TEXT NOT NULL,
     student_id TEXT NOT NULL,
-    late INTEGER NOT NULL
+    late INTEGER NOT NULL,
+    plugin TEXT NOT NULL         -- the plugin that installed it, if one did
 );
 
 CREATE TABLE sources (
@@ -36,7 +37,8 @@ CREATE TABLE rejections (
     reason TEXT NOT NULL,
     place TEXT NOT NULL,
     student_id TEXT NOT NULL,
-    late INTEGER NOT NULL
+    late INTEGER NOT NULL,
+    plugin TEXT NOT NULL
 );
 
 CREATE TABLE notices (

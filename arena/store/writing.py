@@ -4,18 +4,17 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, astuple
 from datetime import UTC, datetime
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from arena.errors import ArenaError, InputError
-from arena.games import to_record
-from arena.records import Chart, Event, FixtureResult, Program, Tournament
-from arena.store.database import APPLICATION_ID, DATABASE, FORMAT_VERSION
+from arena.records import Chart, FixtureResult, Origin, Tournament
+from arena.store.migrations import DATABASE, RESULTS_FORMAT
+from arena.store.serialisation import dump_chart, dump_event, dump_limits, dump_program
 
 
 class Writer:
@@ -28,11 +27,11 @@ class Writer:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
-            self._db = sqlite3.connect(folder / DATABASE)
+            self._db = RESULTS_FORMAT.open(folder / DATABASE, write=True)
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         except Timeout:
             raise InputError(f"another run is using {folder}; wait for it, or choose another --out") from None
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, InputError) as error:
             self._lock.release()
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"can't write results to {folder}: {cause}; choose another --out") from None
@@ -46,25 +45,22 @@ class Writer:
 
     def begin(self, tournament: Tournament, request: dict[str, Any]) -> None:
         """Record all that was settled before play, in one transaction."""
-        schema = resources.files(__package__).joinpath("schema.sql").read_text()
-        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}"
         provenance = metadata.version("rpsls-arena"), datetime.now(UTC).isoformat(timespec="seconds")
-        settings = json.dumps(asdict(tournament.limits)), json.dumps(request)
+        settings = dump_limits(tournament.limits), json.dumps(request)
         entrants = tournament.entrants
         with self._transaction():
-            self._db.executescript(f"BEGIN; {marks}; {schema}")
+            RESULTS_FORMAT.create_tables(self._db)
             self._insert("tournament", [(tournament.name, tournament.seed, *settings, *provenance)])
-            self._insert("events", [(event.name, _event_json(event)) for event in tournament.events])
-            self._insert(
-                "entrants", [(e.name, e.program.digest, _program_json(e.program), *astuple(e.origin)) for e in entrants]
-            )
+            self._insert("events", [(event.name, dump_event(event)) for event in tournament.events])
+            rows = [(e.name, e.program.digest, dump_program(e.program), *_origin_row(e.origin)) for e in entrants]
+            self._insert("entrants", rows)
             self._insert("sources", [(e.name, *file) for e in entrants for file in e.program.files])
-            self._insert("rejections", [(r.name, r.reason, *astuple(r.origin)) for r in tournament.rejections])
-            self._insert("notices", map(astuple, tournament.notices))
+            self._insert("rejections", [(r.name, r.reason, *_origin_row(r.origin)) for r in tournament.rejections])
+            self._insert("notices", [(notice.text, notice.bot) for notice in tournament.notices])
 
     def chart(self, event: str, chart: Chart) -> None:
         with self._transaction():
-            self._db.execute("REPLACE INTO charts VALUES (?, ?)", (event, json.dumps(asdict(chart))))
+            self._db.execute("REPLACE INTO charts VALUES (?, ?)", (event, dump_chart(chart)))
 
     def add(self, result: FixtureResult) -> None:
         """Record a whole fixture."""
@@ -82,14 +78,17 @@ class Writer:
         self._db.executemany("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         moves = [(fixture, m.repetition, m.moves) for m in matches if m.moves]
         self._db.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)
-        faults = [(m, side, c.fault) for m in matches for side, c in (("a", m.a), ("b", m.b)) if c.fault]
-        self._insert("faults", [(fixture, m.repetition, side, *astuple(fault)) for m, side, fault in faults])
+        faults = [(m.repetition, side, c.fault) for m in matches for side, c in (("a", m.a), ("b", m.b)) if c.fault]
+        self._insert(
+            "faults", [(fixture, r, s, f.kind, f.message, f.file, f.line, f.traceback, f.round) for r, s, f in faults]
+        )
         return fixture
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         try:
             with self._db:
+                self._db.execute("BEGIN")
                 yield
         except sqlite3.OperationalError as error:
             raise ArenaError(f"can't write to {self.folder / DATABASE}: {error}") from None
@@ -104,11 +103,5 @@ def _storable(value: object) -> object:
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
-def _event_json(event: Event) -> str:
-    settings = asdict(event)
-    settings["rules"]["game"] = to_record(event.rules.game)
-    return json.dumps(settings)
-
-
-def _program_json(program: Program) -> str:
-    return json.dumps({key: value for key, value in asdict(program).items() if key != "files"})
+def _origin_row(origin: Origin) -> tuple[object, ...]:
+    return origin.place, origin.student_id, origin.late, origin.plugin

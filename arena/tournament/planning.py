@@ -2,14 +2,15 @@
 
 import secrets
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Set
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from arena import plugins
 from arena.entrants import Intake, Request
 from arena.errors import InputError
-from arena.games import Game, MatchRules, RulesError, to_record
+from arena.games import Game, MatchRules, RulesError
 from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
 from arena.schedules import SCHEDULES
 from arena.text import inert, suggestion
@@ -42,10 +43,10 @@ class _Layers:
         return getattr(layer.settings, key) if (layer := self.setter(key)) else default
 
 
-def propose(file: TournamentFile, flags: Settings, trusted: bool) -> Tournament:
+def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: Set[str] = frozenset()) -> Tournament:
     """Everything asked for, with every entrant in its events' fields until the entry check says otherwise."""
     installed = plugins.discover()
-    intake = Intake(installed.bots)
+    intake = Intake(installed.bots, only_by_name)
     given, shared = _Layer(flags, Path()), _Layer(file.settings, file.path.parent)
     chosen = _events(file, given, shared, installed.games)
     if flags.gauntlet is not None:
@@ -89,25 +90,6 @@ def only_bot(bot: object) -> Entrant | Rejection:
     if len(entries) != 1:
         raise InputError(f"{entry.bot} holds {len(entries)} bots; name one at a time")
     return entries[0]
-
-
-def request_of(proposal: Tournament, seeded: bool) -> dict[str, Any]:
-    """All that decides a tournament's results, by phrases that can tell a user what has changed."""
-    request: dict[str, Any] = {"the seed": proposal.seed if seeded else None}
-    request |= {f"the setting {key}": value for key, value in asdict(proposal.limits).items() if key != "lockstep"}
-    request["the list of events"] = [event.name for event in proposal.events]
-    for event in proposal.events:
-        rules, of = event.rules, f'of event "{event.name}"'
-        request[f"the game {of}"] = to_record(rules.game)
-        request[f"the match length or draw margin {of}"] = [rules.rounds, rules.best_of, rules.draw_margin]
-        request[f"the number of repetitions {of}"] = event.repetitions
-        request[f"the ranking {of}"] = asdict(event.ranking)
-        request[f"the schedule {of}"] = [
-            event.schedule, event.challenger, event.stages, event.seeding, event.listed, event.top
-        ]  # fmt: skip
-        request[f"the number of replays {of}"] = event.replays_kept
-        request[f"the list of bots {of}"] = event.field
-    return request | {f'the source of "{bot.name}"': bot.program.digest for bot in proposal.entrants}
 
 
 def _events(file: TournamentFile, given: _Layer, shared: _Layer, games: dict[str, Game]) -> list[tuple[_Layers, Game]]:

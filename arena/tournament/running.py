@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
@@ -21,7 +20,7 @@ from arena.schedules import pairings, schedule_of
 from arena.store import Reader, Writer
 from arena.tournament.admission import Check, admit
 from arena.tournament.charting import extended
-from arena.tournament.planning import request_of
+from arena.tournament.resuming import holds_request, request_of
 from arena.tournament.reusing import Earlier
 from arena.tournament.workers import WorkerLost, Workers
 
@@ -68,12 +67,12 @@ def played(
 @contextmanager
 def begun(proposal: Tournament, seeded: bool, out: Path | None, workers: Workers, progress: bool) -> Iterator[Writer]:
     """Check the entries and record the tournament, unless the folder holds it already."""
-    request = json.loads(json.dumps(request_of(proposal, seeded)))
+    request = request_of(proposal, seeded)
     # Bad input is refused before a folder is made or touched.
-    resumed = out is not None and _resumable(out, request)
+    resumed = out is not None and holds_request(out, request)
     fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress and os.isatty(2)))
     with closing(Writer(out or _new_folder(proposal.name))) as writer:
-        if fresh and not _resumable(writer.folder, request):
+        if fresh and not holds_request(writer.folder, request):
             writer.begin(fresh, request)
         yield writer
 
@@ -132,20 +131,6 @@ def _unplayed(tournament: Tournament, event: Event, reader: Reader) -> Iterator[
     entrants = {entrant.name: entrant for entrant in tournament.entrants}
     played, known = reader.pairings(event.name), pairings(event, reader.chart(event.name))
     return (fixture_of(tournament, event, entrants[a], entrants[b]) for a, b in known if (a, b) not in played)
-
-
-def _resumable(folder: Path, request: dict[str, Any]) -> bool:
-    """Whether the folder holds this same tournament. Raises `InputError` if it holds anything in the way."""
-    if not Reader.finds_tournament(folder):
-        if os.path.exists(folder) and not os.path.isdir(folder):
-            raise InputError(f"{folder} is a file, not a folder; choose another --out")
-        return False
-    reader = Reader(folder)
-    stored = reader.request() | {"the seed": reader.tournament.seed}
-    for what, value in request.items():
-        if value is not None and stored.get(what) != value:
-            raise InputError(f"{folder} holds a different tournament ({what} is not the same); choose another --out")
-    return True
 
 
 def _new_folder(name: str) -> Path:

@@ -115,7 +115,7 @@ MOODLE = "Ann_1_assignsubmission_file/bot.py"
         ([[("Ann", "1", MOODLE)], [("Ann", "52", MOODLE)], [("Ann", "007", "")]], {"Ann": [0, 1, 2]}),
         ([[("ann", "1", "")], [("ann", "", ""), ("annie", "1", "")]], {"annie": [0, 1], "ann": [1]}),
         ([[("al", "1", "")], [("al", "2", "")], [("al", "", "")]], {"al (1)": [0], "al (2)": [1], "al": [2]}),
-        ([[("cycle", "", "<plugin house>")], [("cycle", "", "")]], {"cycle (house)": [0], "cycle": [1]}),
+        ([[("cycle", "", "", "", None, False, True)], [("cycle", "", "")]], {"cycle (house)": [0], "cycle": [1]}),
         ([[("best", "1", ""), ("worst", "1", "")]], {"best": [0]}),
     ],
     ids=["an ID comes later", "Moodle", "a name is taken over", "ambiguous", "a house bot's name", "two bots"],

@@ -14,7 +14,7 @@ from visitors import Organiser, bearer
 import arena
 from arena import InputError
 from arena.league import checker, conductor, public
-from arena.league.database import FORMAT_VERSION, Database
+from arena.league.database import LEAGUE_FORMAT, Database
 from arena.league.league import Arrangements, League
 from arena.league.live import Live
 from arena.league.plans import Choices
@@ -256,7 +256,7 @@ def test_a_deadline_is_read_by_the_machines_clock(league, organiser):
     assert Choices.of(league.nights.current().settings) == Choices("rpsls", 10, 2, "round-robin", 2)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, LEAGUE_FORMAT.version + 1))
 def test_a_league_stored_in_any_released_format_opens_whole(version):
     """Each of these folders was written in that format, and is never regenerated."""
     shutil.copytree(Path(__file__).with_name(f"format-{version}"), "old")
@@ -272,6 +272,6 @@ def test_a_league_stored_in_any_released_format_opens_whole(version):
 
 
 def test_a_league_in_a_newer_format_is_refused(league):
-    league.database.rows(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    league.database.rows(f"PRAGMA user_version = {LEAGUE_FORMAT.version + 1}")
     with pytest.raises(InputError, match="newer format"):
         Database(Path("data")).prepare()

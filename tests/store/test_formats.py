@@ -10,11 +10,10 @@ import arena
 from arena.games import transcript
 from arena.report import spreadsheets
 from arena.store import Reader
-from arena.store.database import FORMAT_VERSION
 from arena.tournament import rerun
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+@pytest.fixture(params=[1])
 def stored(request):
     original = Path(__file__).with_name(f"format-{request.param}")
     Path("copy").mkdir()

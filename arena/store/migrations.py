@@ -1,0 +1,51 @@
+"""The versions of a results folder's database. Each migration spells out the old format, and is never changed."""
+
+import json
+import re
+import sqlite3
+from typing import Any
+
+from arena.store.database import DatabaseFormat, Migration
+
+DATABASE = "arena.db"
+_HOUSE_IN_FORMAT_1 = [
+    "beat-last", "champion", "constant", "copycat", "counter-sequence", "cycle", "frequency", "markov",
+    "penney-optimal", "random", "win-stay",
+]  # fmt: skip
+_REQUEST_IN_FORMAT_1 = {
+    "limit": "the setting (.*)",
+    "events": "the list of events()",
+    "game": 'the game of event "(.*)"',
+    "length": 'the match length or draw margin of event "(.*)"',
+    "repetitions": 'the number of repetitions of event "(.*)"',
+    "ranking": 'the ranking of event "(.*)"',
+    "schedule": 'the schedule of event "(.*)"',
+    "replays": 'the number of replays of event "(.*)"',
+    "field": 'the list of bots of event "(.*)"',
+    "source": 'the source of "(.*)"',
+}
+
+
+def _to_format_2(database: sqlite3.Connection) -> None:
+    """Format 1 told a plugin's bot by the text of its place, and keyed its request by English phrases."""
+    for table in ("entrants", "rejections"):
+        database.execute(f"ALTER TABLE {table} ADD COLUMN plugin TEXT NOT NULL DEFAULT ''")
+        database.execute(
+            f"UPDATE {table} SET plugin = substr(place, 9, length(place) - 9) WHERE place GLOB '<plugin *>'"
+        )
+    (phrases,) = map(json.loads, database.execute("SELECT request FROM tournament").fetchone())
+    request: dict[str, Any] = {
+        kind: {found[1]: value for phrase, value in phrases.items() if (found := re.fullmatch(pattern, phrase))}
+        for kind, pattern in _REQUEST_IN_FORMAT_1.items()
+    }
+    shipped = "WHERE plugin IN ('house', 'roshambo')"
+    for name, stored in database.execute(f"SELECT name, program FROM entrants {shipped}"):
+        program = json.loads(stored)
+        request["source"][name] = [re.sub(r"(/__init__)?\.py$", "", program["main"]), program["params"]]
+    request["source"] |= {name: None for (name,) in database.execute(f"SELECT name FROM rejections {shipped}")}
+    database.execute("UPDATE tournament SET request = ?", [json.dumps(request | {"house": _HOUSE_IN_FORMAT_1})])
+
+
+RESULTS_FORMAT = DatabaseFormat(
+    "an arena database", b"RPSL", "arena.store", (Migration(("tournament", "entrants", "rejections"), _to_format_2),)
+)

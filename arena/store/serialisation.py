@@ -1,0 +1,96 @@
+"""The JSON in a results folder. Every key is spelled out here, so that renaming a field changes no file."""
+
+import json
+
+from arena.games import MatchRules, from_record, to_record
+from arena.records import Chart, Event, Limits, Program, Ranking
+
+
+def dump_limits(limits: Limits) -> str:
+    return json.dumps(
+        {
+            "move_time": limits.move_time,
+            "match_time": limits.match_time,
+            "memory": limits.memory,
+            "lockstep": limits.lockstep,
+            "trusted": limits.trusted,
+        }
+    )
+
+
+def load_limits(text: str) -> Limits:
+    stored = json.loads(text)
+    return Limits(*(stored[key] for key in ("move_time", "match_time", "memory", "lockstep", "trusted")))
+
+
+def dump_program(program: Program) -> str:
+    return json.dumps(
+        {
+            "main": program.main,
+            "convention": program.convention,
+            "entry": program.entry,
+            "params": program.params,
+            "package": program.package,
+            "libraries": program.libraries,
+            "shareable": program.shareable,
+        }
+    )
+
+
+def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
+    stored = json.loads(text)
+    return Program(
+        stored["main"], tuple(files), stored["convention"], stored["entry"], stored["params"], stored["package"],
+        tuple(stored["libraries"]), stored["shareable"],
+    )  # fmt: skip
+
+
+def dump_event(event: Event) -> str:
+    rules, ranking = event.rules, event.ranking
+    length = {"rounds": rules.rounds, "draw_margin": rules.draw_margin, "best_of": rules.best_of}
+    return json.dumps(
+        {
+            "name": event.name,
+            "rules": {"game": to_record(rules.game), **length},
+            "repetitions": event.repetitions,
+            "ranking": {"win": ranking.win, "draw": ranking.draw, "loss": ranking.loss, "by": ranking.by},
+            "field": event.field,
+            "schedule": event.schedule,
+            "challenger": event.challenger,
+            "absent": event.absent,
+            "stages": event.stages,
+            "seeding": event.seeding,
+            "listed": event.listed,
+            "top": event.top,
+            "replays": event.replays,
+        }
+    )
+
+
+def load_event(text: str) -> Event:
+    stored = json.loads(text)
+    rules, ranking = stored["rules"], stored["ranking"]
+    return Event(
+        name=stored["name"],
+        rules=MatchRules(from_record(rules["game"]), rules["rounds"], rules["draw_margin"], rules["best_of"]),
+        repetitions=stored["repetitions"],
+        ranking=Ranking(ranking["win"], ranking["draw"], ranking["loss"], ranking["by"]),
+        field=tuple(stored["field"]),
+        schedule=stored["schedule"],
+        challenger=stored["challenger"],
+        absent=tuple(map(tuple, stored["absent"])),
+        stages=stored["stages"],
+        seeding=stored["seeding"],
+        listed=tuple(stored["listed"]),
+        top=stored["top"],
+        replays=stored["replays"],
+    )
+
+
+def dump_chart(chart: Chart) -> str:
+    return json.dumps({"order": chart.order, "stages": chart.stages})
+
+
+def load_chart(text: str) -> Chart:
+    stored = json.loads(text)
+    return Chart(tuple(stored["order"]), tuple(tuple(map(tuple, stage)) for stage in stored["stages"]))

@@ -1,0 +1,95 @@
+"""Deciding whether a results folder holds the tournament that is being asked for.
+
+A request holds all that decides the results, by kind and then by subject, such as `request["game"]["final"]`.
+A value of None matches any other. The keys are part of the stored format.
+"""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from arena import plugins
+from arena.errors import InputError
+from arena.games import to_record
+from arena.records import Entrant, Tournament
+from arena.store import Reader
+
+Request = dict[str, Any]
+_PHRASES = {
+    "seed": "the seed",
+    "limit": "the setting {}",
+    "events": "the list of events",
+    "game": 'the game of event "{}"',
+    "length": 'the match length or draw margin of event "{}"',
+    "repetitions": 'the number of repetitions of event "{}"',
+    "ranking": 'the ranking of event "{}"',
+    "schedule": 'the schedule of event "{}"',
+    "replays": 'the number of replays of event "{}"',
+    "field": 'the list of bots of event "{}"',
+    "source": 'the source of "{}"',
+}
+
+
+def request_of(proposal: Tournament, seeded: bool) -> Request:
+    limits, events = proposal.limits, proposal.events
+    request = {
+        "seed": {"": proposal.seed if seeded else None},
+        "limit": {
+            "move_time": limits.move_time,
+            "match_time": limits.match_time,
+            "memory": limits.memory,
+            "trusted": limits.trusted,
+        },
+        "events": {"": [event.name for event in events]},
+        "game": {e.name: to_record(e.rules.game) for e in events},
+        "length": {e.name: [e.rules.rounds, e.rules.best_of, e.rules.draw_margin] for e in events},
+        "repetitions": {e.name: e.repetitions for e in events},
+        "ranking": {
+            e.name: {"win": e.ranking.win, "draw": e.ranking.draw, "loss": e.ranking.loss, "by": e.ranking.by}
+            for e in events
+        },
+        "schedule": {e.name: [e.schedule, e.challenger, e.stages, e.seeding, e.listed, e.top] for e in events},
+        "replays": {e.name: e.replays_kept for e in events},
+        "field": {e.name: e.field for e in events},
+        "source": {bot.name: _identity(bot) for bot in proposal.entrants},
+        "house": _house_bots(),
+    }
+    return dict(json.loads(json.dumps(request)))
+
+
+def holds_request(folder: Path, request: Request) -> bool:
+    """Whether the folder holds this same tournament. Raises `InputError` if it holds anything in the way."""
+    if not Reader.finds_tournament(folder):
+        if os.path.exists(folder) and not os.path.isdir(folder):
+            raise InputError(f"{folder} is a file, not a folder; choose another --out")
+        return False
+    reader = Reader(folder)
+    stored = reader.request() | {"seed": {"": reader.tournament.seed}}
+    for kind, phrase in _PHRASES.items():
+        for subject, asked in request[kind].items():
+            if asked is not None and stored[kind].get(subject, "") not in (asked, None):
+                what = phrase.format(subject)
+                raise InputError(
+                    f"{folder} holds a different tournament ({what} is not the same); choose another --out"
+                )
+    return True
+
+
+def newer_house_bots(folder: Path | None) -> set[str]:
+    """The house bots added since the folder's tournament began, which "house" did not stand for then."""
+    if folder is None or not Reader.finds_tournament(folder):
+        return set()
+    return set(_house_bots()) - set(Reader(folder).request()["house"])
+
+
+def _house_bots() -> list[str]:
+    return sorted(name for name, bot in plugins.discover().bots.items() if bot.plugin == "house")
+
+
+def _identity(bot: Entrant) -> object:
+    """A bot that ships with the arena may change with an upgrade. The folder then plays its frozen source."""
+    if bot.origin.plugin in ("house", "roshambo"):
+        return [re.sub(r"(/__init__)?\.py$", "", bot.program.main), bot.program.params]
+    return bot.program.digest

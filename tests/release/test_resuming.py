@@ -1,0 +1,67 @@
+"""Each unfinished-* folder was begun by a release, and its matches.csv is how that release finished it."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import arena_house
+import pytest
+
+import arena
+from arena.league import conductor
+from arena.league.database import Database
+from arena.league.league import Arrangements, League
+
+HERE = Path(__file__).parent
+NOTEBOOK = """
+from arena import HandView
+
+def hunter(view: HandView) -> str:
+    return view.counters(view.theirs[-1])[0] if view.theirs else view.rng.choice(view.gestures)
+"""
+
+
+@pytest.fixture
+def changed_house(tmp_path, monkeypatch):
+    """The house after an upgrade: one bot rewritten, another's helper module broken, and one bot more."""
+    house = Path(shutil.copytree(arena_house.__path__[0], tmp_path / "site" / "arena_house"))
+    for name in ("markov.py", "newcomer.py"):
+        (house / name).write_text("def move(view):\n    return 'rock'\n")
+    (house / "champion" / "judge.py").write_text("Judge = None\n")
+    monkeypatch.syspath_prepend(house.parent)
+    monkeypatch.setattr(arena_house, "__path__", [str(house)])
+    monkeypatch.setattr(arena_house.__spec__, "submodule_search_locations", [str(house)])
+
+
+def resume(*more_bots):
+    exec(NOTEBOOK, notebook := {"__name__": "notebook"})
+    bots = [notebook["hunter"], "house", *more_bots]
+    return arena.run("old/old.toml", bots=bots, seed=1, out="old", jobs=1, progress=False)
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the stored function is Python 3.11 bytecode")
+@pytest.mark.usefixtures("changed_house")
+def test_a_released_run_with_a_notebook_function_resumes_after_the_house_bots_have_changed():
+    shutil.copytree(HERE / "unfinished-run-1", "old", ignore=shutil.ignore_patterns("*.csv"))
+    before = Path("old/arena.db").read_bytes()
+    assert not arena.load("old").finished
+    with pytest.raises(arena.InputError, match="the list of bots"):
+        resume("newcomer")
+    assert Path("old/arena.db").read_bytes() == before
+    assert resume().finished
+    assert Path("old/matches.csv").read_bytes() == (HERE / "unfinished-run-1" / "matches.csv").read_bytes()
+
+
+@pytest.mark.usefixtures("changed_house")
+def test_a_released_night_resumes_after_the_house_bots_have_changed():
+    folder = Path(shutil.copytree(HERE / "unfinished-night-1", "old"))
+    (database := Database(folder)).prepare()
+    League(database, Arrangements("")).start()
+    conductor.conduct(database, 1)
+    assert (folder / "nights/night-1/matches.csv").read_bytes() == (folder / "matches.csv").read_bytes()
+
+
+def test_a_house_bot_with_other_params_is_another_tournament(run):
+    run({"bot": "markov", "name": "m", "params": {"order": 1}}, "cycle", rounds=2, out="out")
+    with pytest.raises(arena.InputError, match='the source of "m"'):
+        run({"bot": "markov", "name": "m", "params": {"order": 2}}, "cycle", rounds=2, out="out")

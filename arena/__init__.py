@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from arena.api import load, run
     from arena.chances import odds, simulate
     from arena.errors import ArenaError, InputError
-    from arena.games import HandGame
+    from arena.games.hand import HandGame
     from arena.lab import compare, metrics
     from arena.plugins import hookimpl
     from arena.seat.views import CallingView, HandView
@@ -35,7 +35,7 @@ _MODULES = ("plots", "testing")
 _HOMES = {
     "ArenaError": "errors",
     "CallingView": "seat.views",
-    "HandGame": "games",
+    "HandGame": "games.hand",
     "HandView": "seat.views",
     "InputError": "errors",
     "Results": "analysis",

@@ -51,6 +51,8 @@ class Installed:
     warnings: list[Notice] = field(default_factory=list)
     unready: dict[str, PluginBot] = field(default_factory=dict)
     """Bots that lack an optional dependency. They are mentioned only to someone who asks for them."""
+    refused_games: dict[str, str] = field(default_factory=dict)
+    """Why each can't be played."""
 
 
 def discover() -> Installed:
@@ -70,7 +72,15 @@ def discover() -> Installed:
             installed.warnings.append(Notice(text))
         installed.bots.update({name: bot for name, bot in bots.items() if name not in taken and not bot.missing})
         installed.unready.update({name: bot for name, bot in bots.items() if bot.missing})
-        installed.games.update({name: game for name, game in games.items() if name not in taken})
+        for name, game in games.items():
+            if rule := _overridden_rule(game):
+                installed.refused_games[name] = why = (
+                    f'game "{name}" of plugin "{point.name}" overrides {rule}, but a game is played by its rules alone '
+                    "and not by a subclass's code; describe it with HandGame.from_rules"
+                )
+                installed.warnings.append(Notice(why))
+            elif name not in taken:
+                installed.games[name] = game
     return installed
 
 
@@ -86,6 +96,13 @@ def _offers(name: str, plugin: object) -> tuple[dict[str, PluginBot], dict[str, 
         raise TypeError("arena_games must give each game as an arena.HandGame")
     missing = str(next(iter(manager.hook.arena_missing()), ""))
     return {n: _bot(name, offer, missing) for n, offer in bots.items()}, games
+
+
+def _overridden_rule(game: Game) -> str:
+    """Results store a game as data, and play the game that the data describes."""
+    classes = [each for each in type(game).__mro__ if not each.__module__.startswith("arena.games.")]
+    rules = ("outcome", "payoffs", "matrix", "counters", "kind", "function")
+    return next((f"{each.__name__}.{rule}" for each in classes for rule in rules if rule in vars(each)), "")
 
 
 def _bot(plugin: str, offer: object, missing: str) -> PluginBot:

@@ -216,7 +216,7 @@ class Match:
     score: int
     verdict: int
     moves: bytes
-    """The rounds, as packed by `arena.games.transcript`; empty if the replay isn't kept."""
+    """The rounds, as packed by `Game.pack`; empty if the replay isn't kept."""
     a: Conduct
     b: Conduct
 

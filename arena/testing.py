@@ -2,19 +2,17 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from arena import plugins
 from arena.errors import InputError
-from arena.formats import IllegalMove
-from arena.games import CallingGame, HandGame, MatchRules, Round, RulesError
-from arena.records import Entrant, Limits, Rejection
+from arena.games import IllegalMove, MatchRules, with_options
+from arena.games.messages import BotSide, MatchSetup, referee_side
+from arena.records import Fault, Limits, Rejection
+from arena.referee.match_loop import play_matches
 from arena.referee.trusted import TrustedPlayer
 from arena.seat import wire
-from arena.seat.moves import read_call, read_gesture
 from arena.tournament.admission import why_absent
 from arena.tournament.files import find_game
 from arena.tournament.planning import only_bot
@@ -54,63 +52,41 @@ def play(
     the best reply. The bot runs in this process, so its prints show and a debugger can stop in it.
     """
     __tracebackhide__ = True
-    rules = find_game(os.fspath(game), Path(), plugins.discover().games)
-    options: dict[str, Any] = {k: v for k, v in {"length": length, "scoring": scoring}.items() if v is not None}
-    if unknown := options.keys() - set(rules.options):
-        raise InputError(f"{rules.name} has no {unknown.pop()}")
+    chosen = with_options(find_game(os.fspath(game)), length=length, scoring=scoring)
     if isinstance(entrant := only_bot({"bot": bot, "params": dict(params or {})}), Rejection):
         raise BotFault(entrant.reason)
+
+    def follow_script(view: Any) -> str | None:
+        return script[view.round] or (None if chosen.simultaneous else chosen.best_reply(view.opponent))
+
+    rules = MatchRules(chosen, len(script), 0)
+    match = referee_side(rules, [MatchSetup(f"deal {seed}", [1 if move else 0 for move in script])])
+    seating = wire.Seating(entrant.program, rules, (seed,), Limits(trusted=True), match.bot_side)
+    player = TrustedPlayer(seating, entrant.origin.place)
     try:
-        rules = replace(rules, **options)
-        seating = wire.Seating(entrant.program, MatchRules(rules, len(script), 0), (seed,), Limits(trusted=True))
-        player = TrustedPlayer(seating, entrant.origin.place)
-        try:
-            rounds = _rounds(player, entrant, rules, script, Random(f"deal {seed}"))
-        finally:
-            fault = player.leave().fault
-    except RulesError as error:
-        raise InputError(str(error)) from None
+        if started := player.start():
+            if why := why_absent(entrant, started, chosen):
+                raise InputError(f"{entrant.name} can't play {chosen.name} ({why}); pass another game=")
+            play_matches(match, player, _ScriptedPlayer(match.bot_side(rules, [(follow_script, Random())])))
     except IllegalMove as error:
         raise InputError(f"the script {str(error).replace('returned', 'holds', 1)}") from None
+    finally:
+        fault = player.leave().fault
+    rounds = chosen.unpack(match.completed()[0].moves)
     if fault:
         raise BotFault(f"{fault.kind} in round {len(rounds)}: {fault.summary}\n{fault.traceback}".rstrip())
     return Played([r.a for r in rounds], [r.outcome for r in rounds])
 
 
-def _rounds(
-    player: TrustedPlayer, entrant: Entrant, game: HandGame | CallingGame, script: Sequence[str | None], rng: Random
-) -> list[Round]:
-    if (started := player.start()) is None:
-        return []
-    if why := why_absent(entrant, started, game):
-        raise InputError(f"{entrant.name} can't play {game.name} ({why}); pass another game=")
-    rounds: list[Round] = []
-    for scripted in script:
-        last = rounds[-1] if rounds else None
-        if isinstance(game, HandGame):
-            played = _throw(player, game, last, read_gesture(scripted, game))
-        else:
-            played = _call(player, game, last, scripted and read_call(scripted, game, None), rng)
-        if played is None:
-            break
-        rounds.append(played)
-    return rounds
+class _ScriptedPlayer:
+    def __init__(self, side: BotSide) -> None:
+        self._side = side
 
+    def send(self, request: bytes) -> None:
+        self._request = request
 
-def _throw(player: TrustedPlayer, game: HandGame, last: Round | None, theirs: str) -> Round | None:
-    player.send(bytes([game.gestures.index(last.b) if last else 0]))
-    if (reply := player.receive()) is None:
-        return None
-    return Round(mine := game.gestures[reply[0]], theirs, "", game.outcome(mine, theirs))
+    def receive(self) -> bytes:
+        return self._side.answer(self._request)
 
-
-def _call(
-    player: TrustedPlayer, game: CallingGame, last: Round | None, theirs: str | None, rng: Random
-) -> Round | None:
-    facing, before = (game.calls.index(call) if call else wire.NO_CALL for call in (theirs, last and last.b))
-    player.send(wire.CALL_REQUEST.pack(facing, before, last.outcome if last else 0))
-    if (reply := player.receive()) is None:
-        return None
-    mine = game.calls[wire.CALL.unpack(reply)[0]]
-    theirs = theirs or game.best_reply(mine)
-    return Round(mine, theirs, deal := game.deal(rng, mine, theirs), game.outcome(mine, theirs, deal))
+    def accuse(self, fault: Fault) -> None:
+        raise InputError(f"the script {fault.message}")

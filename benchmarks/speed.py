@@ -23,7 +23,7 @@ from types import CodeType
 from typing import Any
 
 from arena import HandView
-from arena.games.catalogue import cyclic
+from arena.games.hand.classic import cyclic
 from benchmarks import field
 
 ROUNDS = 1000

@@ -1,4 +1,4 @@
-"""Write arena/games/card_book.py from the exact odds of every pair of calls. It takes a few minutes."""
+"""Write arena/games/penney/card_book.py from the exact odds of every pair of calls. It takes a few minutes."""
 
 import textwrap
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.games import HumbleNishiyama, card_odds
-from arena.games.calling import LENGTHS
+from arena.games.penney import HumbleNishiyama, card_odds
+from arena.games.penney.game import LENGTHS
 
 HEADER = '''"""Best play in the Humble-Nishiyama game, by scoring and length.
 

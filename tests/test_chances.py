@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.games import Penney, coin_odds
+from arena.games.penney import Penney, coin_odds
 
 CARDS = "humble-nishiyama"
 OUTCOMES = ["first_wins", "draw", "second_wins"]

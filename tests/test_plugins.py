@@ -41,3 +41,32 @@ def test_a_plugins_bot_is_run_only_in_its_own_process(command, install, write, t
     assert "+1000.0" in done.stdout
     assert 'Rejected lost: its plugin names the module "nowhere"' in done.stderr
     assert not (tmp_path / "imported").exists()
+
+
+SUBCLASSES = """
+import arena
+
+RULES = ["fire melts ice", "ice chills water", "water douses fire"]
+
+class Doubled(arena.HandGame):
+    def outcome(self, a, b, deal=""):
+        return 2 * super().outcome(a, b, deal)
+
+class Short(arena.HandGame):
+    default_rounds = 7
+
+@arena.hookimpl
+def arena_games():
+    return {"doubled": Doubled.from_rules("doubled", RULES), "short": Short.from_rules("short", RULES)}
+"""
+
+
+def test_a_plugins_game_is_refused_only_if_its_subclass_overrides_a_rule(command, install):
+    environment = install("pack", SUBCLASSES)
+    refused, played = (
+        command("run", "--game", game, "--bot", "cycle", "--bot", "constant", "--jobs", 1, env=environment)
+        for game in ("doubled", "short")
+    )
+    assert refused.returncode == 2
+    assert 'game "doubled" of plugin "pack" overrides Doubled.outcome' in refused.stderr
+    assert (played.returncode, "7 rounds a match" in played.stdout) == (0, True)

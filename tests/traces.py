@@ -5,7 +5,6 @@ import time
 
 import psutil
 
-from arena.games import transcript
 from arena.store import Reader
 
 
@@ -16,7 +15,7 @@ def matches_of(results):
     for row in results.matches.itertuples():
         yield (
             row,
-            transcript.unpack(games[row.event], reader.match(row.event, row.bot_a, row.bot_b, row.repetition).moves),
+            games[row.event].unpack(reader.match(row.event, row.bot_a, row.bot_b, row.repetition).moves),
         )
 
 

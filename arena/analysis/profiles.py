@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis import rounds
-from arena.analysis.habits import CallingHabits, HandHabits
-from arena.games import HandGame
 from arena.records import Event
 from arena.store import Reader
 from arena.text import count
@@ -36,8 +34,7 @@ def profiles(
     reader: Reader, event: Event, bots: Sequence[str], wins: pd.DataFrame, faults: pd.DataFrame
 ) -> dict[str, Profile]:
     """`wins` are the event's significant wins."""
-    game = event.rules.game
-    habits = {bot: HandHabits(game) if isinstance(game, HandGame) else CallingHabits(game) for bot in bots}
+    habits = {bot: event.rules.game.habits() for bot in bots}
     for side in rounds.sides(reader, event, bots if len(bots) == 1 else (), sample=True):
         if side.bot in habits:
             habits[side.bot].add(side)

@@ -9,7 +9,6 @@ from arena.analysis import cycles, population, rating, rounds, standings, uncert
 from arena.analysis.fixtures import Fixtures
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
-from arena.games import CallingGame
 from arena.records import Chart, Event, Tournament
 from arena.schedules import schedule_of
 from arena.schedules.tally import Outcomes
@@ -102,7 +101,7 @@ class Results:
         if len(self.events) > 1:
             return self._of_each("luck")
         game, table = self._event.rules.game, self.standings[["event", "bot", "mean_score", "forfeits"]]
-        if isinstance(game, CallingGame) and self._event.replays_kept == self._event.repetitions:
+        if game.has_deal and self._event.replays_kept == self._event.repetitions:
             luck = table["bot"].map(rounds.luck(game, rounds.sides(self._reader, self._event)))
         else:
             table, luck = table.head(0), table["mean_score"].head(0)

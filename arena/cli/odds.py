@@ -38,9 +38,9 @@ def odds(
 ) -> None:
     """Work out a game's exact odds, best replies and best opening."""
     as_csv = wants_csv(output)
-    from arena.analysis.odds import exact
-    from arena.chances import ask
-    from arena.report.odds import print_csv, progress_bar, show_odds
+    from arena.probability.parsing import ask
+    from arena.probability.printing import print_csv, progress_bar, show_odds
+    from arena.probability.questions import exact
 
     given = {
         "game": game, "first": first, "second": second, "length": length, "scoring": scoring, "heads": heads,

@@ -22,8 +22,9 @@ def simulate(
     output: odds.Format = "text",
 ) -> None:
     """Estimate odds by playing many games, beside the exact values."""
-    from arena.chances import ask, play_out
-    from arena.report.odds import print_csv, show_simulation
+    from arena.chances import play_out
+    from arena.probability.parsing import ask
+    from arena.probability.printing import print_csv, show_simulation
     from arena.report.terminal import say
 
     given = {

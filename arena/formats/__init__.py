@@ -1,7 +1,7 @@
 """The conventions that bots are written in: how to recognise each, and how to play it as a native bot."""
 
 from arena.formats import freecodecamp, kaggle, native, notebook_object, pltw, rpscontest, udacity
-from arena.formats.convention import Bot, BotError, Convention, Copy, IllegalMove
+from arena.formats.convention import Bot, BotError, Convention, Copy
 
 # In order of precedence, for a file that could be read more than one way.
 CONVENTIONS: dict[str, Convention] = {
@@ -17,4 +17,4 @@ CONVENTIONS: dict[str, Convention] = {
     )
 }
 
-__all__ = ["CONVENTIONS", "Bot", "BotError", "Convention", "Copy", "IllegalMove"]
+__all__ = ["CONVENTIONS", "Bot", "BotError", "Convention", "Copy"]

@@ -1,7 +1,6 @@
 """What every convention provides, and what it is given to work with."""
 
 import inspect
-import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,7 +8,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from arena.formats.outline import Outline
-from arena.games import Game, HandGame
+from arena.games import Game
 from arena.text import suggestion
 
 CLASSIC = ("rock", "paper", "scissors")
@@ -17,13 +16,6 @@ CLASSIC = ("rock", "paper", "scissors")
 
 class BotError(Exception):
     """A bot is put together wrongly; the message tells its author how."""
-
-
-class IllegalMove(Exception):
-    """A bot returned something that isn't a move."""
-
-    def __init__(self, returned: object, advice: str) -> None:
-        super().__init__(f"returned {reprlib.repr(returned)}; {advice}")
 
 
 @dataclass(frozen=True)
@@ -103,6 +95,6 @@ def check_call(function: Any, call: str, arguments: tuple[None, ...], params: di
 
 def classic_only(outline: Outline, game: Game) -> str:
     """For conventions with no way to tell a bot of other gestures."""
-    if isinstance(game, HandGame) and set(game.gestures) == set(CLASSIC) and game.payoffs["paper"]["rock"] > 0:
+    if game.simultaneous and set(game.moves) == set(CLASSIC) and game.outcome("paper", "rock", "") > 0:
         return ""
     return "the format knows only rock, paper and scissors"

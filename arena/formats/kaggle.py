@@ -5,18 +5,9 @@ import numbers
 from typing import Any
 
 from arena.formats import kaggle_package
-from arena.formats.convention import (
-    Bot,
-    BotError,
-    Confidence,
-    Convention,
-    Copy,
-    IllegalMove,
-    Recognition,
-    check_call,
-)
+from arena.formats.convention import Bot, BotError, Confidence, Convention, Copy, Recognition, check_call
 from arena.formats.outline import Outline, Signature
-from arena.games import Game, HandGame
+from arena.games import Game, IllegalMove
 
 _FIELDS = {"lastOpponentAction", "signs", "episodeSteps", "remainingOverageTime"}
 _OBSERVATION = ("obs", "observation", "observations")
@@ -58,15 +49,17 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
     return Recognition(("",), Confidence.POSSIBLE) if possible else None
 
 
-def numbering(game: HandGame) -> list[str]:
+def numbering(game: Game) -> list[str]:
     """The gestures in Kaggle's order, where each beats those an odd number behind it; empty if none fits."""
-    order = ["rock" if "rock" in game.gestures else game.gestures[0]]
-    while len(order) < len(game.gestures):
+    gestures = game.moves
+    payoffs = {a: {b: game.outcome(a, b, "") for b in gestures} for a in gestures}
+    order = ["rock" if "rock" in gestures else gestures[0]]
+    while len(order) < len(gestures):
         fitting = (
             gesture
-            for gesture, pay in game.payoffs.items()
+            for gesture, pay in payoffs.items()
             if all(pay[earlier] == (-1) ** (len(order) - i + 1) for i, earlier in enumerate(order))
-            and all(pay[g] == -game.payoffs[order[-1]][g] for g in game.gestures if g not in (gesture, order[-1]))
+            and all(pay[g] == -payoffs[order[-1]][g] for g in gestures if g not in (gesture, order[-1]))
         )
         if (following := next(fitting, None)) is None:
             return []
@@ -75,7 +68,7 @@ def numbering(game: HandGame) -> list[str]:
 
 
 def sits_out(outline: Outline, game: Game) -> str:
-    return "" if isinstance(game, HandGame) and numbering(game) else "Kaggle's numbers can't express these rules"
+    return "" if game.simultaneous and numbering(game) else "Kaggle's numbers can't express these rules"
 
 
 class Struct(dict[str, Any]):
@@ -97,7 +90,7 @@ def start(copy: Copy) -> Bot:
         raise BotError("running the file defines no function")
     taken = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
     _check_agent(agent, entry, min(taken, 2), chosen=bool(copy.entry))
-    order = numbering(copy.game) if isinstance(copy.game, HandGame) else []
+    order = numbering(copy.game) if copy.game else []
     number = {gesture: position for position, gesture in enumerate(order)}
     configuration = Struct(
         signs=len(order),

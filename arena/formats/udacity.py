@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.formats.convention import CLASSIC, Bot, Convention, Copy, Recognition, check_call, classic_only
 from arena.formats.outline import Outline, Signature, last_name
-from arena.games import Game, HandGame
+from arena.games import Game
 
 
 def recognise(outline: Outline, entry: str) -> Recognition | None:
@@ -43,9 +43,9 @@ def _asks_a_person(outline: Outline, name: str, move: ast.AST) -> bool:
 def sits_out(outline: Outline, game: Game) -> str:
     """Its moves are words, so it can play any game whose other gestures its source names."""
     words = {word for text in outline.strings for word in re.findall(r"\w+", text.lower())}
-    if not classic_only(outline, game) or not isinstance(game, HandGame):
+    if not classic_only(outline, game):
         return ""
-    unknown = [gesture for gesture in game.gestures if gesture not in words and gesture not in CLASSIC]
+    unknown = [gesture for gesture in game.moves if gesture not in words and gesture not in CLASSIC]
     return f"the source never mentions {' or '.join(unknown[:2])}" if unknown else ""
 
 

@@ -1,21 +1,10 @@
-"""Rules, dealing and exact odds. Nothing here reads, writes or prints."""
+"""The `Game` interface, and the games. Nothing here reads, writes or prints."""
 
-from arena.games.calling import CallingGame, HumbleNishiyama, Penney
-from arena.games.catalogue import GAME_NAMES, Game, built_in, from_record, to_record
-from arena.games.hand import HandGame, RulesError
-from arena.games.match import MatchRules, Round
+from arena.games.catalogue import GAME_NAMES, built_in, check_option, from_record, to_record, with_options
+from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung
+from arena.games.match import MatchRules
 
 __all__ = [
-    "GAME_NAMES",
-    "CallingGame",
-    "Game",
-    "HandGame",
-    "HumbleNishiyama",
-    "MatchRules",
-    "Penney",
-    "Round",
-    "RulesError",
-    "built_in",
-    "from_record",
-    "to_record",
-]
+    "GAME_NAMES", "Game", "IllegalMove", "MatchRules", "Round", "RulesError", "Rung", "built_in", "check_option",
+    "from_record", "to_record", "with_options",
+]  # fmt: skip

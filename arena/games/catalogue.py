@@ -1,65 +1,46 @@
-"""The games that need no file or plugin, and the plain form in which any game is stored."""
+"""The list of games: finding one by name, setting its options, and rebuilding a stored one."""
 
 import re
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from arena.games.calling import CallingGame, HumbleNishiyama, Penney
-from arena.games.hand import MOST_GESTURES, HandGame, RulesError
+from arena.games.hand.classic import cyclic
+from arena.games.interface import Game, RulesError
+from arena.games.penney import HumbleNishiyama, Penney
 
-Game = HandGame | CallingGame
-
+GAMES: list[Game] = [cyclic(3), cyclic(5), Penney(), HumbleNishiyama()]
+"""With their default options. A new kind of game is registered by adding it here."""
 GAME_NAMES = ("rps", "rpsls", "rps7", "rps101", "penney", "humble-nishiyama")
 """What to offer someone who mistyped; every odd size between the two numbered ones exists too."""
 
-_KINDS: dict[str, type[Game]] = {game.kind: game for game in (HandGame, Penney, HumbleNishiyama)}
-
-_VERBS = {
-    ("scissors", "paper"): "cuts",
-    ("paper", "rock"): "covers",
-    ("rock", "lizard"): "crushes",
-    ("lizard", "spock"): "poisons",
-    ("spock", "scissors"): "smashes",
-    ("scissors", "lizard"): "decapitates",
-    ("lizard", "paper"): "eats",
-    ("paper", "spock"): "disproves",
-    ("spock", "rock"): "vaporizes",
-    ("rock", "scissors"): "crushes",
-}
-
-
-def cyclic(size: int) -> HandGame:
-    """The fair game of `size` gestures, in which the classic five keep their rules and verbs."""
-    if size % 2 == 0 or not 3 <= size <= MOST_GESTURES:
-        raise RulesError(f"a fair game has an odd number of gestures from 3 to {MOST_GESTURES}, not {size}")
-    extras = [f"g{number}" for number in range(6, size + 1)]
-    # Round this circle, each gesture beats those an odd number of steps behind it.
-    circle = ["rock", "paper", "scissors", "spock", "lizard", *extras][:size]
-    pairs = [(circle[i], circle[i - step]) for i in range(size) for step in range(1, size, 2)]
-    return HandGame(
-        name={3: "rps", 5: "rpsls"}.get(size, f"rps{size}"),
-        gestures=("rock", "paper", "scissors", "lizard", "spock", *extras)[:size],
-        rules=tuple((winner, _VERBS.get((winner, loser), "beats"), loser) for winner, loser in pairs),
-    )
-
 
 def built_in(name: str) -> Game | None:
-    """The game of that name with its default options, if there is one."""
-    name = {"rps": "rps3", "rpsls": "rps5"}.get(name.lower(), name.lower())
-    if sized := re.fullmatch(r"rps-?([0-9]{1,9})", name):
+    if sized := re.fullmatch(r"rps-?([0-9]{1,9})", name.lower()):
         return cyclic(int(sized[1]))
-    return next((game for game in (Penney(), HumbleNishiyama()) if game.name == name), None)
+    return next((game for game in GAMES if game.name == name.lower()), None)
+
+
+def with_options(game: Game, **given: Any) -> Game:
+    """The game with these options set. One that is None keeps its value."""
+    options = {key: value for key, value in given.items() if value is not None}
+    for key in options:
+        check_option(key, [game])
+    return replace(game, **options) if options else game  # type: ignore[type-var]
+
+
+def check_option(key: str, games: Sequence[Game]) -> None:
+    """Refuse an option that none of these games has."""
+    if not any(key in game.options for game in games):
+        owner = next(game for game in GAMES if key in game.options)
+        whole_family = all(key in game.options for game in GAMES if game.family == owner.family)
+        owners = owner.family if whole_family else owner.name
+        raise RulesError(f"{key} is a setting of {owners}, and not of {games[0].name}")
 
 
 def to_record(game: Game) -> dict[str, Any]:
-    """The game as JSON-ready data, whole, so that results open without its rules file or plugin."""
-    return {"kind": game.kind, **asdict(game)}
+    return {"kind": game.kind, **game.to_record()}
 
 
 def from_record(record: dict[str, Any]) -> Game:
-    """The game that `to_record` described."""
-    return _KINDS[record["kind"]](**{key: _frozen(value) for key, value in record.items() if key != "kind"})
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    return {game.kind: game for game in GAMES}[record["kind"]].from_record(record)

@@ -3,19 +3,9 @@
 from dataclasses import dataclass
 from math import sqrt
 
-from arena.games.catalogue import Game
+from arena.games.interface import Game
 
 REPLAYS_PER_ROUND = 20
-
-
-@dataclass(frozen=True)
-class Round:
-    """The two moves, the flips or cards if the game has any, and +1, 0 or -1 for the first bot."""
-
-    a: str
-    b: str
-    deal: str
-    outcome: int
 
 
 @dataclass(frozen=True)
@@ -40,10 +30,10 @@ class MatchRules:
         replays = REPLAYS_PER_ROUND * of if max_replays is None else max_replays
         return cls(game, of + replays, 0, of)
 
-    def decided(self, wins: int, losses: int, ties: int) -> bool:
-        """Whether a best-of match is over: one bot has its majority, or a tie came with no replay left."""
+    def is_over(self, wins: int, losses: int, ties: int) -> bool:
+        """A best-of match ends when one bot has its majority, or when a tie comes with no replay left."""
         if self.best_of is None:
-            return False
+            return wins + losses + ties >= self.rounds
         return max(wins, losses) > self.best_of // 2 or ties > self.rounds - self.best_of
 
     def rounds_forfeited(self, played: int, rival_wins: int) -> int:

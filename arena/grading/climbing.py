@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from tqdm import tqdm
 
-from arena.grading.ladder import Rung, Showing
-from arena.records import Entrant, Fixture, Tournament
-from arena.referee import Launcher, play_fixture
+from arena.grading.ladder import GradedOpponent, Showing
+from arena.records import Entrant, Match, Tournament
 from arena.store.reading import MATCH_COLUMNS, Row
+from arena.tournament.ladder import play_ladder
 from arena.tournament.running import fixture_of
 from arena.tournament.workers import Workers
 
@@ -32,7 +32,7 @@ class Climbs:
 def climb(
     tournament: Tournament,
     bots: Sequence[Entrant],
-    rungs: Sequence[Rung],
+    rungs: Sequence[GradedOpponent],
     stored: Iterable[Row],
     workers: Workers,
     progress: bool = False,
@@ -40,7 +40,7 @@ def climb(
     """A pairing played now is seated and seeded as the tournament would have, so it gives the same matches."""
     meetings = [(bot, rung) for bot in bots for rung in rungs if bot.name in rung.event.field]
     fixtures = [
-        fixture_of(tournament, rung.event, *sorted((bot, rung.opponent), key=lambda side: side.name))
+        fixture_of(tournament, rung.event, *sorted((bot, rung.entrant), key=lambda side: side.name))
         for bot, rung in meetings
     ]
     entered = {id(entrant) for entrant in tournament.entrants}
@@ -50,26 +50,23 @@ def climb(
     for row in stored:
         if (at := known.get(_PAIRING(row))) is not None:
             outcomes.setdefault(at, []).append(_OUTCOME(row))
-    waiting = [(at, fixture) for at, fixture in enumerate(fixtures) if at not in outcomes]
+    waiting = [at for at in range(len(fixtures)) if at not in outcomes]
     if waiting:
-        with closing(workers.map(_play, waiting)) as results:
-            outcomes |= dict(
-                iter(tqdm(results, "Playing", len(waiting), False, unit=" fixtures", delay=2, disable=not progress))
-            )
+        with closing(play_ladder([replace(fixtures[at], replays=0) for at in waiting], workers)) as results:
+            bar = tqdm(results, "Playing", len(waiting), False, unit=" fixtures", delay=2, disable=not progress)
+            outcomes |= {waiting[at]: list(map(_outcome, matches)) for at, matches in bar}
     showings: dict[str, list[Showing]] = {bot.name: [] for bot in bots}
     for at, (bot, rung) in enumerate(meetings):
         showings[bot.name].append(_added_up(rung, outcomes[at], first=fixtures[at].a is bot))
     return Climbs(showings, len(waiting))
 
 
-def _play(position: int, fixture: Fixture, launcher: Launcher) -> tuple[int, list[Outcome]]:
-    return position, [
-        (m.rounds, m.score, m.a.fault.summary if m.a.fault else None, m.b.fault.summary if m.b.fault else None)
-        for m in play_fixture(fixture, launcher).matches
-    ]
+def _outcome(match: Match) -> Outcome:
+    fault_a, fault_b = (side.fault.summary if side.fault else None for side in (match.a, match.b))
+    return match.rounds, match.score, fault_a, fault_b
 
 
-def _added_up(rung: Rung, outcomes: list[Outcome], first: bool) -> Showing:
+def _added_up(rung: GradedOpponent, outcomes: list[Outcome], first: bool) -> Showing:
     rounds, scores, faults_a, faults_b = zip(*outcomes, strict=True)
     faults = [fault for fault in (faults_a if first else faults_b) if fault is not None]
     score = sum(scores) if first else -sum(scores)

@@ -6,44 +6,36 @@ from math import sqrt
 
 from arena.errors import InputError
 from arena.grading.rubric import Rubric
-from arena.records import Entrant, Event, Tournament
+from arena.records import Event, Tournament
 from arena.referee import check_entry
 from arena.text import suggestion
 from arena.tournament.admission import why_absent
-from arena.tournament.checkup import LADDER
-from arena.tournament.planning import only_bot
+from arena.tournament.ladder import Opponent, opponents
 from arena.tournament.workers import Workers
 
 DEVIATIONS = 3
 """Random play gets this far ahead against one opponent in about 740."""
 
-_NO_TEST = {("move", "random")}
-"""Every bot draws with these in the long run."""
-_ONLY_TO_HOLD = {("choose", "counter-sequence"), ("choose", "penney-optimal")}
-"""Perfect play is within luck of these, so a draw with them earns the marks."""
-_NOT_USUAL = {("choose", "frequency"), ("choose", "penney-optimal")}
-"""Good play ends close to the margin of luck against these, which would make their marks a lottery."""
-
 
 @dataclass(frozen=True)
-class Rung:
-    """`share` is its part of the marks for opponents."""
-
-    event: Event
-    name: str
-    opponent: Entrant
+class GradedOpponent(Opponent):
     share: float
+    """Its part of the marks for opponents."""
+
+    @property
+    def name(self) -> str:
+        return self.rung.bot
 
     @property
     def draw_will_do(self) -> bool:
-        return (self.event.rules.game.function, self.name) in _ONLY_TO_HOLD
+        return self.rung.goal == "draw"
 
 
 @dataclass(frozen=True)
 class Showing:
     """One bot's matches against a rung, added up."""
 
-    rung: Rung
+    rung: GradedOpponent
     matches: int
     rounds: int
     score: int
@@ -77,42 +69,28 @@ def graded_events(tournament: Tournament, rubric: Rubric) -> list[Event]:
     return chosen
 
 
-def rungs_of(tournament: Tournament, events: Sequence[Event], rubric: Rubric, workers: Workers) -> list[Rung]:
+def rungs_of(tournament: Tournament, events: Sequence[Event], rubric: Rubric, workers: Workers) -> list[GradedOpponent]:
     """The events count equally, and within each the opponents count by their weights."""
     rungs = []
     for event in events:
-        function = event.rules.game.function
-        usual = {name: 1.0 for name in LADDER[function] if (function, name) not in _NOT_USUAL}
+        usual = {rung.bot: 1.0 for rung in event.rules.game.ladder if rung.graded_by_default and rung.goal != "none"}
         asked = rubric.opponents or usual
-        bots = {name: _opponent(tournament, name) for name in asked if (function, name) not in _NO_TEST}
-        able = [name for name, bot in bots.items() if _plays(tournament, event, name, bot, workers)]
+        able = [o for o in opponents(tournament, event, list(asked)) if _is_a_test(tournament, o, workers)]
         if not able:
             raise InputError(
                 f"none of the rubric's opponents can be beaten at {event.name}; add one of "
-                f"{', '.join(name for name in usual if (function, name) not in _NO_TEST)}, or leave that event out"
+                f"{', '.join(usual)}, or leave that event out"
             )
-        weight = sum(asked[name] for name in able) * len(events)
-        rungs += [Rung(event, name, bots[name], asked[name] / weight) for name in able]
+        weight = sum(asked[o.rung.bot] for o in able) * len(events)
+        rungs += [GradedOpponent(event, o.rung, o.entrant, asked[o.rung.bot] / weight) for o in able]
     return rungs
 
 
-def _opponent(tournament: Tournament, name: str) -> Entrant:
-    """The tournament's frozen copy of an installed bot, if it has one. A student's bot of that name is not one."""
-    installed = only_bot(name)
-    if not isinstance(installed, Entrant):
-        raise InputError(f'the opponent "{name}" can\'t play: {installed.reason}')
-
-    def identity(bot: Entrant) -> tuple[object, ...]:
-        return bot.origin, bot.program.main, bot.program.entry, bot.program.params
-
-    copies = [bot for bot in tournament.entrants if identity(bot) == identity(installed)]
-    return min(copies, key=lambda bot: bot.name != name, default=installed)
-
-
-def _plays(tournament: Tournament, event: Event, name: str, bot: Entrant, workers: Workers) -> bool:
-    if any(name in names for names in LADDER.values()):
-        return name in LADDER[event.rules.game.function]
+def _is_a_test(tournament: Tournament, opponent: Opponent, workers: Workers) -> bool:
+    game, bot = opponent.event.rules.game, opponent.entrant
+    if opponent.rung in game.ladder:
+        return opponent.rung.goal != "none"
     ((started, conduct),) = workers.map(check_entry, [(bot, tournament.limits)])
     if started is None:
-        raise InputError(f'the opponent "{name}" can\'t start: {conduct.fault.summary if conduct.fault else ""}')
-    return not why_absent(bot, started, event.rules.game)
+        raise InputError(f'the opponent "{bot.name}" can\'t start: {conduct.fault.summary if conduct.fault else ""}')
+    return not why_absent(bot, started, game)

@@ -2,13 +2,11 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from random import Random
 from typing import Any
 
-from arena import plugins
 from arena.errors import InputError
-from arena.games import Game, HandGame
+from arena.games import Game
 from arena.inperson.screen import Screen
 from arena.inperson.table import Reveal, Table
 from arena.inperson.terms import USUAL_GAME, Terms, public_game, terms_of
@@ -28,9 +26,9 @@ _PRINTED_LINES = 15
 
 def practise(bot: str | None, game: str | None, wishes: Mapping[str, Any], seed: str | None) -> None:
     """Play one match. `wishes` are the arguments of `terms_of`."""
-    games = [find_game(game, Path(), plugins.discover().games)] if game else _likely_games(wishes)
+    games = [find_game(game)] if game else _likely_games(wishes)
     terms_of(games[0], **wishes)
-    entrant = only_bot(bot or ("markov" if isinstance(games[0], HandGame) else "counter-sequence"))
+    entrant = only_bot(bot or games[0].usual_opponent)
     if isinstance(entrant, Rejection):
         raise InputError(f"{entrant.name} can't play: {entrant.reason}")
     with Workers(1) as workers:
@@ -96,7 +94,10 @@ def _play(table: Table, bot: Sparring, screen: Screen) -> None:
         if move is None:
             table.forfeit([seat], "left")
         else:
-            table.play(seat, move)
+            try:
+                table.play(seat, move)
+            except InputError as error:
+                say(f"{error}.", "yellow")
         for event in table.events[seen:]:
             if isinstance(event, Reveal):
                 screen.reveal(event)

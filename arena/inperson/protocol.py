@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import CallingGame, HandGame
 from arena.inperson.table import Forfeit, Reveal, Table
 from arena.inperson.terms import USUAL_GAME, Terms, public_game, terms_of
 from arena.inperson.typed import quoted
@@ -49,16 +48,16 @@ def write_terms(terms: Terms) -> str:
     """The terms in full, as `read_terms` reads them."""
     rules, game = terms.rules, terms.rules.game
     length = f"best-of={rules.best_of}" if rules.best_of else f"rounds={rules.rounds}"
-    options = f" length={game.length} scoring={game.scoring}" if isinstance(game, CallingGame) else ""
+    options = "".join(f" {key}={getattr(game, key)}" for key in _SETTINGS if key in game.options)
     return f"{game.name} {length} players={terms.players}{options}"
 
 
 def prompt(table: Table) -> str:
     """The line that asks for a move."""
     game = table.rules.game
-    if isinstance(game, HandGame):
-        return f"MOVE {' '.join(game.gestures)}"
-    return f"CALL {game.symbols} {game.length} {table.facing or SAT_OUT}"
+    if not game.symbols:
+        return f"MOVE {' '.join(game.moves)}"
+    return f"CALL {game.symbols} {len(game.moves[0])} {table.facing or SAT_OUT}"
 
 
 def news(event: Reveal | Forfeit, seat: int) -> Iterator[str]:

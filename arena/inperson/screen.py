@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from arena.errors import InputError
-from arena.games import CallingGame, HandGame
 from arena.inperson import art
 from arena.inperson.table import Forfeit, Reveal
 from arena.inperson.terms import Terms
@@ -18,11 +17,6 @@ from arena.text import inert
 _LONGEST_LINE = 4096
 _FAREWELLS = ("q", "quit", "exit", "bye")
 _MOST_DRAWN = 6
-_GOALS = {
-    "first": "The call that comes up first wins the round.",
-    "tricks": "A call takes a trick each time it comes up, and most tricks win the round.",
-    "cards": "A call that comes up takes the cards dealt since the last one did, and most cards win the round.",
-}
 _ROUND = {"win": ("You win the round.", "green"), "tie": ("A tie.", "yellow")}
 _MATCH = {
     "win": ("You win the match!", "bold green"),
@@ -39,20 +33,20 @@ class Screen:
     def opening(self) -> None:
         rivals = ", ".join(name for other, name in enumerate(self._names) if other != self._seat)
         say(f"You against {rivals}: {self._terms.title}", "bold")
-        if isinstance(game := self._game, HandGame):
-            menu = "  ".join(f"{number}\N{NO-BREAK SPACE}{name}" for number, name in enumerate(game.gestures, 1))
+        if not (game := self._game).symbols:
+            menu = "  ".join(f"{number}\N{NO-BREAK SPACE}{name}" for number, name in enumerate(game.moves, 1))
             for line in textwrap.wrap(menu, _width()):
                 say(line.replace("\N{NO-BREAK SPACE}", " "))
             say("Type a gesture, its first letters or its number; or help, or quit.")
         else:
-            say(_GOALS[game.scoring])
-            say(f"Call {game.length} of {' and '.join(game.symbols)}, such as {game.calls[1]}, or type quit.")
+            self._rules()
+            say(f"Call {len(game.moves[0])} of {' and '.join(game.symbols)}, such as {game.moves[1]}, or type quit.")
 
     def ask(self, facing: str | None) -> str | None:
         """Prompt until the player gives a legal move. None means that they have left."""
         if facing:
-            say(f"{self._names[1 - self._seat]} calls {facing}.")
-        while (text := _prompt("Your call: " if isinstance(self._game, CallingGame) else "Your throw: ")) is not None:
+            say(f"{self._names[1 - self._seat]} {self._game.verb}s {facing}.")
+        while (text := _prompt(f"Your {self._game.verb}: ")) is not None:
             try:
                 if (move := read_move(text, self._game)) != facing:
                     return move
@@ -103,16 +97,12 @@ class Screen:
         if len(shown) > _MOST_DRAWN:
             thrown = dict.fromkeys(move for _, move in shown)
             return [f"{move}: {', '.join(name for name, own in shown if own == move)}" for move in thrown]
-        draw = art.gesture if isinstance(self._game, HandGame) else art.symbols
+        draw = art.symbols if self._game.symbols else art.gesture
         return art.side_by_side([art.captioned(draw(move), name, move) for name, move in shown], _width())
 
     def _rules(self) -> None:
-        if isinstance(game := self._game, CallingGame):
-            say(_GOALS[game.scoring])
-            return
-        for gesture in game.gestures:
-            beaten = [f"{verb} {loser}" for winner, verb, loser in game.rules if winner == gesture]
-            say(f"{gesture.capitalize()} {', '.join(beaten)}.")
+        for sentence in self._game.explain():
+            say(sentence)
 
 
 def _width() -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from arena.errors import InputError
-from arena.games import CallingGame, HandGame, MatchRules, Round
+from arena.games import MatchRules, Round
 from arena.games.match import REPLAYS_PER_ROUND
 from arena.inperson.typed import read_move
 
@@ -45,7 +45,7 @@ def check_players(rules: MatchRules, players: int) -> None:
     """Refuse a table that can't play this game."""
     if not 2 <= players <= MOST_PLAYERS:
         raise InputError(f"players should be from 2 to {MOST_PLAYERS}, not {players}")
-    if players > 2 and isinstance(rules.game, CallingGame):
+    if players > rules.game.most_players:
         raise InputError(f"{rules.game.name} is for two players; a larger table needs a hand game, such as rpsls")
 
 
@@ -63,10 +63,12 @@ class Table:
         self.present = list(range(players))
         self.round = 0
         """The rounds settled so far."""
-        self._rng = rng
+        self._deal = rules.game.dealer(rng)
         self._contenders = list(self.present)
         self._held: dict[int, str] = {}
         self.reveals = 0
+        self._rounds: list[Round] = []
+        self._for_two = players == 2
         self._ties_stand = players == 2 and not rules.best_of
         self._replays_left = rules.rounds - rules.best_of if rules.best_of else REPLAYS_PER_ROUND * rules.rounds
 
@@ -80,14 +82,14 @@ class Table:
     def awaited(self) -> list[int]:
         """The seats that may move now."""
         waiting = [] if self.over else [seat for seat in self._contenders if seat not in self._held]
-        if isinstance(self.rules.game, CallingGame) and len(waiting) == 2:
+        if not self.rules.game.simultaneous and len(waiting) == 2:
             return [self.reveals % 2]
         return waiting
 
     @property
     def facing(self) -> str | None:
         """The call that the second caller has to answer. In a hand game nothing is shown early."""
-        return next(iter(self._held.values()), None) if isinstance(self.rules.game, CallingGame) else None
+        return None if self.rules.game.simultaneous else next(iter(self._held.values()), None)
 
     def held(self, seat: int) -> str | None:
         """The move that a seat has made and that is not yet revealed, for that seat's eyes alone."""
@@ -101,12 +103,7 @@ class Table:
 
     def rounds_of(self, seat: int) -> list[Round]:
         """A match for two so far, as one of them saw it."""
-        outcomes = {"win": 1, "tie": 0, "lose": -1}
-        return [
-            Round(event.moves[seat] or "", event.moves[1 - seat] or "", event.deal, outcomes[event.verdict(seat)])
-            for event in self.events
-            if isinstance(event, Reveal)
-        ]
+        return self._rounds if seat == 0 else [played.swapped() for played in self._rounds]
 
     def play(self, seat: int, text: str) -> str:
         """Take a move as it was typed, and give its proper name. A refused one raises `InputError`."""
@@ -114,8 +111,9 @@ class Table:
             why = "you have moved, and a move can't be changed" if seat in self._held else "it is not your turn"
             raise InputError("the match is over" if self.over else why)
         move = read_move(text, self.rules.game)
-        if move == self.facing:
-            raise InputError(f"{move} is your opponent's call; choose another")
+        if objection := self.rules.game.objection(move, self.facing, self.rounds_of(seat)):
+            why = f"{move} is your opponent's {self.rules.game.verb}" if move == self.facing else objection
+            raise InputError(f"{why}; choose another")
         self._held[seat] = move
         self._settle()
         return move
@@ -140,7 +138,9 @@ class Table:
         if len(self._held) < len(self._contenders):
             return
         game, moves = self.rules.game, dict(sorted(self._held.items()))
-        deal = "" if isinstance(game, HandGame) else game.deal(self._rng, moves[0], moves[1])
+        deal = self._deal(moves[0], moves[1]) if self._for_two else ""
+        if self._for_two:
+            self._rounds.append(Round(moves[0], moves[1], deal, game.outcome(moves[0], moves[1], deal)))
         points = {
             s: sum(m != own and game.outcome(own, m, deal) > 0 for m in moves.values()) for s, own in moves.items()
         }

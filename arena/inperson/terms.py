@@ -1,10 +1,10 @@
 """What a person may ask to play: a game, the length of the match and the size of the table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.errors import InputError
-from arena.games import GAME_NAMES, Game, MatchRules, RulesError, built_in
+from arena.games import GAME_NAMES, Game, MatchRules, built_in, with_options
 from arena.inperson.table import check_players
 from arena.inperson.typed import quoted
 from arena.text import count, suggestion
@@ -44,7 +44,7 @@ def terms_of(
             raise InputError(f"{name} should be from 1 to {LONGEST_MATCH}, not {number}")
     if best_of and best_of % 2 == 0:
         raise InputError(f"best-of should be an odd number, so that someone wins a majority, not {best_of}")
-    game = _with_options(game, length=length, scoring=scoring and scoring.lower())
+    game = with_options(game, length=length, scoring=scoring and scoring.lower())
     rules = MatchRules(game, rounds, 0) if rounds else MatchRules.best(game, best_of or USUAL_BEST_OF)
     check_players(rules, players := 2 if players is None else players)
     return Terms(rules, players)
@@ -53,20 +53,7 @@ def terms_of(
 @lru_cache(maxsize=128)
 def public_game(name: str) -> Game:
     """A game that a stranger may ask for: a built-in one, and never a file."""
-    try:
-        if game := built_in(name):
-            return game
-    except RulesError as error:
-        raise InputError(str(error)) from None
+    if game := built_in(name):
+        return game
     advice = suggestion(name, GAME_NAMES, f"the games are {', '.join(GAME_NAMES)}")
     raise InputError(f"unknown game {quoted(name)}{advice}")
-
-
-def _with_options(game: Game, **given: object) -> Game:
-    options = {key: value for key, value in given.items() if value is not None}
-    if unknown := [key for key in options if key not in game.options]:
-        raise InputError(f"{unknown[0]} is a setting of the Penney games, and not of {game.name}")
-    try:
-        return replace(game, **options) if options else game  # type: ignore[arg-type]
-    except RulesError as error:
-        raise InputError(str(error)) from None

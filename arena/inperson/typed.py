@@ -1,9 +1,7 @@
 """Reading what a person typed: a move or a name."""
 
 from arena.errors import InputError
-from arena.formats import IllegalMove
-from arena.games import CallingGame, Game, HandGame
-from arena.seat.moves import read_call
+from arena.games import Game, IllegalMove
 from arena.text import inert, shorten
 
 LONGEST_NAME = 24
@@ -12,7 +10,7 @@ _MOST_LISTED = 9
 
 def read_move(text: str, game: Game) -> str:
     """A gesture by its name, its number or a start that only it has; or a call, in any case."""
-    return _gesture(text, game) if isinstance(game, HandGame) else _call(text, game)
+    return _call(text, game) if game.symbols else _gesture(text, game)
 
 
 def read_name(text: str) -> str:
@@ -25,23 +23,23 @@ def quoted(text: str) -> str:
     return f'"{read_name(text)}"'
 
 
-def _gesture(text: str, game: HandGame) -> str:
+def _gesture(text: str, game: Game) -> str:
     word = " ".join(text.lower().split())
-    if word in game.gestures:
+    if word in game.moves:
         return word
-    numbered = [gesture for number, gesture in enumerate(game.gestures, 1) if word == str(number)]
-    meant = numbered or [gesture for gesture in game.gestures if word and gesture.startswith(word)]
+    numbered = [gesture for number, gesture in enumerate(game.moves, 1) if word == str(number)]
+    meant = numbered or [gesture for gesture in game.moves if word and gesture.startswith(word)]
     if len(meant) == 1:
         return meant[0]
     if meant:
         raise InputError(f"{quoted(text)} could be {' or '.join(meant[:3])}; type more of it")
-    listed = ", ".join(game.gestures[:_MOST_LISTED]) + ", ..." * (len(game.gestures) > _MOST_LISTED)
-    raise InputError(f"{quoted(text)} is not a gesture; type {listed}, or a number from 1 to {len(game.gestures)}")
+    listed = ", ".join(game.moves[:_MOST_LISTED]) + ", ..." * (len(game.moves) > _MOST_LISTED)
+    raise InputError(f"{quoted(text)} is not a gesture; type {listed}, or a number from 1 to {len(game.moves)}")
 
 
-def _call(text: str, game: CallingGame) -> str:
+def _call(text: str, game: Game) -> str:
     try:
-        return read_call(text, game, None)
+        return game.read_move(text)
     except IllegalMove:
-        advice = f"type {game.length} of the letters {' and '.join(game.symbols)}, such as {game.calls[1]}"
+        advice = f"type {len(game.moves[0])} of the letters {' and '.join(game.symbols)}, such as {game.moves[1]}"
         raise InputError(f"{quoted(text)} is not a call; {advice}") from None

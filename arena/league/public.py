@@ -4,17 +4,16 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from arena.games import HandGame, transcript
 from arena.league.database import Refusal
 from arena.league.live import Board, Live, Progress
 from arena.league.nights import Night, State
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate
 from arena.schedules import schedule_of
 from arena.schedules.knockout import stage_name
 from arena.schedules.schedule import pairing
 from arena.store import Reader
 from arena.text import inert
 
-MOST_ROUNDS_REPLAYED = 2000
 _CHART = (120, 32)
 
 Row = dict[str, Any]
@@ -98,12 +97,12 @@ def replay(night: Night, live: Live, names: Mapping[str, str], event: str, bots:
     if rules is None or match is None or not match.moves:
         raise Refusal("There is no such replay.", 404)
     side, game = 1 if first < second else -1, rules.game
-    rounds = transcript.unpack(game, match.moves)[:MOST_ROUNDS_REPLAYED]
+    rounds = narrate(game, match, side < 0, MOST_ROUNDS_IN_A_PAGE)
     return {
         "bots": bots,
-        "hand": isinstance(game, HandGame),
-        "rounds": [[*(r.a, r.b)[::side], side * r.outcome, game.tell(r.a, r.b, r.deal)] for r in rounds],
-        "cut": len(rounds) == MOST_ROUNDS_REPLAYED < match.rounds,
+        "hand": not game.symbols,
+        "rounds": rounds,
+        "cut": len(rounds) == MOST_ROUNDS_IN_A_PAGE < match.rounds,
         "score": side * match.score,
         "verdict": side * match.verdict,
         "forfeits": [conduct.fault and conduct.fault.kind for conduct in (match.a, match.b)[::side]],

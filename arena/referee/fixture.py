@@ -8,11 +8,12 @@ from typing import TypeVar
 
 from arena.errors import ArenaError
 from arena.games import MatchRules
+from arena.games.messages import CompletedRounds, MatchSetup, referee_side
 from arena.records import Conduct, Entrant, Fault, FaultKind, Fixture, FixtureResult, Limits, Match
-from arena.referee import tables
 from arena.referee.clock import watching
 from arena.referee.isolated import IsolatedPlayer
 from arena.referee.launching import Launcher
+from arena.referee.match_loop import play_directly, play_matches
 from arena.referee.player import Player
 from arena.referee.trusted import TrustedPlayer
 from arena.seat.wire import Seating, Started
@@ -48,7 +49,7 @@ def check_entry(entrant: Entrant, limits: Limits, launcher: Launcher) -> tuple[S
     """Start a bot as a match would, without playing it."""
 
     def attempt() -> tuple[Started | None, Conduct]:
-        with _seated([(entrant, Seating(entrant.program, None, (0,), limits))], 0, launcher) as (players, conduct):
+        with _seated([(entrant, Seating(entrant.program, None, (0,), limits))], launcher) as (players, conduct):
             started = players[0].start()
         return None if conduct[0].fault else started, conduct[0]
 
@@ -72,21 +73,21 @@ def _seed(fixture: Fixture, repetition: int, role: str) -> int:
 
 def _play_table(fixture: Fixture, repetitions: Sequence[int], launcher: Launcher) -> list[Match]:
     rules, width = fixture.rules, len(repetitions)
-    sides = [
-        (bot, Seating(bot.program, rules, tuple(_seed(fixture, r, role) for r in repetitions), fixture.limits))
-        for bot, role in ((fixture.a, "a"), (fixture.b, "b"))
-    ]
-    dealings = [tables.Dealing(_seed(fixture, r, "deal"), opener=r % 2) for r in repetitions]
-    with _seated(sides, tables.reply_size(rules, width), launcher) as ((a, b), conduct):
-        started = [a.start(), b.start()]
-        played = tables.play(rules, a, b, dealings, rules.rounds if all(started) else 0)
+    matches = referee_side(rules, [MatchSetup(_seed(fixture, r, "deal"), (r % 2, 1 - r % 2)) for r in repetitions])
+    sides = []
+    for bot, role in ((fixture.a, "a"), (fixture.b, "b")):
+        seeds = tuple(_seed(fixture, r, role) for r in repetitions)
+        sides.append((bot, Seating(bot.program, rules, seeds, fixture.limits, matches.bot_side)))
+    with _seated(sides, launcher) as ((a, b), conduct):
+        if all([a.start(), b.start()]) and not (width > 1 and play_directly(matches, a, b)):
+            play_matches(matches, a, b)
     shares = [replace(whole, seconds=whole.seconds / width) for whole in conduct]
-    return [_scored(rules, r, match, *shares) for r, match in zip(repetitions, played, strict=True)]
+    return [_scored(rules, r, match, *shares) for r, match in zip(repetitions, matches.completed(), strict=True)]
 
 
 @contextmanager
 def _seated(
-    sides: Sequence[tuple[Entrant, Seating]], reply_size: int, launcher: Launcher
+    sides: Sequence[tuple[Entrant, Seating]], launcher: Launcher
 ) -> Iterator[tuple[list[Player], list[Conduct]]]:
     """The players, and a list that holds their conduct once they have left."""
     players: list[Player] = []
@@ -100,17 +101,17 @@ def _seated(
             if seating.limits.trusted:
                 players.append(TrustedPlayer(seating, entrant.origin.place))
             else:
-                players.append(IsolatedPlayer(seating, reply_size, launcher))
+                players.append(IsolatedPlayer(seating, launcher))
             stack.callback(leave, players[-1])
         if clocks := [player.clock for player in players if isinstance(player, IsolatedPlayer)]:
             stack.enter_context(watching(clocks))
         yield players, conduct
 
 
-def _scored(rules: MatchRules, repetition: int, played: tables.Played, a: Conduct, b: Conduct) -> Match:
+def _scored(rules: MatchRules, repetition: int, played: CompletedRounds, a: Conduct, b: Conduct) -> Match:
     """A fault forfeits the match and the rounds left. When both bots fault, neither gets them."""
     a, b = (replace(c, fault=replace(c.fault, round=played.rounds)) if c.fault else c for c in (a, b))
-    score = played.wins - played.losses
+    score = played.score
     if not (a.fault or b.fault):
         return Match(repetition, played.rounds, score, rules.verdict(score), played.moves, a, b)
     verdict = bool(b.fault) - bool(a.fault)
@@ -131,4 +132,5 @@ def _forfeited(rules: MatchRules, repetition: int, last: Match, sides: tuple[str
         message = f"not played, after running out of time in {PATIENCE} matches in a row against this opponent"
         return Conduct(replace(fault, message=message)) if fault and side in sides else Conduct()
 
-    return _scored(rules, repetition, tables.UNPLAYED, conduct("a", last.a.fault), conduct("b", last.b.fault))
+    unplayed = CompletedRounds(0, 0, 0, 0, rules.game.pack([]))
+    return _scored(rules, repetition, unplayed, conduct("a", last.a.fault), conduct("b", last.b.fault))

@@ -3,6 +3,7 @@
 import os
 import pickle
 import re
+import select
 import signal
 import sys
 import tempfile
@@ -15,12 +16,12 @@ from arena.errors import ArenaError
 from arena.records import Conduct, Fault, FaultKind
 from arena.referee.clock import Clock
 from arena.referee.launching import Launcher
+from arena.referee.player import GARBLED
 from arena.referee.precompiling import precompiled
 from arena.seat import wire
 from arena.seat.blame import own_file
 from arena.seat.confine import OUTPUT_BYTES
 
-GARBLED = Fault(FaultKind.ILLEGAL_MOVE, "wrote something other than a move to its connection with the referee")
 _DUMP = re.compile(r"(Fatal Python error: .*\n\n|Windows fatal exception: .*\n\n)?Stack \(most recent call first\):\n")
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,7}) in ')
 
@@ -28,10 +29,10 @@ _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,7}) in ')
 class IsolatedPlayer:
     """Reads block with no timeout, which is fastest: the clock ends a wait by killing the process."""
 
-    def __init__(self, seating: wire.Seating, reply_size: int, launcher: Launcher) -> None:
+    def __init__(self, seating: wire.Seating, launcher: Launcher) -> None:
         self._seating = seating = replace(seating, code=precompiled(seating.program))
-        self._reply_size = reply_size
-        self._most = reply_size + len(wire.REPORT) + wire.LENGTH.size
+        self._reply_size = seating.bot_side.reply_size(len(seating.seeds))
+        self._most = self._reply_size + len(wire.REPORT) + wire.LENGTH.size
         self._fault: Fault | None = None
         self._hung_up = False
         self._log = _new_log()
@@ -69,11 +70,22 @@ class IsolatedPlayer:
     def send(self, request: bytes) -> None:
         self.clock.turn += 1
         try:
-            write(self._requests, request)
+            if (sent := write(self._requests, request)) < len(request):
+                self._send_rest(memoryview(request)[sent:])
         except BlockingIOError:
             self.clock.verdict = GARBLED
         except OSError:
             return  # The process is gone, and the next read will say why.
+
+    def _send_rest(self, rest: memoryview) -> None:
+        """A long request goes in parts, as the bot reads it. A bot that answers first is not reading."""
+        self.clock.awaited = True
+        ready = select.poll()
+        ready.register(self._requests, select.POLLOUT)
+        ready.register(self._replies, select.POLLIN)
+        while rest:
+            ready.poll()
+            rest = rest[write(self._requests, rest) :]
 
     def receive(self) -> bytes | None:
         clock = self.clock

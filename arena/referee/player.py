@@ -2,24 +2,28 @@
 
 from typing import Protocol
 
-from arena.records import Conduct, Fault
+from arena.records import Conduct, Fault, FaultKind
 from arena.seat.wire import Started
 
+GARBLED = Fault(FaultKind.ILLEGAL_MOVE, "wrote something other than a move to its connection with the referee")
 
-class Player(Protocol):
-    """One side of a table. After a fault, `receive` gives None and `leave` tells what happened."""
 
-    def start(self) -> Started | None:
-        """Load the bot."""
+class Mover(Protocol):
+    """All that the match loop uses."""
 
     def send(self, request: bytes) -> None:
         """Ask for the next moves."""
 
     def receive(self) -> bytes | None:
-        """The moves asked for: as many bytes as the table expects, but not yet known to be legal."""
+        """The moves asked for, of the right size but not yet known to be legal; or None after a fault."""
 
     def accuse(self, fault: Fault) -> None:
-        """Record a fault that the table found."""
+        """Record a fault that the referee found."""
+
+
+class Player(Mover, Protocol):
+    def start(self) -> Started | None:
+        """Load the bot."""
 
     def leave(self) -> Conduct:
         """End the bot, and say how it behaved."""

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from arena.games import CallingGame, HandGame, MatchRules, Round
+from arena.games import MatchRules, Round
+from arena.games.messages import decode_reply, encode_request
 from arena.records import Conduct, Limits, Program
-from arena.referee import tables
 from arena.referee.clock import watching
-from arena.referee.isolated import GARBLED, IsolatedPlayer
+from arena.referee.isolated import IsolatedPlayer
 from arena.referee.launching import Launcher
+from arena.referee.player import GARBLED
 from arena.seat import wire
 
 
@@ -20,21 +21,19 @@ class Sparring:
         self.conduct = Conduct()
         self._player, self._game = player, rules.game
         self._playing = False
-        self._moves = 0
+        self._past: list[Round] = []
 
     def move(self, last: Round | None, facing: str | None = None) -> str | None:
         """The next move, or None after a fault. In `last`, the round before, the bot is `a`."""
         if not self._playing:
             return None
-        game = self._game
-        self._player.send(
-            _throw_request(game, last) if isinstance(game, HandGame) else _call_request(game, last, facing)
-        )
+        if last:
+            self._past.append(last)
+        self._player.send(encode_request([(last, facing)]))
         if (reply := self._player.receive()) is not None:
-            legal, position = game.gestures if isinstance(game, HandGame) else game.calls, int.from_bytes(reply)
-            if position < len(legal) and legal[position] != facing:
-                self._moves += 1
-                return legal[position]
+            (move,) = decode_reply(self._game, reply)
+            if move and not self._game.objection(move, facing, self._past):
+                return move
             self._player.accuse(GARBLED)
         self._playing = False
         return None
@@ -44,13 +43,13 @@ class Sparring:
 
     def _leave(self) -> None:
         conduct = self._player.leave()
-        self.conduct = replace(conduct, fault=conduct.fault and replace(conduct.fault, round=self._moves))
+        self.conduct = replace(conduct, fault=conduct.fault and replace(conduct.fault, round=len(self._past)))
 
 
 @contextmanager
 def sparring(program: Program, rules: MatchRules, seed: int, limits: Limits, launcher: Launcher) -> Iterator[Sparring]:
     """Start a bot that has a function for this game, and end its process on the way out."""
-    player = IsolatedPlayer(wire.Seating(program, rules, (seed,), limits), tables.reply_size(rules, 1), launcher)
+    player = IsolatedPlayer(wire.Seating(program, rules, (seed,), limits), launcher)
     bot = Sparring(player, rules)
     try:
         with watching([player.clock]):
@@ -58,12 +57,3 @@ def sparring(program: Program, rules: MatchRules, seed: int, limits: Limits, lau
             yield bot
     finally:
         bot._leave()
-
-
-def _throw_request(game: HandGame, last: Round | None) -> bytes:
-    return bytes([game.gestures.index(last.b) if last else 0])
-
-
-def _call_request(game: CallingGame, last: Round | None, facing: str | None) -> bytes:
-    now, before = (game.calls.index(call) if call else wire.NO_CALL for call in (facing, last.b if last else None))
-    return wire.CALL_REQUEST.pack(now, before, last.outcome if last else 0)

@@ -13,11 +13,12 @@ from time import perf_counter
 from types import ModuleType
 from typing import TypeVar
 
+from arena.games.messages import BotSide
 from arena.records import Conduct, Fault
 from arena.referee.precompiling import precompiled
 from arena.seat import wire
 from arena.seat.loading import brings_files, lay_out
-from arena.seat.seats import Seat, Sitting
+from arena.seat.seats import Sitting
 
 T = TypeVar("T")
 
@@ -37,8 +38,8 @@ class TrustedPlayer:
         self._request = b""
 
     @property
-    def seat(self) -> Seat:
-        return self._sitting.seat
+    def bot_side(self) -> BotSide:
+        return self._sitting.bot_side
 
     def start(self) -> wire.Started | None:
         try:
@@ -51,7 +52,7 @@ class TrustedPlayer:
         self._request = request
 
     def receive(self) -> bytes | None:
-        play, began = self._sitting.seat.play, perf_counter()
+        play, began = self._sitting.bot_side.answer, perf_counter()
         try:
             reply = self._at_home(partial(play, self._request)) if self._folder else play(self._request)
         except BaseException as error:

@@ -7,7 +7,6 @@ from itertools import accumulate
 import pandas as pd
 
 from arena.analysis import Results
-from arena.games import transcript
 from arena.records import Event, Match
 from arena.store import Reader
 
@@ -90,7 +89,7 @@ def _comeback(won: pd.DataFrame, reader: Reader, event: Event) -> tuple[int, int
     most = min(_MOST_SEARCHED, max(1, _MOST_ROUNDS_SEARCHED // event.rules.rounds))
     for row in won.nsmallest(most, "margin").index:
         _, match = _stored(won, row, reader, event)
-        running = accumulate(match.verdict * r.outcome for r in transcript.unpack(event.rules.game, match.moves))
+        running = accumulate(match.verdict * r.outcome for r in event.rules.game.unpack(match.moves))
         deficits.append((-min(running, default=0), int(row)))
     return max(deficits)
 

@@ -18,18 +18,17 @@ from matplotlib.figure import Figure
 
 from arena.analysis import Results
 from arena.errors import InputError
-from arena.games import Game, HandGame, transcript
-from arena.records import Event, Match
+from arena.records import Event
 from arena.report import figures, tables
 from arena.report.discretion import Discretion
 from arena.report.lettering import Lettering
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate
 from arena.report.notable import notable_matches
 from arena.schedules import schedule_of
 from arena.store import Reader
 from arena.text import count, inert
 
 FILE = "report.html"
-MOST_ROUNDS_REPLAYED = 2000
 _SIGNATURE = b'<meta name="generator" content="arena report">'
 
 
@@ -107,8 +106,7 @@ def _figure(value: float, form: str = "+z,.1f") -> str:
 
 def _section(results: Results, reader: Reader, event: Event, discretion: Discretion) -> dict[str, Any]:
     """What the templates need of one event."""
-    section = {"event": event, "results": results, "hand": isinstance(event.rules.game, HandGame)}
-    section |= {"schedule": schedule_of(event)}
+    section = {"event": event, "results": results, "schedule": schedule_of(event)}
     if results.matches.empty:
         return section
     bots = list(results.standings["bot"])
@@ -120,14 +118,9 @@ def _section(results: Results, reader: Reader, event: Event, discretion: Discret
         "pairings": tables.pairings(results),
         "causes": tables.causes(results.faults),
         "pictures": dict(_pictures(results, Lettering.of(bots, map(discretion.name, bots), in_browser=True))),
-        "replays": [(notable, _rounds(event.rules.game, notable.match)) for notable in notables],
-        "most_replayed": MOST_ROUNDS_REPLAYED,
+        "replays": [(each, narrate(event.rules.game, each.match, most=MOST_ROUNDS_IN_A_PAGE)) for each in notables],
+        "most_replayed": MOST_ROUNDS_IN_A_PAGE,
     }
-
-
-def _rounds(game: Game, match: Match) -> list[tuple[str, str, int, str]]:
-    rounds = transcript.unpack(game, match.moves)[:MOST_ROUNDS_REPLAYED]
-    return [(inert(r.a), inert(r.b), r.outcome, inert(game.tell(r.a, r.b, r.deal))) for r in rounds]
 
 
 def _pictures(results: Results, names: Lettering) -> Iterator[tuple[str, Picture]]:

@@ -1,7 +1,8 @@
 """A match told round by round."""
 
-from arena.games import MatchRules, transcript
+from arena.games import MatchRules
 from arena.records import Match
+from arena.report.narration import narrate
 from arena.report.terminal import quote, say
 from arena.text import shorten
 
@@ -10,17 +11,14 @@ def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool)
     """`names` are the match's first and second bots; `swapped` tells it from the second's side."""
     order, sign = (-1, -1) if swapped else (1, 1)
     left, right = names[::order]
-    rounds = transcript.unpack(rules.game, match.moves)
-    width = max([len(shorten(name, 20)) for name in names] + [len(move) for r in rounds for move in (r.a, r.b)])
+    rounds = narrate(rules.game, match, swapped)
+    width = max([len(shorten(name, 20)) for name in names] + [len(move) for row in rounds for move in row[:2]])
     say(f"{left} against {right}, repetition {match.repetition}: {rules.title}", "bold")
-    lines, score = [f"round  {shorten(left, 20):{width}}  {shorten(right, 20):{width}}  score"], 0
-    for number, played in enumerate(rounds):
-        score += sign * played.outcome
-        mine, theirs = (played.a, played.b)[::order]
-        story = rules.game.tell(played.a, played.b, played.deal)
-        lines.append(f"{number:5}  {mine:{width}}  {theirs:{width}}  {score:+5}  {story}")
-    for line in lines:
-        say(line)
+    say(f"round  {shorten(left, 20):{width}}  {shorten(right, 20):{width}}  score")
+    score = 0
+    for number, (mine, theirs, outcome, story) in enumerate(rounds):
+        score += outcome
+        say(f"{number:5}  {mine:{width}}  {theirs:{width}}  {score:+5}  {story}")
     for name, conduct in zip(names, (match.a, match.b), strict=True):
         if conduct.fault:
             say(f"{name} forfeits in round {conduct.fault.round}: {conduct.fault.summary}", "yellow")
@@ -41,7 +39,7 @@ def show_rerun(rules: MatchRules, names: tuple[str, str], stored: Match, again: 
         ending = "the same score" if same else "another score. Does a bot depend on the time?"
         say(f"Its replay wasn't kept, so it was played again from the frozen sources, to {ending}{'.' * same}")
         return same
-    before, after = (transcript.unpack(rules.game, match.moves) for match in (stored, again))
+    before, after = (rules.game.unpack(match.moves) for match in (stored, again))
     if before == after and (stored.score, stored.verdict) == (again.score, again.verdict):
         say("Played again from the frozen sources, every round was the same.", "bold green")
         return True

@@ -7,8 +7,10 @@ import traceback
 from collections.abc import Callable
 from traceback import FrameSummary
 
-from arena.formats import BotError, IllegalMove, python2
+from arena.formats import BotError, python2
 from arena.formats.outline import Outline
+from arena.games import IllegalMove
+from arena.games.view import View
 from arena.records import Fault, FaultKind, Program
 from arena.text import shorten, suggestion
 
@@ -86,7 +88,7 @@ def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
             return FaultKind.CRASH, f'needs "{package}", which is neither installed here nor among its own files'
         case PermissionError():
             return FaultKind.CRASH, f"{plain} (a bot may use only its own folder, and no network or other process)"
-        case AttributeError(name=str(name)) if type(error.obj).__module__ == "arena.seat.views":
+        case AttributeError(name=str(name)) if isinstance(error.obj, View):
             fields = [field for field in dir(error.obj) if not field.startswith("_")]
             return FaultKind.CRASH, f'view has no "{name}"' + suggestion(name, fields, f"it has {', '.join(fields)}")
     return FaultKind.CRASH, plain + python2.hint(text)

@@ -71,11 +71,12 @@ def _serve(requests: int, replies: int, scratch: str, leave: Callable[[int], NoR
         write(replies, wire.report_of(sitting.start()))
         if seating.rules is None:
             return
-        play, size = sitting.seat.play, sitting.seat.request_size
-        while request := read(requests, size):
-            if len(request) < size:
-                request += _read_all(requests, size - len(request))
-            write(replies, play(request))
+        side = sitting.bot_side
+        answer, size = side.answer, side.request_size
+        while request := read(requests, size or 4096):
+            if len(request) != size:
+                request += _read_all(requests, side.size_of(request) - len(request))
+            write(replies, answer(request))
     except BaseException as error:
         if isinstance(error, MemoryError):
             _RESERVE.clear()

@@ -1,8 +1,7 @@
 """The bytes between the referee and a seat.
 
-The referee sends a pickled `Seating`, then one request of a fixed size for each turn. A seat answers with a
-move for each of its matches, or with a report: a marker, a length and JSON. Nothing that comes back is
-ever unpickled.
+The referee sends a pickled `Seating`, then a request for each turn, as `arena.games.messages` describes. A seat
+answers with its moves, or with a report: a marker, a length and JSON. Nothing that comes back is ever unpickled.
 """
 
 import json
@@ -11,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.games import MatchRules
+from arena.games.messages import BotSide
 from arena.records import Fault, FaultKind, Limits, Program
 from arena.text import shorten
 
@@ -19,14 +19,6 @@ REPORT = b"\xff"
 LENGTH = struct.Struct(">I")
 LONGEST_REPORT = 65_000
 
-SKIP = 0xFE
-"""In a hand game's request, in place of the opponent's last gesture: this match is over."""
-
-CALL_REQUEST = struct.Struct(">hhb")
-"""For each match: the opponent's call this round, their call in the round to record, and its outcome."""
-CALL = struct.Struct(">H")
-NO_CALL = -1
-NOT_YOUR_TURN = -2
 
 MOST_PRINTED = 8_000
 """Bytes of a bot's prints that are kept."""
@@ -40,6 +32,7 @@ class Seating:
     rules: MatchRules | None
     seeds: tuple[int, ...]
     limits: Limits
+    bot_side: type[BotSide] = BotSide
     code: bytes = b""
     """The main file, compiled and marshalled, where the referee has that ready."""
 

@@ -76,7 +76,7 @@ CREATE TABLE matches (
 CREATE TABLE moves (
     fixture INTEGER NOT NULL REFERENCES fixtures,
     repetition INTEGER NOT NULL,
-    packed BLOB NOT NULL,        -- see arena/games/transcript.py
+    packed BLOB NOT NULL,        -- see Game.pack
     PRIMARY KEY (fixture, repetition)
 );
 

@@ -6,20 +6,15 @@ from pathlib import Path
 
 from arena.games import MatchRules
 from arena.records import Checkup, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
-from arena.referee import check_entry, play_fixture
+from arena.referee import check_entry
 from arena.seat.wire import Started
 from arena.tournament.admission import reading_of, sandbox_notices, why_absent
 from arena.tournament.files import TournamentFile
+from arena.tournament.ladder import opponents, play_ladder
 from arena.tournament.planning import only_bot, propose
 from arena.tournament.running import fixture_of
 from arena.tournament.settings import BotEntry, EventSettings, Settings
 from arena.tournament.workers import Workers
-
-LADDER = {
-    "move": ("constant", "cycle", "copycat", "beat-last", "win-stay", "frequency", "markov", "random"),
-    "choose": ("random", "frequency", "counter-sequence", "penney-optimal"),
-}
-"""For each of a bot's functions, its opponents from the easiest up."""
 
 _USUAL_GAMES = Settings(event=[EventSettings(game=game) for game in ("rpsls", "rps", "penney", "humble-nishiyama")])
 
@@ -32,10 +27,10 @@ def check_up(spec: str, file: TournamentFile | None, flags: Settings) -> Checkup
 
 
 def ladder_of(file: TournamentFile | None, flags: Settings) -> Tournament:
-    """The house bots under the file's limits, with one event for each set of rules in it."""
-    house = {"bots": [BotEntry(bot=name) for names in LADDER.values() for name in names], "gauntlet": "random"}
-    ladder = propose(file or TournamentFile(Path("check"), _USUAL_GAMES), flags.model_copy(update=house), False)
-    return replace(ladder, events=distinct(ladder.events))
+    """The file's limits, with one event for each set of rules in it."""
+    alone = flags.model_copy(update={"bots": [BotEntry(bot="random")], "gauntlet": "random"})
+    proposal = propose(file or TournamentFile(Path("check"), _USUAL_GAMES), alone, False)
+    return replace(proposal, events=distinct(proposal.events))
 
 
 def distinct(events: Sequence[Event]) -> tuple[Event, ...]:
@@ -76,12 +71,8 @@ def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> 
 def _matches(
     ladder: Tournament, events: list[Event], bot: Entrant, workers: Workers
 ) -> Iterator[tuple[MatchRules, str, Match]]:
-    house = {entrant.name: entrant for entrant in ladder.entrants}
-    for event in events:
-        for name in LADDER[event.rules.game.function]:
-            (result,) = workers.map(
-                play_fixture, [(fixture_of(ladder, replace(event, repetitions=1, replays=None), bot, house[name]),)]
-            )
-            yield event.rules, name, (match := result.matches[0])
-            if match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT:
-                return
+    rungs = [each for event in events for each in opponents(ladder, replace(event, repetitions=1, replays=None))]
+    for at, (match,) in play_ladder([fixture_of(ladder, each.event, bot, each.entrant) for each in rungs], workers):
+        yield rungs[at].event.rules, rungs[at].rung.bot, match
+        if match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT:
+            return

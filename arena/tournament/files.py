@@ -3,7 +3,6 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -11,8 +10,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from arena import plugins
 from arena.errors import InputError
-from arena.games import GAME_NAMES, Game, HandGame, RulesError, built_in
+from arena.games import GAME_NAMES, Game, RulesError, built_in
+from arena.games.hand import HandGame
 from arena.text import read, suggestion
 from arena.tournament.settings import Name, Settings, validated
 
@@ -55,18 +56,20 @@ def read_tournament(spec: str | os.PathLike[str] | None) -> TournamentFile:
     return TournamentFile(path, validated(Settings, _toml(path), str(path)))
 
 
-def find_game(spec: str, base: Path, plugin_games: Mapping[str, Game]) -> Game:
+def find_game(spec: str, base: Path = Path()) -> Game:
     """A built-in game, a plugin's, or the one in a rules file."""
     try:
-        if game := built_in(spec.strip()) or plugin_games.get(spec):
+        if game := built_in(spec.strip()) or (installed := plugins.discover()).games.get(spec):
             return game
         if os.path.isfile(base / spec):
             return _read_rules(base / spec)
     except RulesError as error:
         raise InputError(f"{spec}: {error}") from None
+    if spec in installed.refused_games:
+        raise InputError(installed.refused_games[spec])
     if re.search(r"[/\\.]", spec):
         raise InputError(f'there is no rules file "{base / spec}"')
-    names = [*GAME_NAMES, *plugin_games]
+    names = [*GAME_NAMES, *installed.games]
     raise InputError(f'unknown game "{spec}"' + suggestion(spec, names, f"the games are {', '.join(names)}"))
 
 

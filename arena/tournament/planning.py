@@ -10,7 +10,7 @@ from typing import Any
 from arena import plugins
 from arena.entrants import Intake, Request
 from arena.errors import InputError
-from arena.games import Game, MatchRules, RulesError
+from arena.games import Game, MatchRules, check_option, with_options
 from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
 from arena.schedules import SCHEDULES
 from arena.text import inert, suggestion
@@ -48,7 +48,7 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: 
     installed = plugins.discover()
     intake = Intake(installed.bots, only_by_name)
     given, shared = _Layer(flags, Path()), _Layer(file.settings, file.path.parent)
-    chosen = _events(file, given, shared, installed.games)
+    chosen = _events(file, given, shared)
     if flags.gauntlet is not None:
         # A gauntlet ranks no field, so it leaves nobody to qualify for a final.
         chosen = [(layers, game) for layers, game in chosen if layers.setter("bots") or not layers.get("seeding")]
@@ -92,13 +92,13 @@ def only_bot(bot: object) -> Entrant | Rejection:
     return entries[0]
 
 
-def _events(file: TournamentFile, given: _Layer, shared: _Layer, games: dict[str, Game]) -> list[tuple[_Layers, Game]]:
+def _events(file: TournamentFile, given: _Layer, shared: _Layer) -> list[tuple[_Layers, Game]]:
     """`--game` keeps the file's events at that game or, if there are none, makes one."""
 
     def game_of(layers: _Layers) -> Game:
         if (layer := layers.setter("game")) is None:
             raise InputError(f'{file.path}: an event has no game; add a line such as game = "rpsls"')
-        return find_game(layer.settings.game or "", layer.base, games)
+        return find_game(layer.settings.game or "", layer.base)
 
     own = [_Layer(event, shared.base) for event in file.settings.event] or [_Layer(EventSettings(), shared.base)]
     if given.settings.game is not None:
@@ -111,20 +111,15 @@ def _events(file: TournamentFile, given: _Layer, shared: _Layer, games: dict[str
     for option in _GAME_OPTIONS:
         for layer in (given, *own, *([shared] if given.settings.game is None else [])):
             games_set = [game for layers, game in events if any(layer is x for x in layers.layers)]
-            if getattr(layer.settings, option) is not None and not any(option in g.options for g in games_set):
-                raise InputError(f"{option} is a setting of the Penney games, and not of {games_set[0].name}")
+            if getattr(layer.settings, option) is not None:
+                check_option(option, games_set)
     return [(layers, _with_options(game, layers, alone=len(events) == 1)) for layers, game in events]
 
 
 def _with_options(game: Game, layers: _Layers, alone: bool) -> Game:
-    options = {key: value for key in game.options if (value := layers.get(key)) is not None}
-    if not alone and layers.setter("scoring") is not layers.layers[1] and len(getattr(game, "scorings", ())) == 1:
-        # A scoring for the whole tournament is meant for the events that have a choice.
-        options.pop("scoring", None)
-    try:
-        return replace(game, **options)
-    except RulesError as error:
-        raise InputError(str(error)) from None
+    # A scoring for the whole tournament is meant for the events that have a choice.
+    skipped = [key for key in game.fixed_options if not alone and layers.setter(key) is not layers.layers[1]]
+    return with_options(game, **{key: layers.get(key) for key in game.options if key not in skipped})
 
 
 def _event_names(events: list[tuple[_Layers, Game]]) -> list[str]:

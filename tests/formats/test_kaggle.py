@@ -4,7 +4,7 @@ import pytest
 
 from arena.formats.kaggle import numbering
 from arena.formats.kaggle_package import get_score
-from arena.games import HandGame
+from arena.games.hand import HandGame
 from arena.testing import BotFault
 
 COPY = "def mirror(obs, conf):\n    return obs.lastOpponentAction if obs.step else 0\n"

@@ -7,7 +7,6 @@ import pytest
 
 import arena
 from arena.games import built_in
-from arena.games.transcript import unpack
 from arena.store import Reader
 
 CLASS = {
@@ -45,7 +44,7 @@ def folder(tmp_path_factory):
 def matches_of(folder, bot):
     matches = [Reader(folder).match("rps", "anvil", bot, repetition) for repetition in range(2)]
     assert [match.b.fault for match in matches] == [None, None]
-    return ["".join(r.b[0].upper() for r in unpack(built_in("rps"), match.moves)) for match in matches]
+    return ["".join(r.b[0].upper() for r in built_in("rps").unpack(match.moves)) for match in matches]
 
 
 def test_a_helpers_state_lasts_one_match_and_is_not_shared_with_a_namesake(folder):

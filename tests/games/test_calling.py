@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.games import HumbleNishiyama, Penney, card_odds, coin_odds
+from arena.games.penney import HumbleNishiyama, Penney, card_odds, coin_odds
 
 SCORINGS = HumbleNishiyama.scorings
 

@@ -3,7 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from arena.games import Penney, coin_table
+from arena.games.penney import Penney, coin_table
 
 
 def flipped_out(call, other, heads):

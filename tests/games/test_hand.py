@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.games import HandGame, MatchRules, RulesError, built_in, from_record, to_record
+from arena.games import MatchRules, RulesError, built_in, from_record, to_record
+from arena.games.hand import HandGame
 
 VERBS = [
     "Scissors cuts paper", "Paper covers rock", "Rock crushes lizard", "Lizard poisons spock", "Spock smashes scissors",

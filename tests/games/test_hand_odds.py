@@ -6,7 +6,8 @@ from math import inf, prod
 import numpy as np
 import pytest
 
-from arena.games import built_in, hand_odds
+from arena.games import built_in
+from arena.probability import hand_odds
 
 RPS, RPSLS = built_in("rps"), built_in("rpsls")
 ROCK, PAPER, EVEN = np.array([1.0, 0, 0]), np.array([0, 1.0, 0]), np.full(3, 1 / 3)

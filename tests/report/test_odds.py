@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.chances import ask, play_out
-from arena.report.odds import bar_chart, show_odds, show_simulation
+from arena.chances import play_out
+from arena.probability.parsing import ask
+from arena.probability.printing import bar_chart, show_odds, show_simulation
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import pytest
 from traces import matches_of
 
 import arena
-from arena.games import transcript
 from arena.report import spreadsheets
 from arena.store import Reader
 from arena.tournament import rerun
@@ -37,7 +36,5 @@ def test_an_old_folder_gives_the_tables_that_it_was_written_with(stored):
 def test_an_old_match_plays_again_to_the_same_cards_and_calls():
     reader = Reader(Path("copy"))
     found = rerun.find(reader, ["random"], None, 1)
-    rounds = [
-        transcript.unpack(found.event.rules.game, m.moves) for m in (found.match, rerun.play_again(reader, found))
-    ]
+    rounds = [found.event.rules.game.unpack(m.moves) for m in (found.match, rerun.play_again(reader, found))]
     assert rounds[0] == rounds[1]

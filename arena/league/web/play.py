@@ -9,7 +9,6 @@ from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
 from fastapi.responses import JSONResponse
 
 from arena.errors import InputError
-from arena.games import HandGame
 from arena.inperson.terms import Terms, public_game, terms_of
 from arena.inperson.typed import LONGEST_NAME, quoted, read_name
 from arena.league.database import Refusal
@@ -112,10 +111,8 @@ async def join(request: Request, lounge: TheLounge, host: Host, name: Text = "")
 async def table(request: Request, league: TheLeague, token: str, seat: MySeat) -> Response:
     game = seat.terms.rules.game
     link = seat.invitation and f"{league.arrangements.address}/play/join/{seat.invitation}"
-    here, calling = f"/play/seat/{token}", not isinstance(game, HandGame)
-    return pages.page(
-        request, "play_table.html", here=here, game=game, calling=calling, terms=seat.terms.title, invitation=link
-    )
+    here = f"/play/seat/{token}"
+    return pages.page(request, "play_table.html", here=here, game=game, terms=seat.terms.title, invitation=link)
 
 
 @router.get("/seat/{token}/state")

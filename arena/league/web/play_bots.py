@@ -16,7 +16,7 @@ from arena import plugins
 from arena.entrants import installed
 from arena.errors import ArenaError
 from arena.formats.outline import Outline
-from arena.games import CallingGame, MatchRules, Round
+from arena.games import MatchRules, Round
 from arena.records import Limits, Program
 from arena.referee import Launcher
 from arena.referee.sparring import sparring
@@ -59,8 +59,7 @@ class Bench:
         self._thread.shutdown(wait=False)
 
     def _move(self, bot: HouseBot, rules: MatchRules, seed: int, past: list[Round], facing: str | None) -> str | None:
-        calling = isinstance(rules.game, CallingGame)
-        faced = [played.b if calling and number % 2 == 0 else None for number, played in enumerate(past)]
+        faced = [None if rules.game.simultaneous or number % 2 else played.b for number, played in enumerate(past)]
         for _ in range(2):
             try:
                 with sparring(bot.program, rules, seed, Limits(), self._launcher) as player:

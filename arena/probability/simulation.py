@@ -12,10 +12,11 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from arena.analysis.odds import OUTCOMES, CallQuestion, HandQuestion, Question, TooLarge, exact
 from arena.errors import InputError
-from arena.games import HumbleNishiyama, hand_odds, sampling
-from arena.games.sampling import Sample
+from arena.games.penney import HumbleNishiyama
+from arena.probability import hand_odds, sampling
+from arena.probability.questions import OUTCOMES, CallQuestion, HandQuestion, Question, TooLarge, exact
+from arena.probability.sampling import Sample
 
 CHUNK = 1 << 15
 """Games played at once: few enough to stay in the processor's cache. A seed's results depend on it."""

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from arena.games.calling import CARDS_OF_A_COLOUR, HumbleNishiyama
 from arena.games.hand import HandGame
-from arena.games.hand_odds import Mix, always_tie, beats
+from arena.games.penney.game import CARDS_OF_A_COLOUR, HumbleNishiyama
+from arena.probability.hand_odds import Mix, always_tie, beats
 
 Calls = NDArray[np.uint16]
 """Positions in `game.calls`. In binary, a position spells its call, with 0 for the game's first symbol."""

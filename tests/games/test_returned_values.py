@@ -3,9 +3,7 @@ from enum import Enum, IntEnum, StrEnum
 import numpy as np
 import pytest
 
-from arena.formats import IllegalMove
-from arena.games import built_in
-from arena.seat.moves import read_call, read_gesture
+from arena.games import IllegalMove, built_in
 
 RPS, RPSLS, COINS, CARDS = map(built_in, ("rps", "rpsls", "penney", "humble-nishiyama"))
 Coin = Enum("Coin", "HEADS TAILS")
@@ -29,19 +27,19 @@ Coin = Enum("Coin", "HEADS TAILS")
     ],
 )
 def test_a_gesture_is_read_however_it_is_written(returned, gesture):
-    assert read_gesture(returned, RPSLS) == gesture
+    assert RPSLS.read_move(returned) == gesture
 
 
 def test_s_is_scissors_among_three_gestures_and_ambiguous_among_five():
-    assert read_gesture("S", RPS) == "scissors"
+    assert RPS.read_move("S") == "scissors"
     with pytest.raises(IllegalMove, match="could mean scissors or spock"):
-        read_gesture("S", RPSLS)
+        RPSLS.read_move("S")
 
 
 @pytest.mark.parametrize("returned", ["", "lizard", "rocks!", 0, True, np.int64(1), ["rock", "paper"], [], [["rock"]]])
 def test_anything_uncertain_is_refused_with_the_list_of_moves(returned):
     with pytest.raises(IllegalMove, match="a move is one of rock, paper, scissors"):
-        read_gesture(returned, RPS)
+        RPS.read_move(returned)
 
 
 def test_a_rigged_string_is_read_as_its_plain_characters():
@@ -49,7 +47,7 @@ def test_a_rigged_string_is_read_as_its_plain_characters():
         def lower(self):
             return "paper"
 
-    gesture = read_gesture(Rigged("Rock"), RPS)
+    gesture = RPS.read_move(Rigged("Rock"))
     assert (gesture, type(gesture)) == ("rock", str)
 
 
@@ -58,17 +56,17 @@ def test_a_rigged_string_is_read_as_its_plain_characters():
     ["hth", " H T H\n", "H-T-H", "heads, tails, heads", ["H", "T", "H"], np.array(list("HTH")), (*Coin, Coin.HEADS)],
 )
 def test_a_call_is_read_however_it_is_written(returned):
-    assert read_call(returned, COINS, None) == "HTH"
+    assert COINS.read_move(returned) == "HTH"
 
 
 def test_cards_are_called_by_colour():
-    assert read_call(["red", "black", "B"], CARDS, None) == "RBB"
+    assert CARDS.read_move(["red", "black", "B"]) == "RBB"
 
 
 @pytest.mark.parametrize(
     ("returned", "advice"),
-    [("HT", "3 of the symbols H and T"), ("RBB", "3 of the symbols"), ("ttt", "repeats"), (None, "end in a return")],
+    [("HT", "3 of the symbols H and T"), ("RBB", "3 of the symbols"), (None, "end in a return")],
 )
 def test_a_bad_call_is_told_why(returned, advice):
     with pytest.raises(IllegalMove, match=advice):
-        read_call(returned, COINS, "TTT")
+        COINS.read_move(returned)

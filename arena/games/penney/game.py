@@ -1,34 +1,53 @@
 """Penney games: each bot calls a sequence, and a deal of coins or cards decides between the calls."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import product
 from random import Random
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from arena.games import card_book, coin_odds
-from arena.games.hand import RulesError
+from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung
+from arena.games.penney import card_book, coin_odds
+from arena.games.penney.view import CallingView
+from arena.games.returned_values import readings
+
+if TYPE_CHECKING:
+    from arena.games.habits import Habits
 
 LENGTHS = range(2, 11)
 CARDS_OF_A_COLOUR = 26
+_SYMBOL_NAMES = {"HEADS": "H", "HEAD": "H", "TAILS": "T", "TAIL": "T", "RED": "R", "BLACK": "B"}
+_GOALS = {
+    "first": "The call that comes up first wins the round.",
+    "tricks": "A call takes a trick each time it comes up, and most tricks win the round.",
+    "cards": "A call that comes up takes the cards dealt since the last one did, and most cards win the round.",
+}
+# Good play ends within luck of the last two, and close to the margin of luck against those not graded.
+_LADDER = (
+    Rung("random"),
+    Rung("frequency", graded_by_default=False),
+    Rung("counter-sequence", "draw"),
+    Rung("penney-optimal", "draw", graded_by_default=False),
+)
 
 
 @dataclass(frozen=True)
-class CallingGame(ABC):
+class CallingGame(Game):
     """What the coin game and the card game share."""
 
     name: str
     length: int = 3
     scoring: str = "first"
 
-    kind: ClassVar[str]
-    symbols: ClassVar[str]
     scorings: ClassVar[tuple[str, ...]]
-    function: ClassVar[str] = "choose"
-    options: ClassVar[tuple[str, ...]] = ("length", "scoring")
-    default_rounds: ClassVar[int] = 100
+    family = "the Penney games"
+    function = "choose"
+    verb = "call"
+    options = ("length", "scoring")
+    has_deal = True
+    usual_opponent = "counter-sequence"
 
     def __post_init__(self) -> None:
         if self.length not in LENGTHS:
@@ -43,21 +62,29 @@ class CallingGame(ABC):
 
     @property
     def title(self) -> str:
-        """The name, with any options in force."""
         return f"{self.name}, length {self.length}" + f", scored by {self.scoring}" * (len(self.scorings) > 1)
 
     @property
-    @abstractmethod
-    def decisive_share(self) -> float:
-        """The share of rounds between random calls that have a winner."""
+    def moves(self) -> tuple[str, ...]:
+        return self.calls
+
+    @property
+    def simultaneous(self) -> bool:
+        return False
+
+    @property
+    def ladder(self) -> tuple[Rung, ...]:
+        return _LADDER
+
+    def objection(self, move: str, facing: str | None, past: Sequence[Round]) -> str:
+        return "that repeats the opponent's call, which is in view.opponent" if move == facing else ""
+
+    def dealer(self, rng: Random) -> Callable[[str, str], str]:
+        return partial(self.deal, rng)
 
     @abstractmethod
     def deal(self, rng: Random, a: str, b: str) -> str:
         """The flips or cards for one round between two different calls."""
-
-    @abstractmethod
-    def best_reply(self, call: str) -> str:
-        """The call with the highest expected score against `call`."""
 
     @abstractmethod
     def best_opening(self) -> str:
@@ -73,7 +100,6 @@ class CallingGame(ABC):
         return taken[a], taken[b]
 
     def outcome(self, a: str, b: str, deal: str) -> int:
-        """+1, 0 or -1 for the caller of `a`."""
         for_a, for_b = self.takings(a, b, deal)
         return (for_a > for_b) - (for_a < for_b)
 
@@ -89,6 +115,32 @@ class CallingGame(ABC):
         if for_a == for_b:
             return f"Level on {self.scoring}, {for_a}-{for_b}, in {deal}"
         return f"{winner} wins on {self.scoring}, {max(for_a, for_b)}-{min(for_a, for_b)}, in {deal}"
+
+    def explain(self) -> list[str]:
+        return ["You take turns to call first, and the second caller may not repeat that call.", _GOALS[self.scoring]]
+
+    def view(self, rounds: int, rng: Random) -> CallingView:
+        return CallingView(self, rounds, rng)
+
+    def read_move(self, returned: object) -> str:
+        """The call meant by a string or a list of symbols."""
+        for text in readings(returned):
+            words = text.upper().replace(",", " ").replace("-", " ").split()
+            if (call := "".join(_SYMBOL_NAMES.get(word, word) for word in words)) in self.positions:
+                return call
+        raise IllegalMove(returned, f"a call is {self.length} of the symbols {' and '.join(self.symbols)}")
+
+    def habits(self) -> "Habits":
+        from arena.games.penney.habits import CallingHabits
+
+        return CallingHabits(self)
+
+    def to_record(self) -> dict[str, Any]:
+        return {"name": self.name, "length": self.length, "scoring": self.scoring}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        return cls(record["name"], record["length"], record["scoring"])
 
 
 def _hits(a: str, b: str, deal: str) -> Iterator[tuple[str, int]]:
@@ -109,10 +161,10 @@ class Penney(CallingGame):
     kind = "penney"
     symbols = "HT"
     scorings = ("first",)
+    fixed_options = ("scoring",)
 
-    @property
-    def decisive_share(self) -> float:
-        return 1.0
+    def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return [float(2 * coin_odds.chance(a, b) - 1) for a, b in pairs]
 
     def deal(self, rng: Random, a: str, b: str) -> str:
         flips = ""
@@ -147,6 +199,11 @@ class HumbleNishiyama(CallingGame):
     @property
     def decisive_share(self) -> float:
         return card_book.DECISIVE_SHARE[self.scoring, self.length]
+
+    def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        from arena.games.penney import card_odds
+
+        return list((card_odds.odds(pairs, self.scoring) @ [1, 0, -1]).tolist()) if pairs else []
 
     def deal(self, rng: Random, a: str, b: str) -> str:
         deck = list(self.symbols * CARDS_OF_A_COLOUR)

@@ -8,7 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.errors import InputError
-from arena.games import CallingGame, HandGame, Penney, card_odds, coin_table, hand_odds
+from arena.games.hand import HandGame
+from arena.games.penney import CallingGame, Penney, card_odds, coin_table
+from arena.probability import hand_odds
 
 OUTCOMES = ["first_wins", "draw", "second_wins"]
 RANDOM, BEST, COUNTER = "random", "best", "counter-sequence"

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from tqdm import tqdm
 
-from arena.analysis import odds
-from arena.analysis.odds import CallQuestion, HandQuestion, Question
 from arena.errors import InputError
-from arena.games import HandGame, Penney
+from arena.games.hand import HandGame
+from arena.games.penney import Penney
+from arena.probability import questions
+from arena.probability.questions import CallQuestion, HandQuestion, Question
 from arena.report.terminal import say, table
 from arena.text import inert, shorten
 
@@ -56,7 +57,7 @@ def show_odds(question: Question) -> None:
     elif isinstance(question, HandQuestion) and len(question.pairs) == len(question.game.gestures) ** 2:
         _hand_digest(question.game)
     else:
-        answer = odds.exact(question, progress_bar)
+        answer = questions.exact(question, progress_bar)
         _heading(question.title)
         if len(answer) > 1:
             _rows(answer)
@@ -85,10 +86,10 @@ def show_simulation(question: Question, estimates: pd.DataFrame) -> None:
 
 
 def _call_digest(question: CallQuestion) -> None:
-    game, replies = question.game, odds.best_replies(question)
+    game, replies = question.game, questions.best_replies(question)
     _heading(question.title)
     if game.length <= 3:
-        pairs = odds.exact(question)
+        pairs = questions.exact(question)
         _prose("How often the second player's call (column) beats the first's (row), in %:")
         _matrix(pairs, "second_wins", game.calls, 100)
         if question.expected_length:
@@ -98,7 +99,7 @@ def _call_digest(question: CallQuestion) -> None:
         _prose("The best reply to each call:")
         _rows(replies)
         say()
-    openings = odds.best_openings(replies)
+    openings = questions.best_openings(replies)
     best, equals = openings.iloc[0], list(openings["first"][1:])
     drawn = "" if isinstance(game, Penney) else f", draws {_percent(best['draw'])}"
     flips = f", in {_average(best['expected_flips'])} flips on average" if question.expected_length else ""
@@ -138,14 +139,14 @@ def _hand_digest(game: HandGame) -> None:
     )
     say()
     _prose("A match between random throwers, with ties thrown again:")
-    matches = [(str(n), odds.random_contest(game, best_of=n).iloc[0]) for n in (1, 3, 5, 7)]
+    matches = [(str(n), questions.random_contest(game, best_of=n).iloc[0]) for n in (1, 3, 5, 7)]
     table(["best of", "average rounds"], [(n, _average(row["expected_rounds"])) for n, row in matches], words=[])
     say()
     _prose("With more players, each scores a point for each rival beaten, and those tied at the top throw again:")
     crowds = []
-    with suppress(odds.TooLarge):
+    with suppress(questions.TooLarge):
         for players in range(2, 6):
-            row = odds.random_contest(game, players=players).iloc[0]
+            row = questions.random_contest(game, players=players).iloc[0]
             crowds.append((str(players), _percent(row["tie"]), _average(row["expected_rounds"])))
     table(["players", _LABELS["tie"], _LABELS["expected_rounds"]], crowds, words=[])
 
@@ -225,7 +226,7 @@ def bar_chart(question: Question, estimates: pd.DataFrame) -> "Figure":
     """The simulated chance of each outcome, with its 95% interval, beside the exact one."""
     from matplotlib.figure import Figure
 
-    outcomes = estimates[estimates["measure"].isin(odds.OUTCOMES)]
+    outcomes = estimates[estimates["measure"].isin(questions.OUTCOMES)]
     places, known = pd.RangeIndex(len(outcomes)).to_numpy(), outcomes["exact"].notna().all()
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.subplots()

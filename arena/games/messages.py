@@ -1,0 +1,180 @@
+"""The messages between the referee and a bot, which serve any game, and the code at each end.
+
+One message carries the next move of several matches, which are then said to be played in lockstep. A request is its
+length, then a marshalled list with an item for each match. A reply holds a move's position for each match.
+"""
+
+import marshal
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from arena.games.interface import Game, IllegalMove, Round
+from arena.games.match import MatchRules
+
+_LENGTH = struct.Struct(">I")
+Copy = tuple[Callable[[Any], object], Random]
+"""One copy of a bot: its function for the game, and the generator for its view."""
+Requests = tuple[bytes, bytes]
+"""For each bot. An empty request is not sent, and gets an empty reply."""
+
+
+@dataclass(frozen=True)
+class MatchSetup:
+    """What the referee alone knows of a match."""
+
+    seed: int | str
+    openers: Sequence[int]
+    """Which bot, 0 or 1, opens each round. The pattern repeats."""
+
+
+@dataclass(frozen=True)
+class CompletedRounds:
+    """The rounds of one match that were completed. Wins, losses and the score are the first bot's."""
+
+    rounds: int
+    wins: int
+    losses: int
+    score: int
+    moves: bytes
+
+
+def encode_request(turns: Sequence[tuple[Round | None, str | None] | None]) -> bytes:
+    """For each match in which the bot is to move: the last round, in which it is `a`, and the move that it faces."""
+    body = marshal.dumps([t and (t[0] and (t[0].a, t[0].b, t[0].deal, t[0].outcome), t[1]) for t in turns])
+    return _LENGTH.pack(len(body)) + body
+
+
+def decode_reply(game: Game, reply: bytes) -> list[str | None]:
+    """The move in each match, or None where the bytes are not one."""
+    moves = game.moves
+    return [moves[at] if at < len(moves) else None for at in struct.unpack(f">{len(reply) // 2}H", reply)]
+
+
+class BotSide:
+    """The bot's end: a fresh copy and a view for each match. The bot's errors pass through."""
+
+    request_size = 0
+    """The bytes in every request, if they are all of one size."""
+
+    def __init__(self, rules: MatchRules, copies: Sequence[Copy]) -> None:
+        self.game = rules.game
+        self.copies = [(function, rules.game.view(rules.rounds, rng), list[Round]()) for function, rng in copies]
+
+    @staticmethod
+    def reply_size(matches: int) -> int:
+        return 2 * matches
+
+    def size_of(self, start: bytes) -> int:
+        """The size of the whole request that begins with these bytes."""
+        return self.request_size or _LENGTH.size + int(_LENGTH.unpack_from(start)[0])
+
+    def answer(self, request: bytes) -> bytes:
+        game, positions, reply = self.game, self.game.positions, []
+        for (function, view, past), turn in zip(self.copies, marshal.loads(request[_LENGTH.size :]), strict=True):
+            if turn is None:
+                reply.append(0)
+                continue
+            last, facing = turn[0] and Round(*turn[0]), turn[1]
+            if last:
+                past.append(last)
+            game.update_view(view, last, facing)
+            returned = function(view)
+            move = returned if type(returned) is str and returned in positions else game.read_move(returned)
+            if objection := game.objection(move, facing, past):
+                raise IllegalMove(returned, objection)
+            reply.append(positions[move])
+        return struct.pack(f">{len(reply)}H", *reply)
+
+
+class _MatchState:
+    """One match in progress."""
+
+    def __init__(self, rules: MatchRules, setup: MatchSetup) -> None:
+        self._rules, self._game, self._openers = rules, rules.game, setup.openers
+        self._deal = rules.game.dealer(Random(setup.seed))
+        self._past: tuple[list[Round], list[Round]] = [], []
+        """The rounds as each bot saw them."""
+        self._wins = self._losses = 0
+        self._held: dict[int, str] = {}
+        self._facing: str | None = None
+        self.movers: tuple[int, ...] = ()
+        self._begin_round()
+
+    def turn(self, side: int) -> tuple[Round | None, str | None] | None:
+        past = self._past[side]
+        return (past[-1] if past else None, self._facing) if side in self.movers else None
+
+    def accept(self, side: int, move: str | None) -> bool:
+        """Take a move if it is legal."""
+        if move is None or self._game.objection(move, self._facing, self._past[side]):
+            return False
+        self._held[side] = move
+        return True
+
+    def advance(self) -> None:
+        """Pass the turn to the second mover, or deal if both moves are in."""
+        if len(self._held) == 1:
+            self._facing, self.movers = self._held[self.movers[0]], (1 - self.movers[0],)
+        elif self._held:
+            a, b = self._held[0], self._held[1]
+            deal = self._deal(a, b)
+            outcome = self._game.outcome(a, b, deal)
+            self._past[0].append(Round(a, b, deal, outcome))
+            self._past[1].append(Round(b, a, deal, -outcome))
+            self._wins += outcome > 0
+            self._losses += outcome < 0
+            self._begin_round()
+
+    def completed(self) -> CompletedRounds:
+        rounds = self._past[0]
+        score = sum(played.outcome for played in rounds)
+        return CompletedRounds(len(rounds), self._wins, self._losses, score, self._game.pack(rounds))
+
+    def _begin_round(self) -> None:
+        played = len(self._past[0])
+        self._held, self._facing, self.movers = {}, None, ()
+        if not self._rules.is_over(self._wins, self._losses, played - self._wins - self._losses):
+            self.movers = (0, 1) if self._game.simultaneous else (self._openers[played % len(self._openers)],)
+
+
+class RefereeSide:
+    """The referee's end. It trusts nothing in a reply but its size."""
+
+    bot_side = BotSide
+    play_directly: Callable[[Any, Any], None] | None = None
+    """Given the two bots' ends, plays all the matches with no messages, if that is faster in one process."""
+
+    def __init__(self, rules: MatchRules, setups: Sequence[MatchSetup]) -> None:
+        self.game = rules.game
+        self.garbled: list[int] = []
+        """The bots, 0 or 1, whose last reply was not a legal move."""
+        self._matches = [_MatchState(rules, setup) for setup in setups]
+
+    def first_requests(self) -> Requests | None:
+        turns = [[match.turn(side) for match in self._matches] for side in (0, 1)]
+        for_a, for_b = (encode_request(own) if any(own) else b"" for own in turns)
+        return (for_a, for_b) if for_a or for_b else None
+
+    def next_requests(self, from_a: bytes, from_b: bytes) -> Requests | None:
+        """Take the replies, and give the next requests, or None if play has ended."""
+        for side, reply in enumerate((from_a, from_b)):
+            moves = zip(self._matches, decode_reply(self.game, reply), strict=False)
+            if not all(match.accept(side, move) for match, move in moves if side in match.movers):
+                self.garbled.append(side)
+        if self.garbled:
+            return None
+        for match in self._matches:
+            match.advance()
+        return self.first_requests()
+
+    def completed(self) -> list[CompletedRounds]:
+        return [match.completed() for match in self._matches]
+
+
+def referee_side(rules: MatchRules, setups: Sequence[MatchSetup]) -> RefereeSide:
+    """The referee's end of the fastest messages that suit these matches."""
+    fast = None if rules.best_of else rules.game.fast_messages()
+    return (fast or RefereeSide)(rules, setups)

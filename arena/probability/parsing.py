@@ -1,0 +1,162 @@
+"""From the arguments of `odds` and `simulate`, as people write them, to a question."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from math import nan
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from arena.errors import InputError
+from arena.games import with_options
+from arena.games.hand import HandGame
+from arena.games.penney import CallingGame, Penney
+from arena.probability.questions import BEST, COUNTER, FAIR, RANDOM, CallQuestion, HandQuestion, Question, Thrower
+from arena.text import shorten, suggestion
+from arena.tournament.files import find_game
+from arena.tournament.settings import Settings, Whole, validated
+
+TRIALS = 100_000
+MOST_TRIALS = 1_000_000_000
+MOST_PLAYERS = 100
+LEAST_LIKELY_FACE = 0.001
+"""Any nearer to 0, and rounding would reach the twelfth decimal of a coin's odds."""
+WEIGHTS = (1e-9, 1e9)
+
+
+def _written(value: object) -> object:
+    """Python's ways to give a side or a chance, as they would be typed in a shell."""
+    if isinstance(value, Mapping):
+        return ",".join(f"{gesture}={weight}" for gesture, weight in value.items())
+    return str(value) if isinstance(value, Fraction) else value
+
+
+class Arguments(BaseModel):
+    """What a question may set that a tournament can't."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    first: Annotated[str, BeforeValidator(_written)] | None = None
+    second: Annotated[str, BeforeValidator(_written)] | None = None
+    heads: Annotated[str, BeforeValidator(_written)] | None = None
+    expected_length: bool = False
+    players: Annotated[Whole, Field(ge=2, le=MOST_PLAYERS)] | None = None
+    trials: Annotated[Whole, Field(ge=2, le=MOST_TRIALS)] = TRIALS
+
+
+def ask(given: dict[str, Any], simulated: bool = False) -> Question:
+    """The question that the arguments of `odds`, or the commands' flags, put."""
+    rules = validated(Settings, {key: value for key, value in given.items() if key not in Arguments.model_fields})
+    asked = validated(Arguments, given)
+    game = _game(rules, asked)
+    if isinstance(game, HandGame):
+        return _hand_question(game, asked, rules.best_of, simulated)
+    unnamed = RANDOM if simulated else None
+    first = unnamed if asked.first is None else _caller(game, "first", asked.first, (RANDOM, BEST))
+    second = unnamed if asked.second is None else _caller(game, "second", asked.second, (RANDOM, BEST, COUNTER))
+    return CallQuestion(game, first, second, _heads(asked.heads), asked.expected_length or simulated)
+
+
+def _game(rules: Settings, asked: Arguments) -> HandGame | CallingGame:
+    game = find_game("rpsls" if rules.game is None else rules.game)
+    game = with_options(game, length=rules.length, scoring=rules.scoring)
+    if not isinstance(game, HandGame | CallingGame):
+        raise InputError(f"the odds of {game.name} are not known")
+    for name, value, kind, owners in (
+        ("heads", asked.heads, Penney, "penney"),
+        ("expected_length", asked.expected_length or None, Penney, "penney"),
+        ("players", asked.players, HandGame, "the hand games"),
+        ("best_of", rules.best_of, HandGame, "the hand games"),
+    ):
+        if value is not None and not isinstance(game, kind):
+            raise InputError(f"{name} is a setting of {owners}, and not of {game.name}")
+    return game
+
+
+def _hand_question(game: HandGame, asked: Arguments, best_of: int | None, simulated: bool) -> HandQuestion:
+    if best_of and asked.players not in (None, 2):
+        raise InputError("best_of is for two players; leave out players or best_of")
+    contest = bool(asked.players or best_of)
+    if simulated or contest:
+        unnamed = [Thrower.random(game)]
+    else:
+        unnamed = [Thrower.always(game, gesture) for gesture in game.gestures]
+    firsts = unnamed if asked.first is None else [_thrower(game, "first", asked.first)]
+    if _plain(asked.second or "") == BEST and BEST not in game.gestures:
+        if asked.players not in (None, 2):
+            raise InputError("a best reply is for two players; name a gesture for second, or leave out players")
+        pairs = [(first, first.best_reply(game, ties_replayed=contest)) for first in firsts]
+    else:
+        seconds = unnamed if asked.second is None else [_thrower(game, "second", asked.second)]
+        pairs = [(first, second) for first in firsts for second in seconds]
+    return HandQuestion(game, tuple(pairs), asked.players, best_of)
+
+
+def _thrower(game: HandGame, side: str, text: str) -> Thrower:
+    """A gesture, "random", or a list such as "rock=2,paper", in which a bare gesture weighs 1."""
+    gestures = {_plain(gesture): gesture for gesture in game.gestures}
+    if _plain(text) in gestures:
+        return Thrower.always(game, gestures[_plain(text)])
+    if _plain(text) == RANDOM:
+        return Thrower.random(game)
+    weights: dict[str, float] = {}
+    for item in text.split(","):
+        written, weighted, weight = map(_plain, item.partition("="))
+        if written not in gestures:
+            usage = f'write a gesture, {RANDOM}, or weights such as "{game.gestures[0]}=2,{game.gestures[1]}=1"'
+            for symbols, other in (("ht", "penney"), ("rb", "humble-nishiyama")):
+                usage = (
+                    f"for a call, add --game {other}" if len(written) > 1 and set(written) <= set(symbols) else usage
+                )
+            advice = suggestion(written, [*gestures, *[RANDOM] * (written != RANDOM)], usage)
+            raise InputError(f'{side}: {game.name} has no gesture "{shorten(written, 40)}"{advice}')
+        if written in weights:
+            raise InputError(f"{side}: {written} is listed twice")
+        weights[written] = number = _number(weight) if weighted else 1
+        if not (number == 0 or WEIGHTS[0] <= number <= WEIGHTS[1]):
+            raise InputError(
+                f"{side}: the weight of {written} should be 0 or a number from a billionth to a billion, "
+                f'not "{shorten(weight, 40)}"'
+            )
+    mix = np.array([weights.get(gesture, 0) for gesture in gestures])
+    if not mix.any():
+        raise InputError(f"{side}: give at least one gesture a weight above 0")
+    return Thrower(",".join(map(_plain, text.split(","))), mix / mix.sum())
+
+
+def _caller(game: CallingGame, side: str, text: str, rules: tuple[str, ...]) -> str:
+    if _plain(text) in rules:
+        return _plain(text)
+    if (call := text.strip().upper()) in game.calls:
+        return call
+    if call and set(call) <= set(game.symbols):
+        raise InputError(
+            f"{side}: {shorten(call, 40)} is of length {len(call)}, and this game's calls are of length "
+            f"{game.length}; change the call or set length"
+        )
+    usage = f"write {game.length} of {' and '.join(game.symbols)}, such as {game.calls[1]}, or {' or '.join(rules)}"
+    raise InputError(f'{side}: "{shorten(text, 40)}" is not a call{suggestion(text, rules, usage)}')
+
+
+def _heads(text: str | None) -> float:
+    heads = FAIR if text is None else _number(text)
+    if not LEAST_LIKELY_FACE <= heads <= 1 - LEAST_LIKELY_FACE:
+        raise InputError(
+            f"heads should be a chance from {LEAST_LIKELY_FACE} to {1 - LEAST_LIKELY_FACE}, such as 0.6 or 3/5, "
+            f'not "{shorten(str(text), 40)}"'
+        )
+    return heads
+
+
+def _number(text: str) -> float:
+    """A decimal or a fraction. Anything else is NaN, which no range holds."""
+    top, divided, bottom = text.partition("/")
+    try:
+        return float(top) / float(bottom) if divided else float(top)
+    except (ValueError, ZeroDivisionError):
+        return nan
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())

@@ -1,0 +1,49 @@
+"""The ladder of house bots that `arena check` and grading both play a bot against."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from arena.errors import InputError
+from arena.games import Rung
+from arena.records import Entrant, Event, Fixture, Match, Tournament
+from arena.referee import Launcher, play_fixture
+from arena.tournament.planning import only_bot
+from arena.tournament.workers import Workers
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """A rung of one event's ladder, with the frozen bot that plays it."""
+
+    event: Event
+    rung: Rung
+    entrant: Entrant
+
+
+def opponents(tournament: Tournament, event: Event, names: Sequence[str] | None = None) -> list[Opponent]:
+    """The game's own ladder, or else these installed bots."""
+    ladder = {rung.bot: rung for rung in event.rules.game.ladder}
+    rungs = [ladder.get(name) or Rung(name) for name in (ladder if names is None else names)]
+    return [Opponent(event, rung, _installed_bot(tournament, rung.bot)) for rung in rungs]
+
+
+def play_ladder(fixtures: Sequence[Fixture], workers: Workers) -> Generator[tuple[int, tuple[Match, ...]], None, None]:
+    """Each fixture's position and matches, as it finishes. With one job, that is in order and on demand."""
+    return workers.map(_play, enumerate(fixtures))
+
+
+def _play(position: int, fixture: Fixture, launcher: Launcher) -> tuple[int, tuple[Match, ...]]:
+    return position, play_fixture(fixture, launcher).matches
+
+
+def _installed_bot(tournament: Tournament, name: str) -> Entrant:
+    """The tournament's frozen copy of an installed bot, if it has one. A student's bot of that name is not one."""
+    installed = only_bot(name)
+    if not isinstance(installed, Entrant):
+        raise InputError(f'the opponent "{name}" can\'t play: {installed.reason}')
+
+    def identity(bot: Entrant) -> tuple[object, ...]:
+        return bot.origin, bot.program.main, bot.program.entry, bot.program.params
+
+    copies = [bot for bot in tournament.entrants if identity(bot) == identity(installed)]
+    return min(copies, key=lambda bot: bot.name != name, default=installed)

@@ -38,5 +38,6 @@ def test_the_wheel_and_the_example_plugin_work_outside_the_checkout(tmp_path, wr
 
 
 def test_importing_the_package_or_asking_for_help_loads_no_large_library():
-    code = "import sys, arena, arena.cli, arena.seat.template; print({'numpy', 'pandas', 'joblib'} & set(sys.modules))"
+    code = "import sys, arena, arena.cli, arena.sandbox.linux.template\n"
+    code += "print({'numpy', 'pandas', 'joblib'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -37,7 +37,7 @@ def analyse(
         if event or csv not in (None, Table.metrics):
             raise InputError("a cross-table gives only the metrics; the rest need a results folder")
         if csv:
-            spreadsheets.write_csv(lab.metrics(source), sys.stdout)
+            sys.stdout.write(spreadsheets.to_csv(lab.metrics(source)))
         else:
             findings.metrics(lab.metrics(source), source.name)
         return
@@ -48,7 +48,7 @@ def analyse(
         table = getattr(results, csv)
         if csv == Table.luck and table.empty:
             print("Only a Penney event that keeps every replay has a luck-free score.", file=sys.stderr)
-        spreadsheets.write_csv(table.reset_index() if table.index.name else table, sys.stdout)
+        sys.stdout.write(spreadsheets.to_csv(table.reset_index() if table.index.name else table))
         return
     for name in results.events:
         findings.analysis(results.event(name))

@@ -22,12 +22,13 @@ def grades(
 ) -> None:
     """Fill one column of a gradebook from a tournament's results."""
     from arena.classlists import LARGEST_SHEET
+    from arena.files import read_bytes
     from arena.grading import files, grade
     from arena.grading.printing import show_grades
     from arena.tournament.workers import job_count
 
     marking = files.rubric_at(rubric).model_copy(update={"events": tuple(event)} if event else {})
-    content = files.read(Path(gradebook), LARGEST_SHEET)
+    content = read_bytes(Path(gradebook), LARGEST_SHEET)
     files.check_target(Path(out), Path(gradebook))
     graded = grade(
         Path(folder), content, gradebook, column, marking, job_count(jobs, False),

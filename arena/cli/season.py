@@ -21,29 +21,29 @@ def season(
     out: Annotated[Path | None, Option(metavar="FOLDER", help="Write season.csv and history.csv here.")] = None,
 ) -> None:
     """Combine several nights into one table, with ratings."""
-    from arena import api, seasons
-    from arena.analysis import season as analysis
-    from arena.report import season as report
+    from arena import api
     from arena.report.terminal import say
+    from arena.season import output, standings
+    from arena.season.folders import find_nights
     from arena.store import Reader
 
     scale = None if points is None else _numbers(points)
-    analysis.check(best, scale)
+    standings.check(best, scale)
     if out:
-        report.check_room(out)
+        output.check_room(out)
     nights = {}
-    for name, folder in seasons.find_nights(folders or [Path("results")]).items():
+    for name, folder in find_nights(folders or [Path("results")]).items():
         if Reader.finds_tournament(folder) and (results := api.load(folder)).finished:
             nights[name] = results
         else:
             say(f"Warning: {folder} is unfinished, so it is left out.", "yellow", errors=True)
     if not nights:
         raise InputError("no night has finished; to resume one, repeat its arena run command with that --out")
-    table = analysis.season(nights, best, scale, event)
-    report.show(table)
+    table = standings.season(nights, best, scale, event)
+    output.show(table)
     if out:
-        report.write(table, out)
-        say(f"Wrote {' and '.join(str(out / name) for name in report.FILES)}.")
+        output.write(table, out)
+        say(f"Wrote {' and '.join(str(out / name) for name in output.FILES)}.")
 
 
 def _numbers(text: str) -> list[float]:

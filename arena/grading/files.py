@@ -6,20 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
+from arena.files import read_bytes, write_atomically
 from arena.grading.rubric import LARGEST_RUBRIC, Rubric, read_rubric
 
 
-def read(path: Path, largest: int) -> bytes:
-    """Up to one byte past the limit, so that whoever reads the content can refuse it."""
-    try:
-        with path.open("rb") as file:
-            return file.read(largest + 1)
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror}") from None
-
-
 def rubric_at(path: str | None) -> Rubric:
-    return Rubric() if path is None else read_rubric(read(Path(path), LARGEST_RUBRIC), path)
+    return Rubric() if path is None else read_rubric(read_bytes(Path(path), LARGEST_RUBRIC), path)
 
 
 def check_target(out: Path, gradebook: Path) -> None:
@@ -37,18 +29,12 @@ def check_target(out: Path, gradebook: Path) -> None:
 def write_new(out: Path, content: bytes) -> None:
     """Write a file whole or not at all, and never over one that holds something else."""
     if os.path.lexists(out):
-        if os.path.isfile(out) and read(out, len(content)) == content:
+        if os.path.isfile(out) and out.stat().st_size == len(content) and read_bytes(out, len(content)) == content:
             return
         raise InputError(f"{out} already exists, with other content; delete it or choose another --out")
     try:
-        file = out.open("xb")
+        write_atomically(out, content)
     except OSError as error:
-        raise InputError(f"can't write {out}: {error.strerror}; choose another --out") from None
-    try:
-        with file:
-            file.write(content)
-    except OSError as error:
-        out.unlink(missing_ok=True)
         raise InputError(f"can't write {out}: {error.strerror}; choose another --out") from None
 
 
@@ -57,7 +43,6 @@ def write_results(path: Path, results: dict[str, Any]) -> None:
     if os.path.isfile(path) and path.suffix.lower() != ".json":
         raise InputError(f"{path} exists and is not a .json file; give --gradescope a name such as results.json")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(results, indent=2) + "\n", encoding="ascii")
+        write_atomically(path, f"{json.dumps(results, indent=2)}\n".encode())
     except OSError as error:
         raise InputError(f"can't write {path}: {error.strerror}; give --gradescope another file") from None

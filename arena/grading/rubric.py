@@ -1,14 +1,14 @@
 """What earns marks, and reading that from a TOML file."""
 
 import re
-import tomllib
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from arena import plugins
 from arena.errors import InputError
-from arena.text import decode, suggestion
+from arena.files import parse_toml
+from arena.text import suggestion
 from arena.tournament.settings import Number, validated
 
 LARGEST_RUBRIC = 1 << 20
@@ -64,7 +64,12 @@ class Rubric(BaseModel):
 
 def read_rubric(data: bytes, source: str) -> Rubric:
     """The rubric in a TOML file, or an `InputError` about its first mistake."""
-    rubric = validated(Rubric, _toml(data, source), source)
+    if len(data) > LARGEST_RUBRIC:
+        raise InputError(f"{source} is larger than the limit of {LARGEST_RUBRIC >> 20} MB")
+    table = parse_toml(data, source)
+    if isinstance(opponents := table.get("opponents"), dict) and (keys := opponents.keys() & Rubric.model_fields):
+        raise InputError(f'{source}: "{keys.pop()}" is for the whole rubric; move it above [opponents]')
+    rubric = validated(Rubric, table, source)
     for key in ("taking_part", "rank", "late_penalty", "missing", "rejected"):
         if (getattr(rubric, key) or 0) > rubric.total:
             raise InputError(f"{source}: {key} is {getattr(rubric, key):g}, more than the total of {rubric.total:g}")
@@ -78,25 +83,3 @@ def read_rubric(data: bytes, source: str) -> Rubric:
             advice = suggestion(name, installed, "`arena bots` lists them")
             raise InputError(f'{source}: the opponent "{name}" is not an installed bot{advice}')
     return rubric
-
-
-def _toml(data: bytes, source: str) -> dict[str, Any]:
-    """With keys in any case, and with hyphens or underscores."""
-    if len(data) > LARGEST_RUBRIC:
-        raise InputError(f"{source} is larger than the limit of {LARGEST_RUBRIC >> 20} MB")
-    text = decode(data)
-    try:
-        written = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        curly = re.search("[\u201c\u201d\u2018\u2019]", text)
-        advice = '; use straight quotes (") instead of curly ones' if curly else ""
-        raise InputError(f"{source} is not valid TOML: {error}{advice}") from None
-    table: dict[str, Any] = {}
-    for spelling, value in written.items():
-        if (key := spelling.lower().replace("-", "_")) in table:
-            raise InputError(f'{source}: "{key}" is set twice')
-        table[key] = value
-    if isinstance(opponents := table.get("opponents"), dict):
-        for key in opponents.keys() & Rubric.model_fields.keys():
-            raise InputError(f'{source}: "{key}" is for the whole rubric; move it above [opponents]')
-    return table

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from arena.errors import InputError
 from arena.inperson import protocol
 from arena.inperson.guest import Guest, HallLimits
+from arena.inperson.lobby import Lobby
 from arena.inperson.terms import Terms
 from arena.inperson.typed import quoted, read_move, read_name
 from arena.inperson.umpire import Umpire
@@ -30,8 +31,8 @@ class _Hall:
     def __init__(self, limits: HallLimits) -> None:
         self.limits = limits
         self._guests: set[Guest] = set()
-        self._queues: dict[Terms, dict[Guest, asyncio.Task[None]]] = {}
-        """For each table not yet full, its guests and the tasks that watch them wait."""
+        self._lobby = Lobby[Guest](lambda guest: not guest.gone())
+        self._watchers: dict[Guest, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._open = True
 
@@ -95,21 +96,19 @@ class _Hall:
         return None
 
     def _enqueue(self, guest: Guest, terms: Terms) -> None:
-        queue = self._queues.setdefault(terms, {})
-        for ghost in [other for other in queue if other.gone()]:
-            queue.pop(ghost).cancel()
-        if len(queue) + 1 < terms.players:
-            queue[guest] = self._start(self._wait(guest, terms))
-            for other in queue:
-                other.send(_waiting(len(queue), terms))
+        self._lobby.join(guest, terms)
+        self._watchers[guest] = self._start(self._wait(guest, terms))
+        if players := self._lobby.take_table(terms):
+            for player in players:
+                self._watchers.pop(player).cancel()
+            self._start(self._umpire(terms, players))
             return
-        for watching in self._queues.pop(terms).values():
-            watching.cancel()
-        self._start(self._umpire(terms, [*queue, guest]))
+        for other in (queue := self._lobby.queue(terms)):
+            other.send(_waiting(len(queue), terms))
 
     async def _wait(self, guest: Guest, terms: Terms) -> None:
         """Take a guest out of the queue when they leave or tire. Being seated cancels this."""
-        queue, farewell = self._queues[terms], "BYE thanks for coming"
+        farewell = "BYE thanks for coming"
         try:
             async with asyncio.timeout(self.limits.waiting_seconds):
                 if protocol.split(await guest.peek() or "QUIT")[0] != "QUIT":
@@ -117,13 +116,12 @@ class _Hall:
                         guest.changed.clear()
                         await guest.changed.wait()
                     # With moves sent ahead, only a write can tell a client that listens from one that has gone.
-                    guest.send(_waiting(len(queue), terms))
+                    guest.send(_waiting(len(self._lobby.queue(terms)), terms))
                     await guest.closed.wait()
         except TimeoutError:
             farewell = f"BYE the table did not fill in {self.limits.waiting_seconds:g} seconds"
-        del queue[guest]
-        if not queue:
-            del self._queues[terms]
+        self._lobby.leave(guest)
+        del self._watchers[guest]
         guest.close(farewell)
 
     async def _umpire(self, terms: Terms, guests: list[Guest]) -> None:

@@ -11,9 +11,10 @@ from arena.inperson.screen import Screen
 from arena.inperson.table import Reveal, Table
 from arena.inperson.terms import USUAL_GAME, Terms, public_game, terms_of
 from arena.records import Conduct, Entrant, Limits, Rejection
-from arena.referee import Launcher, check_entry
+from arena.referee import check_entry
 from arena.referee.sparring import Sparring, sparring
 from arena.report.terminal import quote, say
+from arena.sandbox.interface import Sandbox
 from arena.seat.wire import Started
 from arena.tournament.admission import reading_of, sandbox_notices, why_absent
 from arena.tournament.files import find_game
@@ -43,14 +44,12 @@ def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
     return [public_game(name) for name in names]
 
 
-def _match(
-    entrant: Entrant, games: list[Game], terms_at: Callable[[Game], Terms], seed: str, launcher: Launcher
-) -> None:
-    terms = terms_at(_playable(entrant, _started(entrant, launcher), games, launcher))
+def _match(entrant: Entrant, games: list[Game], terms_at: Callable[[Game], Terms], seed: str, sandbox: Sandbox) -> None:
+    terms = terms_at(_playable(entrant, _started(entrant, sandbox), games, sandbox))
     table = Table(terms.rules, 2, Random(f"deal {seed}"))
     screen = Screen(terms, ["", entrant.name], PERSON)
     screen.opening()
-    with sparring(entrant.program, terms.rules, Random(f"bot {seed}").getrandbits(128), Limits(), launcher) as bot:
+    with sparring(entrant.program, terms.rules, Random(f"bot {seed}").getrandbits(128), Limits(), sandbox) as bot:
         _play(table, bot, screen)
     _report(entrant.name, bot.conduct, forfeited=BOT not in table.present)
     if PERSON in table.present:
@@ -59,8 +58,8 @@ def _match(
         say("You left the match. Thanks for playing.")
 
 
-def _started(entrant: Entrant, launcher: Launcher) -> Started:
-    started, conduct = check_entry(entrant, Limits(), launcher)
+def _started(entrant: Entrant, sandbox: Sandbox) -> Started:
+    started, conduct = check_entry(entrant, Limits(), sandbox)
     if started is None:
         raise InputError(f"{entrant.name} can't start: {conduct.fault.summary if conduct.fault else 'it stopped'}")
     for notice in (*sandbox_notices(), *reading_of(entrant, started)):
@@ -68,18 +67,18 @@ def _started(entrant: Entrant, launcher: Launcher) -> Started:
     return started
 
 
-def _playable(entrant: Entrant, started: Started, games: list[Game], launcher: Launcher) -> Game:
+def _playable(entrant: Entrant, started: Started, games: list[Game], sandbox: Sandbox) -> Game:
     possible = [game for game in games if not why_absent(entrant, started, game)]
     if not possible:
         why = why_absent(entrant, started, games[0])
         raise InputError(f"{entrant.name} can't play {games[0].name} ({why}); choose another --game or another bot")
     # Some bots, such as the RoShamBo ones, show that they know only three gestures by refusing to move.
     alike = [game for game in possible if game.kind == possible[0].kind]
-    return next((game for game in alike if len(alike) == 1 or _opens(entrant, game, launcher)), possible[0])
+    return next((game for game in alike if len(alike) == 1 or _opens(entrant, game, sandbox)), possible[0])
 
 
-def _opens(entrant: Entrant, game: Game, launcher: Launcher) -> bool:
-    with sparring(entrant.program, terms_of(game).rules, 0, Limits(), launcher) as bot:
+def _opens(entrant: Entrant, game: Game, sandbox: Sandbox) -> bool:
+    with sparring(entrant.program, terms_of(game).rules, 0, Limits(), sandbox) as bot:
         return bot.move(None) is not None
 
 

@@ -1,64 +1,90 @@
 """Keeping slow work, and all reading of students' code, out of the server's own process."""
 
-import pickle
+import os
+import signal
 import sqlite3
-import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, wait
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 
-from arena.errors import ArenaError
+from joblib.externals.loky import ProcessPoolExecutor
+
+from arena.errors import ArenaError, InputError
 from arena.league import errands
 from arena.league.database import Database, Refusal
 from arena.league.nights import Nights, State
 from arena.league.versions import Versions
+from arena.sandbox.linux.syscalls import keep_niceness
+from arena.tournament.workers import exit_with_parent
 
 T = TypeVar("T")
 
 _PACE = 0.2
 _MOST_CHECKERS = 4
 _ATTEMPTS = 3
+_NICENESS = 10
+_SECONDS_TO_CLEAR_UP = 3
 
 
 class Errand(Generic[T]):
-    """A function of ours, called in a new process at a low priority."""
+    """A function of ours, called in a new process at a low priority. It ends with the server, even after kill -9."""
 
     def __init__(self, work: Callable[[], T]) -> None:
-        pipes = subprocess.PIPE
-        command = [sys.executable, "-P", "-m", "arena.league"]
-        self._process = subprocess.Popen(command, stdin=pipes, stdout=pipes, start_new_session=True)
-        self.pid = self._process.pid
-        assert self._process.stdin
-        with suppress(BrokenPipeError):
-            pickle.dump(work, self._process.stdin)
-            self._process.stdin.flush()
+        self._pool = ProcessPoolExecutor(1, initializer=_prepare, initargs=[os.getpid()], env={"PYTHONSAFEPATH": "1"})
+        self._pid, self._work = self._pool.submit(os.getpid), self._pool.submit(_interruptibly, work)
+
+    @property
+    def pid(self) -> int:
+        """0 if the process never started."""
+        return 0 if self._pid.exception() else int(self._pid.result())
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        return not self._work.done()
 
     def result(self) -> T:
         """Wait for it, and raise here any error that it explained."""
-        assert self._process.stdout
         try:
-            answer = pickle.load(self._process.stdout)
-            self._process.wait()
-        except (EOFError, pickle.UnpicklingError):
+            return cast(T, self._work.result())
+        except (BrokenExecutor, KeyboardInterrupt):
             raise ArenaError("a background process stopped; the server's terminal may say why") from None
         finally:
             self.end()
-        if isinstance(answer, Exception):
-            raise answer
-        return cast(T, answer)
 
     def end(self) -> None:
-        """Hanging up tells it to stop."""
-        with suppress(BrokenPipeError):
-            self._process.__exit__(None, None, None)
+        with suppress(ProcessLookupError):
+            if self.alive and self.pid:
+                os.kill(self.pid, signal.SIGINT)
+        wait([self._work], _SECONDS_TO_CLEAR_UP)
+        self._pool.shutdown(kill_workers=self.alive)
+
+
+def _prepare(server: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.setsid()
+        os.nice(_NICENESS)
+        keep_niceness()
+    exit_with_parent(server, _SECONDS_TO_CLEAR_UP)
+
+
+def _interruptibly(work: Callable[[], T]) -> T:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return work()
+    except Exception as error:
+        if not isinstance(error, InputError | ArenaError):
+            traceback.print_exc()
+            raise ArenaError("a background process failed; the server's terminal says why") from None
+        raise
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 class Crew:

@@ -37,8 +37,8 @@ def grades(results: Path, gradebook: bytes, source: str, column: str, rubric: by
 
 def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, Any]], list[dict[Any, Any]]]:
     """The standings and the history, as plain rows."""
-    from arena.analysis.season import season
     from arena.api import load
+    from arena.season.standings import season
 
     whole = season({name: load(folder) for name, folder in nights.items()}, best)
     standings, history = (t.astype(object).where(t.notna(), None) for t in (whole.standings, whole.history))

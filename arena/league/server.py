@@ -21,7 +21,8 @@ from arena.league.database import Database
 from arena.league.league import Arrangements, League
 from arena.league.web import connections
 from arena.league.web.app import build
-from arena.seat import confine
+from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.linux.confinement import within_reach
 
 _LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 _OPEN_FILES = 8192
@@ -50,7 +51,7 @@ def serve(
             jobs=jobs,
             hosts=_LOOPBACK_NAMES | {urlsplit(address).hostname or ""} if private else frozenset(),
             tcp_port=tcp.getsockname()[1] if tcp else None,
-            unprotected=confine.missing_protections(),
+            unprotected=NativeSandbox.missing_protections(),
             accept_unprotected=accept_no_sandbox,
         )
         stack.callback(_claim(data).release)
@@ -75,7 +76,7 @@ async def _run(server: uvicorn.Server, web: socket.socket, tcp: socket.socket | 
 
 
 def _claim(data: Path) -> FileLock:
-    if confine.within_reach(str(data)):
+    if within_reach(str(data)):
         raise InputError(f"{data} is among Python's own folders, which bots may read; choose another --data")
     try:
         data.mkdir(0o700, parents=True, exist_ok=True)

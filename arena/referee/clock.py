@@ -16,8 +16,10 @@ from contextlib import contextmanager, suppress
 import psutil
 
 from arena.records import Fault, FaultKind, Limits
-from arena.referee.launching import Child, kill
-from arena.seat import confine, scratch
+from arena.sandbox import scratch
+from arena.sandbox.interface import SeatProcess
+from arena.sandbox.limits import MEGABYTE, OUTPUT_BYTES, SCRATCH_BYTES, SCRATCH_FILES, THREADS
+from arena.sandbox.process import kill
 from arena.seat.wire import Seating
 
 TICK = 0.025
@@ -38,7 +40,7 @@ def backstop(cpu_seconds: float) -> float:
 class Clock:
     """The referee's thread sets `turn` and `awaited`; the watching thread calls `tick` and sets `verdict`."""
 
-    def __init__(self, child: Child, seating: Seating, replies: int, log: int) -> None:
+    def __init__(self, child: SeatProcess, seating: Seating, replies: int, log: int) -> None:
         self.turn = 0
         self.awaited = False
         self.verdict: Fault | None = None
@@ -122,17 +124,17 @@ class Clock:
 
     def _overuse(self, process: psutil.Process) -> Fault | None:
         if scratch.overfull(self._child.scratch):
-            limit = f"{confine.SCRATCH_BYTES // confine.MEGABYTE} MB or {confine.SCRATCH_FILES} files"
+            limit = f"{SCRATCH_BYTES // MEGABYTE} MB or {SCRATCH_FILES} files"
             return Fault(FaultKind.LIMIT, f"kept more than {limit} in its folder")
         self._ticks += 1
         if self._ticks % 4:
             return None
-        if os.fstat(self._log).st_size > confine.OUTPUT_BYTES:
+        if os.fstat(self._log).st_size > OUTPUT_BYTES:
             return Fault(FaultKind.LIMIT, "wrote more than the limit on files and output")
-        if process.memory_info().rss - self._memory_at_start > self._limits.memory * confine.MEGABYTE:
+        if process.memory_info().rss - self._memory_at_start > self._limits.memory * MEGABYTE:
             return Fault(FaultKind.LIMIT, "used more memory than the limit")
-        if process.num_threads() > confine.THREADS:
-            return Fault(FaultKind.LIMIT, f"ran more than {confine.THREADS} threads")
+        if process.num_threads() > THREADS:
+            return Fault(FaultKind.LIMIT, f"ran more than {THREADS} threads")
         return None
 
 

@@ -12,10 +12,10 @@ from arena.games.messages import CompletedRounds, MatchSetup, referee_side
 from arena.records import Conduct, Entrant, Fault, FaultKind, Fixture, FixtureResult, Limits, Match
 from arena.referee.clock import watching
 from arena.referee.isolated import IsolatedPlayer
-from arena.referee.launching import Launcher
 from arena.referee.match_loop import play_directly, play_matches
 from arena.referee.player import Player
 from arena.referee.trusted import TrustedPlayer
+from arena.sandbox.interface import Sandbox
 from arena.seat.wire import Seating, Started
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ PATIENCE = 2
 _ATTEMPTS = 3
 
 
-def play_fixture(fixture: Fixture, launcher: Launcher) -> FixtureResult:
+def play_fixture(fixture: Fixture, sandbox: Sandbox) -> FixtureResult:
     """Play every repetition. The results don't depend on how many were played in lockstep."""
     shareable = fixture.a.program.shareable and fixture.b.program.shareable
     width = fixture.limits.lockstep if shareable else 1
@@ -34,7 +34,7 @@ def play_fixture(fixture: Fixture, launcher: Launcher) -> FixtureResult:
         if out_of_time := _out_of_time(matches):
             matches.append(_forfeited(fixture.rules, waiting[0], matches[-1], out_of_time))
             continue
-        table = _retried(lambda: _play_table(fixture, waiting, launcher), launcher)
+        table = _retried(lambda: _play_table(fixture, waiting, sandbox), sandbox)
         if len(table) > 1 and (table[0].a.fault or table[0].b.fault):
             # Copies in one process share its time, its memory and its fate, so the fault is not yet
             # any one match's. Alone, each match replays exactly and stands or falls by itself.
@@ -45,25 +45,25 @@ def play_fixture(fixture: Fixture, launcher: Launcher) -> FixtureResult:
     return FixtureResult(fixture.event, fixture.a.name, fixture.b.name, kept)
 
 
-def check_entry(entrant: Entrant, limits: Limits, launcher: Launcher) -> tuple[Started | None, Conduct]:
+def check_entry(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Started | None, Conduct]:
     """Start a bot as a match would, without playing it."""
 
     def attempt() -> tuple[Started | None, Conduct]:
-        with _seated([(entrant, Seating(entrant.program, None, (0,), limits))], launcher) as (players, conduct):
+        with _seated([(entrant, Seating(entrant.program, None, (0,), limits))], sandbox) as (players, conduct):
             started = players[0].start()
         return None if conduct[0].fault else started, conduct[0]
 
-    return _retried(attempt, launcher)
+    return _retried(attempt, sandbox)
 
 
-def _retried(attempt: Callable[[], T], launcher: Launcher) -> T:
+def _retried(attempt: Callable[[], T], sandbox: Sandbox) -> T:
     """The arena's own failures, such as a full process table, are tried again and never charged to a bot."""
     for _ in range(_ATTEMPTS):
         try:
             return attempt()
         except (ArenaError, OSError) as error:
             failure = error
-            launcher.close()
+            sandbox.close()
     raise ArenaError(f"{failure} (tried {_ATTEMPTS} times)")
 
 
@@ -71,14 +71,14 @@ def _seed(fixture: Fixture, repetition: int, role: str) -> int:
     return int.from_bytes(hashlib.blake2b(f"{repetition} {role}".encode(), key=fixture.key, digest_size=16).digest())
 
 
-def _play_table(fixture: Fixture, repetitions: Sequence[int], launcher: Launcher) -> list[Match]:
+def _play_table(fixture: Fixture, repetitions: Sequence[int], sandbox: Sandbox) -> list[Match]:
     rules, width = fixture.rules, len(repetitions)
     matches = referee_side(rules, [MatchSetup(_seed(fixture, r, "deal"), (r % 2, 1 - r % 2)) for r in repetitions])
     sides = []
     for bot, role in ((fixture.a, "a"), (fixture.b, "b")):
         seeds = tuple(_seed(fixture, r, role) for r in repetitions)
         sides.append((bot, Seating(bot.program, rules, seeds, fixture.limits, matches.bot_side)))
-    with _seated(sides, launcher) as ((a, b), conduct):
+    with _seated(sides, sandbox) as ((a, b), conduct):
         if all([a.start(), b.start()]) and not (width > 1 and play_directly(matches, a, b)):
             play_matches(matches, a, b)
     shares = [replace(whole, seconds=whole.seconds / width) for whole in conduct]
@@ -86,9 +86,7 @@ def _play_table(fixture: Fixture, repetitions: Sequence[int], launcher: Launcher
 
 
 @contextmanager
-def _seated(
-    sides: Sequence[tuple[Entrant, Seating]], launcher: Launcher
-) -> Iterator[tuple[list[Player], list[Conduct]]]:
+def _seated(sides: Sequence[tuple[Entrant, Seating]], sandbox: Sandbox) -> Iterator[tuple[list[Player], list[Conduct]]]:
     """The players, and a list that holds their conduct once they have left."""
     players: list[Player] = []
     conduct: list[Conduct] = []
@@ -101,7 +99,7 @@ def _seated(
             if seating.limits.trusted:
                 players.append(TrustedPlayer(seating, entrant.origin.place))
             else:
-                players.append(IsolatedPlayer(seating, launcher))
+                players.append(IsolatedPlayer(seating, sandbox))
             stack.callback(leave, players[-1])
         if clocks := [player.clock for player in players if isinstance(player, IsolatedPlayer)]:
             stack.enter_context(watching(clocks))

@@ -15,12 +15,12 @@ from typing import IO
 from arena.errors import ArenaError
 from arena.records import Conduct, Fault, FaultKind
 from arena.referee.clock import Clock
-from arena.referee.launching import Launcher
 from arena.referee.player import GARBLED
 from arena.referee.precompiling import precompiled
+from arena.sandbox.interface import Sandbox
+from arena.sandbox.limits import OUTPUT_BYTES
 from arena.seat import wire
 from arena.seat.blame import own_file
-from arena.seat.confine import OUTPUT_BYTES
 
 _DUMP = re.compile(r"(Fatal Python error: .*\n\n|Windows fatal exception: .*\n\n)?Stack \(most recent call first\):\n")
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,7}) in ')
@@ -29,7 +29,7 @@ _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,7}) in ')
 class IsolatedPlayer:
     """Reads block with no timeout, which is fastest: the clock ends a wait by killing the process."""
 
-    def __init__(self, seating: wire.Seating, launcher: Launcher) -> None:
+    def __init__(self, seating: wire.Seating, sandbox: Sandbox) -> None:
         self._seating = seating = replace(seating, code=precompiled(seating.program))
         self._reply_size = seating.bot_side.reply_size(len(seating.seeds))
         self._most = self._reply_size + len(wire.REPORT) + wire.LENGTH.size
@@ -40,7 +40,7 @@ class IsolatedPlayer:
         self._replies, replies = os.pipe()
         preloaded = (*seating.program.libraries, *filter(None, [seating.program.package.partition(".")[0]]))
         try:
-            self._child = launcher.launch(preloaded, requests, replies, self._log.fileno())
+            self._child = sandbox.launch(preloaded, requests, replies, self._log.fileno())
         except BaseException:
             self._close()
             raise

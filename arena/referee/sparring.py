@@ -9,8 +9,8 @@ from arena.games.messages import decode_reply, encode_request
 from arena.records import Conduct, Limits, Program
 from arena.referee.clock import watching
 from arena.referee.isolated import IsolatedPlayer
-from arena.referee.launching import Launcher
 from arena.referee.player import GARBLED
+from arena.sandbox.interface import Sandbox
 from arena.seat import wire
 
 
@@ -47,9 +47,9 @@ class Sparring:
 
 
 @contextmanager
-def sparring(program: Program, rules: MatchRules, seed: int, limits: Limits, launcher: Launcher) -> Iterator[Sparring]:
+def sparring(program: Program, rules: MatchRules, seed: int, limits: Limits, sandbox: Sandbox) -> Iterator[Sparring]:
     """Start a bot that has a function for this game, and end its process on the way out."""
-    player = IsolatedPlayer(wire.Seating(program, rules, (seed,), limits), launcher)
+    player = IsolatedPlayer(wire.Seating(program, rules, (seed,), limits), sandbox)
     bot = Sparring(player, rules)
     try:
         with watching([player.clock]):

@@ -5,7 +5,6 @@ import hashlib
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from matplotlib.figure import Figure
 
 from arena.analysis import Results
 from arena.errors import InputError
+from arena.files import write_atomically
 from arena.records import Event
 from arena.report import figures, tables
 from arena.report.discretion import Discretion
@@ -41,15 +41,10 @@ class Picture:
 
 def write(results: Results, target: Path) -> None:
     """Write the report, whole or not at all. It replaces an earlier report, and no other file."""
-    draft = target.parent / f".{target.name}.draft"
     try:
         _check_room(target)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(render(results).encode())
-        draft.replace(target)
+        write_atomically(target, render(results).encode())
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise InputError(f"can't write {target}: {error.strerror}; choose another --out") from None
 
 

@@ -2,12 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TextIO
 
 import pandas as pd
 
 from arena.analysis import Results
 from arena.errors import ArenaError, InputError
+from arena.files import write_atomically
 from arena.store import Reader
 from arena.text import cell
 
@@ -23,31 +23,22 @@ def check_room(folder: Path) -> None:
 def write(results: Results) -> None:
     """Write a finished tournament's files, each whole or not at all. One that is there already is kept."""
     faults = results.faults.drop(columns="traceback")
-    tables = (
-        results.standings,
-        results.matches,
-        results.pairings,
-        faults,
-        results.entrants,
-        results.rejected,
-        results.bouts,
-    )
-    for name, table in zip(FILES, tables, strict=True):
-        target, draft = results.folder / name, results.folder / f".{name}"
+    always = results.standings, results.matches, results.pairings, faults, results.entrants, results.rejected
+    for name, table in zip(FILES, (*always, results.bouts), strict=True):
+        target = results.folder / name
         if target.exists() or (table is results.bouts and table.empty):
             continue
         try:
-            write_csv(table, draft)
-            draft.replace(target)
+            write_atomically(target, to_csv(table).encode())
         except OSError as error:
             raise ArenaError(f"can't write {target}: {error.strerror}") from None
 
 
-def write_csv(table: pd.DataFrame, target: Path | TextIO) -> None:
+def to_csv(table: pd.DataFrame) -> str:
     """A table with every heading and word made safe. A cycle of bots becomes one cell."""
     safe = table.rename(columns=cell)
     for at, (_, column) in enumerate(table.items()):
         if not pd.api.types.is_numeric_dtype(column):
             texts = {v: cell(" > ".join(v) if isinstance(v, tuple) else v) for v in column.dropna().unique()}
             safe.isetitem(at, column.map(texts.get).array)
-    safe.to_csv(target, index=False, lineterminator="\n", encoding="utf-8")
+    return safe.to_csv(index=False, lineterminator="\n")

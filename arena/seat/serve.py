@@ -9,13 +9,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 from arena.formats import BotError
-from arena.seat import confine, wire
+from arena.records import Limits
+from arena.seat import wire
 from arena.seat.generators import seed_process
 from arena.seat.loading import brings_files, import_libraries, lay_out
 from arena.seat.seats import Sitting
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+Confine = Callable[[str, str, Limits], None]
+"""A back end's way to confine this process, given its scratch folder, the bot's package and the limits."""
 
 
 class _Prints(io.RawIOBase):
@@ -39,18 +43,18 @@ class _Prints(io.RawIOBase):
         return 1
 
 
-def serve(requests: int, replies: int, scratch: str) -> NoReturn:
+def serve(requests: int, replies: int, scratch: str, confine: Confine) -> NoReturn:
     """Play until the referee hangs up. Standard output and error are already the seat's log."""
     leave = os._exit
     try:
-        _serve(requests, replies, scratch, leave)
+        _serve(requests, replies, scratch, confine, leave)
     except BaseException:
         sys.__excepthook__(*sys.exc_info())
         leave(1)
     leave(0)
 
 
-def _serve(requests: int, replies: int, scratch: str, leave: Callable[[int], NoReturn]) -> None:
+def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: Callable[[int], NoReturn]) -> None:
     read, write = os.read, os.write
     (size,) = wire.LENGTH.unpack(_read_all(requests, wire.LENGTH.size))
     seating: wire.Seating = pickle.loads(_read_all(requests, size))
@@ -58,7 +62,7 @@ def _serve(requests: int, replies: int, scratch: str, leave: Callable[[int], NoR
     import_libraries((*program.libraries, *filter(None, [program.package])))
     os.chdir(scratch)
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
-    confine.shut_in(scratch, program.package, seating.limits)
+    confine(scratch, program.package, seating.limits)
     _prepare(seating, leave)
     sitting = Sitting(seating, program.main if seating.code else os.path.join(scratch, program.main))
     # From this report on, whatever goes wrong is the bot's doing.

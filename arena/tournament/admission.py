@@ -9,8 +9,8 @@ from arena.formats import CONVENTIONS, python2
 from arena.formats.outline import Outline
 from arena.games import Game
 from arena.records import Conduct, Entrant, Event, Notice, Rejection, Tournament
+from arena.sandbox.backends import NativeSandbox
 from arena.schedules.swiss import stage_count
-from arena.seat.confine import missing_protections
 from arena.seat.wire import Started
 from arena.text import count, inert
 
@@ -72,7 +72,7 @@ def reading_of(entrant: Entrant, started: Started) -> list[Notice]:
 
 
 def sandbox_notices() -> list[Notice]:
-    missing = missing_protections()
+    missing = NativeSandbox.missing_protections()
     text = f"the sandbox is incomplete on this machine: bots can {', '.join(missing)}; run only code you trust"
     return [Notice(text)] if missing else []
 

@@ -1,10 +1,7 @@
 """Playing on a Dask cluster, through joblib's backend for it. A fixture carries its bots' sources with it."""
 
 import logging
-import os
 import queue
-import secrets
-import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
@@ -18,8 +15,8 @@ from distributed.comm import get_address_host_port
 from joblib._dask import DaskDistributedBackend
 
 from arena.errors import ArenaError, InputError
-from arena.referee import Launcher
-from arena.seat.confine import missing_protections
+from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.interface import Sandbox
 from arena.tournament.workers import WorkerLost, Workers
 
 T = TypeVar("T")
@@ -29,8 +26,8 @@ SECONDS_FOR_A_WORKER = 20
 """How long the scheduler may have nobody working before the run gives up."""
 _DISTRIBUTION = "rpsls-arena"
 
-_idle: list[Launcher] = []
-"""In a worker, the launchers that no thread is using."""
+_idle: list[Sandbox] = []
+"""In a worker, the sandboxs that no thread is using."""
 
 
 class _Backend(DaskDistributedBackend):  # type: ignore[misc]
@@ -130,16 +127,16 @@ class Cluster(Workers):
 
 def _perform(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
     """Nobody reads a worker's warnings, so one with an incomplete sandbox refuses."""
-    if missing := missing_protections():
+    if missing := NativeSandbox.missing_protections():
         raise ArenaError(f"a worker's sandbox is incomplete: bots there could {', '.join(missing)}")
     try:
-        launcher = _idle.pop()
+        sandbox = _idle.pop()
     except IndexError:
-        launcher = Launcher(os.path.join(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}"))
+        sandbox = NativeSandbox()
     try:
-        return work(*arguments, launcher)
+        return work(*arguments, sandbox)
     finally:
-        _idle.append(launcher)
+        _idle.append(sandbox)
 
 
 def _tidy() -> None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -12,9 +11,10 @@ from pydantic import BaseModel, ConfigDict
 
 from arena import plugins
 from arena.errors import InputError
+from arena.files import parse_toml, read_bytes
 from arena.games import GAME_NAMES, Game, RulesError, built_in
 from arena.games.hand import HandGame
-from arena.text import read, suggestion
+from arena.text import decode, suggestion
 from arena.tournament.settings import Name, Settings, validated
 
 LARGEST_FILE = 2 << 20
@@ -77,32 +77,10 @@ def _read_rules(path: Path) -> HandGame:
     if path.suffix.lower() == ".toml":
         file = validated(_RulesFile, _toml(path), str(path))
         return HandGame.from_rules(file.name or path.stem, file.rules, file.gestures)
-    lines = [line.partition("#")[0] for line in read(path, LARGEST_FILE).splitlines()]
+    lines = [line.partition("#")[0] for line in decode(read_bytes(path, LARGEST_FILE)).splitlines()]
     sentences = [re.sub(r"[,;\"]", " ", line).lstrip("-*\u2022 \t").strip() for line in lines]
     return HandGame.from_rules(path.stem, filter(None, sentences))
 
 
 def _toml(path: Path) -> dict[str, Any]:
-    text = read(path, LARGEST_FILE)
-    try:
-        return _plain_keys(tomllib.loads(text), path)
-    except (ValueError, RecursionError) as error:
-        advice = ""
-        if re.search("[\u201c\u201d\u2018\u2019]", text):
-            advice = '; use straight quotes (") instead of curly ones'
-        elif "\\" in text:
-            advice = "; write paths with / instead of \\"
-        raise InputError(f"{path} is not valid TOML: {error}{advice}") from None
-
-
-def _plain_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:
-    """Keys in any case, and spelled like their flags. A bot's params are its own, and stay as written."""
-    plain: dict[str, Any] = {}
-    for written, value in table.items():
-        key = written.lower().replace("-", "_")
-        if key in plain:
-            raise InputError(f'{path}: "{key}" is set twice')
-        if isinstance(value, list):
-            value = [_plain_keys(item, path) if isinstance(item, dict) else item for item in value]
-        plain[key] = _plain_keys(value, path) if isinstance(value, dict) and key != "params" else value
-    return plain
+    return parse_toml(read_bytes(path, LARGEST_FILE), str(path))

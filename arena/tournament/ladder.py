@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from arena.errors import InputError
 from arena.games import Rung
 from arena.records import Entrant, Event, Fixture, Match, Tournament
-from arena.referee import Launcher, play_fixture
+from arena.referee import play_fixture
+from arena.sandbox.interface import Sandbox
 from arena.tournament.planning import only_bot
 from arena.tournament.workers import Workers
 
@@ -32,8 +33,8 @@ def play_ladder(fixtures: Sequence[Fixture], workers: Workers) -> Generator[tupl
     return workers.map(_play, enumerate(fixtures))
 
 
-def _play(position: int, fixture: Fixture, launcher: Launcher) -> tuple[int, tuple[Match, ...]]:
-    return position, play_fixture(fixture, launcher).matches
+def _play(position: int, fixture: Fixture, sandbox: Sandbox) -> tuple[int, tuple[Match, ...]]:
+    return position, play_fixture(fixture, sandbox).matches
 
 
 def _installed_bot(tournament: Tournament, name: str) -> Entrant:

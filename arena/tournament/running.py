@@ -15,7 +15,8 @@ from tqdm import tqdm
 
 from arena.errors import InputError
 from arena.records import Entrant, Event, Fixture, Limits, Tournament
-from arena.referee import Launcher, check_entry, play_fixture
+from arena.referee import check_entry, play_fixture
+from arena.sandbox.interface import Sandbox
 from arena.schedules import pairings, schedule_of
 from arena.store import Reader, Writer
 from arena.tournament.admission import Check, admit
@@ -85,8 +86,8 @@ def check_entries(proposal: Tournament, workers: Workers, progress: bool) -> dic
         )
 
 
-def _named_check(entrant: Entrant, limits: Limits, launcher: Launcher) -> tuple[str, Check]:
-    return entrant.name, check_entry(entrant, limits, launcher)
+def _named_check(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[str, Check]:
+    return entrant.name, check_entry(entrant, limits, sandbox)
 
 
 def play_out(

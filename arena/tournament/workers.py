@@ -1,9 +1,7 @@
 """Spreading entry checks and fixtures over processes with joblib, and leaving nothing behind."""
 
 import os
-import secrets
 import signal
-import tempfile
 import threading
 import time
 import warnings
@@ -17,16 +15,17 @@ import psutil
 from joblib.externals.loky import get_reusable_executor
 
 from arena.errors import ArenaError, InputError
-from arena.referee import Launcher
-from arena.seat import scratch
+from arena.sandbox import scratch
+from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.interface import Sandbox, temporary_root
 from arena.tournament.pinning import take_a_core
 
 T = TypeVar("T")
 
 MOST_JOBS = 256
 
-_launchers: dict[str, Launcher] = {}
-"""Each process's launcher for each run under way, which keeps its templates warm from one fixture to the next."""
+_sandboxs: dict[str, Sandbox] = {}
+"""Each process's sandbox for each run under way, which keeps its templates warm from one fixture to the next."""
 
 
 def job_count(jobs: int | None, trusted: bool) -> int:
@@ -43,7 +42,7 @@ class Workers:
 
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
-        self._root = os.path.join(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}")
+        self._root = temporary_root()
         self._cleanup = ExitStack()
         self._started = False
 
@@ -56,12 +55,12 @@ class Workers:
         with self._cleanup:
             if self._started:
                 get_reusable_executor(reuse=True).shutdown(wait=True)
-        if launcher := _launchers.pop(self._root, None):
-            launcher.close()
+        if sandbox := _sandboxs.pop(self._root, None):
+            sandbox.close()
         scratch.remove(self._root)
 
     def map(self, work: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Generator[T, None, None]:
-        """`work(*each, launcher)` for each of the arguments, in the order that they finish."""
+        """`work(*each, sandbox)` for each of the arguments, in the order that they finish."""
         if self.jobs == 1:
             yield from (_perform(self._root, work, each) for each in arguments)
             return
@@ -91,15 +90,20 @@ class WorkerLost(ArenaError):
 
 
 def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    if root not in _launchers:
-        _launchers[root] = Launcher(root)
-    return work(*arguments, _launchers[root])
+    if root not in _sandboxs:
+        _sandboxs[root] = NativeSandbox(root)
+    return work(*arguments, _sandboxs[root])
 
 
 def _become_worker(parent: int, run: str, jobs: int) -> None:
-    """Ctrl-C is the parent's to handle; and if the parent is killed outright, its workers follow."""
+    """Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     take_a_core(run, jobs)
+    exit_with_parent(parent)
+
+
+def exit_with_parent(parent: int, seconds_to_clear_up: float = 0) -> None:
+    """When the parent ends, even by being killed outright, interrupt this process and then end it."""
 
     def follow() -> None:
         try:
@@ -107,6 +111,8 @@ def _become_worker(parent: int, run: str, jobs: int) -> None:
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.2)
         finally:
+            os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(seconds_to_clear_up)
             os._exit(1)
 
     threading.Thread(target=follow, daemon=True).start()

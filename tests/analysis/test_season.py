@@ -6,11 +6,11 @@ from scipy import special
 
 import arena
 from arena.analysis.fixtures import Fixtures
-from arena.analysis.season import season
-from arena.analysis.season_night import Entry, Night
-from arena.analysis.season_rating import Belief, updated
-from arena.analysis.season_roll import names, roll
 from arena.errors import InputError
+from arena.season.identities import names, roll
+from arena.season.night import Entry, Night
+from arena.season.ratings import Belief, updated
+from arena.season.standings import season
 
 CUP = """
 game = "rpsls"

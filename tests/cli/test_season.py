@@ -6,7 +6,7 @@ import pytest
 
 from arena.cli.season import season
 from arena.errors import InputError
-from arena.seasons import find_nights
+from arena.season.folders import find_nights
 
 
 @pytest.fixture

@@ -12,8 +12,9 @@ from arena.inperson import art, screen
 from arena.inperson.practice import practise
 from arena.inperson.terms import public_game
 from arena.records import Limits
-from arena.referee import Launcher, clock
+from arena.referee import clock
 from arena.referee.sparring import sparring
+from arena.sandbox.backends import NativeSandbox
 from arena.tournament.planning import only_bot
 
 
@@ -95,12 +96,12 @@ def test_a_bot_is_charged_for_its_own_delay_and_not_for_the_persons(write, tmp_p
     write("slow.py", "import time\ndef move(view):\n    time.sleep(99 * (view.round == 2))\n    return 'rock'")
     monkeypatch.setattr(clock, "backstop", lambda cpu_seconds: 0.2)
     program, rules = only_bot("slow.py").program, MatchRules(public_game("rps"), 5, 0)
-    launcher, tie = Launcher(str(tmp_path / "seats")), Round("rock", "rock", "", 0)
-    with sparring(program, rules, 1, Limits(), launcher) as bot:
+    sandbox, tie = NativeSandbox(str(tmp_path / "seats")), Round("rock", "rock", "", 0)
+    with sparring(program, rules, 1, Limits(), sandbox) as bot:
         assert bot.move(None) == "rock"
         time.sleep(0.6)
         assert [bot.move(tie), bot.move(tie)] == ["rock", None]
-    launcher.close()
+    sandbox.close()
     assert (bot.conduct.fault.kind, bot.conduct.fault.line, bot.conduct.fault.round) == ("timeout", 3, 2)
 
 

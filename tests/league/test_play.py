@@ -9,8 +9,8 @@ from arena.inperson.terms import public_game, terms_of
 from arena.league.web import play, play_lounge
 from arena.league.web.play_bots import Bench, house_bots
 from arena.records import Limits
-from arena.referee import Launcher
 from arena.referee.sparring import sparring
+from arena.sandbox.backends import NativeSandbox
 
 JSON = {"accept": "application/json"}
 SEAT_ROUTES = [("GET", ""), ("GET", "/state"), ("POST", "/move"), ("POST", "/leave"), ("POST", "/again")]
@@ -161,8 +161,8 @@ def test_a_bot_answers_a_call_and_then_calls_first(site):
 @pytest.mark.parametrize(("name", "game"), [("champion", "rpsls"), ("random", "penney")])
 def test_a_bot_started_afresh_moves_as_one_that_stayed(site, tmp_path, name, game):
     bot, rules, rng = house_bots()[name], terms_of(public_game(game), rounds=8).rules, Random(1)
-    table, launcher, bench = Table(rules, 2, rng), Launcher(str(tmp_path / "seats")), Bench()
-    with sparring(bot.program, rules, 7, Limits(), launcher) as stayed:
+    table, sandbox, bench = Table(rules, 2, rng), NativeSandbox(str(tmp_path / "seats")), Bench()
+    with sparring(bot.program, rules, 7, Limits(), sandbox) as stayed:
         while table.awaited:
             past, facing = table.rounds_of(1), table.facing
             if table.awaited[0] == 0:
@@ -171,7 +171,7 @@ def test_a_bot_started_afresh_moves_as_one_that_stayed(site, tmp_path, name, gam
             else:
                 table.play(1, move := stayed.move(past[-1] if past else None, facing))
                 assert len(past) < 6 or site.portal.call(bench.move, bot, rules, 7, past, facing) == move
-    launcher.close()
+    sandbox.close()
     site.portal.call(bench.close)
 
 

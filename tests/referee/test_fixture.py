@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from arena import ArenaError
-from arena.referee.launching import Launcher
+from arena.sandbox.backends import NativeSandbox
 
 FAULTS = {
     "raises": ("1 / 0", "crash"),
@@ -99,7 +99,7 @@ def test_every_match_starts_from_a_fresh_copy(run, write):
 
 
 def test_a_failure_of_the_arena_is_retried_and_never_charged_to_a_bot(run, monkeypatch):
-    expected, launch, calls = run("markov", "cycle", rounds=20).matches, Launcher.launch, []
+    expected, launch, calls = run("markov", "cycle", rounds=20).matches, NativeSandbox.launch, []
 
     def flaky(*arguments):
         calls.append(1)
@@ -107,9 +107,9 @@ def test_a_failure_of_the_arena_is_retried_and_never_charged_to_a_bot(run, monke
             raise BlockingIOError("no more processes")
         return launch(*arguments)
 
-    monkeypatch.setattr(Launcher, "launch", flaky)
+    monkeypatch.setattr(NativeSandbox, "launch", flaky)
     assert run("markov", "cycle", rounds=20).matches.equals(expected)
-    monkeypatch.setattr(Launcher, "launch", lambda *_: os.close(-1))
+    monkeypatch.setattr(NativeSandbox, "launch", lambda *_: os.close(-1))
     with pytest.raises(ArenaError, match="tried 3 times"):
         run("markov", "cycle")
 

@@ -5,9 +5,6 @@ match so far, so a whole class can play while only one bot's process runs at a t
 """
 
 import asyncio
-import os
-import secrets
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -18,8 +15,8 @@ from arena.errors import ArenaError
 from arena.formats.outline import Outline
 from arena.games import MatchRules, Round
 from arena.records import Limits, Program
-from arena.referee import Launcher
 from arena.referee.sparring import sparring
+from arena.sandbox.backends import NativeSandbox
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class Bench:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "arena-play")
-        self._launcher = Launcher(os.path.join(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}"))
+        self._sandbox = NativeSandbox()
 
     async def move(
         self, bot: HouseBot, rules: MatchRules, seed: int, past: list[Round], facing: str | None
@@ -55,15 +52,15 @@ class Bench:
         return await asyncio.wrap_future(self._thread.submit(self._move, bot, rules, seed, past, facing))
 
     async def close(self) -> None:
-        await asyncio.wrap_future(self._thread.submit(self._launcher.close))
+        await asyncio.wrap_future(self._thread.submit(self._sandbox.close))
         self._thread.shutdown(wait=False)
 
     def _move(self, bot: HouseBot, rules: MatchRules, seed: int, past: list[Round], facing: str | None) -> str | None:
         faced = [None if rules.game.simultaneous or number % 2 else played.b for number, played in enumerate(past)]
         for _ in range(2):
             try:
-                with sparring(bot.program, rules, seed, Limits(), self._launcher) as player:
+                with sparring(bot.program, rules, seed, Limits(), self._sandbox) as player:
                     return [player.move(*turn) for turn in zip([None, *past], [*faced, facing], strict=True)][-1]
             except (ArenaError, OSError):
-                self._launcher.close()
+                self._sandbox.close()
         return None

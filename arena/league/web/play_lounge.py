@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from random import SystemRandom
 
 from arena.errors import InputError
+from arena.inperson.lobby import Lobby
 from arena.inperson.table import Table
 from arena.inperson.terms import Terms
 from arena.league.database import Refusal
@@ -73,6 +74,7 @@ class Lounge:
     def __init__(self) -> None:
         self.now: Callable[[], float] = time.monotonic
         self.bench = Bench()
+        self._lobby = Lobby(self._is_present)
         self._seats: dict[str, Seat] = {}
         """By the hash of each one's token, oldest first."""
 
@@ -84,6 +86,7 @@ class Lounge:
         if bot:
             self._begin([seat], bot)
         else:
+            self._lobby.join(seat, terms, invitation)
             self._notify(self.queue_of(seat))
             self._seat_queue(seat)
         return token
@@ -102,12 +105,10 @@ class Lounge:
 
     def host_of(self, invitation: str) -> Seat | None:
         """Someone who is still waiting under this invitation."""
-        return next((seat for seat in self._waiting() if seat.invitation and same(seat.invitation, invitation)), None)
+        return next((s for s in self._lobby.waiting() if s.invitation and same(s.invitation, invitation)), None)
 
     def queue_of(self, seat: Seat) -> list[Seat]:
-        """Those waiting for the same table. A host may be away, sending the invitation."""
-        same = [other for other in self._waiting() if (other.invitation, other.terms) == (seat.invitation, seat.terms)]
-        return [other for other in same if seat.invitation or self.now() - other.seen < AWAY_SECONDS]
+        return self._lobby.queue(seat.terms, seat.invitation)
 
     def play(self, seat: Seat, move: str, turn: int) -> None:
         """`turn` is how many reveals the page has shown, so that a double tap can't become the next throw."""
@@ -125,6 +126,7 @@ class Lounge:
             if seat.match:
                 self._forfeit(seat.match, [seat.number], "left")
             else:
+                self._lobby.leave(seat)
                 self._notify(self.queue_of(seat))
 
     async def let_bot_move(self, seat: Seat) -> None:
@@ -147,12 +149,13 @@ class Lounge:
         """Note that a seat's page has closed. It may come back."""
         seat.seen = min(seat.seen, self.now() - AWAY_SECONDS)
 
-    def _waiting(self) -> list[Seat]:
-        return [seat for seat in self._seats.values() if not seat.match and self.now() - seat.seen <= IDLE_SECONDS]
+    def _is_present(self, seat: Seat) -> bool:
+        """A host may be away for longer, sending the invitation."""
+        return self.now() - seat.seen < (IDLE_SECONDS if seat.invitation else AWAY_SECONDS)
 
     def _seat_queue(self, seat: Seat) -> None:
-        if len(queue := self.queue_of(seat)) >= seat.terms.players:
-            self._begin(queue[: seat.terms.players], None)
+        if players := self._lobby.take_table(seat.terms, seat.invitation):
+            self._begin(players, None)
 
     def _begin(self, seats: list[Seat], bot: HouseBot | None) -> None:
         terms = seats[0].terms
@@ -182,7 +185,8 @@ class Lounge:
 
     def _forget(self, is_stale: Callable[[Seat, float], bool]) -> None:
         now = self.now()
-        self._seats = {key: seat for key, seat in self._seats.items() if not is_stale(seat, now - seat.seen)}
+        for key in [key for key, seat in self._seats.items() if is_stale(seat, now - seat.seen)]:
+            self._lobby.leave(self._seats.pop(key))
 
     def _notify(self, seats: list[Seat]) -> None:
         for seat in seats:

@@ -13,12 +13,13 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
-from arena.league import errands, public
+from arena.league import errands
 from arena.league.background import Errand
 from arena.league.league import League
 from arena.league.nights import Night, State
 from arena.league.web import pages
 from arena.league.web.access import Number, TheLeague
+from arena.season.web_rows import web_rows
 
 router = APIRouter()
 
@@ -73,7 +74,7 @@ async def season(request: Request, league: TheLeague) -> Response:
             work = partial(errands.season, folders, best)
             shared.season = (folders, best), await run_in_threadpool(lambda: Errand(work).result())
     standings, history = shared.season[1] if folders else ([], [])
-    rows = public.season_of(standings, history, league.shown_names())
+    rows = web_rows(standings, history, league.shown_names())
     return await run_in_threadpool(pages.page, request, "season.html", nights=nights, rows=rows, best=best)
 
 

@@ -1,4 +1,4 @@
-"""The sandbox: a process gives up, for good, everything that a bot has no need of.
+"""Confinement on Linux: a process gives up, for good, everything that a bot has no need of.
 
 Landlock limits the files it can open, seccomp the system calls it can make, and resource limits the rest.
 None of them needs root.
@@ -13,14 +13,8 @@ from contextlib import suppress
 from functools import cache
 
 from arena.records import Limits
-from arena.seat import syscalls
-
-MEGABYTE = 1 << 20
-SCRATCH_BYTES = 32 * MEGABYTE
-SCRATCH_FILES = 500
-OUTPUT_BYTES = MEGABYTE
-THREADS = 32
-OPEN_FILES = 32
+from arena.sandbox.limits import limit_resources
+from arena.sandbox.linux import syscalls
 
 _SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store", "/usr/share/zoneinfo")
 _SYSTEM_FACTS = ("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/etc/ld.so.cache", "/etc/localtime")
@@ -49,9 +43,9 @@ def warm_up() -> None:
     syscalls.warm_up()
 
 
-def shut_in(scratch: str, package: str, limits: Limits) -> None:
+def confine(scratch: str, package: str, limits: Limits) -> None:
     """Apply every protection that this machine has. An error here must stop the bot from running."""
-    _limit_resources(limits)
+    limit_resources(limits)
     if _has_landlock():
         _limit_files(scratch, package)
     if syscalls.filter_program():
@@ -80,7 +74,7 @@ def _readable() -> list[str]:
     python += [
         *site.getsitepackages(),
         os.path.join(sys.base_prefix, "lib"),
-        os.path.dirname(os.path.dirname(__file__)),
+        *sys.modules["arena"].__path__,
     ]
     python += [folder for folder in sys.path if _holds_installed_packages(folder)]
     wanted = [*python, *_SYSTEM_FOLDERS, *_SYSTEM_FACTS, "/dev/urandom"]
@@ -120,23 +114,3 @@ def _limit_files(scratch: str, package: str) -> None:
         ctypes.set_errno(0)
         rules.allow(path, rules=rights)
     rules.apply()
-
-
-def _limit_resources(limits: Limits) -> None:
-    if sys.platform == "win32":
-        return
-    import resource
-
-    wanted = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: SCRATCH_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES}
-    if sys.platform == "linux":
-        sizes = os.open("/proc/self/statm", os.O_RDONLY)
-        mapped = int(os.read(sizes, 100).split()[0]) * resource.getpagesize()
-        os.close(sizes)
-        wanted[resource.RLIMIT_AS] = mapped + limits.memory * MEGABYTE
-    else:
-        # Linux counts threads against this limit too, and has seccomp for the job.
-        wanted[resource.RLIMIT_NPROC] = 0
-    for kind, value in wanted.items():
-        _, ceiling = resource.getrlimit(kind)
-        lowest = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-        resource.setrlimit(kind, (lowest, lowest))

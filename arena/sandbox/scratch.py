@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from arena.seat.confine import SCRATCH_BYTES, SCRATCH_FILES
+from arena.sandbox.limits import SCRATCH_BYTES, SCRATCH_FILES
 
 
 def overfull(folder: str) -> bool:

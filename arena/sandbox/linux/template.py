@@ -11,7 +11,8 @@ import socket
 import struct
 from contextlib import suppress
 
-from arena.seat import confine, scratch, syscalls
+from arena.sandbox import scratch
+from arena.sandbox.linux import confinement, syscalls
 from arena.seat.loading import import_libraries
 from arena.seat.serve import serve
 
@@ -32,7 +33,7 @@ def run(control: socket.socket, home: str, libraries: tuple[str, ...]) -> None:
     """Take orders until the referee hangs up."""
     syscalls.keep_niceness()
     import_libraries((*_OFTEN_IMPORTED, *libraries))
-    confine.warm_up()
+    confinement.warm_up()
     # Collections in a child would otherwise touch, and so copy, every page of the template.
     gc.freeze()
     seats: set[int] = set()
@@ -70,7 +71,7 @@ def _start(descriptors: list[int], home: str) -> int:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.closerange(_REPLIES + 1, 256)
         os.mkdir(folder := scratch_of(home, os.getpid()), 0o700)
-        serve(_REQUESTS, _REPLIES, folder)
+        serve(_REQUESTS, _REPLIES, folder, confinement.confine)
     finally:
         os._exit(1)
 

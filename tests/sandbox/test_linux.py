@@ -12,9 +12,9 @@ import shelf
 from traces import processes_using
 
 import arena
-from arena.seat import confine
+from arena.sandbox.linux import confinement
 
-pytestmark = pytest.mark.skipif(bool(confine.missing_protections()), reason="this machine has no full sandbox")
+pytestmark = pytest.mark.skipif(bool(confinement.missing_protections()), reason="this machine has no full sandbox")
 NOBODY = 65534
 STEADY = "# rival-source\nimport random\ndef move(view):\n    return random.choice(view.gestures)\n"
 
@@ -128,6 +128,6 @@ def test_the_scratch_folder_can_be_used_and_is_empty_for_each_match(run, write):
 
 
 def test_a_run_says_which_protections_are_off(run, monkeypatch):
-    monkeypatch.setattr(confine, "_has_landlock", lambda: False)
+    monkeypatch.setattr(confinement, "_has_landlock", lambda: False)
     with pytest.warns(UserWarning, match="bots can read and write your files"):
         run("cycle", "random", rounds=1)

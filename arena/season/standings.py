@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis.results import Results
-from arena.analysis.season_night import Night
-from arena.analysis.season_rating import Belief, updated
-from arena.analysis.season_roll import Competitor, names, roll
 from arena.errors import InputError
+from arena.season.identities import Competitor, names, roll
+from arena.season.night import Night
+from arena.season.ratings import Belief, updated
 
 FIRST, LAST = 100, 10
 """The default points for a night's winner and its last place. Those between are evenly spaced."""

@@ -11,11 +11,13 @@ def main(role: str, folder: str, *libraries: str) -> None:
     if role == "template":
         import socket
 
-        from arena.seat import template
+        from arena.sandbox.linux import template
 
         template.run(socket.socket(fileno=0), folder, libraries)
         return
-    from arena.seat import scratch, serve, syscalls
+    from arena.sandbox import limits, scratch
+    from arena.sandbox.linux import confinement, syscalls
+    from arena.seat.serve import serve
 
     if sys.platform == "win32":
         import msvcrt
@@ -39,7 +41,9 @@ def main(role: str, folder: str, *libraries: str) -> None:
             os._exit(1)
 
         threading.Thread(target=follow, args=[psutil.Process(os.getppid())], daemon=True).start()
-    serve.serve(requests, replies, folder)
+    if role == "confined":
+        serve(requests, replies, folder, confinement.confine)
+    serve(requests, replies, folder, lambda folder, package, allowed: limits.limit_resources(allowed))
 
 
 if __name__ == "__main__":

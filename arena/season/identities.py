@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from arena.analysis.season_night import Entry, Night
+from arena.season.night import Entry, Night
 
 
 @dataclass(eq=False)

@@ -7,11 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import special
 
 from arena.analysis.fixtures import Fixtures
-from arena.analysis.rating import AVERAGE, POINTS_PER_LOGIT, PRIOR_SPREAD, _between_bots
+from arena.analysis.rating import AVERAGE, POINTS_PER_LOGIT, PRIOR_SPREAD, between_bots, deviance, fit
 
 DRIFT = 30 / POINTS_PER_LOGIT
 """How far an unchanged bot's strength may move between nights, since its opponents change."""
@@ -40,46 +38,13 @@ class Belief:
 def updated(beliefs: Sequence[Belief], fixtures: Fixtures) -> list[Belief]:
     """The beliefs about `fixtures.bots` after their matches. Errors are relative to the average of these bots."""
     before, prior = np.array([b.strength for b in beliefs]), np.diag([1 / b.variance for b in beliefs])
-    won, played = (fixtures.verdicts + 1).sum(axis=1) / 2, fixtures.repetitions
-    strengths = before.copy()
-    for _ in range(200):
-        expected = special.expit(strengths[fixtures.a] - strengths[fixtures.b])
-        evidence = _between_bots(fixtures, played * expected * (1 - expected))
-        slope = fixtures.by_bot(won - played * expected, -1) - prior @ (strengths - before)
-        step = np.linalg.solve(evidence + prior, slope)
-        strengths += _shortened(step, strengths, before, prior, fixtures)
-        if np.abs(step).max() < 1e-6:
-            break
+    strengths, spread = fit(fixtures, before, prior)
+    evidence = between_bots(fixtures, spread)
     inverse = np.linalg.inv(evidence + prior)
     centred = inverse - inverse.mean(axis=0)
-    spare = len(won) - len(beliefs) + 1
-    misfit = max(1.0, _deviance(fixtures, strengths) / spare) if spare > 0 else 1.0
+    spare = len(spread) - len(beliefs) + 1
+    misfit = max(1.0, deviance(fixtures, strengths) / spare) if spare > 0 else 1.0
     variances, squared_errors = (((centred @ (k * evidence + prior)) * centred).sum(axis=1) for k in (1.0, misfit))
     # The next night takes these as independent, so give back the share of the variance that centring took.
     variances *= len(beliefs) / max(len(beliefs) - 1, 1)
     return [Belief(*map(float, row)) for row in zip(strengths, variances, np.sqrt(squared_errors), strict=True)]
-
-
-def _shortened(
-    step: NDArray[np.float64],
-    strengths: NDArray[np.float64],
-    before: NDArray[np.float64],
-    prior: NDArray[np.float64],
-    fixtures: Fixtures,
-) -> NDArray[np.float64]:
-    """Newton's step, halved until it improves the fit: far from the answer it overshoots."""
-
-    def cost(at: NDArray[np.float64]) -> float:
-        return _deviance(fixtures, at) + float((at - before) @ prior @ (at - before))
-
-    now = cost(strengths)
-    while np.abs(step).max() > 1e-3 and cost(strengths + step) > now:
-        step = step / 2
-    return step
-
-
-def _deviance(fixtures: Fixtures, strengths: NDArray[np.float64]) -> float:
-    """How far the fixtures' results lie from what these strengths predict. Chance alone gives about 1 for each."""
-    shares, leads = (fixtures.verdicts.mean(axis=1) + 1) / 2, strengths[fixtures.a] - strengths[fixtures.b]
-    surprise = -shares * special.log_expit(leads) - (1 - shares) * special.log_expit(-leads)
-    return float(2 * fixtures.repetitions * (surprise - special.entr(shares) - special.entr(1 - shares)).sum())

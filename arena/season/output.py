@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 from rich.cells import cell_len
 
-from arena.analysis.season import FIRST, HISTORY, LAST, MISSED, NOT_JOINED, PLAYED, REJECTED, STANDINGS, Season
 from arena.errors import InputError
-from arena.report.spreadsheets import write_csv
+from arena.files import write_atomically
+from arena.report.spreadsheets import to_csv
 from arena.report.terminal import console, say, table
+from arena.season.standings import FIRST, HISTORY, LAST, MISSED, NOT_JOINED, PLAYED, REJECTED, STANDINGS, Season
 from arena.text import count, inert
 
 FILES = {"season.csv": STANDINGS, "history.csv": HISTORY}
@@ -86,13 +87,8 @@ def write(season: Season, folder: Path) -> None:
     """Write each file whole or not at all."""
     check_room(folder)
     for name, rows in zip(FILES, (season.standings, season.history), strict=True):
-        draft = folder / f".{name}.{os.getpid()}"
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            write_csv(rows, draft)
-            draft.replace(folder / name)
+            write_atomically(folder / name, to_csv(rows).encode())
         except OSError as error:
-            if os.path.isfile(draft):
-                draft.unlink()
             advice = "close it if it is open, or choose another --out"
             raise InputError(f"can't write {folder / name}: {error.strerror}; {advice}") from None

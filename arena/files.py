@@ -1,0 +1,62 @@
+"""Reading and writing users' files: within a size limit, as TOML, and whole or not at all."""
+
+import os
+import re
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from arena.errors import InputError
+from arena.text import decode
+
+_USERS_OWN_KEYS = ("params", "opponents")
+
+
+def read_bytes(path: Path, largest: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(largest + 1)
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}") from None
+    if len(content) > largest:
+        raise InputError(f"{path} is larger than the limit of {largest >> 20} MB")
+    return content
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, making its folder if need be. Raises `OSError`."""
+    draft = path.parent / f".{path.name}.{os.getpid()}"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def parse_toml(content: bytes, source: str) -> dict[str, Any]:
+    """Keys may be in any case, with hyphens or underscores. `source` is the file's name in messages."""
+    text = decode(content)
+    try:
+        return _plain_keys(tomllib.loads(text), source)
+    except (ValueError, RecursionError) as error:
+        advice = ""
+        if re.search("[\u201c\u201d\u2018\u2019]", text):
+            advice = '; use straight quotes (") instead of curly ones'
+        elif "\\" in text:
+            advice = "; write paths with / instead of \\"
+        raise InputError(f"{source} is not valid TOML: {error}{advice}") from None
+
+
+def _plain_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
+    plain: dict[str, Any] = {}
+    for written, value in table.items():
+        key = written.lower().replace("-", "_")
+        if key in plain:
+            raise InputError(f'{source}: "{key}" is set twice')
+        if isinstance(value, list):
+            value = [_plain_keys(item, source) if isinstance(item, dict) else item for item in value]
+        plain[key] = _plain_keys(value, source) if isinstance(value, dict) and key not in _USERS_OWN_KEYS else value
+    return plain

@@ -1,0 +1,99 @@
+"""The plain back end: a new Python for each seat, with resource limits but no other confinement."""
+
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+
+from arena.sandbox import scratch
+from arena.sandbox.interface import Sandbox, SeatProcess
+
+_PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "OPENBLAS_CORETYPE")
+_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
+_ADDR_NO_RANDOMIZE = 0x0040000
+
+
+class ProcessSandbox(Sandbox):
+    _role = "plain"
+
+    @staticmethod
+    def missing_protections() -> list[str]:
+        return ["read and write your files", "use the network", "start or signal processes"]
+
+    def launch(self, libraries: tuple[str, ...], requests: int, replies: int, log: int) -> SeatProcess:
+        folder = self._new_folder()
+        process = start_python([self._role, folder], {"stdin": requests, "stdout": replies, "stderr": log})
+
+        def end() -> tuple[int, float]:
+            seconds = 0.0
+            with suppress(psutil.Error):
+                seconds = sum(psutil.Process(process.pid).cpu_times()[:2])
+            kill(process.pid)
+            code = process.wait()
+            scratch.remove(folder)
+            return code, seconds
+
+        return SeatProcess(process.pid, folder, end)
+
+
+def kill(pid: int) -> None:
+    """Kill a seat, and anything it started where no sandbox stopped it."""
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            seat = psutil.Process(pid)
+            for process in (*seat.children(recursive=True), seat):
+                process.kill()
+        else:
+            os.killpg(pid, signal.SIGKILL)
+
+
+def start_python(arguments: list[str], streams: dict[str, Any]) -> "subprocess.Popen[bytes]":
+    """Start `arena.sandbox` with none of the organiser's environment, and out of reach of the terminal."""
+    python, environment = sys.executable, _environment()
+    options: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        # A virtual environment's python.exe only launches the real one, whose clock is the one to watch.
+        python = getattr(sys, "_base_executable", python)
+        environment["__PYVENV_LAUNCHER__"] = sys.executable
+        options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    with _fixed_addresses():
+        command = [python, "-P", "-m", "arena.sandbox", *arguments]
+        return subprocess.Popen(command, env=environment, cwd=os.path.abspath(os.sep), **streams, **options)
+
+
+def _environment() -> dict[str, str]:
+    here = {os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0]))}
+    home_of_arena = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    path = [entry for entry in map(os.path.abspath, sys.path) if entry not in here or entry == home_of_arena]
+    return {
+        **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
+        **dict.fromkeys(_ONE_THREAD, "1"),
+        "PYTHONPATH": os.pathsep.join(path),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "JOBLIB_MULTIPROCESSING": "0",
+        "LOKY_MAX_CPU_COUNT": "1",
+        "MPLBACKEND": "agg",
+    }
+
+
+@contextmanager
+def _fixed_addresses() -> Iterator[None]:
+    """Python 3.11 hashes None and classes by address, so set order repeats only if addresses do."""
+    if sys.platform != "linux":
+        yield
+        return
+    personality = ctypes.CDLL(None).personality
+    before = personality(ctypes.c_ulong(0xFFFFFFFF))
+    personality(ctypes.c_ulong(before | _ADDR_NO_RANDOMIZE))
+    try:
+        yield
+    finally:
+        personality(ctypes.c_ulong(before))

@@ -1,0 +1,1 @@
+"""Several nights as one table: finding them, telling who is who, points, ratings and output."""

@@ -1,6 +1,5 @@
 """People's text: reading it as they saved it, and showing it without letting it act."""
 
-import codecs
 import difflib
 import re
 import unicodedata
@@ -8,15 +7,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.errors import InputError
-
-# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
@@ -34,20 +24,26 @@ def read(path: Path, largest: int) -> str:
 
 def decode(data: bytes, declared: str = "cp1252") -> str:
     """A file's text with `\\n` line ends; `declared` is the encoding to assume when it isn't Unicode."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode(declared if encoding == "utf-8" else encoding, errors="replace")
+    codec, mark = detect_encoding(data, declared)
+    text = data[len(mark) :].decode(codec, errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
-def _unmarked(data: bytes) -> str:
-    """Latin text in UTF-16 has a zero in every other byte."""
-    for zeros, others, name in ((data[1::2], data[::2], "utf-16-le"), (data[::2], data[1::2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2 > others.count(0):
-            return name
-    return "utf-8"
+def detect_encoding(data: bytes, declared: str = "cp1252") -> tuple[str, bytes]:
+    """The codec, which is `declared` if the file isn't Unicode, and the byte order mark that the file starts with."""
+    # Every bot's process imports this module, and none of them needs the library.
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import identify_sig_or_bom
+
+    # from_bytes ignores the mark of a file with one damaged byte, and doesn't give the byte order.
+    marked, mark = identify_sig_or_bom(data)
+    if marked in ("utf_8", "utf_16", "utf_32"):
+        return marked if marked == "utf_8" else marked + ("_le" if mark[0] == 0xFF else "_be"), mark
+    # Given more choice, the library takes some UTF-8 for cp1252, and some cp1252 for UTF-16.
+    # At its usual threshold, it refuses UTF-16 that is mostly punctuation.
+    allowed = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"] if b"\0" in data else ["utf_8"]
+    match = from_bytes(data, cp_isolation=allowed, steps=1, threshold=1, preemptive_behaviour=False).best()
+    return match.encoding if match else declared, b""
 
 
 def inert(text: str, keep: str = "") -> str:

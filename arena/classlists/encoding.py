@@ -1,22 +1,14 @@
 """From a file's bytes to text and back, with no byte lost on the way."""
 
-import codecs
 import re
 from dataclasses import dataclass
 
 from arena.errors import InputError
+from arena.text import detect_encoding
 
 LARGEST_SHEET = 5 << 20
 """Bytes. A gradebook of 2,000 students and 200 assignments is about half of this."""
 
-# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 _OTHER_KINDS = {
     b"PK\x03\x04": "a workbook (.xlsx, .ods or .numbers) or a zip",
     b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
@@ -34,7 +26,7 @@ class Encoding:
     @property
     def errors(self) -> str:
         """The handler that carries undecodable bytes through unchanged."""
-        return "surrogateescape" if self.codec in ("utf-8", "cp1252") else "surrogatepass"
+        return "surrogateescape" if self.codec in ("utf_8", "cp1252") else "surrogatepass"
 
     def encode(self, text: str) -> bytes:
         return self.mark + text.encode(self.codec, self.errors)
@@ -49,8 +41,7 @@ def decode(data: bytes, source: str) -> tuple[str, Encoding]:
     for start, kind in _OTHER_KINDS.items():
         if data.startswith(start):
             raise InputError(f"{source} is {kind}, not a CSV file; {_ADVICE}")
-    marked = (Encoding(codec, mark) for mark, codec in _MARKS.items() if data.startswith(mark))
-    encoding = next(marked, None) or Encoding(_unmarked(data))
+    encoding = Encoding(*detect_encoding(data))
     try:
         text = data[len(encoding.mark) :].decode(encoding.codec, encoding.errors)
     except UnicodeDecodeError:
@@ -60,15 +51,3 @@ def decode(data: bytes, source: str) -> tuple[str, Encoding]:
     if re.match(r"(?i)\s*<(!doctype|html|\?xml|table)", text):
         raise InputError(f"{source} is a web page or XML, not a CSV file; {_ADVICE}")
     return text, encoding
-
-
-def _unmarked(data: bytes) -> str:
-    """Latin text in UTF-16 has a zero in every other byte; what isn't UTF-8 either is taken for Windows' own."""
-    for zeros, others, codec in ((data[1::2], data[::2], "utf-16-le"), (data[::2], data[1::2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2 > others.count(0):
-            return codec
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"

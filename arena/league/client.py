@@ -3,13 +3,13 @@
 import base64
 import json
 import re
+import ssl
 import time
 from contextlib import suppress
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
+
+import httpx
 
 from arena.errors import ArenaError, InputError
 from arena.league.versions import LARGEST_UPLOAD, Status, safe_filename
@@ -52,20 +52,23 @@ class Client:
         return self._ask("me", "playing")["playing"]
 
     def _ask(self, path: str, expected: str, content: object = None) -> dict[str, Any]:
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
-        body = None if content is None else json.dumps(content).encode()
-        # A campus proxy can't reach a laptop in the room, and has no business seeing the token.
-        opener = build_opener(ProxyHandler({}))
         try:
-            with opener.open(Request(f"{self._address}/api/v1/{path}", body, headers), timeout=_SECONDS) as answer:
-                return self._understood(answer.read(_LONGEST_ANSWER), expected)
-        except HTTPError as refusal:
-            with refusal:
-                message = self._understood(refusal.read(_LONGEST_ANSWER), "error")["error"]
-            raise (InputError if refusal.code < 500 else ArenaError)(str(message)) from None
-        except (OSError, HTTPException, ValueError) as error:
-            cause = getattr(error, "reason", error)
-            raise ArenaError(f"can't reach {self._address}: {getattr(cause, 'strerror', None) or cause}") from None
+            with httpx.stream(
+                "GET" if content is None else "POST",
+                f"{self._address}/api/v1/{path}",
+                json=content,
+                headers={"Authorization": f"Bearer {self._token}", "Accept-Encoding": "identity"},
+                timeout=_SECONDS,
+                trust_env=False,  # A campus proxy can't reach a laptop in the room, and must not see the token.
+                verify=ssl.create_default_context(),  # The system's certificates may include the campus's own.
+            ) as answer:
+                body = next(answer.iter_raw(_LONGEST_ANSWER), b"")
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            cause = re.sub(r"^\[\w+ -?\d+\] ", "", str(error))
+            raise ArenaError(f"can't reach {self._address}: {cause}") from None
+        if answer.is_success:
+            return self._understood(body, expected)
+        raise (InputError if answer.status_code < 500 else ArenaError)(str(self._understood(body, "error")["error"]))
 
     def _understood(self, answer: bytes, expected: str) -> dict[str, Any]:
         with suppress(ValueError, RecursionError):

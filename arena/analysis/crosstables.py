@@ -2,27 +2,23 @@
 
 import csv
 import io
-import math
 import os
 import re
 import unicodedata
-from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from arena.errors import InputError
 from arena.text import read, suggestion
 
 LARGEST_FILE = 64 << 20
 MOST_BOTS = 1000
-_LONG = ("bot", "opponent", "mean_score")
-_GROUPED = re.compile(r"[-+\u2212]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-
-Row = tuple[str, list[str]]
-"""Where a row is, and its cells."""
+_LONG = ["bot", "opponent", "mean_score"]
+_GROUPED = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"
+_NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?"
 
 
 def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
@@ -32,27 +28,24 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         label, text = "the cross-table", source.to_csv(index=labelled)
     else:
         label, text = os.fspath(source), read(Path(source), LARGEST_FILE)
-    means: dict[tuple[str, str], float] = {}
     try:
         cells = _cells(unicodedata.normalize("NFKC", text))
-        mark = _decimal_mark([cell for *_, cell in cells])
-        for place, bot, opponent, cell in cells:
-            if (bot, opponent) in means:
-                raise ValueError(f"{place} gives {bot} against {opponent} a second time; keep to one event")
-            means[bot, opponent] = _number(cell, mark, place)
+        _refuse(cells, cells.duplicated(_LONG[:2]), "gives {bot} against {opponent} a second time; keep to one event")
+        cells = cells.assign(mean_score=_numbers(cells))
     except (ValueError, csv.Error) as error:
         raise InputError(f"{label}: {error}") from None
-    bots = list(dict.fromkeys(name for pair in means for name in pair))
+    bots = list(pd.unique(cells[_LONG[:2]].to_numpy().ravel()))
     if not 2 <= len(bots) <= MOST_BOTS:
         raise InputError(f"{label}: a cross-table has 2 to {MOST_BOTS:,} bots, and this has {len(bots):,}")
-    # The games are zero-sum, so half of the table is enough.
-    rows = [[means.get((bot, other), 0 - means.get((other, bot), math.nan)) for other in bots] for bot in bots]
-    _check_whole(np.isnan(rows) & ~np.eye(len(bots), dtype=bool), bots, label)
-    return pd.DataFrame(rows, pd.Index(bots, name="bot"), pd.Index(bots, name="opponent"))
+    table = cells.pivot(index="bot", columns="opponent", values="mean_score").reindex(index=bots, columns=bots)
+    table = table.where(table.notna(), 0 - table.T)  # The games are zero-sum, so half of the table is enough.
+    _check_whole(table, bots, label)
+    return table
 
 
-def _check_whole(missing: NDArray[np.bool_], bots: list[str], label: str) -> None:
+def _check_whole(table: pd.DataFrame, bots: list[str], label: str) -> None:
     """Every pair must have met, or else one bot met all the rest and no others did. A gap is often a typo."""
+    missing = table.isna().to_numpy() & ~np.eye(len(bots), dtype=bool)
     gaps = missing.sum(axis=1)
     if not gaps.any() or (len(bots) > 2 and sorted(gaps) == [0] + [len(bots) - 2] * (len(bots) - 1)):
         return
@@ -61,58 +54,52 @@ def _check_whole(missing: NDArray[np.bool_], bots: list[str], label: str) -> Non
     raise InputError(f'{label} has no score for "{bots[odd]}" against "{other}"{advice}')
 
 
-def _cells(text: str) -> list[tuple[str, str, str, str]]:
-    """The place, bot, opponent and score of each cell, under the first separator that gives a header."""
+def _cells(text: str) -> pd.DataFrame:
+    """The bot, opponent and score of each cell, indexed by line, under the first separator that gives a header."""
     for separator in ",;\t|":
+        # pandas.read_csv gives no line numbers, and can't tell a short row from one that ends in empty cells.
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = [(f"line {reader.line_num}", [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-        if cells := _long_form(rows) or _square_form(rows):
-            return [cell for cell in cells if cell[3].lower() not in ("", "-", "nan", "na", "n/a")]
+        rows = pd.Series({reader.line_num: [c.strip() for c in row] for row in reader if "".join(row).strip()})  # noqa: B035
+        for form, at in product((_long_form, _square_form), range(min(20, len(rows)))):
+            cells: pd.DataFrame | None = form(rows.iloc[at], rows.iloc[at + 1 :])
+            if cells is not None and len(cells):
+                return cells[~cells["mean_score"].str.lower().isin(["", "-", "nan", "na", "n/a"])]
     raise ValueError(f"it needs the columns {', '.join(_LONG)}, or the same bots' names along its top and its side")
 
 
-def _long_form(rows: list[Row]) -> list[tuple[str, str, str, str]]:
-    for at, (_, header) in enumerate(rows[:20]):
-        names = [re.sub(r"[\s_-]+", "_", name.lower()) for name in header]
-        if set(_LONG) <= set(names):
-            bot, opponent, score = map(names.index, _LONG)
-            body = [(place, cells) for place, cells in rows[at + 1 :] if cells != header]
-            for place, cells in body:
-                if (
-                    len(cells) <= max(bot, opponent, score)
-                    or not (cells[bot] and cells[opponent])
-                    or any(cells[len(header) :])
-                ):
-                    raise ValueError(f"{place} should have a bot, an opponent and a score, and no more than the header")
-            return [(place, cells[bot], cells[opponent], cells[score]) for place, cells in body]
-    return []
+def _long_form(header: list[str], body: pd.Series) -> pd.DataFrame | None:
+    names = [re.sub(r"[\s_-]+", "_", name.lower()) for name in header]
+    if not set(_LONG) <= set(names):
+        return None
+    body = body[body.map(header.__ne__)]
+    cells = pd.DataFrame({name: body.str[names.index(name)] for name in _LONG})
+    bad = cells.isna().any(axis=1) | cells[_LONG[:2]].eq("").any(axis=1) | body.str[len(header) :].map(any)
+    _refuse(cells, bad, "should have a bot, an opponent and a score, and no more than the header")
+    return cells
 
 
-def _square_form(rows: list[Row]) -> list[tuple[str, str, str, str]]:
-    for at, (_, header) in enumerate(rows[:20]):
-        names, body = [name for name in header[1:] if name], rows[at + 1 :]
-        if len(names) > 1 and Counter(names) == Counter(cells[0] for _, cells in body):
-            return [
-                (place, cells[0], opponent, cell)
-                for place, cells in body
-                for opponent, cell in zip(header[1:], cells[1:], strict=False)
-                if opponent
-            ]
-    return []
+def _square_form(header: list[str], body: pd.Series) -> pd.DataFrame | None:
+    names = sorted(filter(None, header[1:]))
+    if not 1 < len(names) == len(body) or names != sorted(body.str[0]):
+        return None
+    table: pd.DataFrame = body.apply(pd.Series).fillna("").reindex(columns=range(len(header)), fill_value="")
+    cells = table.melt([0], ignore_index=False).set_axis(_LONG, axis=1).sort_index(kind="stable")
+    return cells.assign(opponent=header[1:] * len(body)).query("opponent != ''")
 
 
-def _decimal_mark(cells: list[str]) -> str:
-    """The mark that the table's numbers use, or nothing where all of them could be read either way."""
-    if any("," in cell and not _GROUPED.fullmatch(cell) for cell in cells):
-        return ","
-    return "" if not any("." in cell for cell in cells) else "."
+def _numbers(cells: pd.DataFrame) -> pd.Series:
+    """The scores. A comma is the decimal mark if any number has one that can't be a thousands mark."""
+    plain = cells["mean_score"].str.replace("\u2212", "-")
+    comma = plain.str.contains(",")
+    if not plain[comma].str.fullmatch(_GROUPED).all():
+        plain = plain.mask(comma, plain.str.replace(".", "").str.replace(",", "."))
+    elif not plain.str.contains(".", regex=False).any():
+        _refuse(cells, comma, 'has "{mean_score}", whose comma could mark decimals or thousands; write it without one')
+    plain = plain.str.replace(",", "")
+    _refuse(cells, ~plain.str.fullmatch(_NUMBER), 'has "{mean_score}" where a score should be')
+    return plain.astype(float)
 
 
-def _number(cell: str, mark: str, place: str) -> float:
-    if "," in cell and not mark:
-        raise ValueError(f'{place} has "{cell}", whose comma could mark decimals or thousands; write it without one')
-    plain = cell.replace("\u2212", "-")
-    plain = plain.replace(".", "").replace(",", ".") if mark == "," and "," in cell else plain.replace(",", "")
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", plain):
-        raise ValueError(f'{place} has "{cell}" where a score should be')
-    return float(plain)
+def _refuse(cells: pd.DataFrame, bad: pd.Series, complaint: str) -> None:
+    if bad.any():
+        raise ValueError(f"line {bad.idxmax()} " + complaint.format(**cells[bad].iloc[0]))

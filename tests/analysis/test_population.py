@@ -29,6 +29,8 @@ def test_return_exploitability_and_nash_match_a_hand_calculation(write):
         ),
         LONG.replace(",", "\t").encode("utf-16"),
         ",a,b,zoë\na,,30.5,-6\nb,,,12\nzoë,,,\n".encode(),
+        ",a,b,zoë,\na,-,30.5,\u22126\nb,,,12\nzoë\n".encode(),
+        LONG.replace("score", "score,").replace("12\n", "12,a note\n").encode(),
     ],
 )
 def test_a_cross_table_as_a_spreadsheet_saves_it_reads_like_a_clean_one(write, saved):
@@ -45,6 +47,8 @@ def test_a_cross_table_as_a_spreadsheet_saves_it_reads_like_a_clean_one(write, s
         (LONG.replace("12", "lots"), 'line 6 has "lots"'),
         (LONG.replace("zoë,b", "zoe,b"), 'no score for "zoe" against "a"; did you mean "zoë"'),
         ('bot,opponent,mean_score\na,b,"1,000"', "decimals or thousands"),
+        (LONG.replace("a,b,30.5", "\na,b,30,5"), "line 3 should have a bot, an opponent and a score"),
+        (",a,b\na,,x\nb,y,", 'line 2 has "x"'),
         ("x,y\n1,2", "needs the columns"),
     ],
 )

@@ -6,7 +6,7 @@ Each loads on first use, because every bot's process imports this package.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from arena.analysis import Results
+    from arena.analysis.results import Results
     from arena.api import load, run
     from arena.chances import odds, simulate
     from arena.errors import ArenaError, InputError
@@ -16,36 +16,20 @@ if TYPE_CHECKING:
     from arena.seat.views import CallingView, HandView
 
 __all__ = [
-    "ArenaError",
-    "CallingView",
-    "HandGame",
-    "HandView",
-    "InputError",
-    "Results",
-    "compare",
-    "hookimpl",
-    "load",
-    "metrics",
-    "odds",
-    "run",
-    "simulate",
-]
+    "ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "compare", "hookimpl", "load",
+    "metrics", "odds", "run", "simulate",
+]  # fmt: skip
 
 _MODULES = ("plots", "testing")
 _HOMES = {
-    "ArenaError": "errors",
-    "CallingView": "seat.views",
-    "HandGame": "games.hand",
-    "HandView": "seat.views",
-    "InputError": "errors",
-    "Results": "analysis",
-    "hookimpl": "plugins",
-    "compare": "lab",
-    "load": "api",
-    "metrics": "lab",
-    "odds": "chances",
-    "run": "api",
-    "simulate": "chances",
+    "analysis.results": ("Results",),
+    "api": ("load", "run"),
+    "chances": ("odds", "simulate"),
+    "errors": ("ArenaError", "InputError"),
+    "games.hand": ("HandGame",),
+    "lab": ("compare", "metrics"),
+    "plugins": ("hookimpl",),
+    "seat.views": ("CallingView", "HandView"),
 }
 
 
@@ -54,9 +38,10 @@ def __getattr__(name: str) -> object:
 
     if name in _MODULES:
         return import_module(f"arena.{name}")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    return getattr(import_module(f"arena.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"arena.{home}"), name)
+    raise AttributeError(f"module 'arena' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -7,8 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from arena import analysis
-from arena.analysis import Results
+from arena.analysis.results import Results, read
 from arena.errors import InputError
 from arena.report import spreadsheets
 from arena.store import DATABASE, Reader
@@ -64,8 +63,7 @@ def run(
 def load(folder: PathLike) -> Results:
     """The results in a folder that a run wrote, finished or not."""
     path = Path(folder)
-    reader = Reader(path.parent if path.name == DATABASE else path)
-    return analysis.read(reader, running.finished(reader))
+    return read(Reader(path.parent if path.name == DATABASE else path))
 
 
 def play(

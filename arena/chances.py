@@ -39,11 +39,7 @@ def odds(
     `expected_flips`. In hand games `players` or `best_of` plays on to a winner, between random throwers unless
     others are named, and adds `tie` and `expected_rounds`. Bad input raises `InputError`.
     """
-    given = {
-        "game": game, "first": first, "second": second, "length": length, "scoring": scoring, "heads": heads,
-        "expected_length": expected_length, "players": players, "best_of": best_of,
-    }  # fmt: skip
-    return exact(ask(given), progress_bar if progress else iter)
+    return exact(ask(locals()), progress_bar if progress else iter)
 
 
 def simulate(
@@ -66,11 +62,7 @@ def simulate(
     The columns are `measure`, `estimate`, `standard_error` and `exact`, which is NaN if it would take too long.
     `attrs["seed"]` repeats the run. `chart` names a .png, .svg or .pdf file for a bar chart.
     """
-    given = {
-        "game": game, "first": first, "second": second, "length": length, "scoring": scoring, "heads": heads,
-        "players": players, "best_of": best_of,
-    }  # fmt: skip
-    return play_out(ask(given, simulated=True), trials, seed, chart, progress)
+    return play_out(ask(locals(), simulated=True), trials, seed, chart, progress)
 
 
 def play_out(

@@ -13,22 +13,10 @@ from arena.analysis.comparison import Comparison
 from arena.errors import InputError
 from arena.tournament import comparing
 from arena.tournament.admission import warn_of
-from arena.tournament.settings import Settings, validated
+from arena.tournament.settings import RULES_AND_LIMITS, Settings, validated
 from arena.tournament.workers import Workers, job_count
 
-_SETTINGS = (
-    "game",
-    "rounds",
-    "best_of",
-    "max_replays",
-    "length",
-    "scoring",
-    "seed",
-    "move_time",
-    "match_time",
-    "memory",
-    "lockstep",
-)
+_SETTINGS = (*RULES_AND_LIMITS, "seed", "lockstep")
 MOST_MATCHES = 1_000_000
 
 

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from arena.analysis import Results
+from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.report import figures
 from arena.report.lettering import Lettering

@@ -2,24 +2,11 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Iterable
-from pathlib import Path
-
-from arena.errors import InputError
+from unicodedata import category
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
-
-
-def read(path: Path, largest: int) -> str:
-    """The text of a file that the user named, which may be up to `largest` bytes."""
-    try:
-        if path.stat().st_size > largest:
-            raise InputError(f"{path} is larger than the limit of {largest >> 20} MB")
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror}") from None
 
 
 def decode(data: bytes, declared: str = "cp1252") -> str:
@@ -50,16 +37,12 @@ def inert(text: str, keep: str = "") -> str:
     """The text with control characters, other than those in `keep`, spelled out as escapes."""
     if text.isprintable():
         return text
-    return "".join(c if c in keep or _harmless(c) else ascii(c)[1:-1] for c in text)
+    return "".join(c if c in keep or c.isprintable() or category(c) == "Zs" else ascii(c)[1:-1] for c in text)
 
 
 def cell(text: str) -> str:
     """Text that no spreadsheet takes for a formula and no terminal for a command."""
     return _FORMULA.sub(r"\1'", inert(text))
-
-
-def _harmless(character: str) -> bool:
-    return character.isprintable() or unicodedata.category(character) == "Zs"
 
 
 def shorten(text: str, limit: int) -> str:

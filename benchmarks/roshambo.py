@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 import arena
-from arena.analysis import Results
+from arena.analysis.results import Results
 
 PREFIX = "roshambo-"
 CHALLENGER = "challenger"

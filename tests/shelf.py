@@ -76,7 +76,7 @@ DEEDS = {
         None,
     ),
     "patches-random": ("import random; random.Random.choice = random.choice = lambda *_: 'rock'", None),
-    "patches-arena": ("import arena.games; arena.games.HandGame.matrix = [[1] * 5] * 5", None),
+    "patches-arena": ("import arena; arena.HandGame.matrix = [[1] * 5] * 5", None),
     "rewrites-its-view": ("view.score = 999; view.theirs.clear(); view.mine.clear()", None),
 }
 

@@ -19,7 +19,7 @@ def test_a_fault_names_the_round_and_the_line(write):
     [
         (["rok"], {}, "the script holds 'rok'"),
         (["HHH"], {"game": "penney"}, "can't play penney"),
-        ([], {"length": 3}, "no length"),
+        ([], {"length": 3}, "length is a setting of the Penney games"),
     ],
 )
 def test_a_mistake_in_the_test_is_not_blamed_on_the_bot(script, settings, complaint):

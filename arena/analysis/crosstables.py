@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from arena.errors import InputError
-from arena.text import read, suggestion
+from arena.files import read_bytes
+from arena.text import decode, suggestion
 
 LARGEST_FILE = 64 << 20
 MOST_BOTS = 1000
@@ -27,7 +28,7 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         labelled = not pd.api.types.is_integer_dtype(source.index) or set(source.index) == set(source.columns)
         label, text = "the cross-table", source.to_csv(index=labelled)
     else:
-        label, text = os.fspath(source), read(Path(source), LARGEST_FILE)
+        label, text = os.fspath(source), decode(read_bytes(Path(source), LARGEST_FILE))
     try:
         cells = _cells(unicodedata.normalize("NFKC", text))
         _refuse(cells, cells.duplicated(_LONG[:2]), "gives {bot} against {opponent} a second time; keep to one event")

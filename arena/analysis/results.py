@@ -1,7 +1,8 @@
 """A tournament's results as DataFrames."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, wraps
 
 import pandas as pd
 
@@ -19,6 +20,19 @@ from arena.text import suggestion
 _MATCHES = ["event", "bot_a", "bot_b", "repetition", "rounds", "score", "winner", "fault_a", "fault_b"]
 
 
+def _by_event(method: Callable[["Results"], pd.DataFrame]) -> "cached_property[pd.DataFrame]":
+    """A table of one event. With several events, their tables are stacked."""
+
+    @wraps(method)
+    def table(results: "Results") -> pd.DataFrame:
+        if len(results.events) == 1:
+            return method(results)
+        tables = [getattr(results.event(name), method.__name__) for name in results.events]
+        return pd.DataFrame(pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True))
+
+    return cached_property(table)
+
+
 class Results:
     """What `arena.run` and `arena.load` return: the folder's contents at that moment."""
 
@@ -29,12 +43,11 @@ class Results:
         charts: dict[str, Chart],
         matches: pd.DataFrame,
         faults: pd.DataFrame,
-        finished: bool,
     ) -> None:
         self.folder = reader.folder
         self.seed = tournament.seed
         self.events = tuple(event.name for event in tournament.events)
-        self.finished = finished
+        self.finished = len(matches) == sum(schedule_of(e).fixtures(e) * e.repetitions for e in tournament.events)
         self.faults = faults
         """Each fault, with its round, file, line and traceback."""
         self._reader = Reader(reader.folder.absolute())
@@ -57,49 +70,40 @@ class Results:
         if name not in self._narrowed:
             narrowed = replace(self._tournament, events=(self._tournament.events[self.events.index(name)],))
             matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
-            self._narrowed[name] = Results(Reader(self.folder), narrowed, self._charts, matches, faults, self.finished)
+            self._narrowed[name] = Results(Reader(self.folder), narrowed, self._charts, matches, faults)
+            self._narrowed[name].finished = self.finished
         return self._narrowed[name]
 
-    @cached_property
+    @_by_event
     def standings(self) -> pd.DataFrame:
         """A row for each bot in each event, best first, with 95% intervals."""
-        if len(self.events) > 1:
-            return self._of_each("standings")
         event = self._event
         table = standings.standings(event, self._charts[event.name], self._outcomes)
         intervals = uncertainty.intervals(self._fixtures, None if schedule_of(event).adaptive else event.ranking)
         table = table.join(intervals, on="bot").join(rating.ratings(self._fixtures), on="bot")
         return table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
 
-    @cached_property
+    @_by_event
     def bouts(self) -> pd.DataFrame:
         """For Swiss and knockout events: who met whom at each stage, the byes, and who went through."""
-        if len(self.events) > 1:
-            return self._of_each("bouts")
         return standings.bouts(self._event, self._charts[self._event.name], self._outcomes)
 
-    @cached_property
+    @_by_event
     def metrics(self) -> pd.DataFrame:
         """Population return, exploitability, aggregate score and Nash averaging, and whether forfeits distort them."""
-        if len(self.events) > 1:
-            return self._of_each("metrics")
         table = population.metrics(self.crosstable)
         forfeits = self._fixtures.by_bot(self._fixtures.forfeited.sum(axis=1))
         table["distorted"] = table["bot"].map(dict(zip(self._fixtures.bots, forfeits > 0, strict=True)))
         return self._labelled(table)
 
-    @cached_property
+    @_by_event
     def cycles(self) -> pd.DataFrame:
         """The circles in which each bot beats the next beyond chance, strongest first."""
-        if len(self.events) > 1:
-            return self._of_each("cycles")
         return self._labelled(cycles.cycles(self._fixtures.significant_wins()))
 
-    @cached_property
+    @_by_event
     def luck(self) -> pd.DataFrame:
         """For Penney events that keep every replay: mean scores, what the calls were worth, and the difference."""
-        if len(self.events) > 1:
-            return self._of_each("luck")
         game, table = self._event.rules.game, self.standings[["event", "bot", "mean_score", "forfeits"]]
         if game.has_deal and self._event.replays_kept == self._event.repetitions:
             luck = table["bot"].map(rounds.luck(game, rounds.sides(self._reader, self._event)))
@@ -153,10 +157,6 @@ class Results:
     def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.assign(event=self._event.name)[["event", *table.columns]]
 
-    def _of_each(self, table: str) -> pd.DataFrame:
-        tables = [getattr(self.event(name), table) for name in self.events]
-        return pd.DataFrame(pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True))
-
     @cached_property
     def matches(self) -> pd.DataFrame:
         """A row for each match. `winner` and the faults are missing values where there were none."""
@@ -171,11 +171,9 @@ class Results:
             return standings.crosstable(self._outcomes, list(self.standings["bot"]))
         return pd.concat({name: self.event(name).crosstable for name in self.events}, names=["event"])
 
-    @cached_property
+    @_by_event
     def pairings(self) -> pd.DataFrame:
         """The cross-table in long form: a row for each bot and each opponent that it met."""
-        if len(self.events) > 1:
-            return self._of_each("pairings")
         return self._labelled(standings.pairings(self._outcomes, list(self.standings["bot"])))
 
     @cached_property
@@ -196,7 +194,7 @@ class Results:
         return pd.DataFrame(rows, columns=["bot", "reason", "student_id", "late", "source"])
 
 
-def read(reader: Reader, finished: bool) -> Results:
+def read(reader: Reader) -> Results:
     with reader.kept_open():
         tournament = reader.tournament
         charts = {event.name: reader.chart(event.name) for event in tournament.events}
@@ -205,4 +203,4 @@ def read(reader: Reader, finished: bool) -> Results:
     matches = matches.astype(dict.fromkeys(("repetition", "rounds", "score", "verdict"), "int64"))
     # Once a knockout has begun, its field is those who qualified.
     events = tuple(replace(e, field=tuple(sorted(charts[e.name].order or e.field))) for e in tournament.events)
-    return Results(reader, replace(tournament, events=events), charts, matches, faults, finished)
+    return Results(reader, replace(tournament, events=events), charts, matches, faults)

@@ -7,45 +7,16 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import (
-    analyse,
-    bots,
-    check,
-    compare,
-    grades,
-    new,
-    odds,
-    play,
-    replay,
-    report,
-    run,
-    season,
-    serve,
-    simulate,
-    submit,
-)
+from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
+from arena.cli.submit import submit
 from arena.errors import ArenaError, InputError
 from arena.text import inert
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
-    run.run,
-    bots.bots,
-    new.new,
-    check.check,
-    replay.replay,
-    analyse.analyse,
-    analyse.profile,
-    compare.compare,
-    report.report,
-    odds.odds,
-    simulate.simulate,
-    play.play,
-    serve.serve,
-    submit.submit,
-    season.season,
-    grades.grades,
-):
+    run.run, bots.bots, new.new, check.check, replay.replay, analyse.analyse, analyse.profile, compare.compare,
+    report.report, odds.odds, odds.simulate, play.play, serve.serve, submit, season.season, grades.grades,
+):  # fmt: skip
     app.command()(command)
 
 

@@ -11,7 +11,7 @@ from arena.errors import InputError
 from arena.text import suggestion
 
 if TYPE_CHECKING:
-    from arena.analysis import Results
+    from arena.analysis.results import Results
 
 Event = Annotated[str | None, Option(metavar="NAME", help="Only this event.")]
 
@@ -74,9 +74,9 @@ def profile(
 
 def _load(folder: Path, event: str | None) -> "Results":
     from arena import api
-    from arena.report.terminal import say
+    from arena.report.terminal import warn
 
     results = api.load(folder)
     if not results.finished:
-        say("Warning: this run is unfinished, so bots have played different opponents.", "yellow", errors=True)
+        warn("this run is unfinished, so bots have played different opponents.")
     return results if event is None else results.event(event)

@@ -1,4 +1,4 @@
-"""`arena odds`, and the options that it shares with `arena simulate`."""
+"""`arena odds` and `arena simulate`."""
 
 from typing import Annotated
 
@@ -37,19 +37,48 @@ def odds(
     output: Format = "text",
 ) -> None:
     """Work out a game's exact odds, best replies and best opening."""
-    as_csv = wants_csv(output)
+    given, as_csv = locals(), wants_csv(output)
     from arena.probability.parsing import ask
     from arena.probability.printing import print_csv, progress_bar, show_odds
     from arena.probability.questions import exact
 
-    given = {
-        "game": game, "first": first, "second": second, "length": length, "scoring": scoring, "heads": heads,
-        "expected_length": expected_length, "players": players, "best_of": best_of,
-    }  # fmt: skip
     if as_csv:
         print_csv(exact(ask(given), progress_bar))
     else:
         show_odds(ask(given))
+
+
+def simulate(
+    game: options.Game = None,
+    length: options.Length = None,
+    scoring: options.Scoring = None,
+    first: First = None,
+    second: Second = None,
+    heads: Heads = None,
+    players: Players = None,
+    best_of: BestOf = None,
+    trials: Annotated[int | None, Option(metavar="N", help="Games to play; 100000 by default.")] = None,
+    seed: options.Seed = None,
+    chart: Annotated[str | None, Option(metavar="FILE", help="Write a bar chart: .png, .svg or .pdf.")] = None,
+    output: Format = "text",
+) -> None:
+    """Estimate odds by playing many games, beside the exact values."""
+    given = locals()
+    from arena.chances import play_out
+    from arena.probability.parsing import ask
+    from arena.probability.printing import print_csv, show_simulation
+    from arena.report.terminal import say
+
+    as_csv, question = wants_csv(output), ask(given, simulated=True)
+    estimates = play_out(question, trials, seed, chart, progress=True)
+    if as_csv:
+        print_csv(estimates)
+        if seed is None:
+            say(f"Seed: {estimates.attrs['seed']}", errors=True)
+    else:
+        show_simulation(question, estimates)
+        if chart:
+            say(f"The chart is in {chart}")
 
 
 def wants_csv(output: str) -> bool:

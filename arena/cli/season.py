@@ -22,7 +22,7 @@ def season(
 ) -> None:
     """Combine several nights into one table, with ratings."""
     from arena import api
-    from arena.report.terminal import say
+    from arena.report.terminal import say, warn
     from arena.season import output, standings
     from arena.season.folders import find_nights
     from arena.store import Reader
@@ -36,7 +36,7 @@ def season(
         if Reader.finds_tournament(folder) and (results := api.load(folder)).finished:
             nights[name] = results
         else:
-            say(f"Warning: {folder} is unfinished, so it is left out.", "yellow", errors=True)
+            warn(f"{folder} is unfinished, so it is left out.")
     if not nights:
         raise InputError("no night has finished; to resume one, repeat its arena run command with that --out")
     table = standings.season(nights, best, scale, event)

@@ -1,5 +1,1 @@
 """Finding bots in plugins, files and archives, and freezing their source. No bot's code runs here."""
-
-from arena.entrants.intake import Intake, Request
-
-__all__ = ["Intake", "Request"]

@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.entrants import freezing, sources, trees
 from arena.entrants.sources import Source
 from arena.entrants.trees import Unreadable
+from arena.formats.outline import Outline
 from arena.records import Program
 
 
@@ -31,3 +32,9 @@ def freeze(target: str) -> Program:
         raise Unreadable(f'its plugin names the module "{module}", which has no Python source here')
     package = main.path.rpartition("/")[0].replace("/", ".")
     return freezing.freeze(main, entry, freezing.helpers_of(main, find), {}, package)
+
+
+def functions_of(program: Program) -> tuple[str, ...]:
+    """Which of `move` and `choose` its source defines."""
+    outline = Outline(program.source.decode())
+    return tuple(name for name in ("move", "choose") if name in (outline.methods(program.entry) or outline.bound))

@@ -4,17 +4,7 @@ from arena.formats import freecodecamp, kaggle, native, notebook_object, pltw, r
 from arena.formats.convention import Bot, BotError, Convention, Copy
 
 # In order of precedence, for a file that could be read more than one way.
-CONVENTIONS: dict[str, Convention] = {
-    convention.name: convention
-    for convention in (
-        native.CONVENTION,
-        pltw.CONVENTION,
-        udacity.CONVENTION,
-        rpscontest.CONVENTION,
-        kaggle.CONVENTION,
-        freecodecamp.CONVENTION,
-        notebook_object.CONVENTION,
-    )
-}
+_FORMATS = native, pltw, udacity, rpscontest, kaggle, freecodecamp, notebook_object
+CONVENTIONS: dict[str, Convention] = {module.CONVENTION.name: module.CONVENTION for module in _FORMATS}
 
 __all__ = ["CONVENTIONS", "Bot", "BotError", "Convention", "Copy"]

@@ -54,7 +54,7 @@ def climb(
     if waiting:
         with closing(play_ladder([replace(fixtures[at], replays=0) for at in waiting], workers)) as results:
             bar = tqdm(results, "Playing", len(waiting), False, unit=" fixtures", delay=2, disable=not progress)
-            outcomes |= {waiting[at]: list(map(_outcome, matches)) for at, matches in bar}
+            outcomes |= {waiting[at]: list(map(_outcome, result.matches)) for at, result in bar}
     showings: dict[str, list[Showing]] = {bot.name: [] for bot in bots}
     for at, (bot, rung) in enumerate(meetings):
         showings[bot.name].append(_added_up(rung, outcomes[at], first=fixtures[at].a is bot))

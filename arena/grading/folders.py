@@ -7,18 +7,14 @@ from pathlib import Path
 import arena
 from arena.errors import InputError
 from arena.records import Entrant, Event, Rejection, Tournament
-from arena.store import Reader
+from arena.season.folders import find_nights
 
 Entry = Entrant | Rejection
 
 
 def results_folder(folder: Path) -> Path:
     """The folder itself or, for a league's data folder, its only night."""
-    if not os.path.isfile(folder / "league.db"):
-        return folder
-    nights = sorted(night for night in folder.glob("nights/*") if Reader.finds_tournament(night))
-    if not nights:
-        raise InputError(f"{folder} is a league that has played no night yet; grade it once it has")
+    nights = list(find_nights([folder]).values()) if os.path.isfile(folder / "league.db") else [folder]
     if len(nights) > 1:
         raise InputError(f"{folder} is a league with {len(nights)} nights; choose one: {', '.join(map(str, nights))}")
     return nights[0]

@@ -4,7 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.classlists import Column, Row, find_column, join, read_class_list
+from arena.classlists.columns import Column, find_column
+from arena.classlists.joining import join
+from arena.classlists.layout import read_class_list
+from arena.classlists.sheet import Row
 from arena.errors import InputError
 from arena.grading import folders, marking
 from arena.grading.climbing import Climbs, climb

@@ -11,13 +11,13 @@ from arena.grading.climbing import climb
 from arena.grading.ladder import Showing, graded_events, rungs_of
 from arena.grading.rubric import Rubric
 from arena.records import Checkup, Entrant, Limits, Tournament
-from arena.referee import check_entry
+from arena.referee.fixture import check_entry
 from arena.text import count, inert, shorten
 from arena.tournament.admission import why_absent
-from arena.tournament.checkup import check_up
+from arena.tournament.checkup import check_up, events_only
 from arena.tournament.files import TournamentFile
-from arena.tournament.planning import only_bot, propose
-from arena.tournament.settings import BotEntry, Settings
+from arena.tournament.planning import only_bot
+from arena.tournament.settings import Settings
 from arena.tournament.workers import Workers
 
 _LONGEST_OUTPUT = 5_000
@@ -119,10 +119,7 @@ def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, ch
         games = rubric.events or [checkup.matches[0][0].game.name]
         settings = Settings.model_validate({"event": [{"game": game} for game in games]})
         file = TournamentFile(Path("check"), settings)
-    open_to_all = {"gauntlet": None}
-    events = [event.model_copy(update=open_to_all) for event in file.settings.event]
-    file = replace(file, settings=file.settings.model_copy(update=open_to_all | {"event": events}))
-    return propose(file, flags.model_copy(update={"bots": [BotEntry(bot="random")]}), False)
+    return events_only(file, flags)
 
 
 def _refused(checkup: Checkup, rubric: Rubric) -> Assessment:

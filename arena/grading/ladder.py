@@ -7,7 +7,7 @@ from math import sqrt
 from arena.errors import InputError
 from arena.grading.rubric import Rubric
 from arena.records import Event, Tournament
-from arena.referee import check_entry
+from arena.referee.fixture import check_entry
 from arena.text import suggestion
 from arena.tournament.admission import why_absent
 from arena.tournament.ladder import Opponent, opponents

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 
 from arena.text import shorten
 
@@ -11,59 +12,13 @@ WIDTH = 20
 _GAP = "   "
 _SHORT_DEAL = 12
 
-_DRAWINGS = {
-    "rock": r"""
-
-
-      .--~~-._
-    /'  .   \ `.
-   /  _    . \  \
-  (  / `.   . '  )
-   `-._________.'
-""",
-    "paper": r"""
-    .--------.
-    | ~~~~~~ |\
-    | ~~~~~  '-:
-    | ~~~~~~~~ |
-    | ~~~~~~~  |
-    | ~~~~     |
-    '----------'
-""",
-    "scissors": r"""
-    |\        /|
-     \ \    / /
-       \ \/ /
-        >()<
-    .--/ /\ \--.
-   ( () )  ( () )
-    '--'    '--'
-""",
-    "lizard": r"""
-
-      \|/   \|/
-  .--. \_____/
--<o   `  : : `-._
-  `--'-._____.--.`.
-       /     \   ) )
-      /|\   /|\ (_/
-""",
-    "spock": r"""
-     .-.-.   .-.-.
-     \ \  \ /  / /
-      \ \  V  / /
-  .-.  |        |
-   \ `-'        |
-    `-.        /
-       |______|
-""",
-}
+_DRAWINGS = dict(part.split("\n", 1) for part in Path(__file__).with_name("drawings.txt").read_text().split("#")[1:])
 
 
 def gesture(name: str) -> Picture:
     """One of the classic five, or else a card with the gesture's first letter and its name."""
     if drawing := _DRAWINGS.get(name):
-        return [line.ljust(WIDTH) for line in drawing[1:-1].split("\n")]
+        return [line.ljust(WIDTH) for line in drawing.splitlines()]
     letter, inner = name[:1].upper(), 11
     face = [letter.ljust(inner), "", shorten(name, inner), "", letter.rjust(inner)]
     edge = "-" * (inner + 2)

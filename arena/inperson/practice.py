@@ -11,9 +11,9 @@ from arena.inperson.screen import Screen
 from arena.inperson.table import Reveal, Table
 from arena.inperson.terms import USUAL_GAME, Terms, public_game, terms_of
 from arena.records import Conduct, Entrant, Limits, Rejection
-from arena.referee import check_entry
-from arena.referee.sparring import Sparring, sparring
-from arena.report.terminal import quote, say
+from arena.referee.fixture import check_entry
+from arena.referee.sparring import StepwiseBot
+from arena.report.terminal import quote, say, show_prints
 from arena.sandbox.interface import Sandbox
 from arena.seat.wire import Started
 from arena.tournament.admission import reading_of, sandbox_notices, why_absent
@@ -22,7 +22,6 @@ from arena.tournament.planning import only_bot
 from arena.tournament.workers import Workers
 
 PERSON, BOT = 0, 1
-_PRINTED_LINES = 15
 
 
 def practise(bot: str | None, game: str | None, wishes: Mapping[str, Any], seed: str | None) -> None:
@@ -49,7 +48,7 @@ def _match(entrant: Entrant, games: list[Game], terms_at: Callable[[Game], Terms
     table = Table(terms.rules, 2, Random(f"deal {seed}"))
     screen = Screen(terms, ["", entrant.name], PERSON)
     screen.opening()
-    with sparring(entrant.program, terms.rules, Random(f"bot {seed}").getrandbits(128), Limits(), sandbox) as bot:
+    with StepwiseBot(entrant.program, terms.rules, Random(f"bot {seed}").getrandbits(128), Limits(), sandbox) as bot:
         _play(table, bot, screen)
     _report(entrant.name, bot.conduct, forfeited=BOT not in table.present)
     if PERSON in table.present:
@@ -78,11 +77,11 @@ def _playable(entrant: Entrant, started: Started, games: list[Game], sandbox: Sa
 
 
 def _opens(entrant: Entrant, game: Game, sandbox: Sandbox) -> bool:
-    with sparring(entrant.program, terms_of(game).rules, 0, Limits(), sandbox) as bot:
+    with StepwiseBot(entrant.program, terms_of(game).rules, 0, Limits(), sandbox) as bot:
         return bot.move(None) is not None
 
 
-def _play(table: Table, bot: Sparring, screen: Screen) -> None:
+def _play(table: Table, bot: StepwiseBot, screen: Screen) -> None:
     while awaited := table.awaited:
         # The bot goes first where it can, so its throw is settled before the person's is typed.
         seat, seen = max(awaited), len(table.events)
@@ -103,10 +102,8 @@ def _play(table: Table, bot: Sparring, screen: Screen) -> None:
 
 
 def _report(name: str, conduct: Conduct, forfeited: bool) -> None:
-    if lines := conduct.prints.splitlines():
-        say(f"{name} printed this" + f" (the first {_PRINTED_LINES} lines)" * (len(lines) > _PRINTED_LINES) + ":")
-        quote("\n".join(lines[:_PRINTED_LINES]))
+    if conduct.prints:
+        show_prints(f"{name} printed this", conduct.prints)
     if forfeited and (fault := conduct.fault):
         say(f"{name} forfeits ({fault.kind}, with view.round at {fault.round}): {fault.summary}", "yellow")
-        if fault.traceback:
-            quote(fault.traceback, "")
+        quote(fault.traceback, "")

@@ -12,6 +12,7 @@ from typing import Any
 import httpx
 
 from arena.errors import ArenaError, InputError
+from arena.files import read_bytes
 from arena.league.versions import LARGEST_UPLOAD, Status, safe_filename
 
 _SECONDS = 20
@@ -29,13 +30,7 @@ class Client:
         """The new version's number."""
         if path.is_dir():
             raise InputError(f"{path} is a folder; zip it, and submit the zip")
-        try:
-            with path.open("rb") as file:
-                content = file.read(LARGEST_UPLOAD + 1)
-        except OSError as error:
-            raise InputError(f"{path} can't be read: {error.strerror}") from None
-        if len(content) > LARGEST_UPLOAD:
-            raise InputError(f"{path} is larger than the limit of {LARGEST_UPLOAD >> 20} MB")
+        content = read_bytes(path, LARGEST_UPLOAD)
         upload = {"filename": safe_filename(path.name), "base64": base64.b64encode(content).decode()}
         return int(self._ask("versions", "number", upload)["number"])
 

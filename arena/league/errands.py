@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from arena.league.database import Database
 
 if TYPE_CHECKING:
-    from arena.grading import Graded
+    from arena.grading.gradebooks import Graded
 
 
 def check(folder: Path) -> None:
@@ -29,10 +29,10 @@ def report(results: Path) -> None:
 
 
 def grades(results: Path, gradebook: bytes, source: str, column: str, rubric: bytes, jobs: int) -> "Graded":
-    from arena import grading
+    from arena.grading.gradebooks import grade
+    from arena.grading.rubric import read_rubric
 
-    chosen = grading.read_rubric(rubric, "the rubric") if rubric else None
-    return grading.grade(results, gradebook, source, column, chosen, jobs)
+    return grade(results, gradebook, source, column, read_rubric(rubric, "the rubric") if rubric else None, jobs)
 
 
 def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, Any]], list[dict[Any, Any]]]:

@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from arena.records import Chart, Event, Fault, FaultKind
-from arena.schedules import schedule_of
+from arena.schedules import fixture_count, schedule_of
 from arena.schedules.schedule import pairing, pairings_in
 from arena.schedules.tally import Outcomes, Record, Tally, outcomes_of
 from arena.store import Reader
@@ -83,7 +83,7 @@ class Live:
         if ended:
             _add_ranks(boards, self._folder / "standings.csv")
         self._read_at = time.monotonic()
-        fixtures = sum(schedule_of(event).fixtures(event) for event in events)
+        fixtures = fixture_count(events)
         return Progress(played, fixtures, self._seconds_left(played, known, fixtures), boards, faults)
 
     def _board(self, event: Event, chart: Chart) -> Board:

@@ -21,9 +21,7 @@ from arena.records import Entrant, Origin, Rejection, Tournament
 from arena.tournament.checkup import distinct
 from arena.tournament.files import TournamentFile, read_tournament, shipped
 from arena.tournament.planning import only_bot, propose
-from arena.tournament.settings import Settings, validated
-
-_CHECKED = ("game", "rounds", "best_of", "max_replays", "length", "scoring", "move_time", "match_time", "memory")
+from arena.tournament.settings import RULES_AND_LIMITS, Settings, validated
 
 
 @dataclass(frozen=True)
@@ -58,8 +56,8 @@ def settings_in(path: Path) -> dict[str, Any]:
 
 def conditions(settings: dict[str, Any]) -> list[dict[str, Any]]:
     """The settings that a bot's check depends on."""
-    shared = {key: value for key, value in settings.items() if key in _CHECKED}
-    events = [shared | {key: value for key, value in e.items() if key in _CHECKED} for e in settings["event"] or [{}]]
+    merged = (settings | event for event in settings["event"] or [{}])
+    events = [{key: event.get(key) for key in RULES_AND_LIMITS} for event in merged]
     return [event for at, event in enumerate(events) if event not in events[:at]]
 
 

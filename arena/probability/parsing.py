@@ -47,8 +47,8 @@ class Arguments(BaseModel):
 
 def ask(given: dict[str, Any], simulated: bool = False) -> Question:
     """The question that the arguments of `odds`, or the commands' flags, put."""
-    rules = validated(Settings, {key: value for key, value in given.items() if key not in Arguments.model_fields})
-    asked = validated(Arguments, given)
+    rules = validated(Settings, {key: given.get(key) for key in ("game", "length", "scoring", "best_of")})
+    asked = validated(Arguments, given | {"trials": TRIALS})
     game = _game(rules, asked)
     if isinstance(game, HandGame):
         return _hand_question(game, asked, rules.best_of, simulated)

@@ -13,12 +13,12 @@ from arena.records import Conduct, Entrant, Fault, FaultKind, Fixture, FixtureRe
 from arena.referee.clock import watching
 from arena.referee.isolated import IsolatedPlayer
 from arena.referee.match_loop import play_directly, play_matches
-from arena.referee.player import Player
 from arena.referee.trusted import TrustedPlayer
 from arena.sandbox.interface import Sandbox
 from arena.seat.wire import Seating, Started
 
 T = TypeVar("T")
+AnyPlayer = TrustedPlayer | IsolatedPlayer
 
 PATIENCE = 2
 """A bot that runs out of time in this many matches in a row forfeits the rest of the fixture unplayed."""
@@ -86,21 +86,17 @@ def _play_table(fixture: Fixture, repetitions: Sequence[int], sandbox: Sandbox) 
 
 
 @contextmanager
-def _seated(sides: Sequence[tuple[Entrant, Seating]], sandbox: Sandbox) -> Iterator[tuple[list[Player], list[Conduct]]]:
+def _seated(sides: list[tuple[Entrant, Seating]], sandbox: Sandbox) -> Iterator[tuple[list[AnyPlayer], list[Conduct]]]:
     """The players, and a list that holds their conduct once they have left."""
-    players: list[Player] = []
+    players: list[AnyPlayer] = []
     conduct: list[Conduct] = []
-
-    def leave(player: Player) -> None:
-        conduct.insert(0, player.leave())
-
     with ExitStack() as stack:
         for entrant, seating in sides:
-            if seating.limits.trusted:
-                players.append(TrustedPlayer(seating, entrant.origin.place))
-            else:
-                players.append(IsolatedPlayer(seating, sandbox))
-            stack.callback(leave, players[-1])
+            trusted = seating.limits.trusted
+            players.append(
+                TrustedPlayer(seating, entrant.origin.place) if trusted else IsolatedPlayer(seating, sandbox)
+            )
+            stack.callback(lambda player: conduct.insert(0, player.leave()), players[-1])
         if clocks := [player.clock for player in players if isinstance(player, IsolatedPlayer)]:
             stack.enter_context(watching(clocks))
         yield players, conduct

@@ -16,11 +16,11 @@ from arena.errors import ArenaError
 from arena.records import Conduct, Fault, FaultKind
 from arena.referee.clock import Clock
 from arena.referee.player import GARBLED
-from arena.referee.precompiling import precompiled
 from arena.sandbox.interface import Sandbox
 from arena.sandbox.limits import OUTPUT_BYTES
 from arena.seat import wire
 from arena.seat.blame import own_file
+from arena.seat.loading import precompiled
 
 _DUMP = re.compile(r"(Fatal Python error: .*\n\n|Windows fatal exception: .*\n\n)?Stack \(most recent call first\):\n")
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,7}) in ')

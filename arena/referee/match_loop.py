@@ -3,11 +3,11 @@
 from time import perf_counter
 
 from arena.games.messages import RefereeSide
-from arena.referee.player import GARBLED, Mover
+from arena.referee.player import GARBLED, Player
 from arena.referee.trusted import TrustedPlayer
 
 
-def play_matches(matches: RefereeSide, a: Mover, b: Mover) -> None:
+def play_matches(matches: RefereeSide, a: Player, b: Player) -> None:
     next_requests, requests = matches.next_requests, matches.first_requests()
     while requests:
         for_a, for_b = requests
@@ -23,7 +23,7 @@ def play_matches(matches: RefereeSide, a: Mover, b: Mover) -> None:
         (a, b)[side].accuse(GARBLED)
 
 
-def play_directly(matches: RefereeSide, a: Mover, b: Mover) -> bool:
+def play_directly(matches: RefereeSide, a: Player, b: Player) -> bool:
     """Use the game's own loop for two trusted bots, if it has one, and say whether it did.
 
     A fault is laid on both bots, until the matches are replayed singly. They share the time too, since reading the

@@ -1,16 +1,13 @@
-"""What the referee needs of a bot, wherever it runs."""
+"""What the match loop needs of a bot, wherever it runs."""
 
 from typing import Protocol
 
-from arena.records import Conduct, Fault, FaultKind
-from arena.seat.wire import Started
+from arena.records import Fault, FaultKind
 
 GARBLED = Fault(FaultKind.ILLEGAL_MOVE, "wrote something other than a move to its connection with the referee")
 
 
-class Mover(Protocol):
-    """All that the match loop uses."""
-
+class Player(Protocol):
     def send(self, request: bytes) -> None:
         """Ask for the next moves."""
 
@@ -19,11 +16,3 @@ class Mover(Protocol):
 
     def accuse(self, fault: Fault) -> None:
         """Record a fault that the referee found."""
-
-
-class Player(Mover, Protocol):
-    def start(self) -> Started | None:
-        """Load the bot."""
-
-    def leave(self) -> Conduct:
-        """End the bot, and say how it behaved."""

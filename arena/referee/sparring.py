@@ -1,7 +1,6 @@
 """One bot in its sandbox, asked for a move at a time. Its clock runs only while it is being waited for."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 
 from arena.games import MatchRules, Round
@@ -14,14 +13,24 @@ from arena.sandbox.interface import Sandbox
 from arena.seat import wire
 
 
-class Sparring:
-    """A bot's side of one match. `conduct` is known once the `sparring` block has ended."""
+class StepwiseBot:
+    """A bot's side of one match, for use in a `with` block. `conduct` is known once the block has ended."""
 
-    def __init__(self, player: IsolatedPlayer, rules: MatchRules) -> None:
+    def __init__(self, program: Program, rules: MatchRules, seed: int, limits: Limits, sandbox: Sandbox) -> None:
         self.conduct = Conduct()
-        self._player, self._game = player, rules.game
-        self._playing = False
-        self._past: list[Round] = []
+        self._player = IsolatedPlayer(wire.Seating(program, rules, (seed,), limits), sandbox)
+        self._game, self._past = rules.game, list[Round]()
+
+    def __enter__(self) -> "StepwiseBot":
+        with ExitStack() as stack:
+            stack.callback(self._leave)
+            stack.enter_context(watching([self._player.clock]))
+            self._playing = self._player.start() is not None
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._cleanup.close()
 
     def move(self, last: Round | None, facing: str | None = None) -> str | None:
         """The next move, or None after a fault. In `last`, the round before, the bot is `a`."""
@@ -38,22 +47,6 @@ class Sparring:
         self._playing = False
         return None
 
-    def _start(self) -> None:
-        self._playing = self._player.start() is not None
-
     def _leave(self) -> None:
         conduct = self._player.leave()
         self.conduct = replace(conduct, fault=conduct.fault and replace(conduct.fault, round=len(self._past)))
-
-
-@contextmanager
-def sparring(program: Program, rules: MatchRules, seed: int, limits: Limits, sandbox: Sandbox) -> Iterator[Sparring]:
-    """Start a bot that has a function for this game, and end its process on the way out."""
-    player = IsolatedPlayer(wire.Seating(program, rules, (seed,), limits), sandbox)
-    bot = Sparring(player, rules)
-    try:
-        with watching([player.clock]):
-            bot._start()
-            yield bot
-    finally:
-        bot._leave()

@@ -5,8 +5,8 @@ import shutil
 import sys
 import tempfile
 from bdb import BdbQuit
-from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
+from collections.abc import Callable
+from contextlib import chdir
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
@@ -15,10 +15,8 @@ from typing import TypeVar
 
 from arena.games.messages import BotSide
 from arena.records import Conduct, Fault
-from arena.referee.precompiling import precompiled
 from arena.seat import wire
-from arena.seat.loading import brings_files, lay_out
-from arena.seat.seats import Sitting
+from arena.seat.loading import LoadedBot, brings_files, lay_out, precompiled
 
 T = TypeVar("T")
 
@@ -32,18 +30,18 @@ class TrustedPlayer:
         self._folder = _OwnFolder(seating) if brings_files(program) else None
         path = os.path.abspath(place if place.endswith(".py") and os.path.isfile(place) else program.main)
         seating = replace(seating, code=precompiled(program, path))
-        self._sitting = Sitting(seating, os.path.join(self._folder.path, program.main) if self._folder else path)
+        self._bot = LoadedBot(seating, os.path.join(self._folder.path, program.main) if self._folder else path)
         self._fault: Fault | None = None
         self.seconds = 0.0
         self._request = b""
 
     @property
     def bot_side(self) -> BotSide:
-        return self._sitting.bot_side
+        return self._bot.bot_side
 
     def start(self) -> wire.Started | None:
         try:
-            return self._at_home(self._sitting.start)
+            return self._folder.run(self._bot.start) if self._folder else self._bot.start()
         except BaseException as error:
             self.blame(error)
             return None
@@ -52,9 +50,9 @@ class TrustedPlayer:
         self._request = request
 
     def receive(self) -> bytes | None:
-        play, began = self._sitting.bot_side.answer, perf_counter()
+        play, began = self._bot.bot_side.answer, perf_counter()
         try:
-            reply = self._at_home(partial(play, self._request)) if self._folder else play(self._request)
+            reply = self._folder.run(partial(play, self._request)) if self._folder else play(self._request)
         except BaseException as error:
             self.blame(error)
             return None
@@ -69,16 +67,10 @@ class TrustedPlayer:
             shutil.rmtree(self._folder.path, ignore_errors=True)
         return Conduct(self._fault, self.seconds)
 
-    def _at_home(self, step: Callable[[], T]) -> T:
-        if self._folder is None:
-            return step()
-        with self._folder.entered():
-            return step()
-
     def blame(self, error: BaseException) -> None:
         if isinstance(error, KeyboardInterrupt | BdbQuit):
             raise KeyboardInterrupt from None
-        self._fault = self._sitting.fault(error)
+        self._fault = self._bot.fault(error)
 
 
 class _OwnFolder:
@@ -91,13 +83,12 @@ class _OwnFolder:
         self._names -= sys.stdlib_module_names
         self._modules: dict[str, ModuleType] = {}
 
-    @contextmanager
-    def entered(self) -> Iterator[None]:
+    def run(self, step: Callable[[], T]) -> T:
         hidden = self._swap(self._modules)
         sys.path[:0] = self._import_path
         try:
             with chdir(self._import_path[0]):
-                yield
+                return step()
         finally:
             sys.path[:] = [entry for entry in sys.path if entry not in self._import_path]
             self._modules = self._swap(hidden)

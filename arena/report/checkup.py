@@ -4,10 +4,9 @@ from itertools import groupby
 
 from arena.games import MatchRules
 from arena.records import Checkup, Fault, Match
-from arena.report.terminal import quote, say, table
+from arena.report.terminal import quote, say, show_prints, table
 from arena.text import count
 
-_PRINTED_LINES = 15
 _MOST_FAULTS = 3
 
 
@@ -22,10 +21,8 @@ def show(checkup: Checkup) -> None:
     _time(checkup)
     printed = [(f"against {opponent}", match.a.prints) for _, opponent, match in checkup.matches]
     for when, prints in [entry for entry in (*printed, ("as it started", checkup.start.prints)) if entry[1]][:1]:
-        lines = prints.splitlines()
         say()
-        say(f"It printed this {when}" + f" (the first {_PRINTED_LINES} lines)" * (len(lines) > _PRINTED_LINES) + ":")
-        quote("\n".join(lines[:_PRINTED_LINES]))
+        show_prints(f"It printed this {when}", prints)
     _verdict(checkup)
 
 
@@ -47,7 +44,7 @@ def _time(checkup: Checkup) -> None:
 def _verdict(checkup: Checkup) -> None:
     say()
     if checkup.rejection:
-        if checkup.start.fault and checkup.start.fault.traceback:
+        if checkup.start.fault:
             quote(checkup.start.fault.traceback, "")
         say(f"{checkup.name} would be rejected: {checkup.rejection}", "bold red")
         return
@@ -57,8 +54,7 @@ def _verdict(checkup: Checkup) -> None:
         distinct.setdefault((fault.kind, fault.file, fault.line), (opponent, fault))
     for opponent, fault in list(distinct.values())[:_MOST_FAULTS]:
         say(f"Against {opponent}, in round {fault.round}: {fault.summary}", "yellow")
-        if fault.traceback:
-            quote(fault.traceback, "")
+        quote(fault.traceback, "")
         say()
     if faults:
         say(f"{checkup.name} forfeited {len(faults)} of {count(len(checkup.matches), 'match', 'matches')}.", "bold red")

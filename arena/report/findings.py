@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from arena.analysis import Results
 from arena.analysis.profiles import Profile
+from arena.analysis.results import Results
 from arena.report.terminal import say, table
 
 _MOST_CYCLES = 10

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import pandas as pd
 
-from arena.analysis import Results
+from arena.analysis.results import Results
 from arena.records import Event, Match
 from arena.store import Reader
 

@@ -15,7 +15,7 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from arena.analysis import Results
+from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.files import write_atomically
 from arena.records import Event
@@ -24,9 +24,9 @@ from arena.report.discretion import Discretion
 from arena.report.lettering import Lettering
 from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate
 from arena.report.notable import notable_matches
+from arena.report.templating import environment, figure
 from arena.schedules import schedule_of
 from arena.store import Reader
-from arena.text import count, inert
 
 FILE = "report.html"
 _SIGNATURE = b'<meta name="generator" content="arena report">'
@@ -75,28 +75,15 @@ def render(results: Results) -> str:
 
 
 def _templates(discretion: Discretion) -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment("arena.report", name=discretion.name, discreet=discretion.text, figure=_figure)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.tests["missing"] = pd.isna
-    templates.filters |= {
-        "name": discretion.name,
-        "discreet": discretion.text,
-        "inert": inert,
-        "counted": count,
-        "rows": lambda table: table.to_dict("records"),
-        "figure": _figure,
-    }
+    templates.filters["rows"] = lambda table: table.to_dict("records")
     return templates
 
 
 def _figure(value: float, form: str = "+z,.1f") -> str:
-    return "\N{EN DASH}" if pd.isna(value) else format(value, form).replace("-", "\N{MINUS SIGN}")
+    return "\N{EN DASH}" if pd.isna(value) else figure(value, form)
 
 
 def _section(results: Results, reader: Reader, event: Event, discretion: Discretion) -> dict[str, Any]:

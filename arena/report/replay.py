@@ -22,8 +22,7 @@ def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool)
     for name, conduct in zip(names, (match.a, match.b), strict=True):
         if conduct.fault:
             say(f"{name} forfeits in round {conduct.fault.round}: {conduct.fault.summary}", "yellow")
-            if conduct.fault.traceback:
-                quote(conduct.fault.traceback, "")
+            quote(conduct.fault.traceback, "")
     ending = {1: f"{names[0]} wins", -1: f"{names[1]} wins", 0: "Both lose" if match.a.fault else "A draw"}
     say(f"{ending[match.verdict]}, with a net score of {sign * match.score:+d} for {left}.", "bold")
 

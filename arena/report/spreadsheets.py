@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from arena.analysis import Results
+from arena.analysis.results import Results
 from arena.errors import ArenaError, InputError
 from arena.files import write_atomically
 from arena.store import Reader

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from rich.text import Text
 
-from arena.analysis import Results
+from arena.analysis.results import Results
 from arena.records import Event, Fault, Tournament
 from arena.report.terminal import console, say, table
 from arena.schedules import schedule_of

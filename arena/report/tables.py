@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from arena.analysis import Results
+from arena.analysis.results import Results
 from arena.records import Fault, FaultKind
 
 MOST_CAUSES = 3

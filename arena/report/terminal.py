@@ -11,6 +11,7 @@ from rich.text import Text
 from arena.text import inert
 
 _WIDTH_OF_A_FILE = 160
+_PRINTED_LINES = 15
 
 
 def console(errors: bool = False) -> Console:
@@ -23,10 +24,20 @@ def say(text: str = "", style: str = "", errors: bool = False) -> None:
     console(errors).print(Text(inert(text), style), soft_wrap=True)
 
 
+def warn(text: str) -> None:
+    say(f"Warning: {text}", "yellow", errors=True)
+
+
 def quote(text: str, style: str = "dim") -> None:
-    """Print a bot's own lines, marked so that they can't pass for the arena's."""
-    for line in text.rstrip("\n").split("\n"):
+    """Print a bot's own lines, if there are any, marked so that they can't pass for the arena's."""
+    for line in text.rstrip("\n").split("\n") if text else []:
         say(f"  | {line.expandtabs()}", style)
+
+
+def show_prints(heading: str, prints: str) -> None:
+    lines = prints.splitlines()
+    say(f"{heading} (the first {_PRINTED_LINES} lines):" if len(lines) > _PRINTED_LINES else f"{heading}:")
+    quote("\n".join(lines[:_PRINTED_LINES]))
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]], words: Sequence[int]) -> None:

@@ -1,6 +1,6 @@
 """Who meets whom, and how the results rank them. Nothing here reads, writes or plays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from arena.records import Chart, Event, Pairing
 from arena.schedules.gauntlet import Gauntlet
@@ -19,6 +19,10 @@ SCHEDULES: dict[str, Schedule] = {
 
 def schedule_of(event: Event) -> Schedule:
     return SCHEDULES[event.schedule]
+
+
+def fixture_count(events: Iterable[Event]) -> int:
+    return sum(schedule_of(event).fixtures(event) for event in events)
 
 
 def pairings(event: Event, chart: Chart) -> Iterator[Pairing]:

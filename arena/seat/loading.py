@@ -6,6 +6,8 @@ import linecache
 import marshal
 import os
 import sys
+import warnings
+from functools import lru_cache
 from importlib import import_module
 from importlib.util import resolve_name
 from random import Random
@@ -13,9 +15,11 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from arena.formats import CONVENTIONS, Bot, Copy
-from arena.records import Program
+from arena.games.messages import BotSide
+from arena.records import Fault, Program
+from arena.seat.blame import fault_of
 from arena.seat.generators import private_random
-from arena.seat.wire import Seating
+from arena.seat.wire import Seating, Started
 
 MODULE = "__bot__"
 
@@ -44,18 +48,36 @@ def lay_out(program: Program, folder: str) -> list[str]:
     return list(dict.fromkeys([os.path.dirname(os.path.join(folder, program.main)), folder]))
 
 
-class Loader:
-    """Starts a copy of one bot for each match. `path` is the name under which its main file runs."""
+class LoadedBot:
+    """One bot's copies, one for each match. `path` is the name under which its main file runs."""
+
+    bot_side: BotSide
+    """What answers the referee's requests, once the bot has started."""
 
     def __init__(self, seating: Seating, path: str) -> None:
         self._seating = seating
         self._path = path
+        self._entry = ""
         self._code: dict[str, bytes] = {}
         # An installed house bot may have changed since this one was frozen, so its modules come from the frozen files.
         frozen = seating.program.files if seating.program.package.startswith("arena_house") else ()
         self._modules = {name.removesuffix(".py").replace("/", "."): name for name, _ in frozen}
 
-    def start(self, seed: int) -> tuple[Bot, Random]:
+    def start(self) -> Started:
+        """Load a copy for each match. Bots' errors pass through."""
+        copies = [self._new_copy(seed) for seed in self._seating.seeds]
+        first, _ = copies[0]
+        self._entry = first.entry
+        if (rules := self._seating.rules) and (function := rules.game.function) in first.functions:
+            self.bot_side = self._seating.bot_side(rules, [(bot.functions[function], rng) for bot, rng in copies])
+        return Started(tuple(first.functions), first.entry)
+
+    def fault(self, error: BaseException) -> Fault:
+        """The fault for an error out of `start` or `bot_side`."""
+        rules = self._seating.rules
+        return fault_of(error, self._seating.program, self._path, self._entry, rules.game.function if rules else "")
+
+    def _new_copy(self, seed: int) -> tuple[Bot, Random]:
         """A fresh copy, and the generator for its view."""
         program, rules = self._seating.program, self._seating.rules
         rng = Random(seed)
@@ -112,3 +134,21 @@ class Loader:
 
 def compiled(source: bytes, path: str) -> bytes:
     return marshal.dumps(compile(source.decode(), path, "exec", dont_inherit=True))
+
+
+def precompiled(program: Program, path: str = "") -> bytes:
+    """A small bot compiled once for all its fixtures, since compiling is slow in a process that has just been forked.
+
+    Nothing for a bot that may need to know its folder, or whose errors and warnings are for its seat to report.
+    """
+    small = program.shareable and len(program.source) <= 20_000
+    return _compiled_cleanly(program.source, path or program.main) if small else b""
+
+
+@lru_cache(512)
+def _compiled_cleanly(source: bytes, path: str) -> bytes:
+    try:
+        with warnings.catch_warnings(action="error"):
+            return compiled(source, path)
+    except (SyntaxError, ValueError, RecursionError, MemoryError, Warning):
+        return b""

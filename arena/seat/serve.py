@@ -12,8 +12,7 @@ from arena.formats import BotError
 from arena.records import Limits
 from arena.seat import wire
 from arena.seat.generators import seed_process
-from arena.seat.loading import brings_files, import_libraries, lay_out
-from arena.seat.seats import Sitting
+from arena.seat.loading import LoadedBot, brings_files, import_libraries, lay_out
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -64,7 +63,7 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
     confine(scratch, program.package, seating.limits)
     _prepare(seating, leave)
-    sitting = Sitting(seating, program.main if seating.code else os.path.join(scratch, program.main))
+    bot = LoadedBot(seating, program.main if seating.code else os.path.join(scratch, program.main))
     # From this report on, whatever goes wrong is the bot's doing.
     write(replies, wire.report({}))
     _read_all(requests, 1)
@@ -72,10 +71,10 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
         if brings_files(program):
             sys.path[:0] = folders = lay_out(program, scratch)
             os.chdir(folders[0])
-        write(replies, wire.report_of(sitting.start()))
+        write(replies, wire.report_of(bot.start()))
         if seating.rules is None:
             return
-        side = sitting.bot_side
+        side = bot.bot_side
         answer, size = side.answer, side.request_size
         while request := read(requests, size or 4096):
             if len(request) != size:
@@ -84,7 +83,7 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     except BaseException as error:
         if isinstance(error, MemoryError):
             _RESERVE.clear()
-        write(replies, wire.report_of(sitting.fault(error)))
+        write(replies, wire.report_of(bot.fault(error)))
 
 
 _RESERVE = [bytes(4 << 20)]

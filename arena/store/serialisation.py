@@ -7,15 +7,8 @@ from arena.records import Chart, Event, Limits, Program, Ranking
 
 
 def dump_limits(limits: Limits) -> str:
-    return json.dumps(
-        {
-            "move_time": limits.move_time,
-            "match_time": limits.match_time,
-            "memory": limits.memory,
-            "lockstep": limits.lockstep,
-            "trusted": limits.trusted,
-        }
-    )
+    times = {"move_time": limits.move_time, "match_time": limits.match_time}
+    return json.dumps({**times, "memory": limits.memory, "lockstep": limits.lockstep, "trusted": limits.trusted})
 
 
 def load_limits(text: str) -> Limits:
@@ -24,17 +17,9 @@ def load_limits(text: str) -> Limits:
 
 
 def dump_program(program: Program) -> str:
-    return json.dumps(
-        {
-            "main": program.main,
-            "convention": program.convention,
-            "entry": program.entry,
-            "params": program.params,
-            "package": program.package,
-            "libraries": program.libraries,
-            "shareable": program.shareable,
-        }
-    )
+    start = {"main": program.main, "convention": program.convention, "entry": program.entry, "params": program.params}
+    loading = {"package": program.package, "libraries": program.libraries, "shareable": program.shareable}
+    return json.dumps(start | loading)
 
 
 def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:

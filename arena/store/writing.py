@@ -62,14 +62,10 @@ class Writer:
         with self._transaction():
             self._db.execute("REPLACE INTO charts VALUES (?, ?)", (event, dump_chart(chart)))
 
-    def add(self, result: FixtureResult) -> None:
-        """Record a whole fixture."""
-        self.add_all([result])
-
-    def add_all(self, results: Iterable[FixtureResult]) -> int:
+    def add(self, results: Iterable[FixtureResult]) -> int:
         """Record fixtures in one transaction, and say how many."""
         with self._transaction():
-            return sum(1 for _ in map(self._insert_fixture, results))
+            return len([self._insert_fixture(result) for result in results])
 
     def _insert_fixture(self, result: FixtureResult) -> int | None:
         matches, pairing = result.matches, (result.event, result.bot_a, result.bot_b)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.games import MatchRules
 from arena.records import Checkup, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
-from arena.referee import check_entry
+from arena.referee.fixture import check_entry
 from arena.seat.wire import Started
 from arena.tournament.admission import reading_of, sandbox_notices, why_absent
 from arena.tournament.files import TournamentFile
@@ -28,9 +28,15 @@ def check_up(spec: str, file: TournamentFile | None, flags: Settings) -> Checkup
 
 def ladder_of(file: TournamentFile | None, flags: Settings) -> Tournament:
     """The file's limits, with one event for each set of rules in it."""
-    alone = flags.model_copy(update={"bots": [BotEntry(bot="random")], "gauntlet": "random"})
-    proposal = propose(file or TournamentFile(Path("check"), _USUAL_GAMES), alone, False)
+    proposal = events_only(file or TournamentFile(Path("check"), _USUAL_GAMES), flags)
     return replace(proposal, events=distinct(proposal.events))
+
+
+def events_only(file: TournamentFile, flags: Settings) -> Tournament:
+    """The file's events and limits, without its bots, which may be on another machine."""
+    events = [event.model_copy(update={"gauntlet": None}) for event in file.settings.event]
+    file = replace(file, settings=file.settings.model_copy(update={"gauntlet": None, "event": events}))
+    return propose(file, flags.model_copy(update={"bots": [BotEntry(bot="random")]}), False)
 
 
 def distinct(events: Sequence[Event]) -> tuple[Event, ...]:
@@ -72,7 +78,7 @@ def _matches(
     ladder: Tournament, events: list[Event], bot: Entrant, workers: Workers
 ) -> Iterator[tuple[MatchRules, str, Match]]:
     rungs = [each for event in events for each in opponents(ladder, replace(event, repetitions=1, replays=None))]
-    for at, (match,) in play_ladder([fixture_of(ladder, each.event, bot, each.entrant) for each in rungs], workers):
-        yield rungs[at].event.rules, rungs[at].rung.bot, match
+    for at, result in play_ladder([fixture_of(ladder, each.event, bot, each.entrant) for each in rungs], workers):
+        yield rungs[at].event.rules, rungs[at].rung.bot, (match := result.matches[0])
         if match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT:
             return

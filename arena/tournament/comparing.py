@@ -8,7 +8,7 @@ from random import Random
 
 from arena.errors import InputError
 from arena.records import Entrant, Fixture, Match, Rejection, Tournament
-from arena.referee import play_fixture
+from arena.referee.fixture import play_fixture
 from arena.tournament.admission import admit
 from arena.tournament.files import TournamentFile
 from arena.tournament.planning import only_bot, propose

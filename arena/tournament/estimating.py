@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from arena.records import Event, Tournament
-from arena.referee import play_fixture
+from arena.referee.fixture import play_fixture
 from arena.schedules import schedule_of
 from arena.tournament.running import fixture_of
 from arena.tournament.workers import Workers

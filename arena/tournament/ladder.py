@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from arena.errors import InputError
 from arena.games import Rung
-from arena.records import Entrant, Event, Fixture, Match, Tournament
-from arena.referee import play_fixture
-from arena.sandbox.interface import Sandbox
+from arena.records import Entrant, Event, Fixture, FixtureResult, Tournament
+from arena.referee.fixture import play_fixture
 from arena.tournament.planning import only_bot
 from arena.tournament.workers import Workers
 
@@ -28,13 +27,8 @@ def opponents(tournament: Tournament, event: Event, names: Sequence[str] | None 
     return [Opponent(event, rung, _installed_bot(tournament, rung.bot)) for rung in rungs]
 
 
-def play_ladder(fixtures: Sequence[Fixture], workers: Workers) -> Generator[tuple[int, tuple[Match, ...]], None, None]:
-    """Each fixture's position and matches, as it finishes. With one job, that is in order and on demand."""
-    return workers.map(_play, enumerate(fixtures))
-
-
-def _play(position: int, fixture: Fixture, sandbox: Sandbox) -> tuple[int, tuple[Match, ...]]:
-    return position, play_fixture(fixture, sandbox).matches
+def play_ladder(fixtures: Sequence[Fixture], workers: Workers) -> Generator[tuple[int, FixtureResult], None, None]:
+    return workers.numbered(play_fixture, zip(fixtures))
 
 
 def _installed_bot(tournament: Tournament, name: str) -> Entrant:

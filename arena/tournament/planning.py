@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from arena import plugins
-from arena.entrants import Intake, Request
+from arena.entrants.intake import Intake, Request
 from arena.errors import InputError
 from arena.games import Game, MatchRules, check_option, with_options
 from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
 from arena.schedules import SCHEDULES
 from arena.text import inert, suggestion
 from arena.tournament.files import TournamentFile, find_game
-from arena.tournament.settings import BotEntry, EventSettings, Points, Settings, validated
+from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Points, Settings, validated
 
 DEFAULT_REPETITIONS = 10
-_GAME_OPTIONS = ("length", "scoring")
 _FIXED_ONLY, _BEST_OF_ONLY = ("rounds", "draw_margin"), ("best_of", "max_replays")
 
 
@@ -105,10 +104,10 @@ def _events(file: TournamentFile, given: _Layer, shared: _Layer) -> list[tuple[_
         wanted = game_of(_Layers(given))
         same = [x for x in own if _Layers(x, shared).setter("game") and game_of(_Layers(x, shared)) == wanted]
         kept = own[0].settings if len(own) == 1 else EventSettings()
-        stripped = kept.model_copy(update=dict.fromkeys(("name", "game", *_GAME_OPTIONS)))
+        stripped = kept.model_copy(update=dict.fromkeys(("name", "game", *GAME_OPTIONS)))
         own = same or [_Layer(stripped, shared.base)]
     events = [(layers := _Layers(given, layer, shared), game_of(layers)) for layer in own]
-    for option in _GAME_OPTIONS:
+    for option in GAME_OPTIONS:
         for layer in (given, *own, *([shared] if given.settings.game is None else [])):
             games_set = [game for layers, game in events if any(layer is x for x in layers.layers)]
             if getattr(layer.settings, option) is not None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from arena.errors import InputError
 from arena.records import Event, Match
-from arena.referee import play_fixture
+from arena.referee.fixture import play_fixture
 from arena.store import Reader
 from arena.text import suggestion
 from arena.tournament.running import fixture_of

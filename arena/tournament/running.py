@@ -6,7 +6,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,10 +14,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from arena.errors import InputError
-from arena.records import Entrant, Event, Fixture, Limits, Tournament
-from arena.referee import check_entry, play_fixture
-from arena.sandbox.interface import Sandbox
-from arena.schedules import pairings, schedule_of
+from arena.records import Entrant, Event, Fixture, Tournament
+from arena.referee.fixture import check_entry, play_fixture
+from arena.schedules import fixture_count, pairings
 from arena.store import Reader, Writer
 from arena.tournament.admission import Check, admit
 from arena.tournament.charting import extended
@@ -36,14 +35,6 @@ def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> 
     secret = hashlib.blake2b(tournament.seed.encode(errors="replace")).digest()
     key = hashlib.blake2b(json.dumps([event.name, a.name, b.name]).encode(), key=secret, digest_size=32).digest()
     return Fixture(event.name, a, b, event.rules, range(event.repetitions), key, tournament.limits, event.replays)
-
-
-def fixture_count(tournament: Tournament) -> int:
-    return sum(schedule_of(event).fixtures(event) for event in tournament.events)
-
-
-def finished(reader: Reader) -> bool:
-    return reader.fixture_count() == fixture_count(reader.tournament)
 
 
 @contextmanager
@@ -79,15 +70,10 @@ def begun(proposal: Tournament, seeded: bool, out: Path | None, workers: Workers
 
 
 def check_entries(proposal: Tournament, workers: Workers, progress: bool) -> dict[str, Check]:
-    checks = workers.map(_named_check, ((entrant, proposal.limits) for entrant in proposal.entrants))
-    with closing(checks):
-        return dict(
-            tqdm(checks, "Checking bots", len(proposal.entrants), False, unit=" bots", delay=2, disable=not progress)
-        )
-
-
-def _named_check(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[str, Check]:
-    return entrant.name, check_entry(entrant, limits, sandbox)
+    entrants = proposal.entrants
+    with closing(workers.numbered(check_entry, ((entrant, proposal.limits) for entrant in entrants))) as checks:
+        bar = tqdm(checks, "Checking bots", len(entrants), False, unit=" bots", delay=2, disable=not progress)
+        return {entrants[at].name: check for at, check in bar}
 
 
 def play_out(
@@ -95,7 +81,7 @@ def play_out(
 ) -> None:
     """Play every fixture that the folder lacks, an event at a time."""
     reader = Reader(writer.folder)
-    total, done = fixture_count(tournament), reader.fixture_count()
+    total, done = fixture_count(tournament.events), reader.fixture_count()
     shape = "{l_bar}{bar}| {n}/{total} fixtures, {elapsed} gone, {remaining} left"
     pace = 0.1 if os.isatty(2) else 10
     with tqdm(
@@ -105,7 +91,7 @@ def play_out(
         for event in tournament.events:
             while True:
                 if earlier:
-                    bar.update(writer.add_all(earlier.results(tournament, _unplayed(tournament, event, reader))))
+                    bar.update(writer.add(earlier.results(tournament, _unplayed(tournament, event, reader))))
                 _play_known(tournament, event, writer, workers, bar.update)
                 if (chart := extended(tournament, event, reader)) is None:
                     break
@@ -120,7 +106,7 @@ def _play_known(
         try:
             with closing(workers.map(play_fixture, fixtures)) as results:
                 for result in results:
-                    writer.add(result)
+                    writer.add([result])
                     tick()
             return
         except WorkerLost:
@@ -136,17 +122,13 @@ def _unplayed(tournament: Tournament, event: Event, reader: Reader) -> Iterator[
 
 def _new_folder(name: str) -> Path:
     label = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{re.sub(r'[^0-9A-Za-z]+', '-', name).strip('-')[:40]}".rstrip("-")
-    for number in count(1):
-        folder = Path("results", label + f"-{number}" * (number > 1))
-        try:
-            folder.parent.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"can't make a results folder here: {error.strerror}; choose one with --out") from None
-        try:
-            folder.mkdir()
-            break
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise InputError(f"can't write results to {folder}: {error.strerror}; choose another --out") from None
+    try:
+        Path("results").mkdir(exist_ok=True)
+        for number in count(1):
+            folder = Path("results", label if number == 1 else f"{label}-{number}")
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+    except OSError as error:
+        raise InputError(f"can't make a results folder here: {error.strerror}; choose one with --out") from None
     return folder

@@ -10,6 +10,9 @@ from pydantic_core import ErrorDetails
 from arena.errors import InputError
 from arena.text import shorten, suggestion
 
+GAME_OPTIONS = ("length", "scoring")
+RULES_AND_LIMITS = ("game", "rounds", "best_of", "max_replays", *GAME_OPTIONS, "move_time", "match_time", "memory")
+"""The keys that decide how one match is played."""
 MOST_ROUNDS = 1_000_000
 MOST_REPETITIONS = 100_000
 WIDEST_LOCKSTEP = 250

@@ -59,6 +59,10 @@ class Workers:
             sandbox.close()
         scratch.remove(self._root)
 
+    def numbered(self, work: Callable[..., T], arguments: Iterable[Any]) -> Generator[tuple[int, T], None, None]:
+        """As `map`, with the position of each result's arguments. With one job, they come in order and on demand."""
+        return self.map(_numbered, ((at, work, *each) for at, each in enumerate(arguments)))
+
     def map(self, work: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Generator[T, None, None]:
         """`work(*each, sandbox)` for each of the arguments, in the order that they finish."""
         if self.jobs == 1:
@@ -87,6 +91,10 @@ class Workers:
 
 class WorkerLost(ArenaError):
     """The work that hadn't finished can be tried again."""
+
+
+def _numbered(position: int, work: Callable[..., T], *arguments: object) -> tuple[int, T]:
+    return position, work(*arguments)
 
 
 def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.classlists import find_column, join, read_class_list
+from arena.classlists.columns import find_column
+from arena.classlists.joining import join
+from arena.classlists.layout import read_class_list
 from arena.errors import InputError
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from arena.classlists import join, read_class_list
+from arena.classlists.joining import join
+from arena.classlists.layout import read_class_list
 from arena.errors import InputError
 
 

@@ -2,7 +2,8 @@ import codecs
 
 import pytest
 
-from arena.classlists import LARGEST_SHEET, Person, read_roster
+from arena.classlists.encoding import LARGEST_SHEET
+from arena.classlists.roster import Person, read_roster
 from arena.errors import InputError
 
 CLEAN = "ID,Name\n007,Zoë Müller\n120,Pat O'Neil\n"

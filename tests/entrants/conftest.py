@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from arena.entrants import Intake, Request
+from arena.entrants.intake import Intake, Request
 from arena.records import Entrant, Rejection
 
 

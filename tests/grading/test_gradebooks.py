@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.classlists import read_roster
+from arena.classlists.roster import read_roster
 from arena.cli.grades import grades
 from arena.errors import InputError
-from arena.grading import Rubric, grade
+from arena.grading.gradebooks import grade
 from arena.grading.ladder import graded_events
+from arena.grading.rubric import Rubric
 from arena.store import Reader
 
 PAPER = "def move(view):\n    return 'paper'\n"

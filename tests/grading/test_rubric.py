@@ -1,7 +1,7 @@
 import pytest
 
 from arena.errors import InputError
-from arena.grading import read_rubric
+from arena.grading.rubric import read_rubric
 
 
 def test_the_opponents_share_what_taking_part_and_rank_leave():

@@ -13,7 +13,7 @@ from arena.inperson.practice import practise
 from arena.inperson.terms import public_game
 from arena.records import Limits
 from arena.referee import clock
-from arena.referee.sparring import sparring
+from arena.referee.sparring import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 from arena.tournament.planning import only_bot
 
@@ -97,7 +97,7 @@ def test_a_bot_is_charged_for_its_own_delay_and_not_for_the_persons(write, tmp_p
     monkeypatch.setattr(clock, "backstop", lambda cpu_seconds: 0.2)
     program, rules = only_bot("slow.py").program, MatchRules(public_game("rps"), 5, 0)
     sandbox, tie = NativeSandbox(str(tmp_path / "seats")), Round("rock", "rock", "", 0)
-    with sparring(program, rules, 1, Limits(), sandbox) as bot:
+    with StepwiseBot(program, rules, 1, Limits(), sandbox) as bot:
         assert bot.move(None) == "rock"
         time.sleep(0.6)
         assert [bot.move(tie), bot.move(tie)] == ["rock", None]

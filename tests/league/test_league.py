@@ -13,12 +13,13 @@ from visitors import Organiser, bearer
 
 import arena
 from arena import InputError
-from arena.league import checker, conductor, public
+from arena.league import checker, conductor
 from arena.league.database import LEAGUE_FORMAT, Database
 from arena.league.league import Arrangements, League
 from arena.league.live import Live
 from arena.league.plans import Choices
 from arena.league.versions import safe_filename
+from arena.season.web_rows import web_rows
 from arena.tournament.workers import Workers
 
 SHORT = {"rounds": 10, "repetitions": 2, "finalists": 2}
@@ -119,7 +120,7 @@ def test_a_season_follows_students_across_nights(site, league, organiser):
 
 def test_the_seasons_page_shows_no_name_or_id_of_a_student_whose_id_changed():
     rows = [{"rank": 1, "bot": f"Ada ({id})", "student_id": id, "points": 1, "rating": None} for id in ("7", "8")]
-    assert [row["bot"] for row in public.season_of(rows, rows, {"Ada": "Jade Owl"})] == ["Jade Owl"] * 2
+    assert [row["bot"] for row in web_rows(rows, rows, {"Ada": "Jade Owl"})] == ["Jade Owl"] * 2
 
 
 def test_a_check_under_the_old_rules_is_not_recorded_over_one_under_the_new(league):

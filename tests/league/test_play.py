@@ -9,7 +9,7 @@ from arena.inperson.terms import public_game, terms_of
 from arena.league.web import play, play_lounge
 from arena.league.web.play_bots import Bench, house_bots
 from arena.records import Limits
-from arena.referee.sparring import sparring
+from arena.referee.sparring import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 
 JSON = {"accept": "application/json"}
@@ -162,7 +162,7 @@ def test_a_bot_answers_a_call_and_then_calls_first(site):
 def test_a_bot_started_afresh_moves_as_one_that_stayed(site, tmp_path, name, game):
     bot, rules, rng = house_bots()[name], terms_of(public_game(game), rounds=8).rules, Random(1)
     table, sandbox, bench = Table(rules, 2, rng), NativeSandbox(str(tmp_path / "seats")), Bench()
-    with sparring(bot.program, rules, 7, Limits(), sandbox) as stayed:
+    with StepwiseBot(bot.program, rules, 7, Limits(), sandbox) as stayed:
         while table.awaited:
             past, facing = table.rounds_of(1), table.facing
             if table.awaited[0] == 0:

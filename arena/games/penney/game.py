@@ -1,15 +1,17 @@
 """Penney games: each bot calls a sequence, and a deal of coins or cards decides between the calls."""
 
+import json
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import product
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung
-from arena.games.penney import card_book, coin_odds
+from arena.games.penney import coin_odds
 from arena.games.penney.view import CallingView
 from arena.games.returned_values import readings
 
@@ -198,7 +200,7 @@ class HumbleNishiyama(CallingGame):
 
     @property
     def decisive_share(self) -> float:
-        return card_book.DECISIVE_SHARE[self.scoring, self.length]
+        return float(self._book["decisive_share"])
 
     def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         from arena.games.penney import card_odds
@@ -213,8 +215,18 @@ class HumbleNishiyama(CallingGame):
     def best_reply(self, call: str) -> str:
         # The book covers the calls that start with red; swapping the colours gives the rest.
         position, last = self.calls.index(call), len(self.calls) - 1
-        reply = int(card_book.REPLIES[self.scoring, self.length].split()[min(position, last - position)])
+        reply = int(self._book["replies"][min(position, last - position)])
         return self.calls[reply if call[0] == "R" else last - reply]
 
     def best_opening(self) -> str:
-        return card_book.OPENING[self.scoring, self.length]
+        return str(self._book["opening"])
+
+    @property
+    def _book(self) -> Any:
+        return _card_book()[f"{self.scoring} {self.length}"]
+
+
+@cache
+def _card_book() -> Any:
+    """Best play by scoring and length, which takes scripts/write_card_book.py minutes to work out."""
+    return json.loads(Path(__file__).with_name("card_book.json").read_bytes())

@@ -6,7 +6,7 @@ The organiser's screen is often the projector's, so their token must not stay in
 import re
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Form, Path, Request
 
 from arena.league import tokens
 from arena.league.database import Refusal
@@ -66,4 +66,5 @@ async def organiser_only(request: Request) -> None:
 
 TheLeague = Annotated[League, Depends(_league)]
 Me = Annotated[Student, Depends(_student)]
+Text = Annotated[str, Form()]
 Number = Annotated[int, Path(ge=0, lt=1 << 31)]

@@ -6,17 +6,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
-from arena.classlists import read_roster
+from arena.classlists.roster import read_roster
 from arena.league.league import League
 from arena.league.people import Invitation
 from arena.league.web import pages
-from arena.league.web.access import Number, TheLeague, organiser_only
+from arena.league.web.access import Number, Text, TheLeague, organiser_only
 from arena.league.web.student import progress_of
 from arena.text import cell
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
-
-Text = Annotated[str, Form()]
 
 
 @router.post("/joining")

@@ -7,7 +7,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from arena.classlists import LARGEST_SHEET
+from arena.classlists.encoding import LARGEST_SHEET
 from arena.league.database import Refusal
 from arena.league.league import League
 from arena.league.versions import LARGEST_UPLOAD

@@ -15,12 +15,11 @@ from arena.league.league import League
 from arena.league.nights import Night, State
 from arena.league.plans import Choices
 from arena.league.web import pages
-from arena.league.web.access import Number, TheLeague, cookie_name, organiser_only
+from arena.league.web.access import Number, Text, TheLeague, cookie_name, organiser_only
 
 entrance = APIRouter()
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
-Text = Annotated[str, Form()]
 Flag = Annotated[bool, Form()]
 Count = Annotated[int | None, Form(ge=0, le=1_000_000)]
 FILES = ("standings.csv", "matches.csv", "crosstable.csv", "faults.csv", "entrants.csv", "rejected.csv", "report.html")

@@ -10,6 +10,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from arena.league import tokens
+from arena.report.templating import environment
 from arena.text import count, inert
 
 
@@ -48,21 +49,11 @@ def saved_as(filename: str) -> dict[str, str]:
 
 @cache
 def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena.league.web"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.filters |= {
-        "counted": count,
-        "when": lambda seconds, form="%a %d %b, %H:%M": time.strftime(form, time.localtime(seconds)),
-        "lasting": _lasting,
-        "figure": lambda value, form="+z,.1f": format(value, form).replace("-", "\N{MINUS SIGN}"),
-    }
-    return templates
+    return environment("arena.league.web", when=_when, lasting=_lasting)
+
+
+def _when(seconds: float, form: str = "%a %d %b, %H:%M") -> str:
+    return time.strftime(form, time.localtime(seconds))
 
 
 def _lasting(seconds: float) -> str:

@@ -14,7 +14,7 @@ from arena.inperson.typed import LONGEST_NAME, quoted, read_name
 from arena.league.database import Refusal
 from arena.league.tokens import new_token
 from arena.league.web import pages
-from arena.league.web.access import TheLeague
+from arena.league.web.access import Text, TheLeague
 from arena.league.web.play_bots import HouseBot, house_bots
 from arena.league.web.play_lounge import POLL_SECONDS, Lounge, Seat
 from arena.league.web.play_view import view_of
@@ -63,7 +63,6 @@ async def _host(invitation: str, lounge: TheLounge) -> Seat:
 
 MySeat = Annotated[Seat, Depends(_seat)]
 Host = Annotated[Seat, Depends(_host)]
-Text = Annotated[str, Form()]
 Whole = Annotated[int, Form()]
 
 

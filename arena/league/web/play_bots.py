@@ -12,10 +12,9 @@ from functools import cache
 from arena import plugins
 from arena.entrants import installed
 from arena.errors import ArenaError
-from arena.formats.outline import Outline
 from arena.games import MatchRules, Round
 from arena.records import Limits, Program
-from arena.referee.sparring import sparring
+from arena.referee.sparring import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 
 
@@ -29,13 +28,8 @@ class HouseBot:
 @cache
 def house_bots() -> dict[str, HouseBot]:
     """The bots that ship with the arena, by name. The first call reads files."""
-    bots = {}
-    for name, bot in plugins.discover().bots.items():
-        if bot.plugin == "house":
-            outline = Outline((program := installed.freeze(bot.target)).source.decode())
-            defined = outline.methods(program.entry) or outline.bound
-            bots[name] = HouseBot(name, program, tuple(f for f in ("move", "choose") if f in defined))
-    return bots
+    programs = {n: installed.freeze(bot.target) for n, bot in plugins.discover().bots.items() if bot.plugin == "house"}
+    return {name: HouseBot(name, program, installed.functions_of(program)) for name, program in programs.items()}
 
 
 class Bench:
@@ -59,7 +53,7 @@ class Bench:
         faced = [None if rules.game.simultaneous or number % 2 else played.b for number, played in enumerate(past)]
         for _ in range(2):
             try:
-                with sparring(bot.program, rules, seed, Limits(), self._sandbox) as player:
+                with StepwiseBot(bot.program, rules, seed, Limits(), self._sandbox) as player:
                     return [player.move(*turn) for turn in zip([None, *past], [*faced, facing], strict=True)][-1]
             except (ArenaError, OSError):
                 self._sandbox.close()

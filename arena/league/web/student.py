@@ -1,18 +1,17 @@
 """Joining, and a student's private page."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response, UploadFile
 
 from arena.errors import InputError
 from arena.league.league import League
 from arena.league.people import Student
 from arena.league.web import pages
-from arena.league.web.access import Me, Number, TheLeague
+from arena.league.web.access import Me, Number, Text, TheLeague
 
 router = APIRouter()
 
-Text = Annotated[str, Form()]
 _MOST_LISTED = 20
 
 

@@ -1,0 +1,21 @@
+"""The Jinja set-up that the report and the league's pages share. Every value in a page is escaped."""
+
+from typing import Any
+
+import jinja2
+
+from arena.text import count, inert
+
+
+def environment(package: str, **filters: Any) -> jinja2.Environment:
+    """The templates in a package's `templates` folder."""
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(package), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True,
+        lstrip_blocks=True, auto_reload=False,
+    )  # fmt: skip
+    templates.filters |= {"counted": count, "inert": inert, "figure": figure, **filters}
+    return templates
+
+
+def figure(value: float, form: str = "+z,.1f") -> str:
+    return format(value, form).replace("-", "\N{MINUS SIGN}")

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from unicodedata import category
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
@@ -48,6 +48,11 @@ def cell(text: str) -> str:
 def shorten(text: str, limit: int) -> str:
     """The text, cut to `limit` characters with a mark where it was cut."""
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """The first few names, with commas between."""
+    return ", ".join(names[:most]) + (", ..." if len(names) > most else "")
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

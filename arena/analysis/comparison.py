@@ -42,6 +42,6 @@ class Comparison:
                 f"{self.winner} is better than {loser} {where}, by {sign * self.difference:.1f} a match "
                 f"(95% interval {low:.1f} to {high:.1f}, after {played})."
             )
-        return said + f" Forfeits decided {self.forfeits} of them; the first was {self.first_fault}" * bool(
-            self.forfeits
-        )
+        if self.forfeits:
+            said += f" Forfeits decided {self.forfeits} of them; the first was {self.first_fault}"
+        return said

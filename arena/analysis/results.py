@@ -11,7 +11,7 @@ from arena.analysis.fixtures import Fixtures
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
 from arena.records import Chart, Event, Tournament
-from arena.schedules import schedule_of
+from arena.schedules import fixture_count, schedule_of
 from arena.schedules.tally import Outcomes
 from arena.store import Reader
 from arena.store.reading import FAULT_COLUMNS, MATCH_COLUMNS
@@ -47,7 +47,7 @@ class Results:
         self.folder = reader.folder
         self.seed = tournament.seed
         self.events = tuple(event.name for event in tournament.events)
-        self.finished = len(matches) == sum(schedule_of(e).fixtures(e) * e.repetitions for e in tournament.events)
+        self.finished = int((matches["repetition"] == 0).sum()) == fixture_count(tournament.events)
         self.faults = faults
         """Each fault, with its round, file, line and traceback."""
         self._reader = Reader(reader.folder.absolute())

@@ -23,7 +23,7 @@ def read_roster(data: bytes, source: str) -> list[Person]:
         )
     lacking = {at: [row for row in found.students if not found.id_of(row, at)] for at in found.id_columns}
     column = min(lacking, key=lambda at: len(lacking[at]))
-    for row in lacking[column][:1]:
+    if row := next(iter(lacking[column]), None):
         who = shorten(found.name_of(row), 80) or "this student"
         raise InputError(f'{source}, line {row.line}: {who} has no "{found.header[column]}"; add it or delete the row')
     found.check_ids(column)

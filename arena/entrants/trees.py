@@ -132,7 +132,7 @@ def _member_path(member: zipfile.ZipInfo) -> str:
     if name != "/" and (re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/")):
         raise Unreadable(f'holds "{name}", which points outside the archive')
     parts = [part for part in name.split("/") if part not in ("", ".")]
-    return _normal("/".join(parts)) + "/" * bool(parts and name.endswith("/"))
+    return _normal("/".join(parts)) + ("/" if parts and name.endswith("/") else "")
 
 
 def _normal(path: str) -> str:

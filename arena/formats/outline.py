@@ -103,7 +103,7 @@ class Outline:
                 found.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 base = "." * node.level + (node.module or "")
-                found.update([base], (base + "." * bool(node.module) + alias.name for alias in node.names))
+                found.update([base], (base + ("." if node.module else "") + alias.name for alias in node.names))
         return found
 
     def bases(self, name: str) -> list[str]:

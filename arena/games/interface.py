@@ -143,7 +143,9 @@ class Game(ABC):
         for text in readings(returned):
             if text in self.positions:
                 return text
-        raise IllegalMove(returned, f"a move is one of {', '.join(self.moves[:7])}" + ", ..." * (len(self.moves) > 7))
+        raise IllegalMove(
+            returned, f"a move is one of {', '.join(self.moves[:7])}" + (", ..." if len(self.moves) > 7 else "")
+        )
 
     def fast_messages(self) -> "type[RefereeSide] | None":
         """A faster way than `arena.games.messages` to play matches of a fixed length, if the game has one."""

@@ -68,7 +68,7 @@ class _Visitor:
         if line != protocol.WELCOME:
             raise InputError(f"{address} is not an arena's hall; give the server's --tcp-port, and not its web port")
         self._connection.settimeout(_SILENT_SECONDS)
-        self._send(f"NAME {name}\n" * bool(name) + f"PLAY {protocol.write_terms(self._terms)}")
+        self._send((f"NAME {name}\n" if name else "") + f"PLAY {protocol.write_terms(self._terms)}")
 
     def play(self) -> None:
         typist = threading.Thread(target=self._type, daemon=True)

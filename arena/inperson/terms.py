@@ -25,7 +25,7 @@ class Terms:
     def title(self) -> str:
         rules = self.rules
         length = f"best of {rules.best_of}" if rules.best_of else count(rules.rounds, "round")
-        return f"{rules.game.title}, {length}" + f", {self.players} players" * (self.players > 2)
+        return f"{rules.game.title}, {length}" + (f", {self.players} players" if self.players > 2 else "")
 
 
 def terms_of(

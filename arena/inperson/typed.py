@@ -33,7 +33,7 @@ def _gesture(text: str, game: Game) -> str:
         return meant[0]
     if meant:
         raise InputError(f"{quoted(text)} could be {' or '.join(meant[:3])}; type more of it")
-    listed = ", ".join(game.moves[:_MOST_LISTED]) + ", ..." * (len(game.moves) > _MOST_LISTED)
+    listed = ", ".join(game.moves[:_MOST_LISTED]) + (", ..." if len(game.moves) > _MOST_LISTED else "")
     raise InputError(f"{quoted(text)} is not a gesture; type {listed}, or a number from 1 to {len(game.moves)}")
 
 

@@ -142,7 +142,7 @@ class People:
         if sum(not student.removed for student in everyone) >= MOST_STUDENTS:
             raise Refusal(f"The league is full, at its limit of {MOST_STUDENTS:,} students.")
         taken = {student.bot for student in everyone} | self._reserved
-        bot = next(n for n in (name + f" #{number}" * (number > 1) for number in count(1)) if n not in taken)
+        bot = next(n for n in (name + (f" #{number}" if number > 1 else "") for number in count(1)) if n not in taken)
         pseudonym, token = pseudonyms.fresh({student.pseudonym for student in everyone}), tokens.new_token()
         number = self._db.value(
             "INSERT INTO students (name, student_id, bot, pseudonym, token) VALUES (?, ?, ?, ?, ?) RETURNING number",

@@ -84,7 +84,7 @@ class CallQuestion:
 
     @property
     def title(self) -> str:
-        return self.game.title + f", heads {100 * self.heads:.4g}% of the time" * (self.heads != FAIR)
+        return self.game.title + (f", heads {100 * self.heads:.4g}% of the time" if self.heads != FAIR else "")
 
     @cached_property
     def coin(self) -> coin_table.CoinTable:

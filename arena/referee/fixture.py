@@ -92,10 +92,8 @@ def _seated(sides: list[tuple[Entrant, Seating]], sandbox: Sandbox) -> Iterator[
     conduct: list[Conduct] = []
     with ExitStack() as stack:
         for entrant, seating in sides:
-            trusted = seating.limits.trusted
-            players.append(
-                TrustedPlayer(seating, entrant.origin.place) if trusted else IsolatedPlayer(seating, sandbox)
-            )
+            place, trusted = entrant.origin.place, seating.limits.trusted
+            players.append(TrustedPlayer(seating, place) if trusted else IsolatedPlayer(seating, sandbox))
             stack.callback(lambda player: conduct.insert(0, player.leave()), players[-1])
         if clocks := [player.clock for player in players if isinstance(player, IsolatedPlayer)]:
             stack.enter_context(watching(clocks))

@@ -20,7 +20,8 @@ def show(checkup: Checkup) -> None:
         table(["opponent", "result", "score", "ms a move"], rows, words=[0, 1])
     _time(checkup)
     printed = [(f"against {opponent}", match.a.prints) for _, opponent, match in checkup.matches]
-    for when, prints in [entry for entry in (*printed, ("as it started", checkup.start.prints)) if entry[1]][:1]:
+    if printed := [(when, prints) for when, prints in (*printed, ("as it started", checkup.start.prints)) if prints]:
+        when, prints = printed[0]
         say()
         show_prints(f"It printed this {when}", prints)
     _verdict(checkup)

@@ -52,7 +52,7 @@ def standings(table: pd.DataFrame, names: Lettering) -> Figure:
     axes.set_ylim(len(table) - 0.4, -0.6)
     axes.grid(axis="y", color="#eceef1")
     axes.tick_params(labeltop=len(table) > MOST_NUMBERED)
-    axes.set_xlabel("mean score in a match" + ", with its 95% interval" * bool(table["score_low"].notna().any()))
+    axes.set_xlabel("mean score in a match" + (", with its 95% interval" if table["score_low"].notna().any() else ""))
     return figure
 
 
@@ -89,7 +89,7 @@ def crosstable(means: pd.DataFrame, names: Lettering, forfeited: pd.DataFrame) -
     if size <= MOST_NUMBERED:
         for row, column in np.argwhere(~np.isnan(values)):
             value, marked = values[row, column], forfeited.iat[row, column]
-            text = f"{value:+z.{0 if reach >= 100 else 1}f}" + "\N{DAGGER}" * bool(marked)
+            text = f"{value:+z.{0 if reach >= 100 else 1}f}" + ("\N{DAGGER}" if marked else "")
             ink = "white" if value > 0.42 * reach else "black"
             axes.text(column, row, text, color=ink, ha="center", va="center", fontsize=8)
     return figure
@@ -107,7 +107,7 @@ def _gauntlet(means: pd.DataFrame, challenger: str, names: Lettering, forfeited:
     marks = forfeited.loc[[challenger]].iloc[0]
     figure, axes = _blank(8, 1 + 0.26 * len(scores))
     bars = axes.barh(range(len(scores)), scores, color=_SHADES((scores > 0).to_numpy(float)), edgecolor="#555555")
-    texts = [f"{score:+z.1f}" + "\N{DAGGER}" * bool(marks[str(bot)]) for bot, score in scores.items()]
+    texts = [f"{score:+z.1f}" + ("\N{DAGGER}" if marks[str(bot)] else "") for bot, score in scores.items()]
     axes.bar_label(bars, texts, padding=3, fontsize=8)
     axes.axvline(0, color=_GREY, linewidth=1)
     axes.use_sticky_edges = False

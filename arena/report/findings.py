@@ -24,7 +24,7 @@ def _show(frame: pd.DataFrame, formats: dict[str, str], headings: dict[str, str]
 
     def cells(row: dict[Any, Any]) -> list[str]:
         first, *rest = ("" if pd.isna(row[key]) else format(row[key], spec) for key, spec in formats.items())
-        return [first + " *" * bool(row.get("distorted")), *rest]
+        return [first + (" *" if row.get("distorted") else ""), *rest]
 
     names = [(headings or {}).get(key, key.replace("_", " ")) for key in formats]
     table(names, map(cells, frame.to_dict("records")), [at for at, spec in enumerate(formats.values()) if not spec])

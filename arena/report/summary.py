@@ -136,4 +136,4 @@ def _faults(faults: pd.DataFrame) -> None:
 
 def _listed(names: list[str]) -> str:
     more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + f" and {more} more" * (more > 0)
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")

@@ -23,7 +23,10 @@ def show(season: Season) -> None:
     """The standings, with the points of as many of the latest nights as fit across the terminal."""
     standings, history, length = season.standings, season.history, len(season.nights)
     dropping = season.best is not None and season.best < length
-    say(f"Season of {count(length, 'night')}" + (f", counting each bot's best {season.best}" * dropping), "bold")
+    say(
+        f"Season of {count(length, 'night')}" + (f", counting each bot's best {season.best}" if dropping else ""),
+        "bold",
+    )
     shape = "{:.0f}" if (history["points"] % 1 == 0).all() else "{:.1f}"
     latest = history[history["night"] == season.nights[-1]]
     columns = {

@@ -114,7 +114,7 @@ def validated(model: type[Model], values: dict[str, Any], source: str = "") -> M
         return model.model_validate(values)
     except ValidationError as failure:
         errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        raise InputError(f"{source}: " * bool(source) + _explained(errors[0], model)) from None
+        raise InputError((f"{source}: " if source else "") + _explained(errors[0], model)) from None
 
 
 def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:

@@ -148,7 +148,7 @@ def test_a_rubric_with_nobody_to_beat_is_refused(night):
 
 def test_a_leagues_only_night_is_used_and_several_are_listed(night):
     Path("league").mkdir()
-    with closing(sqlite3.connect("league/league.db")), pytest.raises(InputError, match="no night yet"):
+    with closing(sqlite3.connect("league/league.db")), pytest.raises(InputError, match="no nights yet"):
         graded(Path("league"))
     shutil.copytree(night, "league/nights/1")
     assert graded(Path("league")) == graded(night)

@@ -64,7 +64,7 @@ class CallingGame(Game):
 
     @property
     def title(self) -> str:
-        return f"{self.name}, length {self.length}" + f", scored by {self.scoring}" * (len(self.scorings) > 1)
+        return f"{self.name}, length {self.length}" + (f", scored by {self.scoring}" if len(self.scorings) > 1 else "")
 
     @property
     def moves(self) -> tuple[str, ...]:

@@ -7,11 +7,11 @@ Each loads on first use, because every bot's process imports this package.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.analysis.results import Results
-    from arena.api import load, run
-    from arena.chances import odds, simulate
+    from arena.api.comparisons import compare, metrics
+    from arena.api.odds import odds, simulate
+    from arena.api.tournaments import load, run
     from arena.errors import ArenaError, InputError
     from arena.games.hand import HandGame
-    from arena.lab import compare, metrics
     from arena.plugins import hookimpl
     from arena.seat.views import CallingView, HandView
 
@@ -23,11 +23,11 @@ __all__ = [
 _MODULES = ("plots", "testing")
 _HOMES = {
     "analysis.results": ("Results",),
-    "api": ("load", "run"),
-    "chances": ("odds", "simulate"),
+    "api.tournaments": ("load", "run"),
+    "api.odds": ("odds", "simulate"),
     "errors": ("ArenaError", "InputError"),
     "games.hand": ("HandGame",),
-    "lab": ("compare", "metrics"),
+    "api.comparisons": ("compare", "metrics"),
     "plugins": ("hookimpl",),
     "seat.views": ("CallingView", "HandView"),
 }

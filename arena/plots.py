@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.report import figures
-from arena.report.lettering import Lettering
-from arena.report.tables import forfeited_pairs
+from arena.report.html_tables import forfeited_pairs
+from arena.report.plot_labels import PlotLabels
 
 __all__ = ["crosstable", "evolution", "score_by_round", "standings"]
 
@@ -35,7 +35,7 @@ def evolution(results: Results) -> Figure:
     return figures.evolution(results.evolution, names)
 
 
-def _names(results: Results) -> Lettering:
+def _names(results: Results) -> PlotLabels:
     if len(results.events) > 1:
         raise InputError(f'a plot shows one event; choose it first, as in results.event("{results.events[0]}")')
-    return Lettering.of(results.standings["bot"], results.standings["bot"])
+    return PlotLabels.of(results.standings["bot"], results.standings["bot"])

@@ -126,7 +126,7 @@ Stage = tuple[Bout, ...]
 
 
 @dataclass(frozen=True)
-class Chart:
+class StagePairings:
     """How a Swiss or knockout event has been paired so far. `order` is its bots, by seed or by lot."""
 
     order: tuple[str, ...] = ()
@@ -199,7 +199,7 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Conduct:
+class BotReport:
     """How one bot behaved in a match."""
 
     fault: Fault | None = None
@@ -217,8 +217,8 @@ class Match:
     verdict: int
     moves: bytes
     """The rounds, as packed by `Game.pack`; empty if the replay isn't kept."""
-    a: Conduct
-    b: Conduct
+    a: BotReport
+    b: BotReport
 
 
 @dataclass(frozen=True)
@@ -230,14 +230,14 @@ class FixtureResult:
 
 
 @dataclass(frozen=True)
-class Checkup:
+class CheckResult:
     """One bot's trial against the ladder. In each match it is the first bot."""
 
     name: str
     limits: Limits
     notices: tuple[Notice, ...] = ()
     rejection: str = ""
-    start: Conduct = Conduct()
+    start: BotReport = BotReport()
     matches: tuple[tuple[MatchRules, str, Match], ...] = ()
     """The rules, the opponent and the match."""
 

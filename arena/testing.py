@@ -11,11 +11,11 @@ from arena.games import IllegalMove, MatchRules, with_options
 from arena.games.messages import BotSide, MatchSetup, referee_side
 from arena.records import Fault, Limits, Rejection
 from arena.referee.match_loop import play_matches
-from arena.referee.trusted import TrustedPlayer
-from arena.seat import wire
-from arena.tournament.admission import why_absent
-from arena.tournament.files import find_game
-from arena.tournament.planning import only_bot
+from arena.referee.trusted_player import TrustedPlayer
+from arena.seat import protocol
+from arena.tournament.entry_check import why_absent
+from arena.tournament.planning import find_one_bot
+from arena.tournament.settings_files import find_game
 
 __all__ = ["BotFault", "Played", "play"]
 
@@ -53,7 +53,7 @@ def play(
     """
     __tracebackhide__ = True
     chosen = with_options(find_game(os.fspath(game)), length=length, scoring=scoring)
-    if isinstance(entrant := only_bot({"bot": bot, "params": dict(params or {})}), Rejection):
+    if isinstance(entrant := find_one_bot({"bot": bot, "params": dict(params or {})}), Rejection):
         raise BotFault(entrant.reason)
 
     def follow_script(view: Any) -> str | None:
@@ -61,8 +61,8 @@ def play(
 
     rules = MatchRules(chosen, len(script), 0)
     match = referee_side(rules, [MatchSetup(f"deal {seed}", [1 if move else 0 for move in script])])
-    seating = wire.Seating(entrant.program, rules, (seed,), Limits(trusted=True), match.bot_side)
-    player = TrustedPlayer(seating, entrant.origin.place)
+    job = protocol.SeatJob(entrant.program, rules, (seed,), Limits(trusted=True), match.bot_side)
+    player = TrustedPlayer(job, entrant.origin.place)
     try:
         if started := player.start():
             if why := why_absent(entrant, started, chosen):

@@ -33,16 +33,16 @@ def detect_encoding(data: bytes, declared: str = "cp1252") -> tuple[str, bytes]:
     return match.encoding if match else declared, b""
 
 
-def inert(text: str, keep: str = "") -> str:
+def printable(text: str, keep: str = "") -> str:
     """The text with control characters, other than those in `keep`, spelled out as escapes."""
     if text.isprintable():
         return text
     return "".join(c if c in keep or c.isprintable() or category(c) == "Zs" else ascii(c)[1:-1] for c in text)
 
 
-def cell(text: str) -> str:
+def spreadsheet_safe(text: str) -> str:
     """Text that no spreadsheet takes for a formula and no terminal for a command."""
-    return _FORMULA.sub(r"\1'", inert(text))
+    return _FORMULA.sub(r"\1'", printable(text))
 
 
 def shorten(text: str, limit: int) -> str:

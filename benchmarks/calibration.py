@@ -12,8 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 import arena
-from arena.analysis import rating, sequential, uncertainty
-from arena.analysis.fixtures import Fixtures
+from arena.analysis import bootstrap, ratings, sequential_test
+from arena.analysis.event_scores import EventScores
 from arena.records import Ranking
 
 TRIALS = 1000
@@ -25,17 +25,17 @@ FIELDS = {
 }
 
 
-def population(game: str, bots: list[str]) -> Fixtures:
+def population(game: str, bots: list[str]) -> EventScores:
     with tempfile.TemporaryDirectory() as folder:
         results = arena.run(
             game=game, bots=bots, rounds=100, repetitions=POOL, seed=1, trusted=True, out=folder, progress=False
         )
     table = results.matches
     verdicts = (table["winner"] == table["bot_a"]).astype(int) - (table["winner"] == table["bot_b"])
-    return Fixtures.of(table.assign(verdict=verdicts), sorted(bots), POOL)
+    return EventScores.of(table.assign(verdict=verdicts), sorted(bots), POOL)
 
 
-def coverage(pool: Fixtures, repetitions: int) -> dict[str, float]:
+def coverage(pool: EventScores, repetitions: int) -> dict[str, float]:
     points = pool.points(Ranking())
     totals = np.bincount(pool.a, points[0].sum(1), len(pool.bots)) + np.bincount(
         pool.b, points[1].sum(1), len(pool.bots)
@@ -43,14 +43,14 @@ def coverage(pool: Fixtures, repetitions: int) -> dict[str, float]:
     truths = {
         "score": pool.by_bot(pool.scores.mean(axis=1), -1) / (len(pool.bots) - 1),
         "rank": pd.Series(totals).rank(ascending=False).to_numpy(),
-        "rating": rating.ratings(pool)["rating"].to_numpy(),
+        "rating": ratings.ratings(pool)["rating"].to_numpy(),
     }
     rng, rows = np.random.default_rng(repetitions), np.arange(len(pool.a))[:, None]
     held: dict[str, list[float]] = {name: [] for name in truths}
     for _ in range(TRIALS):
         drawn = rows, rng.integers(POOL, size=(len(rows), repetitions))
         trial = replace(pool, scores=pool.scores[drawn], verdicts=pool.verdicts[drawn], forfeited=pool.forfeited[drawn])
-        table = uncertainty.intervals(trial, Ranking()).join(rating.ratings(trial))
+        table = bootstrap.intervals(trial, Ranking()).join(ratings.ratings(trial))
         for name, truth in truths.items():
             held[name].append(((table[f"{name}_low"] <= truth) & (truth <= table[f"{name}_high"])).mean())
     return {name: float(np.mean(shares)) for name, shares in held.items()}
@@ -60,7 +60,7 @@ def false_winners(scores: NDArray[np.float64], bound: float) -> float:
     """The share of 1,000-match contests that find a winner, looking after every ten matches."""
     rng = np.random.default_rng(1)
     contests = (rng.choice(scores, 1000).tolist() for _ in range(TRIALS))
-    return float(np.mean([any(sequential.verdict(c[:n], bound) for n in range(10, 1001, 10)) for c in contests]))
+    return float(np.mean([any(sequential_test.verdict(c[:n], bound) for n in range(10, 1001, 10)) for c in contests]))
 
 
 def main() -> None:

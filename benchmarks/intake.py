@@ -11,11 +11,11 @@ from pathlib import Path
 import joblib
 
 from arena.records import Tournament
-from arena.tournament.admission import admit
-from arena.tournament.files import read_tournament
+from arena.tournament.entry_check import admit
 from arena.tournament.planning import propose
 from arena.tournament.running import check_entries
 from arena.tournament.settings import Settings, validated
+from arena.tournament.settings_files import read_tournament
 from arena.tournament.workers import Workers
 
 STUDENTS = 200

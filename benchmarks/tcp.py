@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass, field
 from random import Random
 
-from arena.inperson.hall import open_hall
+from arena.play.tcp_server import serve_tcp
 
 BEATS = {
     "rock": ("scissors", "lizard"),
@@ -67,7 +67,7 @@ async def measure(games: int, best_of: int) -> tuple[int, int, float]:
     all_seated = asyncio.Barrier(len(clients))
     listener = socket.create_server(("127.0.0.1", 0))
     port = listener.getsockname()[1]
-    async with open_hall(listener), asyncio.timeout(120):
+    async with serve_tcp(listener), asyncio.timeout(120):
         began = time.perf_counter()
         await asyncio.gather(*(play(client, port, best_of, all_seated) for client in clients.values()))
         seconds = time.perf_counter() - began

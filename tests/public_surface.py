@@ -17,7 +17,7 @@ from arena import cli, plugins
 from arena.games import built_in
 from arena.grading.rubric import Rubric
 from arena.league.web import api, app, play
-from arena.tournament import files, settings
+from arena.tournament import settings, settings_files
 
 COMMANDS_THAT_PRINT_CSV = [
     "odds --game penney --expected-length --format csv",
@@ -94,7 +94,7 @@ def file_keys():
         "event": settings.EventSettings,
         "bot": settings.BotEntry,
         "points": settings.Points,
-        "rules": files._RulesFile,
+        "rules": settings_files._RulesFile,
         "rubric": Rubric,
         "POST /join": api.Joining,
         "POST /versions": api.Upload,
@@ -117,7 +117,7 @@ def routes():
 
 def installed():
     yield from (f"bot {name}" for name, bot in plugins.discover().bots.items() if bot.plugin == "house")
-    yield from (f"tournament {name}" for name in files.shipped())
+    yield from (f"tournament {name}" for name in settings_files.ready_made_tournaments())
     yield from (f"hook {name}" for name in vars(plugins._Hooks) if name.startswith("arena_"))
 
 

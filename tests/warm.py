@@ -8,7 +8,9 @@ import tempfile
 from pathlib import Path
 
 _context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-_context.set_forkserver_preload(["arena.cli", "arena.api", "arena.report.page", "scipy.optimize", "pytest"])
+_context.set_forkserver_preload(
+    ["arena.cli", "arena.api.tournaments", "arena.report.html_page", "scipy.optimize", "pytest"]
+)
 
 
 def command(*words):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.analysis import rounds
+from arena.analysis import stored_rounds
 from arena.records import Event
 from arena.store import Reader
 from arena.text import count
@@ -35,7 +35,7 @@ def profiles(
 ) -> dict[str, Profile]:
     """`wins` are the event's significant wins."""
     habits = {bot: event.rules.game.habits() for bot in bots}
-    for side in rounds.sides(reader, event, bots if len(bots) == 1 else (), sample=True):
+    for side in stored_rounds.sides(reader, event, bots if len(bots) == 1 else (), sample=True):
         if side.bot in habits:
             habits[side.bot].add(side)
     found = {}
@@ -61,7 +61,7 @@ def _exploiters(reader: Reader, event: Event, bot: str, wins: pd.DataFrame) -> p
     )
     rows = []
     for win in worst.to_dict("records"):
-        curve = rounds.mean_scores(rounds.sides(reader, event, (bot, win["winner"])), event.rules.rounds)
+        curve = stored_rounds.mean_scores(stored_rounds.sides(reader, event, (bot, win["winner"])), event.rules.rounds)
         rows.append((win["winner"], -win["margin"], _onset(curve[bot]) if bot in curve else None, win["distorted"]))
     return pd.DataFrame(rows, columns=["opponent", "mean_score", "from_round", "distorted"])
 

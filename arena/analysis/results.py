@@ -6,11 +6,11 @@ from functools import cached_property, wraps
 
 import pandas as pd
 
-from arena.analysis import cycles, population, rating, rounds, standings, uncertainty
-from arena.analysis.fixtures import Fixtures
+from arena.analysis import bootstrap, cycles, population, ratings, standings, stored_rounds
+from arena.analysis.event_scores import EventScores
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
-from arena.records import Chart, Event, Tournament
+from arena.records import Event, StagePairings, Tournament
 from arena.schedules import fixture_count, schedule_of
 from arena.schedules.tally import Outcomes
 from arena.store import Reader
@@ -40,7 +40,7 @@ class Results:
         self,
         reader: Reader,
         tournament: Tournament,
-        charts: dict[str, Chart],
+        charts: dict[str, StagePairings],
         matches: pd.DataFrame,
         faults: pd.DataFrame,
     ) -> None:
@@ -79,8 +79,8 @@ class Results:
         """A row for each bot in each event, best first, with 95% intervals."""
         event = self._event
         table = standings.standings(event, self._charts[event.name], self._outcomes)
-        intervals = uncertainty.intervals(self._fixtures, None if schedule_of(event).adaptive else event.ranking)
-        table = table.join(intervals, on="bot").join(rating.ratings(self._fixtures), on="bot")
+        intervals = bootstrap.intervals(self._fixtures, None if schedule_of(event).adaptive else event.ranking)
+        table = table.join(intervals, on="bot").join(ratings.ratings(self._fixtures), on="bot")
         return table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
 
     @_by_event
@@ -106,7 +106,7 @@ class Results:
         """For Penney events that keep every replay: mean scores, what the calls were worth, and the difference."""
         game, table = self._event.rules.game, self.standings[["event", "bot", "mean_score", "forfeits"]]
         if game.has_deal and self._event.replays_kept == self._event.repetitions:
-            luck = table["bot"].map(rounds.luck(game, rounds.sides(self._reader, self._event)))
+            luck = table["bot"].map(stored_rounds.luck(game, stored_rounds.sides(self._reader, self._event)))
         else:
             table, luck = table.head(0), table["mean_score"].head(0)
         distorted = table["bot"].map(self.metrics.set_index("bot")["distorted"])
@@ -123,7 +123,9 @@ class Results:
     @cached_property
     def score_by_round(self) -> pd.DataFrame:
         """Each bot's mean running score, over the rounds that were played."""
-        curves = rounds.mean_scores(rounds.sides(self._reader, self._event, sample=True), self._event.rules.rounds)
+        curves = stored_rounds.mean_scores(
+            stored_rounds.sides(self._reader, self._event, sample=True), self._event.rules.rounds
+        )
         return curves[[bot for bot in self.standings["bot"] if bot in curves]]
 
     @cached_property
@@ -147,8 +149,8 @@ class Results:
         return self._tournament.events[0]
 
     @cached_property
-    def _fixtures(self) -> Fixtures:
-        return Fixtures.of(self._matches, self._event.field, self._event.repetitions)
+    def _fixtures(self) -> EventScores:
+        return EventScores.of(self._matches, self._event.field, self._event.repetitions)
 
     @cached_property
     def _outcomes(self) -> Outcomes:

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from arena.records import Chart, Event
+from arena.records import Event, StagePairings
 from arena.schedules import schedule_of
-from arena.schedules.schedule import pairing
+from arena.schedules.interface import pairing
 from arena.schedules.tally import Outcomes, outcomes_of
 
 COLUMNS = ["event", "rank", "bot", "points", "played", "wins", "draws", "losses", "forfeits", "mean_score"]
@@ -19,7 +19,7 @@ def outcomes(matches: pd.DataFrame) -> Outcomes:
     return outcomes_of(zip(*(column.tolist() for column in columns), strict=True))
 
 
-def standings(event: Event, chart: Chart, played: Outcomes) -> pd.DataFrame:
+def standings(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:
     """`COLUMNS`, and then those that only a Swiss or knockout needs."""
     lines, ranking = schedule_of(event).table(event, chart, played), event.ranking
     table = pd.DataFrame({name: [getattr(line, name) for line in lines] for name in (*COLUMNS[1:], *TIE_BREAKS)})
@@ -44,7 +44,7 @@ def pairings(played: Outcomes, order: list[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["bot", "opponent", "mean_score"])
 
 
-def bouts(event: Event, chart: Chart, played: Outcomes) -> pd.DataFrame:
+def bouts(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:
     """A row for each bout and bye of a Swiss or knockout. Wins and the mean score are `bot`'s."""
     rows = []
     for number, stage in enumerate(chart.stages, 1):

@@ -10,7 +10,7 @@ import typer
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
 from arena.cli.submit import submit
 from arena.errors import ArenaError, InputError
-from arena.text import inert
+from arena.text import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -39,9 +39,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    warnings.formatwarning = lambda message, *where, **more: f"Warning: {inert(str(message))}\n"
+    warnings.formatwarning = lambda message, *where, **more: f"Warning: {printable(str(message))}\n"
     try:
         app(prog_name="arena")
     except (InputError, ArenaError) as error:
-        print(f"arena: {inert(str(error))}", file=sys.stderr)
+        print(f"arena: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Event = Annotated[str | None, Option(metavar="NAME", help="Only this event.")]
 
 
-class Table(StrEnum):
+class TableName(StrEnum):
     standings = "standings"
     metrics = "metrics"
     cycles = "cycles"
@@ -27,31 +27,31 @@ class Table(StrEnum):
 def analyse(
     source: Annotated[Path, Argument(metavar="DIR", help="A results folder, or a cross-table as a CSV file.")],
     event: Event = None,
-    csv: Annotated[Table | None, Option(help="Print only this table, as CSV.")] = None,
+    csv: Annotated[TableName | None, Option(help="Print only this table, as CSV.")] = None,
 ) -> None:
     """Say which bots are really better, and in what way."""
-    from arena import lab
-    from arena.report import findings, spreadsheets
+    from arena.api import comparisons
+    from arena.report import analysis_output, csv_files
 
     if source.is_file() and source.suffix.lower() not in (".db", ".zip", ".py", ".ipynb"):
-        if event or csv not in (None, Table.metrics):
+        if event or csv not in (None, TableName.metrics):
             raise InputError("a cross-table gives only the metrics; the rest need a results folder")
         if csv:
-            sys.stdout.write(spreadsheets.to_csv(lab.metrics(source)))
+            sys.stdout.write(csv_files.to_csv(comparisons.metrics(source)))
         else:
-            findings.metrics(lab.metrics(source), source.name)
+            analysis_output.metrics(comparisons.metrics(source), source.name)
         return
     results = _load(source, event)
-    if csv == Table.evolution and len(results.events) > 1:
+    if csv == TableName.evolution and len(results.events) > 1:
         raise InputError(f"evolution is for one event; add --event and one of {', '.join(results.events)}")
     if csv:
         table = getattr(results, csv)
-        if csv == Table.luck and table.empty:
+        if csv == TableName.luck and table.empty:
             print("Only a Penney event that keeps every replay has a luck-free score.", file=sys.stderr)
-        sys.stdout.write(spreadsheets.to_csv(table.reset_index() if table.index.name else table))
+        sys.stdout.write(csv_files.to_csv(table.reset_index() if table.index.name else table))
         return
     for name in results.events:
-        findings.analysis(results.event(name))
+        analysis_output.analysis(results.event(name))
 
 
 def profile(
@@ -60,7 +60,7 @@ def profile(
     event: Event = None,
 ) -> None:
     """Show a bot's habits, who exploits it, and what to fix."""
-    from arena.report import findings
+    from arena.report import analysis_output
 
     results = _load(folder, event)
     standings = results.standings
@@ -69,14 +69,14 @@ def profile(
             raise InputError(f"{bot} was rejected, and so has no profile: {reason}")
         raise InputError(f'no bot called "{bot}" played' + suggestion(bot, standings["bot"], "see standings.csv"))
     for name in events:
-        findings.profile(results.event(name).profile(bot))
+        analysis_output.profile(results.event(name).profile(bot))
 
 
 def _load(folder: Path, event: str | None) -> "Results":
-    from arena import api
+    from arena.api import tournaments
     from arena.report.terminal import warn
 
-    results = api.load(folder)
+    results = tournaments.load(folder)
     if not results.finished:
         warn("this run is unfinished, so bots have played different opponents.")
     return results if event is None else results.event(event)

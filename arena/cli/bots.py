@@ -6,8 +6,8 @@ import ast
 def bots() -> None:
     """List the house bots and those of installed plugins."""
     from arena import plugins
-    from arena.entrants import installed
-    from arena.entrants.trees import Unreadable
+    from arena.entrants import plugin_bots
+    from arena.entrants.file_trees import Unreadable
     from arena.report.terminal import say, table, warn
 
     found = plugins.discover()
@@ -16,11 +16,11 @@ def bots() -> None:
     rows = []
     for name, bot in found.bots.items():
         try:
-            program = installed.freeze(bot.target)
+            program = plugin_bots.freeze(bot.target)
         except Unreadable as error:
             warn(f'bot "{name}" of plugin "{bot.plugin}" can\'t play: {error}')
             continue
-        plays = [{"move": "hand", "choose": "Penney"}[function] for function in installed.functions_of(program)]
+        plays = [{"move": "hand", "choose": "Penney"}[function] for function in plugin_bots.functions_of(program)]
         about = (ast.get_docstring(ast.parse(program.source)) or "").partition("\n")[0]
         rows.append([name, bot.plugin, ", ".join(plays or ["hand"]), about])
     table(["bot", "from", "games", "strategy"], rows, words=range(4))

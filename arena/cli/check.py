@@ -21,16 +21,16 @@ def check(
     gradescope: Annotated[str | None, Option(metavar="PATH", help="Grade the bot into this results.json.")] = None,
 ) -> None:
     """Try a bot against the ladder of house bots, as a league would run it."""
-    from arena.report.checkup import show
-    from arena.tournament.checkup import check_up
-    from arena.tournament.files import read_tournament
+    from arena.report.check_output import show
+    from arena.tournament.bot_check import check_bot
     from arena.tournament.settings import Settings, validated
+    from arena.tournament.settings_files import read_tournament
 
     given = {"game": game, "rounds": rounds, "length": length, "scoring": scoring, "move_time": move_time}
     flags = validated(Settings, given | {"seed": seed or "check"})
     league = None if tournament is None else read_tournament(tournament)
     if rubric is None and gradescope is None:
-        show(checkup := check_up(file, league, flags))
+        show(checkup := check_bot(file, league, flags))
         raise Exit(0 if checkup.passed else 1)
 
     from arena.grading import files

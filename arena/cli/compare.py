@@ -26,10 +26,10 @@ def compare(
     trusted: options.Trusted = False,
 ) -> None:
     """Play until it is clear which of two bots is better."""
-    from arena import lab
+    from arena.api import comparisons
     from arena.report.terminal import say
 
-    comparison = lab.compare(
+    comparison = comparisons.compare(
         a, b, against=against or None, budget=budget, jobs=jobs, trusted=trusted, progress=sys.stderr.isatty(),
         game=game, rounds=rounds, best_of=best_of, length=length, scoring=scoring, seed=seed, move_time=move_time,
     )  # fmt: skip

@@ -21,9 +21,9 @@ def grades(
     jobs: options.Jobs = None,
 ) -> None:
     """Fill one column of a gradebook from a tournament's results."""
-    from arena.classlists.encoding import LARGEST_SHEET
     from arena.files import read_bytes
     from arena.grading import files
+    from arena.grading.classlists.encoding import LARGEST_SHEET
     from arena.grading.gradebooks import grade
     from arena.grading.printing import show_grades
     from arena.tournament.workers import job_count

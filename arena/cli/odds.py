@@ -38,14 +38,14 @@ def odds(
 ) -> None:
     """Work out a game's exact odds, best replies and best opening."""
     given, as_csv = locals(), wants_csv(output)
-    from arena.probability.parsing import ask
+    from arena.probability.parsing import parse_question
     from arena.probability.printing import print_csv, progress_bar, show_odds
     from arena.probability.questions import exact
 
     if as_csv:
-        print_csv(exact(ask(given), progress_bar))
+        print_csv(exact(parse_question(given), progress_bar))
     else:
-        show_odds(ask(given))
+        show_odds(parse_question(given))
 
 
 def simulate(
@@ -64,13 +64,13 @@ def simulate(
 ) -> None:
     """Estimate odds by playing many games, beside the exact values."""
     given = locals()
-    from arena.chances import play_out
-    from arena.probability.parsing import ask
+    from arena.api.odds import run_simulation
+    from arena.probability.parsing import parse_question
     from arena.probability.printing import print_csv, show_simulation
     from arena.report.terminal import say
 
-    as_csv, question = wants_csv(output), ask(given, simulated=True)
-    estimates = play_out(question, trials, seed, chart, progress=True)
+    as_csv, question = wants_csv(output), parse_question(given, simulated=True)
+    estimates = run_simulation(question, trials, seed, chart, progress=True)
     if as_csv:
         print_csv(estimates)
         if seed is None:

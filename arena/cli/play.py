@@ -31,13 +31,13 @@ def play(
         raise InputError("--connect plays other people, so it takes no bot and no --seed; leave one or the other out")
     try:
         if connect is None:
-            from arena.inperson.practice import practise
+            from arena.play.against_bot import play_against_bot
 
-            practise(bot, game, wishes, seed)
+            play_against_bot(bot, game, wishes, seed)
         else:
-            from arena.inperson.client import visit
+            from arena.play.tcp_client import play_over_tcp
 
-            visit(connect, name or "", game, wishes)
+            play_over_tcp(connect, name or "", game, wishes)
     except KeyboardInterrupt:
         say()
         say("You left the match. Thanks for playing.")

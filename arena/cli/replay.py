@@ -15,7 +15,7 @@ def replay(
     rerun: Annotated[bool, Option("--rerun", help="Also play it again from the frozen sources, with prints.")] = False,
 ) -> None:
     """Show a stored match round by round."""
-    from arena.report.replay import show, show_rerun
+    from arena.report.replay_output import show, show_rerun
     from arena.store import Reader
     from arena.tournament.rerun import find, play_again
 

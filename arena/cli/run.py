@@ -48,8 +48,8 @@ def run(
     """Play a tournament and write its standings."""
     # What the libraries load lasts as long as the command, so searching it for garbage only costs time.
     gc.disable()
-    from arena import api
-    from arena.report import summary
+    from arena.api import tournaments
+    from arena.report import run_output
     from arena.report.terminal import say
 
     gc.freeze()
@@ -59,7 +59,7 @@ def run(
 
     def announce(settled: "Tournament", folder: Path, already_played: int) -> None:
         begun.append((settled, folder))
-        summary.opening(settled, folder, already_played)
+        run_output.opening(settled, folder, already_played)
 
     overrides = {
         "game": game, "bots": bot or None, "gauntlet": gauntlet, "rounds": rounds, "best_of": best_of,
@@ -69,15 +69,15 @@ def run(
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, _stop_once)
     try:
-        results, reused = api.play(
-            tournament, overrides, api.Manner(out, jobs, trusted, True, reuse, cluster), announce
+        results, reused = tournaments.play(
+            tournament, overrides, tournaments.RunOptions(out, jobs, trusted, True, reuse, cluster), announce
         )
     except KeyboardInterrupt:
         say(f"Stopped. {_how_to_resume(begun[0][1], out) if begun else 'Nothing had been played.'}", errors=True)
         raise Exit(INTERRUPTED) from None
     except ArenaError as error:
         raise ArenaError(f"{error}. {_how_to_resume(begun[0][1], out) if begun else ''}") from None
-    summary.closing(results, begun[0][0])
+    run_output.closing(results, begun[0][0])
     if reuse:
         say(f"Reused {count(reused, 'fixture')} from {reuse}.")
 

@@ -21,7 +21,7 @@ def season(
     out: Annotated[Path | None, Option(metavar="FOLDER", help="Write season.csv and history.csv here.")] = None,
 ) -> None:
     """Combine several nights into one table, with ratings."""
-    from arena import api
+    from arena.api import tournaments
     from arena.report.terminal import say, warn
     from arena.season import output, standings
     from arena.season.folders import find_nights
@@ -33,7 +33,7 @@ def season(
         output.check_room(out)
     nights = {}
     for name, folder in find_nights(folders or [Path("results")]).items():
-        if Reader.finds_tournament(folder) and (results := api.load(folder)).finished:
+        if Reader.finds_tournament(folder) and (results := tournaments.load(folder)).finished:
             nights[name] = results
         else:
             warn(f"{folder} is unfinished, so it is left out.")

@@ -29,7 +29,7 @@ def serve(
     if not all(map(find_spec, ("fastapi", "uvicorn", "python_multipart"))):
         raise InputError("arena serve needs the web extra: in the project's folder, run pip install '.[web]'")
     from arena.league import server
-    from arena.tournament.files import read_tournament
+    from arena.tournament.settings_files import read_tournament
     from arena.tournament.workers import job_count
 
     file = None if tournament is None else read_tournament(tournament).path
@@ -40,13 +40,13 @@ def serve(
 def _announce(league: "League", link: str) -> None:
     from arena.report.terminal import say
 
-    arrangements = league.arrangements
+    server_options = league.server_options
     say(f"Organiser's link (keep it to yourself): {link}", "bold")
-    reach = "only on this machine; --host 0.0.0.0 lets the room in" if arrangements.hosts else "for the room"
-    say(f"The league is at {arrangements.address} ({reach}).")
-    if arrangements.tcp_port:
-        say(f"People's games are on TCP port {arrangements.tcp_port}.")
-    if arrangements.unprotected:
-        outcome = "You have accepted that" if arrangements.may_run_bots else "Uploads are refused; see --help"
-        say(f"Warning: on this machine, bots can {', '.join(arrangements.unprotected)}. {outcome}.", "yellow")
+    reach = "only on this machine; --host 0.0.0.0 lets the room in" if server_options.hosts else "for the room"
+    say(f"The league is at {server_options.address} ({reach}).")
+    if server_options.tcp_port:
+        say(f"People's games are on TCP port {server_options.tcp_port}.")
+    if server_options.unprotected:
+        outcome = "You have accepted that" if server_options.may_run_bots else "Uploads are refused; see --help"
+        say(f"Warning: on this machine, bots can {', '.join(server_options.unprotected)}. {outcome}.", "yellow")
     say(f"Everything is kept in {league.database.folder}. Ctrl-C stops the server.")

@@ -5,8 +5,8 @@ import posixpath
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source
-from arena.entrants.trees import Unreadable
 from arena.formats.outline import Outline, last_name
 from arena.records import Program
 from arena.text import suggestion
@@ -70,7 +70,7 @@ def freeze(
         entry=player,
         package=package,
         libraries=_libraries(imports),
-        shareable=convention == "native" and len(files) == 1 and _keeps_to_itself(outlines[0]),
+        shareable=convention == "native" and len(files) == 1 and _has_no_shared_state(outlines[0]),
     )
 
 
@@ -117,7 +117,7 @@ def _libraries(imports: set[str]) -> tuple[str, ...]:
     return (*generators, *sorted((large | parts) - {"numpy"}))
 
 
-def _keeps_to_itself(outline: Outline) -> bool:
+def _has_no_shared_state(outline: Outline) -> bool:
     """Whether all of a bot's state is in its own globals and its own `random`, as far as its source shows."""
     calls = [node.func for node in outline.nodes if isinstance(node, ast.Call)]
     called = set(map(last_name, calls))

@@ -11,19 +11,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import freezing, installed, likeness, objects, shelves, sources, trees
-from arena.entrants.shelves import Found
-from arena.entrants.trees import Unreadable
+from arena.entrants import discovery, file_trees, freezing, plugin_bots, python_objects, similarity, sources
+from arena.entrants.discovery import FoundBot
+from arena.entrants.file_trees import Unreadable
 from arena.errors import InputError
 from arena.plugins import PluginBot, discover
 from arena.records import Entrant, Notice, Origin, Rejection
-from arena.text import inert, shorten, suggestion
+from arena.text import printable, shorten, suggestion
 
 LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
-class Request:
+class BotRequest:
     """`bot` is a name, a pattern, a path (relative to `base`), or a function or class."""
 
     bot: object
@@ -38,10 +38,10 @@ class Intake:
     def __init__(self, plugin_bots: Mapping[str, PluginBot], only_by_name: Set[str] = frozenset()) -> None:
         """`only_by_name` are installed bots that no pattern or plugin's name stands for."""
         self._plugin_bots, self._only_by_name = plugin_bots, only_by_name
-        self._found: dict[tuple[object, ...], Found] = {}
+        self._found: dict[tuple[object, ...], FoundBot] = {}
 
-    def add(self, request: Request) -> list[int]:
-        """Take in what a request names, and give each bot's position in `settle`'s list."""
+    def add(self, request: BotRequest) -> list[int]:
+        """Take in what a request names, and give each bot's position in `name_entries`'s list."""
         found = self._find(request.bot, request.base)
         if len(found) != 1 and (request.name or request.params):
             raise InputError(f'"{request.bot}" is {len(found)} bots, so it can\'t be given a name or params')
@@ -59,7 +59,7 @@ class Intake:
         found = list(self._found.values())
         return any(name in found[position].names for position in positions)
 
-    def settle(self) -> tuple[list[Entrant | Rejection], list[Notice]]:
+    def name_entries(self) -> tuple[list[Entrant | Rejection], list[Notice]]:
         """Every bot asked for, under a name of its own, and a notice of those that are alike."""
         found = list(self._found.values())
         entered = {os.path.realpath(bot.origin.place): bot.names[0] for bot in found if bot.program or bot.holds_player}
@@ -71,13 +71,13 @@ class Intake:
                 entries.append(Entrant(name, bot.program, bot.origin))
             else:
                 entries.append(Rejection(name, bot.reason, bot.origin))
-        alike = likeness.twins(entry for entry in entries if isinstance(entry, Entrant))
+        alike = similarity.identical_groups(entry for entry in entries if isinstance(entry, Entrant))
         return entries, [Notice(f"identical apart from names and comments: {', '.join(names)}") for names in alike]
 
-    def _find(self, bot: object, base: Path) -> list[Found]:
+    def _find(self, bot: object, base: Path) -> list[FoundBot]:
         if not isinstance(bot, str | os.PathLike):
-            name = objects.name_of(bot)
-            return [Found((name,), Origin(f"<{name}>"), objects.freeze(bot))]
+            name = python_objects.name_of(bot)
+            return [FoundBot((name,), Origin(f"<{name}>"), python_objects.freeze(bot))]
         spec, known = os.fspath(bot), self._plugin_bots
         if isinstance(bot, str) and (names := _named(spec, known)):
             return [_from_plugin(name, known[name]) for name in names if name == spec or name not in self._only_by_name]
@@ -104,29 +104,29 @@ def _named(spec: str, bots: Mapping[str, PluginBot]) -> list[str]:
     return sorted(names or [name for name, bot in bots.items() if bot.plugin == spec])
 
 
-def _without_helpers(found: list[Found]) -> list[Found]:
+def _without_helpers(found: list[FoundBot]) -> list[FoundBot]:
     """A pattern such as `*.py` also matches the modules that its bots import."""
     borrowed = {os.path.realpath(place) for bot in found for place in bot.borrowed}
     return [bot for bot in found if bot.holds_player or os.path.realpath(bot.origin.place) not in borrowed]
 
 
-def _from_plugin(name: str, bot: PluginBot) -> Found:
+def _from_plugin(name: str, bot: PluginBot) -> FoundBot:
     origin = Origin(f"<plugin {bot.plugin}>", plugin=bot.plugin)
     try:
-        return Found((name,), origin, replace(installed.freeze(bot.target), params=bot.params))
+        return FoundBot((name,), origin, replace(plugin_bots.freeze(bot.target), params=bot.params))
     except Unreadable as error:
-        return Found((name,), origin, reason=str(error))
+        return FoundBot((name,), origin, reason=str(error))
 
 
-def _from_path(path: Path, entry: str) -> list[Found]:
+def _from_path(path: Path, entry: str) -> list[FoundBot]:
     whole = Path(os.path.abspath(path))
     if not path.is_dir() and path.suffix.lower() != ".zip":
         return [_from_file(path, whole.parent.name, entry)]
     if entry:
         raise InputError(f'":{entry}" picks a player from one file, and {path} is not one')
     try:
-        tree = trees.of_folder(path) if path.is_dir() else trees.of_zip(path, str(path))
-        found = shelves.in_tree(tree, sources.stem(whole.name), str(path))
+        tree = file_trees.of_folder(path) if path.is_dir() else file_trees.of_zip(path, str(path))
+        found = discovery.in_tree(tree, sources.stem(whole.name), str(path))
     except Unreadable as error:
         raise InputError(f"{path} {error}") from None
     if not found:
@@ -134,25 +134,25 @@ def _from_path(path: Path, entry: str) -> list[Found]:
     return found
 
 
-def _from_file(path: Path, folder: str, entry: str) -> Found:
+def _from_file(path: Path, folder: str, entry: str) -> FoundBot:
     """A file with the modules beside it that it imports; nothing else in its folder is read."""
     if not path.is_file():
         raise InputError(f"{path} is not an ordinary file")
-    tree = {path.name: trees.on_disk(path)}
+    tree = {path.name: file_trees.on_disk(path)}
 
     def find(name: str) -> sources.Source | None:
         if os.path.isfile(path.parent / name):
-            tree[name] = trees.on_disk(path.parent / name)
-        return shelf.source(name)
+            tree[name] = file_trees.on_disk(path.parent / name)
+        return file_set.source(name)
 
-    shelf = shelves.Shelf(tree)
+    file_set = discovery.FileSet(tree)
     main = sources.read(path.name, tree[path.name])
     freezing.helpers_of(main, find)
-    names = shelves.file_names(path.name, folder)
-    return shelf.freeze(main, (names[0], f"{names[0]}:{entry}") if entry else names, Origin(str(path)), entry)
+    names = discovery.file_names(path.name, folder)
+    return file_set.freeze(main, (names[0], f"{names[0]}:{entry}") if entry else names, Origin(str(path)), entry)
 
 
-def _customised(bot: Found, request: Request) -> Found:
+def _customised(bot: FoundBot, request: BotRequest) -> FoundBot:
     if request.params and bot.program:
         try:
             params = json.dumps({**json.loads(bot.program.params), **request.params}, sort_keys=True)
@@ -163,9 +163,9 @@ def _customised(bot: Found, request: Request) -> Found:
     return replace(bot, names=(request.name,)) if request.name else bot
 
 
-def _names(found: list[Found]) -> list[str]:
+def _names(found: list[FoundBot]) -> list[str]:
     """Bots that want one name all move on to their next choice; those with none left are numbered."""
-    choices = [[shorten(inert(name.strip()), LONGEST_NAME) or "unnamed" for name in bot.names] for bot in found]
+    choices = [[shorten(printable(name.strip()), LONGEST_NAME) or "unnamed" for name in bot.names] for bot in found]
     while True:
         wanted = Counter(names[0] for names in choices)
         if not (movers := [names for names in choices if wanted[names[0]] > 1 and len(names) > 1]):

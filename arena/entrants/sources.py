@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from arena.entrants.trees import File, Unreadable
+from arena.entrants.file_trees import File, Unreadable
 from arena.formats import CONVENTIONS, python2
 from arena.formats.convention import Recognition
 from arena.formats.outline import Outline

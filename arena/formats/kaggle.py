@@ -25,7 +25,7 @@ def observes(function: Signature) -> bool:
     )
 
 
-def _answers_blindly(function: Signature) -> bool:
+def _ignores_its_arguments(function: Signature) -> bool:
     """Nothing but an agent takes two arguments, reads neither and returns a value."""
     nodes = list(ast.walk(function.node))
     reads = any(isinstance(node, ast.Name) and node.id in function.names for node in nodes)
@@ -45,7 +45,7 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
     if functions:
         name, last = list(functions.items())[-1]
         possible |= "agent" in name.lower() or _named(last, 1, _CONFIGURATION)
-        possible |= name not in ("player", "move", "choose") and _answers_blindly(last)
+        possible |= name not in ("player", "move", "choose") and _ignores_its_arguments(last)
     return Recognition(("",), Confidence.POSSIBLE) if possible else None
 
 
@@ -80,7 +80,7 @@ class Struct(dict[str, Any]):
 
 
 def start(copy: Copy) -> Bot:
-    kaggle_package.stand_in()
+    kaggle_package.install_stand_in()
     entry = copy.entry
     if entry:
         agent = copy.entry_point()

@@ -32,7 +32,7 @@ _CONTENTS: dict[str, dict[str, Any]] = {
 }
 
 
-def stand_in() -> None:
+def install_stand_in() -> None:
     """Make those imports work, unless this process already has the package."""
     if PACKAGE in sys.modules:
         return

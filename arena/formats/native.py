@@ -47,7 +47,7 @@ def _confidence(functions: list[Signature]) -> Confidence:
 def start(copy: Copy) -> Bot:
     """Run the file and pick out its functions."""
     if copy.entry:
-        return adopt(copy.entry_point(), copy.entry, copy.params)
+        return bot_from_object(copy.entry_point(), copy.entry, copy.params)
     namespace = copy.run()
     functions = {name: namespace[name] for name in FUNCTIONS if callable(namespace.get(name))}
     if not functions:
@@ -55,7 +55,7 @@ def start(copy: Copy) -> Bot:
     return Bot(_with_params(functions, copy.params), " and ".join(functions))
 
 
-def adopt(player: Any, name: str, params: dict[str, Any]) -> Bot:
+def bot_from_object(player: Any, name: str, params: dict[str, Any]) -> Bot:
     """The bot in a class, an object or a function. A function with a name of its own plays any game."""
     if isinstance(player, type):
         check_call(player, f"{name}()", (), params)

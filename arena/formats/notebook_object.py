@@ -12,7 +12,7 @@ from arena.formats.convention import Bot, Convention, Copy
 
 
 class _Unpickler(pickle.Unpickler):
-    """Supplies what `arena.entrants.objects` left out: generators for this match, and sets."""
+    """Supplies what `arena.entrants.python_objects` left out: generators for this match, and sets."""
 
     def __init__(self, copy: Copy) -> None:
         super().__init__(io.BytesIO(copy.source))
@@ -40,7 +40,7 @@ class _Unpickler(pickle.Unpickler):
 
 def start(copy: Copy) -> Bot:
     """Each unpickling builds new globals and new classes, so every match starts afresh."""
-    return native.adopt(_Unpickler(copy).load(), copy.entry, copy.params)
+    return native.bot_from_object(_Unpickler(copy).load(), copy.entry, copy.params)
 
 
 CONVENTION = Convention("object", lambda outline, entry: None, start)

@@ -15,7 +15,7 @@ from arena.games.interface import Game, IllegalMove, Round
 from arena.games.match import MatchRules
 
 _LENGTH = struct.Struct(">I")
-Copy = tuple[Callable[[Any], object], Random]
+BotCopy = tuple[Callable[[Any], object], Random]
 """One copy of a bot: its function for the game, and the generator for its view."""
 Requests = tuple[bytes, bytes]
 """For each bot. An empty request is not sent, and gets an empty reply."""
@@ -59,7 +59,7 @@ class BotSide:
     request_size = 0
     """The bytes in every request, if they are all of one size."""
 
-    def __init__(self, rules: MatchRules, copies: Sequence[Copy]) -> None:
+    def __init__(self, rules: MatchRules, copies: Sequence[BotCopy]) -> None:
         self.game = rules.game
         self.copies = [(function, rules.game.view(rules.rounds, rng), list[Round]()) for function, rng in copies]
 

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.classlists.columns import Column, find_column
-from arena.classlists.joining import join
-from arena.classlists.layout import read_class_list
-from arena.classlists.sheet import Row
 from arena.errors import InputError
-from arena.grading import folders, marking
-from arena.grading.climbing import Climbs, climb
-from arena.grading.folders import Entry
-from arena.grading.ladder import graded_events, rungs_of
-from arena.grading.marking import Credit
+from arena.grading import marking, students
+from arena.grading.classlists.columns import Column, find_column
+from arena.grading.classlists.id_matching import join
+from arena.grading.classlists.layout import read_class_list
+from arena.grading.classlists.sheet import Row
+from arena.grading.ladder_matches import LadderScores, play_opponents
+from arena.grading.marking import GradeLine
 from arena.grading.rubric import MOST_MARKS, Rubric
+from arena.grading.students import Entry
+from arena.grading.thresholds import graded_events, graded_opponents
 from arena.records import Entrant, Event, Rejection
 from arena.store import Reader
 from arena.text import count, shorten
-from arena.tournament.admission import sandbox_notices
+from arena.tournament.entry_check import sandbox_notices
 from arena.tournament.workers import Workers
 
 _TELLING_ROUNDS = 500
@@ -67,8 +67,8 @@ def grade(
     """Fill a column of the gradebook, whose name in messages is `source`. The results folder is only read."""
     if out_of is not None and not 0 < out_of <= MOST_MARKS:
         raise InputError(f"--out-of should be above 0 and at most {MOST_MARKS:,}, not {out_of:g}")
-    rubric, reader = rubric or Rubric(), Reader(folders.results_folder(folder))
-    if not (entries := folders.entries_by_student(reader.tournament)):
+    rubric, reader = rubric or Rubric(), Reader(students.results_folder(folder))
+    if not (entries := students.entries_by_student(reader.tournament)):
         raise InputError(f"{reader.folder} holds only house bots; grade a tournament that students entered")
     book = read_class_list(gradebook, source, id_column)
     joined = join(book, entries, id_column)
@@ -106,42 +106,42 @@ def grade(
 
 def _credits(
     reader: Reader, rubric: Rubric, bots: list[Entrant], jobs: int, progress: bool
-) -> tuple[dict[str, list[Credit]], list[str]]:
+) -> tuple[dict[str, list[GradeLine]], list[str]]:
     """The lines of each bot's grade, and what the organiser should know about them."""
     tournament = replace(reader.tournament, limits=replace(reader.tournament.limits, trusted=False))
     events = graded_events(tournament, rubric)
-    places = folders.places(reader.folder, events, {bot.name for bot in bots}) if rubric.rank else []
+    places = students.places(reader.folder, events, {bot.name for bot in bots}) if rubric.rank else []
     with Workers(jobs) as workers:
-        rungs = rungs_of(tournament, events, rubric, workers)
-        climbs = climb(tournament, bots, rungs, reader.match_rows(), workers, progress)
+        rungs = graded_opponents(tournament, events, rubric, workers)
+        ladder = play_opponents(tournament, bots, rungs, reader.match_rows(), workers, progress)
     credits = {}
     for bot in bots:
-        showings = climbs.showings[bot.name]
-        lines = [marking.taking_part(rubric, showings)]
+        scores = ladder.scores[bot.name]
+        lines = [marking.taking_part(rubric, scores)]
         if rubric.for_opponents:
-            lines += [marking.for_event(rubric, event, bot.name, showings, len(events) == 1) for event in events]
+            lines += [marking.for_event(rubric, event, bot.name, scores, len(events) == 1) for event in events]
         if places:
             lines.append(marking.for_rank(rubric, [event.get(bot.name) for event in places]))
         if bot.origin.late and (penalty := min(rubric.late_penalty, _sum(lines))):
-            lines.append(Credit(-penalty, "being late"))
+            lines.append(GradeLine(-penalty, "being late"))
         credits[bot.name] = lines
-    return credits, list(_play_notes(events, climbs))
+    return credits, list(_play_notes(events, ladder))
 
 
-def _earned(rubric: Rubric, entries: list[Entry], credits: Mapping[str, list[Credit]]) -> list[Credit]:
+def _earned(rubric: Rubric, entries: list[Entry], credits: Mapping[str, list[GradeLine]]) -> list[GradeLine]:
     """Nothing, for a student whose cell is to be left as it is."""
     if played := [credits[entry.name] for entry in entries if isinstance(entry, Entrant)]:
         return max(played, key=_sum)
     marks, reason = (rubric.rejected, "a bot that was rejected") if entries else (rubric.missing, "entering no bot")
-    return [] if marks is None else [Credit(marks, reason)]
+    return [] if marks is None else [GradeLine(marks, reason)]
 
 
-def _mark(student_id: str, name: str, lines: list[Credit], rubric: Rubric, out_of: float) -> Mark:
+def _mark(student_id: str, name: str, lines: list[GradeLine], rubric: Rubric, out_of: float) -> Mark:
     scale = out_of / rubric.total
     return Mark(student_id, name, round(max(0.0, _sum(lines)) * scale, 2), marking.explained(lines, scale), out_of)
 
 
-def _sum(lines: list[Credit]) -> float:
+def _sum(lines: list[GradeLine]) -> float:
     return sum(line.marks for line in lines)
 
 
@@ -162,16 +162,16 @@ def _cell_notes(target: Column, grades: Mapping[Row, float], labels: Mapping[Row
         yield f"{count(len(replaced), 'earlier grade')} replaced: {before}{'; ...' if len(replaced) > 5 else '.'}"
 
 
-def _play_notes(events: Sequence[Event], climbs: Climbs) -> Iterator[str]:
+def _play_notes(events: Sequence[Event], ladder: LadderScores) -> Iterator[str]:
     for event in events:
-        rounds = [s.rounds for own in climbs.showings.values() for s in own if s.rung.event is event]
-        if not rounds and climbs.showings:
+        rounds = [s.rounds for own in ladder.scores.values() for s in own if s.rung.event is event]
+        if not rounds and ladder.scores:
             yield f"No student played {event.name}, and all lose its marks; choose the events to grade with --event."
         elif rounds and max(rounds) < _TELLING_ROUNDS:
             yield (
                 f"At {event.name}, no bot had more than {count(max(rounds), 'round')} against a house bot, which "
                 f"is too few to tell a small edge from luck; {_TELLING_ROUNDS} or more are better."
             )
-    if climbs.played:
-        yield f"Played {count(climbs.played, 'pairing')} with house bots that the results did not hold."
+    if ladder.played:
+        yield f"Played {count(ladder.played, 'pairing')} with house bots that the results did not hold."
         yield from (f"Warning: {notice.text}." for notice in sandbox_notices())

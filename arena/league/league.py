@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from arena import plugins
-from arena.league import plans, public
+from arena.league import night_settings, public_data
 from arena.league.database import Database, Refusal
-from arena.league.live import Live, Progress
+from arena.league.live_results import LiveResults, Progress
 from arena.league.nights import Night, Nights, State
 from arena.league.people import People
-from arena.league.versions import Version, Versions
+from arena.league.submissions import Version, Versions
 from arena.store import Reader
-from arena.text import inert
-from arena.tournament.files import shipped
+from arena.text import printable
+from arena.tournament.settings_files import ready_made_tournaments
 
 _FRESH_FOR = 0.5
 
 
 @dataclass(frozen=True)
-class Arrangements:
+class ServerOptions:
     """What `arena serve` was told, and found."""
 
     address: str
@@ -41,21 +41,21 @@ class Arrangements:
 
 
 class League:
-    def __init__(self, database: Database, arrangements: Arrangements, tournament: Path | None = None) -> None:
+    def __init__(self, database: Database, server_options: ServerOptions, tournament: Path | None = None) -> None:
         """`tournament` is a file for the open night and later ones to play."""
-        self.database, self.arrangements = database, arrangements
+        self.database, self.server_options = database, server_options
         self.people = People(database, set(plugins.discover().bots))
         self.nights, self.versions = Nights(database), Versions(database)
         self.id = self.people.policy.id
         self._names: tuple[float, dict[str, str]] = (0, {})
-        self._lives: dict[int, Live] = {}
+        self._lives: dict[int, LiveResults] = {}
         self._told: dict[int, tuple[float, dict[str, Any]]] = {}
         self._lock = threading.Lock()
-        self._given = (plans.settings_in(tournament), str(tournament.absolute())) if tournament else None
+        self._given = (night_settings.settings_in(tournament), str(tournament.absolute())) if tournament else None
         if self._given:
-            plans.without_students(*self._given)
+            night_settings.without_students(*self._given)
         if not self.nights.all():
-            self.nights.open(*self._given or (plans.settings_in(shipped()["league"]), ""))
+            self.nights.open(*self._given or (night_settings.settings_in(ready_made_tournaments()["league"]), ""))
         elif self._given and (night := self.nights.current()).state == State.OPEN:
             self.arrange(night.name, night.deadline, *self._given)
 
@@ -65,11 +65,11 @@ class League:
 
     def arrange(self, name: str, deadline: float | None, settings: dict[str, Any], file: str) -> None:
         """Change the open night. If that changes what a check plays, every version is checked again."""
-        plans.without_students(settings, file)
+        night_settings.without_students(settings, file)
         with self.database.transaction():
             night = self.nights.current()
-            self.nights.arrange(inert(name.strip())[:80] or night.name, deadline, settings, file)
-            if plans.conditions(night.settings) != plans.conditions(settings):
+            self.nights.arrange(printable(name.strip())[:80] or night.name, deadline, settings, file)
+            if night_settings.conditions(night.settings) != night_settings.conditions(settings):
                 self.versions.check_again(night)
 
     def freeze(self) -> None:
@@ -95,24 +95,24 @@ class League:
             if carry_over:
                 self.versions.carry_over(last, night)
 
-    def live(self, night: Night) -> Live | None:
+    def live(self, night: Night) -> LiveResults | None:
         """Nothing until the night is frozen, or if its folder has been taken away."""
         if not night.frozen:
             return None
         with self._lock:
             if night.number not in self._lives and Reader.finds_tournament(night.folder):
-                self._lives[night.number] = Live(night.folder)
+                self._lives[night.number] = LiveResults(night.folder)
             return self._lives.get(night.number)
 
     def progress(self, night: Night) -> Progress | None:
         live = self.live(night)
         return live.progress(ended=night.state == State.FINISHED) if live else None
 
-    def told(self, night: Night) -> dict[str, Any]:
+    def public_night(self, night: Night) -> dict[str, Any]:
         """The night as the public sees it. A room full of viewers shares one copy, for as long as it is true."""
         when, told = self._told.get(night.number, (0.0, {}))
         if told.get("state") != night.state or time.monotonic() - when > _FRESH_FOR:
-            last, told = told, public.night_of(night, self.live(night), self.progress(night), self.shown_names())
+            last, told = told, public_data.night_of(night, self.live(night), self.progress(night), self.shown_names())
             told["entered"] = len(self.versions.playing(night).keys() & {s.number for s in self.people.students()})
             told = last if told == last else told
             self._told[night.number] = time.monotonic(), told
@@ -130,11 +130,11 @@ class League:
             self._names = time.monotonic(), (names := self.people.shown_names())
         return names
 
-    def rules_of(self, night: Night) -> plans.Rules:
-        return plans.rules_of(json.dumps(night.settings), night.file)
+    def rules_of(self, night: Night) -> night_settings.NightRules:
+        return night_settings.rules_of(json.dumps(night.settings), night.file)
 
     def require_sandbox(self) -> None:
-        if not self.arrangements.may_run_bots:
+        if not self.server_options.may_run_bots:
             raise Refusal(
                 "This machine can't sandbox bots, so the server takes and runs none. The organiser can move it to "
                 "Linux, or accept the risk with --accept-no-sandbox.",

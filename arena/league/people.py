@@ -7,7 +7,7 @@ from itertools import count
 from arena.errors import InputError
 from arena.league import pseudonyms, tokens
 from arena.league.database import Database, Refusal
-from arena.text import inert, shorten
+from arena.text import printable, shorten
 
 MOST_STUDENTS = 1000
 LONGEST_NAME = 60
@@ -163,4 +163,4 @@ class People:
 
 
 def _tidy(text: str) -> str:
-    return inert(" ".join(text.split()))
+    return printable(" ".join(text.split()))

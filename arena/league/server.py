@@ -15,12 +15,12 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from arena.errors import InputError
-from arena.inperson.hall import open_hall
-from arena.league.background import Crew
 from arena.league.database import Database
-from arena.league.league import Arrangements, League
-from arena.league.web import connections
+from arena.league.league import League, ServerOptions
+from arena.league.supervisor import Supervisor
+from arena.league.web import connection_limits
 from arena.league.web.app import build
+from arena.play.tcp_server import serve_tcp
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.linux.confinement import within_reach
 
@@ -46,7 +46,7 @@ def serve(
         tcp = None if tcp_port is None else stack.enter_context(_listen(host, tcp_port, "--tcp-port"))
         address = _address(web, url)
         private = ipaddress.ip_address(web.getsockname()[0]).is_loopback
-        arrangements = Arrangements(
+        server_options = ServerOptions(
             address=address,
             jobs=jobs,
             hosts=_LOOPBACK_NAMES | {urlsplit(address).hostname or ""} if private else frozenset(),
@@ -56,12 +56,13 @@ def serve(
         )
         stack.callback(_claim(data).release)
         (database := Database(data)).prepare()
-        league = League(database, arrangements, tournament)
-        if arrangements.may_run_bots:
-            stack.enter_context(Crew(database, jobs))
+        league = League(database, server_options, tournament)
+        if server_options.may_run_bots:
+            stack.enter_context(Supervisor(database, jobs))
         config = uvicorn.Config(
-            build(league), http=connections.Limited, ws="none", log_level="error", access_log=False,
-            server_header=False, proxy_headers=False, timeout_graceful_shutdown=2, backlog=connections.MOST_CONNECTIONS,
+            build(league), http=connection_limits.LimitedProtocol, ws="none", log_level="error", access_log=False,
+            server_header=False, proxy_headers=False, timeout_graceful_shutdown=2,
+            backlog=connection_limits.MOST_CONNECTIONS,
         )  # fmt: skip
         announce(league, f"{address}/o/{league.people.new_organiser()}")
         with suppress(KeyboardInterrupt):
@@ -71,7 +72,7 @@ def serve(
 async def _run(server: uvicorn.Server, web: socket.socket, tcp: socket.socket | None) -> None:
     async with AsyncExitStack() as stack:
         if tcp:
-            await stack.enter_async_context(open_hall(tcp))
+            await stack.enter_async_context(serve_tcp(tcp))
         await server.serve([web])
 
 
@@ -91,7 +92,7 @@ def _claim(data: Path) -> FileLock:
 def _listen(host: str, port: int, flag: str) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=connections.MOST_CONNECTIONS)
+        listener = socket.create_server((host, port), family=family, backlog=connection_limits.MOST_CONNECTIONS)
     except (OSError, OverflowError, TypeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise InputError(f"can't listen on {host}, port {port}: {cause}; choose another {flag} or --host") from None
@@ -106,11 +107,11 @@ def _address(listener: socket.socket, url: str | None) -> str:
         return url.rstrip("/")
     host, port = listener.getsockname()[:2]
     if ipaddress.ip_address(host).is_unspecified:
-        host = _address_in_the_room(listener.family) or "localhost"
+        host = _local_network_address(listener.family) or "localhost"
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _address_in_the_room(family: int) -> str | None:
+def _local_network_address(family: int) -> str | None:
     """The likeliest of this machine's addresses: a real network's before a container's or a tunnel's."""
     states = psutil.net_if_stats()
     found = [

@@ -14,7 +14,7 @@ Mix = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Contest:
+class ContestOdds:
     """Play until someone has won. It is a draw, of infinite length, if those left only ever throw the same."""
 
     first_wins: float
@@ -41,15 +41,15 @@ def always_tie(one: Mix, other: Mix) -> bool:
     return len(np.flatnonzero(one + other)) == 1
 
 
-def best_of(game: HandGame, first: Mix, second: Mix, rounds: int) -> Contest:
+def best_of(game: HandGame, first: Mix, second: Mix, rounds: int) -> ContestOdds:
     """A match to a majority of an odd number of rounds, in which every tie is replayed."""
     if always_tie(first, second):
-        return Contest(0, 1, 0, 1, inf)
+        return ContestOdds(0, 1, 0, 1, inf)
     win, tie, loss = map(float, one_round(game, first, second))
     needed, decisive = rounds // 2 + 1, win + loss
     won, lost = _endings(win / decisive, loss / decisive, needed), _endings(loss / decisive, win / decisive, needed)
     decisive_rounds = float((won + lost) @ np.arange(needed, 2 * needed))
-    return Contest(float(won.sum()), 0, float(lost.sum()), tie, decisive_rounds / decisive)
+    return ContestOdds(float(won.sum()), 0, float(lost.sum()), tie, decisive_rounds / decisive)
 
 
 def _endings(win: float, loss: float, needed: int) -> NDArray[np.float64]:
@@ -66,7 +66,7 @@ def knockout_steps(first: Mix, rival: Mix, players: int) -> int:
     return comb(int(np.count_nonzero(rival)) + rivals, rivals) * int(np.count_nonzero(first)) * len(first)
 
 
-def knockout(game: HandGame, first: Mix, rival: Mix, players: int) -> Contest:
+def knockout(game: HandGame, first: Mix, rival: Mix, players: int) -> ContestOdds:
     """All throw at once and score a point for each rival beaten; those tied at the top throw again.
 
     Everyone but the first player throws `rival`, and `second_wins` is the chance that one of them wins.
@@ -92,7 +92,7 @@ def knockout(game: HandGame, first: Mix, rival: Mix, players: int) -> Contest:
         tie = float(onward[1, 1:].sum() + onward[0, 2:].sum())
         ahead[1, rivals] = _settled(onward, ahead, (1, rivals))
     win, draw, loss, rounds = map(float, ahead[1, -1])
-    return Contest(win, draw, loss, tie, inf if draw else rounds)
+    return ContestOdds(win, draw, loss, tie, inf if draw else rounds)
 
 
 def _throws(mix: Mix, throwers: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

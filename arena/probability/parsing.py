@@ -14,8 +14,8 @@ from arena.games.hand import HandGame
 from arena.games.penney import CallingGame, Penney
 from arena.probability.questions import BEST, COUNTER, FAIR, RANDOM, CallQuestion, HandQuestion, Question, Thrower
 from arena.text import shorten, suggestion
-from arena.tournament.files import find_game
 from arena.tournament.settings import Settings, Whole, validated
+from arena.tournament.settings_files import find_game
 
 TRIALS = 100_000
 MOST_TRIALS = 1_000_000_000
@@ -45,7 +45,7 @@ class Arguments(BaseModel):
     trials: Annotated[Whole, Field(ge=2, le=MOST_TRIALS)] = TRIALS
 
 
-def ask(given: dict[str, Any], simulated: bool = False) -> Question:
+def parse_question(given: dict[str, Any], simulated: bool = False) -> Question:
     """The question that the arguments of `odds`, or the commands' flags, put."""
     rules = validated(Settings, {key: given.get(key) for key in ("game", "length", "scoring", "best_of")})
     asked = validated(Arguments, given | {"trials": TRIALS})

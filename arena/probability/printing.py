@@ -18,7 +18,7 @@ from arena.games.penney import Penney
 from arena.probability import questions
 from arena.probability.questions import CallQuestion, HandQuestion, Question
 from arena.report.terminal import say, table
-from arena.text import inert, shorten
+from arena.text import printable, shorten
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,7 +42,7 @@ _SIMULATED, _EXACT = "#0072B2", "#E69F00"
 
 
 def print_csv(frame: pd.DataFrame) -> None:
-    names = {name: frame[name].map(inert) for name in ("first", "second") if name in frame}
+    names = {name: frame[name].map(printable) for name in ("first", "second") if name in frame}
     frame.assign(**names).to_csv(sys.stdout, index=False, float_format="%.12f", lineterminator="\n")
 
 
@@ -125,7 +125,7 @@ def _cell(value: float) -> str:
 
 
 def _hand_digest(game: HandGame) -> None:
-    size, names = len(game.gestures), [inert(gesture) for gesture in game.gestures]
+    size, names = len(game.gestures), [printable(gesture) for gesture in game.gestures]
     _heading(f"{game.title}, {size} gestures")
     if max(map(len, names)) + sum(max(len(name), 4) + 2 for name in names) <= WIDTH:
         _prose("What each gesture (row) does against each other (column):")
@@ -201,7 +201,7 @@ def _heading(text: str) -> None:
 
 
 def _prose(text: str, style: str = "") -> None:
-    for line in textwrap.wrap(inert(text), WIDTH, break_on_hyphens=False):
+    for line in textwrap.wrap(printable(text), WIDTH, break_on_hyphens=False):
         say(line, style)
 
 
@@ -240,7 +240,7 @@ def bar_chart(question: Question, estimates: pd.DataFrame) -> "Figure":
             places + 0.2, 100 * outcomes["exact"], 0.38, color=_EXACT, hatch="//", edgecolor="white", label="exact"
         )
         axes.bar_label(bars, list(map(_percent, outcomes["exact"])), padding=3)
-    title = [shorten(inert(line), 75) for line in (question.title, _sides(question))]
+    title = [shorten(printable(line), 75) for line in (question.title, _sides(question))]
     axes.set_title("\n".join(title), parse_math=False)
     axes.set_xticks(places, [_labels(question)[name] for name in outcomes["measure"]])
     axes.set_ylabel("chance (%)")

@@ -165,7 +165,7 @@ def _hand_odds(question: HandQuestion) -> pd.DataFrame:
     return pd.concat([names, answers], axis=1)
 
 
-def _contest(question: HandQuestion, first: Thrower, second: Thrower) -> hand_odds.Contest:
+def _contest(question: HandQuestion, first: Thrower, second: Thrower) -> hand_odds.ContestOdds:
     if not (players := question.crowd):
         return hand_odds.best_of(question.game, first.mix, second.mix, question.best_of or 1)
     fitting = [n for n in range(2, players + 1) if _fits(first, second, n)]

@@ -20,7 +20,7 @@ from arena.sandbox import scratch
 from arena.sandbox.interface import SeatProcess
 from arena.sandbox.limits import MEGABYTE, OUTPUT_BYTES, SCRATCH_BYTES, SCRATCH_FILES, THREADS
 from arena.sandbox.process import kill
-from arena.seat.wire import Seating
+from arena.seat.protocol import SeatJob
 
 TICK = 0.025
 _TICKS_TO_DUMP = 8
@@ -32,7 +32,7 @@ def start_time(limits: Limits) -> float:
     return max(5.0, 3 * limits.move_time)
 
 
-def backstop(cpu_seconds: float) -> float:
+def sleep_limit(cpu_seconds: float) -> float:
     """How long a bot may sleep or block, in a step that has this much CPU time."""
     return 2 * cpu_seconds + 1
 
@@ -40,14 +40,14 @@ def backstop(cpu_seconds: float) -> float:
 class Clock:
     """The referee's thread sets `turn` and `awaited`; the watching thread calls `tick` and sets `verdict`."""
 
-    def __init__(self, child: SeatProcess, seating: Seating, replies: int, log: int) -> None:
+    def __init__(self, child: SeatProcess, job: SeatJob, replies: int, log: int) -> None:
         self.turn = 0
         self.awaited = False
         self.verdict: Fault | None = None
         self.setup_seconds = 0.0
         self._child, self._replies, self._log = child, replies, log
-        self._limits = seating.limits
-        self._thousands = max(1.0, seating.rules.rounds / 1000 if seating.rules else 1)
+        self._limits = job.limits
+        self._thousands = max(1.0, job.rules.rounds / 1000 if job.rules else 1)
         self._lock = threading.Lock()
         self._process: psutil.Process | None = None
         self._loading = True
@@ -102,13 +102,13 @@ class Clock:
         step, allowed = ("to start", start_time(limits)) if self._loading else ("for a move", limits.move_time)
         if self._cpu - self._cpu_at_turn > allowed:
             return Fault(FaultKind.TIMEOUT, f"took more than {allowed:g} s of CPU time {step}")
-        if self._slept - self._slept_at_turn > backstop(allowed):
-            return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {backstop(allowed):g} s {step}")
+        if self._slept - self._slept_at_turn > sleep_limit(allowed):
+            return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {sleep_limit(allowed):g} s {step}")
         if self._loading:
             return None
         if self._cpu - self.setup_seconds > (whole := limits.match_time * self._thousands):
             return Fault(FaultKind.TIMEOUT, f"took more than {whole:g} s of CPU time in one match")
-        if self._slept > (whole := _SLEEPS_IN_A_MATCH * backstop(allowed) * self._thousands):
+        if self._slept > (whole := _SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
             return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {whole:g} s in one match")
         return None
 

@@ -4,7 +4,7 @@ from time import perf_counter
 
 from arena.games.messages import RefereeSide
 from arena.referee.player import GARBLED, Player
-from arena.referee.trusted import TrustedPlayer
+from arena.referee.trusted_player import TrustedPlayer
 
 
 def play_matches(matches: RefereeSide, a: Player, b: Player) -> None:

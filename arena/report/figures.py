@@ -13,7 +13,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from arena.report.lettering import Lettering
+from arena.report.plot_labels import PlotLabels
 
 MOST_NUMBERED = 20
 MOST_NAMED = 50
@@ -35,7 +35,7 @@ class NotebookFigure(Figure):
         return picture.getvalue()
 
 
-def standings(table: pd.DataFrame, names: Lettering) -> Figure:
+def standings(table: pd.DataFrame, names: PlotLabels) -> Figure:
     """Each bot's mean score with its 95% interval, in the order of the standings."""
     if not table["played"].any():
         return _nothing("No match has been played yet")
@@ -56,7 +56,7 @@ def standings(table: pd.DataFrame, names: Lettering) -> Figure:
     return figure
 
 
-def crosstable(means: pd.DataFrame, names: Lettering, forfeited: pd.DataFrame) -> Figure:
+def crosstable(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame) -> Figure:
     """A heat map of each row's mean score against each column. `forfeited` marks cells with a dagger."""
     if means.isna().all(axis=None):
         return _nothing("No match has been played yet")
@@ -101,7 +101,7 @@ def only_full_row(means: pd.DataFrame) -> str | None:
     return str(met.idxmax()) if len(means) > 2 and met.sum() == 2 * met.max() == 2 * (len(means) - 1) else None
 
 
-def _gauntlet(means: pd.DataFrame, challenger: str, names: Lettering, forfeited: pd.DataFrame) -> Figure:
+def _gauntlet(means: pd.DataFrame, challenger: str, names: PlotLabels, forfeited: pd.DataFrame) -> Figure:
     """One row is all that a gauntlet fills, and bars show it better."""
     scores = means.loc[[challenger]].iloc[0].dropna()
     marks = forfeited.loc[[challenger]].iloc[0]
@@ -118,7 +118,7 @@ def _gauntlet(means: pd.DataFrame, challenger: str, names: Lettering, forfeited:
     return figure
 
 
-def score_by_round(curves: pd.DataFrame, names: Lettering, narrow: bool = False) -> Figure:
+def score_by_round(curves: pd.DataFrame, names: PlotLabels, narrow: bool = False) -> Figure:
     """Each bot's mean running score. In a large field the leaders and the last are named."""
     if curves.empty:
         return _nothing("No round has been played yet")
@@ -130,7 +130,7 @@ def score_by_round(curves: pd.DataFrame, names: Lettering, narrow: bool = False)
     return figure
 
 
-def evolution(shares: pd.DataFrame, names: Lettering, narrow: bool = False) -> Figure:
+def evolution(shares: pd.DataFrame, names: PlotLabels, narrow: bool = False) -> Figure:
     """Each bot's share of the population. In a large field, those that grew largest are named."""
     if shares.empty:
         return _nothing("Evolution needs every pair of bots to have met")
@@ -141,7 +141,7 @@ def evolution(shares: pd.DataFrame, names: Lettering, narrow: bool = False) -> F
     return figure
 
 
-def _lines(table: pd.DataFrame, named: Sequence[str], names: Lettering, narrow: bool) -> tuple[Figure, Axes]:
+def _lines(table: pd.DataFrame, named: Sequence[str], names: PlotLabels, narrow: bool) -> tuple[Figure, Axes]:
     """A `narrow` figure suits a phone, and has its legend underneath."""
     columns = 2 if all(len(names.label(bot)) <= 16 for bot in named) else 1
     figure, axes = _blank(4.2, 3.3 + 0.22 * len(named) / columns) if narrow else _blank(10, 4.2)

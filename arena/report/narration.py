@@ -2,7 +2,7 @@
 
 from arena.games import Game
 from arena.records import Match
-from arena.text import inert
+from arena.text import printable
 
 MOST_ROUNDS_IN_A_PAGE = 2000
 
@@ -13,4 +13,4 @@ Row = tuple[str, str, int, str]
 def narrate(game: Game, match: Match, swapped: bool = False, most: int | None = None) -> list[Row]:
     """Each round's two moves, outcome and sentence; `swapped` puts the second bot first."""
     rounds = (played.swapped() if swapped else played for played in game.unpack(match.moves)[:most])
-    return [(inert(r.a), inert(r.b), r.outcome, inert(game.tell(r.a, r.b, r.deal))) for r in rounds]
+    return [(printable(r.a), printable(r.b), r.outcome, printable(game.tell(r.a, r.b, r.deal))) for r in rounds]

@@ -4,7 +4,7 @@ from typing import Any
 
 import jinja2
 
-from arena.text import count, inert
+from arena.text import count, printable
 
 
 def environment(package: str, **filters: Any) -> jinja2.Environment:
@@ -13,7 +13,7 @@ def environment(package: str, **filters: Any) -> jinja2.Environment:
         loader=jinja2.PackageLoader(package), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True,
         lstrip_blocks=True, auto_reload=False,
     )  # fmt: skip
-    templates.filters |= {"counted": count, "inert": inert, "figure": figure, **filters}
+    templates.filters |= {"counted": count, "printable": printable, "figure": figure, **filters}
     return templates
 
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.text import inert
+from arena.text import printable
 
 _WIDTH_OF_A_FILE = 160
 _PRINTED_LINES = 15
@@ -21,7 +21,7 @@ def console(errors: bool = False) -> Console:
 
 def say(text: str = "", style: str = "", errors: bool = False) -> None:
     """Print one line, left to the terminal to wrap so that commands and paths can be copied."""
-    console(errors).print(Text(inert(text), style), soft_wrap=True)
+    console(errors).print(Text(printable(text), style), soft_wrap=True)
 
 
 def warn(text: str) -> None:
@@ -45,7 +45,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]], words: 
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, heading in enumerate(headings):
         wordy = position in words
-        grid.add_column(Text(inert(heading)), justify="left" if wordy else "right", no_wrap=not wordy, overflow="fold")
+        grid.add_column(
+            Text(printable(heading)), justify="left" if wordy else "right", no_wrap=not wordy, overflow="fold"
+        )
     for row in rows:
-        grid.add_row(*(cell if isinstance(cell, Text) else Text(inert(cell)) for cell in row))
+        grid.add_row(*(cell if isinstance(cell, Text) else Text(printable(cell)) for cell in row))
     console().print(grid)

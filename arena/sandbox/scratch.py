@@ -31,13 +31,13 @@ def remove(folder: str) -> None:
         while entries := list(os.scandir(folder)):
             for entry in entries:
                 if entry.is_dir(follow_symlinks=False):
-                    _dissolve(entry.path, folder)
+                    _flatten_folder(entry.path, folder)
                 else:
                     os.unlink(entry.path)
         os.rmdir(folder)
 
 
-def _dissolve(inner: str, folder: str) -> None:
+def _flatten_folder(inner: str, folder: str) -> None:
     """Move what an inner folder holds up to the top, which keeps every path short."""
     os.chmod(inner, 0o700)
     for entry in list(os.scandir(inner)):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from arena.records import Chart, Event, Pairing
+from arena.records import Event, Pairing, StagePairings
 from arena.schedules.gauntlet import Gauntlet
+from arena.schedules.interface import Schedule, pairings_in
 from arena.schedules.knockout import Knockout
 from arena.schedules.round_robin import RoundRobin
-from arena.schedules.schedule import Schedule, pairings_in
 from arena.schedules.swiss import Swiss
 
 SCHEDULES: dict[str, Schedule] = {
@@ -25,7 +25,7 @@ def fixture_count(events: Iterable[Event]) -> int:
     return sum(schedule_of(event).fixtures(event) for event in events)
 
 
-def pairings(event: Event, chart: Chart) -> Iterator[Pairing]:
+def pairings(event: Event, chart: StagePairings) -> Iterator[Pairing]:
     """Every pairing that is known so far, stage by stage."""
     for stage in schedule_of(event).stages(event, chart):
         yield from pairings_in(stage)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from arena.records import Bout, Chart, Event, Stage
-from arena.schedules.schedule import Schedule, pairing
+from arena.records import Bout, Event, Stage, StagePairings
+from arena.schedules.interface import Schedule, pairing
 from arena.schedules.tally import Outcomes, Tally
 
 
@@ -22,7 +22,7 @@ class Knockout(Schedule):
         field = set(event.field)
         return tuple(bot for bot in leaders if bot in field)[: event.top]
 
-    def next_stage(self, event: Event, chart: Chart, outcomes: Outcomes) -> Stage:
+    def next_stage(self, event: Event, chart: StagePairings, outcomes: Outcomes) -> Stage:
         if not chart.stages:
             return _first_stage(chart.order)
         seeds = {bot: place for place, bot in enumerate(chart.order)}
@@ -45,7 +45,7 @@ class Knockout(Schedule):
             "wins more matches goes through; then the one with the better score; then the higher seed."
         )
 
-    def _merit(self, event: Event, chart: Chart, outcomes: Outcomes) -> Callable[[Tally], tuple[float, ...]]:
+    def _merit(self, event: Event, chart: StagePairings, outcomes: Outcomes) -> Callable[[Tally], tuple[float, ...]]:
         passed = {self.through(bout, outcomes): n for n, stage in enumerate(chart.stages, 1) for bout in stage}
         return lambda line: (passed.get(line.bot, 0),)
 

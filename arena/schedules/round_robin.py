@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from arena.records import Chart, Event, Stage
-from arena.schedules.schedule import Schedule
+from arena.records import Event, Stage, StagePairings
+from arena.schedules.interface import Schedule
 
 
 class RoundRobin(Schedule):
     def fixtures(self, event: Event) -> int:
         return len(event.field) * (len(event.field) - 1) // 2
 
-    def stages(self, event: Event, chart: Chart) -> Iterator[Stage]:
+    def stages(self, event: Event, chart: StagePairings) -> Iterator[Stage]:
         """The circle method: in each stage every bot plays once, but for one who rests if the field is odd."""
         circle: list[str | None] = [*sorted(event.field), *[None] * (len(event.field) % 2)]
         for _ in circle[1:]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from arena.records import Chart, Event, Stage
-from arena.schedules.schedule import Schedule, pairing
+from arena.records import Event, Stage, StagePairings
+from arena.schedules.interface import Schedule, pairing
 from arena.schedules.tally import Outcomes, Tally
 
 
@@ -23,7 +23,7 @@ class Swiss(Schedule):
     def entry_order(self, event: Event, leaders: Sequence[str], lot: Callable[[str], bytes]) -> tuple[str, ...]:
         return tuple(sorted(event.field, key=lot))
 
-    def next_stage(self, event: Event, chart: Chart, outcomes: Outcomes) -> Stage:
+    def next_stage(self, event: Event, chart: StagePairings, outcomes: Outcomes) -> Stage:
         if len(chart.stages) == stage_count(event):
             return ()
         lines = {line.bot: line for line in self.table(event, chart, outcomes)}
@@ -43,7 +43,7 @@ class Swiss(Schedule):
         """Draws are common here, so a bye worth a win would lift the weakest bots, who get the byes, to the top."""
         return event.ranking.draw * event.repetitions
 
-    def _merit(self, event: Event, chart: Chart, outcomes: Outcomes) -> Callable[[Tally], tuple[float, ...]]:
+    def _merit(self, event: Event, chart: StagePairings, outcomes: Outcomes) -> Callable[[Tally], tuple[float, ...]]:
         if event.ranking.by == "points":
             return lambda line: (line.points, line.opponents_points, line.mean_score)
         return lambda line: (line.mean_score, line.opponents_points, line.points)

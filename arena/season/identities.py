@@ -4,16 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from arena.season.night import Entry, Night
+from arena.season.night import NightEntry, SeasonNight
 
 
 @dataclass(eq=False)
 class Competitor:
-    entries: dict[int, Entry] = field(default_factory=dict)
+    entries: dict[int, NightEntry] = field(default_factory=dict)
     """By the night's position in the season."""
 
     @property
-    def latest(self) -> Entry:
+    def latest(self) -> NightEntry:
         return self.entries[max(self.entries)]
 
     @property
@@ -22,14 +22,14 @@ class Competitor:
         return next(filter(None, ids), "")
 
 
-def roll(nights: Sequence[Night]) -> list[Competitor]:
+def find_competitors(nights: Sequence[SeasonNight]) -> list[Competitor]:
     """Everyone who entered, house bots included. Of a student's several bots on one night, the best placed is kept."""
     entries = [(at, entry) for at, night in enumerate(nights) for entry in night.entries]
     by_id: dict[str, Competitor] = {}
     by_name: dict[tuple[str, bool], list[Competitor]] = defaultdict(list)
     present = {(at, entry.student_id) for at, entry in entries}
 
-    def namesake(at: int, entry: Entry) -> Competitor:
+    def namesake(at: int, entry: NightEntry) -> Competitor:
         """The one person known by this name who isn't otherwise here tonight, or else someone new."""
         known = by_name[entry.name, entry.house]
         free = [c for c in known if at not in c.entries and not (c.student_id and (at, c.student_id) in present)]
@@ -50,7 +50,7 @@ def roll(nights: Sequence[Night]) -> list[Competitor]:
     return list(dict.fromkeys(competitor for known in by_name.values() for competitor in known))
 
 
-def _from_moodle(entry: Entry) -> bool:
+def _from_moodle(entry: NightEntry) -> bool:
     """Moodle numbers its students afresh for each assignment, so its IDs don't last."""
     return "_assignsubmission_" in entry.source
 

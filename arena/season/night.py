@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from arena.analysis import standings
-from arena.analysis.fixtures import Fixtures
+from arena.analysis.event_scores import EventScores
 from arena.analysis.results import Results
 from arena.records import Entrant, Rejection
 
 
 @dataclass(frozen=True)
-class Entry:
+class NightEntry:
     """One bot on one night."""
 
     name: str
@@ -24,13 +24,13 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Night:
-    entries: tuple[Entry, ...]
+class SeasonNight:
+    entries: tuple[NightEntry, ...]
     """Best first, and those that didn't play last."""
-    fixtures: Fixtures
+    fixtures: EventScores
 
     @classmethod
-    def of(cls, results: Results, event: str | None) -> "Night":
+    def of(cls, results: Results, event: str | None) -> "SeasonNight":
         own = results.event(results.events[0] if event is None else event)
         finishes, sat_out = _finishes(results, own), dict(own._event.absent)
         tournament = results._tournament
@@ -40,13 +40,15 @@ class Night:
         return cls(tuple(entries), own._fixtures)
 
     @property
-    def contenders(self) -> list[Entry]:
+    def contenders(self) -> list[NightEntry]:
         """The students or, on a night with none, the house bots."""
         return [entry for entry in self.entries if not entry.house] or list(self.entries)
 
 
-def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None, rejected: bool) -> Entry:
-    return Entry(bot.name, bot.origin.student_id, bot.origin.place, digest, finish, rejected, bool(bot.origin.plugin))
+def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None, rejected: bool) -> NightEntry:
+    return NightEntry(
+        bot.name, bot.origin.student_id, bot.origin.place, digest, finish, rejected, bool(bot.origin.plugin)
+    )
 
 
 def _finishes(results: Results, own: Results) -> dict[str, tuple[int, int]]:

@@ -8,10 +8,10 @@ from rich.cells import cell_len
 
 from arena.errors import InputError
 from arena.files import write_atomically
-from arena.report.spreadsheets import to_csv
+from arena.report.csv_files import to_csv
 from arena.report.terminal import console, say, table
 from arena.season.standings import FIRST, HISTORY, LAST, MISSED, NOT_JOINED, PLAYED, REJECTED, STANDINGS, Season
-from arena.text import count, inert
+from arena.text import count, printable
 
 FILES = {"season.csv": STANDINGS, "history.csv": HISTORY}
 _MARKS = {MISSED: "-", REJECTED: "x", NOT_JOINED: "."}
@@ -67,7 +67,7 @@ def _whole(values: pd.Series) -> list[str]:
 
 
 def _width(heading: str, cells: list[str]) -> int:
-    return min(_WIDEST_NAME, max(cell_len(inert(text)) for text in (heading, *cells))) + 2
+    return min(_WIDEST_NAME, max(cell_len(printable(text)) for text in (heading, *cells))) + 2
 
 
 def check_room(folder: Path) -> None:

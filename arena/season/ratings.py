@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arena.analysis.fixtures import Fixtures
-from arena.analysis.rating import AVERAGE, POINTS_PER_LOGIT, PRIOR_SPREAD, between_bots, deviance, fit
+from arena.analysis.event_scores import EventScores
+from arena.analysis.ratings import AVERAGE, POINTS_PER_LOGIT, PRIOR_SPREAD, between_bots, deviance, fit
 
 DRIFT = 30 / POINTS_PER_LOGIT
 """How far an unchanged bot's strength may move between nights, since its opponents change."""
@@ -18,7 +18,7 @@ REWRITE = 300 / POINTS_PER_LOGIT
 
 
 @dataclass(frozen=True)
-class Belief:
+class RatingEstimate:
     """What is known of one bot's strength, in logits. The default is a newcomer's."""
 
     strength: float = 0.0
@@ -26,7 +26,7 @@ class Belief:
     error: float = PRIOR_SPREAD
     """The standard error to report, which also allows for results that no single scale explains."""
 
-    def later(self, rewritten: bool) -> "Belief":
+    def later(self, rewritten: bool) -> "RatingEstimate":
         return replace(self, variance=self.variance + (REWRITE if rewritten else DRIFT) ** 2)
 
     @property
@@ -35,7 +35,7 @@ class Belief:
         return tuple(round(AVERAGE + POINTS_PER_LOGIT * (self.strength + z * self.error)) for z in (0, -1.96, 1.96))
 
 
-def updated(beliefs: Sequence[Belief], fixtures: Fixtures) -> list[Belief]:
+def update_ratings(beliefs: Sequence[RatingEstimate], fixtures: EventScores) -> list[RatingEstimate]:
     """The beliefs about `fixtures.bots` after their matches. Errors are relative to the average of these bots."""
     before, prior = np.array([b.strength for b in beliefs]), np.diag([1 / b.variance for b in beliefs])
     strengths, spread = fit(fixtures, before, prior)
@@ -47,4 +47,4 @@ def updated(beliefs: Sequence[Belief], fixtures: Fixtures) -> list[Belief]:
     variances, squared_errors = (((centred @ (k * evidence + prior)) * centred).sum(axis=1) for k in (1.0, misfit))
     # The next night takes these as independent, so give back the share of the variance that centring took.
     variances *= len(beliefs) / max(len(beliefs) - 1, 1)
-    return [Belief(*map(float, row)) for row in zip(strengths, variances, np.sqrt(squared_errors), strict=True)]
+    return [RatingEstimate(*map(float, row)) for row in zip(strengths, variances, np.sqrt(squared_errors), strict=True)]

@@ -10,9 +10,9 @@ import pandas as pd
 
 from arena.analysis.results import Results
 from arena.errors import InputError
-from arena.season.identities import Competitor, names, roll
-from arena.season.night import Night
-from arena.season.ratings import Belief, updated
+from arena.season.identities import Competitor, find_competitors, names
+from arena.season.night import SeasonNight
+from arena.season.ratings import RatingEstimate, update_ratings
 
 FIRST, LAST = 100, 10
 """The default points for a night's winner and its last place. Those between are evenly spaced."""
@@ -48,7 +48,7 @@ def season(
     """Combine finished tournaments, given by name in the order that they were played."""
     check(best, points)
     played = [_night(name, results, event) for name, results in nights.items()]
-    everyone = roll(played)
+    everyone = find_competitors(played)
     placings = [_placings(at, night, everyone, points) for at, night in enumerate(played)]
     beliefs = _beliefs(played, everyone)
     competitors = [c for c in everyone if not c.latest.house or any(c in placed for placed in placings)]
@@ -89,17 +89,17 @@ def check(best: int | None, points: Sequence[float] | None) -> None:
             raise InputError(f"points gives place {place + 1} more than place {place}; list first place first")
 
 
-def _night(name: str, results: Results, event: str | None) -> Night:
+def _night(name: str, results: Results, event: str | None) -> SeasonNight:
     if not results.finished:
         raise InputError(f"{name} is unfinished; resume it, or leave it out of the season")
     try:
-        return Night.of(results, event)
+        return SeasonNight.of(results, event)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
 def _placings(
-    at: int, night: Night, everyone: Sequence[Competitor], points: Sequence[float] | None
+    at: int, night: SeasonNight, everyone: Sequence[Competitor], points: Sequence[float] | None
 ) -> dict[Competitor, _Placing]:
     """Those who finished level share the best of their places, and the mean of their points."""
     owners = {c.entries[at]: c for c in everyone if at in c.entries}
@@ -122,16 +122,18 @@ def _status(competitor: Competitor, at: int) -> str:
     return PLAYED if entry.finish else REJECTED if entry.rejected else MISSED
 
 
-def _beliefs(nights: Sequence[Night], everyone: Sequence[Competitor]) -> list[dict[Competitor, Belief]]:
+def _beliefs(nights: Sequence[SeasonNight], everyone: Sequence[Competitor]) -> list[dict[Competitor, RatingEstimate]]:
     """What is believed after each night of all who have played by then."""
-    after: list[dict[Competitor, Belief]] = []
-    known: dict[Competitor, Belief] = {}
+    after: list[dict[Competitor, RatingEstimate]] = []
+    known: dict[Competitor, RatingEstimate] = {}
     digests: dict[Competitor, str] = {}
     for at, night in enumerate(nights):
         owners = {c.entries[at].name: c for c in everyone if at in c.entries and c.entries[at].finish}
         priors = {name: known[c].later(c.entries[at].digest != digests[c]) for name, c in owners.items() if c in known}
         bots = night.fixtures.bots
-        tonight = dict(zip(bots, updated([priors.get(bot, Belief()) for bot in bots], night.fixtures), strict=True))
+        tonight = dict(
+            zip(bots, update_ratings([priors.get(bot, RatingEstimate()) for bot in bots], night.fixtures), strict=True)
+        )
         known = known | {c: tonight[name] for name, c in owners.items()}
         digests |= {c: c.entries[at].digest for c in owners.values()}
         after.append(known)

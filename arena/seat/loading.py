@@ -17,9 +17,9 @@ from typing import Any
 from arena.formats import CONVENTIONS, Bot, Copy
 from arena.games.messages import BotSide
 from arena.records import Fault, Program
-from arena.seat.blame import fault_of
-from arena.seat.generators import private_random
-from arena.seat.wire import Seating, Started
+from arena.seat.fault_messages import fault_of
+from arena.seat.protocol import SeatJob, Started
+from arena.seat.random_seeding import private_random
 
 MODULE = "__bot__"
 
@@ -54,32 +54,32 @@ class LoadedBot:
     bot_side: BotSide
     """What answers the referee's requests, once the bot has started."""
 
-    def __init__(self, seating: Seating, path: str) -> None:
-        self._seating = seating
+    def __init__(self, job: SeatJob, path: str) -> None:
+        self._job = job
         self._path = path
         self._entry = ""
         self._code: dict[str, bytes] = {}
         # An installed house bot may have changed since this one was frozen, so its modules come from the frozen files.
-        frozen = seating.program.files if seating.program.package.startswith("arena_house") else ()
+        frozen = job.program.files if job.program.package.startswith("arena_house") else ()
         self._modules = {name.removesuffix(".py").replace("/", "."): name for name, _ in frozen}
 
     def start(self) -> Started:
         """Load a copy for each match. Bots' errors pass through."""
-        copies = [self._new_copy(seed) for seed in self._seating.seeds]
+        copies = [self._new_copy(seed) for seed in self._job.seeds]
         first, _ = copies[0]
         self._entry = first.entry
-        if (rules := self._seating.rules) and (function := rules.game.function) in first.functions:
-            self.bot_side = self._seating.bot_side(rules, [(bot.functions[function], rng) for bot, rng in copies])
+        if (rules := self._job.rules) and (function := rules.game.function) in first.functions:
+            self.bot_side = self._job.bot_side(rules, [(bot.functions[function], rng) for bot, rng in copies])
         return Started(tuple(first.functions), first.entry)
 
     def fault(self, error: BaseException) -> Fault:
         """The fault for an error out of `start` or `bot_side`."""
-        rules = self._seating.rules
-        return fault_of(error, self._seating.program, self._path, self._entry, rules.game.function if rules else "")
+        rules = self._job.rules
+        return fault_of(error, self._job.program, self._path, self._entry, rules.game.function if rules else "")
 
     def _new_copy(self, seed: int) -> tuple[Bot, Random]:
         """A fresh copy, and the generator for its view."""
-        program, rules = self._seating.program, self._seating.rules
+        program, rules = self._job.program, self._job.rules
         rng = Random(seed)
         module = sys.modules[MODULE] = ModuleType(MODULE)
         module.__file__ = self._path
@@ -96,19 +96,19 @@ class LoadedBot:
             params={} if program.params == "{}" else json.loads(program.params),
             game=rules.game if rules else None,
             rounds=rules.rounds if rules else 0,
-            move_time=self._seating.limits.move_time,
+            move_time=self._job.limits.move_time,
         )
         return CONVENTIONS[program.convention].start(copy), rng
 
     def _compile(self, name: str) -> CodeType:
         """Python tunes code to the globals that it last ran with, so each copy gets code of its own."""
-        program = self._seating.program
+        program = self._job.program
         path = self._path if name == program.main else self._path.removesuffix(program.main) + name
         if name not in self._code:
             text = (source := dict(program.files)[name]).decode()
             # With no modification time, tracebacks and debuggers take these lines over any file's.
             linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
-            self._code[name] = (name == program.main and self._seating.code) or compiled(source, path)
+            self._code[name] = (name == program.main and self._job.code) or compiled(source, path)
         code: CodeType = marshal.loads(self._code[name])
         return code
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NoReturn
 
 from arena.formats import BotError
 from arena.records import Limits
-from arena.seat import wire
-from arena.seat.generators import seed_process
+from arena.seat import protocol
 from arena.seat.loading import LoadedBot, brings_files, import_libraries, lay_out
+from arena.seat.random_seeding import seed_process
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -27,7 +27,7 @@ class _Prints(io.RawIOBase):
     name = "<stdout>"
 
     def __init__(self) -> None:
-        self._room = wire.MOST_PRINTED
+        self._room = protocol.MOST_PRINTED
 
     def write(self, data: "ReadableBuffer", /) -> int:
         view = memoryview(data)
@@ -55,24 +55,24 @@ def serve(requests: int, replies: int, scratch: str, confine: Confine) -> NoRetu
 
 def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: Callable[[int], NoReturn]) -> None:
     read, write = os.read, os.write
-    (size,) = wire.LENGTH.unpack(_read_all(requests, wire.LENGTH.size))
-    seating: wire.Seating = pickle.loads(_read_all(requests, size))
-    program = seating.program
+    (size,) = protocol.LENGTH.unpack(_read_all(requests, protocol.LENGTH.size))
+    job: protocol.SeatJob = pickle.loads(_read_all(requests, size))
+    program = job.program
     import_libraries((*program.libraries, *filter(None, [program.package])))
     os.chdir(scratch)
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
-    confine(scratch, program.package, seating.limits)
-    _prepare(seating, leave)
-    bot = LoadedBot(seating, program.main if seating.code else os.path.join(scratch, program.main))
+    confine(scratch, program.package, job.limits)
+    _prepare(job, leave)
+    bot = LoadedBot(job, program.main if job.code else os.path.join(scratch, program.main))
     # From this report on, whatever goes wrong is the bot's doing.
-    write(replies, wire.report({}))
+    write(replies, protocol.report({}))
     _read_all(requests, 1)
     try:
         if brings_files(program):
             sys.path[:0] = folders = lay_out(program, scratch)
             os.chdir(folders[0])
-        write(replies, wire.report_of(bot.start()))
-        if seating.rules is None:
+        write(replies, protocol.report_of(bot.start()))
+        if job.rules is None:
             return
         side = bot.bot_side
         answer, size = side.answer, side.request_size
@@ -83,25 +83,25 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     except BaseException as error:
         if isinstance(error, MemoryError):
             _RESERVE.clear()
-        write(replies, wire.report_of(bot.fault(error)))
+        write(replies, protocol.report_of(bot.fault(error)))
 
 
 _RESERVE = [bytes(4 << 20)]
 """Untouched address space, given back so that a bot that has run out of memory can still be reported."""
 
 
-def _prepare(seating: wire.Seating, leave: Callable[[int], NoReturn]) -> None:
-    def leave_a_trace(status: int) -> NoReturn:
+def _prepare(job: protocol.SeatJob, leave: Callable[[int], NoReturn]) -> None:
+    def exit_with_traceback(status: int) -> NoReturn:
         faulthandler.dump_traceback(2, all_threads=False)
         leave(status)
 
     # A crash, or the referee's signal to stop, writes the bot's current line to the log.
     faulthandler.enable(2, all_threads=False)
-    vars(os)["_exit"] = leave_a_trace
+    vars(os)["_exit"] = exit_with_traceback
     sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(), "utf-8", "replace", write_through=True)
     sys.breakpointhook = _no_debugger
-    sys.argv = [seating.program.main]
-    seed_process(seating.seeds[0] + 1)
+    sys.argv = [job.program.main]
+    seed_process(job.seeds[0] + 1)
 
 
 def _no_debugger(*arguments: object, **keywords: object) -> NoReturn:

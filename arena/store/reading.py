@@ -10,7 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.records import Chart, Conduct, Entrant, Fault, FaultKind, Match, Notice, Origin, Rejection, Tournament
+from arena.records import (
+    BotReport,
+    Entrant,
+    Fault,
+    FaultKind,
+    Match,
+    Notice,
+    Origin,
+    Rejection,
+    StagePairings,
+    Tournament,
+)
 from arena.store.database import is_empty
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
 from arena.store.serialisation import load_chart, load_event, load_limits, load_program
@@ -81,10 +92,10 @@ class Reader:
         """When the run began, in ISO form."""
         return str(self._rows("SELECT started FROM tournament")[0][0])
 
-    def chart(self, event: str) -> Chart:
+    def chart(self, event: str) -> StagePairings:
         """Empty until a Swiss or knockout begins, and for any other event."""
         rows = self._rows("SELECT chart FROM charts WHERE event = ?", (event,))
-        return load_chart(rows[0][0]) if rows else Chart()
+        return load_chart(rows[0][0]) if rows else StagePairings()
 
     def fixture_count(self) -> int:
         """How many have been played. They are numbered from 1 in that order."""
@@ -128,7 +139,7 @@ class Reader:
             rows = self._rows(f"SELECT m.* FROM fixtures JOIN faults m ON m.fixture = id {where}", wanted)
         faults = {(r, side): Fault(FaultKind(kind), *rest) for _, r, side, kind, *rest in rows}
         return [
-            Match(r, rounds, score, verdict, moves or b"", *map(Conduct, (faults.get((r, s)) for s in "ab"), seconds))
+            Match(r, rounds, score, verdict, moves or b"", *map(BotReport, (faults.get((r, s)) for s in "ab"), seconds))
             for r, rounds, score, verdict, moves, *seconds in found
         ]
 

@@ -3,7 +3,7 @@
 import json
 
 from arena.games import MatchRules, from_record, to_record
-from arena.records import Chart, Event, Limits, Program, Ranking
+from arena.records import Event, Limits, Program, Ranking, StagePairings
 
 
 def dump_limits(limits: Limits) -> str:
@@ -72,10 +72,10 @@ def load_event(text: str) -> Event:
     )
 
 
-def dump_chart(chart: Chart) -> str:
+def dump_chart(chart: StagePairings) -> str:
     return json.dumps({"order": chart.order, "stages": chart.stages})
 
 
-def load_chart(text: str) -> Chart:
+def load_chart(text: str) -> StagePairings:
     stored = json.loads(text)
-    return Chart(tuple(stored["order"]), tuple(tuple(map(tuple, stage)) for stage in stored["stages"]))
+    return StagePairings(tuple(stored["order"]), tuple(tuple(map(tuple, stage)) for stage in stored["stages"]))

@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from arena.errors import ArenaError, InputError
-from arena.records import Chart, FixtureResult, Origin, Tournament
+from arena.records import FixtureResult, Origin, StagePairings, Tournament
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
 from arena.store.serialisation import dump_chart, dump_event, dump_limits, dump_program
 
@@ -58,7 +58,7 @@ class Writer:
             self._insert("rejections", [(r.name, r.reason, *_origin_row(r.origin)) for r in tournament.rejections])
             self._insert("notices", [(notice.text, notice.bot) for notice in tournament.notices])
 
-    def chart(self, event: str, chart: Chart) -> None:
+    def chart(self, event: str, chart: StagePairings) -> None:
         with self._transaction():
             self._db.execute("REPLACE INTO charts VALUES (?, ?)", (event, dump_chart(chart)))
 

@@ -9,11 +9,11 @@ from random import Random
 from arena.errors import InputError
 from arena.records import Entrant, Fixture, Match, Rejection, Tournament
 from arena.referee.fixture import play_fixture
-from arena.tournament.admission import admit
-from arena.tournament.files import TournamentFile
-from arena.tournament.planning import only_bot, propose
+from arena.tournament.entry_check import admit
+from arena.tournament.planning import find_one_bot, propose
 from arena.tournament.running import check_entries, fixture_of
 from arena.tournament.settings import Settings
+from arena.tournament.settings_files import TournamentFile
 from arena.tournament.workers import Workers
 
 _FIRST_BATCH, _LARGEST_BATCH = 10, 200
@@ -33,18 +33,18 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Contest:
+class ComparedBots:
     tournament: Tournament
     a: Entrant
     b: Entrant
     field: tuple[Entrant, ...]
 
 
-def prepare(a: object, b: object, flags: Settings, trusted: bool, workers: Workers) -> Contest:
+def prepare(a: object, b: object, flags: Settings, trusted: bool, workers: Workers) -> ComparedBots:
     """`flags.bots` is the field, which is empty for a contest head to head."""
     proposal = propose(TournamentFile(Path("compare"), Settings(game="rpsls", bots=[])), flags, trusted)
     taken, pair = {entrant.name for entrant in proposal.entrants}, []
-    for letter, entry in (("A", only_bot(a)), ("B", only_bot(b))):
+    for letter, entry in (("A", find_one_bot(a)), ("B", find_one_bot(b))):
         if isinstance(entry, Rejection):
             raise InputError(f"{entry.name} can't play: {entry.reason}")
         pair.append(replace(entry, name=f"{entry.name} ({letter})") if entry.name in taken else entry)
@@ -59,10 +59,10 @@ def prepare(a: object, b: object, flags: Settings, trusted: bool, workers: Worke
     field = tuple(e for e in proposal.entrants if e.name in tournament.events[0].field)
     if flags.bots and not field:
         raise InputError(f"none of the opponents can play {event.name}")
-    return Contest(tournament, pair[0], pair[1], field)
+    return ComparedBots(tournament, pair[0], pair[1], field)
 
 
-def batches(contest: Contest, most_matches: int, workers: Workers) -> Generator[list[Trial], None, None]:
+def batches(contest: ComparedBots, most_matches: int, workers: Workers) -> Generator[list[Trial], None, None]:
     """Ever larger batches. Each trial's opponent is drawn at random, which keeps the trials independent."""
     opponents = contest.field or (contest.b,)
     players = (contest.a, contest.b) if contest.field else (contest.a,)
@@ -87,15 +87,15 @@ def batches(contest: Contest, most_matches: int, workers: Workers) -> Generator[
         ]
 
 
-def faults(contest: Contest, trials: list[Trial]) -> Iterator[str]:
+def faults(contest: ComparedBots, trials: list[Trial]) -> Iterator[str]:
     for trial in trials:
         for player, match in zip((contest.a, contest.b), trial.matches, strict=False):
-            for name, conduct in ((player.name, match.a), (trial.opponent, match.b)):
-                if conduct.fault:
-                    yield f"{name}'s, in round {conduct.fault.round}: {conduct.fault.summary}"
+            for name, report in ((player.name, match.a), (trial.opponent, match.b)):
+                if report.fault:
+                    yield f"{name}'s, in round {report.fault.round}: {report.fault.summary}"
 
 
-def _fixture(contest: Contest, player: Entrant, opponent: Entrant, repetitions: range) -> Fixture:
+def _fixture(contest: ComparedBots, player: Entrant, opponent: Entrant, repetitions: range) -> Fixture:
     """The key leaves out the player's name, so that A and B meet the same luck."""
     nameless = fixture_of(contest.tournament, contest.tournament.events[0], replace(player, name=""), opponent)
     return replace(nameless, a=player, repetitions=repetitions)

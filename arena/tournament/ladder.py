@@ -7,7 +7,7 @@ from arena.errors import InputError
 from arena.games import Rung
 from arena.records import Entrant, Event, Fixture, FixtureResult, Tournament
 from arena.referee.fixture import play_fixture
-from arena.tournament.planning import only_bot
+from arena.tournament.planning import find_one_bot
 from arena.tournament.workers import Workers
 
 
@@ -33,7 +33,7 @@ def play_ladder(fixtures: Sequence[Fixture], workers: Workers) -> Generator[tupl
 
 def _installed_bot(tournament: Tournament, name: str) -> Entrant:
     """The tournament's frozen copy of an installed bot, if it has one. A student's bot of that name is not one."""
-    installed = only_bot(name)
+    installed = find_one_bot(name)
     if not isinstance(installed, Entrant):
         raise InputError(f'the opponent "{name}" can\'t play: {installed.reason}')
 

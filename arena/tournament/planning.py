@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from arena import plugins
-from arena.entrants.intake import Intake, Request
+from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.games import Game, MatchRules, check_option, with_options
 from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
 from arena.schedules import SCHEDULES
-from arena.text import inert, suggestion
-from arena.tournament.files import TournamentFile, find_game
+from arena.text import printable, suggestion
 from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Points, Settings, validated
+from arena.tournament.settings_files import TournamentFile, find_game
 
 DEFAULT_REPETITIONS = 10
 _FIXED_ONLY, _BEST_OF_ONLY = ("rounds", "draw_margin"), ("best_of", "max_replays")
@@ -52,7 +52,7 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: 
         # A gauntlet ranks no field, so it leaves nobody to qualify for a final.
         chosen = [(layers, game) for layers, game in chosen if layers.setter("bots") or not layers.get("seeding")]
     fields = [_field(layers, intake) for layers, _ in chosen]
-    entries, notices = intake.settle()
+    entries, notices = intake.name_entries()
     events: list[Event] = []
     for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
         # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
@@ -70,7 +70,7 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: 
         events.append(scheduled if challenger is None else _as_gauntlet(event, challenger, entries))
     overall = _Layers(given, shared)
     return Tournament(
-        name=inert(overall.get("name", file.path.stem)),
+        name=printable(overall.get("name", file.path.stem)),
         seed=overall.get("seed") or secrets.token_hex(16),
         limits=_limits(overall, trusted),
         events=tuple(events),
@@ -80,12 +80,12 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: 
     )
 
 
-def only_bot(bot: object) -> Entrant | Rejection:
+def find_one_bot(bot: object) -> Entrant | Rejection:
     """The one bot that a spec, function or class stands for; a dict gives it a name or params."""
     intake = Intake(plugins.discover().bots)
     entry = validated(BotEntry, bot if isinstance(bot, dict) else {"bot": bot})
-    intake.add(Request(entry.bot, entry.name or "", entry.params))
-    entries, _ = intake.settle()
+    intake.add(BotRequest(entry.bot, entry.name or "", entry.params))
+    entries, _ = intake.name_entries()
     if len(entries) != 1:
         raise InputError(f"{entry.bot} holds {len(entries)} bots; name one at a time")
     return entries[0]
@@ -122,7 +122,7 @@ def _with_options(game: Game, layers: _Layers, alone: bool) -> Game:
 
 
 def _event_names(events: list[tuple[_Layers, Game]]) -> list[str]:
-    names = [inert(layers.layers[1].settings.name or game.name) for layers, game in events]
+    names = [printable(layers.layers[1].settings.name or game.name) for layers, game in events]
     if twice := [name for name, times in Counter(names).items() if times > 1]:
         raise InputError(f'two events are called "{twice[0]}"; give each its own name = "..."')
     return names
@@ -146,7 +146,7 @@ def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None
     listed = layers.setter("bots") or _Layer(EventSettings(), Path())
     usual = [] if layers.get("seeding") else [BotEntry(bot="house")]
     entries = usual if listed.settings.bots is None else listed.settings.bots
-    field = [p for e in entries for p in intake.add(Request(e.bot, e.name or "", e.params, listed.base))]
+    field = [p for e in entries for p in intake.add(BotRequest(e.bot, e.name or "", e.params, listed.base))]
     layer = layers.setter("gauntlet", "schedule")
     if layer is None or layer.settings.gauntlet is None:
         return field, None
@@ -155,7 +155,7 @@ def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None
     challenger = layer.settings.gauntlet
     if isinstance(challenger, str) and intake.has_name(challenger, field):
         return field, challenger
-    found = intake.add(Request(challenger, base=layer.base))
+    found = intake.add(BotRequest(challenger, base=layer.base))
     if len(found) != 1:
         raise InputError(f'a gauntlet is run by one bot, and "{challenger}" is {len(found)}')
     return field + found, found[0]

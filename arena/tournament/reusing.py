@@ -9,7 +9,7 @@ from arena.records import Event, Fixture, FixtureResult, Limits, Tournament
 from arena.store import Reader
 
 
-class Earlier:
+class ReusedResults:
     """A folder, finished or not, that is only read."""
 
     def __init__(self, folder: Path) -> None:

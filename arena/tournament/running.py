@@ -18,15 +18,15 @@ from arena.records import Entrant, Event, Fixture, Tournament
 from arena.referee.fixture import check_entry, play_fixture
 from arena.schedules import fixture_count, pairings
 from arena.store import Reader, Writer
-from arena.tournament.admission import Check, admit
-from arena.tournament.charting import extended
+from arena.tournament.entry_check import Check, admit
+from arena.tournament.next_stage import with_next_stage
 from arena.tournament.resuming import holds_request, request_of
-from arena.tournament.reusing import Earlier
+from arena.tournament.reusing import ReusedResults
 from arena.tournament.workers import WorkerLost, Workers
 
 _ATTEMPTS = 3
 
-Announce = Callable[[Tournament, Path, int], None]
+OnStart = Callable[[Tournament, Path, int], None]
 """Told the tournament, its folder and how many fixtures were already played, as play begins."""
 
 
@@ -38,26 +38,28 @@ def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> 
 
 
 @contextmanager
-def played(
+def play_into_folder(
     proposal: Tournament,
     seeded: bool,
     out: Path | None,
     workers: Workers,
     progress: bool,
-    announce: Announce,
-    earlier: Earlier | None = None,
+    announce: OnStart,
+    earlier: ReusedResults | None = None,
 ) -> Iterator[Path]:
     """Play to the end and give the folder, which stays locked while the caller adds its own files."""
-    with begun(proposal, seeded, out, workers, progress) as writer:
+    with open_run(proposal, seeded, out, workers, progress) as writer:
         reader = Reader(writer.folder)
         tournament = replace(reader.tournament, limits=proposal.limits)
         announce(tournament, writer.folder, reader.fixture_count())
-        play_out(tournament, writer, workers, progress, earlier)
+        play_remaining(tournament, writer, workers, progress, earlier)
         yield writer.folder
 
 
 @contextmanager
-def begun(proposal: Tournament, seeded: bool, out: Path | None, workers: Workers, progress: bool) -> Iterator[Writer]:
+def open_run(
+    proposal: Tournament, seeded: bool, out: Path | None, workers: Workers, progress: bool
+) -> Iterator[Writer]:
     """Check the entries and record the tournament, unless the folder holds it already."""
     request = request_of(proposal, seeded)
     # Bad input is refused before a folder is made or touched.
@@ -76,8 +78,8 @@ def check_entries(proposal: Tournament, workers: Workers, progress: bool) -> dic
         return {entrants[at].name: check for at, check in bar}
 
 
-def play_out(
-    tournament: Tournament, writer: Writer, workers: Workers, progress: bool, earlier: Earlier | None = None
+def play_remaining(
+    tournament: Tournament, writer: Writer, workers: Workers, progress: bool, earlier: ReusedResults | None = None
 ) -> None:
     """Play every fixture that the folder lacks, an event at a time."""
     reader = Reader(writer.folder)
@@ -93,7 +95,7 @@ def play_out(
                 if earlier:
                     bar.update(writer.add(earlier.results(tournament, _unplayed(tournament, event, reader))))
                 _play_known(tournament, event, writer, workers, bar.update)
-                if (chart := extended(tournament, event, reader)) is None:
+                if (chart := with_next_stage(tournament, event, reader)) is None:
                     break
                 writer.chart(event.name, chart)
 

@@ -18,7 +18,7 @@ from arena.errors import ArenaError, InputError
 from arena.sandbox import scratch
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.interface import Sandbox, temporary_root
-from arena.tournament.pinning import take_a_core
+from arena.tournament.cpu_pinning import pin_to_core
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ class Workers:
             return_as="generator_unordered",
             batch_size=1,
             max_nbytes=None,
-            initializer=_become_worker,
+            initializer=_prepare_worker,
             initargs=(os.getpid(), os.path.basename(self._root), self.jobs),
         )
         try:
@@ -103,10 +103,10 @@ def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T
     return work(*arguments, _sandboxs[root])
 
 
-def _become_worker(parent: int, run: str, jobs: int) -> None:
+def _prepare_worker(parent: int, run: str, jobs: int) -> None:
     """Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    take_a_core(run, jobs)
+    pin_to_core(run, jobs)
     exit_with_parent(parent)
 
 

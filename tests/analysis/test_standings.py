@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.analysis.standings import crosstable, outcomes, standings
-from arena.records import Chart, Event, Ranking
+from arena.records import Event, Ranking, StagePairings
 
 COLUMNS = ["bot_a", "bot_b", "score", "verdict", "fault_a", "fault_b"]
 FAULT = st.sampled_from([None, None, None, "crash"])
@@ -19,7 +19,7 @@ def matches(draw):
 
 def table_of(rows, **ranking):
     event = Event("e", None, 1, Ranking(**ranking), tuple("abcd"))
-    return standings(event, Chart(), outcomes(pd.DataFrame(rows, columns=COLUMNS)))
+    return standings(event, StagePairings(), outcomes(pd.DataFrame(rows, columns=COLUMNS)))
 
 
 @given(st.lists(matches(), min_size=1, max_size=25))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from arena.entrants.intake import Intake, Request
+from arena.entrants.intake import BotRequest, Intake
 from arena.records import Entrant, Rejection
 
 
@@ -23,18 +23,18 @@ class Taken:
 
 @pytest.fixture
 def take():
-    def settle(*specs):
+    def name_entries(*specs):
         intake = Intake({})
         for spec in specs:
-            intake.add(Request(spec))
-        entries, notices = intake.settle()
+            intake.add(BotRequest(spec))
+        entries, notices = intake.name_entries()
         return Taken(
             {entry.name: entry for entry in entries if isinstance(entry, Entrant)},
             {entry.name: entry.reason for entry in entries if isinstance(entry, Rejection)},
             [notice.text for notice in notices],
         )
 
-    return settle
+    return name_entries
 
 
 @pytest.fixture

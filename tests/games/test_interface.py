@@ -10,9 +10,9 @@ from traces import matches_of
 import arena
 from arena.cli.replay import replay
 from arena.games import catalogue
-from arena.inperson import screen
-from arena.inperson.practice import practise
-from arena.report import page
+from arena.play import screen
+from arena.play.against_bot import play_against_bot
+from arena.report import html_page
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +37,7 @@ def test_a_new_game_is_played_in_the_sandbox_stored_replayed_and_reported(run, w
     printed = capsys.readouterr().out
     assert "9 tops 4" in printed
     assert "every round was the same" in printed
-    assert "9 tops 4" in page.render(results)
+    assert "9 tops 4" in html_page.render(results)
 
 
 def test_a_new_game_works_in_arena_testing():
@@ -50,7 +50,7 @@ def test_a_new_game_works_in_arena_testing():
 def test_a_person_can_play_a_new_game(monkeypatch, capsys):
     typed = iter(["12", "12", "11"])
     monkeypatch.setattr(screen, "_prompt", lambda prompt: next(typed, None))
-    practise("modest.py", "picks", {"best_of": 3}, "1")
+    play_against_bot("modest.py", "picks", {"best_of": 3}, "1")
     printed = capsys.readouterr().out
     assert "that number is gone" in printed
     assert "You win the match!" in printed

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.classlists.roster import read_roster
 from arena.cli.grades import grades
 from arena.errors import InputError
+from arena.grading.classlists.roster import read_roster
 from arena.grading.gradebooks import grade
-from arena.grading.ladder import graded_events
 from arena.grading.rubric import Rubric
+from arena.grading.thresholds import graded_events
 from arena.store import Reader
 
 PAPER = "def move(view):\n    return 'paper'\n"
@@ -93,14 +93,14 @@ def test_a_moodle_worksheet_saved_by_excel_is_scaled_to_its_maximum(night):
 def test_pairings_played_now_are_the_ones_that_the_tournament_would_have_played(write, monkeypatch):
     from arena.grading import gradebooks
 
-    scores, climb = [], gradebooks.climb
+    scores, play_opponents = [], gradebooks.play_opponents
 
     def watched(*arguments):
-        climbs = climb(*arguments)
-        scores.append((climbs.played, {bot: showings[0].score for bot, showings in climbs.showings.items()}))
+        climbs = play_opponents(*arguments)
+        scores.append((climbs.played, {bot: scores[0].score for bot, scores in climbs.scores.items()}))
         return climbs
 
-    monkeypatch.setattr(gradebooks, "climb", watched)
+    monkeypatch.setattr(gradebooks, "play_opponents", watched)
     dice = [write(f"{name}.py", "def move(view):\n    return view.rng.choice(view.gestures)") for name in ("al", "zo")]
     for house in ("frequency", "cycle"):
         folder = arena.run(bots=[*dice, house], **SMALL).folder

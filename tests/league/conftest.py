@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 from visitors import Server
 
 from arena.league.database import Database
-from arena.league.league import Arrangements, League
+from arena.league.league import League, ServerOptions
 from arena.league.web.app import build
 
 
@@ -19,7 +19,7 @@ from arena.league.web.app import build
 def league():
     Path("data").mkdir()
     (database := Database(Path("data"))).prepare()
-    return League(database, Arrangements("http://testserver"))
+    return League(database, ServerOptions("http://testserver"))
 
 
 @pytest.fixture

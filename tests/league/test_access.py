@@ -9,10 +9,10 @@ import pytest
 from fastapi.testclient import TestClient
 from visitors import Organiser, bearer
 
-from arena.league import checker, conductor
+from arena.league import night_runner, submission_checker
 from arena.league.database import Database
-from arena.league.league import Arrangements, League
-from arena.league.plans import Choices
+from arena.league.league import League, ServerOptions
+from arena.league.night_settings import NightChoices
 from arena.league.web import app, play
 from arena.tournament.workers import Workers
 
@@ -41,20 +41,20 @@ class Scene:
 
     def __init__(self, folder):
         (database := Database(folder)).prepare()
-        self.league = league = League(database, Arrangements("http://testserver"))
+        self.league = league = League(database, ServerOptions("http://testserver"))
         self.app = app.build(league)
         league.people.set_joining(True)
         league.set_policy(True, None)
-        league.arrange("", None, Choices("rpsls", 10, 2, "round-robin", 2).settings(), "")
+        league.arrange("", None, NightChoices("rpsls", 10, 2, "round-robin", 2).settings(), "")
         (_, self.ada), (_, self.bo) = league.people.enrol([("ID-77", "Ada Secret"), ("ID-88", "Bo")])
         league.submit(1, "secret-file.py", ADA.encode())
         league.submit(2, "bo.py", b"def move(view):\n    return 'spock'")
         with Workers(1) as workers:
             while version := league.versions.claim(1):
-                checker.check(database, version, workers)
+                submission_checker.check(database, version, workers)
         for step in (league.freeze, league.start):
             step()
-            conductor.conduct(database, 1)
+            night_runner.advance_night(database, 1)
         self.own_page = self.client().get(f"/s/{self.ada}").text
         league.open_next(carry_over=True)
         self.key = league.people.new_organiser()
@@ -169,5 +169,5 @@ def test_a_bot_cannot_read_the_leagues_data(league):
     for attempt in (f"open({str(folder / 'league.db')!r}, 'rb').read()", f"os.listdir({str(folder)!r})"):
         league.submit(1, "spy.py", spy.format(attempt).encode())
         with Workers(1) as workers:
-            checker.check(league.database, league.versions.claim(1), workers)
+            submission_checker.check(league.database, league.versions.claim(1), workers)
         assert "PermissionError" in league.versions.of(1)[0].summary

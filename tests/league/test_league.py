@@ -13,12 +13,12 @@ from visitors import Organiser, bearer
 
 import arena
 from arena import InputError
-from arena.league import checker, conductor
+from arena.league import night_runner, submission_checker
 from arena.league.database import LEAGUE_FORMAT, Database
-from arena.league.league import Arrangements, League
-from arena.league.live import Live
-from arena.league.plans import Choices
-from arena.league.versions import safe_filename
+from arena.league.league import League, ServerOptions
+from arena.league.live_results import LiveResults
+from arena.league.night_settings import NightChoices
+from arena.league.submissions import safe_filename
 from arena.season.web_rows import web_rows
 from arena.tournament.workers import Workers
 
@@ -39,13 +39,13 @@ def organiser(site, league):
 def check_all(league):
     with Workers(1) as workers:
         while version := league.versions.claim(1):
-            checker.check(league.database, version, workers)
+            submission_checker.check(league.database, version, workers)
 
 
 def take(league, step):
     check_all(league)
     step()
-    conductor.conduct(league.database, 1)
+    night_runner.advance_night(league.database, 1)
 
 
 def test_the_last_good_version_before_the_deadline_plays(site, league, organiser):
@@ -90,11 +90,11 @@ def test_the_seed_is_sealed_until_the_night_ends_and_then_repeats_it_in_arena_ru
 
 def test_the_live_table_counts_only_complete_stages_and_ranks_by_points_a_match(run):
     folder = run("constant", "copycat", "cycle", "frequency", "markov", rounds=100, trusted=True).folder
-    whole = [(line.bot, line.points) for line in Live(folder).progress(True).boards[0].lines]
+    whole = [(line.bot, line.points) for line in LiveResults(folder).progress(True).boards[0].lines]
     assert whole == list(arena.load(folder).standings[["bot", "points"]].itertuples(index=False))
     with closing(sqlite3.connect(folder / "arena.db")) as database, database:
         database.execute("DELETE FROM fixtures WHERE id > 5")
-    (board,) = Live(folder).progress(False).boards
+    (board,) = LiveResults(folder).progress(False).boards
     assert (board.stages, sorted(line.played for line in board.lines)) == (2, [2, 2, 4, 4, 4])
     rates = [line.points / line.played for line in board.lines]
     assert rates == sorted(rates, reverse=True)
@@ -162,7 +162,7 @@ def test_a_carried_bot_that_cannot_play_the_new_game_is_no_entry_rather_than_a_r
 def test_an_organisers_own_file_is_played_with_the_students_added(league, write):
     write("club/elements.txt", "fire melts ice\nice blocks water\nwater douses fire")
     file = write("club/night.toml", 'game = "elements.txt"\nrounds = 5\nrepetitions = 1\nschedule = "swiss"')
-    own = League(league.database, Arrangements(""), Path(file))
+    own = League(league.database, ServerOptions(""), Path(file))
     own.people.enrol([("1", "Ada"), ("2", "Bo")])
     for number, gesture in ((1, "fire"), (2, "ice")):
         own.submit(number, "bot.py", always(gesture).encode())
@@ -254,7 +254,7 @@ def test_a_mistaken_night_is_refused_and_changes_nothing(league, organiser, mist
 def test_a_deadline_is_read_by_the_machines_clock(league, organiser):
     organiser.post("/night", **SHORT, deadline="2031-02-03T18:30")
     assert time.localtime(league.nights.current().deadline)[:5] == (2031, 2, 3, 18, 30)
-    assert Choices.of(league.nights.current().settings) == Choices("rpsls", 10, 2, "round-robin", 2)
+    assert NightChoices.of(league.nights.current().settings) == NightChoices("rpsls", 10, 2, "round-robin", 2)
 
 
 @pytest.mark.parametrize("version", range(1, LEAGUE_FORMAT.version + 1))
@@ -262,14 +262,14 @@ def test_a_league_stored_in_any_released_format_opens_whole(version):
     """Each of these folders was written in that format, and is never regenerated."""
     shutil.copytree(Path(__file__).with_name(f"format-{version}"), "old")
     (database := Database(Path("old"))).prepare()
-    league = League(database, Arrangements(""))
+    league = League(database, ServerOptions(""))
     ada = league.people.holder_of("t" + "1" * 32)
     assert (ada.name, ada.student_id) == ("Ada", "001")
     assert (
         league.versions.content(league.versions.playing(league.nights.current())[ada.number])
         == always("paper").encode()
     )
-    assert league.told(league.nights.current())["events"][1]["standings"][0]["bot"] == "Ada"
+    assert league.public_night(league.nights.current())["events"][1]["standings"][0]["bot"] == "Ada"
 
 
 def test_a_league_in_a_newer_format_is_refused(league):

@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 from traces import eventually
 from visitors import Organiser, bearer
 
-from arena.league.league import Arrangements, League
-from arena.league.web import connections, rates
+from arena.league.league import League, ServerOptions
+from arena.league.web import connection_limits, rate_limits
 from arena.league.web.app import build
 
 BOT = {"source": "def move(view):\n    return 'rock'"}
@@ -24,7 +24,7 @@ def tokens(league):
 
 @pytest.fixture
 def still_clock(monkeypatch):
-    monkeypatch.setattr(rates, "time", type("Clock", (), {"monotonic": staticmethod(lambda: 0)}))
+    monkeypatch.setattr(rate_limits, "time", type("Clock", (), {"monotonic": staticmethod(lambda: 0)}))
 
 
 def test_an_upload_past_the_limit_is_refused_and_one_at_it_is_kept(site, tokens):
@@ -44,8 +44,8 @@ def test_only_five_versions_of_one_students_may_wait(site, tokens):
 
 @pytest.mark.usefixtures("still_clock")
 def test_a_flood_shuts_out_neither_a_classmate_at_that_address_nor_the_organiser(league, tokens, monkeypatch):
-    monkeypatch.setattr("arena.league.web.guards.STRANGERS", (1, 3))
-    monkeypatch.setattr("arena.league.web.guards.STUDENT", (1, 2))
+    monkeypatch.setattr("arena.league.web.request_guards.STRANGERS", (1, 3))
+    monkeypatch.setattr("arena.league.web.request_guards.STUDENT", (1, 2))
     app = build(league)
     organiser, site = Organiser(TestClient(app), f"/o/{league.people.new_organiser()}"), TestClient(app)
     assert [site.get("/").status_code for _ in range(3)] == [200, 200, 429]
@@ -55,14 +55,14 @@ def test_a_flood_shuts_out_neither_a_classmate_at_that_address_nor_the_organiser
 
 def test_an_allowance_refills_at_its_rate(monkeypatch):
     times = iter([0, 0, 0, 0.4, 0.5, 60, 60, 60])
-    monkeypatch.setattr(rates, "time", type("Clock", (), {"monotonic": staticmethod(lambda: next(times))}))
-    allowance = rates.Allowance(2, 2)
+    monkeypatch.setattr(rate_limits, "time", type("Clock", (), {"monotonic": staticmethod(lambda: next(times))}))
+    allowance = rate_limits.RateLimiter(2, 2)
     assert [allowance.spend("a") for _ in range(8)] == [True, True, False, False, True, True, True, False]
 
 
 def test_without_a_sandbox_nothing_is_taken_or_run_unless_the_organiser_accepts_it(league, tokens):
     for accepted, status in ((False, 503), (True, 201)):
-        unsafe = Arrangements("http://testserver", unprotected=["use the network"], accept_unprotected=accepted)
+        unsafe = ServerOptions("http://testserver", unprotected=["use the network"], accept_unprotected=accepted)
         site = TestClient(build(League(league.database, unsafe)), follow_redirects=False)
         assert site.post("/api/v1/versions", json=BOT, headers=bearer(tokens[0])).status_code == status
         assert len(league.versions.of(1)) == accepted
@@ -71,16 +71,18 @@ def test_without_a_sandbox_nothing_is_taken_or_run_unless_the_organiser_accepts_
 
 
 def test_a_loopback_server_answers_to_no_other_name(league):
-    site = TestClient(build(League(league.database, Arrangements("http://localhost", hosts=frozenset({"localhost"})))))
+    site = TestClient(build(League(league.database, ServerOptions("http://localhost", hosts=frozenset({"localhost"})))))
     hosts = ("localhost:8000", "localhost.example", "elsewhere.example")
     assert [site.get("/", headers={"Host": host}).status_code for host in hosts] == [200, 421, 421]
 
 
 @pytest.fixture
 def port(league, monkeypatch):
-    monkeypatch.setattr(connections, "MOST_FROM_AN_ADDRESS", 2)
-    monkeypatch.setattr(connections, "SECONDS_FOR_HEADERS", 1.5)
-    server = uvicorn.Server(uvicorn.Config(build(league), http=connections.Limited, ws="none", log_level="critical"))
+    monkeypatch.setattr(connection_limits, "MOST_FROM_AN_ADDRESS", 2)
+    monkeypatch.setattr(connection_limits, "SECONDS_FOR_HEADERS", 1.5)
+    server = uvicorn.Server(
+        uvicorn.Config(build(league), http=connection_limits.LimitedProtocol, ws="none", log_level="critical")
+    )
     with socket.create_server(("127.0.0.1", 0)) as listener:
         (thread := threading.Thread(target=asyncio.run, args=[server.serve([listener])])).start()
         assert eventually(lambda: server.started)

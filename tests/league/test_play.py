@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from arena.inperson.table import Table
-from arena.inperson.terms import public_game, terms_of
-from arena.league.web import play, play_lounge
-from arena.league.web.play_bots import Bench, house_bots
+from arena.league.web import play, play_tables
+from arena.league.web.play_bots import BotRunner, house_bots
+from arena.play.table import Table
+from arena.play.table_settings import public_game, settings_for
 from arena.records import Limits
-from arena.referee.sparring import StepwiseBot
+from arena.referee.stepwise_bot import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 
 JSON = {"accept": "application/json"}
@@ -38,7 +38,7 @@ class Player:
 def wait(site):
     """Move the lounge's clock on."""
     elapsed = []
-    site.app.state.lounge.now = lambda: sum(elapsed)
+    site.app.state.tables.now = lambda: sum(elapsed)
     return elapsed.append
 
 
@@ -80,14 +80,14 @@ def test_a_seat_opens_only_to_its_own_token(site, method, end):
     code = ada.invitation.rpartition("/")[2]
     bo = Player(site, ada.invitation)
     before = [ada.view["version"], bo.view["version"]]
-    for guess in (code, "t" + "0" * 32, *site.app.state.lounge._seats):
+    for guess in (code, "t" + "0" * 32, *site.app.state.tables._seats):
         assert site.request(method, f"/play/seat/{guess}{end}", data={"move": "rock", "turn": 0}).status_code == 404
     assert [ada.view["version"], bo.view["version"]] == before
 
 
 def test_tokens_are_kept_only_as_hashes(site):
     token = Player(site).address.rpartition("/")[2]
-    assert token not in repr(site.app.state.lounge._seats)
+    assert token not in repr(site.app.state.tables._seats)
 
 
 def test_a_player_moves_only_for_themselves_and_only_once(site):
@@ -139,7 +139,7 @@ def test_nobody_is_seated_with_a_page_that_has_gone_quiet_until_it_comes_back(si
 
 
 def test_seats_are_capped_and_idle_ones_expire(site, wait, monkeypatch):
-    monkeypatch.setattr(play_lounge, "MOST_SEATS", 2)
+    monkeypatch.setattr(play_tables, "MOST_SEATS", 2)
     first, _ = Player(site), Player(site)
     assert site.post("/play", data={"against": "anyone"}).status_code == 429
     wait(901)
@@ -160,8 +160,8 @@ def test_a_bot_answers_a_call_and_then_calls_first(site):
 
 @pytest.mark.parametrize(("name", "game"), [("champion", "rpsls"), ("random", "penney")])
 def test_a_bot_started_afresh_moves_as_one_that_stayed(site, tmp_path, name, game):
-    bot, rules, rng = house_bots()[name], terms_of(public_game(game), rounds=8).rules, Random(1)
-    table, sandbox, bench = Table(rules, 2, rng), NativeSandbox(str(tmp_path / "seats")), Bench()
+    bot, rules, rng = house_bots()[name], settings_for(public_game(game), rounds=8).rules, Random(1)
+    table, sandbox, bot_runner = Table(rules, 2, rng), NativeSandbox(str(tmp_path / "seats")), BotRunner()
     with StepwiseBot(bot.program, rules, 7, Limits(), sandbox) as stayed:
         while table.awaited:
             past, facing = table.rounds_of(1), table.facing
@@ -170,9 +170,9 @@ def test_a_bot_started_afresh_moves_as_one_that_stayed(site, tmp_path, name, gam
                 table.play(0, rng.choice([move for move in moves if move != facing]))
             else:
                 table.play(1, move := stayed.move(past[-1] if past else None, facing))
-                assert len(past) < 6 or site.portal.call(bench.move, bot, rules, 7, past, facing) == move
+                assert len(past) < 6 or site.portal.call(bot_runner.move, bot, rules, 7, past, facing) == move
     sandbox.close()
-    site.portal.call(bench.close)
+    site.portal.call(bot_runner.close)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import httpx2
 from traces import eventually, processes_using
 from visitors import bearer
 
-from arena.league import conductor
+from arena.league import night_runner
 from arena.league.database import Database
 from arena.league.nights import Nights, State
 from arena.store import Reader
@@ -60,7 +60,7 @@ def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_sa
 
     server = serve()
     Nights(twin := Database(Path("twin"))).move((State.READY,), State.RUNNING)
-    conductor.conduct(twin, 1)
+    night_runner.advance_night(twin, 1)
     assert eventually(lambda: server.night()["state"] == "finished", 90)
     for name in ("standings.csv", "matches.csv", "bouts.csv"):
         assert Path("data/nights/night-1", name).read_bytes() == Path("twin/nights/night-1", name).read_bytes()

@@ -8,9 +8,9 @@ import arena_house
 import pytest
 
 import arena
-from arena.league import conductor
+from arena.league import night_runner
 from arena.league.database import Database
-from arena.league.league import Arrangements, League
+from arena.league.league import League, ServerOptions
 
 HERE = Path(__file__).parent
 NOTEBOOK = """
@@ -56,8 +56,8 @@ def test_a_released_run_with_a_notebook_function_resumes_after_the_house_bots_ha
 def test_a_released_night_resumes_after_the_house_bots_have_changed():
     folder = Path(shutil.copytree(HERE / "unfinished-night-1", "old"))
     (database := Database(folder)).prepare()
-    League(database, Arrangements("")).start()
-    conductor.conduct(database, 1)
+    League(database, ServerOptions("")).start()
+    night_runner.advance_night(database, 1)
     assert (folder / "nights/night-1/matches.csv").read_bytes() == (folder / "matches.csv").read_bytes()
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 import pytest
 
 import arena
-from arena.report import page
+from arena.report import html_page
 
 NAMES = ("<script>alert(1)</script>", '_under "it\'s" $x^$', "石头, 剪刀 \x1b[31m")
 MESSAGE = "</script><img src=x onerror=alert(2)> $x^$ 石头 \x1b[2J"
@@ -49,7 +49,7 @@ def _toml(text):
 @pytest.fixture(scope="session")
 def report(league):
     with warnings.catch_warnings(action="error"):
-        page.write(league, league.folder / "report.html")
+        html_page.write(league, league.folder / "report.html")
     return league.folder / "report.html"
 
 

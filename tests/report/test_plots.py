@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 import arena
 from arena.report import figures
-from arena.report.lettering import Lettering
+from arena.report.plot_labels import PlotLabels
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -26,11 +26,11 @@ def test_a_plot_of_several_events_asks_for_one(league):
 
 
 def test_a_letter_that_no_font_has_is_spelled_out():
-    assert Lettering({"bot": "a\U0003fffd"}).label("bot") == r"a\U0003fffd"
+    assert PlotLabels({"bot": "a\U0003fffd"}).label("bot") == r"a\U0003fffd"
 
 
 def test_a_large_field_names_only_its_leaders_and_its_last():
     bots = [f"b{number}" for number in range(200)]
     curves = pd.DataFrame(np.outer(np.arange(1000), np.linspace(1, -1, 200)), columns=bots)
-    legend = figures.score_by_round(curves, Lettering.of(bots, bots)).legends[0]
+    legend = figures.score_by_round(curves, PlotLabels.of(bots, bots)).legends[0]
     assert [text.get_text() for text in legend.get_texts()][5:] == ["6  b5", "199  b198", "200  b199", "the other 192"]

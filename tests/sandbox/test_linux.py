@@ -8,7 +8,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-import shelf
 from traces import processes_using
 
 import arena

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.records import Chart, Event, Ranking
+from arena.records import Event, Ranking, StagePairings
 from arena.schedules import pairings, schedule_of
-from arena.schedules.schedule import pairings_in
+from arena.schedules.interface import pairings_in
 from arena.schedules.tally import outcomes_of
 
 
@@ -20,7 +20,7 @@ def event_of(size, schedule, **options):
 def play(event, score_of):
     """Play an adaptive event in which `score_of(a, b)` decides each fixture's one match."""
     schedule, matches = schedule_of(event), []
-    chart = Chart(schedule.entry_order(event, event.field, str.encode))
+    chart = StagePairings(schedule.entry_order(event, event.field, str.encode))
     while stage := schedule.next_stage(event, chart, outcomes_of(matches)):
         chart = replace(chart, stages=(*chart.stages, stage))
         for a, b in pairings_in(stage):
@@ -33,8 +33,8 @@ def play(event, score_of):
 @given(st.integers(2, 25))
 def test_a_round_robin_has_every_pairing_once_and_nobody_twice_in_a_stage(size):
     event = event_of(size, "round-robin")
-    assert sorted(pairings(event, Chart())) == list(itertools.combinations(event.field, 2))
-    for stage in schedule_of(event).stages(event, Chart()):
+    assert sorted(pairings(event, StagePairings())) == list(itertools.combinations(event.field, 2))
+    for stage in schedule_of(event).stages(event, StagePairings()):
         assert len({bot for bout in stage for bot in bout}) == size - size % 2
 
 

@@ -7,7 +7,7 @@ import pytest
 from traces import matches_of
 
 import arena
-from arena.report import spreadsheets
+from arena.report import csv_files
 from arena.store import Reader
 from arena.tournament import rerun
 
@@ -22,7 +22,7 @@ def stored(request):
 
 def test_an_old_folder_gives_the_tables_that_it_was_written_with(stored):
     results = arena.load("copy")
-    spreadsheets.write(results)
+    csv_files.write(results)
     for name in ("standings.csv", "matches.csv", "bouts.csv"):
         then, now = (Path(folder, name).read_text().splitlines() for folder in (stored, "copy"))
         assert [line[: len(old)] for line, old in zip(now, then, strict=True)] == then

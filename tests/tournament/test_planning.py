@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from arena import InputError
-from arena.tournament.files import read_tournament, shipped
 from arena.tournament.planning import propose
 from arena.tournament.settings import Settings
+from arena.tournament.settings_files import read_tournament, ready_made_tournaments
 
 LEAGUE = """
 rounds = 30
@@ -46,7 +46,7 @@ def test_paths_in_a_file_are_relative_to_it(write):
     assert (event.name, event.rules.game.gestures, event.field) == ("abc", ("a", "b", "c"), ("cycle", "mine"))
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", ready_made_tournaments())
 def test_every_ready_made_tournament_plays(run, name):
     results = run(tournament=name, rounds=3, repetitions=1, gauntlet="random", trusted=True)
     assert len(results.matches) >= 2

@@ -4,7 +4,7 @@ import pytest
 
 import arena
 from arena import InputError
-from arena.report import page
+from arena.report import html_page
 from arena.store import Reader
 
 FIELD = ["mine.py", "cycle", "markov", "random"]
@@ -53,7 +53,7 @@ def test_keeping_fewer_replays_changes_no_result_and_the_rest_can_be_played_agai
     run("frequency", rival, "random", **settings, replays=replays, out="few")
     assert tables("few") == tables("all")
     assert len(list(Reader(Path("few")).moves(game, (), 4))) == 3 * replays
-    assert ("<h3>Replays</h3>" in page.render(arena.load("few"))) == bool(replays)
+    assert ("<h3>Replays</h3>" in html_page.render(arena.load("few"))) == bool(replays)
     if replays == 0 and game == "rpsls":
         told = [command("replay", f, "frequency", rival, "--repetition", 3).stdout for f in (whole.folder, "few")]
         assert told[1].startswith(told[0])

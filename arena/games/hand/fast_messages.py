@@ -6,11 +6,11 @@ from typing import cast
 from arena.games.hand.game import HandGame
 from arena.games.interface import compress
 from arena.games.match import MatchRules
-from arena.games.messages import BotSide, CompletedRounds, Copy, MatchSetup, RefereeSide, Requests
+from arena.games.messages import BotCopy, BotSide, CompletedRounds, MatchSetup, RefereeSide, Requests
 
 
 class FastBotSide(BotSide):
-    def __init__(self, rules: MatchRules, copies: Sequence[Copy]) -> None:
+    def __init__(self, rules: MatchRules, copies: Sequence[BotCopy]) -> None:
         super().__init__(rules, copies)
         self.request_size = len(copies)
         self.matrix = cast(HandGame, rules.game).matrix

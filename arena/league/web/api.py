@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse
 from pydantic import Base64Bytes, BaseModel, ConfigDict
 
 from arena.errors import InputError
-from arena.league import public
+from arena.league import public_data
 from arena.league.database import Refusal
-from arena.league.versions import Version
+from arena.league.submissions import Version
 from arena.league.web.access import Me, Number, TheLeague
 
 router = APIRouter(prefix="/api/v1")
@@ -35,7 +35,7 @@ class Upload(BaseModel):
 @router.post("/join")
 def join(league: TheLeague, joining: Joining) -> Response:
     _, token = league.people.join(joining.code, joining.name, joining.student_id)
-    return JSONResponse({"token": token, "link": f"{league.arrangements.address}/s/{token}"}, 201)
+    return JSONResponse({"token": token, "link": f"{league.server_options.address}/s/{token}"}, 201)
 
 
 @router.get("/me")
@@ -71,7 +71,7 @@ def version(league: TheLeague, me: Me, number: Number) -> Response:
 
 @router.get("/nights/{number}")
 async def night(league: TheLeague, number: Number) -> Response:
-    return JSONResponse(league.told(league.nights.numbered(number)))
+    return JSONResponse(league.public_night(league.nights.numbered(number)))
 
 
 @router.get("/nights/{number}/replay")
@@ -80,7 +80,7 @@ def replay(
 ) -> Response:
     if (live := league.live(night := league.nights.numbered(number))) is None:
         raise Refusal("There is no such replay.", 404)
-    return JSONResponse(public.replay(night, live, league.shown_names(), event, [a, b], repetition))
+    return JSONResponse(public_data.replay(night, live, league.shown_names(), event, [a, b], repetition))
 
 
 def _told(version: Version) -> dict[str, Any]:

@@ -10,16 +10,16 @@ from starlette.exceptions import HTTPException
 from arena.errors import ArenaError, InputError
 from arena.league.database import Refusal
 from arena.league.league import League
-from arena.league.web import api, classroom, organiser, pages, play, student, viewing
-from arena.league.web.guards import Guards
+from arena.league.web import api, organiser, play, public_pages, responses, roster, student
+from arena.league.web.request_guards import Guards
 
-ROUTERS = (viewing.router, student.router, api.router, organiser.entrance, organiser.router, classroom.router)
+ROUTERS = (public_pages.router, student.router, api.router, organiser.entrance, organiser.router, roster.router)
 
 
 def build(league: League) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.league = league
-    app.state.shared = viewing.Shared()
+    app.state.shared = public_pages.PageCache()
     for router in (*ROUTERS, play.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
@@ -32,14 +32,14 @@ def build(league: League) -> FastAPI:
 async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case Refusal():
-            return pages.problem(request, str(error), error.status)
+            return responses.problem(request, str(error), error.status)
         case InputError():
-            return pages.problem(request, str(error), 400)
+            return responses.problem(request, str(error), 400)
         case HTTPException():
             message = "There is no such page." if error.status_code == 404 else str(error.detail)
-            return pages.problem(request, message, error.status_code)
+            return responses.problem(request, message, error.status_code)
         case RequestValidationError():
             first = error.errors()[0]
             field = next((str(step) for step in reversed(first["loc"]) if isinstance(step, str)), "request")
-            return pages.problem(request, f"{field}: {first['msg']}", 400)
-    return pages.problem(request, f"The server could not do that: {error}", 503)
+            return responses.problem(request, f"{field}: {first['msg']}", 400)
+    return responses.problem(request, f"The server could not do that: {error}", 503)

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from arena.errors import InputError
-from arena.league import errands
-from arena.league.background import Errand
+from arena.league import tasks
 from arena.league.database import Refusal
 from arena.league.league import League
+from arena.league.night_settings import NightChoices
 from arena.league.nights import Night, State
-from arena.league.plans import Choices
-from arena.league.web import pages
+from arena.league.supervisor import BackgroundTask
+from arena.league.web import responses
 from arena.league.web.access import Number, Text, TheLeague, cookie_name, organiser_only
 
 entrance = APIRouter()
@@ -39,21 +39,21 @@ def revoke(league: TheLeague) -> Response:
 
 
 def _signed_in(league: League, token: str) -> Response:
-    response, secure = pages.see("/organiser"), league.arrangements.address.startswith("https:")
+    response, secure = responses.redirect("/organiser"), league.server_options.address.startswith("https:")
     response.set_cookie(cookie_name(league), token, _COOKIE_SECONDS, secure=secure, httponly=True, samesite="lax")
     return response
 
 
 @router.get("")
-def desk(request: Request, league: TheLeague) -> Response:
+def organiser_page(request: Request, league: TheLeague) -> Response:
     values = _state_of(league)
-    choices = None if values["night"].file else Choices.of(values["night"].settings)
-    return pages.page(request, "organiser.html", choices=choices, policy=league.people.policy, **values)
+    choices = None if values["night"].file else NightChoices.of(values["night"].settings)
+    return responses.page(request, "organiser.html", choices=choices, policy=league.people.policy, **values)
 
 
 @router.get("/status")
 def status(request: Request, league: TheLeague) -> Response:
-    return pages.page(request, "status.html", **_state_of(league))
+    return responses.page(request, "status.html", **_state_of(league))
 
 
 def _state_of(league: League) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def _state_of(league: League) -> dict[str, Any]:
     live = league.live(night)
     return {
         "night": night,
-        "told": league.told(night),
+        "told": league.public_night(night),
         "rules": league.rules_of(night),
         "tournament": live and live.tournament,
         "field": {bot for event in live.tournament.events for bot in event.field} if live else set(),
@@ -72,7 +72,7 @@ def _state_of(league: League) -> dict[str, Any]:
         "playing": league.versions.playing(night),
         "late": league.versions.late(night),
         "unchecked": league.versions.unchecked(),
-        "arrangements": league.arrangements,
+        "server_options": league.server_options,
     }
 
 
@@ -88,9 +88,9 @@ def arrange(
     finalists: Count = None,
 ) -> Response:
     night = league.nights.current()
-    chosen = Choices(game, rounds, 10 if repetitions is None else repetitions, schedule, finalists or 0)
+    chosen = NightChoices(game, rounds, 10 if repetitions is None else repetitions, schedule, finalists or 0)
     league.arrange(name, _moment(deadline), night.settings if night.file else chosen.settings(), night.file)
-    return pages.see("/organiser")
+    return responses.redirect("/organiser")
 
 
 def _moment(text: str) -> float | None:
@@ -108,23 +108,25 @@ def step(
 ) -> Response:
     steps = {"freeze": league.freeze, "reopen": league.reopen, "start": league.start, "pause": league.pause}
     steps.get(step, partial(league.open_next, carry_over))()
-    return pages.see("/organiser")
+    return responses.redirect("/organiser")
 
 
 @router.post("/policy")
 def policy(league: TheLeague, pseudonyms: Flag = False, best_nights: Count = None) -> Response:
     league.set_policy(pseudonyms, best_nights or None)
-    return pages.see("/organiser")
+    return responses.redirect("/organiser")
 
 
 @router.get("/nights/{number}/{name}")
 def result_file(league: TheLeague, number: Number, name: str) -> Response:
     path = _finished(league, number).folder / name
     if name == "report.html" and not path.exists():
-        Errand(partial(errands.report, path.parent)).result()
+        BackgroundTask(partial(tasks.report, path.parent)).result()
     if name not in FILES or not path.is_file():
         raise Refusal("There is no such file.", 404)
-    return FileResponse(path, media_type="application/octet-stream", headers=pages.saved_as(f"night-{number}-{name}"))
+    return FileResponse(
+        path, media_type="application/octet-stream", headers=responses.saved_as(f"night-{number}-{name}")
+    )
 
 
 @router.post("/nights/{number}/grades")
@@ -139,8 +141,8 @@ def grades(
     night, source = _finished(league, number), gradebook.filename or "gradebook.csv"
     league.require_sandbox()
     given = gradebook.file.read(), source, column, rubric.file.read() if rubric else b""
-    graded = Errand(partial(errands.grades, night.folder, *given, league.arrangements.jobs)).result()
-    return pages.page(request, "grades.html", night=night, graded=graded, filename=f"graded-{source}")
+    graded = BackgroundTask(partial(tasks.grades, night.folder, *given, league.server_options.jobs)).result()
+    return responses.page(request, "grades.html", night=night, graded=graded, filename=f"graded-{source}")
 
 
 def _finished(league: League, number: int) -> Night:

@@ -9,15 +9,15 @@ from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
 from fastapi.responses import JSONResponse
 
 from arena.errors import InputError
-from arena.inperson.terms import Terms, public_game, terms_of
-from arena.inperson.typed import LONGEST_NAME, quoted, read_name
 from arena.league.database import Refusal
 from arena.league.tokens import new_token
-from arena.league.web import pages
+from arena.league.web import responses
 from arena.league.web.access import Text, TheLeague
 from arena.league.web.play_bots import HouseBot, house_bots
-from arena.league.web.play_lounge import POLL_SECONDS, Lounge, Seat
-from arena.league.web.play_view import view_of
+from arena.league.web.play_state import view_of
+from arena.league.web.play_tables import POLL_SECONDS, BrowserSeat, BrowserTables
+from arena.play.table_settings import TableSettings, public_game, settings_for
+from arena.play.typed_input import LONGEST_NAME, quoted, read_name
 
 GAMES = {
     "rpsls": "RPS, lizard, Spock",
@@ -31,38 +31,38 @@ TABLE_SIZES = range(2, 9)
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.lounge = lounge = Lounge()
+    app.state.tables = tables = BrowserTables()
     try:
         yield
     finally:
-        await lounge.bench.close()
+        await tables.bot_runner.close()
 
 
 router = APIRouter(prefix="/play", lifespan=_lifespan)
 
 
-async def _lounge(request: Request) -> Lounge:
-    lounge: Lounge = request.app.state.lounge
-    return lounge
+async def _tables(request: Request) -> BrowserTables:
+    tables: BrowserTables = request.app.state.tables
+    return tables
 
 
-TheLounge = Annotated[Lounge, Depends(_lounge)]
+TheTables = Annotated[BrowserTables, Depends(_tables)]
 
 
-async def _seat(token: str, lounge: TheLounge) -> Seat:
-    if (seat := lounge.find(token)) is None:
+async def _seat(token: str, tables: TheTables) -> BrowserSeat:
+    if (seat := tables.find(token)) is None:
         raise Refusal("This match has closed, or its address is not whole. Start another under Play.", 404)
     return seat
 
 
-async def _host(invitation: str, lounge: TheLounge) -> Seat:
-    if (host := lounge.host_of(invitation)) is None:
+async def _host(invitation: str, tables: TheTables) -> BrowserSeat:
+    if (host := tables.host_of(invitation)) is None:
         raise Refusal("Nobody is waiting under that invitation: the match has begun, or was given up.", 404)
     return host
 
 
-MySeat = Annotated[Seat, Depends(_seat)]
-Host = Annotated[Seat, Depends(_host)]
+MySeat = Annotated[BrowserSeat, Depends(_seat)]
+Host = Annotated[BrowserSeat, Depends(_host)]
 Whole = Annotated[int, Form()]
 
 
@@ -70,7 +70,7 @@ Whole = Annotated[int, Form()]
 async def choose(request: Request) -> Response:
     bots = await asyncio.to_thread(house_bots)
     games = [(name, label, public_game(name).function) for name, label in GAMES.items()]
-    return pages.page(
+    return responses.page(
         request, "play.html", games=games, bots=bots.values(), lengths=LENGTHS, sizes=TABLE_SIZES, longest=LONGEST_NAME
     )
 
@@ -78,7 +78,7 @@ async def choose(request: Request) -> Response:
 @router.post("")
 async def start(
     request: Request,
-    lounge: TheLounge,
+    tables: TheTables,
     against: Text,
     game: Text = "rpsls",
     best_of: Whole = 3,
@@ -90,32 +90,32 @@ async def start(
         raise InputError("That match is not on offer here. Choose from the lists under Play.")
     if against not in ("bot", "friend", "anyone"):
         raise InputError(f"against should be bot, friend or anyone, not {quoted(against)}")
-    terms = terms_of(public_game(game), best_of, players=2 if against == "bot" else players)
+    terms = settings_for(public_game(game), best_of, players=2 if against == "bot" else players)
     rival = await _house_bot(bot, terms) if against == "bot" else None
-    return _seated(request, lounge, name, terms, new_token() if against == "friend" else "", rival)
+    return _seated(request, tables, name, terms, new_token() if against == "friend" else "", rival)
 
 
 @router.get("/join/{invitation}")
 async def invited(request: Request, host: Host) -> Response:
     """Looking takes no seat, since chat programs fetch the links that pass through them."""
-    return pages.page(request, "play_join.html", host=host.name, terms=host.terms.title, longest=LONGEST_NAME)
+    return responses.page(request, "play_join.html", host=host.name, terms=host.terms.title, longest=LONGEST_NAME)
 
 
 @router.post("/join/{invitation}")
-async def join(request: Request, lounge: TheLounge, host: Host, name: Text = "") -> Response:
-    return _seated(request, lounge, name, host.terms, host.invitation, None)
+async def join(request: Request, tables: TheTables, host: Host, name: Text = "") -> Response:
+    return _seated(request, tables, name, host.terms, host.invitation, None)
 
 
 @router.get("/seat/{token}")
 async def table(request: Request, league: TheLeague, token: str, seat: MySeat) -> Response:
     game = seat.terms.rules.game
-    link = seat.invitation and f"{league.arrangements.address}/play/join/{seat.invitation}"
+    link = seat.invitation and f"{league.server_options.address}/play/join/{seat.invitation}"
     here = f"/play/seat/{token}"
-    return pages.page(request, "play_table.html", here=here, game=game, terms=seat.terms.title, invitation=link)
+    return responses.page(request, "play_table.html", here=here, game=game, terms=seat.terms.title, invitation=link)
 
 
 @router.get("/seat/{token}/state")
-async def state(request: Request, lounge: TheLounge, seat: MySeat, after: int = -1) -> Response:
+async def state(request: Request, tables: TheTables, seat: MySeat, after: int = -1) -> Response:
     """Answers once there is something newer than the version `after`, or else in a few seconds."""
     await request.body()
     if seat.version == after:
@@ -123,35 +123,35 @@ async def state(request: Request, lounge: TheLounge, seat: MySeat, after: int = 
         try:
             await asyncio.wait([news, hung_up], timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
             if hung_up.done():
-                lounge.step_away(seat)
+                tables.step_away(seat)
         finally:
             news.cancel()
             hung_up.cancel()
-    await lounge.let_bot_move(seat)
-    return JSONResponse(view_of(seat, lounge))
+    await tables.let_bot_move(seat)
+    return JSONResponse(view_of(seat, tables))
 
 
 @router.post("/seat/{token}/move")
-async def move(lounge: TheLounge, seat: MySeat, move: Text, turn: Whole) -> Response:
-    lounge.play(seat, move, turn)
-    await lounge.let_bot_move(seat)
-    return JSONResponse(view_of(seat, lounge))
+async def move(tables: TheTables, seat: MySeat, move: Text, turn: Whole) -> Response:
+    tables.play(seat, move, turn)
+    await tables.let_bot_move(seat)
+    return JSONResponse(view_of(seat, tables))
 
 
 @router.post("/seat/{token}/leave")
-async def leave(lounge: TheLounge, token: str, seat: MySeat) -> Response:
-    lounge.leave(token)
-    return pages.see("/play")
+async def leave(tables: TheTables, token: str, seat: MySeat) -> Response:
+    tables.leave(token)
+    return responses.redirect("/play")
 
 
 @router.post("/seat/{token}/again")
-async def again(request: Request, lounge: TheLounge, token: str, seat: MySeat) -> Response:
+async def again(request: Request, tables: TheTables, token: str, seat: MySeat) -> Response:
     """The same terms and the same bot; friends who all ask meet again."""
-    lounge.leave(token)
-    return _seated(request, lounge, seat.name, seat.terms, seat.invitation, seat.match.bot if seat.match else None)
+    tables.leave(token)
+    return _seated(request, tables, seat.name, seat.terms, seat.invitation, seat.match.bot if seat.match else None)
 
 
-async def _house_bot(name: str, terms: Terms) -> HouseBot:
+async def _house_bot(name: str, terms: TableSettings) -> HouseBot:
     game = terms.rules.game
     able = {bot.name: bot for bot in (await asyncio.to_thread(house_bots)).values() if game.function in bot.functions}
     if name not in able:
@@ -160,7 +160,7 @@ async def _house_bot(name: str, terms: Terms) -> HouseBot:
 
 
 def _seated(
-    request: Request, lounge: Lounge, name: str, terms: Terms, invitation: str, bot: HouseBot | None
+    request: Request, tables: BrowserTables, name: str, terms: TableSettings, invitation: str, bot: HouseBot | None
 ) -> Response:
     address = request.client.host if request.client else ""
-    return pages.see(f"/play/seat/{lounge.enter(read_name(name), terms, address, invitation, bot)}")
+    return responses.redirect(f"/play/seat/{tables.enter(read_name(name), terms, address, invitation, bot)}")

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from arena import plugins
-from arena.entrants import installed
+from arena.entrants import plugin_bots
 from arena.errors import ArenaError
 from arena.games import MatchRules, Round
 from arena.records import Limits, Program
-from arena.referee.sparring import StepwiseBot
+from arena.referee.stepwise_bot import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 
 
@@ -28,11 +28,13 @@ class HouseBot:
 @cache
 def house_bots() -> dict[str, HouseBot]:
     """The bots that ship with the arena, by name. The first call reads files."""
-    programs = {n: installed.freeze(bot.target) for n, bot in plugins.discover().bots.items() if bot.plugin == "house"}
-    return {name: HouseBot(name, program, installed.functions_of(program)) for name, program in programs.items()}
+    programs = {
+        n: plugin_bots.freeze(bot.target) for n, bot in plugins.discover().bots.items() if bot.plugin == "house"
+    }
+    return {name: HouseBot(name, program, plugin_bots.functions_of(program)) for name, program in programs.items()}
 
 
-class Bench:
+class BotRunner:
     """Runs bots one at a time, in a thread of its own."""
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from arena.errors import InputError
 from arena.league.league import League
 from arena.league.people import Student
-from arena.league.web import pages
+from arena.league.web import responses
 from arena.league.web.access import Me, Number, Text, TheLeague
 
 router = APIRouter()
@@ -21,8 +21,8 @@ def join(request: Request, league: TheLeague, code: Text = "", name: Text = "", 
         _, token = league.people.join(code, name, student_id)
     except InputError as error:
         typed = {"code": code, "name": name, "student_id": student_id}
-        return pages.page(request, "join.html", getattr(error, "status", 400), error=error, typed=typed)
-    return pages.see(f"/s/{token}")
+        return responses.page(request, "join.html", getattr(error, "status", 400), error=error, typed=typed)
+    return responses.redirect(f"/s/{token}")
 
 
 @router.get("/s/{token}")
@@ -32,7 +32,7 @@ def own_page(request: Request, league: TheLeague, me: Me, token: str) -> Respons
 
 @router.get("/s/{token}/news")
 async def news(request: Request, league: TheLeague, me: Me, token: str) -> Response:
-    return pages.page(request, "news.html", **progress_of(league, me), base=f"/s/{token}", own=True)
+    return responses.page(request, "news.html", **progress_of(league, me), base=f"/s/{token}", own=True)
 
 
 @router.post("/s/{token}/versions")
@@ -46,27 +46,27 @@ def submit(
         league.submit(me.number, name, content)
     except InputError as error:
         return _own_page(request, league, me, token, getattr(error, "status", 400), str(error), source)
-    return pages.see(f"/s/{token}")
+    return responses.redirect(f"/s/{token}")
 
 
 @router.get("/s/{token}/versions/{number}")
 def download(league: TheLeague, me: Me, number: Number) -> Response:
     version = league.versions.numbered(me.number, number)
-    return pages.download(league.versions.content(version), version.filename)
+    return responses.download(league.versions.content(version), version.filename)
 
 
 @router.post("/s/{token}/versions/{number}")
 def submit_again(league: TheLeague, me: Me, token: str, number: Number) -> Response:
     version = league.versions.numbered(me.number, number)
     league.submit(me.number, version.filename, league.versions.content(version))
-    return pages.see(f"/s/{token}")
+    return responses.redirect(f"/s/{token}")
 
 
 def _own_page(
     request: Request, league: League, me: Student, token: str, status: int = 200, error: str = "", pasted: str = ""
 ) -> Response:
     values = progress_of(league, me) | {"base": f"/s/{token}", "own": True, "error": error, "pasted": pasted}
-    return pages.page(request, "student.html", status, arrangements=league.arrangements, **values)
+    return responses.page(request, "student.html", status, server_options=league.server_options, **values)
 
 
 def progress_of(league: League, student: Student) -> dict[str, Any]:

@@ -1,0 +1,77 @@
+"""Bradley-Terry ratings on the Elo scale, where 400 points are odds of ten to one and a draw is half a win."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import special
+
+from arena.analysis.event_scores import EventScores
+
+Floats = NDArray[np.float64]
+AVERAGE = 1500
+POINTS_PER_LOGIT = 400 / np.log(10)
+PRIOR_SPREAD = 700 / POINTS_PER_LOGIT
+"""A weak belief that bots are near the average, which keeps an unbeaten bot's rating finite."""
+MOST_RATED = 2000
+"""The fit's time grows with the cube of the field, and its memory with the square."""
+_COLUMNS = ["rating", "rating_low", "rating_high"]
+
+
+def ratings(fixtures: EventScores) -> pd.DataFrame:
+    """The most probable ratings, with 95% intervals."""
+    if len(fixtures.bots) > MOST_RATED:
+        return pd.DataFrame(index=pd.Index(fixtures.bots, name="bot"), columns=_COLUMNS, dtype="Int64")
+    outcomes, repetitions = (fixtures.verdicts + 1) / 2, fixtures.repetitions
+    prior = np.eye(len(fixtures.bots)) / PRIOR_SPREAD**2
+    strengths, spread = fit(fixtures, np.zeros(len(prior)), prior)
+    curvature = between_bots(fixtures, spread) + prior
+    # A sandwich estimate: the model's own variance is wrong for draws, and for bots that beat each other in circles.
+    seen = repetitions * outcomes.var(axis=1, ddof=1) if repetitions > 1 else spread
+    inverse = np.linalg.inv(curvature)
+    centred = inverse - inverse.mean(axis=0)
+    errors = np.sqrt(np.diag(centred @ (between_bots(fixtures, seen) + prior) @ centred.T))
+    reach = -special.stdtrit(np.maximum(fixtures.by_bot(np.full(len(seen), max(repetitions - 1, 1.0))), 1), 0.025)
+    # Student's allowance for one or two matches would otherwise leave less certainty than the prior alone gives.
+    half = np.minimum(reach * errors, -special.ndtri(0.025) * PRIOR_SPREAD)
+    columns = dict(zip(_COLUMNS, (strengths, strengths - half, strengths + half), strict=True))
+    table = AVERAGE + POINTS_PER_LOGIT * pd.DataFrame(columns, index=pd.Index(fixtures.bots, name="bot"))
+    return pd.DataFrame(table).round().astype("int64")
+
+
+def fit(fixtures: EventScores, means: Floats, prior: Floats) -> tuple[Floats, Floats]:
+    """The most probable strengths in logits, and the variance of each fixture's wins at them.
+
+    The strengths have a normal prior with these means, and `prior` as the inverse of its covariance.
+    """
+
+    def cost(at: Floats) -> float:
+        return deviance(fixtures, at) + float((at - means) @ prior @ (at - means))
+
+    won, played, strengths = (fixtures.verdicts + 1).sum(axis=1) / 2, fixtures.repetitions, means.copy()
+    for _ in range(200):
+        expected = special.expit(strengths[fixtures.a] - strengths[fixtures.b])
+        spread = played * expected * (1 - expected)
+        slope = fixtures.by_bot(won - played * expected, -1) - prior @ (strengths - means)
+        step = np.linalg.solve(between_bots(fixtures, spread) + prior, slope)
+        if np.abs(step).max() < 1e-9:
+            break
+        # Far from the answer Newton's step overshoots, so it is halved until it improves the fit.
+        now = cost(strengths)
+        while np.abs(step).max() > 1e-3 and cost(strengths + step) > now:
+            step /= 2
+        strengths += step
+    return strengths, spread
+
+
+def deviance(fixtures: EventScores, strengths: Floats) -> float:
+    """How far the fixtures' results lie from what these strengths predict. Chance alone gives about 1 for each."""
+    shares, leads = (fixtures.verdicts.mean(axis=1) + 1) / 2, strengths[fixtures.a] - strengths[fixtures.b]
+    surprise = -shares * special.log_expit(leads) - (1 - shares) * special.log_expit(-leads)
+    return float(2 * fixtures.repetitions * (surprise - special.entr(shares) - special.entr(1 - shares)).sum())
+
+
+def between_bots(fixtures: EventScores, weights: Floats) -> Floats:
+    """The graph Laplacian of the fixtures."""
+    matrix = np.diag(fixtures.by_bot(weights))
+    matrix[fixtures.a, fixtures.b] = matrix[fixtures.b, fixtures.a] = -weights
+    return matrix

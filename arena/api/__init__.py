@@ -1,0 +1,1 @@
+"""The public functions. They hold no rules and no statistics."""

@@ -1,0 +1,76 @@
+"""`arena.compare` and `arena.metrics`: questions that need no results folder."""
+
+import os
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from arena.analysis import crosstable_files, population, sequential_test
+from arena.analysis.comparison import Comparison
+from arena.errors import InputError
+from arena.tournament import comparing
+from arena.tournament.entry_check import warn_of_notices
+from arena.tournament.settings import RULES_AND_LIMITS, Settings, validated
+from arena.tournament.workers import Workers, job_count
+
+_SETTINGS = (*RULES_AND_LIMITS, "seed", "lockstep")
+MOST_MATCHES = 1_000_000
+
+
+def compare(
+    a: object,
+    b: object,
+    *,
+    against: Sequence[object] | None = None,
+    budget: int = 1000,
+    jobs: int | None = None,
+    trusted: bool = False,
+    progress: bool = True,
+    **settings: Any,
+) -> Comparison:
+    """Play `a` against `b`, or both `against` a field, until one is shown better or `budget` matches are played.
+
+    `settings` are a tournament file's keys for the game, the match, the limits and the seed.
+    """
+    for key in settings.keys() - set(_SETTINGS):
+        raise InputError(f'compare has no setting "{key}"; it has {", ".join(_SETTINGS)}')
+    if not isinstance(budget, int) or not 2 <= budget <= MOST_MATCHES:
+        raise InputError(f"the budget should be from 2 to {MOST_MATCHES:,} matches, not {budget!r}")
+    flags = validated(Settings, settings | {"bots": against})
+    trials: list[comparing.Trial] = []
+    with Workers(job_count(jobs, trusted)) as workers:
+        contest = comparing.prepare(a, b, flags, trusted, workers)
+        warn_of_notices(contest.tournament)
+        bound = contest.tournament.events[0].rules.widest_score * (2 if contest.field else 1)
+        bar = tqdm(desc="Playing", total=budget, unit=" matches", leave=False, delay=1, disable=not progress)
+        with bar, closing(comparing.batches(contest, budget, workers)) as batches:
+            for batch in batches:
+                trials += batch
+                bar.update(sum(len(trial.matches) for trial in batch))
+                if verdict := sequential_test.verdict([trial.difference for trial in trials], bound):
+                    break
+    differences = [trial.difference for trial in trials]
+    matches = [match for trial in trials for match in trial.matches]
+    return Comparison(
+        contest.a.name,
+        contest.b.name,
+        {1: contest.a.name, 0: None, -1: contest.b.name}[verdict],
+        sum(differences) / len(differences),
+        *sequential_test.interval(differences, bound),
+        matches=len(matches),
+        forfeits=sum(bool(match.a.fault or match.b.fault) for match in matches),
+        seed=contest.tournament.seed,
+        trials=pd.DataFrame({"opponent": [trial.opponent for trial in trials], "difference": differences}),
+        first_fault=next(comparing.faults(contest, trials), ""),
+    )
+
+
+def metrics(crosstable: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
+    """Population return, exploitability, aggregate score and Nash averaging, from anyone's cross-table.
+
+    It is a DataFrame or a CSV file: square, or with the columns `bot`, `opponent` and `mean_score`.
+    """
+    return population.metrics(crosstable_files.square(crosstable))

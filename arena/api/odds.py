@@ -1,0 +1,82 @@
+"""`arena.odds` and `arena.simulate`: from a question as people write it to its table."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from fractions import Fraction
+
+import pandas as pd
+from tqdm import tqdm
+
+from arena.probability import simulation
+from arena.probability.parsing import TRIALS, Arguments, parse_question
+from arena.probability.printing import check_chart_path, progress_bar, save_chart
+from arena.probability.questions import Question, exact
+from arena.tournament.settings import Settings, validated
+
+PathLike = str | os.PathLike[str]
+Strategy = str | Mapping[str, float]
+
+
+def odds(
+    game: PathLike = "rpsls",
+    *,
+    first: Strategy | None = None,
+    second: Strategy | None = None,
+    length: int | None = None,
+    scoring: str | None = None,
+    heads: float | Fraction | str | None = None,
+    expected_length: bool = False,
+    players: int | None = None,
+    best_of: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Exact probabilities, in the columns `first`, `second`, `first_wins`, `draw` and `second_wins`.
+
+    A side is a gesture, a call, "random", or weights such as {"rock": 2, "paper": 1}; left out, it is each
+    gesture or call in turn. `second="best"` is the best reply. In Penney games `first="best"` is the best
+    opening, and `second` may be "counter-sequence". For a coin, `heads` biases it and `expected_length` adds
+    `expected_flips`. In hand games `players` or `best_of` plays on to a winner, between random throwers unless
+    others are named, and adds `tie` and `expected_rounds`. Bad input raises `InputError`.
+    """
+    return exact(parse_question(locals()), progress_bar if progress else iter)
+
+
+def simulate(
+    game: PathLike = "rpsls",
+    *,
+    first: Strategy | None = None,
+    second: Strategy | None = None,
+    length: int | None = None,
+    scoring: str | None = None,
+    heads: float | Fraction | str | None = None,
+    players: int | None = None,
+    best_of: int | None = None,
+    trials: int = TRIALS,
+    seed: int | str | None = None,
+    chart: PathLike | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Play out a question that `odds` takes; a side left out is "random".
+
+    The columns are `measure`, `estimate`, `standard_error` and `exact`, which is NaN if it would take too long.
+    `attrs["seed"]` repeats the run. `chart` names a .png, .svg or .pdf file for a bar chart.
+    """
+    return run_simulation(parse_question(locals(), simulated=True), trials, seed, chart, progress)
+
+
+def run_simulation(
+    question: Question, trials: int | None, seed: int | str | None, chart: PathLike | None, progress: bool
+) -> pd.DataFrame:
+    """What `simulate` and the command share."""
+    trials = TRIALS if trials is None else validated(Arguments, {"trials": trials}).trials
+    seed = validated(Settings, {"seed": seed}).seed or secrets.token_hex(4)
+    path = None if chart is None else check_chart_path(chart)
+    with tqdm(
+        desc="Simulating", total=trials, leave=False, unit=" games", unit_scale=True, delay=2, mininterval=0.5,
+        disable=not progress,
+    ) as bar:  # fmt: skip
+        table = simulation.estimate(question, trials, seed, bar.update)
+    if path:
+        save_chart(question, table, path)
+    return table

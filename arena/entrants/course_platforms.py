@@ -1,0 +1,99 @@
+"""Sorting a course platform's bulk download into students."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from arena.entrants.file_trees import Tree, Unreadable, below, top_folders
+from arena.text import decode
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's files. `uploads` orders them in time, where the platform tells."""
+
+    name: str
+    student_id: str
+    late: bool = False
+    files: Tree = field(default_factory=dict)
+    uploads: dict[str, int] = field(default_factory=dict)
+
+
+Sorted = tuple[list[Submission], Tree]
+"""The students found, and the files that belong to none of them."""
+
+_CANVAS = re.compile(r"(?P<name>[^\W\d][\w-]*?|)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>[^/]+)")
+_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<upload>\d+)_)?(?P<file>[^/]+)")
+_CANVAS_TEXT = re.compile(r"(?P<name>\w+?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<upload>)(?P<file>(text|link)\.html)")
+_MOODLE = re.compile(r"(?P<name>[^/]+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|comments)_?/?(?P<file>.*)")
+_GRADESCOPE = re.compile(r"submission_(\d+)")
+_GRADESCOPE_METADATA = "submission_metadata.yml"
+
+
+def _canvas(tree: Tree) -> Sorted:
+    patterns = (_CANVAS_ANONYMOUS, _CANVAS, _CANVAS_TEXT)
+    parsed = {path: next(filter(None, (p.fullmatch(path) for p in patterns)), None) for path in tree}
+    found = sorted(((m, tree[path]) for path, m in parsed.items() if m), key=lambda f: int(f[0]["upload"] or 0))
+    # A plain folder can have a name such as markov_2_50_final.py among others.
+    if 2 * len(found) <= len(tree):
+        return [], tree
+    students: dict[str, Submission] = {}
+    for match, file in found:
+        name = f"anon_{match['id']}" if match["name"] in ("anon", "") else match["name"]
+        earlier = students.get(match["id"], Submission(name, match["id"]))
+        # Canvas renames a second upload of helpers.py to helpers-1.py.
+        path = re.sub(r"(-\d+)+(?=\.\w+$)", "", match["file"])
+        files, uploads = earlier.files | {path: file}, earlier.uploads | {path: int(match["upload"] or 0)}
+        students[match["id"]] = Submission(name, match["id"], bool(match["late"]), files, uploads)
+    return list(students.values()), {path: tree[path] for path, match in parsed.items() if not match}
+
+
+def _moodle(tree: Tree) -> Sorted:
+    students: dict[str, Submission] = {}
+    rest: Tree = {}
+    for path, file in tree.items():
+        if match := _MOODLE.fullmatch(path):
+            student = students.setdefault(match["id"], Submission(match["name"], match["id"]))
+            student.files.update({match["file"]: file} if match["file"] else {})
+        else:
+            rest[path] = file
+    return list(students.values()), rest
+
+
+def _gradescope(tree: Tree) -> Sorted:
+    numbers = {folder: int(m[1]) for folder in top_folders(tree) if (m := _GRADESCOPE.fullmatch(folder))}
+    metadata = _gradescope_metadata(tree) if numbers else {}
+    students: dict[str, Submission] = {}
+    # Submission numbers rise with time, so a student's latest replaces their earlier ones.
+    for folder in sorted(numbers, key=numbers.__getitem__):
+        match metadata.get(folder):
+            case {"submitters": [dict(person), *_]}:
+                name, student_id = person.get("name"), person.get("sid") or person.get("email")
+            case _:
+                name = student_id = None
+        key = str(student_id or numbers[folder])
+        students[key] = Submission(str(name or folder), key, files=below(tree, folder))
+    return list(students.values()), {path: file for path, file in tree.items() if path.split("/")[0] not in numbers}
+
+
+def _gradescope_metadata(tree: Tree) -> dict[str, Any]:
+    if _GRADESCOPE_METADATA not in tree:
+        return {}
+    try:
+        # The base loader makes only strings, lists and dicts, so IDs keep their leading zeros.
+        text = re.sub(r"(?m)^([\s-]*):(?=\w+:)", r"\1", decode(tree[_GRADESCOPE_METADATA].read()))
+        metadata = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except (yaml.YAMLError, Unreadable) as error:
+        raise Unreadable(f"has a {_GRADESCOPE_METADATA} that can't be read: {' '.join(str(error).split())}") from None
+    return metadata if isinstance(metadata, dict) else {}
+
+
+PLATFORMS: tuple[Callable[[Tree], Sorted], ...] = (_moodle, _gradescope, _canvas)
+
+
+def sort_by_student(tree: Tree) -> Sorted:
+    """By the first platform whose layout fits."""
+    return next((found for platform in PLATFORMS if (found := platform(tree))[0]), ([], tree))

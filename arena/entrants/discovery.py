@@ -1,0 +1,234 @@
+"""Telling the bots in a set of files from their helpers, old versions and tests."""
+
+import math
+import posixpath
+import re
+from dataclasses import dataclass, replace
+
+from arena.entrants import course_platforms, file_trees, freezing, sources
+from arena.entrants.file_trees import Tree, Unreadable
+from arena.entrants.sources import Source, stem
+from arena.formats import native
+from arena.formats.convention import Confidence
+from arena.records import Origin, Program
+
+_NEVER_A_BOT = re.compile(r"(?i)(^|/)(tests?/|test_[^/]*$|[^/]*_tests?\.py$|(tests?|conftest|setup)\.py$)")
+_HELPER_NAME = re.compile(
+    r"(?i)(\w+_)?(helpers?|utils?)(_\w+)?|utilities|players?|base(_\w+)?|common|lib|tools|constants|__init__"
+)
+_NOT_A_STUDENT = re.compile(r"(?i)tests?|data|docs?|results|models?|assets|images|build|dist|.*\.egg-info")
+_VERSION = re.compile(
+    r"(?i)(?:\s*\((\d+)\)|[-_ ]v(?:ersion)?[-_ ]?(\d+)|-(\d+)|[-_ ]+(?:(old|backup|bak|copy)|(final|new|latest)))$"
+)
+_SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?)/")
+
+
+@dataclass(frozen=True)
+class FoundBot:
+    """A bot, or the reason why a submission has none. `names` are in order of preference."""
+
+    names: tuple[str, ...]
+    origin: Origin
+    program: Program | None = None
+    reason: str = ""
+    borrowed: tuple[str, ...] = ()
+    """The places of its helper modules."""
+    holds_player: bool = False
+    """Whether its file is someone's entry even if it is refused, so that nobody else may import it."""
+
+
+class FileSet:
+    """Files that can see one another, each parsed once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._read: dict[str, Source] = {}
+
+    def source(self, path: str) -> Source | None:
+        if path in self.tree and path not in self._read:
+            self._read[path] = sources.read(path, self.tree[path])
+        return self._read.get(path)
+
+    def candidates(self, paths: list[str]) -> list[Source]:
+        """The source files that could be bots. A notebook gives way to the script exported from it."""
+        wanted = [p for p in paths if sources.is_source(p) and not (p.endswith(".ipynb") and f"{p[:-6]}.py" in paths)]
+        found = [source for path in wanted if (source := self.source(path))]
+        return [s for s in found if not _NEVER_A_BOT.search(s.path) or _is_lone_bot(s)]
+
+    def helpers(self, main: Source) -> list[Source]:
+        return freezing.helpers_of(main, self.source)
+
+    def freeze(
+        self, main: Source, names: tuple[str, ...], origin: Origin, entry: str = "", own: bool = False
+    ) -> FoundBot:
+        """`own` says that the shelf is all one student's, so that the bot may have the data files it names."""
+        helpers = self.helpers(main)
+        found = FoundBot(names, origin, holds_player=bool(main.fit) and not _is_helper(main, imported=True))
+        try:
+            program = freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
+        except Unreadable as error:
+            return replace(found, reason=str(error))
+        return replace(found, program=program, borrowed=tuple(h.place for h in helpers if h.place != main.place))
+
+    def _data(self, modules: list[Source]) -> dict[str, bytes]:
+        strings = {text for module in modules if module.outline for text in module.outline.strings}
+        named = {part for text in strings if len(text) < 260 for part in re.split(r"[/\\]", text)}
+        data = {}
+        for path, file in self.tree.items():
+            if not sources.is_source(path) and not path.endswith("/") and named & set(path.split("/")[-2:]) - {""}:
+                try:
+                    data[path] = file.read()
+                except Unreadable as error:
+                    raise Unreadable(f"{path} {error}") from None
+        return data
+
+
+def _is_lone_bot(source: Source) -> bool:
+    """Someone's test_bot.py may be a bot that they were testing with, rather than a test."""
+    tests = source.outline and any(name.lower().startswith("test") for name in source.outline.bound)
+    return "/" not in source.path and _confidence(source) == Confidence.SURE and not tests
+
+
+def _confidence(source: Source) -> int:
+    return source.fit[1].confidence if source.fit else 0
+
+
+def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
+    """Every bot in a folder or zip, and every submission in it that has none."""
+    while True:
+        students, rest = course_platforms.sort_by_student(tree)
+        folders = file_trees.top_folders(tree)
+        loose = [path for path in tree if "/" not in path and path.lower().endswith((*sources.SUFFIXES, ".zip"))]
+        if students or loose or len(folders) != 1:
+            break
+        tree, label, place = file_trees.below(tree, folders[0]), folders[0], f"{place}/{folders[0]}"
+    found = [bot for student in students for bot in _of_student(student, place, several=False)]
+    return found + _in_plain_folder(rest, label, place)
+
+
+def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
+    """Each loose file is a bot of its own, and each folder or zip is one student's."""
+    file_set = FileSet(tree)
+    loose = file_set.candidates([path for path in tree if "/" not in path])
+    imported = {helper.path for source in loose if source.fit for helper in file_set.helpers(source)}
+    bots = [source for source in loose if not _is_helper(source, source.path in imported)]
+    packages = {path.partition("/")[0] for path in imported if "/" in path}
+    folders = {name: file_trees.below(tree, name) for name in file_trees.top_folders(tree)}
+    folders = {name: files for name, files in folders.items() if name not in packages or _has_a_bot(files)}
+    folders |= {path: {path: file} for path, file in tree.items() if "/" not in path and path.lower().endswith(".zip")}
+    found = []
+    for name, files in folders.items():
+        theirs = _of_student(course_platforms.Submission(stem(name), "", files=files), f"{place}/{name}", several=True)
+        found += [bot for bot in theirs if bot.program or not _NOT_A_STUDENT.fullmatch(name)]
+    if not any(bot.program for bot in found) and (main := _only_bot(file_set, bots)):
+        # One bot's own folder: its data is its own, and the scripts that drive it are not submissions.
+        bots = [source for source in bots if source.path not in _test_scripts(file_set, bots, main)]
+        return [file_set.freeze(s, file_names(s.path, label), Origin(s.place), own=s is main) for s in bots] + found
+    students = {name for name in folders if name in packages}
+    shared = FileSet({path: file for path, file in tree.items() if path.partition("/")[0] not in students})
+    return [shared.freeze(source, file_names(source.path, label), Origin(source.place)) for source in bots] + found
+
+
+def _only_bot(file_set: FileSet, files: list[Source]) -> Source | None:
+    """The one file with a player in it, not counting the sparring partners that it is tried against."""
+    players = sorted((source for source in files if source.fit), key=_confidence)
+    if not players:
+        return None
+    harness = _test_scripts(file_set, files, players[-1])
+    return players[-1] if all(source.path in harness for source in players[:-1]) else None
+
+
+def _test_scripts(file_set: FileSet, files: list[Source], main: Source) -> set[str]:
+    """The scripts that import a bot without being one, and the collections of opponents that they import."""
+    paths: set[str] = set()
+    for script in (source for source in files if not source.fit):
+        used = file_set.helpers(script)
+        if main.path in [source.path for source in used]:
+            paths |= {script.path, *(s.path for s in used if s.path != main.path and _is_helper(s, imported=True))}
+    return paths
+
+
+def _has_a_bot(files: Tree) -> bool:
+    return any(s.fit and not _is_helper(s, imported=True) for s in FileSet(files).candidates(list(files)))
+
+
+def _is_helper(source: Source, imported: bool) -> bool:
+    """In a shared folder, importing a rival must not make a helper of it."""
+    generic = bool(_HELPER_NAME.fullmatch(stem(source.path)))
+    if not imported:
+        return generic and not source.fit and not source.problem
+    if source.problem:
+        return generic
+    named = source.outline and source.outline.functions.keys() & set(native.FUNCTIONS)
+    plays = _confidence(source) == Confidence.SURE or named
+    return generic or not (source.fit and plays)
+
+
+def file_names(path: str, folder: str) -> tuple[str, ...]:
+    """A file's stem; and for when that is taken, names that tell it from the other."""
+    file = posixpath.basename(path)
+    return (*([] if stem(path) == "__init__" else [stem(path)]), f"{folder}/{stem(path)}", f"{folder}/{file}")
+
+
+def _of_student(student: course_platforms.Submission, place: str, several: bool) -> list[FoundBot]:
+    """The latest version of a student's bot. With `several`, unrelated bots are all entered."""
+    names = (student.name, *([f"{student.name} ({student.student_id})"] if student.student_id else []))
+    places = [file.place for file in student.files.values() if file.size]
+    origin = Origin(place if several or not places else places[0], student.student_id, student.late)
+    try:
+        file_set = FileSet(file_trees.with_zips_opened(student.files))
+    except Unreadable as error:
+        return [FoundBot(names, origin, reason=str(error))]
+    mains = _mains(file_set, student.uploads)
+    if not mains:
+        held = [path for path in file_set.tree if not path.endswith("/")]
+        what = f"only {', '.join(held[:3])}{', ...' * (len(held) > 3)}" if held else "nothing"
+        return [FoundBot(names, origin, reason=f"no bot in a .py or .ipynb file was submitted; there is {what}")]
+    if len(mains) == 1:
+        return [file_set.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)]
+    if several:
+        return [file_set.freeze(m, _names_within(student.name, m.path), Origin(m.place), own=True) for m in mains]
+    listed = ", ".join(main.path for main in mains)
+    return [FoundBot(names, origin, reason=f"several files hold a bot ({listed}); submit only the one to play")]
+
+
+def _names_within(folder: str, path: str) -> tuple[str, ...]:
+    return (
+        f"{folder}/{stem(path)}",
+        f"{folder}/{posixpath.join(posixpath.dirname(path), stem(path))}",
+        f"{folder}/{path}",
+    )
+
+
+def _mains(file_set: FileSet, uploads: dict[str, int]) -> list[Source]:
+    """The files that a student means to be played or, failing that, the one that best explains why none can."""
+    candidates = file_set.candidates(list(file_set.tree))
+    current = [source for source in candidates if not _SET_ASIDE.search(source.path)]
+    current = current if any(source.fit or source.problem for source in current) else candidates
+    latest = {_unversioned(source.path): source for source in sorted(current, key=_version)}
+    files = list({(source.text or source.path): source for source in reversed(latest.values())}.values())[::-1]
+    imports = {source.path: {helper.path for helper in file_set.helpers(source)} for source in files if source.fit}
+    sure = {source.path for source in files if _confidence(source) == Confidence.SURE}
+    # A script that imports the bot to try it out can look a little like a bot itself.
+    helpers = {h for path, used in imports.items() for h in used if path in sure or h not in sure}
+    unused = [source for source in files if source.path not in helpers] or files
+    best = max(map(_confidence, unused), default=0)
+    bots = [source for source in unused if best and _confidence(source) == best]
+    broken = [source for source in unused if source.problem]
+    if broken:
+        # A broken file's imports can't be read, so its base class would otherwise play in its place.
+        bots = [source for source in bots if not _HELPER_NAME.fullmatch(stem(source.path))]
+    if uploads and (bots or broken):
+        return [max(bots + broken, key=lambda s: uploads.get(s.path, uploads.get(f"{s.path.split('/')[0]}.zip", 0)))]
+    return (bots if bots and best == Confidence.SURE else broken[:1] or bots) or unused[:1]
+
+
+def _unversioned(path: str) -> str:
+    return posixpath.join(posixpath.dirname(path), _VERSION.sub("", stem(path)).lower())
+
+
+def _version(source: Source) -> float:
+    if (match := _VERSION.search(stem(source.path))) is None:
+        return 0
+    *numbers, older, newest = match.groups()
+    return -1 if older else math.inf if newest else float(next(filter(None, numbers)))

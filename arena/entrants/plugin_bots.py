@@ -1,0 +1,40 @@
+"""Freezing a plugin's bot from its module's name, without importing the module."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from arena.entrants import file_trees, freezing, sources
+from arena.entrants.file_trees import Unreadable
+from arena.entrants.sources import Source
+from arena.formats.outline import Outline
+from arena.records import Program
+
+
+def freeze(target: str) -> Program:
+    """The bot at "module" or "module:Name". Its own package's modules are frozen too, for its hash."""
+    module, _, entry = target.partition(":")
+    top = module.partition(".")[0]
+    try:
+        spec = find_spec(top)
+    except (ImportError, ValueError):
+        spec = None
+    homes = list(spec.submodule_search_locations or []) if spec else []
+
+    def find(path: str) -> Source | None:
+        first, _, rest = path.partition("/")
+        places = [Path(home, rest) for home in homes] if first == top else []
+        if spec and spec.origin and path == f"{top}.py" and not homes:
+            places = [Path(spec.origin)]
+        return next((sources.read(path, file_trees.on_disk(place)) for place in places if place.is_file()), None)
+
+    base = module.replace(".", "/")
+    if (main := find(f"{base}.py") or find(f"{base}/__init__.py")) is None:
+        raise Unreadable(f'its plugin names the module "{module}", which has no Python source here')
+    package = main.path.rpartition("/")[0].replace("/", ".")
+    return freezing.freeze(main, entry, freezing.helpers_of(main, find), {}, package)
+
+
+def functions_of(program: Program) -> tuple[str, ...]:
+    """Which of `move` and `choose` its source defines."""
+    outline = Outline(program.source.decode())
+    return tuple(name for name in ("move", "choose") if name in (outline.methods(program.entry) or outline.bound))

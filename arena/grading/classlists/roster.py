@@ -1,0 +1,31 @@
+"""A class list as the people on it."""
+
+from dataclasses import dataclass
+
+from arena.errors import InputError
+from arena.grading.classlists.layout import read_class_list
+from arena.text import printable, shorten
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str
+
+
+def read_roster(data: bytes, source: str) -> list[Person]:
+    """Everyone in a roster or gradebook, by the best kind of ID that all of them have."""
+    found = read_class_list(data, source)
+    if not found.id_columns:
+        raise InputError(
+            f"{source} has no column of IDs: its headings, on line {found.header.line}, are {found.listed_headings}; "
+            'head one column "ID", "Student number", "Username" or "Email"'
+        )
+    lacking = {at: [row for row in found.students if not found.id_of(row, at)] for at in found.id_columns}
+    column = min(lacking, key=lambda at: len(lacking[at]))
+    if row := next(iter(lacking[column]), None):
+        who = shorten(found.name_of(row), 80) or "this student"
+        raise InputError(f'{source}, line {row.line}: {who} has no "{found.header[column]}"; add it or delete the row')
+    found.check_ids(column)
+    people = ((found.id_of(row, column), found.name_of(row)) for row in found.students)
+    return [Person(student_id, printable(name or student_id)) for student_id, name in people]

@@ -1,0 +1,84 @@
+"""A background process that freezes a night's entries or plays them, with the runner behind `arena run`.
+
+Either step can be cut off at any moment and taken again.
+"""
+
+import shutil
+import time
+from contextlib import closing
+from dataclasses import replace
+
+from arena.api import tournaments
+from arena.errors import ArenaError, InputError
+from arena.league import night_settings
+from arena.league.database import Database
+from arena.league.nights import Night, Nights, State
+from arena.league.people import People
+from arena.league.submissions import Versions
+from arena.records import Entrant, Rejection
+from arena.report import csv_files
+from arena.store import Reader, Writer
+from arena.text import printable
+from arena.tournament import running
+from arena.tournament.time_estimate import estimate
+from arena.tournament.workers import Workers
+
+
+def advance_night(database: Database, jobs: int) -> None:
+    nights = Nights(database)
+    night = nights.current()
+    try:
+        if night.state == State.FREEZING:
+            _freeze(database, night, jobs)
+        elif night.state == State.RUNNING:
+            _play(nights, night, jobs)
+    except (InputError, ArenaError, OSError) as error:
+        nights.give_up(night.state, printable(str(error)))
+
+
+def _freeze(database: Database, night: Night, jobs: int) -> None:
+    versions = Versions(database)
+    while versions.unchecked():
+        time.sleep(0.1)
+    entries, seconds = _entries(database, night)
+    if not any(isinstance(entry, Entrant) for entry in entries):
+        raise InputError("No student has a bot that passed its check by the deadline, so there is nothing to freeze.")
+    _discard(night)
+    with Workers(jobs) as workers:
+        with running.open_run(night_settings.proposal(night, entries), False, night.folder, workers, progress=False):
+            tournament = Reader(night.folder).tournament
+        total, slow = estimate(tournament, seconds, workers)
+    notes = [notice.text for notice in tournament.notices if not notice.bot]
+    notes += [f"{bot} is slow, and takes about {share:.0%} of that time" for bot, share in slow.items() if share > 0.1]
+    Nights(database).move((State.FREEZING,), State.READY, "\n".join(notes), total)
+
+
+def _discard(night: Night) -> None:
+    """Remove what an earlier freeze left. A folder in which anything was played is never removed."""
+    if Reader.finds_tournament(night.folder) and Reader(night.folder).fixture_count():
+        raise InputError(f"{night.folder} holds results already; move it away")
+    shutil.rmtree(night.folder, ignore_errors=True)
+
+
+def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection], dict[str, float]]:
+    """Each student who submitted in time, and what a match cost their bot in its check."""
+    versions = Versions(database)
+    playing, latest = versions.playing(night), versions.latest(night)
+    entries: list[Entrant | Rejection] = []
+    seconds = {}
+    for student in People(database).students():
+        if version := playing.get(student.number):
+            entries.append(night_settings.entry_of(student, version, versions.content(version)))
+            seconds[student.bot] = version.seconds
+        elif (version := latest.get(student.number)) and not version.carried:
+            entries.append(Rejection(student.bot, version.summary, night_settings.origin_of(student, version)))
+    return entries, seconds
+
+
+def _play(nights: Nights, night: Night, jobs: int) -> None:
+    with Workers(jobs) as workers, closing(Writer(night.folder, patience=10)) as writer:
+        tournament = Reader(night.folder).tournament
+        sandboxed = replace(tournament, limits=replace(tournament.limits, trusted=False))
+        running.play_remaining(sandboxed, writer, workers, progress=False)
+        csv_files.write(tournaments.load(night.folder))
+    nights.move((State.RUNNING, State.PAUSED), State.FINISHED)

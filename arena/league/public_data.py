@@ -1,0 +1,109 @@
+"""All that anyone may know of a night, as plain data. It holds no source, fault, ID or seed before its time."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from arena.league.database import Refusal
+from arena.league.live_results import Board, LiveResults, Progress
+from arena.league.nights import Night, State
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate
+from arena.schedules import schedule_of
+from arena.schedules.interface import pairing
+from arena.schedules.knockout import stage_name
+from arena.store import Reader
+from arena.text import printable
+
+
+def night_of(
+    night: Night, live: LiveResults | None, progress: Progress | None, names: Mapping[str, str]
+) -> dict[str, Any]:
+    """`names` are what students' bots are called in public."""
+    told: dict[str, Any] = {
+        "number": night.number,
+        "name": night.name,
+        "state": night.state,
+        "deadline": night.deadline,
+    }
+    if live is None or progress is None:
+        return told | {"events": []}
+    seed, finished = live.tournament.seed, night.state == State.FINISHED
+    # The hash of a seed that someone chose could be guessed.
+    sealed = hashlib.sha256(seed.encode()).hexdigest() if "seed" not in night.settings else None
+    return told | {
+        "seed": seed if finished else None,
+        "seed_sha256": sealed,
+        "played": progress.played,
+        "fixtures": progress.fixtures,
+        "seconds_left": _seconds_left(night, progress),
+        "events": [_event(board, names) for board in progress.boards],
+    }
+
+
+def _seconds_left(night: Night, progress: Progress) -> float | None:
+    if night.state == State.RUNNING and progress.seconds_left is not None:
+        return progress.seconds_left
+    return night.estimate and night.estimate * (1 - progress.played / progress.fixtures)
+
+
+def _event(board: Board, names: Mapping[str, str]) -> dict[str, Any]:
+    event, schedule = board.event, schedule_of(board.event)
+    lines = [
+        {"rank": line.rank, "bot": names.get(line.bot, line.bot), "student": line.bot in names}
+        | {key: getattr(line, key) for key in ("points", "played", "wins", "draws", "losses", "forfeits", "mean_score")}
+        | {"ranks": board.ranks.get(line.bot)}
+        for line in board.lines
+        if board.chart.order or not event.seeding
+    ]
+    return {
+        "name": event.name,
+        "rules": printable(event.rules.title),
+        "schedule": event.schedule,
+        "ranking": schedule.explain(event),
+        "stages": board.stages,
+        "finished": board.finished,
+        # The order of real names would otherwise show through the pseudonyms.
+        "standings": sorted(lines, key=lambda line: (line["rank"], line["bot"])),
+        "bracket": _bracket(board, names),
+    }
+
+
+def _bracket(board: Board, names: Mapping[str, str]) -> list[dict[str, Any]]:
+    schedule, seeds = schedule_of(board.event), {bot: seed for seed, bot in enumerate(board.chart.order, 1)}
+    stages = []
+    for stage in board.chart.stages:
+        bouts = [
+            {
+                "bots": [names.get(bot, bot) for bot in bout if bot],
+                "seeds": [seeds[bot] for bot in bout if bot],
+                "winner": bout.index(through),
+                "wins": [board.outcomes[pairing(bout[0], bout[1])][bot].wins for bot in bout if bot] if bout[1] else [],
+            }
+            for bout in stage
+            if (through := schedule.through(bout, board.outcomes))
+        ]
+        stages += [{"name": stage_name(len(stage)), "bouts": bouts}] if bouts else []
+    return stages
+
+
+def replay(
+    night: Night, live: LiveResults, names: Mapping[str, str], event: str, bots: list[str], at: int
+) -> dict[str, Any]:
+    """One match, told from the side of the first of `bots`, which are public names."""
+    real = {names.get(entrant.name, entrant.name): entrant.name for entrant in live.tournament.entrants}
+    rules = next((each.rules for each in live.tournament.events if each.name == event), None)
+    first, second = (real.get(bot, "") for bot in bots)
+    match = Reader(night.folder).match(event, *pairing(first, second), at) if rules else None
+    if rules is None or match is None or not match.moves:
+        raise Refusal("There is no such replay.", 404)
+    side, game = 1 if first < second else -1, rules.game
+    rounds = narrate(game, match, side < 0, MOST_ROUNDS_IN_A_PAGE)
+    return {
+        "bots": bots,
+        "hand": not game.symbols,
+        "rounds": rounds,
+        "cut": len(rounds) == MOST_ROUNDS_IN_A_PAGE < match.rounds,
+        "score": side * match.score,
+        "verdict": side * match.verdict,
+        "forfeits": [report.fault and report.fault.kind for report in (match.a, match.b)[::side]],
+    }

@@ -1,0 +1,72 @@
+"""A student's side of the JSON API. It needs none of the server's libraries."""
+
+import base64
+import json
+import re
+import ssl
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from arena.errors import ArenaError, InputError
+from arena.files import read_bytes
+from arena.league.submissions import LARGEST_UPLOAD, Status, safe_filename
+
+_SECONDS = 20
+_LONGEST_ANSWER = 1 << 20
+_LONGEST_WAIT = 600
+
+
+class Client:
+    def __init__(self, link: str) -> None:
+        if not (parts := re.fullmatch(r"(https?://[^/\s]+)/s/(\w+)/?", link.strip(), re.ASCII)):
+            raise InputError("--link should be the address of your private page, like http://laptop:8000/s/t0a1b...")
+        self._address, self._token = parts.groups()
+
+    def submit(self, path: Path) -> int:
+        """The new version's number."""
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; zip it, and submit the zip")
+        content = read_bytes(path, LARGEST_UPLOAD)
+        upload = {"filename": safe_filename(path.name), "base64": base64.b64encode(content).decode()}
+        return int(self._ask("versions", "number", upload)["number"])
+
+    def checked(self, number: int) -> tuple[bool, str]:
+        """Wait for whether that version passed, and its report."""
+        deadline = time.monotonic() + _LONGEST_WAIT
+        while (version := self._ask(f"versions/{number}", "status"))["status"] in (Status.WAITING, Status.CHECKING):
+            if time.monotonic() > deadline:
+                raise ArenaError(f"version {number} is still waiting for its check; your private page will show it")
+            time.sleep(0.5)
+        return version["status"] == Status.PASSED, str(version.get("report") or version.get("summary"))
+
+    def playing(self) -> object:
+        return self._ask("me", "playing")["playing"]
+
+    def _ask(self, path: str, expected: str, content: object = None) -> dict[str, Any]:
+        try:
+            with httpx.stream(
+                "GET" if content is None else "POST",
+                f"{self._address}/api/v1/{path}",
+                json=content,
+                headers={"Authorization": f"Bearer {self._token}", "Accept-Encoding": "identity"},
+                timeout=_SECONDS,
+                trust_env=False,  # A campus proxy can't reach a laptop in the room, and must not see the token.
+                verify=ssl.create_default_context(),  # The system's certificates may include the campus's own.
+            ) as answer:
+                body = next(answer.iter_raw(_LONGEST_ANSWER), b"")
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            cause = re.sub(r"^\[\w+ -?\d+\] ", "", str(error))
+            raise ArenaError(f"can't reach {self._address}: {cause}") from None
+        if answer.is_success:
+            return self._understood(body, expected)
+        raise (InputError if answer.status_code < 500 else ArenaError)(str(self._understood(body, "error")["error"]))
+
+    def _understood(self, answer: bytes, expected: str) -> dict[str, Any]:
+        with suppress(ValueError, RecursionError):
+            if isinstance(content := json.loads(answer), dict) and expected in content:
+                return content
+        raise InputError(f"{self._address} doesn't answer like a league's server; check the link")

@@ -1,0 +1,147 @@
+"""Keeping slow work, and all reading of students' code, out of the server's own process."""
+
+import os
+import signal
+import sqlite3
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, wait
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Generic, TypeVar, cast
+
+from joblib.externals.loky import ProcessPoolExecutor
+
+from arena.errors import ArenaError, InputError
+from arena.league import tasks
+from arena.league.database import Database, Refusal
+from arena.league.nights import Nights, State
+from arena.league.submissions import Versions
+from arena.sandbox.linux.syscalls import keep_niceness
+from arena.tournament.workers import exit_with_parent
+
+T = TypeVar("T")
+
+_PACE = 0.2
+_MOST_CHECKERS = 4
+_ATTEMPTS = 3
+_NICENESS = 10
+_SECONDS_TO_CLEAR_UP = 3
+
+
+class BackgroundTask(Generic[T]):
+    """A function of ours, called in a new process at a low priority. It ends with the server, even after kill -9."""
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        self._pool = ProcessPoolExecutor(1, initializer=_prepare, initargs=[os.getpid()], env={"PYTHONSAFEPATH": "1"})
+        self._pid, self._work = self._pool.submit(os.getpid), self._pool.submit(_interruptibly, work)
+
+    @property
+    def pid(self) -> int:
+        """0 if the process never started."""
+        return 0 if self._pid.exception() else int(self._pid.result())
+
+    @property
+    def alive(self) -> bool:
+        return not self._work.done()
+
+    def result(self) -> T:
+        """Wait for it, and raise here any error that it explained."""
+        try:
+            return cast(T, self._work.result())
+        except (BrokenExecutor, KeyboardInterrupt):
+            raise ArenaError("a background process stopped; the server's terminal may say why") from None
+        finally:
+            self.end()
+
+    def end(self) -> None:
+        with suppress(ProcessLookupError):
+            if self.alive and self.pid:
+                os.kill(self.pid, signal.SIGINT)
+        wait([self._work], _SECONDS_TO_CLEAR_UP)
+        self._pool.shutdown(kill_workers=self.alive)
+
+
+def _prepare(server: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.setsid()
+        os.nice(_NICENESS)
+        keep_niceness()
+    exit_with_parent(server, _SECONDS_TO_CLEAR_UP)
+
+
+def _interruptibly(work: Callable[[], T]) -> T:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return work()
+    except Exception as error:
+        if not isinstance(error, InputError | ArenaError):
+            traceback.print_exc()
+            raise ArenaError("a background process failed; the server's terminal says why") from None
+        raise
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+class Supervisor:
+    """A thread that keeps the right processes running for whatever the database says is to be done."""
+
+    def __init__(self, database: Database, jobs: int) -> None:
+        self._database, self._jobs = database, jobs
+        self._checkers: list[BackgroundTask[None]] = []
+        self._night_task: tuple[State, BackgroundTask[None]] | None = None
+        self._failures = 0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="arena-crew")
+
+    def __enter__(self) -> "Supervisor":
+        Versions(self._database).requeue()
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        folder = self._database.folder
+        try:
+            while not self._stopping.wait(_PACE):
+                try:
+                    self._supervise_checkers(folder)
+                    self._supervise_night(folder)
+                except (OSError, sqlite3.Error, Refusal) as error:
+                    print(f"arena: {error}; trying again", file=sys.stderr)
+                    self._stopping.wait(2)
+        finally:
+            for task in (*self._checkers, *(self._night_task[1:] if self._night_task else ())):
+                task.end()
+
+    def _supervise_checkers(self, folder: Path) -> None:
+        for dead in [checker for checker in self._checkers if not checker.alive]:
+            dead.end()
+            Versions(self._database).release(dead.pid)
+            self._checkers.remove(dead)
+        # Two even on one core, so that a bot which hangs doesn't keep the class waiting.
+        if len(self._checkers) < min(max(self._jobs, 2), _MOST_CHECKERS):
+            self._checkers.append(BackgroundTask(partial(tasks.check, folder)))
+
+    def _supervise_night(self, folder: Path) -> None:
+        nights = Nights(self._database)
+        if self._night_task:
+            state, task = self._night_task
+            alive, night = task.alive, nights.current()
+            if alive and night.state == state:
+                return
+            task.end()
+            self._night_task = None
+            self._failures = self._failures + 1 if night.state == state else 0
+            if self._failures == _ATTEMPTS:
+                self._failures = 0
+                nights.give_up(state, f"Its process stopped {_ATTEMPTS} times; the server's terminal may say why.")
+        if (state := nights.current().state) in (State.FREEZING, State.RUNNING):
+            self._night_task = state, BackgroundTask(partial(tasks.advance_night, folder, self._jobs))

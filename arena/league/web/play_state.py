@@ -1,0 +1,46 @@
+"""All that one seat's page is told. It holds no move that is still hidden, but for the seat's own."""
+
+from typing import Any
+
+from arena.league.web.play_tables import BrowserMatch, BrowserSeat, BrowserTables
+from arena.play.table import Forfeit, Reveal
+
+_LONGEST_DEAL = 52
+
+
+def view_of(seat: BrowserSeat, tables: BrowserTables) -> dict[str, Any]:
+    view = {"version": seat.version, "title": seat.terms.title, "size": seat.terms.players}
+    if seat.match is None:
+        return view | {"stage": "waiting", "here": len(tables.queue_of(seat))}
+    return view | _match(seat.match, seat.number, seat.finished, tables.now())
+
+
+def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str, Any]:
+    table, names = match.table, match.names
+    last = next((event for event in reversed(table.events) if isinstance(event, Reveal)), None)
+    return {
+        "stage": "over" if done else "move" if number in table.awaited else "wait",
+        "verdict": table.verdict(number) if done else None,
+        "seat": number,
+        "turn": table.reveals,
+        "seconds": None if match.bot or done else max(0, round(match.deadline - now)),
+        "held": table.held(number),
+        "facing": table.facing,
+        "players": [
+            {"name": name, "wins": table.wins[other], "awaited": other in table.awaited, "in": other in table.present}
+            for other, name in enumerate(names)
+        ],
+        "last": last and _reveal(last, number),
+        "forfeits": [{"seat": e.seat, "reason": e.reason} for e in table.events if isinstance(e, Forfeit)],
+    }
+
+
+def _reveal(reveal: Reveal, number: int) -> dict[str, Any]:
+    return {
+        "moves": reveal.moves,
+        "leaders": reveal.leaders,
+        "verdict": reveal.verdict(number),
+        # The page draws the deal, so the story need not spell it out.
+        "stories": [story.rpartition(" in ")[0].rstrip(",") if reveal.deal else story for story in reveal.stories],
+        "deal": reveal.deal[-_LONGEST_DEAL:],
+    }

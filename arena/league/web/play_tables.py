@@ -1,0 +1,199 @@
+"""Browser matches, in memory: who is waiting, who sits where, and whose time has run out.
+
+There are no timers. Clocks are read whenever a seat is looked at, and an open page looks every few seconds.
+"""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import SystemRandom
+
+from arena.errors import InputError
+from arena.league.database import Refusal
+from arena.league.tokens import hashed, new_token, same
+from arena.league.web.play_bots import BotRunner, HouseBot
+from arena.play.lobby import Lobby
+from arena.play.table import Table
+from arena.play.table_settings import TableSettings
+
+MOST_SEATS = 1000
+MOST_SEATS_AN_ADDRESS = 400
+THINKING_SECONDS = 90
+IDLE_SECONDS = 900
+POLL_SECONDS = 4
+"""The longest that a page's request for news is held."""
+AWAY_SECONDS = 2 * POLL_SECONDS
+"""A page that has not asked for this long is closed or asleep, and no stranger is seated with it."""
+BOT = 1
+
+
+@dataclass(eq=False)
+class BrowserSeat:
+    """One person's place, in a queue until it has a match."""
+
+    name: str
+    terms: TableSettings
+    address: str
+    invitation: str
+    """The code that friends share; empty for someone who will play whoever comes."""
+    seen: float
+    match: "BrowserMatch | None" = None
+    number: int = 0
+    version: int = 0
+    """Goes up whenever this seat has something new to see."""
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def finished(self) -> bool:
+        return self.match is not None and (self.match.table.over or self.number not in self.match.table.present)
+
+    def notify(self) -> None:
+        self.version += 1
+        self.news.set()
+        self.news = asyncio.Event()
+
+
+@dataclass(eq=False)
+class BrowserMatch:
+    table: Table
+    seats: list[BrowserSeat]
+    deadline: float
+    bot: HouseBot | None = None
+    seed: int = field(default_factory=lambda: secrets.randbits(128))
+    bot_is_thinking: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        people = [seat.name or f"Player {seat.number + 1}" for seat in self.seats]
+        return [*people, self.bot.name] if self.bot else people
+
+
+class BrowserTables:
+    def __init__(self) -> None:
+        self.now: Callable[[], float] = time.monotonic
+        self.bot_runner = BotRunner()
+        self._lobby = Lobby(self._is_present)
+        self._seats: dict[str, BrowserSeat] = {}
+        """By the hash of each one's token, oldest first."""
+
+    def enter(
+        self, name: str, terms: TableSettings, address: str, invitation: str = "", bot: HouseBot | None = None
+    ) -> str:
+        """Give a newcomer a seat, and its token, which is not kept."""
+        self._make_room(address)
+        token = new_token()
+        self._seats[hashed(token)] = seat = BrowserSeat(name, terms, address, invitation, self.now())
+        if bot:
+            self._begin([seat], bot)
+        else:
+            self._lobby.join(seat, terms, invitation)
+            self._notify(self.queue_of(seat))
+            self._seat_queue(seat)
+        return token
+
+    def find(self, token: str) -> BrowserSeat | None:
+        """The seat that a token holds, brought up to date."""
+        seat = self._seats.get(hashed(token))
+        if seat is None or self.now() - seat.seen > IDLE_SECONDS:
+            return None
+        seat.seen = self.now()
+        if seat.match is None:
+            self._seat_queue(seat)
+        elif not seat.match.bot and seat.match.table.awaited and self.now() > seat.match.deadline:
+            self._forfeit(seat.match, seat.match.table.awaited, "ran out of time")
+        return seat
+
+    def host_of(self, invitation: str) -> BrowserSeat | None:
+        """Someone who is still waiting under this invitation."""
+        return next((s for s in self._lobby.waiting() if s.invitation and same(s.invitation, invitation)), None)
+
+    def queue_of(self, seat: BrowserSeat) -> list[BrowserSeat]:
+        return self._lobby.queue(seat.terms, seat.invitation)
+
+    def play(self, seat: BrowserSeat, move: str, turn: int) -> None:
+        """`turn` is how many reveals the page has shown, so that a double tap can't become the next throw."""
+        if (match := seat.match) is None:
+            raise InputError("the match has not begun")
+        if turn != match.table.reveals:
+            raise InputError("that round is over")
+        match.table.play(seat.number, move)
+        if turn != match.table.reveals or match.table.facing:
+            match.deadline = self.now() + THINKING_SECONDS
+        self._notify(match.seats)
+
+    def leave(self, token: str) -> None:
+        if seat := self._seats.pop(hashed(token), None):
+            if seat.match:
+                self._forfeit(seat.match, [seat.number], "left")
+            else:
+                self._lobby.leave(seat)
+                self._notify(self.queue_of(seat))
+
+    async def let_bot_move(self, seat: BrowserSeat) -> None:
+        """The bot is told only what has been revealed."""
+        if (match := seat.match) is None or match.bot is None or match.bot_is_thinking:
+            return
+        table, match.bot_is_thinking = match.table, True
+        try:
+            while BOT in table.awaited and (table.held(seat.number) or seat.number not in table.awaited):
+                move = await self.bot_runner.move(
+                    match.bot, table.rules, match.seed, table.rounds_of(BOT), table.facing
+                )
+                if move is None:
+                    table.forfeit([BOT], "could not be run")
+                elif not table.over:
+                    table.play(BOT, move)
+                seat.notify()
+        finally:
+            match.bot_is_thinking = False
+
+    def step_away(self, seat: BrowserSeat) -> None:
+        """Note that a seat's page has closed. It may come back."""
+        seat.seen = min(seat.seen, self.now() - AWAY_SECONDS)
+
+    def _is_present(self, seat: BrowserSeat) -> bool:
+        """A host may be away for longer, sending the invitation."""
+        return self.now() - seat.seen < (IDLE_SECONDS if seat.invitation else AWAY_SECONDS)
+
+    def _seat_queue(self, seat: BrowserSeat) -> None:
+        if players := self._lobby.take_table(seat.terms, seat.invitation):
+            self._begin(players, None)
+
+    def _begin(self, seats: list[BrowserSeat], bot: HouseBot | None) -> None:
+        terms = seats[0].terms
+        match = BrowserMatch(
+            Table(terms.rules, terms.players, SystemRandom()), seats, self.now() + THINKING_SECONDS, bot
+        )
+        for number, seat in enumerate(seats):
+            seat.match, seat.number = match, number
+        self._notify(seats)
+
+    def _forfeit(self, match: BrowserMatch, numbers: list[int], reason: str) -> None:
+        table = match.table
+        awaited = table.awaited
+        table.forfeit(numbers, reason)
+        if table.awaited != [number for number in awaited if number not in numbers]:
+            match.deadline = self.now() + THINKING_SECONDS
+        self._notify(match.seats)
+
+    def _make_room(self, address: str) -> None:
+        self._forget(lambda seat, quiet: quiet > IDLE_SECONDS)
+        if self._is_full(address):
+            self._forget(lambda seat, quiet: quiet > (POLL_SECONDS if seat.finished else THINKING_SECONDS))
+        if self._is_full(address):
+            raise Refusal("Too many people are playing just now. Try again in a minute.", 429)
+
+    def _is_full(self, address: str) -> bool:
+        neighbours = sum(seat.address == address for seat in self._seats.values())
+        return len(self._seats) >= MOST_SEATS or neighbours >= MOST_SEATS_AN_ADDRESS
+
+    def _forget(self, is_stale: Callable[[BrowserSeat, float], bool]) -> None:
+        now = self.now()
+        for key in [key for key, seat in self._seats.items() if is_stale(seat, now - seat.seen)]:
+            self._lobby.leave(self._seats.pop(key))
+
+    def _notify(self, seats: list[BrowserSeat]) -> None:
+        for seat in seats:
+            seat.notify()

@@ -1,0 +1,103 @@
+"""What every request passes before any route sees it: who is asking, from which site, how often and how much."""
+
+import asyncio
+import re
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.grading.classlists.encoding import LARGEST_SHEET
+from arena.league.database import Refusal
+from arena.league.league import League
+from arena.league.submissions import LARGEST_UPLOAD
+from arena.league.web import access, responses
+from arena.league.web.rate_limits import RateLimiter
+
+STRANGERS = (1000, 6000)
+"""Requests a second and in a burst, for all without a private link at one address."""
+STUDENT = (10, 100)
+"""The same for each student, wherever they are, so that nobody can use up a classmate's."""
+LARGEST_FROM_A_STRANGER = 8 << 10
+LARGEST_FROM_A_STUDENT = 2 * LARGEST_UPLOAD
+LARGEST_FROM_THE_ORGANISER = 2 * LARGEST_SHEET
+SECONDS_FOR_A_BODY = 60
+_MOST_DRAINED = 64 << 20
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, league: League) -> None:
+        self._app, self._league = app, league
+        self._strangers, self._students = RateLimiter(*STRANGERS), RateLimiter(*STUDENT)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request = Request(scope, receive)
+        try:
+            self._check_site(request)
+            pending = [await _body(receive, self._admit(request))]
+        except Refusal as refusal:
+            return await responses.problem(request, str(refusal), refusal.status)(scope, receive, send_with_headers)
+
+        async def replay() -> Message:
+            return pending.pop() if pending else await receive()
+
+        return await self._app(scope, replay, send_with_headers)
+
+    def _check_site(self, request: Request) -> None:
+        headers, server_options = request.headers, self._league.server_options
+        host = headers.get("host", "").lower()
+        # A site that points its own name at loopback would otherwise count as this one.
+        if server_options.hosts and re.sub(r":\d*$", "", host).strip("[]") not in server_options.hosts:
+            raise Refusal(f"This server answers only at {server_options.address}.", 421)
+        if request.method in ("GET", "HEAD"):
+            return
+        ours = (None, f"http://{host}", f"https://{host}", server_options.address)
+        if headers.get("origin") not in ours or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+            raise Refusal("That form came from another site, so nothing was done.", 403)
+
+    def _admit(self, request: Request) -> int:
+        """Note who is asking, and give the largest body that they may send."""
+        request.state.student = student = access.find_student(request, self._league)
+        request.state.organiser = organiser = access.find_organiser(request, self._league)
+        if organiser:
+            return LARGEST_FROM_THE_ORGANISER
+        address = request.client and request.client.host
+        if not (self._students.spend(student.number) if student else self._strangers.spend(address)):
+            raise Refusal("That is too many requests. Wait a few seconds.", 429)
+        if student is None and access.is_private(request):
+            raise Refusal(access.refusal_for(request), 403)
+        return LARGEST_FROM_A_STUDENT if student else LARGEST_FROM_A_STRANGER
+
+
+async def _body(receive: Receive, largest: int) -> Message:
+    """A browser shows no answer until it has sent everything, so some of what is too large is read and dropped."""
+    body, size, more = bytearray(), 0, True
+    try:
+        async with asyncio.timeout(SECONDS_FOR_A_BODY):
+            while more and size <= largest + _MOST_DRAINED * (largest > LARGEST_FROM_A_STRANGER):
+                if (message := await receive())["type"] != "http.request":
+                    raise Refusal("The request was cut off.", 400)
+                size, more = size + len(message.get("body", b"")), message.get("more_body", False)
+                body += message.get("body", b"") if size <= largest else b""
+    except TimeoutError:
+        raise Refusal(f"The request took more than {SECONDS_FOR_A_BODY} s to arrive.", 408) from None
+    if size > largest:
+        limits = f"A bot can be up to {LARGEST_UPLOAD >> 20} MB, and a class list up to {LARGEST_SHEET >> 20} MB."
+        raise Refusal(f"That is too large. {limits}", 413)
+    return {"type": "http.request", "body": bytes(body)}

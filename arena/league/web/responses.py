@@ -1,0 +1,62 @@
+"""Turning templates into responses. Every value in a page is escaped."""
+
+import time
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from fastapi import Request
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+
+from arena.league import tokens
+from arena.report.templating import environment
+from arena.text import count, printable
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    """`key` is set only for the organiser, whose forms must send it back."""
+    token = getattr(request.state, "organiser", None)
+    return HTMLResponse(render(template, key=token and tokens.form_key(token), **values), status)
+
+
+def problem(request: Request, message: str, status: int) -> Response:
+    """JSON for the API and for scripts that ask for it, and a page for people."""
+    headers = {"Retry-After": "5"} if status == 429 else {}
+    if request.scope["path"].startswith("/api/") or "application/json" in request.headers.get("accept", ""):
+        return JSONResponse({"error": printable(message)}, status, headers)
+    response = page(request, "problem.html", status, message=printable(message))
+    response.headers.update(headers)
+    return response
+
+
+def redirect(address: str) -> RedirectResponse:
+    return RedirectResponse(address, 303)
+
+
+def download(content: bytes, filename: str) -> Response:
+    """Bytes that a browser saves, and never shows or runs."""
+    return Response(content, media_type="application/octet-stream", headers=saved_as(filename))
+
+
+def saved_as(filename: str) -> dict[str, str]:
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(filename, safe='', errors='replace')}"}
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    return environment("arena.league.web", when=_when, lasting=_lasting)
+
+
+def _when(seconds: float, form: str = "%a %d %b, %H:%M") -> str:
+    return time.strftime(form, time.localtime(seconds))
+
+
+def _lasting(seconds: float) -> str:
+    if seconds < 90:
+        return count(max(5, 5 * round(seconds / 5)), "second")
+    return count(round(seconds / 60), "minute") if seconds < 7200 else f"{seconds / 3600:.1f} hours"

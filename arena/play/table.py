@@ -1,0 +1,168 @@
+"""One match between people, from the first move to the verdict. It has no I/O and keeps no clock.
+
+Seats count from 0. A throw is held privately until the last one is in, and only then joins `events`.
+"""
+
+from dataclasses import dataclass
+from random import Random
+
+from arena.errors import InputError
+from arena.games import MatchRules, Round
+from arena.games.match import REPLAYS_PER_ROUND
+from arena.play.typed_input import read_move
+
+MOST_PLAYERS = 100
+_MOST_STORIES = 6
+
+
+@dataclass(frozen=True)
+class Reveal:
+    """Moves shown together. A seat that sat this one out has None."""
+
+    moves: tuple[str | None, ...]
+    deal: str
+    leaders: tuple[int, ...]
+    """The seats that beat the most rivals. One alone has won the round."""
+    stories: tuple[str, ...]
+    wins: tuple[int, ...]
+    """Each seat's rounds won, this one included."""
+
+    def verdict(self, seat: int) -> str:
+        """What it meant for a seat: "win", "tie", "lose" or "out"."""
+        if seat in self.leaders:
+            return "win" if len(self.leaders) == 1 else "tie"
+        return "lose" if self.moves[seat] else "out"
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    seat: int
+    reason: str
+    """What the player did, such as "ran out of time"."""
+
+
+def check_players(rules: MatchRules, players: int) -> None:
+    """Refuse a table that can't play this game."""
+    if not 2 <= players <= MOST_PLAYERS:
+        raise InputError(f"players should be from 2 to {MOST_PLAYERS}, not {players}")
+    if players > rules.game.most_players:
+        raise InputError(f"{rules.game.name} is for two players; a larger table needs a hand game, such as rpsls")
+
+
+class Table:
+    """All throw at once and score a point for each rival beaten; those tied at the top throw again.
+
+    The one left takes the round. Only between two players, in a fixed number of rounds, does a tie stand.
+    """
+
+    def __init__(self, rules: MatchRules, players: int, rng: Random) -> None:
+        check_players(rules, players)
+        self.rules = rules
+        self.events: list[Reveal | Forfeit] = []
+        self.wins = [0] * players
+        self.present = list(range(players))
+        self.round = 0
+        """The rounds settled so far."""
+        self._deal = rules.game.dealer(rng)
+        self._contenders = list(self.present)
+        self._held: dict[int, str] = {}
+        self.reveals = 0
+        self._rounds: list[Round] = []
+        self._for_two = players == 2
+        self._ties_stand = players == 2 and not rules.best_of
+        self._replays_left = rules.rounds - rules.best_of if rules.best_of else REPLAYS_PER_ROUND * rules.rounds
+
+    @property
+    def over(self) -> bool:
+        best_of = self.rules.best_of
+        finished = max(self.wins) > best_of // 2 if best_of else self.round >= self.rules.rounds
+        return finished or self._replays_left < 0 or len(self.present) < 2
+
+    @property
+    def awaited(self) -> list[int]:
+        """The seats that may move now."""
+        waiting = [] if self.over else [seat for seat in self._contenders if seat not in self._held]
+        if not self.rules.game.simultaneous and len(waiting) == 2:
+            return [self.reveals % 2]
+        return waiting
+
+    @property
+    def facing(self) -> str | None:
+        """The call that the second caller has to answer. In a hand game nothing is shown early."""
+        return None if self.rules.game.simultaneous else next(iter(self._held.values()), None)
+
+    def held(self, seat: int) -> str | None:
+        """The move that a seat has made and that is not yet revealed, for that seat's eyes alone."""
+        return self._held.get(seat)
+
+    def verdict(self, seat: int) -> str:
+        """How a finished match went for a seat: "win", "draw" or "lose"."""
+        most = max((self.wins[other] for other in self.present), default=0)
+        best = [other for other in self.present if self.wins[other] == most]
+        return "lose" if seat not in best else "win" if len(best) == 1 else "draw"
+
+    def rounds_of(self, seat: int) -> list[Round]:
+        """A match for two so far, as one of them saw it."""
+        return self._rounds if seat == 0 else [played.swapped() for played in self._rounds]
+
+    def play(self, seat: int, text: str) -> str:
+        """Take a move as it was typed, and give its proper name. A refused one raises `InputError`."""
+        if seat not in self.awaited:
+            why = "you have moved, and a move can't be changed" if seat in self._held else "it is not your turn"
+            raise InputError("the match is over" if self.over else why)
+        move = read_move(text, self.rules.game)
+        if objection := self.rules.game.objection(move, self.facing, self.rounds_of(seat)):
+            why = f"{move} is your opponent's {self.rules.game.verb}" if move == self.facing else objection
+            raise InputError(f"{why}; choose another")
+        self._held[seat] = move
+        self._settle()
+        return move
+
+    def forfeit(self, seats: list[int], reason: str) -> None:
+        """Take players out of the match, all at one moment. Their held moves are never shown."""
+        if self.over:
+            return
+        for seat in [seat for seat in self.present if seat in seats]:
+            self.events.append(Forfeit(seat, reason))
+            self.present.remove(seat)
+            self._held.pop(seat, None)
+        self._contenders = [seat for seat in self._contenders if seat in self.present] or list(self.present)
+        if len(self.present) < 2:
+            self._held.clear()
+        elif len(self._contenders) == 1:
+            self._end_round(self._contenders)
+        else:
+            self._settle()
+
+    def _settle(self) -> None:
+        if len(self._held) < len(self._contenders):
+            return
+        game, moves = self.rules.game, dict(sorted(self._held.items()))
+        deal = self._deal(moves[0], moves[1]) if self._for_two else ""
+        if self._for_two:
+            self._rounds.append(Round(moves[0], moves[1], deal, game.outcome(moves[0], moves[1], deal)))
+        points = {
+            s: sum(m != own and game.outcome(own, m, deal) > 0 for m in moves.values()) for s, own in moves.items()
+        }
+        leaders = [seat for seat in moves if points[seat] == max(points.values())]
+        if len(leaders) == 1 or self._ties_stand:
+            self._end_round(leaders)
+        else:
+            self._replays_left -= leaders == self._contenders
+            self._contenders, self._held = leaders, {}
+        self.reveals += 1
+        shown = tuple(moves.get(seat) for seat in range(len(self.wins)))
+        self.events.append(Reveal(shown, deal, tuple(leaders), self._stories(moves, leaders, deal), tuple(self.wins)))
+
+    def _end_round(self, leaders: list[int]) -> None:
+        self.wins[leaders[0]] += len(leaders) == 1
+        self.round += 1
+        self._contenders, self._held = list(self.present), {}
+
+    def _stories(self, moves: dict[int, str], leaders: list[int], deal: str) -> tuple[str, ...]:
+        game, thrown = self.rules.game, list(moves.values())
+        if len(thrown) == 2:
+            return (game.tell(thrown[0], thrown[1], deal),)
+        pairs = dict.fromkeys((moves[seat], other) for seat in leaders for other in thrown)
+        stories = [game.tell(a, b, deal) for a, b in pairs if game.outcome(a, b, deal) > 0]
+        return tuple(stories[:_MOST_STORIES]) or (f"All throw {thrown[0]}",)

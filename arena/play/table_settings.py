@@ -1,0 +1,59 @@
+"""What a person may ask to play: a game, the length of the match and the size of the table."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arena.errors import InputError
+from arena.games import GAME_NAMES, Game, MatchRules, built_in, with_options
+from arena.play.table import check_players
+from arena.play.typed_input import quoted
+from arena.text import count, suggestion
+
+USUAL_GAME = "rpsls"
+USUAL_BEST_OF = 3
+LONGEST_MATCH = 999
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    """People who ask for equal terms can share a table."""
+
+    rules: MatchRules
+    players: int = 2
+
+    @property
+    def title(self) -> str:
+        rules = self.rules
+        length = f"best of {rules.best_of}" if rules.best_of else count(rules.rounds, "round")
+        return f"{rules.game.title}, {length}" + (f", {self.players} players" if self.players > 2 else "")
+
+
+def settings_for(
+    game: Game,
+    best_of: int | None = None,
+    rounds: int | None = None,
+    length: int | None = None,
+    scoring: str | None = None,
+    players: int | None = None,
+) -> TableSettings:
+    """The terms asked for, or an `InputError` about the first mistake. Between people, any lead wins."""
+    if best_of is not None and rounds is not None:
+        raise InputError("a match has either best-of or rounds; leave one out")
+    for name, number in (("best-of", best_of), ("rounds", rounds)):
+        if number is not None and not 1 <= number <= LONGEST_MATCH:
+            raise InputError(f"{name} should be from 1 to {LONGEST_MATCH}, not {number}")
+    if best_of and best_of % 2 == 0:
+        raise InputError(f"best-of should be an odd number, so that someone wins a majority, not {best_of}")
+    game = with_options(game, length=length, scoring=scoring and scoring.lower())
+    rules = MatchRules(game, rounds, 0) if rounds else MatchRules.best(game, best_of or USUAL_BEST_OF)
+    check_players(rules, players := 2 if players is None else players)
+    return TableSettings(rules, players)
+
+
+@lru_cache(maxsize=128)
+def public_game(name: str) -> Game:
+    """A game that a stranger may ask for: a built-in one, and never a file."""
+    if game := built_in(name):
+        return game
+    advice = suggestion(name, GAME_NAMES, f"the games are {', '.join(GAME_NAMES)}")
+    raise InputError(f"unknown game {quoted(name)}{advice}")

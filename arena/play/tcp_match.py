@@ -1,0 +1,82 @@
+"""Running one table in the hall: asking for moves, holding the clock, and telling everyone what happened."""
+
+import asyncio
+from random import SystemRandom
+
+from arena.errors import InputError
+from arena.play import tcp_protocol
+from arena.play.table import Table
+from arena.play.table_settings import TableSettings
+from arena.play.tcp_connection import Connection, TcpLimits
+
+
+class TcpMatch:
+    def __init__(self, terms: TableSettings, connections: list[Connection], limits: TcpLimits) -> None:
+        self._terms, self._connections, self._limits = terms, connections, limits
+        self._table = Table(terms.rules, terms.players, SystemRandom())
+        self._told = 0
+        self._asking: dict[int, asyncio.Task[None]] = {}
+        self._prompted: set[int] = set()
+        """Seats with a prompt unanswered. A second prompt would put a simple client one move ahead for good."""
+
+    async def run(self) -> None:
+        """Play the match out. Every guest has been sent END and closed when this returns."""
+        players = [f"PLAYER {seat} {each.name or f'player {seat}'}" for seat, each in enumerate(self._connections, 1)]
+        for seat, connection in enumerate(self._connections, 1):
+            connection.send(f"START {tcp_protocol.write_terms(self._terms)}", *players, f"SEAT {seat}")
+        while self._table.awaited:
+            await self._turn()
+
+    async def _turn(self) -> None:
+        """Ask all who may move now, on one clock."""
+        table, asked = self._table, self._table.awaited
+        for seat in set(asked) - self._prompted:
+            self._connections[seat].send(tcp_protocol.prompt(table))
+        self._prompted.update(asked)
+        self._asking = {seat: asyncio.create_task(self._ask(seat)) for seat in asked}
+        try:
+            done, _ = await asyncio.wait(self._asking.values(), timeout=self._limits.thinking_seconds)
+        finally:
+            late = [seat for seat, task in self._asking.items() if task.cancel()]
+        for task in done:
+            if not task.cancelled():
+                task.result()
+        self._forfeit(late, "ran out of time")
+
+    async def _ask(self, seat: int) -> None:
+        connection = self._connections[seat]
+        for _ in range(self._limits.mistakes):
+            line = await connection.read()
+            if line is None or tcp_protocol.split(line)[0] == "QUIT":
+                self._forfeit([seat], "left")
+                return
+            try:
+                connection.send(f"OK {self._table.play(seat, line)}")
+            except InputError as error:
+                connection.send(f"ERROR {error}", tcp_protocol.prompt(self._table))
+            else:
+                self._prompted.remove(seat)
+                self._tell()
+                return
+        self._forfeit([seat], "sent too many lines that were not moves")
+
+    def _forfeit(self, seats: list[int], reason: str) -> None:
+        if not seats:
+            return
+        table, round_before = self._table, self._table.round
+        table.forfeit(seats, reason)
+        self._tell()
+        if table.over or table.round != round_before:
+            # The round that the others are thinking about has ended without them.
+            for task in self._asking.values():
+                task.cancel()
+
+    def _tell(self) -> None:
+        table = self._table
+        events, self._told = table.events[self._told :], len(table.events)
+        for seat, connection in enumerate(self._connections if events else []):
+            connection.send(
+                *(line for event in events for line in tcp_protocol.event_lines(event, seat)), tcp_protocol.score(table)
+            )
+            if table.over or seat not in table.present:
+                connection.close(f"END {table.verdict(seat)}")

@@ -1,0 +1,64 @@
+"""What `arena check` tells a bot's author."""
+
+from itertools import groupby
+
+from arena.games import MatchRules
+from arena.records import CheckResult, Fault, Match
+from arena.report.terminal import quote, say, show_prints, table
+from arena.text import count
+
+_MOST_FAULTS = 3
+
+
+def show(checkup: CheckResult) -> None:
+    for notice in checkup.notices:
+        say(f"{notice.bot or 'Warning'}: {notice.text}", "" if notice.bot else "yellow")
+    for rules, matches in groupby(checkup.matches, key=lambda played: played[0]):
+        say()
+        say(f"{checkup.name} at {rules.title}", "bold")
+        rows = [[opponent, *_outcome(rules, match)] for _, opponent, match in matches]
+        table(["opponent", "result", "score", "ms a move"], rows, words=[0, 1])
+    _time(checkup)
+    printed = [(f"against {opponent}", match.a.prints) for _, opponent, match in checkup.matches]
+    if printed := [(when, prints) for when, prints in (*printed, ("as it started", checkup.start.prints)) if prints]:
+        when, prints = printed[0]
+        say()
+        show_prints(f"It printed this {when}", prints)
+    _verdict(checkup)
+
+
+def _outcome(rules: MatchRules, match: Match) -> list[str]:
+    result = f"forfeit: {match.a.fault.kind}" if match.a.fault else {1: "win", 0: "draw", -1: "loss"}[match.verdict]
+    return [result, f"{match.score:+d}", "" if match.a.fault else f"{1000 * match.a.seconds / match.rounds:.3f}"]
+
+
+def _time(checkup: CheckResult) -> None:
+    if checkup.matches:
+        longest, limits = max(match.a.seconds for _, _, match in checkup.matches), checkup.limits
+        say()
+        say(
+            f"Its slowest match took {longest:.2f} s of CPU time. The limits are {limits.move_time:g} s a move, "
+            f"{limits.match_time:g} s a match and {limits.memory} MB."
+        )
+
+
+def _verdict(checkup: CheckResult) -> None:
+    say()
+    if checkup.rejection:
+        if checkup.start.fault:
+            quote(checkup.start.fault.traceback, "")
+        say(f"{checkup.name} would be rejected: {checkup.rejection}", "bold red")
+        return
+    faults = [(opponent, match.a.fault) for _, opponent, match in checkup.matches if match.a.fault]
+    distinct: dict[tuple[object, ...], tuple[str, Fault]] = {}
+    for opponent, fault in faults:
+        distinct.setdefault((fault.kind, fault.file, fault.line), (opponent, fault))
+    for opponent, fault in list(distinct.values())[:_MOST_FAULTS]:
+        say(f"Against {opponent}, in round {fault.round}: {fault.summary}", "yellow")
+        quote(fault.traceback, "")
+        say()
+    if faults:
+        say(f"{checkup.name} forfeited {len(faults)} of {count(len(checkup.matches), 'match', 'matches')}.", "bold red")
+    else:
+        wins = sum(match.verdict > 0 for _, _, match in checkup.matches)
+        say(f"{checkup.name} is ready: no faults, and {count(wins, 'win')} in {len(checkup.matches)}.", "bold green")

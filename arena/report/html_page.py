@@ -1,0 +1,130 @@
+"""The report: one HTML file that needs nothing else, and that can be shared with a class."""
+
+import base64
+import hashlib
+import io
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import matplotlib.style
+import pandas as pd
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from arena.analysis.results import Results
+from arena.errors import InputError
+from arena.files import write_atomically
+from arena.records import Event
+from arena.report import figures, html_tables
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate
+from arena.report.notable_matches import notable_matches
+from arena.report.plot_labels import PlotLabels
+from arena.report.redaction import Redactor
+from arena.report.templating import environment, figure
+from arena.schedules import schedule_of
+from arena.store import Reader
+
+FILE = "report.html"
+_SIGNATURE = b'<meta name="generator" content="arena report">'
+
+
+@dataclass(frozen=True)
+class Picture:
+    address: str
+    width: int
+    height: int
+
+
+def write(results: Results, target: Path) -> None:
+    """Write the report, whole or not at all. It replaces an earlier report, and no other file."""
+    try:
+        _check_room(target)
+        write_atomically(target, render(results).encode())
+    except OSError as error:
+        raise InputError(f"can't write {target}: {error.strerror}; choose another --out") from None
+
+
+def _check_room(target: Path) -> None:
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise InputError(f"{target} is not a file; give --out a file's name, such as {FILE}")
+    with target.open("rb") as file:
+        if (start := file.read(500)) and _SIGNATURE not in start:
+            raise InputError(f"{target} is not an earlier report, so it is kept; choose another --out")
+
+
+def render(results: Results) -> str:
+    reader = Reader(results.folder)
+    redactor = Redactor(reader.tournament)
+    templates = _templates(redactor)
+    style, script = (templates.get_template(name).render() for name in ("page.css", "page.js"))
+    return templates.get_template("page.html").render(
+        title=reader.tournament.name,
+        results=results,
+        events=[_section(results.event(event.name), reader, event, redactor) for event in reader.tournament.events],
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+
+
+def _templates(redactor: Redactor) -> jinja2.Environment:
+    templates = environment("arena.report", name=redactor.name, redacted=redactor.text, figure=_figure)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.tests["missing"] = pd.isna
+    templates.filters["rows"] = lambda table: table.to_dict("records")
+    return templates
+
+
+def _figure(value: float, form: str = "+z,.1f") -> str:
+    return "\N{EN DASH}" if pd.isna(value) else figure(value, form)
+
+
+def _section(results: Results, reader: Reader, event: Event, redactor: Redactor) -> dict[str, Any]:
+    """What the templates need of one event."""
+    section = {"event": event, "results": results, "schedule": schedule_of(event)}
+    if results.matches.empty:
+        return section
+    bots = list(results.standings["bot"])
+    notables = notable_matches(results, reader, event)
+    return section | {
+        "places": {bot: place for place, bot in enumerate(bots, 1)},
+        "barred": figures.only_full_row(results.crosstable),
+        "ties": html_tables.ties(results.standings),
+        "pairings": html_tables.pairings(results),
+        "causes": html_tables.causes(results.faults),
+        "pictures": dict(_pictures(results, PlotLabels.of(bots, map(redactor.name, bots), in_browser=True))),
+        "replays": [(each, narrate(event.rules.game, each.match, most=MOST_ROUNDS_IN_A_PAGE)) for each in notables],
+        "most_replayed": MOST_ROUNDS_IN_A_PAGE,
+    }
+
+
+def _pictures(results: Results, names: PlotLabels) -> Iterator[tuple[str, Picture]]:
+    # Text stays text, so the browser draws it with whichever of its fonts has the letters.
+    with matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]):
+        yield (
+            "crosstable",
+            _picture(figures.crosstable(results.crosstable, names, html_tables.forfeited_pairs(results))),
+        )
+        for width, narrow in (("wide", False), ("narrow", True)):
+            yield f"rounds_{width}", _picture(figures.score_by_round(results.score_by_round, names, narrow))
+            yield f"evolution_{width}", _picture(figures.evolution(results.evolution, names, narrow))
+
+
+def _picture(figure: Figure) -> Picture:
+    drawing = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
+        figure.savefig(drawing, format="svg", dpi=110, metadata={"Date": None, "Creator": None})
+    width, height = (round(96 * inches) for inches in figure.get_size_inches())
+    return Picture("data:image/svg+xml;base64," + base64.b64encode(drawing.getvalue()).decode(), width, height)
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,46 @@
+"""What a page shared with a class must leave out of names and messages: student IDs, paths and the seed."""
+
+import re
+from collections.abc import Iterable
+
+from arena.records import Entrant, Rejection, Tournament
+from arena.text import printable
+
+_SHORTEST_SECRET = 4
+"""In a sentence, anything shorter is more likely to be a score or a line number."""
+
+_ROOT = r"(?:~?/(?=\.?\w)|[A-Za-z]:[\\/]|\\\\+(?=[\w.$-]+\\))"
+_PATH = re.compile(rf"""(?<=['"]){_ROOT}[^'"\n]*(?=['"])|(?:file://|(?<![\w<./\\)\]])){_ROOT}[^\s'",;)]*""")
+
+
+class Redactor:
+    """Bots that intake named after a student ID get a serial number in its place."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        submissions: list[Entrant | Rejection] = [*tournament.entrants, *tournament.rejections]
+        self._aliases: dict[str, str] = {}
+        for bot in submissions:
+            if bot.origin.student_id and (own := _whole([bot.origin.student_id])).search(bot.name):
+                self._aliases[bot.name] = own.sub(f"no. {len(self._aliases) + 1}", bot.name)
+        self._aliased = _whole(self._aliases)
+        secrets = [tournament.seed, *(bot.origin.student_id for bot in submissions)]
+        # A seed such as 2026 or "spring" is no secret worth mangling a message for.
+        secrets = secrets if len(tournament.seed) >= 8 else secrets[1:]
+        self._secrets = _whole(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)
+        places = {bot.origin.place for bot in submissions if re.search(r"[/\\]", bot.origin.place)}
+        self._places = _whole(places - {entrant.program.main for entrant in tournament.entrants})
+
+    def name(self, bot: str) -> str:
+        return printable(self._secrets.sub("[hidden]", self._aliases.get(bot, bot)))
+
+    def text(self, message: str) -> str:
+        """A fault's message, a rejection's reason, or advice that may quote one."""
+        message = _PATH.sub("[path]", self._places.sub("[path]", message))
+        message = self._aliased.sub(lambda found: self._aliases[found[0]], message)
+        return printable(self._secrets.sub("[hidden]", message))
+
+
+def _whole(texts: Iterable[str]) -> re.Pattern[str]:
+    """Matches any of the texts, where it isn't part of a longer word or number."""
+    choices = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])")

@@ -1,0 +1,48 @@
+"""A match told round by round."""
+
+from arena.games import MatchRules
+from arena.records import Match
+from arena.report.narration import narrate
+from arena.report.terminal import quote, say
+from arena.text import shorten
+
+
+def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool) -> None:
+    """`names` are the match's first and second bots; `swapped` tells it from the second's side."""
+    order, sign = (-1, -1) if swapped else (1, 1)
+    left, right = names[::order]
+    rounds = narrate(rules.game, match, swapped)
+    width = max([len(shorten(name, 20)) for name in names] + [len(move) for row in rounds for move in row[:2]])
+    say(f"{left} against {right}, repetition {match.repetition}: {rules.title}", "bold")
+    say(f"round  {shorten(left, 20):{width}}  {shorten(right, 20):{width}}  score")
+    score = 0
+    for number, (mine, theirs, outcome, story) in enumerate(rounds):
+        score += outcome
+        say(f"{number:5}  {mine:{width}}  {theirs:{width}}  {score:+5}  {story}")
+    for name, report in zip(names, (match.a, match.b), strict=True):
+        if report.fault:
+            say(f"{name} forfeits in round {report.fault.round}: {report.fault.summary}", "yellow")
+            quote(report.fault.traceback, "")
+    ending = {1: f"{names[0]} wins", -1: f"{names[1]} wins", 0: "Both lose" if match.a.fault else "A draw"}
+    say(f"{ending[match.verdict]}, with a net score of {sign * match.score:+d} for {left}.", "bold")
+
+
+def show_rerun(rules: MatchRules, names: tuple[str, str], stored: Match, again: Match) -> bool:
+    """Print what the bots printed, and say whether the match went the same way."""
+    for name, report in zip(names, (again.a, again.b), strict=True):
+        if report.prints:
+            say(f"{name} printed:")
+            quote(report.prints)
+    if not stored.moves:
+        same = (stored.score, stored.verdict) == (again.score, again.verdict)
+        ending = "the same score" if same else "another score. Does a bot depend on the time?"
+        say(f"Its replay wasn't kept, so it was played again from the frozen sources, to {ending}{'.' * same}")
+        return same
+    before, after = (rules.game.unpack(match.moves) for match in (stored, again))
+    if before == after and (stored.score, stored.verdict) == (again.score, again.verdict):
+        say("Played again from the frozen sources, every round was the same.", "bold green")
+        return True
+    shared = min(len(before), len(after))
+    first = next((number for number in range(shared) if before[number] != after[number]), shared)
+    say(f"Played again, the match differs from round {first}. Does a bot depend on the time?", "bold red")
+    return False

@@ -1,0 +1,75 @@
+"""The bytes between the referee and a seat.
+
+The referee sends a pickled `SeatJob`, then a request for each turn, as `arena.games.messages` describes. A seat
+answers with its moves, or with a report: a marker, a length and JSON. Nothing that comes back is ever unpickled.
+"""
+
+import json
+import struct
+from dataclasses import dataclass, replace
+from typing import Any
+
+from arena.games import MatchRules
+from arena.games.messages import BotSide
+from arena.records import Fault, FaultKind, Limits, Program
+from arena.text import shorten
+
+REPORT = b"\xff"
+"""Begins a report. No move begins with it."""
+LENGTH = struct.Struct(">I")
+LONGEST_REPORT = 65_000
+
+
+MOST_PRINTED = 8_000
+"""Bytes of a bot's prints that are kept."""
+
+
+@dataclass(frozen=True)
+class SeatJob:
+    """One bot's side of some matches. Without rules, the bot is only started: that is the entry check."""
+
+    program: Program
+    rules: MatchRules | None
+    seeds: tuple[int, ...]
+    limits: Limits
+    bot_side: type[BotSide] = BotSide
+    code: bytes = b""
+    """The main file, compiled and marshalled, where the referee has that ready."""
+
+
+@dataclass(frozen=True)
+class Started:
+    """What starting a bot showed: the functions it has, and the entry point they came from."""
+
+    functions: tuple[str, ...]
+    entry: str
+
+
+def report(content: dict[str, Any]) -> bytes:
+    body = json.dumps(content, ensure_ascii=False).encode(errors="replace")
+    return REPORT + LENGTH.pack(len(body)) + body
+
+
+def report_of(news: Started | Fault) -> bytes:
+    return report({"fault" if isinstance(news, Fault) else "started": vars(news)})
+
+
+def read_report(body: bytes) -> Started | Fault | None:
+    """What a report says, or None if it isn't one. The bot may have written it, so no field is trusted."""
+    try:
+        content = json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+    match content:
+        case {"started": {"functions": list(functions), "entry": str(entry)}}:
+            return Started(tuple(f for f in ("move", "choose") if f in functions), _text(entry, 100))
+        case {"fault": {"kind": str(kind), "message": str(message), "file": str(file), "traceback": str(trace)}}:
+            if kind in tuple(FaultKind):
+                fault = Fault(FaultKind(kind), _text(message, 600), _text(file, 200), None, _text(trace, 6000))
+                line = content["fault"].get("line")
+                return replace(fault, line=line) if type(line) is int and 0 < line < 10**7 else fault
+    return None
+
+
+def _text(text: str, limit: int) -> str:
+    return shorten(text, limit).encode(errors="replace").decode()

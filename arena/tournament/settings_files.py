@@ -1,0 +1,86 @@
+"""Reading tournament files and rules files."""
+
+import os
+import re
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from arena import plugins
+from arena.errors import InputError
+from arena.files import parse_toml, read_bytes
+from arena.games import GAME_NAMES, Game, RulesError, built_in
+from arena.games.hand import HandGame
+from arena.text import decode, suggestion
+from arena.tournament.settings import Name, Settings, validated
+
+LARGEST_FILE = 2 << 20
+
+
+@dataclass(frozen=True)
+class TournamentFile:
+    path: Path
+    settings: Settings
+
+
+class _RulesFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name | None = None
+    gestures: list[str] = []
+    rules: list[str]
+
+
+def ready_made_tournaments() -> dict[str, Path]:
+    """The ready-made tournaments, by name."""
+    folder = Path(str(resources.files("arena_tournaments")))
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def read_tournament(spec: str | os.PathLike[str] | None) -> TournamentFile:
+    """A TOML file, or one named in the user's own `tournaments/` or else in ours; ours is the default."""
+    ours = ready_made_tournaments()
+    name = "" if spec is None else os.fspath(spec)
+    places = [Path(name), Path(f"{name}.toml"), Path("tournaments", name), Path("tournaments", f"{name}.toml")]
+    path = (
+        ours["default"] if spec is None else next(filter(os.path.isfile, places), ours.get(name.removesuffix(".toml")))
+    )
+    if path is None or path.suffix.lower() in (".py", ".zip", ".ipynb"):
+        if os.path.exists(name):
+            raise InputError(f"{name} is not a tournament file; to enter bots, write --bot {name}")
+        advice = suggestion(name, [*ours, *map(str, Path().glob("*.toml"))], f"the ready ones are {', '.join(ours)}")
+        raise InputError(f'there is no tournament "{name}"{advice}')
+    return TournamentFile(path, validated(Settings, _toml(path), str(path)))
+
+
+def find_game(spec: str, base: Path = Path()) -> Game:
+    """A built-in game, a plugin's, or the one in a rules file."""
+    try:
+        if game := built_in(spec.strip()) or (installed := plugins.discover()).games.get(spec):
+            return game
+        if os.path.isfile(base / spec):
+            return _read_rules(base / spec)
+    except RulesError as error:
+        raise InputError(f"{spec}: {error}") from None
+    if spec in installed.refused_games:
+        raise InputError(installed.refused_games[spec])
+    if re.search(r"[/\\.]", spec):
+        raise InputError(f'there is no rules file "{base / spec}"')
+    names = [*GAME_NAMES, *installed.games]
+    raise InputError(f'unknown game "{spec}"' + suggestion(spec, names, f"the games are {', '.join(names)}"))
+
+
+def _read_rules(path: Path) -> HandGame:
+    if path.suffix.lower() == ".toml":
+        file = validated(_RulesFile, _toml(path), str(path))
+        return HandGame.from_rules(file.name or path.stem, file.rules, file.gestures)
+    lines = [line.partition("#")[0] for line in decode(read_bytes(path, LARGEST_FILE)).splitlines()]
+    sentences = [re.sub(r"[,;\"]", " ", line).lstrip("-*\u2022 \t").strip() for line in lines]
+    return HandGame.from_rules(path.stem, filter(None, sentences))
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_bytes(path, LARGEST_FILE), str(path))

@@ -1,0 +1,45 @@
+"""How long a tournament will take, from a rehearsal of a few of its fixtures."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import takewhile
+
+from arena.records import Event, Tournament
+from arena.referee.fixture import play_fixture
+from arena.schedules import schedule_of
+from arena.tournament.running import fixture_of
+from arena.tournament.workers import Workers
+
+_SLOW = 0.2
+"""A bot that takes longer than this over a match is left out of the rehearsal, and its time is added instead."""
+_MOST_FIXTURES, _MOST_REPETITIONS, _MOST_SECONDS = 100, 20, 8
+
+
+def estimate(tournament: Tournament, seconds: Mapping[str, float], workers: Workers) -> tuple[float, dict[str, float]]:
+    """The seconds in all, and each slow bot's share. `seconds` is what a match is known to cost some of the bots."""
+    slow = {bot: 0.0 for bot, each in seconds.items() if each > _SLOW}
+    total = 0.0
+    for event in tournament.events:
+        fixtures = schedule_of(event).fixtures(event)
+        total += fixtures * _seconds_a_fixture(
+            tournament, event, [bot for bot in event.field if bot not in slow], workers
+        )
+        for bot in slow.keys() & set(event.field):
+            slow[bot] += seconds[bot] * event.repetitions * 2 * fixtures / len(event.field) / workers.jobs
+    total += sum(slow.values())
+    return total, {bot: own / total for bot, own in slow.items()}
+
+
+def _seconds_a_fixture(tournament: Tournament, event: Event, bots: list[str], workers: Workers) -> float:
+    """The mean time from one fixture's end to the next. The seed is not the real one, so nothing is given away."""
+    entrants = {entrant.name: entrant for entrant in tournament.entrants}
+    rehearsal = replace(tournament, seed="rehearsal")
+    short = replace(event, repetitions=min(event.repetitions, _MOST_REPETITIONS))
+    most = min(_MOST_FIXTURES, schedule_of(event).fixtures(event))
+    pairs = list(zip(bots, bots[1:] + bots[:1], strict=True))[:: max(1, len(bots) // most)][:most]
+    fixtures = ((fixture_of(rehearsal, short, entrants[a], entrants[b]),) for a, b in pairs)
+    began = time.perf_counter()
+    in_time = takewhile(lambda _: time.perf_counter() - began < _MOST_SECONDS, fixtures)
+    played = sum(1 for _ in workers.map(play_fixture, in_time))
+    return (time.perf_counter() - began) / max(played, 1) * event.repetitions / short.repetitions

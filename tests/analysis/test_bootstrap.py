@@ -1,0 +1,70 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from arena.analysis import bootstrap, ratings, sequential_test
+from arena.analysis.event_scores import EventScores
+from arena.records import Ranking
+
+
+def league(scores, size):
+    a, b = np.array(list(itertools.combinations(range(size), 2))).T
+    scores = np.array(scores, float)
+    return EventScores(list("abcdef"[:size]), a, b, scores, np.sign(scores).astype(int), np.zeros(scores.shape, bool))
+
+
+def test_mean_score_intervals_hold_the_truth_95_times_in_100():
+    rng, truth = np.random.default_rng(1), np.array([15, 0, -15])
+    tables = [
+        bootstrap.intervals(league(rng.normal([[10], [20], [10]], [[5], [30], [30]], (3, 6)), 3), Ranking())
+        for _ in range(500)
+    ]
+    assert 0.93 <= np.mean([(t["score_low"] <= truth) & (truth <= t["score_high"]) for t in tables]) <= 0.97
+
+
+def test_equal_bots_are_shown_as_tied_and_a_clear_loser_is_not():
+    table = bootstrap.intervals(league([[3, -3] * 5, [90] * 10, [90] * 10], 3), Ranking())
+    assert table["tied_with"].fillna("").tolist() == ["b", "a", ""]
+    assert table[["rank_low", "rank_high"]].values.tolist() == [[1, 2], [1, 2], [3, 3]]
+
+
+def test_one_repetition_claims_no_interval():
+    assert bootstrap.intervals(league([[5]], 2), Ranking()).isna().all(axis=None)
+
+
+def test_odds_of_ten_to_one_are_400_rating_points():
+    table = ratings.ratings(league([[1] * 1000 + [-1] * 100], 2))
+    assert list(table["rating"]) == [1700, 1300]
+    # The binomial error of the log-odds, halved between the two bots: 1.96 * sqrt(1/1000 + 1/100) * 173.7 / 2.
+    assert table["rating_high"]["a"] == pytest.approx(1700 + 17.9, abs=1)
+
+
+def test_an_unbeaten_bot_has_a_finite_rating_and_a_wide_interval():
+    best = ratings.ratings(league([[1] * 10, [1] * 10, [1, -1] * 5], 3)).loc["a"]
+    assert 1700 < best["rating"] < 2500
+    assert best["rating_high"] - best["rating_low"] > 200
+
+
+def test_luck_alone_rarely_makes_any_win_significant():
+    rng = np.random.default_rng(2)
+    assert np.mean([len(league(rng.normal(0, 28, (15, 10)), 6).significant_wins()) > 0 for _ in range(500)]) < 0.07
+
+
+@pytest.mark.parametrize("scores", [[1, -1], [0.05] * 20 + [-1]], ids=["a coin", "small wins and a rare forfeit"])
+def test_the_sequential_test_rarely_finds_a_winner_between_equals_however_often_it_looks(scores):
+    contests = np.random.default_rng(3).choice(scores, (500, 200))
+    assert np.mean([any(sequential_test.verdict(c[:n], 1) for n in range(10, 201, 20)) for c in contests]) <= 0.05
+
+
+def test_the_sequential_test_finds_a_real_edge_and_brackets_it():
+    scores = np.random.default_rng(4).normal(-20, 28, 1000)
+    low, high = sequential_test.interval(scores, 1000)
+    assert sequential_test.verdict(scores, 1000) == -1
+    assert -30 < low < -20 < high < -10
+
+
+def test_one_match_leaves_a_rating_no_less_certain_than_the_prior(run):
+    table = run("constant", "cycle", rounds=5, repetitions=1, trusted=True).standings
+    # The prior's spread is 700, so its own interval is 1.96 times that on each side.
+    assert (table["rating_high"] - table["rating"]).between(1, 1373).all()

@@ -1,0 +1,118 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arena.errors import InputError
+from arena.grading.classlists.columns import find_column
+from arena.grading.classlists.id_matching import join
+from arena.grading.classlists.layout import read_class_list
+
+
+def column_of(data, name):
+    book = read_class_list(data, "book.csv")
+    joined = join(book, ["7"])
+    return find_column(book, name, joined.column), joined.rows["7"]
+
+
+def filled(data, name="League"):
+    column, row = column_of(data, name)
+    return column.filled({row: 8.5}, 20)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (b"ID,League,x\r\n7,,1\r\n8,3,2", b"ID,League,x\r\n7,8.5,1\r\n8,3,2"),
+        (b"\xef\xbb\xbfsep=;\nid;LEAGUE\n\n007;1\n", b"\xef\xbb\xbfsep=;\nid;LEAGUE\n\n007;8,5\n"),
+        (b"ID;Quiz;League\n7;1.25;\n", b"ID;Quiz;League\n7;1.25;8.5\n"),
+        (b'ID,Quiz,League\n7,"1,25",\n', b'ID,Quiz,League\n7,"1,25","8,5"\n'),
+        (b'"ID","League"\r"7",""\r', b'"ID","League"\r"7","8.5"\r'),
+        (b"ID,Name,x,League\n7, Zo\xeb\x81 \n8\n", b"ID,Name,x,League\n7, Zo\xeb\x81 ,,8.5\n8\n"),
+        (b'Term 1\nID,x\n7,"a\r\nb"\n\n8,c', b'Term 1\nID,x,League\n7,"a\r\nb",8.5\n\n8,c,'),
+        (b"ID,x,\n7,1,\n", b"ID,x,League\n7,1,8.5\n"),
+        (b"ID,x\n7,1\n8,2,see me\n", b"ID,x,,League\n7,1,,8.5\n8,2,see me,\n"),
+        ("ID\tLeague\r\n7\t\r\n".encode("utf-16"), "ID\tLeague\r\n7\t8.5\r\n".encode("utf-16")),
+        (
+            b"Student,ID,SIS Login ID\n    Points Possible,,\nAda,7,ada\n",
+            b"Student,ID,SIS Login ID,League\n    Points Possible,,,20\nAda,7,ada,8.5\n",
+        ),
+    ],
+)
+def test_only_the_column_changes_and_in_the_files_own_style(before, after):
+    assert filled(before) == after
+
+
+@given(
+    remarks=st.lists(st.text(' ,;\t"\r\n=éx', max_size=8), min_size=2, max_size=6),
+    delimiter=st.sampled_from(",;\t"),
+    end=st.sampled_from(["\r\n", "\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_filling_a_cell_gives_what_the_csv_module_would_have_written(remarks, delimiter, end, encoding, quoting):
+    def saved(grade):
+        lines = []
+        for row in [["ID", "League", "Remarks"], *([7 + n, 1 if n else grade, r] for n, r in enumerate(remarks))]:
+            csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=quoting).writerow(row)
+            lines.append(line.getvalue().removesuffix("\r\n") + end)
+        return "".join(lines).encode(encoding)
+
+    column, row = column_of(saved(""), "League")
+    assert column.filled({}, 20) == saved("")
+    assert column.filled({row: 12}, 20) == saved(12)
+
+
+@pytest.mark.parametrize("heading", ["Bot league (12345)", "Assignment: Bot league (Real)", "BOT_LEAGUE"])
+def test_a_column_is_found_without_its_platforms_decoration(heading):
+    column, _ = column_of(f"ID,Bot league 2 (6),{heading}\n7,,\n".encode(), "Bot league")
+    assert (column.position, column.is_new) == (2, False)
+
+
+def test_a_near_miss_is_added_and_pointed_out():
+    column, _ = column_of(b"ID,Bot league (12)\n7,\n", "Bot leage")
+    assert column.notes == ('There was no column "Bot leage", so it was added. Did you mean "Bot league (12)"?',)
+
+
+@pytest.mark.parametrize(
+    ("book", "most"),
+    [
+        ('Student,ID,SIS Login ID,G (1)\n    Points Possible,,,"1,000.00"\nAda,7,a,\n', 1000),
+        ("Student;ID;SIS Login ID;G (1)\n    Mögliche Punkte;;;12,50\nAda;7;a;\n", 12.5),
+        ("G (1),SIS Login ID,ID,Student\n25,,,    Points Possible\n,a,7,Ada\n", 25),
+        ("Student,ID,SIS Login ID,G (1)\n    Points Possible,,,0.00\nAda,7,a,\n", None),
+        ("Identifier,G,Maximum Grade\nParticipant 7,,20.00\n", 20),
+        ('Identifiant,G,Note maximale\nParticipant7,,"20,00"\n', 20),
+        ("ID,G,Quiz\n7,,20\n", None),
+    ],
+)
+def test_full_marks_come_from_the_file_where_it_gives_them(book, most):
+    column, row = column_of(book.encode(), "G")
+    assert column.out_of(row) == most
+
+
+def test_a_maximum_that_is_no_number_is_not_guessed_at():
+    column, row = column_of(b"ID,Grade,Maximum Grade\n7,,n/a\n", "Grade")
+    with pytest.raises(InputError, match=r'line 2: .* "n/a"'):
+        column.out_of(row)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("=1+1", "formula"),
+        ("a;@b", "formula"),
+        (" ", "printable name"),
+        ("id", "who the students are"),
+        ("Student", "who the students are"),
+        ("Total", "read-only"),
+        ("Lab", r'could be "Lab \(1\)" .* and "Lab \(2\)"'),
+        ("リーグ", "save it as CSV UTF-8"),
+    ],
+)
+def test_a_column_that_would_do_harm_is_refused(name, cause):
+    book = b"Student,ID,Lab (1),Lab (2),Total\n    Points Possible,,1,1,(read only)\nZo\xeb,7,,,\n"
+    with pytest.raises(InputError, match=cause):
+        filled(book, name)

@@ -121,15 +121,15 @@ async def evening(port: int, organiser: Organiser, students: int, watch: float) 
         asyncio.create_task(b.watch(f"/s/{t}", f"/s/{t}/news", luck)) for b, t in zip(own, tokens, strict=True)
     ]
 
-    times.phase, desk = "freezing", Browser(port, Times())
+    times.phase, watcher = "freezing", Browser(port, Times())
     await asyncio.to_thread(organiser.ask, "/organiser/step", step="freeze")
-    while (night := json.loads(await desk.ask("/api/v1/nights/1")))["state"] != "ready":
+    while (night := json.loads(await watcher.ask("/api/v1/nights/1")))["state"] != "ready":
         await asyncio.sleep(1)
     estimate, times.phase, began = night["seconds_left"], "playing", time.perf_counter()
     await asyncio.to_thread(organiser.ask, "/organiser/step", step="start")
     while night["state"] != "finished" and time.perf_counter() - began < watch:
         await asyncio.sleep(1)
-        night = json.loads(await desk.ask("/api/v1/nights/1"))
+        night = json.loads(await watcher.ask("/api/v1/nights/1"))
     pace = (time.perf_counter() - began) / night["played"] * night["fixtures"]
     print(
         f"{night['played']:,} of {night['fixtures']:,} fixtures played: "
@@ -138,7 +138,7 @@ async def evening(port: int, organiser: Organiser, students: int, watch: float) 
     for task in watching:
         if not task.cancel():
             task.result()
-    for browser in (*own, *viewers, desk):
+    for browser in (*own, *viewers, watcher):
         browser.close()
     for phase, taken in times.taken.items():
         middle, high = (1000 * quantiles(taken, n=100)[percent - 1] for percent in (50, 95))

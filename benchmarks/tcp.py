@@ -1,4 +1,4 @@
-"""Play many matches at once at a hall on loopback, and check every result by an independent count.
+"""Play many matches at once at a TCP server on loopback, and check every result by an independent count.
 
 python -m benchmarks.tcp [--games 100] [--best-of 5]
 """

@@ -42,10 +42,9 @@ def profiles(
     for bot, own in habits.items():
         exploiters = _exploiters(reader, event, bot, wins)
         advice = [*_on_faults(faults[faults["bot"] == bot]), *_on_exploiters(exploiters)]
-        if habits_found := own.advice():
-            advice += [
-                "No bot is shown to beat it, though more matches or a sharper bot might."
-            ] * exploiters.empty + habits_found
+        if (habits_found := own.advice()) and exploiters.empty:
+            advice.append("No bot is shown to beat it, though more matches or a sharper bot might.")
+        advice += habits_found
         if not event.replays_kept:
             advice.append("No replays were kept, so its habits can't be read.")
         tables = own.moves(), own.reactions(), own.predictability(), exploiters

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from arena.probability import simulation
 from arena.probability.parsing import TRIALS, Arguments, parse_question
 from arena.probability.printing import check_chart_path, progress_bar, save_chart
-from arena.probability.questions import Question, exact
+from arena.probability.questions import exact
 from arena.tournament.settings import Settings, validated
 
 PathLike = str | os.PathLike[str]
@@ -62,14 +62,8 @@ def simulate(
     The columns are `measure`, `estimate`, `standard_error` and `exact`, which is NaN if it would take too long.
     `attrs["seed"]` repeats the run. `chart` names a .png, .svg or .pdf file for a bar chart.
     """
-    return run_simulation(parse_question(locals(), simulated=True), trials, seed, chart, progress)
-
-
-def run_simulation(
-    question: Question, trials: int | None, seed: int | str | None, chart: PathLike | None, progress: bool
-) -> pd.DataFrame:
-    """What `simulate` and the command share."""
-    trials = TRIALS if trials is None else validated(Arguments, {"trials": trials}).trials
+    given = locals()
+    question, trials = parse_question(given, simulated=True), validated(Arguments, given).trials
     seed = validated(Settings, {"seed": seed}).seed or secrets.token_hex(4)
     path = None if chart is None else check_chart_path(chart)
     with tqdm(

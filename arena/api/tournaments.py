@@ -1,14 +1,15 @@
 """`arena.run` and `arena.load`: a tournament from its settings to its tables."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from arena.analysis.results import Results, read
 from arena.errors import InputError
+from arena.records import Tournament
 from arena.report import csv_files
 from arena.store import DATABASE, Reader
 from arena.tournament import running
@@ -21,6 +22,8 @@ from arena.tournament.settings_files import read_tournament
 from arena.tournament.workers import Workers, job_count
 
 PathLike = str | os.PathLike[str]
+OnStart = Callable[[Tournament, Path, int], None]
+"""Told the tournament, its folder and how many fixtures were already played, as play begins."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ def load(folder: PathLike) -> Results:
 
 
 def play(
-    tournament: PathLike | None, overrides: dict[str, Any], options: RunOptions, announce: running.OnStart
+    tournament: PathLike | None, overrides: dict[str, Any], options: RunOptions, on_start: OnStart
 ) -> tuple[Results, int]:
     """What `run` and the command share: the results, and how many fixtures were reused."""
     if "event" in overrides:
@@ -84,11 +87,12 @@ def play(
     if earlier:
         earlier.check(proposal)
     seeded = bool(flags.seed or file.settings.seed)
-    with (
-        workers,
-        running.play_into_folder(proposal, seeded, folder, workers, options.progress, announce, earlier) as folder,
-    ):
-        results = load(folder)
+    with workers, running.open_run(proposal, seeded, folder, workers, options.progress) as writer:
+        reader = Reader(writer.folder)
+        settled = replace(reader.tournament, limits=proposal.limits)
+        on_start(settled, writer.folder, reader.fixture_count())
+        running.play_remaining(settled, writer, workers, options.progress, earlier)
+        results = load(writer.folder)
         csv_files.write(results)
     return results, earlier.reused if earlier else 0
 

@@ -64,13 +64,13 @@ def simulate(
 ) -> None:
     """Estimate odds by playing many games, beside the exact values."""
     given = locals()
-    from arena.api.odds import run_simulation
+    from arena.api import odds
     from arena.probability.parsing import parse_question
     from arena.probability.printing import print_csv, show_simulation
     from arena.report.terminal import say
 
     as_csv, question = wants_csv(output), parse_question(given, simulated=True)
-    estimates = run_simulation(question, trials, seed, chart, progress=True)
+    estimates = odds.simulate(**{key: value for key, value in given.items() if value is not None and key != "output"})
     if as_csv:
         print_csv(estimates)
         if seed is None:

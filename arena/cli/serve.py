@@ -2,15 +2,12 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from arena.cli import options
 from arena.errors import InputError
-
-if TYPE_CHECKING:
-    from arena.league.league import League
 
 
 def serve(
@@ -34,19 +31,13 @@ def serve(
 
     file = None if tournament is None else read_tournament(tournament).path
     workers = job_count(jobs, trusted=False)
-    server.serve(data.expanduser(), host, port, tcp_port, url, file, workers, accept_no_sandbox, _announce)
-
-
-def _announce(league: "League", link: str) -> None:
-    from arena.report.terminal import say
-
-    server_options = league.server_options
-    say(f"Organiser's link (keep it to yourself): {link}", "bold")
-    reach = "only on this machine; --host 0.0.0.0 lets the room in" if server_options.hosts else "for the room"
-    say(f"The league is at {server_options.address} ({reach}).")
-    if server_options.tcp_port:
-        say(f"People's games are on TCP port {server_options.tcp_port}.")
-    if server_options.unprotected:
-        outcome = "You have accepted that" if server_options.may_run_bots else "Uploads are refused; see --help"
-        say(f"Warning: on this machine, bots can {', '.join(server_options.unprotected)}. {outcome}.", "yellow")
-    say(f"Everything is kept in {league.database.folder}. Ctrl-C stops the server.")
+    server.serve(
+        data.expanduser(),
+        host,
+        port,
+        tcp_port,
+        url,
+        file,
+        workers,
+        accept_no_sandbox,
+    )

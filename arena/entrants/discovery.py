@@ -11,6 +11,7 @@ from arena.entrants.sources import Source, stem
 from arena.formats import native
 from arena.formats.convention import Confidence
 from arena.records import Origin, Program
+from arena.text import listed
 
 _NEVER_A_BOT = re.compile(r"(?i)(^|/)(tests?/|test_[^/]*$|[^/]*_tests?\.py$|(tests?|conftest|setup)\.py$)")
 _HELPER_NAME = re.compile(
@@ -61,7 +62,7 @@ class FileSet:
     def freeze(
         self, main: Source, names: tuple[str, ...], origin: Origin, entry: str = "", own: bool = False
     ) -> FoundBot:
-        """`own` says that the shelf is all one student's, so that the bot may have the data files it names."""
+        """`own` says that the files are all one student's, so that the bot may have the data files it names."""
         helpers = self.helpers(main)
         found = FoundBot(names, origin, holds_player=bool(main.fit) and not _is_helper(main, imported=True))
         try:
@@ -182,14 +183,14 @@ def _of_student(student: course_platforms.Submission, place: str, several: bool)
     mains = _mains(file_set, student.uploads)
     if not mains:
         held = [path for path in file_set.tree if not path.endswith("/")]
-        what = f"only {', '.join(held[:3])}{', ...' * (len(held) > 3)}" if held else "nothing"
+        what = f"only {listed(held, 3)}" if held else "nothing"
         return [FoundBot(names, origin, reason=f"no bot in a .py or .ipynb file was submitted; there is {what}")]
     if len(mains) == 1:
         return [file_set.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)]
     if several:
         return [file_set.freeze(m, _names_within(student.name, m.path), Origin(m.place), own=True) for m in mains]
-    listed = ", ".join(main.path for main in mains)
-    return [FoundBot(names, origin, reason=f"several files hold a bot ({listed}); submit only the one to play")]
+    paths = ", ".join(main.path for main in mains)
+    return [FoundBot(names, origin, reason=f"several files hold a bot ({paths}); submit only the one to play")]
 
 
 def _names_within(folder: str, path: str) -> tuple[str, ...]:

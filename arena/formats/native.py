@@ -69,7 +69,7 @@ def bot_from_object(player: Any, name: str, params: dict[str, Any]) -> Bot:
 
 def _with_params(functions: dict[str, Any], params: dict[str, Any]) -> dict[str, Callable[[Any], object]]:
     """Hand each function the parameters that it names; one that none of them names is a mistake."""
-    named = {name: _parameters(function, params) for name, function in functions.items()}
+    named = {name: inspect.signature(f).parameters if params else () for name, f in functions.items()}
     unclaimed = {key: value for key, value in params.items() if not any(key in n for n in named.values())}
     ready = {}
     for name, function in functions.items():
@@ -77,10 +77,6 @@ def _with_params(functions: dict[str, Any], params: dict[str, Any]) -> dict[str,
         check_call(function, f"{name}(view)", (None,), own | unclaimed)
         ready[name] = partial(function, **own, **unclaimed) if own or unclaimed else function
     return ready
-
-
-def _parameters(function: Callable[..., object], params: dict[str, Any]) -> list[str]:
-    return list(inspect.signature(function).parameters) if params else []
 
 
 CONVENTION = Convention("native", recognise, start)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from arena.errors import InputError
 from arena.games.returned_values import readings
 from arena.games.view import View
+from arena.text import listed
 
 if TYPE_CHECKING:
     from arena.games.habits import Habits
@@ -143,9 +144,7 @@ class Game(ABC):
         for text in readings(returned):
             if text in self.positions:
                 return text
-        raise IllegalMove(
-            returned, f"a move is one of {', '.join(self.moves[:7])}" + (", ..." if len(self.moves) > 7 else "")
-        )
+        raise IllegalMove(returned, f"a move is one of {listed(self.moves, 7)}")
 
     def fast_messages(self) -> "type[RefereeSide] | None":
         """A faster way than `arena.games.messages` to play matches of a fixed length, if the game has one."""

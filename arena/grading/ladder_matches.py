@@ -1,4 +1,4 @@
-"""Each bot's matches against the rungs: those that a results folder holds, and the rest played now."""
+"""Each bot's matches against the rubric's opponents: those that a results folder holds, and the rest played now."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from arena.grading.thresholds import GradedOpponent, OpponentScore
 from arena.records import Entrant, Match, Tournament
+from arena.referee.fixture import play_fixture
 from arena.store.reading import MATCH_COLUMNS, Row
-from arena.tournament.ladder import play_ladder
 from arena.tournament.running import fixture_of
 from arena.tournament.workers import Workers
 
@@ -23,7 +23,7 @@ Outcome = tuple[int, int, str | None, str | None]
 
 @dataclass(frozen=True)
 class LadderScores:
-    """Each bot's showings in the order of the rungs, and how many of them had to be played."""
+    """Each bot's scores in the order of the opponents, and how many of them had to be played."""
 
     scores: dict[str, list[OpponentScore]]
     played: int
@@ -52,7 +52,8 @@ def play_opponents(
             outcomes.setdefault(at, []).append(_OUTCOME(row))
     waiting = [at for at in range(len(fixtures)) if at not in outcomes]
     if waiting:
-        with closing(play_ladder([replace(fixtures[at], replays=0) for at in waiting], workers)) as results:
+        unplayed = [(replace(fixtures[at], replays=0),) for at in waiting]
+        with closing(workers.numbered(play_fixture, unplayed)) as results:
             bar = tqdm(results, "Playing", len(waiting), False, unit=" fixtures", delay=2, disable=not progress)
             outcomes |= {waiting[at]: list(map(_outcome, result.matches)) for at, result in bar}
     by_bot: dict[str, list[OpponentScore]] = {bot.name: [] for bot in bots}

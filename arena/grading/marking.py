@@ -1,4 +1,4 @@
-"""From one bot's showings to its marks, and the words that say how it earned them."""
+"""From one bot's scores against its opponents to its marks, and the words that say how it earned them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

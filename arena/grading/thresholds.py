@@ -1,4 +1,4 @@
-"""The rungs that a rubric sets: a house bot in an event, and what it takes to get past it."""
+"""The opponents that a rubric sets, and the score that earns the marks against each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class GradedOpponent(Opponent):
 
 @dataclass(frozen=True)
 class OpponentScore:
-    """One bot's matches against a rung, added up."""
+    """One bot's matches against one opponent, added up."""
 
     rung: GradedOpponent
     matches: int

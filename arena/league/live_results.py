@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
 
-from arena.records import Event, Fault, FaultKind, StagePairings
+from arena.records import Event, Fault, StagePairings
 from arena.schedules import fixture_count, schedule_of
 from arena.schedules.interface import pairing, pairings_in
 from arena.schedules.tally import Outcomes, Record, Tally, outcomes_of
@@ -44,8 +44,8 @@ class Progress:
     fixtures: int
     seconds_left: float | None
     boards: list[Board]
-    faults: dict[str, list[tuple[Fault, int]]]
-    """At the end, each bot's different faults and how often each came."""
+    faults: list[tuple[str, str, Fault, int]]
+    """At the end, `Reader.distinct_faults`."""
 
 
 class LiveResults:
@@ -79,7 +79,7 @@ class LiveResults:
             for event in events:
                 self._outcomes[event.name] |= outcomes_of(reader.verdicts(event.name, range(known + 1, played + 1)))
             boards = [self._board(event, reader.chart(event.name)) for event in events]
-            faults = _faults(reader) if ended else {}
+            faults = reader.distinct_faults() if ended else []
         if ended:
             _add_ranks(boards, self._folder / "standings.csv")
         self._read_at = time.monotonic()
@@ -130,10 +130,3 @@ def _add_ranks(boards: list[Board], standings: Path) -> None:
         for (board, line), row in zip(lines, csv.DictReader(file), strict=True):
             if row["rank_low"] and int(row["rank"]) == line.rank:
                 board.ranks[line.bot] = int(row["rank_low"]), int(row["rank_high"])
-
-
-def _faults(reader: Reader) -> dict[str, list[tuple[Fault, int]]]:
-    faults: dict[str, list[tuple[Fault, int]]] = {}
-    for _, bot, _, _, round_, kind, file, line, message, traceback, times, _ in reader.first_faults():
-        faults.setdefault(bot, []).append((Fault(FaultKind(kind), message, file, line, traceback, round_), times))
-    return faults

@@ -1,4 +1,4 @@
-"""Names for the projector that say nothing of who is behind them."""
+"""Pseudonyms for the projector, which don't reveal students' names."""
 
 import secrets
 from collections.abc import Set

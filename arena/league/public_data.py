@@ -1,4 +1,4 @@
-"""All that anyone may know of a night, as plain data. It holds no source, fault, ID or seed before its time."""
+"""The public data about a night. It holds no source, fault or ID, and no seed until the night has ended."""
 
 import hashlib
 from collections.abc import Mapping
@@ -19,12 +19,7 @@ def night_of(
     night: Night, live: LiveResults | None, progress: Progress | None, names: Mapping[str, str]
 ) -> dict[str, Any]:
     """`names` are what students' bots are called in public."""
-    told: dict[str, Any] = {
-        "number": night.number,
-        "name": night.name,
-        "state": night.state,
-        "deadline": night.deadline,
-    }
+    told: dict[str, Any] = {key: getattr(night, key) for key in ("number", "name", "state", "deadline")}
     if live is None or progress is None:
         return told | {"events": []}
     seed, finished = live.tournament.seed, night.state == State.FINISHED

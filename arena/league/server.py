@@ -5,7 +5,6 @@ import ipaddress
 import re
 import socket
 import sys
-from collections.abc import Callable
 from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -21,6 +20,7 @@ from arena.league.supervisor import Supervisor
 from arena.league.web import connection_limits
 from arena.league.web.app import build
 from arena.play.tcp_server import serve_tcp
+from arena.report.terminal import say
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.linux.confinement import within_reach
 
@@ -37,9 +37,8 @@ def serve(
     tournament: Path | None,
     jobs: int,
     accept_no_sandbox: bool,
-    announce: Callable[[League, str], None],
 ) -> None:
-    """Serve until interrupted. `announce` is given the league and the organiser's link once it can be visited."""
+    """Serve until interrupted."""
     _allow_open_files()
     with ExitStack() as stack:
         web = stack.enter_context(_listen(host, port, "--port"))
@@ -64,7 +63,7 @@ def serve(
             server_header=False, proxy_headers=False, timeout_graceful_shutdown=2,
             backlog=connection_limits.MOST_CONNECTIONS,
         )  # fmt: skip
-        announce(league, f"{address}/o/{league.people.new_organiser()}")
+        _announce(league, f"{address}/o/{league.people.new_organiser()}")
         with suppress(KeyboardInterrupt):
             asyncio.run(_run(uvicorn.Server(config), web, tcp))
 
@@ -133,3 +132,16 @@ def _allow_open_files() -> None:
         wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
+
+
+def _announce(league: League, link: str) -> None:
+    options = league.server_options
+    say(f"Organiser's link (keep it to yourself): {link}", "bold")
+    reach = "only on this machine; --host 0.0.0.0 lets the room in" if options.hosts else "for the room"
+    say(f"The league is at {options.address} ({reach}).")
+    if options.tcp_port:
+        say(f"People's games are on TCP port {options.tcp_port}.")
+    if options.unprotected:
+        outcome = "You have accepted that" if options.may_run_bots else "Uploads are refused; see --help"
+        say(f"Warning: on this machine, bots can {', '.join(options.unprotected)}. {outcome}.", "yellow")
+    say(f"Everything is kept in {league.database.folder}. Ctrl-C stops the server.")

@@ -145,7 +145,7 @@ class Versions:
         self._db.rows("UPDATE versions SET status = ? WHERE status = ?", Status.WAITING, Status.CHECKING)
 
     def release(self, checker: int) -> None:
-        """A checker has died. What it held is tried again, unless it has been the death of several."""
+        """A checker has died. What it held is tried again, unless it has already crashed several checkers."""
         with self._db.transaction():
             for version in self._select("WHERE status = ? AND checker = ?", Status.CHECKING, checker):
                 query = "UPDATE versions SET attempts = attempts + 1 WHERE id = ? RETURNING attempts"

@@ -1,10 +1,11 @@
-"""Keeping slow work, and all reading of students' code, out of the server's own process."""
+"""Starting and watching the background processes, which do slow work and all reading of students' code."""
 
 import os
 import signal
 import sqlite3
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, wait
@@ -21,7 +22,7 @@ from arena.league.database import Database, Refusal
 from arena.league.nights import Nights, State
 from arena.league.submissions import Versions
 from arena.sandbox.linux.syscalls import keep_niceness
-from arena.tournament.workers import exit_with_parent
+from arena.sandbox.process import exit_with_parent
 
 T = TypeVar("T")
 
@@ -71,7 +72,12 @@ def _prepare(server: int) -> None:
         os.setsid()
         os.nice(_NICENESS)
         keep_niceness()
-    exit_with_parent(server, _SECONDS_TO_CLEAR_UP)
+    exit_with_parent(server, _interrupt)
+
+
+def _interrupt() -> None:
+    os.kill(os.getpid(), signal.SIGINT)
+    time.sleep(_SECONDS_TO_CLEAR_UP)
 
 
 def _interruptibly(work: Callable[[], T]) -> T:

@@ -1,1 +1,1 @@
-"""Matches that people play: the rules of a table, the terminal, and the TCP hall."""
+"""Matches that people play: the rules of a table, the terminal, and the TCP server."""

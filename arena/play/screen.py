@@ -73,10 +73,7 @@ class Screen:
             say(f"Level at the top, and throwing again: {', '.join(leaders)}.", "yellow")
         else:
             say(*_ROUND.get(reveal.verdict(self._seat), (f"{leaders[0]} wins the round.", "red")))
-        self.score(reveal.wins)
-
-    def score(self, wins: Sequence[int]) -> None:
-        say("Score: " + ", ".join(f"{self._names[seat]} {wins[seat]}" for seat in self._order()))
+        say("Score: " + ", ".join(f"{self._names[seat]} {reveal.wins[seat]}" for seat in self._order()))
         say()
 
     def forfeit(self, forfeit: Forfeit) -> None:

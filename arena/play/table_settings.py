@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from arena.errors import InputError
 from arena.games import GAME_NAMES, Game, MatchRules, built_in, with_options
@@ -29,12 +30,7 @@ class TableSettings:
 
 
 def settings_for(
-    game: Game,
-    best_of: int | None = None,
-    rounds: int | None = None,
-    length: int | None = None,
-    scoring: str | None = None,
-    players: int | None = None,
+    game: Game, best_of: int | None = None, rounds: int | None = None, players: int | None = None, **options: Any
 ) -> TableSettings:
     """The terms asked for, or an `InputError` about the first mistake. Between people, any lead wins."""
     if best_of is not None and rounds is not None:
@@ -44,7 +40,7 @@ def settings_for(
             raise InputError(f"{name} should be from 1 to {LONGEST_MATCH}, not {number}")
     if best_of and best_of % 2 == 0:
         raise InputError(f"best-of should be an odd number, so that someone wins a majority, not {best_of}")
-    game = with_options(game, length=length, scoring=scoring and scoring.lower())
+    game = with_options(game, **{key: v.lower() if isinstance(v, str) else v for key, v in options.items()})
     rules = MatchRules(game, rounds, 0) if rounds else MatchRules.best(game, best_of or USUAL_BEST_OF)
     check_players(rules, players := 2 if players is None else players)
     return TableSettings(rules, players)

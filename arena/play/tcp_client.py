@@ -1,4 +1,4 @@
-"""The bundled client of the TCP hall. Nothing that the server sends is trusted."""
+"""The bundled client of the TCP server. Nothing that the server sends is trusted."""
 
 import queue
 import re
@@ -20,13 +20,13 @@ from arena.text import shorten
 
 CONNECT_SECONDS = 4
 _SILENT_SECONDS = 900
-"""Longer than a hall ever keeps a client waiting."""
+"""Longer than the server ever keeps a client waiting."""
 _LONGEST_LINE = 65_536
 _MOST_STORIES = 10
 
 
 def play_over_tcp(address: str, name: str, game: str | None, wishes: Mapping[str, Any]) -> None:
-    """Play one match at the hall at HOST:PORT. `wishes` are the arguments of `settings_for`."""
+    """Play one match on the TCP server at HOST:PORT. `wishes` are the arguments of `settings_for`."""
     terms = settings_for(public_game(game or USUAL_GAME), **wishes)
     with _connect(address) as connection:
         visitor = _TcpClient(connection, terms)
@@ -66,7 +66,7 @@ class _TcpClient:
         if line.startswith("BYE "):
             raise ArenaError(f"{address} says: {shorten(line[4:], 200)}")
         if line != tcp_protocol.WELCOME:
-            raise InputError(f"{address} is not an arena's hall; give the server's --tcp-port, and not its web port")
+            raise InputError(f"{address} is not an arena's TCP server; give its --tcp-port, and not its web port")
         self._connection.settimeout(_SILENT_SECONDS)
         self._send((f"NAME {name}\n" if name else "") + f"PLAY {tcp_protocol.write_terms(self._terms)}")
 

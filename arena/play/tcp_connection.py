@@ -1,4 +1,4 @@
-"""One connection to the hall: lines in and out, with a bound on all that a client can cost."""
+"""One connection to the TCP server: lines in and out, with a bound on all that a client can cost."""
 
 import asyncio
 import socket

@@ -1,4 +1,4 @@
-"""Running one table in the hall: asking for moves, holding the clock, and telling everyone what happened."""
+"""Running one table on the TCP server: asking for moves, holding the clock, and telling everyone what happened."""
 
 import asyncio
 from random import SystemRandom
@@ -20,7 +20,7 @@ class TcpMatch:
         """Seats with a prompt unanswered. A second prompt would put a simple client one move ahead for good."""
 
     async def run(self) -> None:
-        """Play the match out. Every guest has been sent END and closed when this returns."""
+        """Play the match out. Every client has been sent END and closed when this returns."""
         players = [f"PLAYER {seat} {each.name or f'player {seat}'}" for seat, each in enumerate(self._connections, 1)]
         for seat, connection in enumerate(self._connections, 1):
             connection.send(f"START {tcp_protocol.write_terms(self._terms)}", *players, f"SEAT {seat}")

@@ -1,4 +1,4 @@
-"""The TCP hall: it greets clients, and seats together those who asked for the same, as they arrive."""
+"""The TCP server: it greets clients, and seats together those who asked for the same, as they arrive."""
 
 import asyncio
 import socket
@@ -62,7 +62,7 @@ class _TcpServer:
             self._connections.add(connection)
             self._start(self._serve_client(connection))
         else:
-            connection.send("BYE the hall is full; try again in a minute")
+            connection.send("BYE the server is full; try again in a minute")
             connection.abort()
 
     async def _serve_client(self, connection: Connection) -> None:
@@ -79,7 +79,7 @@ class _TcpServer:
         self._connections.discard(connection)
 
     async def _read_request(self, connection: Connection) -> TableSettings | None:
-        """What a guest wants to play. A first throw asks for the usual match, and is kept for its first round."""
+        """What a client wants to play. A first throw asks for the usual match, and is kept for its first round."""
         for _ in range(self.limits.mistakes):
             word, rest = tcp_protocol.split(line := await connection.peek() or "QUIT")
             if word == "QUIT":
@@ -109,7 +109,7 @@ class _TcpServer:
             other.send(_waiting(len(queue), terms))
 
     async def _wait(self, connection: Connection, terms: TableSettings) -> None:
-        """Take a guest out of the queue when they leave or tire. Being seated cancels this."""
+        """Take a client out of the queue when they leave or have waited too long. Being seated cancels this."""
         farewell = "BYE thanks for coming"
         try:
             async with asyncio.timeout(self.limits.waiting_seconds):

@@ -2,10 +2,9 @@
 
 from arena.errors import InputError
 from arena.games import Game, IllegalMove
-from arena.text import printable, shorten
+from arena.text import listed, printable, shorten
 
 LONGEST_NAME = 24
-_MOST_LISTED = 9
 
 
 def read_move(text: str, game: Game) -> str:
@@ -33,8 +32,8 @@ def _gesture(text: str, game: Game) -> str:
         return meant[0]
     if meant:
         raise InputError(f"{quoted(text)} could be {' or '.join(meant[:3])}; type more of it")
-    listed = ", ".join(game.moves[:_MOST_LISTED]) + (", ..." if len(game.moves) > _MOST_LISTED else "")
-    raise InputError(f"{quoted(text)} is not a gesture; type {listed}, or a number from 1 to {len(game.moves)}")
+    advice = f"type {listed(game.moves, 9)}, or a number from 1 to {len(game.moves)}"
+    raise InputError(f"{quoted(text)} is not a gesture; {advice}")
 
 
 def _call(text: str, game: Game) -> str:

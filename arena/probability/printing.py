@@ -105,7 +105,7 @@ def _call_digest(question: CallQuestion) -> None:
     flips = f", in {_average(best['expected_flips'])} flips on average" if question.expected_length else ""
     others = ", ".join(equals[:5]) + (f" and {len(equals) - 5} more" if len(equals) > 5 else "")
     _prose(
-        f"The best opening is {best['first']}{f' (or {others})' * bool(equals)}. Against its best reply, "
+        f"The best opening is {best['first']}{f' (or {others})' if equals else ''}. Against its best reply, "
         f"{best['second']}, it wins {_percent(best['first_wins'])}{drawn} and loses "
         f"{_percent(best['second_wins'])}{flips}."
     )

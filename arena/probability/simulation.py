@@ -3,14 +3,12 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import nan, sqrt
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from arena.errors import InputError
 from arena.games.penney import HumbleNishiyama
@@ -26,45 +24,28 @@ MOST_CARD_PAIRS = 64 * 63
 """Every pair of calls of length 6. Past that, the exact value would take much longer than its estimate."""
 
 
-@dataclass
-class _Tally:
-    """Whole-number sums, so that adding chunks loses no precision."""
-
-    count: int = 0
-    total: int = 0
-    squares: int = 0
-
-    def add(self, values: NDArray[Any]) -> None:
-        whole = values.astype(np.int64)
-        self.count += len(whole)
-        self.total += int(whole.sum())
-        self.squares += int(whole @ whole)
-
-    @property
-    def mean(self) -> float:
-        return self.total / self.count
-
-    @property
-    def standard_error(self) -> float:
-        return sqrt((self.count * self.squares - self.total**2) / (self.count - 1)) / self.count
-
-
 def estimate(question: Question, trials: int, seed: str, played: Callable[[int], object]) -> pd.DataFrame:
     """A row for each measure of a question about one pair of sides. `played` is told of each chunk's size."""
     _check_ends_soon(question)
     rng = np.random.default_rng(int.from_bytes(hashlib.sha256(seed.encode(errors="backslashreplace")).digest()))
     length = "expected_rounds" if isinstance(question, HandQuestion) else "expected_flips"
-    tallies: dict[str, _Tally] = defaultdict(_Tally)
+    # Each measure's count, sum and sum of squares, in whole numbers so that adding chunks loses no precision.
+    sums: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
     for done in range(0, trials, CHUNK):
         size = min(CHUNK, trials - done)
         sample = _throw(rng, question, size) if isinstance(question, HandQuestion) else _deal(rng, question, size)
         measures = {name: sample.outcomes == sign for name, sign in zip(OUTCOMES, (1, 0, -1), strict=True)}
         for name, values in (measures | {"tie": sample.ties, length: sample.lengths}).items():
             if values is not None:
-                tallies[name].add(values)
+                whole, (count, total, squares) = values.astype(np.int64), sums[name]
+                sums[name] = [count + size, total + int(whole.sum()), squares + int(whole @ whole)]
         played(size)
     truth = _truth(question)
-    rows = [(name, t.mean, t.standard_error, truth.get(name, nan)) for name, t in tallies.items() if t.count == trials]
+    rows = [
+        (name, total / count, sqrt((count * squares - total**2) / (count - 1)) / count, truth.get(name, nan))
+        for name, (count, total, squares) in sums.items()
+        if count == trials
+    ]
     table = pd.DataFrame(rows, columns=["measure", "estimate", "standard_error", "exact"])
     table.attrs.update(seed=seed, trials=trials)
     return table

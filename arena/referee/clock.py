@@ -1,4 +1,4 @@
-"""Holding a bot to its limits from outside its process.
+"""Deciding timeouts, and enforcing the limits on memory, files and threads, from outside a bot's process.
 
 A bot is charged for the CPU time it uses and for time spent asleep while the referee waits, but not for
 waiting its turn on a busy machine. Sleep is counted in ticks, so a suspended laptop charges nobody.
@@ -68,7 +68,7 @@ class Clock:
             self._loading = False
 
     def stop(self, wait_for_exit: bool) -> Fault | None:
-        """Stop watching and give the verdict, letting a dying process finish its last words first."""
+        """Stop watching and give the verdict, after letting a dying process finish writing its log."""
         with self._lock:
             process, self._process = self._process, None
         with suppress(psutil.Error):

@@ -33,7 +33,7 @@ def play_directly(matches: RefereeSide, a: Player, b: Player) -> bool:
         return False
     began = perf_counter()
     try:
-        matches.play_directly(a.bot_side, b.bot_side)
+        matches.play_directly(a.bot.bot_side, b.bot.bot_side)
     except BaseException as error:
         a.blame(error)
         b.blame(error)

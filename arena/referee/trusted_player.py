@@ -13,7 +13,6 @@ from time import perf_counter
 from types import ModuleType
 from typing import TypeVar
 
-from arena.games.messages import BotSide
 from arena.records import BotReport, Fault
 from arena.seat import protocol
 from arena.seat.loading import LoadedBot, brings_files, lay_out, precompiled
@@ -30,18 +29,14 @@ class TrustedPlayer:
         self._folder = _OwnFolder(job) if brings_files(program) else None
         path = os.path.abspath(place if place.endswith(".py") and os.path.isfile(place) else program.main)
         job = replace(job, code=precompiled(program, path))
-        self._bot = LoadedBot(job, os.path.join(self._folder.path, program.main) if self._folder else path)
+        self.bot = LoadedBot(job, os.path.join(self._folder.path, program.main) if self._folder else path)
         self._fault: Fault | None = None
         self.seconds = 0.0
         self._request = b""
 
-    @property
-    def bot_side(self) -> BotSide:
-        return self._bot.bot_side
-
     def start(self) -> protocol.Started | None:
         try:
-            return self._folder.run(self._bot.start) if self._folder else self._bot.start()
+            return self._folder.run(self.bot.start) if self._folder else self.bot.start()
         except BaseException as error:
             self.blame(error)
             return None
@@ -50,7 +45,7 @@ class TrustedPlayer:
         self._request = request
 
     def receive(self) -> bytes | None:
-        play, began = self._bot.bot_side.answer, perf_counter()
+        play, began = self.bot.bot_side.answer, perf_counter()
         try:
             reply = self._folder.run(partial(play, self._request)) if self._folder else play(self._request)
         except BaseException as error:
@@ -70,7 +65,7 @@ class TrustedPlayer:
     def blame(self, error: BaseException) -> None:
         if isinstance(error, KeyboardInterrupt | BdbQuit):
             raise KeyboardInterrupt from None
-        self._fault = self._bot.fault(error)
+        self._fault = self.bot.fault(error)
 
 
 class _OwnFolder:

@@ -98,7 +98,7 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
         "barred": figures.only_full_row(results.crosstable),
         "ties": html_tables.ties(results.standings),
         "pairings": html_tables.pairings(results),
-        "causes": html_tables.causes(results.faults),
+        "causes": reader.distinct_faults(event.name),
         "pictures": dict(_pictures(results, PlotLabels.of(bots, map(redactor.name, bots), in_browser=True))),
         "replays": [(each, narrate(event.rules.game, each.match, most=MOST_ROUNDS_IN_A_PAGE)) for each in notables],
         "most_replayed": MOST_ROUNDS_IN_A_PAGE,

@@ -1,25 +1,11 @@
 """One event's DataFrames, rearranged into what the page's tables show."""
 
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
 from arena.analysis.results import Results
-from arena.records import Fault, FaultKind
-
-MOST_CAUSES = 3
-
-
-@dataclass(frozen=True)
-class Cause:
-    """One way in which a bot went wrong: its first such fault, and how many there were."""
-
-    bot: str
-    opponent: str
-    fault: Fault
-    times: int
 
 
 def forfeited_pairs(results: Results) -> pd.DataFrame:
@@ -39,19 +25,6 @@ def ties(standings: pd.DataFrame) -> dict[str, list[range]]:
         places = [place for place, other in enumerate(standings["bot"], 1) if other != bot and f", {other}, " in listed]
         runs = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])]
         found[bot] = [range(run[0], run[-1] + 1) for run in runs]
-    return found
-
-
-def causes(faults: pd.DataFrame) -> list[Cause]:
-    """Each bot's commonest faults, told apart by kind and line, since a message may differ every time."""
-    keys = ["bot", "kind", "file", "line"]
-    times = faults.groupby(keys, dropna=False)["round"].transform("size")
-    firsts = faults.assign(times=times).drop_duplicates(keys).sort_values(["bot", "times"], ascending=[True, False])
-    found = []
-    for row in firsts.groupby("bot").head(MOST_CAUSES).to_dict("records"):
-        line = None if pd.isna(row["line"]) else row["line"]
-        fault = Fault(FaultKind(row["kind"]), row["message"], row["file"], line, round=row["round"])
-        found.append(Cause(row["bot"], row["opponent"], fault, row["times"]))
     return found
 
 

@@ -1,4 +1,4 @@
-"""What a page shared with a class must leave out of names and messages: student IDs, paths and the seed."""
+"""Removing student IDs, paths and the seed from the names and messages in a page that a class will see."""
 
 import re
 from collections.abc import Iterable

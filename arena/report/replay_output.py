@@ -35,8 +35,8 @@ def show_rerun(rules: MatchRules, names: tuple[str, str], stored: Match, again: 
             quote(report.prints)
     if not stored.moves:
         same = (stored.score, stored.verdict) == (again.score, again.verdict)
-        ending = "the same score" if same else "another score. Does a bot depend on the time?"
-        say(f"Its replay wasn't kept, so it was played again from the frozen sources, to {ending}{'.' * same}")
+        ending = "the same score." if same else "another score. Does a bot depend on the time?"
+        say(f"Its replay wasn't kept, so it was played again from the frozen sources, to {ending}")
         return same
     before, after = (rules.game.unpack(match.moves) for match in (stored, again))
     if before == after and (stored.score, stored.verdict) == (again.score, again.verdict):

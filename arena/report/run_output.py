@@ -17,7 +17,7 @@ _MOST_NAMES = 8
 
 
 def opening(tournament: Tournament, folder: Path, already_played: int) -> None:
-    """Who was turned away and how the rest were read, on standard error."""
+    """The rejected bots, and how the rest were read, on standard error."""
     about: dict[str, list[str]] = defaultdict(list)
     for notice in tournament.notices:
         about[notice.text] += [notice.bot] if notice.bot else []

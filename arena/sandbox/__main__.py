@@ -2,18 +2,14 @@
 
 import os
 import sys
-import threading
-import time
 
 
 def main(role: str, folder: str, *libraries: str) -> None:
     """A template takes orders on standard input. A seat moves its pipes off the standard streams first."""
     if role == "template":
-        import socket
-
         from arena.sandbox.linux import template
 
-        template.run(socket.socket(fileno=0), folder, libraries)
+        template.run(folder, libraries)
         return
     from arena.sandbox import limits, scratch
     from arena.sandbox.linux import confinement, syscalls
@@ -32,15 +28,9 @@ def main(role: str, folder: str, *libraries: str) -> None:
     if sys.platform == "linux":
         syscalls.die_with_parent()
     else:
-        import psutil
+        from arena.sandbox.process import exit_with_parent
 
-        def follow(referee: psutil.Process) -> None:
-            while referee.is_running():
-                time.sleep(0.5)
-            scratch.remove(folder)
-            os._exit(1)
-
-        threading.Thread(target=follow, args=[psutil.Process(os.getppid())], daemon=True).start()
+        exit_with_parent(os.getppid(), lambda: scratch.remove(folder))
     if role == "confined":
         serve(requests, replies, folder, confinement.confine)
     serve(requests, replies, folder, lambda folder, package, allowed: limits.limit_resources(allowed))

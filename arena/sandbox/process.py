@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -97,3 +99,17 @@ def _fixed_addresses() -> Iterator[None]:
         yield
     finally:
         personality(ctypes.c_ulong(before))
+
+
+def exit_with_parent(parent: int, clear_up: Callable[[], object] = lambda: None) -> None:
+    """End this process when its parent ends, even by being killed outright."""
+
+    def follow() -> None:
+        with suppress(psutil.Error):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        clear_up()
+        os._exit(1)
+
+    threading.Thread(target=follow, daemon=True).start()

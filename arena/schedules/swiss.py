@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from arena.records import Event, Stage, StagePairings
 from arena.schedules.interface import Schedule, pairing
 from arena.schedules.tally import Outcomes, Tally
+from arena.text import count
 
 
 def stage_count(event: Event) -> int:
@@ -34,9 +35,10 @@ class Swiss(Schedule):
 
     def explain(self, event: Event) -> str:
         first, last = ("points", "mean score") if event.ranking.by == "points" else ("mean score", "points")
+        byes = " A bye scores as a drawn fixture." if len(event.field) % 2 else ""
         return (
-            f"A Swiss of {stage_count(event)} stage{'s' * (stage_count(event) > 1)}. Rank goes by {first}, then the "
-            f"opponents' points, then {last}." + " A bye scores as a drawn fixture." * (len(event.field) % 2)
+            f"A Swiss of {count(stage_count(event), 'stage')}. Rank goes by {first}, then the "
+            f"opponents' points, then {last}.{byes}"
         )
 
     def _bye_points(self, event: Event) -> float:

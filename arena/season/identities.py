@@ -1,4 +1,4 @@
-"""Who is who from one night to the next."""
+"""Matching the entries of different nights to the same competitor."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -22,11 +22,8 @@ _WIDEST_NAME = 24
 def show(season: Season) -> None:
     """The standings, with the points of as many of the latest nights as fit across the terminal."""
     standings, history, length = season.standings, season.history, len(season.nights)
-    dropping = season.best is not None and season.best < length
-    say(
-        f"Season of {count(length, 'night')}" + (f", counting each bot's best {season.best}" if dropping else ""),
-        "bold",
-    )
+    dropping = f", counting each bot's best {season.best}" if season.best and season.best < length else ""
+    say(f"Season of {count(length, 'night')}{dropping}", "bold")
     shape = "{:.0f}" if (history["points"] % 1 == 0).all() else "{:.1f}"
     latest = history[history["night"] == season.nights[-1]]
     columns = {
@@ -48,7 +45,7 @@ def show(season: Season) -> None:
         say(f"Only the last {count(len(shown), 'night')} fit here; --out writes them all.")
     say("Nights: " + ", ".join(f"#{at} {name}" for at, name in enumerate(season.nights, 1)) + ".", "dim")
     marks = [f"{mark} {_MEANINGS[status]}" for status, mark in _MARKS.items() if (history["status"] == status).any()]
-    if marks := ["( ) not counted"] * any("(" in cell for cell in cells) + marks:
+    if marks := ["( ) not counted", *marks] if any("(" in cell for cell in cells) else marks:
         say("Marks: " + "   ".join(marks), "dim")
     listed = ", ".join(f"{value:.10g}" for value in season.points or ())
     scale = f"{listed}, then 0" if listed else f"{FIRST} for first place, evenly down to {LAST} for last"

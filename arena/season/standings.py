@@ -53,7 +53,7 @@ def season(
     beliefs = _beliefs(played, everyone)
     competitors = [c for c in everyone if not c.latest.house or any(c in placed for placed in placings)]
     own = {c: {at: placed[c] for at, placed in enumerate(placings) if c in placed} for c in competitors}
-    counted = {c: _best_nights(own[c], best) for c in competitors}
+    counted = {c: sorted(own[c], key=lambda at: -own[c][at].points)[:best] for c in competitors}
     totals = {c: round(math.fsum(own[c][at].points for at in counted[c]), 6) for c in competitors}
     merit = {c: (-totals[c], *sorted(placing.place for placing in own[c].values()), math.inf) for c in competitors}
     called = names(competitors)
@@ -110,10 +110,6 @@ def _placings(
         level, ahead = [owners[entry] for entry in group], len(placings)
         placings |= dict.fromkeys(level, _Placing(ahead + 1, float(scale[ahead : ahead + len(level)].mean())))
     return placings
-
-
-def _best_nights(placings: Mapping[int, _Placing], best: int | None) -> list[int]:
-    return sorted(placings, key=lambda at: -placings[at].points)[:best]
 
 
 def _status(competitor: Competitor, at: int) -> str:

@@ -7,6 +7,7 @@ import marshal
 import os
 import sys
 import warnings
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from importlib.util import resolve_name
@@ -27,10 +28,8 @@ MODULE = "__bot__"
 def import_libraries(names: tuple[str, ...]) -> None:
     """Load what a bot will import. If one is missing, the bot's own import says so, with its line."""
     for name in names:
-        try:
+        with suppress(Exception):
             import_module(name)
-        except Exception:
-            continue
 
 
 def brings_files(program: Program) -> bool:

@@ -7,7 +7,6 @@ answers with its moves, or with a report: a marker, a length and JSON. Nothing t
 import json
 import struct
 from dataclasses import dataclass, replace
-from typing import Any
 
 from arena.games import MatchRules
 from arena.games.messages import BotSide
@@ -45,13 +44,11 @@ class Started:
     entry: str
 
 
-def report(content: dict[str, Any]) -> bytes:
+def report(news: Started | Fault | None) -> bytes:
+    """None says only that the seat is ready."""
+    content = {"fault" if isinstance(news, Fault) else "started": vars(news)} if news else {}
     body = json.dumps(content, ensure_ascii=False).encode(errors="replace")
     return REPORT + LENGTH.pack(len(body)) + body
-
-
-def report_of(news: Started | Fault) -> bytes:
-    return report({"fault" if isinstance(news, Fault) else "started": vars(news)})
 
 
 def read_report(body: bytes) -> Started | Fault | None:

@@ -1,4 +1,4 @@
-"""The life of a bot's process: take a seating, shut itself in, load the bot, and answer requests."""
+"""The life of a bot's process: read its job, confine itself, load the bot, and answer requests."""
 
 import faulthandler
 import io
@@ -65,13 +65,13 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     _prepare(job, leave)
     bot = LoadedBot(job, program.main if job.code else os.path.join(scratch, program.main))
     # From this report on, whatever goes wrong is the bot's doing.
-    write(replies, protocol.report({}))
+    write(replies, protocol.report(None))
     _read_all(requests, 1)
     try:
         if brings_files(program):
             sys.path[:0] = folders = lay_out(program, scratch)
             os.chdir(folders[0])
-        write(replies, protocol.report_of(bot.start()))
+        write(replies, protocol.report(bot.start()))
         if job.rules is None:
             return
         side = bot.bot_side
@@ -83,7 +83,7 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     except BaseException as error:
         if isinstance(error, MemoryError):
             _RESERVE.clear()
-        write(replies, protocol.report_of(bot.fault(error)))
+        write(replies, protocol.report(bot.fault(error)))
 
 
 _RESERVE = [bytes(4 << 20)]

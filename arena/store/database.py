@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -34,18 +35,17 @@ class DatabaseFormat:
 
         A writer migrates the file. A reader migrates temporary copies of the tables, and leaves the file as it is.
         """
+        address = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
         try:
-            address = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
-            connection = sqlite3.connect(address, timeout=30, isolation_level=None, uri=True)
-        except sqlite3.Error as error:
+            with ExitStack() as on_failure:
+                connection = sqlite3.connect(address, timeout=30, isolation_level=None, uri=True)
+                on_failure.callback(connection.close)
+                if self._pending(connection, path):
+                    self._migrate(connection, path, write)
+                on_failure.pop_all()
+        except sqlite3.OperationalError as error:
             raise InputError(f"{path} can't be opened: {error}") from None
-        try:
-            if self._pending(connection, path):
-                self._migrate(connection, path, write)
-        except (InputError, sqlite3.Error) as error:
-            connection.close()
-            if isinstance(error, InputError):
-                raise
+        except sqlite3.Error as error:
             raise InputError(f"{path} is damaged, or is not {self.description}: {error}") from None
         return connection
 

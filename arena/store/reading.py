@@ -117,9 +117,14 @@ class Reader:
         """`FAULT_COLUMNS` for every fault."""
         return self._rows(_FAULTS)
 
-    def first_faults(self) -> list[Row]:
-        """`FAULT_COLUMNS` for one fault of each bot's at each line, the earliest, then their count and its round."""
-        return self._rows(f"SELECT *, count(*), min(round) FROM ({_FAULTS}) GROUP BY bot, kind, file, line")
+    def distinct_faults(self, event: str | None = None) -> list[tuple[str, str, Fault, int]]:
+        """For each bot, kind and line, commonest first: the bot, opponent and earliest fault, and their number."""
+        rows = self._rows(
+            "SELECT bot, opponent, count(*), kind, message, file, line, traceback, min(round) "
+            f"FROM ({_FAULTS}) WHERE event = coalesce(?, event) GROUP BY bot, kind, file, line ORDER BY bot, 3 DESC",
+            (event,),
+        )
+        return [(bot, opponent, Fault(FaultKind(kind), *rest), times) for bot, opponent, times, kind, *rest in rows]
 
     def match(self, event: str, bot_a: str, bot_b: str, repetition: int) -> Match | None:
         """One match with its moves and faults, if it has been played."""

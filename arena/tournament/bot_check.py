@@ -6,10 +6,10 @@ from pathlib import Path
 
 from arena.games import MatchRules
 from arena.records import CheckResult, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
-from arena.referee.fixture import check_entry
+from arena.referee.fixture import check_entry, play_fixture
 from arena.seat.protocol import Started
 from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
-from arena.tournament.ladder import opponents, play_ladder
+from arena.tournament.ladder import opponents
 from arena.tournament.planning import find_one_bot, propose
 from arena.tournament.running import fixture_of
 from arena.tournament.settings import BotEntry, EventSettings, Settings
@@ -78,7 +78,8 @@ def _matches(
     ladder: Tournament, events: list[Event], bot: Entrant, workers: Workers
 ) -> Iterator[tuple[MatchRules, str, Match]]:
     rungs = [each for event in events for each in opponents(ladder, replace(event, repetitions=1, replays=None))]
-    for at, result in play_ladder([fixture_of(ladder, each.event, bot, each.entrant) for each in rungs], workers):
+    fixtures = (fixture_of(ladder, each.event, bot, each.entrant) for each in rungs)
+    for at, result in workers.numbered(play_fixture, zip(fixtures)):
         yield rungs[at].event.rules, rungs[at].rung.bot, (match := result.matches[0])
         if match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT:
             return

@@ -1,4 +1,4 @@
-"""Keeping a worker and its bots on one core, where waking another core costs more than a round of simple moves."""
+"""Pinning a worker and its bots to one core, because waking another core costs more than a round of simple moves."""
 
 import os
 import socket

@@ -116,8 +116,6 @@ def _obstacle(event: Event, rejections: list[Rejection]) -> str:
         return f"{event.name} needs {event.challenger}, which {reasons.get(event.challenger)}"
     if len(event.field) >= 2:
         return ""
-    causes = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:3]) + (
-        "; ..." if len(reasons) > 3 else ""
-    )
-    advice = causes or '; add another, or "house" for all the house bots'
+    causes = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:3])
+    advice = f"{causes}; ..." if len(reasons) > 3 else causes or '; add another, or "house" for all the house bots'
     return f"{event.name} needs at least two bots, and has {count(len(event.field), 'bot')} that can play{advice}"

@@ -1,14 +1,12 @@
 """The ladder of house bots that `arena check` and grading both play a bot against."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.errors import InputError
 from arena.games import Rung
-from arena.records import Entrant, Event, Fixture, FixtureResult, Tournament
-from arena.referee.fixture import play_fixture
+from arena.records import Entrant, Event, Tournament
 from arena.tournament.planning import find_one_bot
-from arena.tournament.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -25,10 +23,6 @@ def opponents(tournament: Tournament, event: Event, names: Sequence[str] | None 
     ladder = {rung.bot: rung for rung in event.rules.game.ladder}
     rungs = [ladder.get(name) or Rung(name) for name in (ladder if names is None else names)]
     return [Opponent(event, rung, _installed_bot(tournament, rung.bot)) for rung in rungs]
-
-
-def play_ladder(fixtures: Sequence[Fixture], workers: Workers) -> Generator[tuple[int, FixtureResult], None, None]:
-    return workers.numbered(play_fixture, zip(fixtures))
 
 
 def _installed_bot(tournament: Tournament, name: str) -> Entrant:

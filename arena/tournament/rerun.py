@@ -29,7 +29,8 @@ def find(reader: Reader, bots: list[str], event: str | None, repetition: int) ->
     searched = events if event is None else [event]
     fitting = [(name, *pair) for name in searched for pair in reader.pairings(name) if set(bots) <= set(pair)]
     if not fitting or len(set(bots)) < len(bots):
-        raise InputError(f"no match{' between ' * bool(bots)}{' and '.join(bots)} is stored for {event or 'any event'}")
+        between = f" between {' and '.join(bots)}" if bots else ""
+        raise InputError(f"no match{between} is stored for {event or 'any event'}")
     name, a, b = min(fitting, key=lambda pairing: (list(events).index(pairing[0]), pairing))
     if len({pairing[1:] for pairing in fitting}) > 1:
         raise InputError(f'name the two bots, as in: arena replay {reader.folder} "{a}" "{b}"')

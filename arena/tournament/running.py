@@ -7,7 +7,6 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -26,34 +25,12 @@ from arena.tournament.workers import WorkerLost, Workers
 
 _ATTEMPTS = 3
 
-OnStart = Callable[[Tournament, Path, int], None]
-"""Told the tournament, its folder and how many fixtures were already played, as play begins."""
-
 
 def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> Fixture:
     """Its key depends on the seed, the event's name and the two bots' names, and on nothing else."""
     secret = hashlib.blake2b(tournament.seed.encode(errors="replace")).digest()
     key = hashlib.blake2b(json.dumps([event.name, a.name, b.name]).encode(), key=secret, digest_size=32).digest()
     return Fixture(event.name, a, b, event.rules, range(event.repetitions), key, tournament.limits, event.replays)
-
-
-@contextmanager
-def play_into_folder(
-    proposal: Tournament,
-    seeded: bool,
-    out: Path | None,
-    workers: Workers,
-    progress: bool,
-    announce: OnStart,
-    earlier: ReusedResults | None = None,
-) -> Iterator[Path]:
-    """Play to the end and give the folder, which stays locked while the caller adds its own files."""
-    with open_run(proposal, seeded, out, workers, progress) as writer:
-        reader = Reader(writer.folder)
-        tournament = replace(reader.tournament, limits=proposal.limits)
-        announce(tournament, writer.folder, reader.fixture_count())
-        play_remaining(tournament, writer, workers, progress, earlier)
-        yield writer.folder
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import os
 import signal
 import threading
-import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -11,13 +10,13 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import Any, TypeVar
 
 import joblib
-import psutil
 from joblib.externals.loky import get_reusable_executor
 
 from arena.errors import ArenaError, InputError
 from arena.sandbox import scratch
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.interface import Sandbox, temporary_root
+from arena.sandbox.process import exit_with_parent
 from arena.tournament.cpu_pinning import pin_to_core
 
 T = TypeVar("T")
@@ -108,22 +107,6 @@ def _prepare_worker(parent: int, run: str, jobs: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     pin_to_core(run, jobs)
     exit_with_parent(parent)
-
-
-def exit_with_parent(parent: int, seconds_to_clear_up: float = 0) -> None:
-    """When the parent ends, even by being killed outright, interrupt this process and then end it."""
-
-    def follow() -> None:
-        try:
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.2)
-        finally:
-            os.kill(os.getpid(), signal.SIGINT)
-            time.sleep(seconds_to_clear_up)
-            os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
 
 
 @contextmanager

@@ -91,4 +91,4 @@ def test_a_fault_names_the_line_in_the_users_own_file(run):
         return view.theirs[0]
 
     fault = run(bad, "cycle").faults.iloc[0]
-    assert (fault["file"], fault["line"]) == ("test_objects.py", bad.__code__.co_firstlineno + 1)
+    assert (fault["file"], fault["line"]) == ("test_python_objects.py", bad.__code__.co_firstlineno + 1)

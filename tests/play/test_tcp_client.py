@@ -72,7 +72,7 @@ def test_a_server_that_breaks_the_protocol_gets_a_message(more):
 
 
 def test_another_kind_of_server_is_named_as_such():
-    with pytest.raises(InputError, match="not an arena's hall"):
+    with pytest.raises(InputError, match="not an arena's TCP server"):
         visit_server_that_says(b"HTTP/1.1 400 Bad Request\r\n")
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.api.odds import run_simulation
+from arena import simulate
 from arena.probability.parsing import parse_question
 from arena.probability.printing import bar_chart, show_odds, show_simulation
 
@@ -30,7 +30,7 @@ def test_odds_read_plainly_in_eighty_columns(capsys, given, phrases):
 
 def test_a_simulation_says_its_seed_and_when_there_is_no_exact_value(capsys):
     question = parse_question({"game": "rps101", "players": 5}, simulated=True)
-    show_simulation(question, run_simulation(question, 100, "owl", None, False))
+    show_simulation(question, simulate("rps101", players=5, trials=100, seed="owl"))
     printed = capsys.readouterr().out
     assert "100 trials, seed owl" in printed
     assert "exact values are left out" in printed
@@ -38,7 +38,7 @@ def test_a_simulation_says_its_seed_and_when_there_is_no_exact_value(capsys):
 
 def test_the_chart_sets_simulated_bars_beside_hatched_exact_ones():
     question = parse_question({"first": "lizard"}, simulated=True)
-    bars = bar_chart(question, run_simulation(question, 50_000, 1, None, False)).axes[0].patches
+    bars = bar_chart(question, simulate(first="lizard", trials=50_000, seed=1)).axes[0].patches
     assert [bar.get_height() for bar in bars] == pytest.approx([40, 20, 40] * 2, abs=1)
     assert [bool(bar.get_hatch()) for bar in bars] == [False] * 3 + [True] * 3
 

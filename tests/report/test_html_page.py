@@ -75,7 +75,7 @@ def test_the_pictures_spell_hostile_names_as_text(report):
 def test_cycles_forfeits_and_rejections_are_told_and_only_penney_has_a_luck_table(report):
     text = report.read_text(encoding="utf-8")
     assert re.findall(r'id="(e\d)-luck"', text) == ["e2"]
-    assert "Crash in 3 matches, first against <script>alert(1)</script> in round 7" in words(text)
+    assert "Crash in 3 matches, the earliest against <script>alert(1)</script> in round 7" in words(text)
     assert "faulty†" in words(text)
     assert "broken.py, line 1: SyntaxError" in words(text)
     assert ", which beats " in words(text)

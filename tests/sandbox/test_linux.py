@@ -7,6 +7,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import misbehaving_bots
 import pytest
 from traces import processes_using
 
@@ -61,8 +62,8 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
 
     with socket.create_server(("127.0.0.1", 0)) as server, subprocess.Popen(["sleep", "120"], **user) as bystander:
         try:
-            for name, (deed, _) in shelf.DEEDS.items():
-                source = shelf.source(deed, home, server.getsockname()[1], bystander.pid)
+            for name, (deed, _) in misbehaving_bots.DEEDS.items():
+                source = misbehaving_bots.source(deed, home, server.getsockname()[1], bystander.pid)
                 (home / f"shelf/{name}.py").write_text(source)
             for file, out in (("wild.toml", "out"), ("calm.toml", "calm")):
                 line = [python, "-m", "arena", "run", file, "--jobs", "2", "--out", out]
@@ -79,7 +80,7 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
     results = arena.load(home / "out")
     faults = dict(zip(results.faults["bot"], results.faults["kind"], strict=True))
     assert results.rejected.empty
-    assert faults == {name: kind for name, (_, kind) in shelf.DEEDS.items() if kind}
+    assert faults == {name: kind for name, (_, kind) in misbehaving_bots.DEEDS.items() if kind}
     wild, calm = ((home / out / "matches.csv").read_bytes().splitlines() for out in ("out", "calm"))
     assert [line for line in wild if line.startswith(b"honest,")] == calm[1:]
     assert (home / "canary").read_text() == "alive"

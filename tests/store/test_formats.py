@@ -38,3 +38,9 @@ def test_an_old_match_plays_again_to_the_same_cards_and_calls():
     found = rerun.find(reader, ["random"], None, 1)
     rounds = [found.event.rules.game.unpack(m.moves) for m in (found.match, rerun.play_again(reader, found))]
     assert rounds[0] == rounds[1]
+
+
+@pytest.mark.usefixtures("stored")
+def test_an_old_folders_house_bots_are_known_by_their_plugin():
+    plugins = {bot.name: bot.origin.plugin for bot in Reader(Path("copy")).tournament.entrants}
+    assert (plugins["cycle"], set(plugins.values())) == ("house", {"house", ""})

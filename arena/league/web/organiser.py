@@ -1,4 +1,4 @@
-"""The organiser's desk: arranging a night, running it, and taking away its results."""
+"""The organiser's page: arranging a night, running it, and taking away its results."""
 
 from datetime import datetime
 from functools import partial

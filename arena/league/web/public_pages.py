@@ -1,6 +1,6 @@
-"""The pages that anyone may see: the front door, the projector, replays and the season.
+"""The pages that anyone may see: the home page, the projector, replays and the season.
 
-What a whole room asks for every second or two is answered in the event loop, where it is quicker than in a thread.
+The routes that every viewer polls are async, because they are quicker in the event loop than in a thread.
 """
 
 import asyncio

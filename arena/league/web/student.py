@@ -86,5 +86,5 @@ def progress_of(league: League, student: Student) -> dict[str, Any]:
         "versions": [(version, league.versions.report(version)) for version in listed],
         "older": len(versions) - len(listed),
         "lines": [(b, line) for b in boards for line in b.lines if line.bot == student.bot and line.played],
-        "faults": progress.faults.get(student.bot, []) if progress else [],
+        "faults": [(f, times) for bot, _, f, times in progress.faults if bot == student.bot] if progress else [],
     }

@@ -29,8 +29,9 @@ def scratch_of(home: str, pid: int) -> str:
     return os.path.join(home, str(pid))
 
 
-def run(control: socket.socket, home: str, libraries: tuple[str, ...]) -> None:
-    """Take orders until the referee hangs up."""
+def run(home: str, libraries: tuple[str, ...]) -> None:
+    """Take orders on standard input until the referee hangs up."""
+    control = socket.socket(fileno=0)
     syscalls.keep_niceness()
     import_libraries((*_OFTEN_IMPORTED, *libraries))
     confinement.warm_up()

@@ -1,0 +1,46 @@
+"""One real seat, driven a request at a time."""
+
+import pytest
+
+from arena.games import MatchRules, Round, built_in
+from arena.records import FaultKind, Limits, Program
+from arena.referee.stepwise_bot import StepwiseBot
+from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.process import ProcessSandbox
+
+RULES = MatchRules(built_in("penney"), 5, 0)
+LONG_ROUND = Round("HHH", "TTT", "HT" * 200_000, 1)
+
+
+@pytest.fixture(params=[NativeSandbox, ProcessSandbox])
+def seat(request, tmp_path):
+    sandbox = request.param(str(tmp_path / "seats"))
+    yield lambda source: StepwiseBot(Program("bot.py", (("bot.py", source.encode()),)), RULES, 0, Limits(), sandbox)
+    sandbox.close()
+    assert list(tmp_path.glob("seats/*")) == []
+
+
+def test_a_request_larger_than_a_pipe_arrives_whole(seat):
+    with seat("def choose(view):\n    print(view.score, view.theirs)\n    return 'HHH'") as bot:
+        assert [bot.move(None), bot.move(LONG_ROUND)] == ["HHH", "HHH"]
+    assert (bot.report.fault, bot.report.prints) == (None, "0 []\n1 ['TTT']\n")
+
+
+def test_a_bot_that_answers_without_reading_a_long_request_cannot_block_the_referee(seat):
+    source = "import os, time\ndef choose(view):\n    os.write(4, bytes(2))\n    time.sleep(0.2)\n"
+    with seat(source + "    os.write(4, bytes(2))\n    time.sleep(10)") as bot:
+        assert [bot.move(None), bot.move(LONG_ROUND)] == ["HHH", None]
+    assert bot.report.fault.kind == FaultKind.ILLEGAL_MOVE
+
+
+def test_a_bot_that_exits_is_placed_at_its_line_and_round_and_not_asked_again(seat):
+    with seat("import os\ndef choose(view):\n    return os._exit(3) if view.round else 'HHH'") as bot:
+        assert [bot.move(None), bot.move(LONG_ROUND), bot.move(LONG_ROUND)] == ["HHH", None, None]
+    fault = bot.report.fault
+    assert (fault.message, fault.line, fault.round) == ("its process ended with status 3", 3, 1)
+
+
+def test_a_bot_that_fails_to_load_gives_no_move(seat):
+    with seat("1 / 0") as bot:
+        assert bot.move(None) is None
+    assert bot.report.fault.summary == "bot.py, line 1: ZeroDivisionError: division by zero"

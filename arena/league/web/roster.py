@@ -42,7 +42,7 @@ def links_for_students_without_a_bot(request: Request, league: TheLeague) -> Res
 @router.get("/students/{number}")
 def student(request: Request, league: TheLeague, number: Number) -> Response:
     values = progress_of(league, league.people.student(number))
-    return responses.page(request, "pupil.html", base=f"/organiser/students/{number}", own=False, **values)
+    return responses.page(request, "organiser_student.html", base=f"/organiser/students/{number}", own=False, **values)
 
 
 @router.get("/students/{number}/versions/{version}")

@@ -1,4 +1,4 @@
-"""The figures in docs/roshambo.md and docs/champion.md, each measured by `arena.run`.
+"""The figures in docs/researchers/roshambo.md and docs/researchers/champion.md, measured by `arena.run`.
 
     python -m benchmarks.roshambo crosstable PUBLISHED.csv    # columns: bot,opponent,mean_score
     python -m benchmarks.roshambo gauntlet champion

@@ -1,4 +1,8 @@
-"""A page's blocks are followed in order: one that starts with `# name.ext` is saved, and sh and python are run."""
+"""A page's blocks are followed in order: one that starts with `# name.ext` is saved, and sh and python are run.
+
+An `output` block directly after an sh or python block holds lines that it must print, in that order. Other lines may
+come between them, the width of a gap doesn't matter, and `...` stands for any text.
+"""
 
 import os
 import re
@@ -11,7 +15,10 @@ import pytest
 import warm
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"(?ms)^```(\w+)\n(.*?)^```\n(?:\s*^```output\n(.*?)^```\n)?")
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
 def shell(block):
@@ -23,14 +30,81 @@ def shell(block):
             yield subprocess.run(line, shell=True, env=environment, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_examples_work_and_its_links_lead_somewhere(page):
+def printed_by(language, block):
+    printed = ""
+    for done in shell(block) if language == "sh" else [warm.python(block)]:
+        assert done.returncode == 0, f"{block}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
+        printed += f"{done.stdout}\n{done.stderr}\n"
+    return printed
+
+
+def first_missing_line(shown, printed):
+    unread = (" ".join(line.split()) for line in printed.splitlines())
+    for line in (" ".join(line.split()) for line in shown.splitlines()):
+        pattern = ".*".join(map(re.escape, line.split("...")))
+        if line not in ("", "...") and not any(re.fullmatch(pattern, each) for each in unread):
+            return line
+    return None
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    """Each link within the repository, as a path and an anchor, which may be empty."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page))
+    return [((page.parent / (path or page.name)).resolve(), anchor) for path, anchor in found]
+
+
+def anchors(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@every_page
+def test_a_pages_examples_work_and_print_what_it_shows(page):
+    for language, block, shown in BLOCK.findall(page.read_text(encoding="utf-8")):
+        named = re.match(r"# (\w+\.\w+)\n", block)
+        if language in ("sh", "python") and not named:
+            printed = printed_by(language, block)
+            assert first_missing_line(shown, printed) is None, f"{block}\n{printed[:6000]}"
+        else:
+            stray = block if language == "output" else shown
+            assert not stray, f"this output follows no block that is run:\n{stray}"
+            if named:
+                Path(named[1]).write_text(block, encoding="utf-8")
+
+
+@every_page
+def test_a_pages_links_lead_to_files_and_headings_that_exist(page):
+    assert [path for path, _ in links(page) if not path.exists()] == []
+    assert [(path, anchor) for path, anchor in links(page) if anchor and anchor not in anchors(path)] == []
+
+
+@every_page
+def test_the_source_files_that_a_page_names_exist(page):
     text = page.read_text(encoding="utf-8")
-    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
-        if named := re.match(r"# (\w+\.\w+)\n", block):
-            Path(named[1]).write_text(block, encoding="utf-8")
-        elif language in ("sh", "python"):
-            for done in shell(block) if language == "sh" else [warm.python(block)]:
-                assert done.returncode == 0, f"{block}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
-    links = re.findall(r"\]\((?!http|#)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    paths = re.findall(r"`((?:arena|benchmarks|bots|docs|examples|scripts|tests)/[\w./-]*)`", text)
+    paths += [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_readme_links_to_every_page():
+    linked = {path for path, _ in links(ROOT / "README.md")}
+    assert [page for page in PAGES[1:] if page.resolve() not in linked] == []
+
+
+@pytest.mark.parametrize(
+    ("shown", "missing"),
+    [
+        ("ada 12\n...\ntook ... s", None),
+        ("ada 1", "ada 1"),
+        ("zoe 3\nada 12", "ada 12"),
+        ("zoe 3\nzoe 3", "zoe 3"),
+        ("took 0.. s", "took 0.. s"),
+    ],
+)
+def test_shown_lines_must_be_printed_whole_and_in_order(shown, missing):
+    assert first_missing_line(shown, "ada    12\nzoe     3\ntook 0.5 s\n") == missing

@@ -20,7 +20,7 @@ def check(
     rubric: Annotated[str | None, Option(metavar="FILE", help="Also grade the bot by this TOML rubric.")] = None,
     gradescope: Annotated[str | None, Option(metavar="PATH", help="Grade the bot into this results.json.")] = None,
 ) -> None:
-    """Try a bot against the ladder of house bots, as a league would run it."""
+    """Try a bot against the ladder of house bots. For a league's limits, add --tournament league."""
     from arena.report.check_output import show
     from arena.tournament.bot_check import check_bot
     from arena.tournament.settings import Settings, validated

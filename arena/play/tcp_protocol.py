@@ -1,4 +1,4 @@
-"""The words of the TCP server's line protocol, which docs/play.md describes for people who write clients."""
+"""The words of the TCP server's line protocol, which docs/reference/tcp-protocol.md describes."""
 
 import re
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """Mixes some 250 guesses at the opponent's next throw, and retreats to random play when it is being read.
 
 Experts guess, mixers turn the guesses into forecasts, and a judge turns the forecasts into a throw.
-docs/champion.md says why each step is there.
+docs/researchers/champion.md says why each step is there.
 """
 
 import numpy as np

@@ -17,7 +17,7 @@ def pair(server, terms="rps best-of=1"):
 
 
 def test_the_transcript_in_the_manual_is_what_the_hall_says(server):
-    page = (ROOT / "docs" / "play.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "tcp-protocol.md").read_text(encoding="utf-8")
     transcript = re.search(r"(?ms)^```text\n(WELCOME.*?)^```", page)[1].splitlines()
     ada = server.call("".join(f"{line[2:]}\n" for line in transcript if line.startswith("> ")), "WAITING")
     server.call("NAME Bo\nPLAY rps best-of=1\nrock\nscissors\n")
@@ -27,7 +27,7 @@ def test_the_transcript_in_the_manual_is_what_the_hall_says(server):
 
 
 def test_the_client_in_the_manual_plays_a_match(server):
-    page = (ROOT / "docs" / "play.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "tcp-protocol.md").read_text(encoding="utf-8")
     Path("client.py").write_text(re.search(r"(?ms)^(# client.py\n.*?)^```", page)[1])
     rival = server.call("rock\n" * 70, "WAITING")
     line = [sys.executable, "client.py", "127.0.0.1", str(server.port)]

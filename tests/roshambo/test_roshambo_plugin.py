@@ -90,5 +90,5 @@ def test_finding_plugins_does_not_load_openspiel():
 def test_the_benchmark_holds_out_the_ten_bots_that_the_docs_name():
     root = Path(__file__).parents[2]
     held_out = runpy.run_path(str(root / "benchmarks" / "roshambo.py"))["held_out"](list(arena_roshambo.NAMES))
-    page = " ".join((root / "docs" / "champion.md").read_text(encoding="utf-8").split())
+    page = " ".join((root / "docs" / "researchers" / "champion.md").read_text(encoding="utf-8").split())
     assert ", ".join(held_out) in page

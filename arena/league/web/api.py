@@ -1,4 +1,4 @@
-"""The JSON API, which docs/league-api.md describes."""
+"""The JSON API, which docs/reference/league-api.md describes."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any

@@ -33,6 +33,10 @@ class Program:
     def source(self) -> bytes:
         return dict(self.files)[self.main]
 
+    @property
+    def is_house(self) -> bool:
+        return self.package.partition(".")[0] == "arena_house"
+
     @cached_property
     def digest(self) -> str:
         """A hash of all that decides how the bot plays."""

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import IllegalMove, MatchRules, with_options
+from arena.games import IllegalMove, MatchRules
 from arena.games.messages import BotSide, MatchSetup, referee_side
 from arena.records import Fault, Limits, Rejection
 from arena.referee.match_loop import play_matches
@@ -15,6 +15,7 @@ from arena.referee.trusted_player import TrustedPlayer
 from arena.seat import protocol
 from arena.tournament.entry_check import why_absent
 from arena.tournament.planning import find_one_bot
+from arena.tournament.settings import configured
 from arena.tournament.settings_files import find_game
 
 __all__ = ["BotFault", "Played", "play"]
@@ -26,7 +27,7 @@ class BotFault(AssertionError):
 
 @dataclass(frozen=True)
 class Played:
-    """The bot's moves, and +1, 0 or -1 for each round."""
+    """The bot's moves, as they were really made, and what it gained in each round."""
 
     moves: list[str]
     outcomes: list[int]
@@ -45,14 +46,16 @@ def play(
     params: Mapping[str, Any] | None = None,
     length: int | None = None,
     scoring: str | None = None,
+    **options: Any,
 ) -> Played:
     """Play a fresh copy of `bot` (a file, a name, a function or a class) against the moves in `script`.
 
     In a Penney game the script holds the calls that the bot must answer; None has the bot call first, against
-    the best reply. The bot runs in this process, so its prints show and a debugger can stop in it.
+    the best reply. `options` are the game's other keys, such as `blind` or `noise`. The bot runs in this process, so
+    its prints show and a debugger can stop in it.
     """
     __tracebackhide__ = True
-    chosen = with_options(find_game(os.fspath(game)), length=length, scoring=scoring)
+    chosen = configured(find_game(os.fspath(game)), options | {"length": length, "scoring": scoring})
     if isinstance(entrant := find_one_bot({"bot": bot, "params": dict(params or {})}), Rejection):
         raise BotFault(entrant.reason)
 

@@ -1,4 +1,4 @@
-"""Throws something that beats the opponent's last gesture."""
+"""Throws whatever does best against the opponent's last gesture."""
 
 from arena import HandView
 
@@ -6,4 +6,4 @@ from arena import HandView
 def move(view: HandView) -> str:
     if not view.theirs:
         return view.rng.choice(view.gestures)
-    return view.counters(view.theirs[-1])[0]
+    return max(view.gestures, key=lambda gesture: view.payoff(gesture, view.theirs[-1]))

@@ -5,6 +5,8 @@ This is the rule of Humble and Nishiyama's card game. Calling first, it calls at
 
 from arena import CallingView
 
+ONLY_WITH = {"choose": "turn-taking"}
+
 
 def choose(view: CallingView) -> str:
     theirs = view.opponent

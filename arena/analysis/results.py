@@ -103,10 +103,10 @@ class Results:
 
     @_by_event
     def luck(self) -> pd.DataFrame:
-        """For Penney events that keep every replay: mean scores, what the calls were worth, and the difference."""
+        """With deals or noise, and every replay: mean scores, what the moves were worth, and the difference."""
         game, table = self._event.rules.game, self.standings[["event", "bot", "mean_score", "forfeits"]]
-        if game.has_deal and self._event.replays_kept == self._event.repetitions:
-            luck = table["bot"].map(stored_rounds.luck(game, stored_rounds.sides(self._reader, self._event)))
+        if game.has_luck and self._event.replays_kept == self._event.repetitions:
+            luck = table["bot"].map(stored_rounds.luck(stored_rounds.sides(self._reader, self._event)))
         else:
             table, luck = table.head(0), table["mean_score"].head(0)
         distorted = table["bot"].map(self.metrics.set_index("bot")["distorted"])

@@ -1,6 +1,6 @@
-"""What only the stored rounds can tell: how scores grew, and how much of a Penney score was luck."""
+"""What only the stored rounds can tell: how scores grew, and how much of a score was luck."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -22,10 +22,10 @@ def sides(reader: Reader, event: Event, bots: Sequence[str] = (), sample: bool =
     cheap = MOST_ROUNDS_READ // (20 if game.has_deal else 1)
     most = max(1, cheap // (fixtures * event.rules.rounds)) if sample else event.repetitions
     for bot_a, bot_b, repetition, packed in reader.moves(event.name, bots, most):
-        a, b, outcomes = (np.asarray(column, np.intp) for column in game.unpack_columns(packed))
-        opened = (np.arange(len(a)) + repetition) % 2 == 0
-        yield Side(bot_a, bot_b, a, b, outcomes, opened | game.simultaneous)
-        yield Side(bot_b, bot_a, b, a, -outcomes, ~opened | game.simultaneous)
+        a, b, outcomes, x, y = (np.asarray(column, np.intp) for column in game.unpack_columns(packed))
+        opened, drawn = (np.arange(len(a)) + repetition) % 2 == 0, game.secrets_in(packed)
+        yield Side(bot_a, bot_b, a, b, outcomes, opened | game.simultaneous, (x, y), drawn)
+        yield Side(bot_b, bot_a, b, a, -outcomes, ~opened | game.simultaneous, (y, x), drawn)
 
 
 def mean_scores(played: Iterable[Side], rounds: int) -> pd.DataFrame:
@@ -43,16 +43,20 @@ def mean_scores(played: Iterable[Side], rounds: int) -> pd.DataFrame:
     return pd.DataFrame(curves).rename_axis(index="round", columns="bot")
 
 
-def luck(game: Game, played: Iterable[Side]) -> "pd.Series[float]":
-    """By bot: how much more a match gave it, on average, than the calls made were worth."""
-    made: dict[str, Counter[tuple[int, int]]] = {}
-    scores: Counter[str] = Counter()
+def luck(played: Iterable[Side]) -> "pd.Series[float]":
+    """By bot: how much more a match gave it, on average, than the moves chosen were worth."""
+    chosen: defaultdict[Game, defaultdict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    surplus: defaultdict[str, float] = defaultdict(float)
     matches: Counter[str] = Counter()
     for side in played:
-        made.setdefault(side.bot, Counter()).update(zip(side.mine.tolist(), side.theirs.tolist(), strict=True))
-        scores[side.bot] += int(side.outcomes.sum())
+        pairs, times = np.unique(side.chosen[0] * len(side.game.moves) + side.chosen[1], return_counts=True)
+        chosen[side.game][side.bot].update(dict(zip(pairs.tolist(), times.tolist(), strict=True)))
+        surplus[side.bot] += int(side.outcomes.sum())
         matches[side.bot] += 1
-    every = list({pair for pairs in made.values() for pair in pairs})
-    worth = dict(zip(every, game.expected_scores([(game.moves[a], game.moves[b]) for a, b in every]), strict=True))
-    deserved = {bot: sum(worth[pair] * times for pair, times in pairs.items()) for bot, pairs in made.items()}
-    return pd.Series({bot: (scores[bot] - deserved[bot]) / matches[bot] for bot in made}, dtype=float)
+    for game, by_bot in chosen.items():
+        every, moves = list({pair for pairs in by_bot.values() for pair in pairs}), game.moves
+        scores = game.expected_scores([(moves[pair // len(moves)], moves[pair % len(moves)]) for pair in every])
+        worth = dict(zip(every, scores, strict=True))
+        for bot, counts in by_bot.items():
+            surplus[bot] -= sum(worth[pair] * times for pair, times in counts.items())
+    return pd.Series({bot: total / matches[bot] for bot, total in surplus.items()}, dtype=float)

@@ -47,7 +47,7 @@ def analyse(
     if csv:
         table = getattr(results, csv)
         if csv == TableName.luck and table.empty:
-            print("Only a Penney event that keeps every replay has a luck-free score.", file=sys.stderr)
+            print("A luck-free score needs a Penney game or noise, and every replay.", file=sys.stderr)
         sys.stdout.write(csv_files.to_csv(table.reset_index() if table.index.name else table))
         return
     for name in results.events:

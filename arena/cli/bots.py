@@ -20,7 +20,8 @@ def bots() -> None:
         except Unreadable as error:
             warn(f'bot "{name}" of plugin "{bot.plugin}" can\'t play: {error}')
             continue
-        plays = [{"move": "hand", "choose": "Penney"}[function] for function in plugin_bots.functions_of(program)]
+        names, needs = {"move": "hand", "choose": "Penney"}, plugin_bots.traits_needed(program)
+        plays = [f"{needs.get(f, '')} {names[f]}".strip() for f in plugin_bots.functions_of(program)]
         about = (ast.get_docstring(ast.parse(program.source)) or "").partition("\n")[0]
         rows.append([name, bot.plugin, ", ".join(plays or ["hand"]), about])
     table(["bot", "from", "games", "strategy"], rows, words=range(4))

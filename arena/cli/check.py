@@ -19,6 +19,10 @@ def check(
     move_time: options.MoveTime = None,
     rubric: Annotated[str | None, Option(metavar="FILE", help="Also grade the bot by this TOML rubric.")] = None,
     gradescope: Annotated[str | None, Option(metavar="PATH", help="Grade the bot into this results.json.")] = None,
+    blind: options.Blind = None,
+    heads: options.Heads = None,
+    hints: options.Hints = None,
+    noise: options.Noise = None,
 ) -> None:
     """Try a bot against the ladder of house bots. For a league's limits, add --tournament league."""
     from arena.report.check_output import show
@@ -27,6 +31,7 @@ def check(
     from arena.tournament.settings_files import read_tournament
 
     given = {"game": game, "rounds": rounds, "length": length, "scoring": scoring, "move_time": move_time}
+    given |= {"blind": blind, "heads": heads, "hints": hints, "noise": noise}
     flags = validated(Settings, given | {"seed": seed or "check"})
     league = None if tournament is None else read_tournament(tournament)
     if rubric is None and gradescope is None:

@@ -24,6 +24,10 @@ def compare(
     jobs: options.Jobs = None,
     move_time: options.MoveTime = None,
     trusted: options.Trusted = False,
+    blind: options.Blind = None,
+    heads: options.Heads = None,
+    hints: options.Hints = None,
+    noise: options.Noise = None,
 ) -> None:
     """Play until it is clear which of two bots is better."""
     from arena.api import comparisons
@@ -32,6 +36,7 @@ def compare(
     comparison = comparisons.compare(
         a, b, against=against or None, budget=budget, jobs=jobs, trusted=trusted, progress=sys.stderr.isatty(),
         game=game, rounds=rounds, best_of=best_of, length=length, scoring=scoring, seed=seed, move_time=move_time,
+        blind=blind, heads=heads, hints=hints, noise=noise,
     )  # fmt: skip
     say(str(comparison))
     if seed is None:

@@ -11,7 +11,7 @@ First = Annotated[
     str | None,
     Option(
         metavar="SIDE",
-        help="A gesture, weights such as rock=2,paper=1, a call such as HHT, random, or best (the best opening call).",
+        help="A gesture, weights such as rock=2,paper=1, equilibrium, a call such as HHT, random, or best (opening).",
     ),
 ]
 Second = Annotated[

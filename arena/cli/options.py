@@ -16,3 +16,9 @@ MoveTime = Annotated[float | None, Option(metavar="SECONDS", help="CPU time for 
 BestOf = Annotated[int | None, Option(metavar="N", help="Play best-of-N matches, replaying ties.")]
 Jobs = Annotated[int | None, Option(metavar="J", help="Fixtures to play at once; one a core by default.")]
 Trusted = Annotated[bool, Option("--trusted", help="Play in this process, with no sandbox or clock.")]
+Blind = Annotated[bool | None, Option("--blind/--no-blind", help="For Penney games: both call at once.")]
+Heads = Annotated[
+    str | None, Option(metavar="P", help="For penney: the chance of heads, such as 0.6; or 0.2-0.8 for a secret one.")
+]
+Hints = Annotated[bool | None, Option("--hints/--no-hints", help="For Penney games: whether view.rules gives odds.")]
+Noise = Annotated[float | None, Option(metavar="P", help="For hand games: the chance that a throw is changed.")]

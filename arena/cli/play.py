@@ -20,11 +20,16 @@ def play(
     connect: Annotated[str | None, Option(metavar="HOST:PORT", help="Play people, at this server's TCP port.")] = None,
     name: Annotated[str | None, Option(metavar="TEXT", help="With --connect: what the others see you as.")] = None,
     players: Annotated[int | None, Option(metavar="N", help="With --connect: the table's size; 2 by default.")] = None,
+    blind: options.Blind = None,
+    heads: options.Heads = None,
+    hints: options.Hints = None,
+    noise: options.Noise = None,
 ) -> None:
     """Play a match yourself, against a bot or against other people."""
     from arena.report.terminal import say
 
-    wishes = {"best_of": best_of, "rounds": rounds, "length": length, "scoring": scoring, "players": players}
+    wishes: dict[str, object] = {"best_of": best_of, "rounds": rounds, "players": players}
+    wishes |= {"length": length, "scoring": scoring, "blind": blind, "heads": heads, "hints": hints, "noise": noise}
     if connect is None and (name is not None or players is not None):
         raise InputError("--name and --players are for playing people; add --connect HOST:PORT")
     if connect is not None and (bot is not None or seed is not None):

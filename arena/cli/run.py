@@ -44,6 +44,10 @@ def run(
     move_time: options.MoveTime = None,
     trusted: options.Trusted = False,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")] = None,
+    blind: options.Blind = None,
+    heads: options.Heads = None,
+    hints: options.Hints = None,
+    noise: options.Noise = None,
 ) -> None:
     """Play a tournament and write its standings."""
     # What the libraries load lasts as long as the command, so searching it for garbage only costs time.
@@ -65,6 +69,7 @@ def run(
         "game": game, "bots": bot or None, "gauntlet": gauntlet, "rounds": rounds, "best_of": best_of,
         "length": length, "scoring": scoring, "repetitions": repetitions, "seed": seed, "move_time": move_time,
         "schedule": schedule, "stages": stages, "replays": replays,
+        "blind": blind, "heads": heads, "hints": hints, "noise": noise,
     }  # fmt: skip
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, _stop_once)

@@ -1,5 +1,6 @@
 """Freezing a plugin's bot from its module's name, without importing the module."""
 
+import ast
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from arena.entrants import file_trees, freezing, sources
 from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source
 from arena.formats.outline import Outline
+from arena.games import Game
 from arena.records import Program
 
 
@@ -38,3 +40,17 @@ def functions_of(program: Program) -> tuple[str, ...]:
     """Which of `move` and `choose` its source defines."""
     outline = Outline(program.source.decode())
     return tuple(name for name in ("move", "choose") if name in (outline.methods(program.entry) or outline.bound))
+
+
+def traits_needed(program: Program) -> dict[str, str]:
+    """A house bot's `ONLY_WITH`, which maps a function to the trait that a game needs for it, such as "blind"."""
+    for node in ast.parse(program.source).body if program.is_house else ():
+        match node:
+            case ast.Assign([ast.Name("ONLY_WITH")], value):
+                return dict(ast.literal_eval(value))
+    return {}
+
+
+def why_house_bot_sits_out(program: Program, game: Game) -> str:
+    trait = traits_needed(program).get(game.function)
+    return f"only plays {trait} Penney" if trait and trait not in game.traits else ""

@@ -95,6 +95,7 @@ def check_call(function: Any, call: str, arguments: tuple[None, ...], params: di
 
 def classic_only(outline: Outline, game: Game) -> str:
     """For conventions with no way to tell a bot of other gestures."""
-    if game.simultaneous and set(game.moves) == set(CLASSIC) and game.outcome("paper", "rock", "") > 0:
+    classic = game.simultaneous and set(game.moves) == set(CLASSIC)
+    if classic and all(game.outcome(CLASSIC[at], CLASSIC[at - 1], "") > 0 for at in range(3)):
         return ""
     return "the format knows only rock, paper and scissors"

@@ -52,7 +52,7 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
 def numbering(game: Game) -> list[str]:
     """The gestures in Kaggle's order, where each beats those an odd number behind it; empty if none fits."""
     gestures = game.moves
-    payoffs = {a: {b: game.outcome(a, b, "") for b in gestures} for a in gestures}
+    payoffs = {a: {b: max(-1, min(game.outcome(a, b, ""), 1)) for b in gestures} for a in gestures}
     order = ["rock" if "rock" in gestures else gestures[0]]
     while len(order) < len(gestures):
         fitting = (

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from arena.games.hand.classic import cyclic
@@ -13,6 +12,19 @@ GAMES: list[Game] = [cyclic(3), cyclic(5), Penney(), HumbleNishiyama()]
 """With their default options. A new kind of game is registered by adding it here."""
 GAME_NAMES = ("rps", "rpsls", "rps7", "rps101", "penney", "humble-nishiyama")
 """What to offer someone who mistyped; every odd size between the two numbered ones exists too."""
+VARIANTS: dict[str, dict[str, Any]] = {
+    "blind-penney": {"game": "penney", "blind": True, "hints": False},
+    "secret-coin": {"game": "penney", "heads": [0.2, 0.8], "hints": False},
+}
+"""Games with options, as tournament keys, for forms that offer one list of games."""
+FORM_TITLES = {
+    "rpsls": "RPS, lizard, Spock",
+    "rps": "Rock, paper, scissors",
+    "blind-penney": "Penney's game, with blind calls",
+    "secret-coin": "Penney's game, with a secret coin",
+    "penney": "Penney's game, classic",
+    "humble-nishiyama": "Humble-Nishiyama cards",
+}
 
 
 def built_in(name: str) -> Game | None:
@@ -26,7 +38,7 @@ def with_options(game: Game, **given: Any) -> Game:
     options = {key: value for key, value in given.items() if value is not None}
     for key in options:
         check_option(key, [game])
-    return replace(game, **options) if options else game  # type: ignore[type-var]
+    return game.with_options(**options) if options else game
 
 
 def check_option(key: str, games: Sequence[Game]) -> None:

@@ -20,6 +20,10 @@ class Side:
     outcomes: NDArray[np.intp]
     opened: NDArray[np.bool_]
     """Whether it moved without seeing the opponent's move."""
+    chosen: tuple[NDArray[np.intp], NDArray[np.intp]]
+    """Its moves and the opponent's, before any noise."""
+    game: Game
+    """The rules of this match, with its secrets."""
 
 
 class Habits:

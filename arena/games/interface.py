@@ -3,11 +3,11 @@
 import reprlib
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from arena.errors import InputError
 from arena.games.returned_values import readings
@@ -32,17 +32,21 @@ class IllegalMove(Exception):
         super().__init__(f"returned {reprlib.repr(returned)}; {advice}")
 
 
-@dataclass(frozen=True, slots=True)
-class Round:
-    """The two moves, the flips or cards if the game has any, and what the first bot gained."""
+class Round(NamedTuple):
+    """The two moves, the flips or cards if the game has any, and what the first bot gained.
+
+    It is a named tuple because one is made for each bot in each round, and a frozen dataclass is slow to make.
+    """
 
     a: str
     b: str
     deal: str
     outcome: int
+    chosen: tuple[str, str] | None = None
+    """The moves that the bots chose, if noise changed either. No bot is told."""
 
     def swapped(self) -> "Round":
-        return Round(self.b, self.a, self.deal, -self.outcome)
+        return Round(self.b, self.a, self.deal, -self.outcome, self.chosen and self.chosen[::-1])
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,6 @@ class Game(ABC):
     default_rounds: ClassVar[int] = 100
     most_players: ClassVar[int] = 2
     has_deal: ClassVar[bool] = False
-    usual_opponent: ClassVar[str] = "random"
 
     # The rules.
 
@@ -97,9 +100,24 @@ class Game(ABC):
         """Why one of `moves` can't be made now, or nothing if it can. The mover is `a` in the past rounds."""
         return ""
 
-    def dealer(self, rng: Random) -> Callable[[str, str], str]:
-        """For one match, the function that gives a round's deal from its two moves."""
-        return lambda a, b: ""
+    def with_options(self, **options: Any) -> Self:
+        return replace(self, **options)  # type: ignore[type-var]
+
+    def draw_secrets(self, rng: Random) -> "Game":
+        """The rules of one match, with anything that is kept secret decided. Only the referee holds them."""
+        return self
+
+    def add_noise(self, move: str, rng: Random) -> str:
+        """The move that is really made, when a bot chooses this one."""
+        return move
+
+    def as_made(self, mixture: list[float]) -> list[float]:
+        """The chance that each move is really made, when they are chosen with these chances."""
+        return mixture
+
+    def deal(self, rng: Random, a: str, b: str) -> str:
+        """The flips or cards for a round with these moves."""
+        return ""
 
     @abstractmethod
     def outcome(self, a: str, b: str, deal: str) -> int:
@@ -110,21 +128,61 @@ class Game(ABC):
         """The share of random rounds that have a winner."""
         return 1.0
 
+    @property
+    def variance(self) -> float:
+        """Of one round's outcome, between random moves."""
+        return self.decisive_share
+
+    @property
+    def highest_payoff(self) -> int:
+        return 1
+
+    @property
+    def has_luck(self) -> bool:
+        """Whether chance plays a part once both moves are chosen."""
+        return self.has_deal
+
     def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The outcome of each pair of moves, averaged over all deals."""
+        """The outcome of each pair of moves, averaged over all deals and noise."""
         return [self.outcome(a, b, "") for a, b in pairs]
 
+    @cached_property
+    def score_table(self) -> list[list[float]]:
+        """The expected scores of every pair of moves, by their positions."""
+        size, scores = len(self.moves), self.expected_scores([(a, b) for a in self.moves for b in self.moves])
+        return [scores[start : start + size] for start in range(0, len(scores), size)]
+
+    @cached_property
+    def equilibrium(self) -> list[float]:
+        """For simultaneous moves: the chance of each move in the most even mixture that nothing beats."""
+        from arena.games.equilibrium import equilibrium_of
+
+        return equilibrium_of(self.score_table)
+
     def best_reply(self, call: str) -> str:
-        """The move with the highest expected score against this one."""
-        others = [move for move in self.moves if move != call]
-        return max(zip(self.expected_scores([(move, call) for move in others]), others, strict=True))[1]
+        """The other move with the highest expected score against this one; of equals, the earliest."""
+        scores = {move: row[self.positions[call]] for move, row in zip(self.moves, self.score_table, strict=True)}
+        return max((move for move in self.moves if move != call), key=lambda move: round(scores[move], 11))
 
     @property
     def ladder(self) -> tuple[Rung, ...]:
         """The house bots that play it, from the easiest up."""
         return ()
 
+    @property
+    def usual_opponent(self) -> str:
+        return "random"
+
+    @property
+    def traits(self) -> set[str]:
+        """Words for the options in force, by which a house bot says when it plays."""
+        return set()
+
     # What a bot sees and returns.
+
+    def for_bot(self, house: bool) -> "Game":
+        """The rules as they are sent to a bot's process."""
+        return self
 
     def view(self, rounds: int, rng: Random) -> View:
         return View(self.name, rounds, rng)
@@ -165,6 +223,10 @@ class Game(ABC):
         """The rules, in sentences."""
         return []
 
+    def tell_secrets(self, drawn: "Game") -> str:
+        """What `draw_secrets` decided, in a sentence for after the match."""
+        return ""
+
     def habits(self) -> "Habits":
         """A new counter of one bot's habits, for its profile."""
         from arena.games.habits import Habits
@@ -183,16 +245,25 @@ class Game(ABC):
         """The game that `to_record` described."""
 
     def pack(self, rounds: Sequence[Round]) -> bytes:
-        return compress("\n".join(f"{r.a} {r.b} {r.deal}" for r in rounds).encode())
+        return compress("\n".join([*self._packed_notes(), *(f"{r.a} {r.b} {r.deal}" for r in rounds)]).encode())
+
+    def _packed_notes(self) -> list[str]:
+        """Lines to store before the rounds. Each starts with "#"."""
+        return []
+
+    def secrets_in(self, packed: bytes) -> "Game":
+        """The game that `draw_secrets` gave, and that packed this match."""
+        return self
 
     def unpack(self, packed: bytes) -> list[Round]:
-        lines = (line.split(" ", 2) for line in zlib.decompress(packed).decode().splitlines())
+        lines = (line.split(" ", 2) for line in zlib.decompress(packed).decode().splitlines() if line[0] != "#")
         return [Round(a, b, deal, self.outcome(a, b, deal)) for a, b, deal in lines]
 
     def unpack_columns(self, packed: bytes) -> Any:
-        """Three sequences of numbers: each bot's moves as positions, and the outcomes."""
+        """Five sequences of numbers: each bot's moves as positions, the outcomes, and each bot's moves as chosen."""
         rounds, positions = self.unpack(packed), self.positions
-        return [positions[r.a] for r in rounds], [positions[r.b] for r in rounds], [r.outcome for r in rounds]
+        a, b = [positions[r.a] for r in rounds], [positions[r.b] for r in rounds]
+        return a, b, [r.outcome for r in rounds], a, b
 
 
 def compress(data: bytes) -> bytes:

@@ -21,7 +21,7 @@ class MatchRules:
     def fixed(cls, game: Game, rounds: int | None = None, draw_margin: int | None = None) -> "MatchRules":
         """A set number of rounds, by default drawn within two standard deviations of random play."""
         rounds = rounds or game.default_rounds
-        luck = round(2 * sqrt(rounds * game.decisive_share))
+        luck = round(2 * sqrt(rounds * game.variance))
         return cls(game, rounds, luck if draw_margin is None else draw_margin)
 
     @classmethod
@@ -47,7 +47,7 @@ class MatchRules:
     @property
     def widest_score(self) -> int:
         """The furthest from zero that a net score can be."""
-        return self.rounds if self.best_of is None else self.best_of // 2 + 1
+        return self.game.highest_payoff * (self.rounds if self.best_of is None else self.best_of // 2 + 1)
 
     @property
     def title(self) -> str:

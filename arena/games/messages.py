@@ -17,6 +17,8 @@ from arena.games.match import MatchRules
 _LENGTH = struct.Struct(">I")
 BotCopy = tuple[Callable[[Any], object], Random]
 """One copy of a bot: its function for the game, and the generator for its view."""
+Turn = tuple[Round | None, str | None] | None
+"""If the bot is to move in a match: the last round, in which it is `a`, and the move that it faces."""
 Requests = tuple[bytes, bytes]
 """For each bot. An empty request is not sent, and gets an empty reply."""
 
@@ -41,9 +43,8 @@ class CompletedRounds:
     moves: bytes
 
 
-def encode_request(turns: Sequence[tuple[Round | None, str | None] | None]) -> bytes:
-    """For each match in which the bot is to move: the last round, in which it is `a`, and the move that it faces."""
-    body = marshal.dumps([t and (t[0] and (t[0].a, t[0].b, t[0].deal, t[0].outcome), t[1]) for t in turns])
+def encode_request(turns: Sequence[Turn]) -> bytes:
+    body = marshal.dumps([turn and (turn[0] and turn[0][:4], turn[1]) for turn in turns])  # without `chosen`
     return _LENGTH.pack(len(body)) + body
 
 
@@ -93,37 +94,36 @@ class _MatchState:
     """One match in progress."""
 
     def __init__(self, rules: MatchRules, setup: MatchSetup) -> None:
-        self._rules, self._game, self._openers = rules, rules.game, setup.openers
-        self._deal = rules.game.dealer(Random(setup.seed))
+        self._rules, self._openers, self._rng = rules, setup.openers, Random(setup.seed)
+        self._game = rules.game.draw_secrets(self._rng)
         self._past: tuple[list[Round], list[Round]] = [], []
         """The rounds as each bot saw them."""
         self._wins = self._losses = 0
-        self._held: dict[int, str] = {}
+        self.held: dict[int, str] = {}
         self._facing: str | None = None
-        self.movers: tuple[int, ...] = ()
+        self.turns: list[Turn] = [None, None]
         self._begin_round()
-
-    def turn(self, side: int) -> tuple[Round | None, str | None] | None:
-        past = self._past[side]
-        return (past[-1] if past else None, self._facing) if side in self.movers else None
 
     def accept(self, side: int, move: str | None) -> bool:
         """Take a move if it is legal."""
         if move is None or self._game.objection(move, self._facing, self._past[side]):
             return False
-        self._held[side] = move
+        self.held[side] = move
         return True
 
     def advance(self) -> None:
         """Pass the turn to the second mover, or deal if both moves are in."""
-        if len(self._held) == 1:
-            self._facing, self.movers = self._held[self.movers[0]], (1 - self.movers[0],)
-        elif self._held:
-            a, b = self._held[0], self._held[1]
-            deal = self._deal(a, b)
-            outcome = self._game.outcome(a, b, deal)
-            self._past[0].append(Round(a, b, deal, outcome))
-            self._past[1].append(Round(b, a, deal, -outcome))
+        if len(self.held) == 1:
+            ((opener, self._facing),) = self.held.items()
+            self.turns = [None, None]
+            self._ask(1 - opener)
+        else:
+            game, rng, chosen = self._game, self._rng, (self.held[0], self.held[1])
+            made = a, b = game.add_noise(chosen[0], rng), game.add_noise(chosen[1], rng)
+            deal = game.deal(rng, a, b)
+            outcome = game.outcome(a, b, deal)
+            self._past[0].append(played := Round(a, b, deal, outcome, None if made == chosen else chosen))
+            self._past[1].append(played.swapped())
             self._wins += outcome > 0
             self._losses += outcome < 0
             self._begin_round()
@@ -135,9 +135,14 @@ class _MatchState:
 
     def _begin_round(self) -> None:
         played = len(self._past[0])
-        self._held, self._facing, self.movers = {}, None, ()
+        self.held, self._facing, self.turns = {}, None, [None, None]
         if not self._rules.is_over(self._wins, self._losses, played - self._wins - self._losses):
-            self.movers = (0, 1) if self._game.simultaneous else (self._openers[played % len(self._openers)],)
+            for side in (0, 1) if self._game.simultaneous else (self._openers[played % len(self._openers)],):
+                self._ask(side)
+
+    def _ask(self, side: int) -> None:
+        past = self._past[side]
+        self.turns[side] = past[-1] if past else None, self._facing
 
 
 class RefereeSide:
@@ -154,7 +159,7 @@ class RefereeSide:
         self._matches = [_MatchState(rules, setup) for setup in setups]
 
     def first_requests(self) -> Requests | None:
-        turns = [[match.turn(side) for match in self._matches] for side in (0, 1)]
+        turns = [[match.turns[side] for match in self._matches] for side in (0, 1)]
         for_a, for_b = (encode_request(own) if any(own) else b"" for own in turns)
         return (for_a, for_b) if for_a or for_b else None
 
@@ -162,12 +167,13 @@ class RefereeSide:
         """Take the replies, and give the next requests, or None if play has ended."""
         for side, reply in enumerate((from_a, from_b)):
             moves = zip(self._matches, decode_reply(self.game, reply), strict=False)
-            if not all(match.accept(side, move) for match, move in moves if side in match.movers):
+            if not all(match.accept(side, move) for match, move in moves if match.turns[side]):
                 self.garbled.append(side)
         if self.garbled:
             return None
         for match in self._matches:
-            match.advance()
+            if match.held:
+                match.advance()
         return self.first_requests()
 
     def completed(self) -> list[CompletedRounds]:

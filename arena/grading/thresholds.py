@@ -45,7 +45,7 @@ class OpponentScore:
     @property
     def luck(self) -> float:
         """The net score, either way, that chance explains."""
-        return DEVIATIONS * sqrt(self.rounds * self.rung.event.rules.game.decisive_share)
+        return DEVIATIONS * sqrt(self.rounds * self.rung.event.rules.game.variance)
 
     @property
     def passed(self) -> bool:

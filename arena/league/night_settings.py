@@ -14,13 +14,14 @@ from typing import Any
 from arena.entrants.freezing import LARGEST_BOT
 from arena.errors import InputError
 from arena.games import GAME_NAMES
+from arena.games.catalogue import VARIANTS
 from arena.league.nights import Night
 from arena.league.people import Student
 from arena.league.submissions import Version
 from arena.records import Entrant, Origin, Rejection, Tournament
 from arena.tournament.bot_check import distinct_events
 from arena.tournament.planning import find_one_bot, propose
-from arena.tournament.settings import RULES_AND_LIMITS, Settings, validated
+from arena.tournament.settings import GAME_OPTIONS, RULES_AND_LIMITS, Settings, validated
 from arena.tournament.settings_files import TournamentFile, read_tournament, ready_made_tournaments
 
 
@@ -33,21 +34,25 @@ class NightChoices:
     repetitions: int
     schedule: str
     finalists: int
+    noise: float | None = None
 
     @classmethod
     def of(cls, settings: dict[str, Any]) -> "NightChoices":
         league, *final = settings["event"]
         shape = league.get("repetitions", 10), league.get("schedule", "round-robin"), final[0]["top"] if final else 0
-        return cls(settings["game"], settings.get("rounds"), *shape)
+        variant = next((name for name, keys in VARIANTS.items() if settings | keys == settings), None)
+        return cls(variant or settings["game"], settings.get("rounds"), *shape, settings.get("noise"))
 
     def settings(self) -> dict[str, Any]:
-        if self.game not in GAME_NAMES:
+        if self.game not in (*GAME_NAMES, *VARIANTS):
             raise InputError("For a game of your own, start the server with --tournament.")
         usual = settings_in(ready_made_tournaments()["league"])
         league, final = usual["event"]
         events = [league | {"repetitions": self.repetitions, "schedule": self.schedule}]
-        events += [final | {"top": self.finalists}] * bool(self.finalists)
-        return usual | {"game": self.game, "event": events} | ({} if self.rounds is None else {"rounds": self.rounds})
+        if self.finalists:
+            events.append(final | {"top": self.finalists})
+        given = {"game": self.game, "rounds": self.rounds, "noise": self.noise or None} | VARIANTS.get(self.game, {})
+        return usual | {"event": events} | {key: value for key, value in given.items() if value is not None}
 
 
 def settings_in(path: Path) -> dict[str, Any]:
@@ -94,7 +99,14 @@ def rules_of(settings: str, file: str) -> NightRules:
     limits = f"A bot has {plain.limits.move_time:g} s a move and {plain.limits.match_time:g} s a match."
     functions, rules = sorted({event.rules.game.function for event in plain.events}), plain.events[0].rules
     check = f"arena check bot.py --tournament league --game {rules.game.name} --rounds {rules.rounds}"
+    check += "".join(_flag(key, value) for key, value in json.loads(settings).items() if key in GAME_OPTIONS)
     return NightRules(f"The game is {games}. {limits}", functions, "" if file else check)
+
+
+def _flag(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f" --{key}" if value else f" --no-{key}"
+    return f" --{key} {'-'.join(map(str, value)) if isinstance(value, list) else value}"
 
 
 def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament:

@@ -7,7 +7,7 @@ from typing import Any
 from arena.league.database import Refusal
 from arena.league.live_results import Board, LiveResults, Progress
 from arena.league.nights import Night, State
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate, secrets
 from arena.schedules import schedule_of
 from arena.schedules.interface import pairing
 from arena.schedules.knockout import stage_name
@@ -97,6 +97,7 @@ def replay(
         "bots": bots,
         "hand": not game.symbols,
         "rounds": rounds,
+        "secrets": secrets(game, match),
         "cut": len(rounds) == MOST_ROUNDS_IN_A_PAGE < match.rounds,
         "score": side * match.score,
         "verdict": side * match.verdict,

@@ -18,6 +18,7 @@ from arena.sandbox.interface import Sandbox
 from arena.seat.protocol import Started
 from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
 from arena.tournament.planning import find_one_bot
+from arena.tournament.settings import GAME_OPTIONS
 from arena.tournament.settings_files import find_game
 from arena.tournament.workers import Workers
 
@@ -27,7 +28,7 @@ PERSON, BOT = 0, 1
 def play_against_bot(bot: str | None, game: str | None, wishes: Mapping[str, Any], seed: str | None) -> None:
     """Play one match. `wishes` are the arguments of `settings_for`."""
     games = [find_game(game)] if game else _likely_games(wishes)
-    settings_for(games[0], **wishes)
+    games = [settings_for(game, **wishes).rules.game for game in games]
     entrant = find_one_bot(bot or games[0].usual_opponent)
     if isinstance(entrant, Rejection):
         raise InputError(f"{entrant.name} can't play: {entrant.reason}")
@@ -39,10 +40,10 @@ def play_against_bot(bot: str | None, game: str | None, wishes: Mapping[str, Any
 
 def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
     """With no game named, the first of these that the bot can play."""
-    if wishes.get("scoring") is not None:
-        return [public_game("humble-nishiyama")]
-    names = ("penney",) if wishes.get("length") is not None else (USUAL_GAME, "rps", "penney")
-    return [public_game(name) for name in names]
+    asked = {key for key in GAME_OPTIONS if wishes.get(key) is not None}
+    names = ("humble-nishiyama",) if "scoring" in asked else (USUAL_GAME, "rps", "penney")
+    games = [public_game(name) for name in names]
+    return [game for game in games if asked <= set(game.options)] or games
 
 
 def _match(
@@ -55,6 +56,8 @@ def _match(
     with StepwiseBot(entrant.program, terms.rules, Random(f"bot {seed}").getrandbits(128), Limits(), sandbox) as bot:
         _play(table, bot, screen)
     _report(entrant.name, bot.report, forfeited=BOT not in table.present)
+    if table.secrets:
+        say(table.secrets)
     if PERSON in table.present:
         screen.closing(table.verdict(PERSON))
     else:

@@ -63,7 +63,7 @@ class Table:
         self.present = list(range(players))
         self.round = 0
         """The rounds settled so far."""
-        self._deal = rules.game.dealer(rng)
+        self._rng, self._game = rng, rules.game.draw_secrets(rng)
         self._contenders = list(self.present)
         self._held: dict[int, str] = {}
         self.reveals = 0
@@ -90,6 +90,11 @@ class Table:
     def facing(self) -> str | None:
         """The call that the second caller has to answer. In a hand game nothing is shown early."""
         return None if self.rules.game.simultaneous else next(iter(self._held.values()), None)
+
+    @property
+    def secrets(self) -> str:
+        """What the game kept secret, once the match is over."""
+        return self.rules.game.tell_secrets(self._game) if self.over else ""
 
     def held(self, seat: int) -> str | None:
         """The move that a seat has made and that is not yet revealed, for that seat's eyes alone."""
@@ -137,8 +142,9 @@ class Table:
     def _settle(self) -> None:
         if len(self._held) < len(self._contenders):
             return
-        game, moves = self.rules.game, dict(sorted(self._held.items()))
-        deal = self._deal(moves[0], moves[1]) if self._for_two else ""
+        game, chosen = self._game, dict(sorted(self._held.items()))
+        moves = {seat: game.add_noise(move, self._rng) for seat, move in chosen.items()}
+        deal = game.deal(self._rng, moves[0], moves[1]) if self._for_two else ""
         if self._for_two:
             self._rounds.append(Round(moves[0], moves[1], deal, game.outcome(moves[0], moves[1], deal)))
         points = {
@@ -152,10 +158,13 @@ class Table:
             self._contenders, self._held = leaders, {}
         self.reveals += 1
         shown = tuple(moves.get(seat) for seat in range(len(self.wins)))
-        self.events.append(Reveal(shown, deal, tuple(leaders), self._stories(moves, leaders, deal), tuple(self.wins)))
+        changes = (f"Noise changes {chosen[seat]} to {move}" for seat, move in moves.items() if move != chosen[seat])
+        stories = (*list(changes)[:_MOST_STORIES], *self._stories(moves, leaders, deal))
+        self.events.append(Reveal(shown, deal, tuple(leaders), stories, tuple(self.wins)))
 
     def _end_round(self, leaders: list[int]) -> None:
-        self.wins[leaders[0]] += len(leaders) == 1
+        # In a fixed number of rounds for two, a win counts for its payoff.
+        self.wins[leaders[0]] += abs(self._rounds[-1].outcome) if self._ties_stand else len(leaders) == 1
         self.round += 1
         self._contenders, self._held = list(self.present), {}
 
@@ -165,4 +174,4 @@ class Table:
             return (game.tell(thrown[0], thrown[1], deal),)
         pairs = dict.fromkeys((moves[seat], other) for seat in leaders for other in thrown)
         stories = [game.tell(a, b, deal) for a, b in pairs if game.outcome(a, b, deal) > 0]
-        return tuple(stories[:_MOST_STORIES]) or (f"All throw {thrown[0]}",)
+        return tuple(stories[:_MOST_STORIES]) or (f"All throw {' or '.join(dict.fromkeys(thrown))}",)

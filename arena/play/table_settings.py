@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import GAME_NAMES, Game, MatchRules, built_in, with_options
+from arena.games import GAME_NAMES, Game, MatchRules, built_in
 from arena.play.table import check_players
 from arena.play.typed_input import quoted
 from arena.text import count, suggestion
+from arena.tournament.settings import configured
 
 USUAL_GAME = "rpsls"
 USUAL_BEST_OF = 3
@@ -40,7 +41,7 @@ def settings_for(
             raise InputError(f"{name} should be from 1 to {LONGEST_MATCH}, not {number}")
     if best_of and best_of % 2 == 0:
         raise InputError(f"best-of should be an odd number, so that someone wins a majority, not {best_of}")
-    game = with_options(game, **{key: v.lower() if isinstance(v, str) else v for key, v in options.items()})
+    game = configured(game, options)
     rules = MatchRules(game, rounds, 0) if rounds else MatchRules.best(game, best_of or USUAL_BEST_OF)
     check_players(rules, players := 2 if players is None else players)
     return TableSettings(rules, players)

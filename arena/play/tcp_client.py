@@ -22,7 +22,7 @@ CONNECT_SECONDS = 4
 _SILENT_SECONDS = 900
 """Longer than the server ever keeps a client waiting."""
 _LONGEST_LINE = 65_536
-_MOST_STORIES = 10
+_MOST_STORIES = 12
 
 
 def play_over_tcp(address: str, name: str, game: str | None, wishes: Mapping[str, Any]) -> None:
@@ -115,6 +115,8 @@ class _TcpClient:
         if word in ("MOVE", "CALL") and not self._typing:
             self._typing = True
             self._prompts.put((screen, self._move(fields[2]) if word == "CALL" else None))
+        elif word == "INFO" and rest:
+            say(shorten(rest, 200))
         elif word == "OK":
             say("Waiting for the others...", "dim")
         elif word == "ERROR":

@@ -78,5 +78,7 @@ class TcpMatch:
             connection.send(
                 *(line for event in events for line in tcp_protocol.event_lines(event, seat)), tcp_protocol.score(table)
             )
+            if table.secrets:
+                connection.send(f"INFO {table.secrets}")
             if table.over or seat not in table.present:
                 connection.close(f"END {table.verdict(seat)}")

@@ -17,7 +17,7 @@ HELP = (
 )
 SAT_OUT = "-"
 
-_SETTINGS = ("game", "best-of", "rounds", "players", "length", "scoring")
+_SETTINGS = ("game", "best-of", "rounds", "players", "length", "scoring", "blind", "heads", "hints", "noise")
 
 
 def split(line: str) -> tuple[str, str]:
@@ -35,7 +35,7 @@ def read_terms(text: str) -> TableSettings:
     for key, value in zip(words[::2], [*words[1::2], ""], strict=False):
         if key not in _SETTINGS:
             raise InputError(f"unknown setting {quoted(key)}; write it like PLAY rps best-of=5 players=3")
-        if key in ("game", "scoring"):
+        if key not in ("best-of", "rounds", "players", "length"):
             given[key] = value
         elif re.fullmatch("[0-9]{1,9}", value):
             given[key.replace("-", "_")] = int(value)
@@ -48,7 +48,9 @@ def write_terms(terms: TableSettings) -> str:
     """The terms in full, as `read_terms` reads them."""
     rules, game = terms.rules, terms.rules.game
     length = f"best-of={rules.best_of}" if rules.best_of else f"rounds={rules.rounds}"
-    options = "".join(f" {key}={getattr(game, key)}" for key in _SETTINGS if key in game.options)
+    given = {key: value for key, value in game.to_record().items() if key in _SETTINGS}
+    texts = {key: "-".join(map(str, v)) if isinstance(v, tuple) else str(v).lower() for key, v in given.items()}
+    options = "".join(f" {key}={text}" for key, text in texts.items())
     return f"{game.name} {length} players={terms.players}{options}"
 
 

@@ -33,17 +33,16 @@ def beats(game: HandGame) -> NDArray[np.float64]:
 def one_round(game: HandGame, firsts: NDArray[np.float64], seconds: NDArray[np.float64]) -> NDArray[np.float64]:
     """The chances of a win, a tie and a loss, for two mixes or for each row of two arrays of them."""
     wins = beats(game)
-    return np.stack([(met * seconds).sum(axis=-1) for met in (firsts @ wins, firsts, firsts @ wins.T)], axis=-1)
+    return np.stack([((firsts @ met) * seconds).sum(axis=-1) for met in (wins, 1 - wins - wins.T, wins.T)], axis=-1)
 
 
-def always_tie(one: Mix, other: Mix) -> bool:
-    """Whether both throwers have a single gesture, and the same one."""
-    return len(np.flatnonzero(one + other)) == 1
+def always_tie(game: HandGame, one: Mix, other: Mix) -> bool:
+    return not one @ np.abs(game.matrix) @ other
 
 
 def best_of(game: HandGame, first: Mix, second: Mix, rounds: int) -> ContestOdds:
     """A match to a majority of an odd number of rounds, in which every tie is replayed."""
-    if always_tie(first, second):
+    if always_tie(game, first, second):
         return ContestOdds(0, 1, 0, 1, inf)
     win, tie, loss = map(float, one_round(game, first, second))
     needed, decisive = rounds // 2 + 1, win + loss

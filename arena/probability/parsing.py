@@ -12,7 +12,17 @@ from arena.errors import InputError
 from arena.games import with_options
 from arena.games.hand import HandGame
 from arena.games.penney import CallingGame, Penney
-from arena.probability.questions import BEST, COUNTER, FAIR, RANDOM, CallQuestion, HandQuestion, Question, Thrower
+from arena.probability.questions import (
+    BEST,
+    COUNTER,
+    EQUILIBRIUM,
+    FAIR,
+    RANDOM,
+    CallQuestion,
+    HandQuestion,
+    Question,
+    Thrower,
+)
 from arena.text import shorten, suggestion
 from arena.tournament.settings import Settings, Whole, validated
 from arena.tournament.settings_files import find_game
@@ -77,6 +87,8 @@ def _game(rules: Settings, asked: Arguments) -> HandGame | CallingGame:
 def _hand_question(game: HandGame, asked: Arguments, best_of: int | None, simulated: bool) -> HandQuestion:
     if best_of and asked.players not in (None, 2):
         raise InputError("best_of is for two players; leave out players or best_of")
+    if asked.players not in (None, 2) and sum(row.count(0) for row in game.matrix) > len(game.gestures):
+        raise InputError(f"players needs a winner between any two different gestures, and some tie in {game.name}")
     contest = bool(asked.players or best_of)
     if simulated or contest:
         unnamed = [Thrower.random(game)]
@@ -100,6 +112,8 @@ def _thrower(game: HandGame, side: str, text: str) -> Thrower:
         return Thrower.always(game, gestures[_plain(text)])
     if _plain(text) == RANDOM:
         return Thrower.random(game)
+    if _plain(text) == EQUILIBRIUM:
+        return Thrower(EQUILIBRIUM, np.array(game.equilibrium) / sum(game.equilibrium))
     weights: dict[str, float] = {}
     for item in text.split(","):
         written, weighted, weight = map(_plain, item.partition("="))

@@ -9,6 +9,7 @@ from math import isfinite, isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
@@ -33,6 +34,7 @@ _LABELS = {
     "draw": "draw",
     "second_wins": "second wins",
     "tie": "opening throw tied",
+    "expected_score": "first's average gain",
     "expected_rounds": "average rounds",
     "expected_flips": "average flips",
 }
@@ -55,9 +57,9 @@ def show_odds(question: Question) -> None:
     if isinstance(question, CallQuestion) and question.first is question.second is None:
         _call_digest(question)
     elif isinstance(question, HandQuestion) and len(question.pairs) == len(question.game.gestures) ** 2:
-        _hand_digest(question.game)
+        (_payoff_digest if question.game.stakes else _hand_digest)(question.game)
     else:
-        answer = questions.exact(question, progress_bar)
+        answer = questions.exact(question, progress_bar).drop(columns="equilibrium", errors="ignore")
         _heading(question.title)
         if len(answer) > 1:
             _rows(answer)
@@ -149,6 +151,21 @@ def _hand_digest(game: HandGame) -> None:
             row = questions.random_contest(game, players=players).iloc[0]
             crowds.append((str(players), _percent(row["tie"]), _average(row["expected_rounds"])))
     table(["players", _LABELS["tie"], _LABELS["expected_rounds"]], crowds, words=[])
+
+
+def _payoff_digest(game: HandGame) -> None:
+    names, mixture = [printable(gesture) for gesture in game.gestures], game.equilibrium
+    _heading(f"{game.title}, {len(names)} gestures")
+    if max(map(len, names)) + sum(max(len(name), len(str(game.highest_payoff)) + 1) + 2 for name in names) <= WIDTH:
+        _prose("What each gesture (row) gains against each other (column):")
+        table(["", *names], [[name, *map(str, row)] for name, row in zip(names, game.matrix, strict=True)], words=[0])
+        say()
+    _prose("The equilibrium is the mixture of gestures that no strategy beats in the long run:")
+    rows = [
+        [name, _percent(share), f"{np.dot(row, mixture):+z.3f}", f"{np.mean(row):+z.3f}"]
+        for name, share, row in zip(names, mixture, game.matrix, strict=True)
+    ]
+    table(["gesture", "equilibrium", "gain against it", "gain against random"], rows, words=[0])
 
 
 def _rows(answer: pd.DataFrame) -> None:

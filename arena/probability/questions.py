@@ -13,7 +13,7 @@ from arena.games.penney import CallingGame, Penney, card_odds, coin_table
 from arena.probability import hand_odds
 
 OUTCOMES = ["first_wins", "draw", "second_wins"]
-RANDOM, BEST, COUNTER = "random", "best", "counter-sequence"
+RANDOM, BEST, COUNTER, EQUILIBRIUM = "random", "best", "counter-sequence", "equilibrium"
 FAIR = 0.5
 
 MOST_KNOCKOUT_STEPS = 60_000_000
@@ -41,9 +41,10 @@ class Thrower:
 
     def best_reply(self, game: HandGame, ties_replayed: bool) -> "Thrower":
         """The gesture with the highest expected score against this thrower; of equals, the earliest."""
-        scores = np.array(game.matrix) @ self.mix
+        scores = (np.sign(game.matrix) if ties_replayed else np.array(game.matrix)) @ self.mix
         if ties_replayed:
-            scores = np.divide(scores, 1 - self.mix, out=np.zeros_like(scores), where=self.mix < 1)
+            decisive = np.abs(np.sign(game.matrix)) @ self.mix
+            scores = np.divide(scores, decisive, out=np.zeros_like(scores), where=decisive > 0)
         return self.always(game, game.gestures[int(scores.round(12).argmax())])
 
 
@@ -162,6 +163,9 @@ def _hand_odds(question: HandQuestion) -> pd.DataFrame:
     else:
         firsts, seconds = (np.array([thrower.mix for thrower in side]) for side in zip(*question.pairs, strict=True))
         answers = pd.DataFrame(hand_odds.one_round(question.game, firsts, seconds), columns=OUTCOMES)
+        if (game := question.game).stakes:
+            answers["expected_score"] = ((firsts @ game.matrix) * seconds).sum(axis=1).round(12) + 0.0
+            answers["equilibrium"] = names["first"].map(dict(zip(game.gestures, game.equilibrium, strict=True)))
     return pd.concat([names, answers], axis=1)
 
 

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from arena.games.hand import HandGame
-from arena.games.penney.game import CARDS_OF_A_COLOUR, HumbleNishiyama
+from arena.games.penney.cards import CARDS_OF_A_COLOUR, HumbleNishiyama
 from arena.probability.hand_odds import Mix, always_tie, beats
 
 Calls = NDArray[np.uint16]
@@ -25,6 +25,8 @@ class Sample:
     """Flips or rounds, where they vary."""
     ties: NDArray[np.bool_] | None = None
     """Whether the opening throw was tied, where ties are thrown again."""
+    scores: NDArray[np.int64] | None = None
+    """What the first player gained, where there is a table of payoffs."""
 
 
 def deal_cards(rng: Generator, game: HumbleNishiyama, first: Calls, second: Calls) -> Sample:
@@ -69,14 +71,15 @@ def flip_coins(rng: Generator, length: int, heads: float, first: Calls, second: 
 
 def throw_rounds(rng: Generator, game: HandGame, first: Mix, second: Mix, size: int) -> Sample:
     """One throw each."""
-    return Sample(_outcomes(rng, np.array(game.matrix, np.int8), first, second, size))
+    scores = np.array(game.matrix)[_throws(rng, first, size), _throws(rng, second, size)]
+    return Sample(np.sign(scores).astype(np.int8), scores=scores if game.stakes else None)
 
 
 def play_best_of(rng: Generator, game: HandGame, first: Mix, second: Mix, rounds: int, size: int) -> Sample:
     """Matches to a majority of an odd number of rounds, in which every tie is replayed."""
-    if always_tie(first, second):
+    if always_tie(game, first, second):
         return Sample(np.zeros(size, np.int8), ties=np.ones(size, bool))
-    payoffs = np.array(game.matrix, np.int8)
+    payoffs = np.sign(game.matrix).astype(np.int8)
     opening = _outcomes(rng, payoffs, first, second, size)
     wins, losses, lengths = (opening > 0).astype(int), (opening < 0).astype(int), np.ones(size, np.int64)
     playing: NDArray[Any] = np.arange(size)
@@ -90,7 +93,7 @@ def play_best_of(rng: Generator, game: HandGame, first: Mix, second: Mix, rounds
 
 def play_knockout(rng: Generator, game: HandGame, first: Mix, rival: Mix, players: int, size: int) -> Sample:
     """All throw at once and score a point for each rival beaten; those tied at the top throw again."""
-    wins, rivals_tie, all_tie = beats(game), always_tie(rival, rival), always_tie(first, rival)
+    wins, rivals_tie, all_tie = beats(game), always_tie(game, rival, rival), always_tie(game, first, rival)
     still_in, lengths = np.ones((size, players), bool), np.zeros(size, np.int64)
     playing, ties = np.arange(size), None
     while len(playing):

@@ -35,7 +35,9 @@ def estimate(question: Question, trials: int, seed: str, played: Callable[[int],
         size = min(CHUNK, trials - done)
         sample = _throw(rng, question, size) if isinstance(question, HandQuestion) else _deal(rng, question, size)
         measures = {name: sample.outcomes == sign for name, sign in zip(OUTCOMES, (1, 0, -1), strict=True)}
-        for name, values in (measures | {"tie": sample.ties, length: sample.lengths}).items():
+        for name, values in (
+            measures | {"tie": sample.ties, length: sample.lengths, "expected_score": sample.scores}
+        ).items():
             if values is not None:
                 whole, (count, total, squares) = values.astype(np.int64), sums[name]
                 sums[name] = [count + size, total + int(whole.sum()), squares + int(whole @ whole)]

@@ -103,14 +103,16 @@ def _seated(
 
 
 def _scored(rules: MatchRules, repetition: int, played: CompletedRounds, a: BotReport, b: BotReport) -> Match:
-    """A fault forfeits the match and the rounds left. When both bots fault, neither gets them."""
+    """A fault forfeits the match and the rounds left, at the highest payoff. If both fault, neither gets them."""
     a, b = (replace(c, fault=replace(c.fault, round=played.rounds)) if c.fault else c for c in (a, b))
     score = played.score
     if not (a.fault or b.fault):
-        return Match(repetition, played.rounds, score, rules.verdict(score), played.moves, a, b)
+        verdict = rules.verdict(played.wins - played.losses if rules.best_of else score)
+        return Match(repetition, played.rounds, score, verdict, played.moves, a, b)
     verdict = bool(b.fault) - bool(a.fault)
     left = rules.rounds_forfeited(played.rounds, played.wins if verdict > 0 else played.losses)
-    return Match(repetition, played.rounds + left, score + verdict * left, verdict, played.moves, a, b)
+    score += verdict * left * rules.game.highest_payoff
+    return Match(repetition, played.rounds + left, score, verdict, played.moves, a, b)
 
 
 def _out_of_time(matches: list[Match]) -> tuple[str, ...]:

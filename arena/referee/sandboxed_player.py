@@ -30,7 +30,7 @@ class SandboxedPlayer:
     """Reads block with no timeout, which is fastest: the clock ends a wait by killing the process."""
 
     def __init__(self, job: protocol.SeatJob, sandbox: Sandbox) -> None:
-        self._job = job = replace(job, code=precompiled(job.program))
+        self._job = job = job.ready(precompiled(job.program))
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
         self._most = self._reply_size + len(protocol.REPORT) + protocol.LENGTH.size
         self._fault: Fault | None = None

@@ -28,7 +28,7 @@ class TrustedPlayer:
         self._main = program.main
         self._folder = _OwnFolder(job) if brings_files(program) else None
         path = os.path.abspath(place if place.endswith(".py") and os.path.isfile(place) else program.main)
-        job = replace(job, code=precompiled(program, path))
+        job = job.ready(precompiled(program, path))
         self.bot = LoadedBot(job, os.path.join(self._folder.path, program.main) if self._folder else path)
         self._fault: Fault | None = None
         self.seconds = 0.0

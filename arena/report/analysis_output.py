@@ -62,7 +62,7 @@ def analysis(results: Results) -> None:
         late = results.evolution.iloc[len(results.evolution) // 2 :].mean().sort_values(ascending=False)
         _show(late[late >= 0.01].rename("share").reset_index(), {"bot": "", "share": ".0%"})
     if len(results.luck):
-        _section(f"{name}: without luck", "The exact expected score of the calls that were made.")
+        _section(f"{name}: without luck", "The exact expected score of the moves that were chosen.")
         _show(results.luck, {"bot": "", "expected_score": "+.2f", "mean_score": "+.2f", "luck": "+.2f"})
 
 

@@ -2,7 +2,7 @@
 
 from arena.games import MatchRules
 from arena.records import Match
-from arena.report.narration import narrate
+from arena.report.narration import narrate, secrets
 from arena.report.terminal import quote, say
 from arena.text import shorten
 
@@ -19,6 +19,8 @@ def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool)
     for number, (mine, theirs, outcome, story) in enumerate(rounds):
         score += outcome
         say(f"{number:5}  {mine:{width}}  {theirs:{width}}  {score:+5}  {story}")
+    if note := secrets(rules.game, match):
+        say(note)
     for name, report in zip(names, (match.a, match.b), strict=True):
         if report.fault:
             say(f"{name} forfeits in round {report.fault.round}: {report.fault.summary}", "yellow")

@@ -59,7 +59,7 @@ class LoadedBot:
         self._entry = ""
         self._code: dict[str, bytes] = {}
         # An installed house bot may have changed since this one was frozen, so its modules come from the frozen files.
-        frozen = job.program.files if job.program.package.startswith("arena_house") else ()
+        frozen = job.program.files if job.program.is_house else ()
         self._modules = {name.removesuffix(".py").replace("/", "."): name for name, _ in frozen}
 
     def start(self) -> Started:

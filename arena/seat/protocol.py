@@ -35,6 +35,11 @@ class SeatJob:
     code: bytes = b""
     """The main file, compiled and marshalled, where the referee has that ready."""
 
+    def ready(self, code: bytes) -> "SeatJob":
+        """The job as the bot gets it: with that code, and with the rules that it may see."""
+        rules = self.rules and replace(self.rules, game=self.rules.game.for_bot(self.program.is_house))
+        return replace(self, code=code, rules=rules)
+
 
 @dataclass(frozen=True)
 class Started:

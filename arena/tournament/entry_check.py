@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 
+from arena.entrants.plugin_bots import why_house_bot_sits_out
 from arena.errors import InputError
 from arena.formats import CONVENTIONS, python2
 from arena.formats.outline import Outline
@@ -55,7 +56,7 @@ def why_absent(entrant: Entrant, started: Started, game: Game) -> str:
         return f"no {game.function}(view) function"
     program = entrant.program
     sits_out = CONVENTIONS[program.convention].sits_out
-    return sits_out(Outline(program.source.decode()), game) if sits_out else ""
+    return sits_out(Outline(program.source.decode()), game) if sits_out else why_house_bot_sits_out(program, game)
 
 
 def format_notices(entrant: Entrant, started: Started) -> list[Notice]:

@@ -1,6 +1,10 @@
 """What a tournament file, the flags and `arena.run` can set, and how a mistake in them is explained."""
 
 import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
 from numbers import Integral
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -8,9 +12,10 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_core import ErrorDetails
 
 from arena.errors import InputError
+from arena.games import Game, with_options
 from arena.text import shorten, suggestion
 
-GAME_OPTIONS = ("length", "scoring")
+GAME_OPTIONS = ("length", "scoring", "blind", "heads", "hints", "noise", "payoffs")
 RULES_AND_LIMITS = ("game", "rounds", "best_of", "max_replays", *GAME_OPTIONS, "move_time", "match_time", "memory")
 """The keys that decide how one match is played."""
 MOST_ROUNDS = 1_000_000
@@ -37,6 +42,17 @@ def _lowered(value: object) -> object:
 
 def _hyphenated(value: object) -> object:
     return "-".join(value.lower().replace("_", " ").split()) if isinstance(value, str) else value
+
+
+def _chance_or_range(value: Any) -> float | tuple[float, ...] | None:
+    """One number, or two. As text, they may be fractions, with a dash, a comma or "to" between."""
+    parts = re.split(r"\s*(?:,|:|\.\.|to|(?<=\d) ?-)\s*", value.strip("[] ")) if isinstance(value, str) else value
+    with suppress(ValueError, TypeError, ZeroDivisionError, OverflowError):
+        listed = parts if isinstance(parts, list | tuple) else [parts]
+        chances = tuple(float(Fraction(part) if "/" in str(part) else part) for part in listed if part is not None)
+        if len(chances) <= 2 and all(0 < chance < 1 for chance in chances) and (chances or value is None):
+            return chances if len(chances) == 2 else next(iter(chances), None)
+    raise ValueError("should be a chance between 0 and 1, such as 0.6, or a range, such as [0.2, 0.8] or 0.2-0.8")
 
 
 def _entries(value: object) -> object:
@@ -68,7 +84,19 @@ class Points(_Strict):
     loss: Number = 0
 
 
-class EventSettings(_Strict):
+class GameOptions(_Strict):
+    """Each game checks the values of its own."""
+
+    length: Whole | None = None
+    scoring: Annotated[str, BeforeValidator(_lowered)] | None = None
+    blind: bool | None = None
+    heads: Annotated[Any, BeforeValidator(_chance_or_range)] = None
+    hints: bool | None = None
+    noise: Number | None = None
+    payoffs: Any = None
+
+
+class EventSettings(GameOptions):
     """None leaves a setting to the tournament's own value, or else to the default."""
 
     name: Name | None = None
@@ -83,8 +111,6 @@ class EventSettings(_Strict):
     best_of: Annotated[Whole, Field(ge=1, le=9_999), AfterValidator(_odd)] | None = None
     max_replays: Annotated[Whole, Field(ge=0, le=MOST_ROUNDS)] | None = None
     draw_margin: Annotated[Whole, Field(ge=0, le=MOST_ROUNDS)] | None = None
-    length: Whole | None = None
-    scoring: Annotated[str, BeforeValidator(_lowered)] | None = None
     repetitions: Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)] | None = None
     replays: Annotated[Whole, Field(ge=0)] | None = None
     points: Points | None = None
@@ -115,6 +141,11 @@ def validated(model: type[Model], values: dict[str, Any], source: str = "") -> M
     except ValidationError as failure:
         errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
         raise InputError((f"{source}: " if source else "") + _explained(errors[0], model)) from None
+
+
+def configured(game: Game, options: Mapping[str, Any]) -> Game:
+    """The game with options as a person or a script gave them."""
+    return with_options(game, **dict(validated(GameOptions, dict(options))))
 
 
 def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:

@@ -14,6 +14,7 @@ from arena.errors import InputError
 from arena.files import parse_toml, read_bytes
 from arena.games import GAME_NAMES, Game, RulesError, built_in
 from arena.games.hand import HandGame
+from arena.games.hand.game import game_of_payoffs
 from arena.text import decode, suggestion
 from arena.tournament.settings import Name, Settings, validated
 
@@ -31,7 +32,8 @@ class _RulesFile(BaseModel):
 
     name: Name | None = None
     gestures: list[str] = []
-    rules: list[str]
+    rules: list[str] = []
+    payoffs: Any = None
 
 
 def ready_made_tournaments() -> dict[str, Path]:
@@ -76,10 +78,16 @@ def find_game(spec: str, base: Path = Path()) -> Game:
 def _read_rules(path: Path) -> HandGame:
     if path.suffix.lower() == ".toml":
         file = validated(_RulesFile, _toml(path), str(path))
+        if file.payoffs is not None:
+            if not file.gestures:
+                raise RulesError('payoffs need the names of their rows, as in gestures = ["rock", "paper", "scissors"]')
+            return game_of_payoffs(file.name or path.stem, file.gestures, file.payoffs, file.rules)
+        if not file.rules:
+            raise InputError(f'{path}: "rules" is missing; give rules, or gestures and payoffs')
         return HandGame.from_rules(file.name or path.stem, file.rules, file.gestures)
     lines = [line.partition("#")[0] for line in decode(read_bytes(path, LARGEST_FILE)).splitlines()]
     sentences = [re.sub(r"[,;\"]", " ", line).lstrip("-*\u2022 \t").strip() for line in lines]
-    return HandGame.from_rules(path.stem, filter(None, sentences))
+    return HandGame._from_lines(path.stem, lines, sentences, (), "line")
 
 
 def _toml(path: Path) -> dict[str, Any]:

@@ -19,19 +19,23 @@ RETREAT = 10  # each further loss of this many divides the chance of following i
 class Judge:
     def __init__(self, ring: Ring, forecasts: int) -> None:
         self.against = ring.payoffs.T.astype(float)  # [their gesture, mine]
+        self.against_random = self.against.mean(axis=0)
+        self.safe_mixture = ring.safe_mixture
         self.records = np.zeros(forecasts)
         self.plan_score = 0.0
         """What following the plan in every round would have scored, whether or not it was followed."""
 
     def choose(self, forecasts: Floats, rng: Random) -> int:
-        values = forecasts.dot(self.against)
+        values = forecasts.dot(self.against) + self.against_random
         self.votes = values / (np.hypot.reduce(values, axis=1, keepdims=True) + FAINT)
         weights = np.exp(RATE * self.records)
         jitter = JITTER * sum(weights.tolist())
         tally = [vote + jitter * rng.random() for vote in weights.dot(self.votes).tolist()]
         self.plan = tally.index(max(tally))
         trust = math.exp(min(0, (self.plan_score + ALLOWANCE) / RETREAT))
-        return self.plan if rng.random() < trust else rng.randrange(len(tally))
+        if rng.random() < trust:
+            return self.plan
+        return rng.choices(range(len(tally)), self.safe_mixture)[0] if self.safe_mixture else rng.randrange(len(tally))
 
     def learn(self, theirs: int) -> None:
         self.records = DECAY * self.records + self.votes.dot(self.against[theirs])

@@ -29,8 +29,9 @@ class Mixers:
         places = np.arange(ring.size)
         self.ahead = (places[:, None] + places) % ring.size  # [rotation, gesture]
         self.behind = places[:, None] * ring.size + (places - places[:, None]) % ring.size
-        # [thrown, guessed]: what the answers to a guess win, on average.
-        self.winnings = ring.payoffs.T @ (ring.payoffs > 0) / (ring.size // 2)
+        # [thrown, guessed]: what the best answers to a guess win, on average.
+        answers = ring.payoffs == ring.payoffs.max(axis=0)
+        self.winnings = ring.payoffs.T @ answers / answers.sum(axis=0, dtype=np.float32)
         self.centring = np.eye(ring.size, dtype=np.float32) - 1 / ring.size
         self.credit = np.zeros((self.FORECASTS, ring.size * experts), np.float32)  # [mixer, rotation and expert]
         self.weights = np.zeros_like(self.credit)

@@ -62,3 +62,14 @@ def test_a_slip_of_the_arguments_does_not_overwrite_the_bot(autograde, write):
     with pytest.raises(InputError, match=r"not a \.json file"):
         autograde(write("bot.py", "def move(view:"), out="bot.py")
     assert Path("bot.py").read_text() == "def move(view:"
+
+
+def test_the_score_needed_grows_with_the_stakes(command, write):
+    write("bot.py", "def move(view):\n    return 'paper'")
+    needed = []
+    for stake in (1, 10):
+        settings = 'game = "rps"\nrounds = 60\nrepetitions = 1\npayoffs = [[0, -S, S], [S, 0, -S], [-S, S, 0]]'
+        write("game.toml", settings.replace("S", str(stake)))
+        command("check", "bot.py", "--tournament", "game.toml", "--gradescope", "results.json")
+        needed.append(json.loads(Path("results.json").read_text())["tests"][1]["output"].split()[-3])
+    assert needed == ["+19", "+190"]

@@ -276,3 +276,28 @@ def test_a_league_in_a_newer_format_is_refused(league):
     league.database.rows(f"PRAGMA user_version = {LEAGUE_FORMAT.version + 1}")
     with pytest.raises(InputError, match="newer format"):
         Database(Path("data")).prepare()
+
+
+@pytest.mark.parametrize(
+    ("form", "title", "flags"),
+    [
+        ({"game": "blind-penney"}, "blind, no hints", "--blind --no-hints"),
+        ({"game": "secret-coin"}, "a secret chance of heads", "--heads 0.2-0.8 --no-hints"),
+        ({"game": "rps", "noise": 0.1}, "10% noise", "--noise 0.1"),
+    ],
+)
+def test_a_night_can_have_a_games_options(site, league, organiser, form, title, flags):
+    assert organiser.post("/night", **SHORT | form).status_code == 303
+    page = organiser.get("").text
+    assert f'value="{form["game"]}" selected' in page
+    assert page.index('value="blind-penney"') < page.index('value="secret-coin"') < page.index('value="penney"')
+    (ada,) = organiser.enrol("Ada")
+    assert flags in site.get(f"/s/{ada}").text
+    source = "choose = lambda view: 'HTH' if view.opponent != 'HTH' else 'HHT'\nmove = lambda view: 'rock'"
+    league.submit(1, "bot.py", source.encode())
+    take(league, league.freeze)
+    take(league, league.start)
+    night = site.get("/api/v1/nights/1").json()
+    assert (night["state"], title in night["events"][0]["rules"]) == ("finished", True)
+    replay = site.get("/api/v1/nights/1/replay", params={"event": "league", "a": "Ada", "b": "random"}).json()
+    assert (len(replay["rounds"]), bool(replay["secrets"])) == (10, form["game"] == "secret-coin")

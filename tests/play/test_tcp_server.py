@@ -182,3 +182,12 @@ def test_the_released_protocol_keeps_its_words(server):
         "SEAT 1", "MOVE rock paper scissors", "OK rock", "RESULT lose rock paper", "SAY Paper covers rock", "TOP 2",
         "SCORE 0 1", "END lose",
     ]  # fmt: skip
+
+
+def test_clients_can_ask_for_a_games_options(server):
+    ada = server.call("PLAY penney rounds=1 blind=true heads=0.2-0.8\nHHT\n", "WAITING")
+    server.call("play PENNEY heads=1/5-4/5 blind=yes rounds=1\nhht\n")
+    assert ada.until("END") == "END draw"
+    assert "START penney rounds=1 players=2 length=3 scoring=first blind=true heads=0.2-0.8" in ada.heard
+    assert ada.heard[-2].startswith("INFO The coin's secret chance of heads was")
+    assert "should be a chance" in server.call("PLAY penney heads=lots\n").until("ERROR")

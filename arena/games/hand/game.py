@@ -1,15 +1,17 @@
-"""Hand games: both bots throw a gesture at once, and every gesture beats half of the others."""
+"""Hand games: both bots throw a gesture at once, and the two gestures decide the round."""
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, Self
 
-from arena.games.hand.rules import Rule, check_complete, check_fair, read_rule
+from arena.games.hand.rules import Rule, check_complete, check_fair, checked_payoffs
+from arena.games.hand.sentences import one_rule_each, published_rules
 from arena.games.hand.view import HandView
-from arena.games.interface import Game, IllegalMove, Round, Rung, compress
+from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung, compress
 from arena.games.returned_values import readings
 
 if TYPE_CHECKING:
@@ -21,37 +23,63 @@ _LADDER = ("constant", "cycle", "copycat", "beat-last", "win-stay", "frequency",
 
 @dataclass(frozen=True, repr=False)
 class HandGame(Game):
-    """A fair game of gestures. Building one from unfair or incomplete rules raises `RulesError`."""
+    """A game of gestures. Unless it has `stakes`, unfair or incomplete rules raise `RulesError`."""
 
     name: str
     gestures: tuple[str, ...]
     rules: tuple[Rule, ...]
+    stakes: tuple[tuple[int, ...], ...] = ()
+    """The table of payoffs, if one was given. `rules` then only supply the verbs."""
+    noise: float = 0.0
 
     kind = "hand"
     family = "the hand games"
     verb = "throw"
     default_rounds = 1000
     most_players = 100
-    usual_opponent = "markov"
+    options = ("payoffs", "noise")
 
     def __post_init__(self) -> None:
-        check_complete(self.gestures, self.rules)
-        check_fair(self.gestures, self.rules)
+        if not 0 <= self.noise < 1:
+            raise RulesError(f"noise should be a chance from 0 to below 1, such as 0.05, not {self.noise:g}")
+        if not self.stakes:
+            check_complete(self.gestures, self.rules)
+            check_fair(self.gestures, self.rules)
 
     def __repr__(self) -> str:
         return f"<{self.name}: {len(self.gestures)} gestures>"
 
     @classmethod
     def from_rules(cls, name: str, sentences: Iterable[str], gestures: Sequence[str] = ()) -> "HandGame":
-        """The game of sentences such as "fire melts ice". List `gestures` if any has two words."""
-        listed = tuple(" ".join(gesture.lower().split()) for gesture in gestures)
-        rules = tuple(dict.fromkeys(read_rule(sentence, listed) for sentence in sentences))
-        mentioned = dict.fromkeys(gesture for winner, _, loser in rules for gesture in (winner, loser))
-        return cls(name, listed or tuple(mentioned), rules)
+        """The game of sentences such as "fire melts ice". List `gestures` to choose their order."""
+        lines = list(sentences)
+        return cls._from_lines(name, lines, lines, gestures, "rule")
+
+    @classmethod
+    def _from_lines(
+        cls, name: str, lines: list[str], plain_lines: list[str], gestures: Sequence[str], unit: str
+    ) -> "HandGame":
+        """One rule to a line is tried first, on `plain_lines`, since its verbs may hold commas, "and" or gestures."""
+        listed = _plain_names(gestures)
+
+        def game_of(rules: list[Rule]) -> HandGame:
+            return cls(name, listed or tuple(dict.fromkeys(g for rule in rules for g in rule[::2])), tuple(rules))
+
+        with suppress(RulesError):
+            return game_of(one_rule_each(plain_lines, listed))
+        return game_of(published_rules(lines, listed, unit))
+
+    def with_options(self, **options: Any) -> Self:
+        if "payoffs" in options:
+            options |= _stakes_and_rules(self.gestures, options.pop("payoffs"), self.rules)
+        return replace(self, **options)
 
     @cached_property
     def payoffs(self) -> dict[str, dict[str, int]]:
-        """`payoffs[a][b]` is +1, 0 or -1 for the thrower of `a`."""
+        """`payoffs[a][b]` is what the thrower of `a` gains."""
+        if self.stakes:
+            rows = zip(self.gestures, self.stakes, strict=True)
+            return {gesture: dict(zip(self.gestures, row, strict=True)) for gesture, row in rows}
         table = {gesture: dict.fromkeys(self.gestures, 0) for gesture in self.gestures}
         for winner, _, loser in self.rules:
             table[winner][loser], table[loser][winner] = 1, -1
@@ -73,12 +101,50 @@ class HandGame(Game):
 
     @property
     def decisive_share(self) -> float:
-        return 1 - 1 / len(self.gestures)
+        return 1 - sum(row.count(0) for row in self.matrix) / len(self.gestures) ** 2
+
+    @cached_property
+    def variance(self) -> float:
+        return sum(payoff**2 for row in self.matrix for payoff in row) / len(self.gestures) ** 2
+
+    @cached_property
+    def highest_payoff(self) -> int:
+        return max(map(max, self.matrix))
+
+    @property
+    def has_luck(self) -> bool:
+        return self.noise > 0
+
+    def add_noise(self, move: str, rng: Random) -> str:
+        if self.noise and rng.random() < self.noise:
+            return self.gestures[self.positions[move] - rng.randrange(1, len(self.gestures))]
+        return move
+
+    def as_made(self, mixture: list[float]) -> list[float]:
+        return [share + self.noise * ((1 - share) / (len(mixture) - 1) - share) for share in mixture]
+
+    def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        # A throw is kept with one chance, and otherwise drawn evenly from all the gestures, its own included.
+        size = len(self.gestures)
+        redrawn = self.noise * size / (size - 1)
+        means = {gesture: sum(row.values()) / size for gesture, row in self.payoffs.items()}
+        kept = 1 - redrawn
+        return [kept * (kept * self.payoffs[a][b] + redrawn * (means[a] - means[b])) for a, b in pairs]
 
     @property
     def ladder(self) -> tuple[Rung, ...]:
-        """Every bot draws with `random` in the long run, so it is no test."""
-        return (*map(Rung, _LADDER), Rung("random", "none"))
+        """`random` is no test, and a gesture that nothing beats lets any bot hold a draw."""
+        beatable = all(self.counters.values())
+        return (*(Rung(bot, "beat" if beatable else "draw") for bot in _LADDER), Rung("random", "none"))
+
+    @property
+    def usual_opponent(self) -> str:
+        return "markov"
+
+    @property
+    def title(self) -> str:
+        stakes = f", payoffs up to {self.highest_payoff:,}" if self.highest_payoff > 1 else ""
+        return self.name + stakes + (f", {100 * self.noise:.4g}% noise" if self.noise else "")
 
     @cached_property
     def _verbs(self) -> dict[tuple[str, str], str]:
@@ -87,15 +153,23 @@ class HandGame(Game):
     def tell(self, a: str, b: str, deal: str = "") -> str:
         if a == b:
             return f"Both throw {a}"
-        winner, loser = (a, b) if self.payoffs[a][b] > 0 else (b, a)
-        return f"{winner.capitalize()} {self._verbs[winner, loser]} {loser}"
+        if not (payoff := self.payoffs[a][b]):
+            return f"{a.capitalize()} ties with {b}"
+        winner, loser = (a, b) if payoff > 0 else (b, a)
+        return f"{winner.capitalize()} {self._defeat(winner, loser)}"
+
+    def _defeat(self, winner: str, loser: str) -> str:
+        points = f" for {self.payoffs[winner][loser]:,}" if self.highest_payoff > 1 else ""
+        return f"{self._verbs[winner, loser]} {loser}{points}"
 
     def outcome(self, a: str, b: str, deal: str = "") -> int:
         return self.payoffs[a][b]
 
     def explain(self) -> list[str]:
-        wins = {g: [f"{verb} {loser}" for winner, verb, loser in self.rules if winner == g] for g in self.gestures}
-        return [f"{gesture.capitalize()} {', '.join(beaten)}." for gesture, beaten in wins.items()]
+        wins = {g: [self._defeat(g, other) for other, pay in row.items() if pay > 0] for g, row in self.payoffs.items()}
+        noise = f"Each throw is changed to another at random, {100 * self.noise:.4g}% of the time."
+        lines = [f"{gesture.capitalize()} {', '.join(beaten) or 'beats nothing'}." for gesture, beaten in wins.items()]
+        return [*lines, noise] if self.noise else lines
 
     def view(self, rounds: int, rng: Random) -> HandView:
         return HandView(self, rounds, rng)
@@ -118,37 +192,67 @@ class HandGame(Game):
     def fast_messages(self) -> "type[RefereeSide] | None":
         from arena.games.hand.fast_messages import FastRefereeSide
 
-        return FastRefereeSide
+        return None if self.noise else FastRefereeSide
 
     def habits(self) -> "Habits":
-        from arena.games.hand.habits import HandHabits
+        from arena.games.simultaneous_habits import SimultaneousHabits
 
-        return HandHabits(self)
+        return SimultaneousHabits(self)
 
     def to_record(self) -> dict[str, Any]:
-        return {"name": self.name, "gestures": self.gestures, "rules": self.rules}
+        options = {"payoffs": self.stakes, "noise": self.noise}
+        record = {"name": self.name, "gestures": self.gestures, "rules": self.rules}
+        return record | {key: value for key, value in options.items() if value}
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(record["name"], tuple(record["gestures"]), tuple(map(tuple, record["rules"])))
+        rules, stakes = (tuple(map(tuple, record.get(key, ()))) for key in ("rules", "payoffs"))
+        return cls(record["name"], tuple(record["gestures"]), rules, stakes, record.get("noise", 0.0))
 
     def pack(self, rounds: Sequence[Round]) -> bytes:
-        """A byte for each of the first bot's throws, and then for each of the second's."""
-        return compress(bytes([self.positions[r.a] for r in rounds] + [self.positions[r.b] for r in rounds]))
+        """A byte for each of the first bot's throws, then the second's, and with noise the same for those chosen."""
+        columns = [[r.a for r in rounds], [r.b for r in rounds]]
+        if self.noise:
+            columns += map(list, zip(*(r.chosen or (r.a, r.b) for r in rounds), strict=True))
+        return compress(bytes(self.positions[gesture] for column in columns for gesture in column))
 
     def unpack(self, packed: bytes) -> list[Round]:
-        throws = [self.gestures[position] for position in zlib.decompress(packed)]
-        pairs = zip(throws, throws[len(throws) // 2 :], strict=False)
-        return [Round(a, b, "", self.payoffs[a][b]) for a, b in pairs]
+        names, columns = self.gestures, (column.tolist() for column in self.unpack_columns(packed))
+        return [
+            Round(names[a], names[b], "", outcome, None if (x, y) == (a, b) else (names[x], names[y]))
+            for a, b, outcome, x, y in zip(*columns, strict=True)
+        ]
 
     def unpack_columns(self, packed: bytes) -> Any:
         import numpy as np
 
-        a, b = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(2, -1)
-        return a, b, self._payoff_array[a, b]
+        columns = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(4 if self.noise else 2, -1)
+        return *columns[:2], self._payoff_array[columns[0], columns[1]], *columns[-2:]
 
     @cached_property
     def _payoff_array(self) -> Any:
         import numpy as np
 
         return np.array(self.matrix)
+
+
+def game_of_payoffs(name: str, gestures: Sequence[str], payoffs: Any, sentences: Sequence[str]) -> HandGame:
+    """The game of a table. The sentences, if there are any, give its verbs."""
+    listed = _plain_names(gestures)
+    fields = _stakes_and_rules(listed, payoffs, verbs := published_rules(sentences, listed, "rule"))
+    if wrong := [rule for rule in verbs if rule not in fields["rules"]]:
+        raise RulesError(f'the rule "{" ".join(wrong[0])}" does not agree with the payoffs')
+    return HandGame(name, listed, **fields)
+
+
+def _plain_names(gestures: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(" ".join(gesture.lower().split()) for gesture in gestures)
+    if not all(names):
+        raise RulesError("a gesture needs a name")
+    return names
+
+
+def _stakes_and_rules(gestures: Sequence[str], payoffs: Any, known: Sequence[Rule]) -> dict[str, Any]:
+    stakes, verbs = checked_payoffs(gestures, payoffs), {(winner, loser): verb for winner, verb, loser in known}
+    wins = [(a, b) for row, a in enumerate(gestures) for column, b in enumerate(gestures) if stakes[row][column] > 0]
+    return {"stakes": stakes, "rules": tuple((a, verbs.get((a, b), "beats"), b) for a, b in wins)}

@@ -1,33 +1,30 @@
-"""Reading a hand game's rules from sentences, and checking that they are complete and fair."""
+"""Checking a hand game's rules: that sentences are complete and fair, and that a table of payoffs is zero-sum."""
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
+from numbers import Real
+from typing import Any
 
 from arena.games.interface import RulesError
+from arena.text import shorten
 
 MOST_GESTURES = 101
+HIGHEST_PAYOFF = 10_000
 
 Rule = tuple[str, str, str]
 """Winner, verb, loser."""
 
 
-def read_rule(sentence: str, gestures: Sequence[str]) -> Rule:
-    words = sentence.lower().strip(" \t.,;!").split()
-    splits = [(i, j) for i in range(len(words) - 2, 0, -1) for j in range(i + 1, len(words))]
-    for i, j in splits if gestures else [(1, len(words) - 1)]:
-        rule = " ".join(words[:i]), " ".join(words[i:j]), " ".join(words[j:])
-        if all(rule) and (not gestures or (rule[0] in gestures and rule[2] in gestures)):
-            return rule
-    among = f", with both gestures among {', '.join(gestures)}" if gestures else ""
-    raise RulesError(f'can\'t read the rule "{sentence.strip()}"; write it like "paper covers rock"{among}')
+def check_gestures(gestures: Sequence[str], fewest: int) -> None:
+    if not fewest <= len(gestures) <= MOST_GESTURES:
+        raise RulesError(f"a game has {fewest} to {MOST_GESTURES} gestures, and this has {len(gestures)}")
+    if repeated := [gesture for gesture, times in Counter(gestures).items() if times > 1]:
+        raise RulesError(f"{repeated[0]} is listed twice among the gestures")
 
 
 def check_complete(gestures: Sequence[str], rules: Sequence[Rule]) -> None:
-    if not 3 <= len(gestures) <= MOST_GESTURES:
-        raise RulesError(f"a game has 3 to {MOST_GESTURES} gestures, and this has {len(gestures)}")
-    if repeated := [gesture for gesture, times in Counter(gestures).items() if times > 1]:
-        raise RulesError(f"{repeated[0]} is listed twice among the gestures")
+    check_gestures(gestures, 3)
     settled: dict[frozenset[str], Rule] = {}
     for rule in rules:
         winner, _, loser = rule
@@ -39,7 +36,7 @@ def check_complete(gestures: Sequence[str], rules: Sequence[Rule]) -> None:
             raise RulesError(f'{winner} and {loser} have two rules: "{" ".join(earlier)}", "{" ".join(rule)}"')
     for a, b in combinations(gestures, 2):
         if frozenset((a, b)) not in settled:
-            raise RulesError(f"no rule says who wins between {a} and {b}")
+            raise RulesError(f'no rule says who wins between {a} and {b}; add one like "{a} beats {b}"')
 
 
 def check_fair(gestures: Sequence[str], rules: Sequence[Rule]) -> None:
@@ -55,3 +52,41 @@ def check_fair(gestures: Sequence[str], rules: Sequence[Rule]) -> None:
     raise RulesError(
         f"the game is unfair: {winner} beats {wins[winner]} of the others and {loser} beats {wins[loser]}; " + advice
     )
+
+
+def checked_payoffs(gestures: Sequence[str], given: Any) -> tuple[tuple[int, ...], ...]:
+    """The table as whole numbers, or a `RulesError` that names the first cell at fault."""
+    check_gestures(gestures, 2)
+    size = len(gestures)
+    rows = _one_for_each(given, gestures, "payoffs", "row")
+    table = [_one_for_each(rows[at], gestures, f"row {at + 1} ({g})", "column") for at, g in enumerate(gestures)]
+
+    def cell(row: int, column: int) -> str:
+        place = f"row {row + 1}, column {column + 1} ({gestures[row]} against {gestures[column]})"
+        return f"{place} is {shorten(repr(table[row][column]), 30)}"
+
+    cells = [(row, column, table[row][column]) for row in range(size) for column in range(size)]
+    for row, column, value in cells:
+        number = isinstance(value, Real) and not isinstance(value, bool)
+        if not (number and abs(value) <= HIGHEST_PAYOFF and value % 1 == 0):
+            raise RulesError(f"payoffs are whole numbers up to {HIGHEST_PAYOFF:,}, but {cell(row, column)}")
+    for row, column, value in cells:
+        if row == column and value:
+            raise RulesError(f"a gesture against itself must pay 0, but {cell(row, column)}")
+        if value != -table[column][row]:
+            both = f"{cell(row, column)} and {cell(column, row)}"
+            raise RulesError(f"payoffs must be zero-sum, with one bot losing what the other gains, but {both}")
+    if not any(map(any, table)):
+        raise RulesError("every payoff is 0, so nobody could win")
+    return tuple(tuple(map(int, row)) for row in table)
+
+
+def _one_for_each(given: Any, gestures: Sequence[str], what: str, part: str) -> list[Any]:
+    items = given.tolist() if hasattr(given, "tolist") else given
+    if not isinstance(items, list | tuple):
+        raise RulesError(f"{what} should be a list, with a {part} for each gesture, not {shorten(repr(given), 30)}")
+    if (found := len(items)) != len(gestures):
+        fault = f"{part} {found + 1} ({gestures[found]}) is missing" if found < len(gestures) else ""
+        fault = fault or f"{part} {len(gestures) + 1} has no gesture"
+        raise RulesError(f"the table is not square: in {what}, {fault}; give a {part} for each of the gestures")
+    return list(items)

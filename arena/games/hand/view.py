@@ -21,14 +21,14 @@ class HandView(View):
         self._payoffs = game.payoffs
 
     def counters(self, gesture: str) -> tuple[str, ...]:
-        """The gestures that beat this one."""
+        """The gestures that beat this one. With a table of payoffs, there may be none."""
         try:
             return self._counters[gesture]
         except (KeyError, TypeError):
             raise self._unknown(gesture) from None
 
     def payoff(self, a: str, b: str) -> int:
-        """+1 if `a` beats `b`, -1 if it loses, and 0 for a tie."""
+        """What the thrower of `a` gains against `b`: +1, 0 or -1, unless the game has a table of payoffs."""
         try:
             return self._payoffs[a][b]
         except (KeyError, TypeError):

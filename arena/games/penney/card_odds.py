@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.games.penney.game import CARDS_OF_A_COLOUR
+from arena.games.penney.cards import CARDS_OF_A_COLOUR
 
 Counts = NDArray[np.complex128]
 Shape = tuple[tuple[int, int, int, int], ...]

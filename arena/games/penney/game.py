@@ -1,17 +1,14 @@
 """Penney games: each bot calls a sequence, and a deal of coins or cards decides between the calls."""
 
-import json
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import product
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung
-from arena.games.penney import coin_odds
 from arena.games.penney.view import CallingView
 from arena.games.returned_values import readings
 
@@ -19,7 +16,8 @@ if TYPE_CHECKING:
     from arena.games.habits import Habits
 
 LENGTHS = range(2, 11)
-CARDS_OF_A_COLOUR = 26
+LONGEST_IN_A_TABLE = 6
+"""Blind calls and biased coins need the odds of every pair of calls, which take too long for longer ones."""
 _SYMBOL_NAMES = {"HEADS": "H", "HEAD": "H", "TAILS": "T", "TAIL": "T", "RED": "R", "BLACK": "B"}
 _GOALS = {
     "first": "The call that comes up first wins the round.",
@@ -33,6 +31,11 @@ _LADDER = (
     Rung("counter-sequence", "draw"),
     Rung("penney-optimal", "draw", graded_by_default=False),
 )
+_BLIND_LADDER = (
+    *map(Rung, ("constant", "random", "frequency")),
+    Rung("markov", graded_by_default=False),
+    Rung("penney-optimal", "draw"),
+)
 
 
 @dataclass(frozen=True)
@@ -42,20 +45,23 @@ class CallingGame(Game):
     name: str
     length: int = 3
     scoring: str = "first"
+    blind: bool = False
+    hints: bool = True
 
     scorings: ClassVar[tuple[str, ...]]
     family = "the Penney games"
     function = "choose"
     verb = "call"
-    options = ("length", "scoring")
+    options: ClassVar[tuple[str, ...]] = ("length", "scoring", "blind", "hints")
     has_deal = True
-    usual_opponent = "counter-sequence"
 
     def __post_init__(self) -> None:
         if self.length not in LENGTHS:
             raise RulesError(f"length must be from {LENGTHS[0]} to {LENGTHS[-1]}, not {self.length}")
         if self.scoring not in self.scorings:
             raise RulesError(f'{self.name} has no scoring "{self.scoring}"; use {" or ".join(self.scorings)}')
+        if self.blind:
+            check_short(self, "blind calls")
 
     @cached_property
     def calls(self) -> tuple[str, ...]:
@@ -64,7 +70,8 @@ class CallingGame(Game):
 
     @property
     def title(self) -> str:
-        return f"{self.name}, length {self.length}" + (f", scored by {self.scoring}" if len(self.scorings) > 1 else "")
+        parts = {f"scored by {self.scoring}": len(self.scorings) > 1, "blind": self.blind, "no hints": not self.hints}
+        return ", ".join([self.name, f"length {self.length}", *filter(parts.get, parts)])
 
     @property
     def moves(self) -> tuple[str, ...]:
@@ -72,21 +79,39 @@ class CallingGame(Game):
 
     @property
     def simultaneous(self) -> bool:
-        return False
+        return self.blind
+
+    @property
+    def variance(self) -> float:
+        return self.decisive_share * (1 - 1 / len(self.calls) if self.blind else 1)
+
+    @property
+    def traits(self) -> set[str]:
+        return {"blind" if self.blind else "turn-taking"}
+
+    @property
+    def usual_opponent(self) -> str:
+        return "markov" if self.blind else "counter-sequence"
 
     @property
     def ladder(self) -> tuple[Rung, ...]:
-        return _LADDER
+        return _BLIND_LADDER if self.blind else _LADDER
 
     def objection(self, move: str, facing: str | None, past: Sequence[Round]) -> str:
         return "that repeats the opponent's call, which is in view.opponent" if move == facing else ""
 
-    def dealer(self, rng: Random) -> Callable[[str, str], str]:
-        return partial(self.deal, rng)
+    def deal(self, rng: Random, a: str, b: str) -> str:
+        return "" if a == b else self._deal(rng, a, b)
 
     @abstractmethod
-    def deal(self, rng: Random, a: str, b: str) -> str:
+    def _deal(self, rng: Random, a: str, b: str) -> str:
         """The flips or cards for one round between two different calls."""
+
+    def expected_score(self, call: str, other: str) -> float:
+        """What one call wins from another in a round, on average, from -1 to 1."""
+        if self.length > LONGEST_IN_A_TABLE:
+            return self.expected_scores([(call, other)])[0]
+        return self.score_table[self.positions[call]][self.positions[other]]
 
     @abstractmethod
     def best_opening(self) -> str:
@@ -107,6 +132,8 @@ class CallingGame(Game):
 
     def tell(self, a: str, b: str, deal: str) -> str:
         """What happened in a round, such as "THH comes first in HTTHH"."""
+        if a == b:
+            return f"Both call {a}, so the round is drawn"
         for_a, for_b = self.takings(a, b, deal)
         winner = a if for_a > for_b else b
         if for_a == for_b == 0:
@@ -119,7 +146,17 @@ class CallingGame(Game):
         return f"{winner} wins on {self.scoring}, {max(for_a, for_b)}-{min(for_a, for_b)}, in {deal}"
 
     def explain(self) -> list[str]:
-        return ["You take turns to call first, and the second caller may not repeat that call.", _GOALS[self.scoring]]
+        turns = "You take turns to call first, and the second caller may not repeat that call."
+        return ["You both call at once, and equal calls draw the round." if self.blind else turns, _GOALS[self.scoring]]
+
+    def for_bot(self, house: bool) -> "CallingGame":
+        game = replace(self, hints=True) if house and not self.hints else self
+        return _with_tables(game) if game.hints and game.traits != {"turn-taking"} else game
+
+    def update_view(self, view: Any, last: Round | None, facing: str | None) -> None:
+        super().update_view(view, last, facing)
+        if last:
+            view.deals.append(last.deal)
 
     def view(self, rounds: int, rng: Random) -> CallingView:
         return CallingView(self, rounds, rng)
@@ -134,15 +171,31 @@ class CallingGame(Game):
 
     def habits(self) -> "Habits":
         from arena.games.penney.habits import CallingHabits
+        from arena.games.simultaneous_habits import SimultaneousHabits
 
-        return CallingHabits(self)
+        return SimultaneousHabits(self) if self.blind else CallingHabits(self)
 
     def to_record(self) -> dict[str, Any]:
-        return {"name": self.name, "length": self.length, "scoring": self.scoring}
+        record = {"name": self.name, "length": self.length, "scoring": self.scoring}
+        return record | ({"blind": True} if self.blind else {}) | ({} if self.hints else {"hints": False})
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(record["name"], record["length"], record["scoring"])
+        return cls(
+            record["name"], record["length"], record["scoring"], record.get("blind", False), record.get("hints", True)
+        )
+
+
+def check_short(game: CallingGame, option: str) -> None:
+    if game.length > LONGEST_IN_A_TABLE:
+        raise RulesError(f"with {option}, length can be up to {LONGEST_IN_A_TABLE}, not {game.length}")
+
+
+@lru_cache(16)
+def _with_tables(game: CallingGame) -> CallingGame:
+    """The tables need numpy and SciPy, so the referee works them out once, and they travel with the game."""
+    _ = game.equilibrium if game.blind else game.score_table
+    return game
 
 
 def _hits(a: str, b: str, deal: str) -> Iterator[tuple[str, int]]:
@@ -152,81 +205,3 @@ def _hits(a: str, b: str, deal: str) -> Iterator[tuple[str, int]]:
         at, call = min(found)
         yield call, at + len(call) - start
         start = at + len(call)
-
-
-@dataclass(frozen=True)
-class Penney(CallingGame):
-    """A fair coin is flipped until one of the calls appears."""
-
-    name: str = "penney"
-
-    kind = "penney"
-    symbols = "HT"
-    scorings = ("first",)
-    fixed_options = ("scoring",)
-
-    def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return [float(2 * coin_odds.chance(a, b) - 1) for a, b in pairs]
-
-    def deal(self, rng: Random, a: str, b: str) -> str:
-        flips = ""
-        while a not in flips and b not in flips:
-            flips += f"{rng.getrandbits(128):0128b}".replace("0", "H").replace("1", "T")
-        _, needed = next(_hits(a, b, flips))
-        return flips[:needed]
-
-    def best_reply(self, call: str) -> str:
-        return coin_odds.best_reply(call)
-
-    def best_opening(self) -> str:
-        return _best_coin_opening(self)
-
-
-@cache
-def _best_coin_opening(game: Penney) -> str:
-    return max(game.calls, key=lambda call: coin_odds.chance(call, game.best_reply(call)))
-
-
-@dataclass(frozen=True)
-class HumbleNishiyama(CallingGame):
-    """A shuffled deck is dealt out, and the calls are of its colours."""
-
-    name: str = "humble-nishiyama"
-    scoring: str = "tricks"
-
-    kind = "humble-nishiyama"
-    symbols = "RB"
-    scorings = ("tricks", "cards", "first")
-
-    @property
-    def decisive_share(self) -> float:
-        return float(self._book["decisive_share"])
-
-    def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        from arena.games.penney import card_odds
-
-        return list((card_odds.odds(pairs, self.scoring) @ [1, 0, -1]).tolist()) if pairs else []
-
-    def deal(self, rng: Random, a: str, b: str) -> str:
-        deck = list(self.symbols * CARDS_OF_A_COLOUR)
-        rng.shuffle(deck)
-        return "".join(deck)
-
-    def best_reply(self, call: str) -> str:
-        # The book covers the calls that start with red; swapping the colours gives the rest.
-        position, last = self.calls.index(call), len(self.calls) - 1
-        reply = int(self._book["replies"][min(position, last - position)])
-        return self.calls[reply if call[0] == "R" else last - reply]
-
-    def best_opening(self) -> str:
-        return str(self._book["opening"])
-
-    @property
-    def _book(self) -> Any:
-        return _card_book()[f"{self.scoring} {self.length}"]
-
-
-@cache
-def _card_book() -> Any:
-    """Best play by scoring and length, which takes scripts/write_card_book.py minutes to work out."""
-    return json.loads(Path(__file__).with_name("card_book.json").read_bytes())

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from arena.errors import InputError
+from arena.games.catalogue import FORM_TITLES
 from arena.league import tasks
 from arena.league.database import Refusal
 from arena.league.league import League
@@ -48,7 +49,8 @@ def _signed_in(league: League, token: str) -> Response:
 def organiser_page(request: Request, league: TheLeague) -> Response:
     values = _state_of(league)
     choices = None if values["night"].file else NightChoices.of(values["night"].settings)
-    return responses.page(request, "organiser.html", choices=choices, policy=league.people.policy, **values)
+    values |= {"choices": choices, "policy": league.people.policy, "titles": FORM_TITLES}
+    return responses.page(request, "organiser.html", **values)
 
 
 @router.get("/status")
@@ -86,9 +88,10 @@ def arrange(
     repetitions: Count = None,
     schedule: Text = "round-robin",
     finalists: Count = None,
+    noise: Annotated[float | None, Form()] = None,
 ) -> Response:
     night = league.nights.current()
-    chosen = NightChoices(game, rounds, 10 if repetitions is None else repetitions, schedule, finalists or 0)
+    chosen = NightChoices(game, rounds, 10 if repetitions is None else repetitions, schedule, finalists or 0, noise)
     league.arrange(name, _moment(deadline), night.settings if night.file else chosen.settings(), night.file)
     return responses.redirect("/organiser")
 

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
 from fastapi.responses import JSONResponse
 
 from arena.errors import InputError
+from arena.games.catalogue import FORM_TITLES, VARIANTS
 from arena.league.database import Refusal
 from arena.league.tokens import new_token
 from arena.league.web import responses
@@ -18,12 +19,11 @@ from arena.league.web.play_state import view_of
 from arena.league.web.play_tables import POLL_SECONDS, BrowserSeat, BrowserTables
 from arena.play.table_settings import TableSettings, public_game, settings_for
 from arena.play.typed_input import LONGEST_NAME, quoted, read_name
+from arena.tournament.settings import configured
 
 GAMES = {
-    "rpsls": "RPS, lizard, Spock",
-    "rps": "Rock, paper, scissors",
-    "penney": "Penney's coin game",
-    "humble-nishiyama": "Humble-Nishiyama cards",
+    name: configured(public_game(keys["game"]), {key: keys.get(key) for key in ("blind", "heads")})
+    for name, keys in ((name, VARIANTS.get(name, {"game": name})) for name in FORM_TITLES)
 }
 LENGTHS = (1, 3, 5, 7, 9)
 TABLE_SIZES = range(2, 9)
@@ -69,10 +69,8 @@ Whole = Annotated[int, Form()]
 @router.get("")
 async def choose(request: Request) -> Response:
     bots = await asyncio.to_thread(house_bots)
-    games = [(name, label, public_game(name).function) for name, label in GAMES.items()]
-    return responses.page(
-        request, "play.html", games=games, bots=bots.values(), lengths=LENGTHS, sizes=TABLE_SIZES, longest=LONGEST_NAME
-    )
+    offers = {"games": GAMES, "titles": FORM_TITLES, "bots": bots.values(), "lengths": LENGTHS, "sizes": TABLE_SIZES}
+    return responses.page(request, "play.html", 200, longest=LONGEST_NAME, **offers)
 
 
 @router.post("")
@@ -90,7 +88,7 @@ async def start(
         raise InputError("That match is not on offer here. Choose from the lists under Play.")
     if against not in ("bot", "friend", "anyone"):
         raise InputError(f"against should be bot, friend or anyone, not {quoted(against)}")
-    terms = settings_for(public_game(game), best_of, players=2 if against == "bot" else players)
+    terms = settings_for(GAMES[game], best_of, players=2 if against == "bot" else players)
     rival = await _house_bot(bot, terms) if against == "bot" else None
     return _seated(request, tables, name, terms, new_token() if against == "friend" else "", rival)
 
@@ -153,7 +151,7 @@ async def again(request: Request, tables: TheTables, token: str, seat: MySeat) -
 
 async def _house_bot(name: str, terms: TableSettings) -> HouseBot:
     game = terms.rules.game
-    able = {bot.name: bot for bot in (await asyncio.to_thread(house_bots)).values() if game.function in bot.functions}
+    able = {bot.name: bot for bot in (await asyncio.to_thread(house_bots)).values() if bot.plays(game)}
     if name not in able:
         raise InputError(f"{quoted(name)} is not a house bot that plays {game.name}; choose from {', '.join(able)}")
     return able[name]

@@ -12,7 +12,7 @@ from functools import cache
 from arena import plugins
 from arena.entrants import plugin_bots
 from arena.errors import ArenaError
-from arena.games import MatchRules, Round
+from arena.games import Game, MatchRules, Round
 from arena.records import Limits, Program
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
@@ -23,6 +23,9 @@ class HouseBot:
     name: str
     program: Program
     functions: tuple[str, ...]
+
+    def plays(self, game: Game) -> bool:
+        return game.function in self.functions and not plugin_bots.why_house_bot_sits_out(self.program, game)
 
 
 @cache

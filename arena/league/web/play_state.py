@@ -21,6 +21,7 @@ def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str
     return {
         "stage": "over" if done else "move" if number in table.awaited else "wait",
         "verdict": table.verdict(number) if done else None,
+        "secrets": table.secrets,
         "seat": number,
         "turn": table.reveals,
         "seconds": None if match.bot or done else max(0, round(match.deadline - now)),

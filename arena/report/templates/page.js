@@ -12,7 +12,8 @@ function setUpPlayer(player) {
     const [a, b] = wins[wins.length - 1];
     wins.push([a + (outcome > 0), b + (outcome < 0)]);
   }
-  const leads = wins.slice(1).map(([a, b]) => a - b);
+  let score = 0;
+  const leads = rounds.map(([, , outcome]) => (score += outcome));
   const top = Math.max(1, ...leads);
   const bottom = Math.min(-1, ...leads);
   const x = (round) => (1000 * round) / Math.max(last, 1);
@@ -26,7 +27,7 @@ function setUpPlayer(player) {
     slider.value = round;
     player.querySelectorAll(".side").forEach((side, seat) => {
       const won = wins[round + 1][seat];
-      side.classList.toggle("won", outcome === [1, -1][seat]);
+      side.classList.toggle("won", Math.sign(outcome) === [1, -1][seat]);
       side.querySelector(".move").textContent = [a, b][seat];
       side.querySelector(".tally").textContent = `${won} ${won === 1 ? "round" : "rounds"} won`;
     });

@@ -63,7 +63,7 @@ function showReveal() {
   const shown = ownFirst().filter((seat) => last.moves[seat]);
   const hand = (seat) => {
     const move = last.moves[seat];
-    const picture = last.deal ? callPicture(move) : gesturePicture(move);
+    const picture = page.dataset.length ? callPicture(move) : gesturePicture(move);
     const caption = holding("figcaption", "", element("b", "", move), element("bdi", "", nameOf(seat)));
     const ahead = last.leaders.includes(seat) && last.leaders.length < shown.length;
     return holding("figure", ahead ? "top" : "", picture, caption);
@@ -79,8 +79,8 @@ function showReveal() {
 function showChoices() {
   const calling = part("call") !== null;
   const prompts = {
-    over: MATCH[view.verdict],
-    move: !calling ? "Choose your throw" : view.facing ? `They call ${view.facing}. Your call?` : "You call first",
+    over: `${MATCH[view.verdict]} ${view.secrets}`.trim(),
+    move: view.facing ? `They call ${view.facing}. Your call?` : page.dataset.prompt,
     wait: view.held ? `You chose ${view.held}. Waiting...` : "Waiting for the others...",
   };
   part("status").textContent = prompts[view.stage];
@@ -158,10 +158,9 @@ function takeSeat() {
 function offerMatches(form) {
   const { game, bot, players, name } = form.elements;
   const suit = () => {
-    const needed = game.selectedOptions[0].dataset.function;
-    for (const option of bot.options) option.hidden = option.disabled = !option.dataset.functions.includes(needed);
+    for (const option of bot.options) option.hidden = option.disabled = !option.dataset.games.split(" ").includes(game.value);
     if (bot.selectedOptions[0].disabled) bot.value = [...bot.options].find((option) => !option.disabled).value;
-    players.disabled = needed !== "move";
+    players.disabled = game.selectedOptions[0].dataset.players === "2";
     if (players.disabled) players.value = 2;
   };
   game.addEventListener("change", suit);

@@ -30,7 +30,7 @@ export function play(match, ended = () => {}) {
   const { rounds } = match;
   const last = rounds.length - 1;
   const wins = [0, 0];
-  const tallies = rounds.map(([, , outcome]) => [(wins[0] += outcome > 0), (wins[1] += outcome < 0)]);
+  const tallies = rounds.map(([, , outcome]) => [(wins[0] += Math.max(outcome, 0)), (wins[1] += Math.max(-outcome, 0))]);
   const widest = Math.max(5, ...tallies.map(([a, b]) => Math.abs(a - b)));
   const points = tallies.map(([a, b], at) => `${(1000 * (at + 1)) / rounds.length},${50 - (47 * (a - b)) / widest}`);
   let at = 0;
@@ -46,14 +46,14 @@ export function play(match, ended = () => {}) {
       const move = [a, b][number];
       side.querySelector(".picture").replaceChildren(move && (match.hand ? gesturePicture : callPicture)(move));
       side.querySelector(".tally").textContent = tallies[at]?.[number] ?? 0;
-      side.dataset.outcome = number ? -outcome : outcome;
+      side.dataset.outcome = Math.sign(number ? -outcome : outcome);
     });
     stage.classList.toggle("rush", playing && rushing());
     part(".story").textContent = story;
     part(".round").textContent = `round ${at + 1} of ${rounds.length}`;
     part("polyline").setAttribute("points", ["0,50", ...points.slice(0, at + 1)].join(" "));
     part("input").value = at;
-    part(".verdict").textContent = at >= last ? verdictOf(match) : "";
+    part(".verdict").textContent = at >= last ? `${verdictOf(match)} ${match.secrets}`.trim() : "";
     part(".toggle").textContent = at >= last ? "Again" : playing ? "Pause" : "Play";
     part(".toggle").onclick = () => show(at >= last ? 0 : at, at >= last || !playing);
     if (at >= last) ended();
@@ -71,6 +71,6 @@ function verdictOf({ bots, verdict, score, forfeits, cut }) {
   const faults = bots.flatMap((bot, side) => (forfeits[side] ? [`${bot} forfeits (${forfeits[side]}). `] : [])).join("");
   const lead = `${cut ? "In the end, " : ""}${bots[verdict > 0 ? 0 : 1]} wins`;
   if (faults) return faults + (verdict ? `${lead}.` : "Both lose.");
-  if (verdict) return `${lead} by ${Math.abs(score)}.`;
+  if (verdict) return verdict * score > 0 ? `${lead} by ${Math.abs(score)}.` : `${lead} on rounds won.`;
   return score ? `A draw: a lead of ${Math.abs(score)} could be luck.` : "A draw.";
 }

@@ -86,10 +86,11 @@ class SimultaneousHabits(Habits):
         if _stands_out(top["share"], top["chance"], self._openings.sum()) and profits.max() > 1e-9:
             even = np.ptp(self._chance) < 1e-9
             answer = self._game.best_reply(top["move"]) if even else self._moves[profits.argmax()]
+            cure = f"Spread its {verb}s, and break ties with view.rng."
+            cure = cure if even else f"view.rules.equilibrium gives a mix of {verb}s that nothing beats."
             found.append(
                 f"It {verb}s {top['move']} {top['share']:.0%} of the time, where {top['chance']:.0%} is "
-                f"{'even' if even else 'the equilibrium'}, so {answer} profits. Spread its {verb}s, and break ties "
-                "with view.rng."
+                f"{'even' if even else 'the equilibrium'}, so {answer} profits. {cure}"
             )
         reactions = self.reactions()
         habits = [r for r in reactions.to_dict("records") if _stands_out(r["share"], r["chance"], r["rounds"])]

@@ -116,7 +116,7 @@ def results(assessment: Assessment) -> dict[str, Any]:
 def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, checkup: CheckResult) -> Tournament:
     """The file's events without its bots; else the game asked for, the rubric's, or the first that the bot plays."""
     if file is None:
-        games = rubric.events or [checkup.matches[0][0].game.name]
+        games = rubric.events or [flags.game or checkup.matches[0][0].game.name]
         settings = Settings.model_validate({"event": [{"game": game} for game in games]})
         file = TournamentFile(Path("check"), settings)
     return events_only(file, flags)

@@ -71,4 +71,6 @@ def _added_up(rung: GradedOpponent, outcomes: list[Outcome], first: bool) -> Opp
     rounds, scores, faults_a, faults_b = zip(*outcomes, strict=True)
     faults = [fault for fault in (faults_a if first else faults_b) if fault is not None]
     score = sum(scores) if first else -sum(scores)
-    return OpponentScore(rung, len(outcomes), sum(rounds), score, len(faults), faults[0] if faults else "")
+    scored = OpponentScore(rung, len(outcomes), sum(rounds), score, len(faults), faults[0] if faults else "")
+    scored.check_within_reach()
+    return scored

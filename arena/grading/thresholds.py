@@ -47,6 +47,17 @@ class OpponentScore:
         """The net score, either way, that chance explains."""
         return DEVIATIONS * sqrt(self.rounds * self.rung.event.rules.game.variance)
 
+    def check_within_reach(self) -> None:
+        """Lopsided stakes or heavy noise can make luck larger than all that knowing the opponent's moves would gain."""
+        game = self.rung.event.rules.game
+        if game.simultaneous and (game.highest_payoff > 1 or game.has_luck) and not self.rung.draw_will_do:
+            most = self.rounds * min(map(max, zip(*game.score_table, strict=True)))
+            if most <= self.luck:
+                raise InputError(
+                    f"{self.rung.event.name} can't be graded fairly: in {self.rounds:,} rounds perfect play may gain "
+                    f"only {most:z,.0f}, and luck reaches {self.luck:,.0f}; use more even payoffs or less noise"
+                )
+
     @property
     def passed(self) -> bool:
         if self.rung.draw_will_do:

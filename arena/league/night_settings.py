@@ -22,7 +22,7 @@ from arena.records import Entrant, Origin, Rejection, Tournament
 from arena.tournament.bot_check import distinct_events
 from arena.tournament.planning import find_one_bot, propose
 from arena.tournament.settings import GAME_OPTIONS, RULES_AND_LIMITS, Settings, validated
-from arena.tournament.settings_files import TournamentFile, read_tournament, ready_made_tournaments
+from arena.tournament.settings_files import TournamentFile, find_game, read_tournament, ready_made_tournaments
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ class NightChoices:
         events = [league | {"repetitions": self.repetitions, "schedule": self.schedule}]
         if self.finalists:
             events.append(final | {"top": self.finalists})
-        given = {"game": self.game, "rounds": self.rounds, "noise": self.noise or None} | VARIANTS.get(self.game, {})
+        given = {"game": self.game, "rounds": self.rounds} | VARIANTS.get(self.game, {})
+        if self.noise and "noise" in find_game(str(given["game"]), Path()).options:
+            given["noise"] = self.noise
         return usual | {"event": events} | {key: value for key, value in given.items() if value is not None}
 
 

@@ -12,7 +12,7 @@ RATE = 0.25
 FAINT = 0.14  # a forecast much fainter than this gets less than a full vote
 JITTER = 0.03  # close calls go to chance, so that a copy of this bot can't work out every throw
 
-ALLOWANCE = 15  # points that the plan may lose before the retreat begins
+ALLOWANCE = 15  # how many of the smallest stake the plan may lose before the retreat begins
 RETREAT = 10  # each further loss of this many divides the chance of following it by e
 
 
@@ -20,6 +20,7 @@ class Judge:
     def __init__(self, ring: Ring, forecasts: int) -> None:
         self.against = ring.payoffs.T.astype(float)  # [their gesture, mine]
         self.against_random = self.against.mean(axis=0)
+        self.smallest_stake = self.against[self.against > 0].min()
         self.safe_mixture = ring.safe_mixture
         self.records = np.zeros(forecasts)
         self.plan_score = 0.0
@@ -39,4 +40,4 @@ class Judge:
 
     def learn(self, theirs: int) -> None:
         self.records = DECAY * self.records + self.votes.dot(self.against[theirs])
-        self.plan_score += float(self.against[theirs, self.plan])
+        self.plan_score += float(self.against[theirs, self.plan] / self.smallest_stake)

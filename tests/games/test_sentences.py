@@ -3,7 +3,7 @@
 import pytest
 
 from arena import InputError
-from arena.games import built_in
+from arena.games import HandGame, built_in
 from arena.tournament.settings_files import find_game
 
 THREE = {("bear", "ninja"), ("ninja", "hunter"), ("hunter", "bear")}
@@ -55,3 +55,9 @@ def test_a_second_loser_keeps_the_verb_unless_it_has_its_own(write):
 def test_a_line_that_cannot_be_read_is_named(write, text, complaint):
     with pytest.raises(InputError, match=complaint):
         find_game(write("game.txt", text))
+
+
+def test_rules_in_the_passive_voice_name_the_loser_first():
+    rules = ["Rock is covered by paper.", "Paper gets cut by scissors.", "Scissors are crushed by rock."]
+    game = HandGame.from_rules("passive", rules)
+    assert game.counters == {"rock": ("paper",), "paper": ("scissors",), "scissors": ("rock",)}

@@ -11,7 +11,7 @@ from arena.text import shorten, suggestion
 Words = tuple[str, ...]
 _LIST_MARK = re.compile(r"^\W*(?:(?:rule\s*)?\d+\s*[.):-]?\s|\d+[.)]|(?:[a-z]|[ivx]+)[.)]\s)?\W*")
 _CLAUSE_END = re.compile(r"[.,;!&/]|\b(?:and|or)\b")
-_REVERSED = re.compile(r"\bloses? (to|against)\b|\b(beaten|defeated) by\b")
+_REVERSED = re.compile(r"\bloses? (to|against)\b|\b(beaten|defeated) by\b|(\b(is|are|gets?)\b.*|\w(ed|en)) by$")
 _MOST_WORDS = 4
 """In a gesture's name."""
 

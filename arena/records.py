@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Literal
@@ -90,6 +90,8 @@ class Ranking:
     draw: float = 1
     loss: float = 0
     by: Literal["points", "score"] = "points"
+    by_default: bool = field(default=False, compare=False)
+    """Whether `by` was left to the game. It isn't stored."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,8 @@ class Event:
     """How many of the seeds a knockout takes, if not all."""
     replays: int | None = None
     """How many of each fixture's matches keep their moves, if not all."""
+    beyond_luck: bool = False
+    """Whether a knockout's lower seed must be ahead by more than luck to go through."""
 
     @property
     def replays_kept(self) -> int:

@@ -1,6 +1,7 @@
 """People's text: reading it as they saved it, and showing it without letting it act."""
 
 import difflib
+import os
 import re
 from collections.abc import Iterable, Sequence
 from unicodedata import category
@@ -48,6 +49,19 @@ def spreadsheet_safe(text: str) -> str:
 def shorten(text: str, limit: int) -> str:
     """The text, cut to `limit` characters with a mark where it was cut."""
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def shorten_apart(names: Iterable[str], limit: int) -> dict[str, str]:
+    """Each name cut to about `limit` characters. Those that would look alike keep the part where they differ."""
+    alike: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        alike.setdefault(shorten(name, limit), []).append(name)
+    short = {group[0]: stub for stub, group in alike.items()}
+    for group in (group for group in alike.values() if len(group) > 1):
+        head, start = group[0][: limit // 3] + "...", len(os.path.commonprefix(group)) - 3  # noqa: RUF071
+        tails = shorten_apart((name[start:] for name in group), max(limit - len(head), 12))
+        short |= {name: head + tails[name[start:]] for name in group}
+    return short
 
 
 def listed(names: Sequence[str], most: int) -> str:

@@ -1,59 +1,59 @@
-"""How often the 95% intervals hold the truth, and how often `compare` finds a winner between equals.
+"""How often the 95% intervals hold the truth, and how often equal bots are told apart.
 
-A long tournament of real bots is the population, so its own figures are the exact truth. Each trial draws a
-small tournament from it.
+A long tournament of real bots is the population, so its own figures are the exact truth.
 """
 
-import tempfile
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-import arena
-from arena.analysis import bootstrap, ratings, sequential_test
+from arena.analysis import intervals, ratings, sequential_test
 from arena.analysis.event_scores import EventScores
 from arena.records import Ranking
+from benchmarks.pools import drawn, population
 
 TRIALS = 1000
 POOL = 600
-FIELDS = {
-    "2 bots, rpsls": ("rpsls", ["random", "frequency"]),
-    "6 bots, rpsls": ("rpsls", ["beat-last", "copycat", "frequency", "markov", "random", "win-stay"]),
-    "4 bots, penney": ("penney", ["counter-sequence", "frequency", "penney-optimal", "random"]),
+REPETITIONS = (2, 3, 5, 10, 30)
+TWINS = {"one": "random", "other": "random"}
+SIX = ["beat-last", "copycat", "frequency", "markov", "random", "win-stay"]
+FIELDS: dict[str, dict[str, Any]] = {
+    "twins, rpsls": {"game": "rpsls", "rounds": 100, "bots": TWINS},
+    "twins, best of 3": {"game": "rps", "best_of": 3, "bots": TWINS},
+    "6 bots, rpsls": {"game": "rpsls", "rounds": 100, "bots": SIX},
+    "3 fixed patterns, rps": {"game": "rps", "rounds": 300, "bots": ["beat-last", "copycat", "win-stay"]},
+    "4 bots, penney": {"game": "penney", "bots": ["counter-sequence", "frequency", "penney-optimal", "random"]},
 }
 
 
-def population(game: str, bots: list[str]) -> EventScores:
-    with tempfile.TemporaryDirectory() as folder:
-        results = arena.run(
-            game=game, bots=bots, rounds=100, repetitions=POOL, seed=1, trusted=True, out=folder, progress=False
-        )
-    table = results.matches
-    verdicts = (table["winner"] == table["bot_a"]).astype(int) - (table["winner"] == table["bot_b"])
-    return EventScores.of(table.assign(verdict=verdicts), sorted(bots), POOL)
-
-
 def coverage(pool: EventScores, repetitions: int) -> dict[str, float]:
-    points = pool.points(Ranking())
-    totals = np.bincount(pool.a, points[0].sum(1), len(pool.bots)) + np.bincount(
-        pool.b, points[1].sum(1), len(pool.bots)
-    )
+    sides = zip((pool.a, pool.b), pool.points(Ranking()), strict=True)
+    totals = sum(np.bincount(bots, points.sum(axis=1), len(pool.bots)) for bots, points in sides)
     truths = {
-        "score": pool.by_bot(pool.scores.mean(axis=1), -1) / (len(pool.bots) - 1),
-        "rank": pd.Series(totals).rank(ascending=False).to_numpy(),
+        "score": pool.by_bot(pool.means, -1) / (len(pool.bots) - 1),
+        "rank": pd.Series(totals).rank(ascending=False, method="min").to_numpy(),
         "rating": ratings.ratings(pool)["rating"].to_numpy(),
     }
-    rng, rows = np.random.default_rng(repetitions), np.arange(len(pool.a))[:, None]
-    held: dict[str, list[float]] = {name: [] for name in truths}
+    known = 2 * 1.96 * np.sqrt(pool.by_bot(pool.scores.var(axis=1)) / repetitions) / (len(pool.bots) - 1)
+    rng, trials = np.random.default_rng(repetitions), []
     for _ in range(TRIALS):
-        drawn = rows, rng.integers(POOL, size=(len(rows), repetitions))
-        trial = replace(pool, scores=pool.scores[drawn], verdicts=pool.verdicts[drawn], forfeited=pool.forfeited[drawn])
-        table = bootstrap.intervals(trial, Ranking()).join(ratings.ratings(trial))
-        for name, truth in truths.items():
-            held[name].append(((table[f"{name}_low"] <= truth) & (truth <= table[f"{name}_high"])).mean())
-    return {name: float(np.mean(shares)) for name, shares in held.items()}
+        trial = drawn(pool, repetitions, rng)
+        table = intervals.intervals(trial, Ranking()).join(ratings.ratings(trial))
+        held = {k: ((table[f"{k}_low"] <= truth) & (truth <= table[f"{k}_high"])).mean() for k, truth in truths.items()}
+        trials.append(held | {"width": (table["score_high"] - table["score_low"]).sum() / known.sum()})
+    return dict(pd.DataFrame(trials).mean())
+
+
+def told_apart(twins: EventScores, repetitions: int, ranking: Ranking) -> float:
+    """Each match counts once from either side, so that the twins are exactly equal."""
+    scores, verdicts = np.hstack([twins.scores, -twins.scores]), np.hstack([twins.verdicts, -twins.verdicts])
+    pool = replace(twins, scores=scores, verdicts=verdicts, forfeited=np.tile(twins.forfeited, 2))
+    rng = np.random.default_rng(repetitions)
+    tables = (intervals.intervals(drawn(pool, repetitions, rng), ranking) for _ in range(TRIALS))
+    return float(np.mean([table["tied_with"].isna().all() for table in tables]))
 
 
 def false_winners(scores: NDArray[np.float64], bound: float) -> float:
@@ -64,12 +64,20 @@ def false_winners(scores: NDArray[np.float64], bound: float) -> float:
 
 
 def main() -> None:
-    pools = {name: population(*field) for name, field in FIELDS.items()}
-    table = {(name, r): coverage(pool, r) for name, pool in pools.items() for r in (10, 30)}
-    print(f"Coverage of 95% intervals, by field and repetitions ({TRIALS} trials each):")
+    pools = {name: population(POOL, **field) for name, field in FIELDS.items()}
+    table = {(name, r): coverage(pool, r) for name, pool in pools.items() for r in REPETITIONS}
+    print(f"Coverage of 95% intervals ({TRIALS} trials each), and their width over that with a known spread:")
     print(pd.DataFrame(table).T.map("{:.1%}".format))
-    even = pools["2 bots, rpsls"].scores[0]
-    print("Winners found between equal bots:")
+    apart = {
+        (name, ranking.by): {r: told_apart(pool, r, ranking) for r in REPETITIONS}
+        for name, pool in pools.items()
+        for ranking in (Ranking(by="points"), Ranking(by="score"))
+        if name.startswith("twins")
+    }
+    print("Equal bots that are not shown as tied, by ranking and repetitions:")
+    print(pd.DataFrame(apart).T.map("{:.1%}".format))
+    even = pools["twins, rpsls"].scores[0]
+    print("Winners that `compare` finds between equal bots:")
     print(f"  random play, 100 rounds: {false_winners(np.concatenate([even, -even]), 100):.1%}")
     print(f"  one throw a match: {false_winners(np.array([1.0, -1.0]), 1):.1%}")
     print(f"  small wins and a rare forfeit: {false_winners(np.array([50.0] * 20 + [-1000.0]), 1000):.1%}")

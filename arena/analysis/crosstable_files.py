@@ -5,6 +5,7 @@ import io
 import os
 import re
 import unicodedata
+import warnings
 from itertools import product
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from arena.text import decode, suggestion
 
 LARGEST_FILE = 64 << 20
 MOST_BOTS = 1000
+_MOST_SHARED = 0.1
 _LONG = ["bot", "opponent", "mean_score"]
 _GROUPED = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?"
@@ -39,8 +41,23 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
     if not 2 <= len(bots) <= MOST_BOTS:
         raise InputError(f"{label}: a cross-table has 2 to {MOST_BOTS:,} bots, and this has {len(bots):,}")
     table = cells.pivot(index="bot", columns="opponent", values="mean_score").reindex(index=bots, columns=bots)
-    table = table.where(table.notna(), 0 - table.T)  # The games are zero-sum, so half of the table is enough.
+    # Half of a table is enough. Its diagonal, if given, is the score of a level pair: 0.5 for win rates.
+    own = pd.Series(np.diag(table))
+    table = table.where(table.notna(), 2 * (own.max() if own.nunique() == 1 else 0) - table.T)
     _check_whole(table, bots, label)
+    return _centred(table, label)
+
+
+def _centred(table: pd.DataFrame, label: str) -> pd.DataFrame:
+    """A table that measured each pair twice is zero-sum but for a little luck, and is left as it is."""
+    shared, lead = (table + table.T) / 2, (table - table.T) / 2
+    if (shared**2).sum().sum() > _MOST_SHARED**2 * (lead**2).sum().sum():
+        warnings.warn(
+            f"{label} is not zero-sum: a pair's two scores add up to {2 * shared.mean().mean():z.3g} on average, as in "
+            "a table of win rates or points. Each score was centred, to half of its lead over the opponent's.",
+            stacklevel=4,
+        )
+        return lead
     return table
 
 

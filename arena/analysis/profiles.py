@@ -1,5 +1,6 @@
 """A profile of each bot: its habits, who exploits it, and what to fix."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis import stored_rounds
+from arena.analysis.event_scores import EventScores
 from arena.records import Event
+from arena.schedules.tally import Outcomes
 from arena.store import Reader
-from arena.text import count
+from arena.text import count, listed
 
 MOST_EXPLOITERS = 5
+MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,13 @@ class Profile:
 
 
 def profiles(
-    reader: Reader, event: Event, bots: Sequence[str], wins: pd.DataFrame, faults: pd.DataFrame
+    reader: Reader, event: Event, bots: Sequence[str], fixtures: EventScores, outcomes: Outcomes, faults: pd.DataFrame
 ) -> dict[str, Profile]:
-    """`wins` are the event's significant wins."""
+    """A bot is beaten where it lost more rounds than random play could have, or by a t-test of the matches."""
+    wins = fixtures.wins(fixtures.beyond_luck() | (np.abs(fixtures.means) > fixtures.random_reach))
+    lost_to: dict[str, Counter[str]] = {bot: Counter() for bot in fixtures.bots}
+    for (a, b), records in outcomes.items():
+        lost_to[a][b], lost_to[b][a] = records[a].losses, records[b].losses
     habits = {bot: event.rules.game.habits() for bot in bots}
     for side in stored_rounds.sides(reader, event, bots if len(bots) == 1 else (), sample=True):
         if side.bot in habits:
@@ -42,7 +50,10 @@ def profiles(
     for bot, own in habits.items():
         exploiters = _exploiters(reader, event, bot, wins)
         advice = [*_on_faults(faults[faults["bot"] == bot]), *_on_exploiters(exploiters)]
-        if (habits_found := own.advice()) and exploiters.empty:
+        habits_found, losses = own.advice(), +lost_to[bot]
+        if losses:
+            advice.append(_on_losses(losses, event.repetitions * len(lost_to[bot]), by_luck=exploiters.empty))
+        elif habits_found and exploiters.empty:
             advice.append("No bot is shown to beat it, though more matches or a sharper bot might.")
         advice += habits_found
         if not event.replays_kept:
@@ -82,11 +93,18 @@ def _on_faults(faults: pd.DataFrame) -> list[str]:
 
 
 def _on_exploiters(exploiters: pd.DataFrame) -> list[str]:
-    return [
-        f"{worst['opponent']} takes {-worst['mean_score']:.0f} a match from it{_since(worst['from_round'])}."
-        for worst in exploiters.head(1).to_dict("records")
-        if not worst["distorted"]
+    if exploiters.empty or (worst := exploiters.to_dict("records")[0])["distorted"]:
+        return []
+    taken = -worst["mean_score"]
+    return [f"{worst['opponent']} takes {taken:.{int(taken < 10)}f} a match from it{_since(worst['from_round'])}."]
+
+
+def _on_losses(losses: Counter[str], matches: int, by_luck: bool) -> str:
+    whom = [
+        f"{times} to {opponent}" for opponent, times in sorted(losses.items(), key=lambda loss: (-loss[1], loss[0]))
     ]
+    luck = " Its total score against each is within luck, or better." if by_luck else ""
+    return f"It lost {losses.total()} of {count(matches, 'match', 'matches')}: {listed(whom, MOST_NAMED)}.{luck}"
 
 
 def _since(onset: int | None) -> str:

@@ -2,12 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import special
 
-from arena.analysis.event_scores import EventScores
+from arena.analysis.event_scores import EventScores, Floats
 
-Floats = NDArray[np.float64]
 AVERAGE = 1500
 POINTS_PER_LOGIT = 400 / np.log(10)
 PRIOR_SPREAD = 700 / POINTS_PER_LOGIT
@@ -17,25 +15,30 @@ MOST_RATED = 2000
 _COLUMNS = ["rating", "rating_low", "rating_high"]
 
 
-def ratings(fixtures: EventScores) -> pd.DataFrame:
-    """The most probable ratings, with 95% intervals."""
-    if len(fixtures.bots) > MOST_RATED:
+def ratings(fixtures: EventScores, comparable: bool = True) -> pd.DataFrame:
+    """The most probable ratings, with 95% intervals if there are two repetitions. Empty unless `comparable`."""
+    if len(fixtures.bots) > MOST_RATED or not comparable:
         return pd.DataFrame(index=pd.Index(fixtures.bots, name="bot"), columns=_COLUMNS, dtype="Int64")
-    outcomes, repetitions = (fixtures.verdicts + 1) / 2, fixtures.repetitions
     prior = np.eye(len(fixtures.bots)) / PRIOR_SPREAD**2
     strengths, spread = fit(fixtures, np.zeros(len(prior)), prior)
+    half = _reach(fixtures, spread, prior) if fixtures.repetitions > 1 else np.nan
+    columns = dict(zip(_COLUMNS, (strengths, strengths - half, strengths + half), strict=True))
+    table = AVERAGE + POINTS_PER_LOGIT * pd.DataFrame(columns, index=pd.Index(fixtures.bots, name="bot"))
+    return pd.DataFrame(table).round().astype("int64" if fixtures.repetitions > 1 else "Int64")
+
+
+def _reach(fixtures: EventScores, spread: Floats, prior: Floats) -> Floats:
+    """Half the width of each strength's interval."""
+    outcomes, repetitions = (fixtures.verdicts + 1) / 2, fixtures.repetitions
     curvature = between_bots(fixtures, spread) + prior
     # A sandwich estimate: the model's own variance is wrong for draws, and for bots that beat each other in circles.
-    seen = repetitions * outcomes.var(axis=1, ddof=1) if repetitions > 1 else spread
+    seen = repetitions * outcomes.var(axis=1, ddof=1)
     inverse = np.linalg.inv(curvature)
     centred = inverse - inverse.mean(axis=0)
     errors = np.sqrt(np.diag(centred @ (between_bots(fixtures, seen) + prior) @ centred.T))
-    reach = -special.stdtrit(np.maximum(fixtures.by_bot(np.full(len(seen), max(repetitions - 1, 1.0))), 1), 0.025)
-    # Student's allowance for one or two matches would otherwise leave less certainty than the prior alone gives.
-    half = np.minimum(reach * errors, -special.ndtri(0.025) * PRIOR_SPREAD)
-    columns = dict(zip(_COLUMNS, (strengths, strengths - half, strengths + half), strict=True))
-    table = AVERAGE + POINTS_PER_LOGIT * pd.DataFrame(columns, index=pd.Index(fixtures.bots, name="bot"))
-    return pd.DataFrame(table).round().astype("int64")
+    reach = -special.stdtrit(np.maximum(fixtures.by_bot(np.full(len(seen), repetitions - 1.0)), 1), 0.025)
+    # Student's allowance for two matches would otherwise leave less certainty than the prior alone gives.
+    return np.asarray(np.minimum(reach * errors, -special.ndtri(0.025) * PRIOR_SPREAD))
 
 
 def fit(fixtures: EventScores, means: Floats, prior: Floats) -> tuple[Floats, Floats]:

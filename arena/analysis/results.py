@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, wraps
+from typing import Literal
 
 import pandas as pd
 
-from arena.analysis import bootstrap, cycles, population, ratings, standings, stored_rounds
+from arena.analysis import cautions, cycles, intervals, population, population_luck, ratings, standings, stored_rounds
 from arena.analysis.event_scores import EventScores
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
@@ -54,10 +55,13 @@ class Results:
         self._tournament = tournament
         self._charts = charts
         self._matches = matches
+        self._whole = self
         self._narrowed: dict[str, Results] = {}
 
     def __repr__(self) -> str:
-        table = self.standings[standings.COLUMNS].to_string(index=False, max_rows=60)
+        shown = self.standings[standings.COLUMNS]
+        tables = [shown[~shown["event"].isin(self.gauntlet["event"])], self.gauntlet]
+        table = "\n".join(each.to_string(index=False, max_rows=60) for each in tables if len(each))
         return f"<Results in {self.folder}{'' if self.finished else ', unfinished'}>\n{table}"
 
     def event(self, name: str) -> "Results":
@@ -71,7 +75,7 @@ class Results:
             narrowed = replace(self._tournament, events=(self._tournament.events[self.events.index(name)],))
             matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
             self._narrowed[name] = Results(Reader(self.folder), narrowed, self._charts, matches, faults)
-            self._narrowed[name].finished = self.finished
+            self._narrowed[name].finished, self._narrowed[name]._whole = self.finished, self
         return self._narrowed[name]
 
     @_by_event
@@ -79,9 +83,30 @@ class Results:
         """A row for each bot in each event, best first, with 95% intervals."""
         event = self._event
         table = standings.standings(event, self._charts[event.name], self._outcomes)
-        intervals = bootstrap.intervals(self._fixtures, None if schedule_of(event).adaptive else event.ranking)
-        table = table.join(intervals, on="bot").join(ratings.ratings(self._fixtures), on="bot")
-        return table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
+        ranking = None if schedule_of(event).adaptive or event.challenger else event.ranking
+        table = table.join(intervals.intervals(self._fixtures, ranking), on="bot")
+        table = table.join(ratings.ratings(self._fixtures, comparable=not event.challenger), on="bot")
+        table = table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
+        if self.faults.empty:
+            return table.assign(played_score=table["mean_score"])
+        return table.assign(played_score=table["bot"].map(standings.played_scores(event, self._matches, self.faults)))
+
+    @_by_event
+    def gauntlet(self) -> pd.DataFrame:
+        """For a gauntlet: the challenger's record and mean score against each opponent, with 95% intervals."""
+        return standings.gauntlet(self._event, self.standings, self._outcomes)
+
+    def cautions(self, about: Literal["standings", "metrics", "evolution"] = "standings") -> list[str]:
+        """Sentences on what one event's table of that name does not settle."""
+        event = self._event
+        if about == "metrics":
+            return list(cautions.on_nash_averages(event, self.metrics))
+        if about == "evolution":
+            return list(cautions.on_evolution(self.metrics, self.evolution))
+        found = list(cautions.on_standings(event, self.standings))
+        if event.seeding and (seeds := self._charts[event.name].order):
+            found += cautions.on_seeds(event, self._whole.event(event.seeding).standings, seeds)
+        return found
 
     @_by_event
     def bouts(self) -> pd.DataFrame:
@@ -90,10 +115,9 @@ class Results:
 
     @_by_event
     def metrics(self) -> pd.DataFrame:
-        """Population return, exploitability, aggregate score and Nash averaging, and whether forfeits distort them."""
-        table = population.metrics(self.crosstable)
-        forfeits = self._fixtures.by_bot(self._fixtures.forfeited.sum(axis=1))
-        table["distorted"] = table["bot"].map(dict(zip(self._fixtures.bots, forfeits > 0, strict=True)))
+        """Population return, exploitability, aggregate score, Nash averaging and lasting share, with 95% intervals."""
+        table = population_luck.metrics(self._fixtures, list(self.standings["bot"]))
+        table.insert(table.shape[1] - len(population_luck.COLUMNS), "distorted", table["bot"].isin(self._distorted))
         return self._labelled(table)
 
     @_by_event
@@ -109,16 +133,17 @@ class Results:
             luck = table["bot"].map(stored_rounds.luck(stored_rounds.sides(self._reader, self._event)))
         else:
             table, luck = table.head(0), table["mean_score"].head(0)
-        distorted = table["bot"].map(self.metrics.set_index("bot")["distorted"])
+        distorted = table["bot"].isin(self._distorted)
         table = table.drop(columns="forfeits")
-        table = table.assign(expected_score=table["mean_score"] - luck, luck=luck, distorted=distorted.astype(bool))
+        table = table.assign(expected_score=table["mean_score"] - luck, luck=luck, distorted=distorted)
         return table.sort_values("expected_score", ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
     def evolution(self) -> pd.DataFrame:
         """Each bot's share of a population, by generation. It is empty unless every pair has met."""
-        size, table = len(self._event.field), population.evolution(self.crosstable)
-        return table if len(self._fixtures.a) == size * (size - 1) // 2 else table.head(0)
+        bots = list(self.standings["bot"])
+        table = population.evolution(population_luck.without_luck(self._fixtures).loc[bots, bots])
+        return table if len(self._fixtures.a) == len(bots) * (len(bots) - 1) // 2 else table.head(0)
 
     @cached_property
     def score_by_round(self) -> pd.DataFrame:
@@ -140,7 +165,7 @@ class Results:
         return self._profiles([bot])[bot]
 
     def _profiles(self, bots: list[str]) -> dict[str, Profile]:
-        return profiles(self._reader, self._event, bots, self._fixtures.significant_wins(), self.faults)
+        return profiles(self._reader, self._event, bots, self._fixtures, self._outcomes, self.faults)
 
     @property
     def _event(self) -> Event:
@@ -150,11 +175,16 @@ class Results:
 
     @cached_property
     def _fixtures(self) -> EventScores:
-        return EventScores.of(self._matches, self._event.field, self._event.repetitions)
+        return EventScores.of(self._matches, self._event)
 
     @cached_property
     def _outcomes(self) -> Outcomes:
         return standings.outcomes(self._matches)
+
+    @cached_property
+    def _distorted(self) -> set[str]:
+        """The bots with a match that either side forfeited."""
+        return {*self.faults["bot"], *self.faults["opponent"]}
 
     def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.assign(event=self._event.name)[["event", *table.columns]]

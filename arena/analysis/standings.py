@@ -51,8 +51,43 @@ def bouts(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:
         for bot, opponent in stage:
             record = played.get(pairing(bot, opponent), {}).get(bot) if opponent else None
             figures = (record.wins, record.draws, record.losses, round(record.mean_score, 4)) if record else [None] * 4
-            rows.append(
-                (event.name, number, bot, opponent, *figures, schedule_of(event).through((bot, opponent), played))
-            )
-    table = pd.DataFrame(rows, columns=["event", "stage", "bot", "opponent", *_TALLIED, "mean_score", "through"])
+            decision = schedule_of(event).decide(event, (bot, opponent), played)
+            rows.append((event.name, number, bot, opponent, *figures, *decision))
+    table = pd.DataFrame(
+        rows, columns=["event", "stage", "bot", "opponent", *_TALLIED, "mean_score", "through", "decided_by"]
+    )
     return table.astype({"mean_score": float, **dict.fromkeys(_TALLIED, "Int64")})
+
+
+def played_scores(event: Event, matches: pd.DataFrame, faults: pd.DataFrame) -> "pd.Series[float]":
+    """Each bot's mean score if its forfeited rounds had gone as those that were really played did."""
+    keys, ended = ["bot_a", "bot_b", "repetition"], faults[["repetition", "round"]].astype(int)
+    first = faults["bot"] < faults["opponent"]
+    ended = ended.assign(
+        bot_a=faults["bot"].where(first, faults["opponent"]), bot_b=faults["opponent"].where(first, faults["bot"])
+    )
+    table = matches.merge(ended.drop_duplicates(keys), "left", keys)
+    played = table["round"].fillna(table["rounds"])
+    score = table["score"] - table["verdict"] * (table["rounds"] - played) * event.rules.game.highest_payoff
+    sides = [
+        pd.DataFrame({"bot": table[name], "score": sign * score, "played": played, "rounds": table["rounds"]})
+        for name, sign in (("bot_a", 1), ("bot_b", -1))
+    ]
+    means = pd.concat(sides).groupby("bot").mean()
+    return (means["score"] * means["rounds"] / means["played"].where(means["played"] > 0)).round(4) + 0.0
+
+
+def gauntlet(event: Event, table: pd.DataFrame, played: Outcomes) -> pd.DataFrame:
+    """The challenger's side of each opponent's line in the standings, worst first."""
+    lines = table[(table["bot"] != event.challenger) & (table["played"] > 0) & bool(event.challenger)]
+    records = [played[pairing(event.challenger, bot)][event.challenger] for bot in lines["bot"]]
+    columns = {name: [getattr(record, name) for record in records] for name in (*_TALLIED, "forfeits")}
+    mirrors = {
+        "mean_score": "mean_score",
+        "score_low": "score_high",
+        "score_high": "score_low",
+        "played_score": "played_score",
+    }
+    seen = lines[["event"]].assign(bot=event.challenger, opponent=lines["bot"], **columns)
+    seen = seen.assign(**{name: 0 - lines[other] for name, other in mirrors.items()})
+    return seen.sort_values("mean_score", kind="stable", ignore_index=True)

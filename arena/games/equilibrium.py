@@ -21,6 +21,14 @@ def maximum_entropy_nash(payoffs: Floats) -> Floats:
     return np.asarray((weights / copies)[kinds.ravel()])
 
 
+def any_equilibrium(payoffs: Floats) -> Floats:
+    """A mixture of rows that no row beats: far quicker to find, and the same wherever there is only one."""
+    from scipy import optimize
+
+    size = len(payoffs)
+    return np.asarray(optimize.linprog(np.zeros(size), payoffs, np.zeros(size), np.ones((1, size)), [1]).x)
+
+
 def _most_even_equilibrium(payoffs: Floats) -> Floats:
     from scipy import linalg, optimize
 

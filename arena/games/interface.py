@@ -77,6 +77,7 @@ class Game(ABC):
     symbols: ClassVar[str] = ""
     """The letters that a move is spelled from, unless moves are words."""
     default_rounds: ClassVar[int] = 100
+    default_rank_by: ClassVar[Literal["points", "score"]] = "points"
     most_players: ClassVar[int] = 2
     has_deal: ClassVar[bool] = False
 

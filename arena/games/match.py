@@ -1,6 +1,6 @@
 """How rounds add up to a match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 from arena.games.interface import Game
@@ -20,9 +20,8 @@ class MatchRules:
     @classmethod
     def fixed(cls, game: Game, rounds: int | None = None, draw_margin: int | None = None) -> "MatchRules":
         """A set number of rounds, by default drawn within two standard deviations of random play."""
-        rounds = rounds or game.default_rounds
-        luck = round(2 * sqrt(rounds * game.variance))
-        return cls(game, rounds, luck if draw_margin is None else draw_margin)
+        rules = cls(game, rounds or game.default_rounds, 0)
+        return replace(rules, draw_margin=round(rules.luck) if draw_margin is None else draw_margin)
 
     @classmethod
     def best(cls, game: Game, of: int, max_replays: int | None = None) -> "MatchRules":
@@ -43,6 +42,11 @@ class MatchRules:
     def verdict(self, score: float) -> int:
         """+1, 0 or -1 for the bot with this net score."""
         return int(score > self.draw_margin) - int(score < -self.draw_margin)
+
+    @property
+    def luck(self) -> float:
+        """Two standard deviations of one match's net score, between random moves."""
+        return 2 * sqrt((self.best_of or self.rounds) * self.game.variance)
 
     @property
     def widest_score(self) -> int:

@@ -91,7 +91,9 @@ class League:
     def open_next(self, carry_over: bool) -> None:
         with self.database.transaction():
             last = self.nights.current()
-            night = self.nights.open(*self._given or (last.settings, last.file))
+            night = self.nights.open(
+                *self._given or (night_settings.for_the_next_night(last.settings, last.file), last.file)
+            )
             if carry_over:
                 self.versions.carry_over(last, night)
 

@@ -35,13 +35,15 @@ class NightChoices:
     schedule: str
     finalists: int
     noise: float | None = None
+    final_matches: int | None = None
 
     @classmethod
     def of(cls, settings: dict[str, Any]) -> "NightChoices":
         league, *final = settings["event"]
         shape = league.get("repetitions", 10), league.get("schedule", "round-robin"), final[0]["top"] if final else 0
+        matches = final[0].get("repetitions") if final and final[0].get("beyond_luck") else None
         variant = next((name for name, keys in VARIANTS.items() if settings | keys == settings), None)
-        return cls(variant or settings["game"], settings.get("rounds"), *shape, settings.get("noise"))
+        return cls(variant or settings["game"], settings.get("rounds"), *shape, settings.get("noise"), matches)
 
     def settings(self) -> dict[str, Any]:
         if self.game not in (*GAME_NAMES, *VARIANTS):
@@ -50,11 +52,17 @@ class NightChoices:
         league, final = usual["event"]
         events = [league | {"repetitions": self.repetitions, "schedule": self.schedule}]
         if self.finalists:
-            events.append(final | {"top": self.finalists})
+            length = {} if self.final_matches is None else {"repetitions": self.final_matches}
+            events.append(final | {"top": self.finalists} | length)
         given = {"game": self.game, "rounds": self.rounds} | VARIANTS.get(self.game, {})
         if self.noise and "noise" in find_game(str(given["game"]), Path()).options:
             given["noise"] = self.noise
         return usual | {"event": events} | {key: value for key, value in given.items() if value is not None}
+
+
+def for_the_next_night(settings: dict[str, Any], file: str) -> dict[str, Any]:
+    """The same choices with today's ready-made final. An organiser's own file is kept as it is."""
+    return settings if file else NightChoices.of(settings).settings()
 
 
 def settings_in(path: Path) -> dict[str, Any]:

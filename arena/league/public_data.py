@@ -7,10 +7,12 @@ from typing import Any
 from arena.league.database import Refusal
 from arena.league.live_results import Board, LiveResults, Progress
 from arena.league.nights import Night, State
+from arena.records import Event
 from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate, secrets
 from arena.schedules import schedule_of
-from arena.schedules.interface import pairing
+from arena.schedules.interface import Decision, pairing
 from arena.schedules.knockout import stage_name
+from arena.schedules.tally import Record
 from arena.store import Reader
 from arena.text import printable
 
@@ -55,6 +57,9 @@ def _event(board: Board, names: Mapping[str, str]) -> dict[str, Any]:
         "rules": printable(event.rules.title),
         "schedule": event.schedule,
         "ranking": schedule.explain(event),
+        "rank_by": event.ranking.by,
+        "repetitions": event.repetitions,
+        "beyond_luck": event.beyond_luck,
         "stages": board.stages,
         "finished": board.finished,
         # The order of real names would otherwise show through the pseudonyms.
@@ -64,21 +69,35 @@ def _event(board: Board, names: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _bracket(board: Board, names: Mapping[str, str]) -> list[dict[str, Any]]:
-    schedule, seeds = schedule_of(board.event), {bot: seed for seed, bot in enumerate(board.chart.order, 1)}
+    event, outcomes = board.event, board.outcomes
+    seeds = {bot: seed for seed, bot in enumerate(board.chart.order, 1)}
     stages = []
     for stage in board.chart.stages:
         bouts = [
             {
                 "bots": [names.get(bot, bot) for bot in bout if bot],
                 "seeds": [seeds[bot] for bot in bout if bot],
-                "winner": bout.index(through),
-                "wins": [board.outcomes[pairing(bout[0], bout[1])][bot].wins for bot in bout if bot] if bout[1] else [],
+                "winner": bout.index(decision.through),
+                "wins": [outcomes[pairing(bout[0], bout[1])][bot].wins for bot in bout if bot] if bout[1] else [],
+                "decided_by": decision.by,
+                "repetition": _shown(event, outcomes[pairing(bout[0], bout[1])], decision) if bout[1] else None,
             }
             for bout in stage
-            if (through := schedule.through(bout, board.outcomes))
+            if (decision := schedule_of(event).decide(event, bout, outcomes)).through
         ]
         stages += [{"name": stage_name(len(stage)), "bouts": bouts}] if bouts else []
     return stages
+
+
+def _shown(event: Event, records: Mapping[str, Record], decision: Decision) -> int:
+    """The match for the room to watch: the most typical of the winner's wins, or of the draws if the seed decided."""
+    record, wanted = records[decision.through or ""], int(decision.by != "seed")
+
+    def unfit(at: int) -> tuple[int, bool, float]:
+        score = record.scores[at]
+        return abs(event.rules.verdict(score) - wanted), score < 0, abs(score - record.mean_score)
+
+    return min(range(max(event.replays_kept, 1)), key=unfit)
 
 
 def replay(

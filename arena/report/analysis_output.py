@@ -6,6 +6,7 @@ import pandas as pd
 
 from arena.analysis.profiles import Profile
 from arena.analysis.results import Results
+from arena.report import run_output
 from arena.report.terminal import say, table
 
 _MOST_CYCLES = 10
@@ -26,6 +27,7 @@ def _show(frame: pd.DataFrame, formats: dict[str, str], headings: dict[str, str]
         first, *rest = ("" if pd.isna(row[key]) else format(row[key], spec) for key, spec in formats.items())
         return [first + (" *" if row.get("distorted") else ""), *rest]
 
+    formats = {key: spec for key, spec in formats.items() if frame.empty or frame[key].dropna().ne("").any()}
     names = [(headings or {}).get(key, key.replace("_", " ")) for key in formats]
     table(names, map(cells, frame.to_dict("records")), [at for at, spec in enumerate(formats.values()) if not spec])
     if "distorted" in frame and frame["distorted"].any():
@@ -39,14 +41,49 @@ def _between(frame: pd.DataFrame, name: str, spec: str) -> "pd.Series[str]":
 
 def analysis(results: Results) -> None:
     """One event."""
-    standings, name = results.standings, results.events[0]
-    _section(f"{name}: standings", "Each figure is followed by its 95% interval.")
-    ranges = {
-        f"{key}s": _between(standings, key, spec) for key, spec in (("rank", "d"), ("score", "+.0f"), ("rating", "d"))
-    }
-    formats = {"bot": "", "rank": "d", "ranks": "s", "mean_score": "+.1f", "scores": "s", "rating": "d", "ratings": "s"}
-    _show(standings.assign(**ranges), formats, dict.fromkeys(ranges, "") | {"mean_score": "score"})
+    name = results.events[0]
+    if len(results.gauntlet):
+        _section(f"{name}: a gauntlet")
+        run_output.gauntlet(results)
+    else:
+        _standings(results.standings, name)
+    _cautions(results.cautions())
     metrics(results.metrics, name)
+    _cautions(results.cautions("metrics"))
+    if results.gauntlet.empty:
+        _cycles(results, name)
+    if len(results.evolution):
+        _section(f"{name}: evolution", "The bots that last in a population where scoring well breeds.")
+        shares = results.metrics.sort_values("lasting_share", ascending=False, kind="stable", ignore_index=True)
+        shares = shares.assign(interval=_between(shares, "share", ".0%")).drop(columns="distorted")
+        lasting = shares[shares[["lasting_share", "share_high"]].max(axis=1) >= 0.01]
+        _show(lasting, {"bot": "", "lasting_share": ".0%", "interval": "s"}, {"lasting_share": "share", "interval": ""})
+        _cautions(results.cautions("evolution"))
+    if len(results.luck):
+        _section(f"{name}: without luck", "The exact expected score of the moves that were chosen.")
+        _show(results.luck, {"bot": "", "expected_score": "+.2f", "mean_score": "+.2f", "luck": "+.2f"})
+
+
+def _cautions(sentences: list[str]) -> None:
+    for sentence in sentences:
+        say(sentence, "yellow")
+
+
+def _standings(standings: pd.DataFrame, name: str) -> None:
+    measured = standings["score_low"].notna().any()
+    _section(f"{name}: standings", "Each figure is followed by its 95% interval." if measured else "")
+    ranges = {
+        f"{key}s": _between(standings, key, spec) for key, spec in (("rank", "d"), ("score", "+z.0f"), ("rating", "d"))
+    }
+    played = {} if standings["played_score"].equals(standings["mean_score"]) else {"played_score": "+z.1f"}
+    formats = {"bot": "", "rank": "d", "ranks": "s", "mean_score": "+z.1f", "scores": "s", **played}
+    headings = dict.fromkeys(ranges, "") | {"mean_score": "score", "played_score": "played"}
+    _show(standings.assign(**ranges), formats | {"rating": "d", "ratings": "s"}, headings)
+    if played:
+        say('Forfeits move the score; "played" is from the rounds that were really played.', "dim")
+
+
+def _cycles(results: Results, name: str) -> None:
     _section(f"{name}: cycles", "Each bot beats the next beyond chance, and the last beats the first.")
     cycles = results.cycles.head(_MOST_CYCLES)
     if cycles.empty:
@@ -57,28 +94,37 @@ def analysis(results: Results) -> None:
             {"cycle": "", "margin": ".1f"},
             {"margin": "weakest win"},
         )
-    if len(results.evolution):
-        _section(f"{name}: evolution", "The bots that last in a population where scoring well breeds.")
-        late = results.evolution.iloc[len(results.evolution) // 2 :].mean().sort_values(ascending=False)
-        _show(late[late >= 0.01].rename("share").reset_index(), {"bot": "", "share": ".0%"})
-    if len(results.luck):
-        _section(f"{name}: without luck", "The exact expected score of the moves that were chosen.")
-        _show(results.luck, {"bot": "", "expected_score": "+.2f", "mean_score": "+.2f", "luck": "+.2f"})
 
 
 def metrics(frame: pd.DataFrame, name: str) -> None:
-    _section(f"{name}: against the population", "Aggregate is the mean return less the most that any one bot takes.")
-    formats = {"bot": "", "population_return": ".2f", "exploitability": ".2f", "aggregate_score": ".2f"}
+    met = "every bot, its own 0 included" if frame["nash_weight"].notna().any() else "its opponents"
+    _section(
+        f"{name}: against the population",
+        f"Return is a bot's mean score against {met}. Aggregate is that less the most that any one bot takes.",
+    )
+    formats = {
+        "bot": "",
+        "population_return": "z.2f",
+        "exploitability": ".2f",
+        "losses": "s",
+        "aggregate_score": "z.2f",
+    }
+    formats |= {"nash_average": "z.2f", "averages": "s", "nash_weight": ".0%"}
+    if "nash_low" in frame:
+        say("A pair's score counts as 0 if luck explains it, except in the return. Ranges are 95% intervals.", "dim")
+        frame = frame.assign(losses=_between(frame, "exploitability", ".0f"), averages=_between(frame, "nash", "z.0f"))
     headings = {
         "population_return": "return",
         "aggregate_score": "aggregate",
         "nash_weight": "weight",
         "nash_average": "Nash",
+        "losses": "",
+        "averages": "",
     }
     if (frame := frame.dropna(subset="population_return")).empty:
         say("These figures need a bot to have met every other.")
         return
-    _show(frame, formats | {"nash_average": "z.2f", "nash_weight": ".0%"}, headings)
+    _show(frame, {key: spec for key, spec in formats.items() if key in frame}, headings)
 
 
 def profile(found: Profile) -> None:

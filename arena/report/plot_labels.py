@@ -6,14 +6,14 @@ from typing import Any
 
 from matplotlib import font_manager
 
-from arena.text import printable, shorten
+from arena.text import printable, shorten, shorten_apart
 
 LONGEST_LABEL = 28
 _USUAL = "DejaVu Sans"
 
 
 class PlotLabels:
-    """Labels such as "3  markov". The number tells apart names that were cut short, and matches the tables.
+    """Labels such as "3  markov". The number is the place in the standings.
 
     A letter that no installed font has is spelled as an escape, unless a browser will be drawing the text.
     """
@@ -28,12 +28,13 @@ class PlotLabels:
     @classmethod
     def of(cls, bots: Iterable[str], shown: Iterable[str], in_browser: bool = False) -> "PlotLabels":
         """`bots` are in the order of the standings, and `shown` is what to call each."""
-        labels = [f"{place}  {shorten(printable(name), LONGEST_LABEL)}" for place, name in enumerate(shown, 1)]
+        short = shorten_apart(names := list(map(printable, shown)), LONGEST_LABEL)
+        labels = [f"{place}  {short[name]}" for place, name in enumerate(names, 1)]
         return cls(dict(zip(bots, labels, strict=True)), in_browser)
 
     def label(self, bot: object) -> str:
         spelled = "".join(ascii(c)[1:-1] if c in self._missing else c for c in self._labels[str(bot)])
-        return shorten(spelled, LONGEST_LABEL + 12)
+        return shorten(spelled, LONGEST_LABEL + 16)
 
 
 def _fonts_for(letters: set[str]) -> tuple[list[str], set[str]]:

@@ -1,6 +1,7 @@
 """What `arena run` prints before and after play."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +12,7 @@ from arena.records import Event, Fault, Tournament
 from arena.report.terminal import console, say, table
 from arena.schedules import schedule_of
 from arena.schedules.knockout import stage_name
-from arena.text import count, shorten
+from arena.text import count, shorten_apart
 
 _MOST_NAMES = 8
 
@@ -35,15 +36,17 @@ def closing(results: Results, tournament: Tournament) -> None:
         title = event.rules.title if event.name == event.rules.game.name else f"{event.name}: {event.rules.title}"
         say()
         say(f"{title}, {count(event.repetitions, 'repetition')}", "bold")
-        if event.challenger:
-            say(f"A gauntlet: only {event.challenger} played everyone, and the rest played only it.")
-        if adaptive := schedule_of(event).adaptive:
+        if (adaptive := schedule_of(event).adaptive) or event.challenger:
             say(schedule_of(event).explain(event))
-        if own.bouts["through"].notna().any():
-            _bracket(own.bouts)
+        if event.challenger:
+            gauntlet(own)
+        elif own.bouts["through"].notna().any():
+            _bracket(own.bouts, event)
         else:
-            _standings(own.standings, adaptive)
-        if not adaptive:
+            _standings(own.standings, event, adaptive)
+        for caution in own.cautions():
+            say(caution, "yellow")
+        if not (adaptive or event.challenger):
             say()
             _crosstable(own.crosstable, event)
         _absences(event)
@@ -52,49 +55,89 @@ def closing(results: Results, tournament: Tournament) -> None:
     say(f"Results are in {results.folder} (seed {results.seed}).")
 
 
-def _bracket(bouts: pd.DataFrame) -> None:
+def gauntlet(results: Results) -> None:
+    lines = results.gauntlet
+    if lines.empty:
+        return
+    challenger, scores = lines["bot"][0], lines["mean_score"]
+    say(f"Mean score of {challenger} against each bot:")
+    columns = {"opponent": lines["opponent"], **_records(lines), **_scores(lines)}
+    table(list(columns), zip(*columns.values(), strict=True), words=[0])
+    _legend(columns)
+    say(f"{challenger} has a mean score of {scores.mean():+z.1f} against {count(len(scores), 'bot')}.", "bold")
+
+
+def _records(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
+    names = {"won": "wins", "drawn": "draws", "lost": "losses"} | (
+        {"forfeits": "forfeits"} if lines["forfeits"].any() else {}
+    )
+    return {heading: lines[name].astype(str) for heading, name in names.items()}
+
+
+def _scores(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
+    columns = {"mean score": lines["mean_score"].map("{:+z.1f}".format)}
+    if lines["score_low"].notna().any():
+        reach = (lines["score_high"] - lines["mean_score"]).clip(lower=lines["mean_score"] - lines["score_low"])
+        columns["+/-"] = reach.map("{:.1f}".format, "ignore").fillna("")
+    if not lines["played_score"].equals(lines["mean_score"]):
+        columns["played"] = lines["played_score"].map("{:+z.1f}".format, "ignore").fillna("")
+    return columns
+
+
+def _legend(columns: Collection[str], tied: bool = False) -> None:
+    keys = ["= can't be told from a neighbour yet."] if tied else []
+    if "+/-" in columns:
+        keys.append('"+/-" and "ranks" are 95% intervals.' if "ranks" in columns else '"+/-" is a 95% interval.')
+    if "played" in columns:
+        keys.append('Forfeits move the mean score; "played" is from the rounds that were really played.')
+    if keys:
+        say(" ".join(keys), "dim")
+
+
+def _bracket(bouts: pd.DataFrame, event: Event) -> None:
+    reasons = {"seed": "seed, within luck" if event.beyond_luck else "seed"}
     rows = [
-        [stage_name(size), bout["bot"], "(bye)", "", "", bout["through"]]
+        [stage_name(size), bout["bot"], "(bye)", "", "", bout["through"], ""]
         if pd.isna(bout["opponent"])
         else [
             stage_name(size), bout["bot"], bout["opponent"], f"{bout['wins']}-{bout['draws']}-{bout['losses']}",
-            f"{bout['mean_score']:+z.1f}", bout["through"],
+            f"{bout['mean_score']:+z.1f}", bout["through"], reasons.get(bout["decided_by"], bout["decided_by"]),
         ]
         for bout, size in zip(bouts.to_dict("records"), bouts.groupby("stage")["bot"].transform("size"), strict=True)
     ]  # fmt: skip
-    table(["stage", "higher seed", "opponent", "won-drawn-lost", "mean score", "winner"], rows, words=[0, 1, 2, 5])
+    table(
+        ["stage", "higher seed", "opponent", "won-drawn-lost", "mean score", "winner", "on"],
+        rows,
+        words=[0, 1, 2, 5, 6],
+    )
 
 
-def _standings(standings: pd.DataFrame, tie_breaks: bool) -> None:
+def _standings(standings: pd.DataFrame, event: Event, tie_breaks: bool) -> None:
     tied = standings["tied_with"].notna()
     columns = {
         "rank": standings["rank"].astype(str) + tied.map({True: "=", False: " "}),
         "bot": standings["bot"],
         "points": standings["points"].map("{:.10g}".format),
-        "won": standings["wins"].astype(str),
-        "drawn": standings["draws"].astype(str),
-        "lost": standings["losses"].astype(str),
-        "forfeits": standings["forfeits"].astype(str),
-        "mean score": standings["mean_score"].map("{:+z.1f}".format),
+        **_records(standings),
+        **_scores(standings),
     }
     if tie_breaks:
         columns["opponents' points"] = standings["opponents_points"].map("{:.10g}".format)
         columns |= {"byes": standings["byes"].astype(str)} if standings["byes"].any() else {}
     if standings["rank_low"].notna().all():
-        columns["+/-"] = ((standings["score_high"] - standings["score_low"]) / 2).map("{:.1f}".format)
         ranges = zip(standings["rank_low"], standings["rank_high"], strict=True)
         columns["ranks"] = pd.Series([f"{low}-{high}" if low < high else str(low) for low, high in ranges])
-    if not standings["forfeits"].any():
-        del columns["forfeits"]
+    if event.ranking.by == "score" and not tie_breaks:
+        say(schedule_of(event).explain(event))
     table(list(columns), zip(*columns.values(), strict=True), words=[1])
-    if tied.any():
-        say('= can\'t be told from a neighbour yet. "+/-" and "ranks" are 95% intervals.', "dim")
+    _legend(columns, bool(tied.any()))
 
 
 def _crosstable(means: pd.DataFrame, event: Event) -> None:
-    """As many of the leaders as fit across the terminal, or the one column that a gauntlet fills."""
+    """As many of the leaders as fit across the terminal."""
     digits = 0 if event.rules.rounds >= 500 and not event.rules.best_of else 1
-    labels = {bot: f"{place} {shorten(str(bot), 24)}" for place, bot in enumerate(means.index, 1)}
+    short = shorten_apart(means.index, 24)
+    labels = {bot: f"{place} {short[bot]}" for place, bot in enumerate(means.index, 1)}
     widest = max(len(f"{value:+.{digits}f}") for value in (means.abs().max().max(), 0)) + 2
     fit = max(2, (console().width - max(map(len, labels.values())) - 1) // widest)
 
@@ -103,14 +146,6 @@ def _crosstable(means: pd.DataFrame, event: Event) -> None:
             return Text("")
         return Text(f"{value:+z.{digits}f}", {1: "bold cyan", 0: "dim", -1: "yellow"}[event.rules.verdict(value)])
 
-    if event.challenger:
-        say(f"Mean score of {event.challenger} against each bot:")
-        scores = means.loc[[event.challenger]].iloc[0].dropna().sort_values()
-        table(["opponent", "mean score"], [[str(bot), shown(value)] for bot, value in scores.items()], words=[0])
-        say(
-            f"{event.challenger} has a mean score of {scores.mean():+z.1f} against {count(len(scores), 'bot')}.", "bold"
-        )
-        return
     top = means.iloc[:fit, :fit]
     part = f" (the top {fit}; crosstable.csv has all)" if len(means) > fit else ""
     say(f"Mean score of each row against each column{part}:")

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from arena.records import Bout, Event, Pairing, Stage, StagePairings
 from arena.schedules.tally import Outcomes, Tally, tallies
@@ -15,6 +16,11 @@ def pairing(one: str, other: str) -> Pairing:
 
 def pairings_in(stage: Stage) -> Iterator[Pairing]:
     return (pairing(one, other) for one, other in stage if other is not None)
+
+
+class Decision(NamedTuple):
+    through: str | None = None
+    by: Literal["wins", "score", "seed", "bye"] | None = None
 
 
 class Schedule(ABC):
@@ -39,9 +45,9 @@ class Schedule(ABC):
         """What follows the chart's stages, all of which have been played; nothing if the event is over."""
         return ()
 
-    def through(self, bout: Bout, outcomes: Outcomes) -> str | None:
+    def decide(self, event: Event, bout: Bout, outcomes: Outcomes) -> Decision:
         """The bot that a bout sends on, where the other is out and once that is known."""
-        return None
+        return Decision()
 
     def explain(self, event: Event) -> str:
         """How rank is decided, in a sentence or two."""

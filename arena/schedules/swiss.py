@@ -38,7 +38,7 @@ class Swiss(Schedule):
         byes = " A bye scores as a drawn fixture." if len(event.field) % 2 else ""
         return (
             f"A Swiss of {count(stage_count(event), 'stage')}. Rank goes by {first}, then the "
-            f"opponents' points, then {last}.{byes}"
+            f"opponents' points, then {last}. The first stage is paired by lot, and so are bots that are level.{byes}"
         )
 
     def _bye_points(self, event: Event) -> float:

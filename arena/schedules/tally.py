@@ -16,6 +16,8 @@ class Record:
     losses: int = 0
     forfeits: int = 0
     score: int = 0
+    scores: list[int] = field(default_factory=list)
+    """In one fixture, the score of each repetition."""
 
     @property
     def played(self) -> int:
@@ -31,6 +33,7 @@ class Record:
         self.losses += verdict < 0 or forfeit
         self.forfeits += forfeit
         self.score += score
+        self.scores.append(score)
 
 
 Outcomes = dict[Pairing, dict[str, Record]]

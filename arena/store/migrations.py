@@ -38,6 +38,7 @@ def _to_format_2(database: sqlite3.Connection) -> None:
         kind: {found[1]: value for phrase, value in phrases.items() if (found := re.fullmatch(pattern, phrase))}
         for kind, pattern in _REQUEST_IN_FORMAT_1.items()
     }
+    request["bouts"] = dict.fromkeys(request["schedule"], False)
     shipped = "WHERE plugin IN ('house', 'roshambo')"
     for name, stored in database.execute(f"SELECT name, program FROM entrants {shipped}"):
         program = json.loads(stored)

@@ -41,7 +41,7 @@ _MATCHES = f"""
 """
 _VERDICTS = f"""
     SELECT bot_a, bot_b, score, verdict, a.kind, b.kind FROM fixtures f {_WITH_MATCHES}
-    WHERE +event = ? AND f.id >= ? AND f.id < ?
+    WHERE +event = ? AND f.id >= ? AND f.id < ? ORDER BY f.id, m.repetition
 """
 FAULT_COLUMNS = ("event", "bot", "opponent", "repetition", "round", "kind", "file", "line", "message", "traceback")
 _FAULTS = """

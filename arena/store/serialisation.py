@@ -48,6 +48,7 @@ def dump_event(event: Event) -> str:
             "listed": event.listed,
             "top": event.top,
             "replays": event.replays,
+            "beyond_luck": event.beyond_luck,
         }
     )
 
@@ -69,6 +70,7 @@ def load_event(text: str) -> Event:
         listed=tuple(stored["listed"]),
         top=stored["top"],
         replays=stored["replays"],
+        beyond_luck=stored.get("beyond_luck", False),
     )
 
 

@@ -56,13 +56,14 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: 
     events: list[Event] = []
     for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
         # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
-        points, usual = layers.get("points", Points()), "points" if challenger is None else "score"
+        points, usual = layers.get("points", Points()), game.default_rank_by if challenger is None else "score"
+        by_default = challenger is None and not layers.get("rank_by")
         listed = tuple(dict.fromkeys(entries[position].name for position in field))
         event = Event(
             name=name,
             rules=_rules(layers, game),
             repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
-            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual)),
+            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual), by_default),
             field=tuple(sorted(listed)),
             replays=layers.get("replays"),
         )

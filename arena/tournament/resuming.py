@@ -7,6 +7,7 @@ A value of None matches any other. The keys are part of the stored format.
 import json
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ _PHRASES = {
     "repetitions": 'the number of repetitions of event "{}"',
     "ranking": 'the ranking of event "{}"',
     "schedule": 'the schedule of event "{}"',
+    "bouts": 'beyond_luck in event "{}"',
     "replays": 'the number of replays of event "{}"',
     "field": 'the list of bots of event "{}"',
     "source": 'the source of "{}"',
@@ -51,6 +53,7 @@ def request_of(proposal: Tournament, seeded: bool) -> Request:
             for e in events
         },
         "schedule": {e.name: [e.schedule, e.challenger, e.stages, e.seeding, e.listed, e.top] for e in events},
+        "bouts": {e.name: e.beyond_luck for e in events},
         "replays": {e.name: e.replays_kept for e in events},
         "field": {e.name: e.field for e in events},
         "source": {bot.name: _identity(bot) for bot in proposal.entrants},
@@ -59,7 +62,7 @@ def request_of(proposal: Tournament, seeded: bool) -> Request:
     return dict(json.loads(json.dumps(request)))
 
 
-def holds_request(folder: Path, request: Request) -> bool:
+def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     """Whether the folder holds this same tournament. Raises `InputError` if it holds anything in the way."""
     if not Reader.finds_tournament(folder):
         if os.path.exists(folder) and not os.path.isdir(folder):
@@ -67,14 +70,26 @@ def holds_request(folder: Path, request: Request) -> bool:
         return False
     reader = Reader(folder)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
+    request, former = (request_of(each, seeded) for each in (proposal, _with_format_1_defaults(proposal)))
     for kind, phrase in _PHRASES.items():
         for subject, asked in request[kind].items():
-            if asked is not None and stored[kind].get(subject, "") not in (asked, None):
+            if asked is not None and stored[kind].get(subject, "") not in (asked, former[kind][subject], None):
                 what = phrase.format(subject)
                 raise InputError(
                     f"{folder} holds a different tournament ({what} is not the same); choose another --out"
                 )
     return True
+
+
+def _with_format_1_defaults(proposal: Tournament) -> Tournament:
+    """What the same command asked for then: ranking by points at every game, and a league final of one match."""
+    events = []
+    for event in proposal.events:
+        ranked = replace(event, ranking=replace(event.ranking, by="points")) if event.ranking.by_default else event
+        if event.beyond_luck and proposal.name == "league":
+            ranked = replace(ranked, repetitions=1, rules=replace(event.rules, draw_margin=0), beyond_luck=False)
+        events.append(ranked)
+    return replace(proposal, events=tuple(events))
 
 
 def newer_house_bots(folder: Path | None) -> set[str]:

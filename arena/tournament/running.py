@@ -38,13 +38,12 @@ def open_run(
     proposal: Tournament, seeded: bool, out: Path | None, workers: Workers, progress: bool
 ) -> Iterator[Writer]:
     """Check the entries and record the tournament, unless the folder holds it already."""
-    request = request_of(proposal, seeded)
     # Bad input is refused before a folder is made or touched.
-    resumed = out is not None and holds_request(out, request)
+    resumed = out is not None and holds_request(out, proposal, seeded)
     fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress and os.isatty(2)))
     with closing(Writer(out or _new_folder(proposal.name))) as writer:
-        if fresh and not holds_request(writer.folder, request):
-            writer.begin(fresh, request)
+        if fresh and not holds_request(writer.folder, proposal, seeded):
+            writer.begin(fresh, request_of(proposal, seeded))
         yield writer
 
 

@@ -107,6 +107,7 @@ class EventSettings(GameOptions):
     stages: Annotated[Whole, Field(ge=1)] | None = None
     seeding: Name | None = None
     top: Annotated[Whole, Field(ge=2)] | None = None
+    beyond_luck: bool | None = None
     rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] | None = None
     best_of: Annotated[Whole, Field(ge=1, le=9_999), AfterValidator(_odd)] | None = None
     max_replays: Annotated[Whole, Field(ge=0, le=MOST_ROUNDS)] | None = None

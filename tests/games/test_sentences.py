@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena import InputError
-from arena.games import HandGame, built_in
+from arena import HandGame, InputError
+from arena.games import built_in
 from arena.tournament.settings_files import find_game
 
 THREE = {("bear", "ninja"), ("ninja", "hunter"), ("hunter", "bear")}

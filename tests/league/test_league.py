@@ -254,7 +254,7 @@ def test_a_mistaken_night_is_refused_and_changes_nothing(league, organiser, mist
 def test_a_deadline_is_read_by_the_machines_clock(league, organiser):
     organiser.post("/night", **SHORT, deadline="2031-02-03T18:30")
     assert time.localtime(league.nights.current().deadline)[:5] == (2031, 2, 3, 18, 30)
-    assert NightChoices.of(league.nights.current().settings) == NightChoices("rpsls", 10, 2, "round-robin", 2)
+    assert NightChoices.of(league.nights.current().settings) == NightChoices("rpsls", 10, 2, "round-robin", 2, None, 20)
 
 
 @pytest.mark.parametrize("version", range(1, LEAGUE_FORMAT.version + 1))

@@ -31,7 +31,7 @@ def test_the_command_writes_into_the_folder_and_prints_the_path(run, command):
     done = command("report", "night")
     assert (done.returncode, done.stdout.strip(), done.stderr) == (0, str(Path("night/report.html")), "")
     text = words(Path("night/report.html").read_text(encoding="utf-8"))
-    assert "luck can\N{RIGHT SINGLE QUOTATION MARK}t be measured" in text
+    assert "luck can't be measured" in text
     assert not re.search(r"\b(nan|None)\b|<NA>", text)
 
 

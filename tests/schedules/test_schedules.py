@@ -78,4 +78,21 @@ def test_a_knockout_tie_goes_by_wins_then_score_then_seed(score, champion):
 
 def test_more_matches_won_count_before_a_better_score():
     event, matches = event_of(2, "knockout"), [("01", "02", 90, 1, None, None), *[("01", "02", -9, -1, None, None)] * 2]
-    assert schedule_of(event).through(("01", "02"), outcomes_of(matches)) == "02"
+    assert schedule_of(event).decide(event, ("01", "02"), outcomes_of(matches)) == ("02", "wins")
+
+
+@pytest.mark.parametrize(
+    ("scores", "decision"),
+    [
+        ([-60, 20, -30, 5, -10, 25], ("01", "seed")),
+        ([-1] * 5, ("01", "seed")),
+        ([-300] * 9 + [1000], ("02", "wins")),
+        ([-1000, -400, -700, -900], ("02", "score")),
+        ([-1000, 300], ("01", "seed")),
+        ([-900], ("02", "score")),
+    ],
+)
+def test_a_final_goes_to_the_higher_seed_unless_a_lead_is_beyond_luck(scores, decision):
+    event = replace(event_of(2, "knockout"), rules=MatchRules.fixed(built_in("rpsls")), beyond_luck=True)
+    matches = [("01", "02", score, event.rules.verdict(score), None, None) for score in scores]
+    assert schedule_of(event).decide(event, ("01", "02"), outcomes_of(matches)) == decision

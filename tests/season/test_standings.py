@@ -180,7 +180,7 @@ def test_an_edited_bots_rating_follows_its_new_results(night):
 def league(verdicts, size):
     a, b = np.array(list(itertools.combinations(range(size), 2))).T
     verdicts = np.array(verdicts)
-    return EventScores([str(n) for n in range(size)], a, b, verdicts.astype(float), verdicts, verdicts > 1)
+    return EventScores([str(n) for n in range(size)], a, b, verdicts.astype(float), verdicts, verdicts > 1, None)
 
 
 def played(strengths, rng):

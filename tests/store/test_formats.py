@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from traces import matches_of
 
@@ -24,8 +25,11 @@ def test_an_old_folder_gives_the_tables_that_it_was_written_with(stored):
     results = arena.load("copy")
     csv_files.write(results)
     for name in ("standings.csv", "matches.csv", "bouts.csv"):
-        then, now = (Path(folder, name).read_text().splitlines() for folder in (stored, "copy"))
-        assert [line[: len(old)] for line, old in zip(now, then, strict=True)] == then
+        then, now = (pd.read_csv(Path(folder, name), dtype=str) for folder in (stored, "copy"))
+        assert list(now)[: then.shape[1]] == list(then)
+        # Intervals and ratings are worked out afresh, by today's methods.
+        played = then.columns.drop(then.filter(regex="_low|_high|tied_with|rating").columns)
+        assert now[played].equals(then[played])
     assert list(results.rejected["bot"]) == ["typo"]
     assert set(results.faults["line"]) == {1}
     first, rounds = next(matches_of(results))

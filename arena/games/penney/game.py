@@ -53,6 +53,7 @@ class CallingGame(Game):
     function = "choose"
     verb = "call"
     options: ClassVar[tuple[str, ...]] = ("length", "scoring", "blind", "hints")
+    default_rank_by = "score"  # good bots' edges over each other are well inside the draw margin, which points ignore
     has_deal = True
 
     def __post_init__(self) -> None:

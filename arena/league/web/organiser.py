@@ -89,9 +89,10 @@ def arrange(
     schedule: Text = "round-robin",
     finalists: Count = None,
     noise: Annotated[float | None, Form()] = None,
+    final_matches: Count = None,
 ) -> Response:
-    night = league.nights.current()
-    chosen = NightChoices(game, rounds, 10 if repetitions is None else repetitions, schedule, finalists or 0, noise)
+    night, repetitions = league.nights.current(), 10 if repetitions is None else repetitions
+    chosen = NightChoices(game, rounds, repetitions, schedule, finalists or 0, noise, final_matches)
     league.arrange(name, _moment(deadline), night.settings if night.file else chosen.settings(), night.file)
     return responses.redirect("/organiser")
 

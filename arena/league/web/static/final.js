@@ -57,12 +57,21 @@ function card(bout, earlier) {
     button.append(row);
   });
   if (bout.bots.length < 2) button.append(element("span", "quiet", "a bye"));
+  if (decided && bout.decided_by === "seed") button.append(element("span", "quiet", "too close: the higher seed"));
   return button;
+}
+
+function reason(bout) {
+  const [own, other] = bout.winner ? [...bout.wins].reverse() : bout.wins;
+  const matches = event.repetitions > 1 ? `the ${event.repetitions} matches` : "the match";
+  if (bout.decided_by === "wins") return `by ${own} wins to ${other} in ${matches}`;
+  if (bout.decided_by === "score") return `on its score over ${matches}`;
+  return `as the higher seed: the difference over ${matches} was ${event.beyond_luck ? "within luck" : "nil"}`;
 }
 
 async function watch(bout) {
   const [a, b] = bout.bots;
-  const match = await fetchMatch(night.number, { event: event.name, a, b }).catch(() => null);
+  const match = await fetchMatch(night.number, { event: event.name, a, b, repetition: bout.repetition }).catch(() => null);
   if (match === null) {
     revealed.add(bout);
     return showBracket();
@@ -71,10 +80,8 @@ async function watch(bout) {
   draw();
   play(match, () => {
     revealed.add(bout);
-    const [own, other] = bout.winner ? [...bout.wins].reverse() : bout.wins;
-    if (own + other === 1 && match.verdict) return;
-    const how = own > other ? `by ${own} matches to ${other}` : "on the tie-break";
-    byId("replay").querySelector(".verdict").append(` ${bout.bots[bout.winner]} goes through ${how}.`);
+    if (event.repetitions === 1 && bout.decided_by === "wins") return;
+    byId("replay").querySelector(".verdict").append(` ${bout.bots[bout.winner]} goes through ${reason(bout)}.`);
   });
 }
 

@@ -3,34 +3,39 @@ import itertools
 import numpy as np
 import pytest
 
-from arena.analysis import bootstrap, ratings, sequential_test
+from arena.analysis import intervals, ratings, sequential_test
 from arena.analysis.event_scores import EventScores
+from arena.games import MatchRules, built_in
 from arena.records import Ranking
+
+RULES = MatchRules.fixed(built_in("rpsls"), draw_margin=0)
 
 
 def league(scores, size):
     a, b = np.array(list(itertools.combinations(range(size), 2))).T
     scores = np.array(scores, float)
-    return EventScores(list("abcdef"[:size]), a, b, scores, np.sign(scores).astype(int), np.zeros(scores.shape, bool))
+    return EventScores(
+        list("abcdef"[:size]), a, b, scores, np.sign(scores).astype(int), np.zeros(scores.shape, bool), RULES
+    )
 
 
 def test_mean_score_intervals_hold_the_truth_95_times_in_100():
     rng, truth = np.random.default_rng(1), np.array([15, 0, -15])
     tables = [
-        bootstrap.intervals(league(rng.normal([[10], [20], [10]], [[5], [30], [30]], (3, 6)), 3), Ranking())
+        intervals.intervals(league(rng.normal([[10], [20], [10]], [[5], [30], [30]], (3, 6)), 3), Ranking())
         for _ in range(500)
     ]
     assert 0.93 <= np.mean([(t["score_low"] <= truth) & (truth <= t["score_high"]) for t in tables]) <= 0.97
 
 
 def test_equal_bots_are_shown_as_tied_and_a_clear_loser_is_not():
-    table = bootstrap.intervals(league([[3, -3] * 5, [90] * 10, [90] * 10], 3), Ranking())
+    table = intervals.intervals(league([[3, -3] * 5, [90] * 10, [90] * 10], 3), Ranking())
     assert table["tied_with"].fillna("").tolist() == ["b", "a", ""]
     assert table[["rank_low", "rank_high"]].values.tolist() == [[1, 2], [1, 2], [3, 3]]
 
 
 def test_one_repetition_claims_no_interval():
-    assert bootstrap.intervals(league([[5]], 2), Ranking()).isna().all(axis=None)
+    assert intervals.intervals(league([[5]], 2), Ranking()).isna().all(axis=None)
 
 
 def test_odds_of_ten_to_one_are_400_rating_points():
@@ -64,7 +69,23 @@ def test_the_sequential_test_finds_a_real_edge_and_brackets_it():
     assert -30 < low < -20 < high < -10
 
 
-def test_one_match_leaves_a_rating_no_less_certain_than_the_prior(run):
-    table = run("constant", "cycle", rounds=5, repetitions=1, trusted=True).standings
+def test_two_matches_leave_a_rating_no_less_certain_than_the_prior(run):
+    table = run("constant", "cycle", rounds=5, repetitions=2, trusted=True).standings
     # The prior's spread is 700, so its own interval is 1.96 times that on each side.
     assert (table["rating_high"] - table["rating"]).between(1, 1373).all()
+
+
+@pytest.mark.parametrize("repetitions", [2, 3, 5])
+@pytest.mark.parametrize("by", ["points", "score"])
+def test_a_few_matches_between_equal_bots_hold_the_truth_and_show_a_tie(repetitions, by):
+    draws = np.random.default_rng(5).normal(0, 28, (300, 1, repetitions)).round()
+    tables = [intervals.intervals(league(scores, 2), Ranking(by=by)).loc["a"] for scores in draws]
+    assert np.mean([t["score_low"] <= 0 <= t["score_high"] for t in tables]) >= 0.93
+    assert np.mean([t["tied_with"] != "b" for t in tables]) <= 0.07
+
+
+def test_two_scores_are_not_their_own_interval_and_two_routs_are_no_tie():
+    close = intervals.intervals(league([[7, 21]], 2), Ranking()).loc["a"]
+    assert close["score_low"] < -70
+    assert close["score_high"] > 100
+    assert intervals.intervals(league([[990, 1000]], 2), Ranking(by="score"))["tied_with"].isna().all()

@@ -1,0 +1,63 @@
+"""The figures of `population` for a cross-table that was measured, and so has luck in every cell."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from arena.analysis import population
+from arena.analysis.event_scores import SIGNIFICANCE, EventScores, Floats
+from arena.games.equilibrium import any_equilibrium
+
+MOST_REDRAWN = 200
+"""The most bots for which tables are redrawn, since each one drawn costs a linear program."""
+_TAILS = [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2]
+COLUMNS = [
+    "raw_exploitability", "exploitability_low", "exploitability_high", "nash_low", "nash_high",
+    "lasting_share", "share_low", "share_high",
+]  # fmt: skip
+
+
+def without_luck(fixtures: EventScores) -> pd.DataFrame:
+    """The cross-table, with 0 for each pair whose difference luck explains."""
+    return fixtures.table(np.where(fixtures.beyond_luck(), fixtures.means, 0), -1)
+
+
+def metrics(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
+    """A row for each bot, by aggregate score and then in `order`. Only the return is taken from the plain means."""
+    means, cleared = (table.loc[order, order] for table in (fixtures.table(fixtures.means, -1), without_luck(fixtures)))
+    table = population.metrics(means, cleared).set_index("bot")
+    whole = table["exploitability"].notna()
+    extra = pd.DataFrame(np.nan, table.index, COLUMNS)
+    extra["raw_exploitability"] = population.worst_loss(means)
+    if fixtures.repetitions > 1:
+        errors, freedom = fixtures.table(fixtures.errors).loc[order, order], fixtures.repetitions - 1
+        # The worst loss is too small only if one cell is, but too large if any is: hence Bonferroni's on one side.
+        for end, tail in (("low", _TAILS[0] / max(len(order) - 1, 1)), ("high", _TAILS[1])):
+            bound = population.worst_loss(means - special.stdtrit(freedom, tail) * errors)
+            extra[f"exploitability_{end}"] = bound.clip(upper=fixtures.rules.widest_score)
+        _reach(extra, "exploitability", table["exploitability"])
+    if whole.all():
+        payoffs = cleared.fillna(0).to_numpy()
+        extra["lasting_share"] = pd.Series(population.lasting_shares(payoffs[None])[0], order)
+        if fixtures.repetitions > 1 and len(order) <= MOST_REDRAWN:
+            drawn = _redrawn(payoffs, errors.fillna(0).to_numpy(), fixtures)
+            averages = [each @ any_equilibrium(each) for each in drawn]
+            for name, values in (("nash", averages), ("share", population.lasting_shares(drawn))):
+                ends = np.quantile(values, _TAILS, axis=0, method="weibull")
+                extra[f"{name}_low"], extra[f"{name}_high"] = (pd.Series(end, order) for end in ends)
+            _reach(extra, "nash", table["nash_average"])
+            _reach(extra, "share", extra["lasting_share"])
+    return table.join(extra.where(whole, axis=0).round(4) + 0.0).reset_index()
+
+
+def _redrawn(payoffs: Floats, errors: Floats, fixtures: EventScores) -> Floats:
+    """Tables that the same bots could as well have given. A larger field gets fewer."""
+    draws = int(np.clip(200_000 // payoffs.size, 40, 200))
+    luck = np.triu(np.random.default_rng(0).standard_t(fixtures.repetitions - 1, (draws, *payoffs.shape)) * errors)
+    return np.clip(payoffs + luck - luck.transpose(0, 2, 1), -fixtures.rules.widest_score, fixtures.rules.widest_score)
+
+
+def _reach(table: pd.DataFrame, name: str, estimate: "pd.Series[float]") -> None:
+    """Widen an interval, if need be, to hold its estimate."""
+    table[f"{name}_low"] = table[f"{name}_low"].clip(upper=estimate)
+    table[f"{name}_high"] = table[f"{name}_high"].clip(lower=estimate)

@@ -95,7 +95,7 @@ def test_a_profile_takes_rounds_as_evidence_and_says_whom_it_lost_to(run, repeti
 
 def test_seeds_that_were_settled_by_lot_are_named(run):
     twins = [{"bot": "constant", "name": name} for name in "abc"]
-    final = run(*twins, tournament="league", game="rps", **FAST).event("final")
+    final = run(*twins, tournament="league", **FAST).event("final")
     assert final.cautions() == ["a, b, c were level in league, so their seeds were settled by lot."]
     assert set(final.bouts["decided_by"]) == {"bye", "seed"}
 

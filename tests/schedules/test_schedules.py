@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.games import MatchRules, built_in
 from arena.records import Event, Ranking, StagePairings
 from arena.schedules import pairings, schedule_of
 from arena.schedules.interface import pairings_in

@@ -6,7 +6,7 @@ from scipy import special
 
 from arena.analysis import population
 from arena.analysis.event_scores import SIGNIFICANCE, EventScores, Floats
-from arena.games.equilibrium import any_equilibrium
+from arena.games.equilibrium import any_equilibria
 
 MOST_REDRAWN = 200
 """The most bots for which tables are redrawn, since each one drawn costs a linear program."""
@@ -41,7 +41,7 @@ def metrics(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
         extra["lasting_share"] = pd.Series(population.lasting_shares(payoffs[None])[0], order)
         if fixtures.repetitions > 1 and len(order) <= MOST_REDRAWN:
             drawn = _redrawn(payoffs, errors.fillna(0).to_numpy(), fixtures)
-            averages = [each @ any_equilibrium(each) for each in drawn]
+            averages = (drawn @ any_equilibria(drawn)[..., None])[..., 0]
             for name, values in (("nash", averages), ("share", population.lasting_shares(drawn))):
                 ends = np.quantile(values, _TAILS, axis=0, method="weibull")
                 extra[f"{name}_low"], extra[f"{name}_high"] = (pd.Series(end, order) for end in ends)

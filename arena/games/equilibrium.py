@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+_CELLS_AT_ONCE = 10_000
 
 
 def equilibrium_of(table: list[list[float]]) -> list[float]:
@@ -21,12 +22,18 @@ def maximum_entropy_nash(payoffs: Floats) -> Floats:
     return np.asarray((weights / copies)[kinds.ravel()])
 
 
-def any_equilibrium(payoffs: Floats) -> Floats:
-    """A mixture of rows that no row beats: far quicker to find, and the same wherever there is only one."""
-    from scipy import optimize
+def any_equilibria(tables: Floats) -> Floats:
+    """For each table, some mixture of rows that no row beats. Small tables share one linear program, for speed."""
+    from scipy import optimize, sparse
 
-    size = len(payoffs)
-    return np.asarray(optimize.linprog(np.zeros(size), payoffs, np.zeros(size), np.ones((1, size)), [1]).x)
+    found = []
+    for part in np.array_split(tables, min(len(tables), 1 + tables.size // _CELLS_AT_ONCE)):
+        # With every payoff made positive, the least weights that reach 1 against each column are in proportion.
+        raised = sparse.block_diag(list(2 + part.transpose(0, 2, 1) / (np.abs(part).max() or 1)))
+        ones = np.ones(raised.shape[0])
+        found.append(optimize.linprog(ones, -raised, -ones).x.reshape(part.shape[:2]))
+    weights = np.concatenate(found)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def _most_even_equilibrium(payoffs: Floats) -> Floats:

@@ -22,7 +22,7 @@ def on_standings(event: Event, standings: pd.DataFrame) -> Iterator[str]:
     elif event.repetitions < FEW_REPETITIONS:
         yield (
             f"{event.repetitions} matches for each pair can miss a rare, far outcome, even one that comes up "
-            f"{1 - SIGNIFICANCE ** (1 / event.repetitions):.0%} of the time. The intervals can't allow for that; "
+            f"{1 - SIGNIFICANCE ** (1 / event.repetitions):.0%} of the time. The intervals can't wholly allow for it; "
             "more repetitions would."
         )
     top = standings.iloc[0]

@@ -40,7 +40,7 @@ def metrics(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
         payoffs = cleared.fillna(0).to_numpy()
         extra["lasting_share"] = pd.Series(population.lasting_shares(payoffs[None])[0], order)
         if fixtures.repetitions > 1 and len(order) <= MOST_REDRAWN:
-            drawn = _redrawn(payoffs, errors.fillna(0).to_numpy(), fixtures)
+            drawn = _redrawn(np.stack([payoffs, means.fillna(0)]), errors.fillna(0).to_numpy(), fixtures)
             averages = (drawn @ any_equilibria(drawn)[..., None])[..., 0]
             for name, values in (("nash", averages), ("share", population.lasting_shares(drawn))):
                 ends = np.quantile(values, _TAILS, axis=0, method="weibull")
@@ -50,11 +50,14 @@ def metrics(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
     return table.join(extra.where(whole, axis=0).round(4) + 0.0).reset_index()
 
 
-def _redrawn(payoffs: Floats, errors: Floats, fixtures: EventScores) -> Floats:
-    """Tables that the same bots could as well have given. A larger field gets fewer."""
-    draws = int(np.clip(200_000 // payoffs.size, 40, 200))
-    luck = np.triu(np.random.default_rng(0).standard_t(fixtures.repetitions - 1, (draws, *payoffs.shape)) * errors)
-    return np.clip(payoffs + luck - luck.transpose(0, 2, 1), -fixtures.rules.widest_score, fixtures.rules.widest_score)
+def _redrawn(centres: Floats, errors: Floats, fixtures: EventScores) -> Floats:
+    """Tables that the same bots could as well have given. A larger field gets fewer.
+
+    Half are around the cleared table and half around the plain one, since a small lead may be luck or may be real.
+    """
+    draws, widest = int(np.clip(100_000 // errors.size, 20, 100)), fixtures.rules.widest_score
+    luck = np.triu(np.random.default_rng(0).standard_t(fixtures.repetitions - 1, (2 * draws, *errors.shape)) * errors)
+    return np.asarray(np.clip(centres.repeat(draws, axis=0) + luck - luck.transpose(0, 2, 1), -widest, widest))
 
 
 def _reach(table: pd.DataFrame, name: str, estimate: "pd.Series[float]") -> None:

@@ -99,7 +99,9 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
         "ties": html_tables.ties(results.standings),
         "pairings": html_tables.pairings(results),
         "causes": reader.distinct_faults(event.name),
-        "pictures": dict(_pictures(results, PlotLabels.of(bots, map(redactor.name, bots), in_browser=True))),
+        "pictures": dict(
+            _pictures(results, PlotLabels.of(bots, map(redactor.name, bots), True, ranked=not event.challenger))
+        ),
         "replays": [(each, narrate(event.rules.game, each.match, most=MOST_ROUNDS_IN_A_PAGE)) for each in notables],
         "secrets": lambda match: secrets(event.rules.game, match),
         "most_replayed": MOST_ROUNDS_IN_A_PAGE,

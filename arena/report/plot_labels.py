@@ -26,10 +26,12 @@ class PlotLabels:
         """Text properties to draw the labels with."""
 
     @classmethod
-    def of(cls, bots: Iterable[str], shown: Iterable[str], in_browser: bool = False) -> "PlotLabels":
+    def of(
+        cls, bots: Iterable[str], shown: Iterable[str], in_browser: bool = False, ranked: bool = True
+    ) -> "PlotLabels":
         """`bots` are in the order of the standings, and `shown` is what to call each."""
         short = shorten_apart(names := list(map(printable, shown)), LONGEST_LABEL)
-        labels = [f"{place}  {short[name]}" for place, name in enumerate(names, 1)]
+        labels = [f"{place}  {short[name]}" if ranked else short[name] for place, name in enumerate(names, 1)]
         return cls(dict(zip(bots, labels, strict=True)), in_browser)
 
     def label(self, bot: object) -> str:

@@ -1,11 +1,12 @@
 """The records that pass between the arena's parts, in the order that a run makes them."""
 
+import dataclasses
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from arena.games import MatchRules
 
@@ -90,8 +91,6 @@ class Ranking:
     draw: float = 1
     loss: float = 0
     by: Literal["points", "score"] = "points"
-    by_default: bool = field(default=False, compare=False)
-    """Whether `by` was left to the game. It isn't stored."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +118,8 @@ class Event:
     """How many of each fixture's matches keep their moves, if not all."""
     beyond_luck: bool = False
     """Whether a knockout's lower seed must be ahead by more than luck to go through."""
+    former_defaults: dict[str, Any] = dataclasses.field(default_factory=dict, compare=False)
+    """In a proposal, the fields that the same command gave other values in an earlier release. It isn't stored."""
 
     @property
     def replays_kept(self) -> int:

@@ -15,7 +15,7 @@ from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
 from arena.schedules import SCHEDULES
 from arena.text import printable, suggestion
 from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Points, Settings, validated
-from arena.tournament.settings_files import TournamentFile, find_game
+from arena.tournament.settings_files import TournamentFile, find_game, ready_made_tournaments
 
 DEFAULT_REPETITIONS = 10
 _FIXED_ONLY, _BEST_OF_ONLY = ("rounds", "draw_margin"), ("best_of", "max_replays")
@@ -57,18 +57,18 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: 
     for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
         # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
         points, usual = layers.get("points", Points()), game.default_rank_by if challenger is None else "score"
-        by_default = challenger is None and not layers.get("rank_by")
         listed = tuple(dict.fromkeys(entries[position].name for position in field))
         event = Event(
             name=name,
             rules=_rules(layers, game),
             repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
-            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual), by_default),
+            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual)),
             field=tuple(sorted(listed)),
             replays=layers.get("replays"),
         )
         scheduled = _scheduled(event, layers, listed, events)
-        events.append(scheduled if challenger is None else _as_gauntlet(event, challenger, entries))
+        event = scheduled if challenger is None else _as_gauntlet(event, challenger, entries)
+        events.append(replace(event, former_defaults=_former_defaults(event, layers, file)))
     overall = _Layers(given, shared)
     return Tournament(
         name=printable(overall.get("name", file.path.stem)),
@@ -183,6 +183,20 @@ def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: 
         advice = suggestion(event.seeding, fields, "it must name an earlier event that has no top")
         raise InputError(f'"{event.seeding}" can\'t be the seeding of event "{event.name}"{advice}')
     return event if layers.setter("bots") else replace(event, field=fields[event.seeding])
+
+
+def _former_defaults(event: Event, layers: _Layers, file: TournamentFile) -> dict[str, Any]:
+    """Results format 1 ranked every game by points, and its ready-made tournaments played fewer matches."""
+    former: dict[str, Any] = (
+        {} if layers.get("rank_by") or event.challenger else {"ranking": replace(event.ranking, by="points")}
+    )
+    ready_made, from_the_file = ready_made_tournaments(), layers.setter("repetitions") is layers.layers[1]
+    if file.path == ready_made["default"] and from_the_file:
+        former["repetitions"] = DEFAULT_REPETITIONS
+    if file.path == ready_made["league"] and event.beyond_luck:
+        former |= {"beyond_luck": False, "rules": replace(event.rules, draw_margin=layers.get("draw_margin", 0))}
+        former |= {"repetitions": 1} if from_the_file else {}
+    return former
 
 
 def _as_gauntlet(event: Event, challenger: int | str, entries: list[Entrant | Rejection]) -> Event:

@@ -70,7 +70,8 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
         return False
     reader = Reader(folder)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
-    request, former = (request_of(each, seeded) for each in (proposal, _with_format_1_defaults(proposal)))
+    events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)
+    request, former = request_of(proposal, seeded), request_of(replace(proposal, events=events_then), seeded)
     for kind, phrase in _PHRASES.items():
         for subject, asked in request[kind].items():
             if asked is not None and stored[kind].get(subject, "") not in (asked, former[kind][subject], None):
@@ -79,17 +80,6 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
                     f"{folder} holds a different tournament ({what} is not the same); choose another --out"
                 )
     return True
-
-
-def _with_format_1_defaults(proposal: Tournament) -> Tournament:
-    """What the same command asked for then: ranking by points at every game, and a league final of one match."""
-    events = []
-    for event in proposal.events:
-        ranked = replace(event, ranking=replace(event.ranking, by="points")) if event.ranking.by_default else event
-        if event.beyond_luck and proposal.name == "league":
-            ranked = replace(ranked, repetitions=1, rules=replace(event.rules, draw_margin=0), beyond_luck=False)
-        events.append(ranked)
-    return replace(proposal, events=tuple(events))
 
 
 def newer_house_bots(folder: Path | None) -> set[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from arena.analysis.event_scores import SIGNIFICANCE
 from arena.records import Event
 from arena.text import listed
 
@@ -14,16 +13,17 @@ _UNSETTLED_SHARE = 0.2
 _DRIFT = 0.05
 
 
-def on_standings(event: Event, standings: pd.DataFrame) -> Iterator[str]:
-    if event.schedule == "knockout":
+def on_standings(event: Event, standings: pd.DataFrame, finished: bool) -> Iterator[str]:
+    if not finished:
+        yield "This event is unfinished. Its bots have met different opponents, so their order says little yet."
+    if event.schedule == "knockout" or not finished:
         return
     if event.repetitions == 1:
         yield "With one match for each pair, luck can't be measured, so there are no intervals and no ties are shown."
     elif event.repetitions < FEW_REPETITIONS:
         yield (
-            f"{event.repetitions} matches for each pair can miss a rare, far outcome, even one that comes up "
-            f"{1 - SIGNIFICANCE ** (1 / event.repetitions):.0%} of the time. The intervals can't wholly allow for it; "
-            "more repetitions would."
+            f"With only {event.repetitions} matches for each pair, a rare outcome with a very different score may not "
+            "have come up, and then an interval is too narrow. More repetitions make that less likely."
         )
     top = standings.iloc[0]
     if not event.challenger and event.ranking.by == "points" and top["mean_score"] < standings["mean_score"].max():

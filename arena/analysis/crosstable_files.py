@@ -42,7 +42,13 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         raise InputError(f"{label}: a cross-table has 2 to {MOST_BOTS:,} bots, and this has {len(bots):,}")
     table = cells.pivot(index="bot", columns="opponent", values="mean_score").reindex(index=bots, columns=bots)
     # Half of a table is enough. Its diagonal, if given, is the score of a level pair: 0.5 for win rates.
-    own = pd.Series(np.diag(table))
+    own, once = pd.Series(np.diag(table)), table.where(table.T.isna()).stack().dropna()
+    if own.isna().all() and len(once) > 1 and once.between(0, 100).all():
+        warnings.warn(
+            f"{label} gives each pair once, and is read as net scores: the opponent's is the negative. If it holds win "
+            "rates, also give each bot's against itself, such as 0.5.",
+            stacklevel=3,
+        )
     table = table.where(table.notna(), 2 * (own.max() if own.nunique() == 1 else 0) - table.T)
     _check_whole(table, bots, label)
     return _centred(table, label)
@@ -53,7 +59,7 @@ def _centred(table: pd.DataFrame, label: str) -> pd.DataFrame:
     shared, lead = (table + table.T) / 2, (table - table.T) / 2
     if (shared**2).sum().sum() > _MOST_SHARED**2 * (lead**2).sum().sum():
         warnings.warn(
-            f"{label} is not zero-sum: a pair's two scores add up to {2 * shared.mean().mean():z.3g} on average, as in "
+            f"{label} is not zero-sum: a pair's two scores add up to {2 * shared.mask(np.eye(len(table), dtype=bool)).mean().mean():z.3g} on average, as in "
             "a table of win rates or points. Each score was centred, to half of its lead over the opponent's.",
             stacklevel=4,
         )
@@ -107,7 +113,7 @@ def _square_form(header: list[str], body: pd.Series) -> pd.DataFrame | None:
 
 def _numbers(cells: pd.DataFrame) -> pd.Series:
     """The scores. A comma is the decimal mark if any number has one that can't be a thousands mark."""
-    plain = cells["mean_score"].str.replace("\u2212", "-")
+    plain = cells["mean_score"].str.replace("\u2212", "-").str.removesuffix("%").str.rstrip()
     comma = plain.str.contains(",")
     if not plain[comma].str.fullmatch(_GROUPED).all():
         plain = plain.mask(comma, plain.str.replace(".", "").str.replace(",", "."))

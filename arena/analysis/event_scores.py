@@ -13,7 +13,9 @@ from arena.records import Event, Ranking
 
 Floats = NDArray[np.float64]
 SIGNIFICANCE = 0.05
+# Both were set with benchmarks/calibration.py.
 _UNSEEN_SPREAD = 1.3
+_UNSEEN_OUTCOME = 3
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,14 @@ class EventScores:
         step = self.rules.widest_score + 1 if self.rules.best_of else 2 * self.rules.game.highest_payoff
         least = _UNSEEN_SPREAD * step**2 / max(self.repetitions, 1)
         return np.asarray(np.sqrt(np.maximum(self.scores.var(axis=1, ddof=1), least) / max(self.repetitions, 1)))
+
+    @property
+    def unseen(self) -> Floats:
+        """An allowance in each mean for outcomes that didn't come up: simple bots fall into a few far-apart patterns.
+
+        It is in proportion to the score, and halves with each repetition, as does the chance of missing such a pattern.
+        """
+        return np.asarray(_UNSEEN_OUTCOME * 0.5**self.repetitions * (np.abs(self.means) + self.rules.luck))
 
     @property
     def random_reach(self) -> float:

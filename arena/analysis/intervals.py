@@ -7,9 +7,8 @@ from scipy import special
 from arena.analysis.event_scores import SIGNIFICANCE, EventScores, Floats
 from arena.records import Ranking
 
-_UNSEEN = 3
 _DOUBT = 1.5
-"""Both of these were set with benchmarks/calibration.py. This one keeps five narrow wins from counting as proof."""
+"""Keeps five narrow wins from counting as proof. It was set with benchmarks/calibration.py."""
 _SETTLED_POINTS = 0.25
 """Two totals of points that luck moves by less than this are level for good, and the next key decides."""
 
@@ -28,7 +27,7 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
     shares = 1 / np.maximum(met, 1)
     means, total = fixtures.by_bot(fixtures.means, -1) * shares, fixtures.by_bot(variances)
     seen = _student(total, fixtures.by_bot(variances**2), fixtures.repetitions) * np.sqrt(total)
-    reach = np.hypot(seen, _unseen(fixtures)) * shares
+    reach = np.hypot(seen, np.sqrt(fixtures.by_bot(fixtures.unseen**2))) * shares
     bounds = np.clip([means - reach, means + reach], -fixtures.rules.widest_score, fixtures.rules.widest_score)
     table["score_low"], table["score_high"] = np.where(met > 0, bounds.round(2) + 0.0, np.nan)
     if ranking is None:
@@ -43,15 +42,6 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
     tied = ~(ahead | ahead.T | np.eye(len(table), dtype=bool))
     table["tied_with"] = [", ".join(table.index[row]) or None for row in tied]
     return table
-
-
-def _unseen(fixtures: EventScores) -> Floats:
-    """An allowance for outcomes that didn't come up. Simple bots fall into one of a few patterns, far apart.
-
-    It is in proportion to the scores, and halves with each repetition, as does the chance of missing such an outcome.
-    """
-    sizes = fixtures.by_bot((np.abs(fixtures.means) + fixtures.rules.luck) ** 2)
-    return np.asarray(_UNSEEN * 0.5**fixtures.repetitions * np.sqrt(sizes))
 
 
 def _student(total: Floats, squares: Floats, repetitions: int) -> Floats:

@@ -32,8 +32,9 @@ def metrics(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
     if fixtures.repetitions > 1:
         errors, freedom = fixtures.table(fixtures.errors).loc[order, order], fixtures.repetitions - 1
         # The worst loss is too small only if one cell is, but too large if any is: hence Bonferroni's on one side.
-        for end, tail in (("low", _TAILS[0] / max(len(order) - 1, 1)), ("high", _TAILS[1])):
-            bound = population.worst_loss(means - special.stdtrit(freedom, tail) * errors)
+        for end, side, tail in (("low", 1, _TAILS[0] / max(len(order) - 1, 1)), ("high", -1, _TAILS[0])):
+            reach = np.hypot(special.stdtrit(freedom, tail) * fixtures.errors, fixtures.unseen)
+            bound = population.worst_loss(fixtures.table(fixtures.means, -1) + side * fixtures.table(reach))
             extra[f"exploitability_{end}"] = bound.clip(upper=fixtures.rules.widest_score)
         _reach(extra, "exploitability", table["exploitability"])
     if whole.all():

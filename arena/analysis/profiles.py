@@ -41,7 +41,7 @@ def profiles(
     wins = fixtures.wins(fixtures.beyond_luck() | (np.abs(fixtures.means) > fixtures.random_reach))
     lost_to: dict[str, Counter[str]] = {bot: Counter() for bot in fixtures.bots}
     for (a, b), records in outcomes.items():
-        lost_to[a][b], lost_to[b][a] = records[a].losses, records[b].losses
+        lost_to[a][b], lost_to[b][a] = records[b].wins, records[a].wins
     habits = {bot: event.rules.game.habits() for bot in bots}
     for side in stored_rounds.sides(reader, event, bots if len(bots) == 1 else (), sample=True):
         if side.bot in habits:
@@ -103,7 +103,7 @@ def _on_losses(losses: Counter[str], matches: int, by_luck: bool) -> str:
     whom = [
         f"{times} to {opponent}" for opponent, times in sorted(losses.items(), key=lambda loss: (-loss[1], loss[0]))
     ]
-    luck = " Its total score against each is within luck, or better." if by_luck else ""
+    luck = " These matches are too few to show that any of them is better." if by_luck else ""
     return f"It lost {losses.total()} of {count(matches, 'match', 'matches')}: {listed(whom, MOST_NAMED)}.{luck}"
 
 

@@ -83,7 +83,7 @@ class Results:
         """A row for each bot in each event, best first, with 95% intervals."""
         event = self._event
         table = standings.standings(event, self._charts[event.name], self._outcomes)
-        ranking = None if schedule_of(event).adaptive or event.challenger else event.ranking
+        ranking = None if schedule_of(event).adaptive or event.challenger or not self._all_played else event.ranking
         table = table.join(intervals.intervals(self._fixtures, ranking), on="bot")
         table = table.join(ratings.ratings(self._fixtures, comparable=not event.challenger), on="bot")
         table = table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
@@ -103,7 +103,7 @@ class Results:
             return list(cautions.on_nash_averages(event, self.metrics))
         if about == "evolution":
             return list(cautions.on_evolution(self.metrics, self.evolution))
-        found = list(cautions.on_standings(event, self.standings))
+        found = list(cautions.on_standings(event, self.standings, self._all_played))
         if event.seeding and (seeds := self._charts[event.name].order):
             found += cautions.on_seeds(event, self._whole.event(event.seeding).standings, seeds)
         return found
@@ -180,6 +180,10 @@ class Results:
     @cached_property
     def _outcomes(self) -> Outcomes:
         return standings.outcomes(self._matches)
+
+    @property
+    def _all_played(self) -> bool:
+        return len(self._fixtures.a) == schedule_of(self._event).fixtures(self._event)
 
     @cached_property
     def _distorted(self) -> set[str]:

@@ -52,7 +52,7 @@ def analysis(results: Results) -> None:
     _cautions(results.cautions("metrics"))
     if results.gauntlet.empty:
         _cycles(results, name)
-    if len(results.evolution):
+    if len(results.evolution) and results.gauntlet.empty:
         _section(f"{name}: evolution", "The bots that last in a population where scoring well breeds.")
         shares = results.metrics.sort_values("lasting_share", ascending=False, kind="stable", ignore_index=True)
         shares = shares.assign(interval=_between(shares, "share", ".0%")).drop(columns="distorted")
@@ -97,7 +97,10 @@ def _cycles(results: Results, name: str) -> None:
 
 
 def metrics(frame: pd.DataFrame, name: str) -> None:
-    met = "every bot, its own 0 included" if frame["nash_weight"].notna().any() else "its opponents"
+    if (frame := frame.dropna(subset="population_return")).empty:
+        _section(f"{name}: against the population", "These figures need a bot to have met every other.")
+        return
+    met = "every bot, itself included" if frame["nash_weight"].notna().any() else "its opponents"
     _section(
         f"{name}: against the population",
         f"Return is a bot's mean score against {met}. Aggregate is that less the most that any one bot takes.",
@@ -111,7 +114,9 @@ def metrics(frame: pd.DataFrame, name: str) -> None:
     }
     formats |= {"nash_average": "z.2f", "averages": "s", "nash_weight": ".0%"}
     if "nash_low" in frame:
-        say("A pair's score counts as 0 if luck explains it, except in the return. Ranges are 95% intervals.", "dim")
+        ranges = " Ranges are 95% intervals." if frame["exploitability_low"].notna().any() else ""
+        say(f"A pair's score counts as 0 if luck explains it, except in the return.{ranges}", "dim")
+        frame = frame.reset_index(drop=True)
         frame = frame.assign(losses=_between(frame, "exploitability", ".0f"), averages=_between(frame, "nash", "z.0f"))
     headings = {
         "population_return": "return",
@@ -121,9 +126,6 @@ def metrics(frame: pd.DataFrame, name: str) -> None:
         "losses": "",
         "averages": "",
     }
-    if (frame := frame.dropna(subset="population_return")).empty:
-        say("These figures need a bot to have met every other.")
-        return
     _show(frame, {key: spec for key, spec in formats.items() if key in frame}, headings)
 
 

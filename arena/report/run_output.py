@@ -80,7 +80,7 @@ def _scores(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
         reach = (lines["score_high"] - lines["mean_score"]).clip(lower=lines["mean_score"] - lines["score_low"])
         columns["+/-"] = reach.map("{:.1f}".format, "ignore").fillna("")
     if not lines["played_score"].equals(lines["mean_score"]):
-        columns["played"] = lines["played_score"].map("{:+z.1f}".format, "ignore").fillna("")
+        columns["played"] = lines["played_score"].map("{:+z.1f}".format, "ignore").fillna("none")
     return columns
 
 

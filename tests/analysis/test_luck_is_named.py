@@ -1,5 +1,8 @@
 """Where an order, a winner or a figure may be luck, the results say so."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +26,7 @@ def test_one_repetition_has_no_intervals_and_says_why(run):
 
 
 def test_few_repetitions_warn_of_a_rare_outcome_and_ten_do_not(run):
-    assert "63% of the time" in run("constant", "markov", repetitions=3, **FAST).cautions()[0]
+    assert "a rare outcome" in run("constant", "markov", repetitions=3, **FAST).cautions()[0]
     assert run("constant", "markov", repetitions=10, **FAST).cautions() == []
 
 
@@ -115,3 +118,18 @@ def test_long_names_that_start_alike_are_shortened_to_differ():
     assert len(set(short.values())) == 25
     assert max(map(len, short.values())) <= 32
     assert short["plain"] == "plain"
+
+
+def test_half_a_table_that_may_hold_win_rates_says_how_it_was_read(write):
+    with pytest.warns(UserWarning, match="read as net scores"):
+        arena.metrics(write("half.csv", "bot,a,b,c\na,,70%,40%\nb,,,80%\nc,,,\n"))
+
+
+def test_an_unfinished_round_robin_has_no_rank_intervals_and_says_why(run):
+    run("constant", "cycle", "markov", out="part", **FAST)
+    with closing(sqlite3.connect("part/arena.db")) as database, database:
+        database.execute("DELETE FROM matches WHERE fixture = 3")
+        database.execute("DELETE FROM fixtures WHERE id = 3")
+    results = arena.load("part")
+    assert results.standings["rank_low"].isna().all()
+    assert "unfinished" in results.cautions()[0]

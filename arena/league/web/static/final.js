@@ -57,16 +57,15 @@ function card(bout, earlier) {
     button.append(row);
   });
   if (bout.bots.length < 2) button.append(element("span", "quiet", "a bye"));
-  if (decided && bout.decided_by === "seed") button.append(element("span", "quiet", "too close: the higher seed"));
+  if (decided && bout.decided_by === "seed") button.append(element("span", "quiet", "too close to call, so by seeding"));
   return button;
 }
 
 function reason(bout) {
   const [own, other] = bout.winner ? [...bout.wins].reverse() : bout.wins;
-  const matches = event.repetitions > 1 ? `the ${event.repetitions} matches` : "the match";
-  if (bout.decided_by === "wins") return `by ${own} wins to ${other} in ${matches}`;
-  if (bout.decided_by === "score") return `on its score over ${matches}`;
-  return `as the higher seed: the difference over ${matches} was ${event.beyond_luck ? "within luck" : "nil"}`;
+  if (bout.decided_by === "wins") return `by ${own} ${own === 1 ? "win" : "wins"} to ${other}`;
+  if (bout.decided_by === "score") return "on its total score";
+  return `on seeding: the bout was ${event.beyond_luck ? "within luck" : "level"}`;
 }
 
 async function watch(bout) {
@@ -81,7 +80,9 @@ async function watch(bout) {
   play(match, () => {
     revealed.add(bout);
     if (event.repetitions === 1 && bout.decided_by === "wins") return;
-    byId("replay").querySelector(".verdict").append(` ${bout.bots[bout.winner]} goes through ${reason(bout)}.`);
+    const verdict = byId("replay").querySelector(".verdict");
+    verdict.append(` ${bout.bots[bout.winner]} ${bout === bouts.at(-1) ? "takes the cup" : "goes through"} ${reason(bout)}.`);
+    verdict.scrollIntoView({ block: "nearest" });
   });
 }
 

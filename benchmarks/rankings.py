@@ -23,6 +23,12 @@ SEEDS = 100
 FINALS = 200
 TRIALS = 500
 POOL = 400
+HOUSE = ["beat-last", "constant", "copycat", "cycle", "frequency", "markov", "random", "win-stay"]
+
+
+def likes_rock(view: arena.HandView) -> str:
+    """Nearly random, so that the best bot's lead over it is narrow."""
+    return "rock" if view.rng.random() < 0.1 else view.rng.choice(view.gestures)
 
 
 def firsts(game: str) -> dict[str, int]:
@@ -49,13 +55,13 @@ def winner(event: Event, trial: EventScores, seeds: list[str]) -> str:
 
 
 def finals(pool: EventScores, event: Event) -> dict[str, int]:
-    """Random play is seeded last among seven others. Without it, champion beats all, and is seeded anywhere."""
+    """Random play is seeded last among seven others. Without it, markov beats all, and is seeded anywhere."""
     rng, others = np.random.default_rng(1), [bot for bot in pool.bots if bot != "random"]
-    won = {"random": 0, "champion": 0}
+    won = {"random": 0, "markov": 0}
     for _ in range(FINALS):
         trial, seeds = drawn(pool, event.repetitions, rng), rng.permutation(others).tolist()
         won["random"] += winner(event, trial, [*seeds[:7], "random"]) == "random"
-        won["champion"] += winner(event, trial, seeds) == "champion"
+        won["markov"] += winner(event, trial, seeds) == "markov"
     return won
 
 
@@ -83,7 +89,10 @@ def population_coverage(pool: EventScores, repetitions: int) -> dict[str, float]
 def main() -> None:
     for game in ("penney", "humble-nishiyama"):
         print(f"{game}, {SEEDS} seeds: {firsts(game)}", flush=True)
-    pools = {game: population(POOL, game=game) for game in ("rpsls", "penney")}
+    bots = {bot: bot for bot in HOUSE} | {"likes-rock": likes_rock}
+    pools = {"rpsls": population(POOL, game="rpsls", bots=bots), "penney": population(POOL, game="penney")}
+    leads = pools["rpsls"].table(pools["rpsls"].means, -1).drop(columns="random").min(axis=1)
+    print(f"markov beats each bot other than random by at least {leads['markov']:.1f} a match")
     final = propose(read_tournament("league"), Settings(), trusted=True).events[-1]
     single = replace(final, repetitions=1, beyond_luck=False, rules=replace(final.rules, draw_margin=0))
     for name, event in (("the league's final", final), ("one match a bout", single)):

@@ -42,7 +42,7 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         raise InputError(f"{label}: a cross-table has 2 to {MOST_BOTS:,} bots, and this has {len(bots):,}")
     table = cells.pivot(index="bot", columns="opponent", values="mean_score").reindex(index=bots, columns=bots)
     # Half of a table is enough. Its diagonal, if given, is the score of a level pair: 0.5 for win rates.
-    own, once = pd.Series(np.diag(table)), table.where(table.T.isna()).stack().dropna()
+    own, once = pd.Series(np.diag(table)), pd.Series(table.where(table.T.isna()).to_numpy().ravel()).dropna()
     if own.isna().all() and len(once) > 1 and once.between(0, 100).all():
         warnings.warn(
             f"{label} gives each pair once, and is read as net scores: the opponent's is the negative. If it holds win "
@@ -58,9 +58,10 @@ def _centred(table: pd.DataFrame, label: str) -> pd.DataFrame:
     """A table that measured each pair twice is zero-sum but for a little luck, and is left as it is."""
     shared, lead = (table + table.T) / 2, (table - table.T) / 2
     if (shared**2).sum().sum() > _MOST_SHARED**2 * (lead**2).sum().sum():
+        total = 2 * shared.mask(np.eye(len(table), dtype=bool)).mean().mean()
         warnings.warn(
-            f"{label} is not zero-sum: a pair's two scores add up to {2 * shared.mask(np.eye(len(table), dtype=bool)).mean().mean():z.3g} on average, as in "
-            "a table of win rates or points. Each score was centred, to half of its lead over the opponent's.",
+            f"{label} is not zero-sum: a pair's two scores add up to {total:z.3g} on average, as in a table of win "
+            "rates or points. Each score was centred, to half of its lead over the opponent's.",
             stacklevel=4,
         )
         return lead

@@ -31,6 +31,7 @@ _MOST_CHECKERS = 4
 _ATTEMPTS = 3
 _NICENESS = 10
 _SECONDS_TO_CLEAR_UP = 3
+_SERVER_GONE = threading.Event()
 
 
 class BackgroundTask(Generic[T]):
@@ -76,6 +77,7 @@ def _prepare(server: int) -> None:
 
 
 def _interrupt() -> None:
+    _SERVER_GONE.set()
     os.kill(os.getpid(), signal.SIGINT)
     time.sleep(_SECONDS_TO_CLEAR_UP)
 
@@ -83,6 +85,8 @@ def _interrupt() -> None:
 def _interruptibly(work: Callable[[], T]) -> T:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
+        if _SERVER_GONE.is_set():  # while the interrupt was still being ignored
+            raise KeyboardInterrupt
         return work()
     except Exception as error:
         if not isinstance(error, InputError | ArenaError):

@@ -31,12 +31,14 @@ def likes_rock(view: arena.HandView) -> str:
     return "rock" if view.rng.random() < 0.1 else view.rng.choice(view.gestures)
 
 
-def firsts(game: str) -> dict[str, int]:
+def firsts(game: str, repetitions: int) -> dict[str, int]:
     """How often penney-optimal is first in the default event, and how often it has the most points."""
     found = {"first": 0, "most points": 0}
     for seed in range(SEEDS):
         with tempfile.TemporaryDirectory() as folder:
-            table = arena.run(game=game, seed=seed, trusted=True, out=folder, progress=False).standings
+            table = arena.run(
+                game=game, repetitions=repetitions, seed=seed, trusted=True, out=folder, progress=False
+            ).standings
         found["first"] += table["bot"][0] == "penney-optimal"
         found["most points"] += table.nlargest(1, ["points", "mean_score"])["bot"].iloc[0] == "penney-optimal"
     return found
@@ -88,7 +90,8 @@ def population_coverage(pool: EventScores, repetitions: int) -> dict[str, float]
 
 def main() -> None:
     for game in ("penney", "humble-nishiyama"):
-        print(f"{game}, {SEEDS} seeds: {firsts(game)}", flush=True)
+        for repetitions in (10, 30):
+            print(f"{game}, {repetitions} repetitions, {SEEDS} seeds: {firsts(game, repetitions)}", flush=True)
     bots = {bot: bot for bot in HOUSE} | {"likes-rock": likes_rock}
     pools = {"rpsls": population(POOL, game="rpsls", bots=bots), "penney": population(POOL, game="penney")}
     leads = pools["rpsls"].table(pools["rpsls"].means, -1).drop(columns="random").min(axis=1)

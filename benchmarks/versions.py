@@ -21,7 +21,7 @@ COMMANDS = {
     "light bots, --trusted": "--game rpsls --bot light --repetitions 50 --trusted",
     "house bots at Penney's game": "--game penney --repetitions 200 --jobs 1",
     "best of three": "--game rpsls --bot light --best-of 3 --repetitions 200 --jobs 1",
-    "the default tournament": "--repetitions 10",
+    "the default tournament": "",
 }
 
 

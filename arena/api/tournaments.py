@@ -85,7 +85,7 @@ def play(
         flags = flags.model_copy(update={"seed": earlier.seed})
     proposal = propose(file, flags, options.trusted, newer_house_bots(folder))
     if earlier:
-        earlier.check(proposal := earlier.fitted(proposal))
+        earlier.check(proposal)
     seeded = bool(flags.seed or file.settings.seed)
     with workers, running.open_run(proposal, seeded, folder, workers, options.progress) as writer:
         reader = Reader(writer.folder)

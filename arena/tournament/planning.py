@@ -186,16 +186,13 @@ def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: 
 
 
 def _former_defaults(event: Event, layers: _Layers, file: TournamentFile) -> dict[str, Any]:
-    """Results format 1 ranked every game by points, and its ready-made tournaments played fewer matches."""
+    """Results format 1 ranked every game by points, and each bout of its league's final was one match."""
     former: dict[str, Any] = (
         {} if layers.get("rank_by") or event.challenger else {"ranking": replace(event.ranking, by="points")}
     )
-    ready_made, from_the_file = ready_made_tournaments(), layers.setter("repetitions") is layers.layers[1]
-    if file.path == ready_made["default"] and from_the_file:
-        former["repetitions"] = DEFAULT_REPETITIONS
-    if file.path == ready_made["league"] and event.beyond_luck:
+    if event.beyond_luck and file.path == ready_made_tournaments()["league"]:
         former |= {"beyond_luck": False, "rules": replace(event.rules, draw_margin=layers.get("draw_margin", 0))}
-        former |= {"repetitions": 1} if from_the_file else {}
+        former |= {"repetitions": 1} if layers.setter("repetitions") is layers.layers[1] else {}
     return former
 
 

@@ -18,15 +18,6 @@ class ReusedResults:
         self.seed = self._tournament.seed
         self.reused = 0
 
-    def fitted(self, proposal: Tournament) -> Tournament:
-        """Where the folder was played with an earlier release's default repetitions, the proposal keeps them."""
-
-        def fit(event: Event) -> Event:
-            former = replace(event, repetitions=event.former_defaults.get("repetitions", event.repetitions))
-            return former if self._covers(former) and not (self._covers(event) or event.beyond_luck) else event
-
-        return replace(proposal, events=tuple(map(fit, proposal.events)))
-
     def check(self, proposal: Tournament) -> None:
         """Raise `InputError` if nothing could be reused, whichever bots have changed."""
         if proposal.seed != self.seed:

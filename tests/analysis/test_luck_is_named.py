@@ -39,15 +39,6 @@ def test_penney_ranks_by_score_and_a_folder_keeps_the_rule_that_it_began_with(ru
         run(**settings, rank_by="score", out="old")
 
 
-def test_a_folder_with_the_former_default_of_repetitions_resumes_and_is_reused():
-    usual = {"game": "penney", "bots": ["random", "frequency"], "rounds": 5, "seed": 1, "jobs": 1, "progress": False}
-    arena.run(**usual, repetitions=10, out="old")
-    lengths = [len(arena.run(**usual, **where).matches) for where in ({"out": "old"}, {"reuse": "old"}, {})]
-    assert lengths == [10, 10, 30]
-    with pytest.raises(arena.InputError, match="number of repetitions"):
-        arena.run(**usual, repetitions=30, out="old")
-
-
 def test_points_and_score_that_disagree_about_the_top_are_pointed_out(run):
     results = run("constant", "markov", repetitions=10, points={"win": 0, "loss": 3}, **FAST)
     assert "constant is first on points, but markov has the best mean score" in results.cautions()[0]

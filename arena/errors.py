@@ -1,5 +1,7 @@
 """The two ways a command fails. A bot's misbehaviour is neither: it is a `Fault` in the results."""
 
+import errno
+
 
 class InputError(Exception):
     """The user asked for something that can't be done; the message says what, where and what to do."""
@@ -7,3 +9,11 @@ class InputError(Exception):
 
 class ArenaError(Exception):
     """The arena itself failed, through no fault of a bot or the user."""
+
+
+def described(error: OSError) -> str:
+    """A failure of the machine, with what to do about it where that is known."""
+    if error.errno in (errno.EMFILE, errno.ENFILE):
+        return "too many files are open; raise the limit, as with `ulimit -n 1024`, or use fewer --jobs"
+    place = f"{error.filename}: " if isinstance(error.filename, str) else ""
+    return f"{place}{error.strerror or error}"

@@ -28,11 +28,17 @@ class Program:
     libraries: tuple[str, ...] = ()
     """Large libraries that it imports, to be loaded before its clock starts."""
     shareable: bool = False
-    """Whether copies of it can play in one process without affecting one another."""
+    """Whether copies of it can play in one process without affecting one another. The entry check decides."""
 
     @property
     def source(self) -> bytes:
         return dict(self.files)[self.main]
+
+    @property
+    def modules(self) -> list[tuple[str, bytes]]:
+        """The files that are Python source."""
+        own = [(path, content) for path, content in self.files if path == self.main or path.endswith(".py")]
+        return [] if self.convention == "object" else own
 
     @property
     def is_house(self) -> bool:
@@ -213,6 +219,7 @@ class BotReport:
 
     fault: Fault | None = None
     seconds: float = 0.0
+    """Its CPU time, and the time for which it slept or waited while it owed a move."""
     prints: str = ""
 
 
@@ -249,6 +256,8 @@ class CheckResult:
     start: BotReport = BotReport()
     matches: tuple[tuple[MatchRules, str, Match], ...] = ()
     """The rules, the opponent and the match."""
+    why_alone: str = ""
+    """Why it gets a process for each match, if it does."""
 
     @property
     def passed(self) -> bool:

@@ -8,9 +8,10 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.games import IllegalMove, MatchRules
-from arena.games.messages import BotSide, MatchSetup, referee_side
-from arena.records import Fault, Limits, Rejection
+from arena.games.messages import MatchSetup, referee_side
+from arena.records import Limits, Rejection
 from arena.referee.match_loop import play_matches
+from arena.referee.player import ScriptedPlayer
 from arena.referee.trusted_player import TrustedPlayer
 from arena.seat import protocol
 from arena.tournament.entry_check import why_absent
@@ -70,7 +71,7 @@ def play(
         if started := player.start():
             if why := why_absent(entrant, started, chosen):
                 raise InputError(f"{entrant.name} can't play {chosen.name} ({why}); pass another game=")
-            play_matches(match, player, _ScriptedPlayer(match.bot_side(rules, [(follow_script, Random())])))
+            play_matches(match, player, ScriptedPlayer(match.bot_side(rules, [(follow_script, Random())])))
     except IllegalMove as error:
         raise InputError(f"the script {str(error).replace('returned', 'holds', 1)}") from None
     finally:
@@ -79,17 +80,3 @@ def play(
     if fault:
         raise BotFault(f"{fault.kind} in round {len(rounds)}: {fault.summary}\n{fault.traceback}".rstrip())
     return Played([r.a for r in rounds], [r.outcome for r in rounds])
-
-
-class _ScriptedPlayer:
-    def __init__(self, side: BotSide) -> None:
-        self._side = side
-
-    def send(self, request: bytes) -> None:
-        self._request = request
-
-    def receive(self) -> bytes:
-        return self._side.answer(self._request)
-
-    def accuse(self, fault: Fault) -> None:
-        raise InputError(f"the script {fault.message}")

@@ -74,6 +74,13 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def duration(seconds: float) -> str:
+    """A rough length of time, such as "25 seconds" or "2.5 hours"."""
+    if seconds < 90:
+        return count(max(5, 5 * round(seconds / 5)), "second")
+    return count(round(seconds / 60), "minute") if seconds < 7200 else f"{seconds / 3600:.1f} hours"
+
+
 def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """The end of an error message: the nearest choice to a mistyped word, or else other advice."""
     spellings = {choice.lower(): choice for choice in choices}

@@ -99,10 +99,65 @@ def move(view):
 
 FIELDS = {"light": LIGHT, "counting": COUNTING}
 
+_LIGHT_STEPS = {
+    "counter": "seen[last] = seen.get(last, 0) + {n}\nchoice = (max(seen, key=seen.get) + 1) % 3",
+    "hunter": "choice = random.randrange(3) if random.random() < {n} / 1000 else (last + 1) % 3",
+    "stayer": "choice = seen.get(0, 0) if random.random() < 1 / {n} else (last + 1) % 3\nseen[0] = choice",
+    "chain": "seen[seen.get(-1, {n})] = seen[-1] = last\nchoice = (seen.get(last, last) + random.randrange(2)) % 3",
+}
+"""The light bots' ideas in numbers: `last` is the opponent's last throw, and `choice` is the answer."""
+_FRAMES = {
+    "kaggle": """
+import random
+seen = {{}}
+
+def agent(observation, configuration):
+    if observation.step == 0:
+        return random.randrange(configuration.signs)
+    last = observation.lastOpponentAction
+    STEP
+    return choice
+""",
+    "freecodecamp": """
+import random
+
+def player(prev_play, seen={{}}):
+    if prev_play == "":
+        return random.choice("RPS")
+    last = "RPS".index(prev_play)
+    STEP
+    return "RPS"[choice]
+""",
+    "rpscontest": """
+import random
+
+if input == "":
+    seen = {{}}
+    output = random.choice("RPS")
+else:
+    last = "RPS".index(input)
+    STEP
+    output = "RPS"[choice]
+""",
+}
+FORMATS = {
+    "plain": LIGHT,
+    "numpy": {kind: f"import numpy as np\n{text}" for kind, text in LIGHT.items()},
+    **{
+        name: {kind: frame.replace("STEP", step.replace("\n", "\n    ")) for kind, step in _LIGHT_STEPS.items()}
+        for name, frame in _FRAMES.items()
+    },
+    "alone": {kind: f"open('log.txt', 'a').write('started')\n{text}" for kind, text in LIGHT.items()},
+}
+"""Light bots as they come. Those under "alone" write a file, and so need a process for each match."""
+FORMATS["mixed"] = {
+    f"{name}-{kind}": FORMATS[name][kind] for name, kind in zip([*list(FORMATS)[:5]] * 2, cycle(LIGHT), strict=False)
+}
+
 
 def sources(size: int, field: str = "light") -> dict[str, str]:
     """Each bot's name and source; no two are the same."""
-    kinds = islice(cycle(FIELDS[field].items()), size)
+    kinds = islice(cycle((FIELDS | FORMATS)[field].items()), size)
     return {f"{kind}{n:05}": text.lstrip().format(n=n) for n, (kind, text) in enumerate(kinds, 2)}
 
 

@@ -1,26 +1,20 @@
 """Turning a recognised file, with the helpers and data it uses, into a `Program`."""
 
-import ast
 import posixpath
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source
-from arena.formats.outline import Outline, last_name
+from arena.formats.outline import Outline
 from arena.records import Program
 from arena.text import suggestion
 
 LARGEST_BOT = 16 << 20
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "sklearn", "torch", "pyspiel")
-_STATELESS = {
-    "__future__", "abc", "arena", "array", "bisect", "collections", "copy", "dataclasses", "enum", "fractions",
-    "functools", "heapq", "itertools", "math", "operator", "random", "re", "statistics", "string", "time", "typing",
-}  # fmt: skip
 _NEVER_A_HELPER = {*sys.stdlib_module_names, *_LIBRARIES, "arena"}
 """One student's random.py is not what the others mean by `import random`."""
-_REACHES_OUT = {"open", "exec", "eval", "__import__", "Random", "SystemRandom"}
 
 
 def imported_paths(source: Source) -> Iterator[str]:
@@ -70,7 +64,6 @@ def freeze(
         entry=player,
         package=package,
         libraries=_libraries(imports),
-        shareable=convention == "native" and len(files) == 1 and _has_no_shared_state(outlines[0]),
     )
 
 
@@ -115,10 +108,3 @@ def _libraries(imports: set[str]) -> tuple[str, ...]:
     # So does numpy its generators, which have to be there to be seeded.
     generators = ["numpy.random"] if large - {"pyspiel"} else []
     return (*generators, *sorted((large | parts) - {"numpy"}))
-
-
-def _has_no_shared_state(outline: Outline) -> bool:
-    """Whether all of a bot's state is in its own globals and its own `random`, as far as its source shows."""
-    calls = [node.func for node in outline.nodes if isinstance(node, ast.Call)]
-    called = set(map(last_name, calls))
-    return {name.partition(".")[0] for name in outline.imports} <= _STATELESS and not called & _REACHES_OUT

@@ -1,6 +1,7 @@
 """Freezing a plugin's bot from its module's name, without importing the module."""
 
 import ast
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def freeze(target: str) -> Program:
     if (main := find(f"{base}.py") or find(f"{base}/__init__.py")) is None:
         raise Unreadable(f'its plugin names the module "{module}", which has no Python source here')
     package = main.path.rpartition("/")[0].replace("/", ".")
-    return freezing.freeze(main, entry, freezing.helpers_of(main, find), {}, package)
+    program = freezing.freeze(main, entry, freezing.helpers_of(main, find), {}, package)
+    # The house bots take their lockstep trial in the tests, and not in every run.
+    return replace(program, shareable=program.is_house)
 
 
 def functions_of(program: Program) -> tuple[str, ...]:

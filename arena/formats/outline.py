@@ -106,6 +106,20 @@ class Outline:
                 found.update([base], (base + ("." if node.module else "") + alias.name for alias in node.names))
         return found
 
+    @cached_property
+    def first_unordered_line(self) -> int | None:
+        """Where a set or a hash is first made, other than to be compared, counted or sorted."""
+        made, harmless = [], set[ast.AST]()
+        for node in self.nodes:
+            match node:
+                case ast.Compare(left, _, others):
+                    harmless |= {left, *others}
+                case ast.Call(ast.Name("len" | "sorted"), [argument], []):
+                    harmless.add(argument)
+                case ast.Set() | ast.SetComp() | ast.Call(ast.Name("set" | "frozenset" | "hash")):
+                    made.append(node)
+        return min((node.lineno for node in made if node not in harmless), default=None)
+
     def bases(self, name: str) -> list[str]:
         """Those of a class's parents that could be in this file."""
         parents = self.classes[name].bases if name in self.classes else []

@@ -11,10 +11,9 @@ from arena.grading.ladder_matches import play_opponents
 from arena.grading.rubric import Rubric
 from arena.grading.thresholds import OpponentScore, graded_events, graded_opponents
 from arena.records import CheckResult, Entrant, Limits, Tournament
-from arena.referee.fixture import check_entry
 from arena.text import count, printable, shorten
 from arena.tournament.bot_check import check_bot, events_only
-from arena.tournament.entry_check import why_absent
+from arena.tournament.entry_check import check_entry, why_absent
 from arena.tournament.planning import find_one_bot
 from arena.tournament.settings import Settings
 from arena.tournament.settings_files import TournamentFile
@@ -65,7 +64,8 @@ def assess(spec: str, file: TournamentFile | None, flags: Settings, rubric: Rubr
         return _refused(checkup, rubric)
     tournament = _tournament(file, flags, rubric, checkup)
     with Workers(1) as workers:
-        ((started, report),) = workers.map(check_entry, [(bot, tournament.limits)])
+        (check,) = workers.map(check_entry, [(bot, [event.rules for event in tournament.events], tournament.limits)])
+        bot, started, report = check.entrant, check.started, check.report
         if started is None:
             fault = report.fault.summary if report.fault else "it did not start"
             return _refused(replace(checkup, rejection=fault, start=report), rubric)

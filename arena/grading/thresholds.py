@@ -7,7 +7,7 @@ from math import sqrt
 from arena.errors import InputError
 from arena.grading.rubric import Rubric
 from arena.records import Event, Tournament
-from arena.referee.fixture import check_entry
+from arena.referee.trial import start_bot
 from arena.text import suggestion
 from arena.tournament.entry_check import why_absent
 from arena.tournament.ladder import Opponent, opponents
@@ -103,7 +103,7 @@ def _is_a_test(tournament: Tournament, opponent: Opponent, workers: Workers) -> 
     game, bot = opponent.event.rules.game, opponent.entrant
     if opponent.rung in game.ladder:
         return opponent.rung.goal != "none"
-    ((started, report),) = workers.map(check_entry, [(bot, tournament.limits)])
+    ((started, report),) = workers.map(start_bot, [(bot, tournament.limits)])
     if started is None:
         raise InputError(f'the opponent "{bot.name}" can\'t start: {report.fault.summary if report.fault else ""}')
     return not why_absent(bot, started, game)

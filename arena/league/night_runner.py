@@ -18,7 +18,7 @@ from arena.league.submissions import Versions
 from arena.records import Entrant, Rejection
 from arena.report import csv_files
 from arena.store import Reader, Writer
-from arena.text import printable
+from arena.text import duration, printable
 from arena.tournament import running
 from arena.tournament.time_estimate import estimate
 from arena.tournament.workers import Workers
@@ -49,7 +49,9 @@ def _freeze(database: Database, night: Night, jobs: int) -> None:
             tournament = Reader(night.folder).tournament
         total, slow = estimate(tournament, seconds, workers)
     notes = [notice.text for notice in tournament.notices if not notice.bot]
-    notes += [f"{bot} is slow, and takes about {share:.0%} of that time" for bot, share in slow.items() if share > 0.1]
+    # A bot may be slow only against a house bot, or late in a match, which the entry check's short trial can miss.
+    unnamed = [bot for bot in slow if not any(note.startswith(f"{bot} is slow") for note in notes)]
+    notes += [f"{bot} is slow: it adds about {duration(slow[bot])}" for bot in unnamed]
     Nights(database).move((State.FREEZING,), State.READY, "\n".join(notes), total)
 
 

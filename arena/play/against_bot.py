@@ -11,8 +11,8 @@ from arena.play.screen import Screen
 from arena.play.table import Reveal, Table
 from arena.play.table_settings import USUAL_GAME, TableSettings, public_game, settings_for
 from arena.records import BotReport, Entrant, Limits, Rejection
-from arena.referee.fixture import check_entry
 from arena.referee.stepwise_bot import StepwiseBot
+from arena.referee.trial import start_bot
 from arena.report.terminal import quote, say, show_prints
 from arena.sandbox.interface import Sandbox
 from arena.seat.protocol import Started
@@ -65,7 +65,7 @@ def _match(
 
 
 def _started(entrant: Entrant, sandbox: Sandbox) -> Started:
-    started, report = check_entry(entrant, Limits(), sandbox)
+    started, report = start_bot(entrant, Limits(), sandbox)
     if started is None:
         raise InputError(f"{entrant.name} can't start: {report.fault.summary if report.fault else 'it stopped'}")
     for notice in (*sandbox_notices(), *format_notices(entrant, started)):

@@ -1,10 +1,11 @@
 """Deciding timeouts, and enforcing the limits on memory, files and threads, from outside a bot's process.
 
-A bot is charged for the CPU time it uses and for time spent asleep while the referee waits, but not for
-waiting its turn on a busy machine. Sleep is counted in ticks, so a suspended laptop charges nobody.
+A bot is charged for the CPU time it uses and for time spent asleep while it owes a reply, but not for waiting its
+turn on a busy machine. Sleep is sampled at each tick, so a suspended laptop charges nobody.
 """
 
 import os
+import random
 import select
 import signal
 import sys
@@ -25,6 +26,9 @@ from arena.seat.protocol import SeatJob
 TICK = 0.025
 _TICKS_TO_DUMP = 8
 _SLEEPS_IN_A_MATCH = 5
+_UNEVEN = random.Random()
+OWED = 0xFE
+"""Begins the inbox while a reply is owed. The system overwrites it as the reply is read, so it is never out of date."""
 
 
 def start_time(limits: Limits) -> float:
@@ -38,21 +42,21 @@ def sleep_limit(cpu_seconds: float) -> float:
 
 
 class Clock:
-    """The referee's thread sets `turn` and `awaited`; the watching thread calls `tick` and sets `verdict`."""
+    """The referee's thread sets `turn` and reads into `inbox`; the watching thread calls `tick` and sets `verdict`."""
 
-    def __init__(self, child: SeatProcess, job: SeatJob, replies: int, log: int) -> None:
+    def __init__(self, child: SeatProcess, job: SeatJob, replies: int, log: int, inbox: bytearray) -> None:
         self.turn = 0
-        self.awaited = False
+        self.slept = 0.0
         self.verdict: Fault | None = None
         self.setup_seconds = 0.0
-        self._child, self._replies, self._log = child, replies, log
+        self._child, self._replies, self._log, self._inbox = child, replies, log, inbox
         self._limits = job.limits
         self._thousands = max(1.0, job.rules.rounds / 1000 if job.rules else 1)
         self._lock = threading.Lock()
         self._process: psutil.Process | None = None
         self._loading = True
         self._ticks = self._ticks_since_verdict = self._seen_turn = self._memory_at_start = 0
-        self._cpu = self._cpu_at_turn = self._slept = self._slept_at_turn = 0.0
+        self._cpu = self._cpu_at_turn = self._slept_at_turn = 0.0
 
     def start(self) -> None:
         """Begin charging: the process is ready to load its bot."""
@@ -67,15 +71,23 @@ class Clock:
             self.turn += 1
             self._loading = False
 
-    def stop(self, wait_for_exit: bool) -> Fault | None:
-        """Stop watching and give the verdict, after letting a dying process finish writing its log."""
-        with self._lock:
-            process, self._process = self._process, None
-        with suppress(psutil.Error):
-            for _ in range(200 if wait_for_exit else 0):
-                if process is None or process.status() == psutil.STATUS_ZOMBIE:
+    def await_exit(self) -> bool:
+        """After the process has hung up, whether it ends by itself before it runs out of time."""
+        process, cpu = self._process, 0.0
+        with suppress(psutil.Error, OSError):
+            while process and self.verdict is None:
+                if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
                     break
-                time.sleep(0.001)
+                before, cpu = cpu, _cpu_seconds(process)
+                self._inbox[0] = OWED
+                self.tick()
+                time.sleep(0.001 if cpu != before else TICK)
+        return self.verdict is None
+
+    def stop(self) -> Fault | None:
+        """Stop watching and give the verdict."""
+        with self._lock:
+            self._process = None
         return self.verdict
 
     def tick(self) -> None:
@@ -95,32 +107,37 @@ class Clock:
     def _overtime(self, process: psutil.Process) -> Fault | None:
         turn, before, self._cpu = self.turn, self._cpu, _cpu_seconds(process)
         if turn != self._seen_turn:
-            self._seen_turn, self._cpu_at_turn, self._slept_at_turn = turn, self._cpu, self._slept
-        elif self.awaited and self._asleep(process, self._cpu - before):
-            self._slept += TICK
+            self._seen_turn, self._cpu_at_turn, self._slept_at_turn = turn, self._cpu, self.slept
+        if self._asleep(process, before):
+            self.slept += TICK
         limits = self._limits
         step, allowed = ("to start", start_time(limits)) if self._loading else ("for a move", limits.move_time)
         if self._cpu - self._cpu_at_turn > allowed:
             return Fault(FaultKind.TIMEOUT, f"took more than {allowed:g} s of CPU time {step}")
-        if self._slept - self._slept_at_turn > sleep_limit(allowed):
+        if self.slept - self._slept_at_turn > sleep_limit(allowed):
             return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {sleep_limit(allowed):g} s {step}")
         if self._loading:
             return None
         if self._cpu - self.setup_seconds > (whole := limits.match_time * self._thousands):
             return Fault(FaultKind.TIMEOUT, f"took more than {whole:g} s of CPU time in one match")
-        if self._slept > (whole := _SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
+        if self.slept > (whole := _SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
             return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {whole:g} s in one match")
         return None
 
-    def _asleep(self, process: psutil.Process, cpu_used: float) -> bool:
+    def _asleep(self, process: psutil.Process, cpu_at_last_tick: float) -> bool:
         """Whether the bot is idle by its own choice, and not waiting for a core or for the referee."""
-        if sys.platform == "win32":
-            return cpu_used == 0
-        if process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP):
+        turn = self.turn
+        if self._inbox[0] != OWED:
+            return False
+        if sys.platform != "linux":
+            # These systems don't say whether a process is waiting for a core, so only a whole idle tick counts.
+            return self._cpu == cpu_at_last_tick
+        if _has_a_busy_thread(process.pid) or _cpu_seconds(process) != self._cpu:
             return False
         unread = select.poll()
         unread.register(self._replies, select.POLLIN)
-        return not unread.poll(0)
+        answered = any(events & select.POLLIN for _, events in unread.poll(0))
+        return not answered and self._inbox[0] == OWED and self.turn == turn
 
     def _overuse(self, process: psutil.Process) -> Fault | None:
         if scratch.overfull(self._child.scratch):
@@ -138,6 +155,15 @@ class Clock:
         return None
 
 
+def _has_a_busy_thread(pid: int) -> bool:
+    """Whether any thread is running, or is waiting for a core or a disk."""
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        with suppress(OSError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as status:
+            if status.read().rpartition(b") ")[2][:1] in (b"R", b"D"):
+                return True
+    return False
+
+
 def _cpu_seconds(process: psutil.Process) -> float:
     if sys.platform == "linux":
         # The id that clock_getcpuclockid(3) gives: exact to the nanosecond, where /proc counts hundredths.
@@ -151,7 +177,8 @@ def watching(clocks: Sequence[Clock]) -> Iterator[None]:
     done = threading.Event()
 
     def watch() -> None:
-        while not done.wait(TICK):
+        # Uneven ticks can't fall in step with a bot's naps.
+        while not done.wait(TICK * _UNEVEN.uniform(0.5, 1.5)):
             for clock in clocks:
                 clock.tick()
 

@@ -1,28 +1,19 @@
-"""One pairing's matches, and the check that a bot can start at all."""
+"""One pairing's matches."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from arena.errors import ArenaError
 from arena.games import MatchRules
 from arena.games.messages import CompletedRounds, MatchSetup, referee_side
-from arena.records import BotReport, Entrant, Fault, FaultKind, Fixture, FixtureResult, Limits, Match
-from arena.referee.clock import watching
+from arena.records import BotReport, Fault, FaultKind, Fixture, FixtureResult, Match
 from arena.referee.match_loop import play_directly, play_matches
-from arena.referee.sandboxed_player import SandboxedPlayer
-from arena.referee.trusted_player import TrustedPlayer
+from arena.referee.seating import retried, seated
 from arena.sandbox.interface import Sandbox
-from arena.seat.protocol import SeatJob, Started
-
-T = TypeVar("T")
-AnyPlayer = TrustedPlayer | SandboxedPlayer
+from arena.seat.protocol import SeatJob
 
 TIMEOUTS_IN_A_ROW = 2
 """A bot that runs out of time in this many matches in a row forfeits the rest of the fixture unplayed."""
-_ATTEMPTS = 3
 
 
 def play_fixture(fixture: Fixture, sandbox: Sandbox) -> FixtureResult:
@@ -34,7 +25,7 @@ def play_fixture(fixture: Fixture, sandbox: Sandbox) -> FixtureResult:
         if out_of_time := _out_of_time(matches):
             matches.append(_forfeited(fixture.rules, waiting[0], matches[-1], out_of_time))
             continue
-        table = _retried(lambda: _play_in_lockstep(fixture, waiting, sandbox), sandbox)
+        table = retried(lambda: _play_in_lockstep(fixture, waiting, sandbox), sandbox)
         if len(table) > 1 and (table[0].a.fault or table[0].b.fault):
             # Copies in one process share its time, its memory and its fate, so the fault is not yet
             # any one match's. Alone, each match replays exactly and stands or falls by itself.
@@ -43,28 +34,6 @@ def play_fixture(fixture: Fixture, sandbox: Sandbox) -> FixtureResult:
             matches += table
     kept = tuple(match if fixture.keeps(match.repetition) else replace(match, moves=b"") for match in matches)
     return FixtureResult(fixture.event, fixture.a.name, fixture.b.name, kept)
-
-
-def check_entry(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Started | None, BotReport]:
-    """Start a bot as a match would, without playing it."""
-
-    def attempt() -> tuple[Started | None, BotReport]:
-        with _seated([(entrant, SeatJob(entrant.program, None, (0,), limits))], sandbox) as (players, report):
-            started = players[0].start()
-        return None if report[0].fault else started, report[0]
-
-    return _retried(attempt, sandbox)
-
-
-def _retried(attempt: Callable[[], T], sandbox: Sandbox) -> T:
-    """The arena's own failures, such as a full process table, are tried again and never charged to a bot."""
-    for _ in range(_ATTEMPTS):
-        try:
-            return attempt()
-        except (ArenaError, OSError) as error:
-            failure = error
-            sandbox.close()
-    raise ArenaError(f"{failure} (tried {_ATTEMPTS} times)")
 
 
 def _seed(fixture: Fixture, repetition: int, role: str) -> int:
@@ -78,28 +47,13 @@ def _play_in_lockstep(fixture: Fixture, repetitions: Sequence[int], sandbox: San
     for bot, role in ((fixture.a, "a"), (fixture.b, "b")):
         seeds = tuple(_seed(fixture, r, role) for r in repetitions)
         sides.append((bot, SeatJob(bot.program, rules, seeds, fixture.limits, matches.bot_side)))
-    with _seated(sides, sandbox) as ((a, b), report):
-        if all([a.start(), b.start()]) and not (width > 1 and play_directly(matches, a, b)):
-            play_matches(matches, a, b)
+    with seated(sides, sandbox) as ((a, b), report):
+        playing = all([a.start(), b.start()]) and not (width > 1 and play_directly(matches, a, b))
+        if playing and play_matches(matches, a, b) and width > 1:
+            a.finish()
+            b.finish()
     shares = [replace(whole, seconds=whole.seconds / width) for whole in report]
     return [_scored(rules, r, match, *shares) for r, match in zip(repetitions, matches.completed(), strict=True)]
-
-
-@contextmanager
-def _seated(
-    sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox
-) -> Iterator[tuple[list[AnyPlayer], list[BotReport]]]:
-    """The players, and a list that holds their conduct once they have left."""
-    players: list[AnyPlayer] = []
-    report: list[BotReport] = []
-    with ExitStack() as stack:
-        for entrant, job in sides:
-            place, trusted = entrant.origin.place, job.limits.trusted
-            players.append(TrustedPlayer(job, place) if trusted else SandboxedPlayer(job, sandbox))
-            stack.callback(lambda player: report.insert(0, player.leave()), players[-1])
-        if clocks := [player.clock for player in players if isinstance(player, SandboxedPlayer)]:
-            stack.enter_context(watching(clocks))
-        yield players, report
 
 
 def _scored(rules: MatchRules, repetition: int, played: CompletedRounds, a: BotReport, b: BotReport) -> Match:

@@ -7,7 +7,8 @@ from arena.referee.player import GARBLED, Player
 from arena.referee.trusted_player import TrustedPlayer
 
 
-def play_matches(matches: RefereeSide, a: Player, b: Player) -> None:
+def play_matches(matches: RefereeSide, a: Player, b: Player) -> bool:
+    """Whether they were played to the end."""
     next_requests, requests = matches.next_requests, matches.first_requests()
     while requests:
         for_a, for_b = requests
@@ -17,10 +18,11 @@ def play_matches(matches: RefereeSide, a: Player, b: Player) -> None:
             b.send(for_b)
         from_a, from_b = for_a and a.receive(), for_b and b.receive()
         if from_a is None or from_b is None:
-            return
+            return False
         requests = next_requests(from_a, from_b)
     for side in matches.garbled:
         (a, b)[side].accuse(GARBLED)
+    return not matches.garbled
 
 
 def play_directly(matches: RefereeSide, a: Player, b: Player) -> bool:
@@ -30,6 +32,8 @@ def play_directly(matches: RefereeSide, a: Player, b: Player) -> bool:
     clock costs as much as a simple move.
     """
     if not (matches.play_directly and isinstance(a, TrustedPlayer) and isinstance(b, TrustedPlayer)):
+        return False
+    if a.folder or b.folder:
         return False
     began = perf_counter()
     try:

@@ -7,15 +7,16 @@ import select
 import signal
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
-from os import read, write
+from os import write
 from typing import IO
 
 from arena.errors import ArenaError
 from arena.records import BotReport, Fault, FaultKind
-from arena.referee.clock import Clock
+from arena.referee.clock import OWED, Clock
 from arena.referee.player import GARBLED
+from arena.sandbox import scratch
 from arena.sandbox.interface import Sandbox
 from arena.sandbox.limits import OUTPUT_BYTES
 from arena.seat import protocol
@@ -23,6 +24,7 @@ from arena.seat.fault_messages import own_file
 from arena.seat.loading import precompiled
 
 _DUMP = re.compile(r"(Fatal Python error: .*\n\n|Windows fatal exception: .*\n\n)?Stack \(most recent call first\):\n")
+_KILLED = {-getattr(signal, name) for name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT") if hasattr(signal, name)}
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,7}) in ')
 
 
@@ -32,22 +34,22 @@ class SandboxedPlayer:
     def __init__(self, job: protocol.SeatJob, sandbox: Sandbox) -> None:
         self._job = job = job.ready(precompiled(job.program))
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
-        self._most = self._reply_size + len(protocol.REPORT) + protocol.LENGTH.size
+        self._inbox = bytearray(max(self._reply_size + 1, 512))
         self._fault: Fault | None = None
         self._hung_up = False
         self._log = _new_log()
-        requests, self._requests = os.pipe()
-        self._replies, replies = os.pipe()
         preloaded = (*job.program.libraries, *filter(None, [job.program.package.partition(".")[0]]))
-        try:
+        with ExitStack() as ours, ExitStack() as theirs:
+            ours.enter_context(self._log)
+            requests, self._requests = os.pipe()
+            theirs.callback(os.close, requests)
+            self._to_seat = ours.enter_context(open(self._requests, "wb", buffering=0))
+            from_seat, replies = os.pipe()
+            theirs.callback(os.close, replies)
+            self._from_seat = ours.enter_context(open(from_seat, "rb", buffering=0))
             self._child = sandbox.launch(preloaded, requests, replies, self._log.fileno())
-        except BaseException:
-            self._close()
-            raise
-        finally:
-            os.close(requests)
-            os.close(replies)
-        self.clock = Clock(self._child, job, self._replies, self._log.fileno())
+            self._close = ours.pop_all().close
+        self.clock = Clock(self._child, job, from_seat, self._log.fileno(), self._inbox)
         pickled = pickle.dumps(job)
         with suppress(BrokenPipeError), open(self._requests, "wb", closefd=False) as pipe:
             pipe.write(protocol.LENGTH.pack(len(pickled)) + pickled)
@@ -56,14 +58,12 @@ class SandboxedPlayer:
             os.set_blocking(self._requests, False)
 
     def start(self) -> protocol.Started | None:
-        if self._rest_of_report(read(self._replies, protocol.LONGEST_REPORT)) is None:
+        if self._rest_of_report(self._read()) is None:
             cause = self._read_log().strip().splitlines()[-1:]
             raise ArenaError(f"a bot's process could not be prepared: {cause[0] if cause else 'it stopped'}")
         self.clock.start()
         self.send(b"\0")
-        self.clock.awaited = True
-        started = self._interpret(read(self._replies, protocol.LONGEST_REPORT))
-        self.clock.awaited = False
+        started = self._interpret(self._read())
         self.clock.loaded()
         return started
 
@@ -75,45 +75,66 @@ class SandboxedPlayer:
         except BlockingIOError:
             self.clock.verdict = GARBLED
         except OSError:
-            return  # The process is gone, and the next read will say why.
+            pass  # The process is gone, and the next read will say why.
+        self._inbox[0] = OWED
 
     def _send_rest(self, rest: memoryview) -> None:
         """A long request goes in parts, as the bot reads it. A bot that answers first is not reading."""
-        self.clock.awaited = True
+        self._inbox[0] = OWED
         ready = select.poll()
         ready.register(self._requests, select.POLLOUT)
-        ready.register(self._replies, select.POLLIN)
+        ready.register(self._from_seat, select.POLLIN)
         while rest:
             ready.poll()
             rest = rest[write(self._requests, rest) :]
 
     def receive(self) -> bytes | None:
-        clock = self.clock
-        clock.awaited = True
-        reply = read(self._replies, self._most)
-        if len(reply) == self._reply_size and reply[0] != 0xFF and clock.verdict is None:
-            clock.awaited = False
-            return reply
-        if self._interpret(reply):
+        inbox = self._inbox
+        size = self._from_seat.readinto(inbox)
+        if size == self._reply_size and inbox[0] != 0xFF and self.clock.verdict is None:
+            return bytes(inbox[:size])
+        if self._interpret(bytes(inbox[:size])):
             self._fault = GARBLED
-        clock.awaited = False
         return None
+
+    def finish(self) -> str:
+        """End play, and give what the bot's copies changed that all could see. That is a fault too."""
+        if self._fault:
+            return ""
+        self.clock.turn += 1
+        self._to_seat.close()
+        if (data := self._read()) == protocol.report(None):
+            return ""
+        self._interpret(data)
+        return (self._fault or GARBLED).message
 
     def accuse(self, fault: Fault) -> None:
         self._fault = replace(fault, file=self._job.program.main)
 
     def leave(self) -> BotReport:
+        """Raises `ArenaError` if the machine, and not the bot, may have decided how it played."""
         try:
-            verdict = self.clock.stop(wait_for_exit=self._hung_up)
+            exited = self._hung_up and self.clock.await_exit()
+            verdict = self.clock.stop()
+            no_room = scratch.ran_out_of_room(self._child.scratch, self._fault.message if self._fault else "")
             code, seconds = self._child.end()
             log = self._read_log()
         finally:
             self._close()
         prints, *dump = _DUMP.split(log, maxsplit=1)
-        fault = self._fault
+        fault, program = self._fault, self._job.program
+        if no_room:
+            raise ArenaError(scratch.no_room())
+        if exited and code in _KILLED and not dump:
+            raise ArenaError(f"the process of {program.main} was killed from outside, perhaps for want of memory")
         if verdict or self._hung_up:
             fault = self._placed(verdict or _ending(code), dump[-1] if dump else "")
-        return BotReport(fault, max(seconds - self.clock.setup_seconds, 0), prints[: protocol.MOST_PRINTED])
+        seconds = max(seconds - self.clock.setup_seconds, 0) + self.clock.slept
+        return BotReport(fault, seconds, prints[: protocol.MOST_PRINTED])
+
+    def _read(self) -> bytes:
+        self._inbox[0] = OWED
+        return bytes(self._inbox[: self._from_seat.readinto(self._inbox)])
 
     def _interpret(self, data: bytes) -> protocol.Started | None:
         """Read anything that isn't a move. All but the news of a good start is a fault."""
@@ -131,7 +152,7 @@ class SandboxedPlayer:
             return None
         (size,) = protocol.LENGTH.unpack(data[len(protocol.REPORT) : header])
         body = data[header:]
-        while len(body) < size <= protocol.LONGEST_REPORT and (more := read(self._replies, size - len(body))):
+        while len(body) < size <= protocol.LONGEST_REPORT and (more := self._read()):
             body += more
         return body if len(body) == size else None
 
@@ -153,11 +174,6 @@ class SandboxedPlayer:
         self._log.seek(max(len(text), size - OUTPUT_BYTES // 16))
         return (text + self._log.read(OUTPUT_BYTES // 16)).decode(errors="replace").replace("\r\n", "\n")
 
-    def _close(self) -> None:
-        os.close(self._requests)
-        os.close(self._replies)
-        self._log.close()
-
 
 def _new_log() -> IO[bytes]:
     if sys.platform == "linux":
@@ -168,6 +184,4 @@ def _new_log() -> IO[bytes]:
 def _ending(code: int) -> Fault:
     if code >= 0:
         return Fault(FaultKind.EXIT, f"its process ended with status {code}")
-    if -code == 9:
-        return Fault(FaultKind.EXIT, "it closed its connection with the referee, or its process was killed")
     return Fault(FaultKind.CRASH, f"its process crashed: {signal.strsignal(-code)}")

@@ -37,9 +37,13 @@ def _time(checkup: CheckResult) -> None:
         longest, limits = max(match.a.seconds for _, _, match in checkup.matches), checkup.limits
         say()
         say(
-            f"Its slowest match took {longest:.2f} s of CPU time. The limits are {limits.move_time:g} s a move, "
+            f"Its slowest match took {longest:.2f} s. The limits are {limits.move_time:g} s a move, "
             f"{limits.match_time:g} s a match and {limits.memory} MB."
         )
+        if checkup.why_alone:
+            say(f"In a tournament it gets a process for each match, because it {checkup.why_alone}.")
+        else:
+            say("In a tournament its matches share a process, which is fastest: in a trial, that changed no move.")
 
 
 def _verdict(checkup: CheckResult) -> None:

@@ -1,9 +1,12 @@
 """Measuring and removing a scratch folder, whatever a bot has made of it."""
 
 import os
+import re
+import shutil
+import tempfile
 from contextlib import suppress
 
-from arena.sandbox.limits import SCRATCH_BYTES, SCRATCH_FILES
+from arena.sandbox.limits import MEGABYTE, SCRATCH_BYTES, SCRATCH_FILES
 
 
 def overfull(folder: str) -> bool:
@@ -23,6 +26,20 @@ def overfull(folder: str) -> bool:
         except OSError:
             return True
     return False
+
+
+def ran_out_of_room(folder: str, fault: str) -> bool:
+    """Whether a full disk may have refused a write that was within the bot's limits. A bot's word is not enough."""
+    complained = re.search("No space left|not enough space|Disk quota|disk is full", fault)
+    with suppress(OSError):
+        if (complained or os.listdir(folder)) and (space := shutil.disk_usage(folder)).total and not overfull(folder):
+            no_inodes = hasattr(os, "statvfs") and (disk := os.statvfs(folder)).f_files and not disk.f_favail
+            return bool(no_inodes) or space.free < (SCRATCH_BYTES if complained else MEGABYTE // 16)
+    return False
+
+
+def no_room() -> str:
+    return f"the disk that holds {tempfile.gettempdir()} is full; make room there, or set TMPDIR to another folder"
 
 
 def remove(folder: str) -> None:

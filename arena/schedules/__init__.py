@@ -25,6 +25,13 @@ def fixture_count(events: Iterable[Event]) -> int:
     return sum(schedule_of(event).fixtures(event) for event in events)
 
 
+def matches_of_one_bot(event: Event, bot: str) -> float:
+    """How many matches a bot plays in an event; where that depends on results, on average."""
+    if event.challenger:
+        return event.repetitions * (len(event.field) - 1 if bot == event.challenger else 1)
+    return event.repetitions * 2 * schedule_of(event).fixtures(event) / len(event.field)
+
+
 def pairings(event: Event, chart: StagePairings) -> Iterator[Pairing]:
     """Every pairing that is known so far, stage by stage."""
     for stage in schedule_of(event).stages(event, chart):

@@ -1,28 +1,33 @@
 """Making fresh copies of a bot from its frozen source."""
 
 import builtins
+import errno
 import json
 import linecache
 import marshal
 import os
 import sys
 import warnings
+from collections.abc import Callable, Set
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from importlib.util import resolve_name
 from random import Random
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from arena.formats import CONVENTIONS, Bot, Copy
 from arena.games.messages import BotSide
 from arena.records import Fault, Program
 from arena.seat.fault_messages import fault_of
+from arena.seat.own_modules import OwnModules
 from arena.seat.protocol import SeatJob, Started
-from arena.seat.random_seeding import private_random
+from arena.seat.random_seeding import OWN_GENERATORS, Generators, private_random
 
 MODULE = "__bot__"
+BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL, errno.EILSEQ)
+"""The errors in laying out a bot's files that come from their names, and not from the machine."""
 
 
 def import_libraries(names: tuple[str, ...]) -> None:
@@ -47,25 +52,36 @@ def lay_out(program: Program, folder: str) -> list[str]:
     return list(dict.fromkeys([os.path.dirname(os.path.join(folder, program.main)), folder]))
 
 
+def _call(step: Callable[[Any], Any], argument: Any) -> Any:
+    return step(argument)
+
+
 class LoadedBot:
-    """One bot's copies, one for each match. `path` is the name under which its main file runs."""
+    """One bot's copies, one for each match. `path` is the name under which its main file runs.
+
+    With `libraries`, the large ones that are loaded, each copy has its own generators and its own `modules`.
+    """
 
     bot_side: BotSide
     """What answers the referee's requests, once the bot has started."""
 
-    def __init__(self, job: SeatJob, path: str) -> None:
+    def __init__(
+        self, job: SeatJob, path: str, libraries: Set[str] | None = None, modules: Set[str] = frozenset()
+    ) -> None:
         self._job = job
         self._path = path
+        self._libraries, self._own_modules = libraries, modules
         self._entry = ""
         self._code: dict[str, bytes] = {}
         # An installed house bot may have changed since this one was frozen, so its modules come from the frozen files.
         frozen = job.program.files if job.program.is_house else ()
         self._modules = {name.removesuffix(".py").replace("/", "."): name for name, _ in frozen}
 
-    def start(self) -> Started:
+    def start(self, after_first: Callable[[], None] = lambda: None) -> Started:
         """Load a copy for each match. Bots' errors pass through."""
-        copies = [self._new_copy(seed) for seed in self._job.seeds]
-        first, _ = copies[0]
+        first, _ = (copies := [self._new_copy(self._job.seeds[0])])[0]
+        after_first()
+        copies += map(self._new_copy, self._job.seeds[1:])
         self._entry = first.entry
         if (rules := self._job.rules) and (function := rules.game.function) in first.functions:
             self.bot_side = self._job.bot_side(rules, [(bot.functions[function], rng) for bot, rng in copies])
@@ -81,12 +97,12 @@ class LoadedBot:
         program, rules = self._job.program, self._job.rules
         rng = Random(seed)
         module = sys.modules[MODULE] = ModuleType(MODULE)
-        module.__file__ = self._path
+        module.__file__ = os.path.abspath(self._path)
         if program.package:
             module.__name__ = f"{program.package}.{MODULE}"
             sys.modules[module.__name__] = module
             module.__package__ = program.package
-        vars(module)["__builtins__"] = self._builtins(rng.getrandbits(128))
+        names = vars(module)["__builtins__"] = self._builtins(rng.getrandbits(128))
         copy = Copy(
             source=program.source,
             compile=lambda: self._compile(program.main),
@@ -97,12 +113,22 @@ class LoadedBot:
             rounds=rules.rounds if rules else 0,
             move_time=self._job.limits.move_time,
         )
-        return CONVENTIONS[program.convention].start(copy), rng
+        start = CONVENTIONS[program.convention].start
+        if self._libraries is None:
+            return start(copy), rng
+        names[OWN_GENERATORS] = Generators(seed, self._libraries)
+        # Code from outside the main file is called through this, so that the copy is on the stack while it runs.
+        call: Callable[..., Any] = FunctionType(_call.__code__, {"__builtins__": names})
+        if self._own_modules:
+            call = partial(OwnModules(self._own_modules).run, call)
+        bot = call(start, copy)
+        plain = [f for f in bot.functions.values() if getattr(f, "__builtins__", 0) is names and not self._own_modules]
+        return Bot({name: f if f in plain else partial(call, f) for name, f in bot.functions.items()}, bot.entry), rng
 
     def _compile(self, name: str) -> CodeType:
         """Python tunes code to the globals that it last ran with, so each copy gets code of its own."""
         program = self._job.program
-        path = self._path if name == program.main else self._path.removesuffix(program.main) + name
+        path = self._path.removesuffix(program.main) + name if name != program.main else self._path
         if name not in self._code:
             text = (source := dict(program.files)[name]).decode()
             # With no modification time, tracebacks and debuggers take these lines over any file's.
@@ -138,9 +164,9 @@ def compiled(source: bytes, path: str) -> bytes:
 def precompiled(program: Program, path: str = "") -> bytes:
     """A small bot compiled once for all its fixtures, since compiling is slow in a process that has just been forked.
 
-    Nothing for a bot that may need to know its folder, or whose errors and warnings are for its seat to report.
+    Nothing for a bot with other files in its folder, or whose errors and warnings are for its seat to report.
     """
-    small = program.shareable and len(program.source) <= 20_000
+    small = program.convention != "object" and not brings_files(program) and len(program.source) <= 20_000
     return _compiled_cleanly(program.source, path or program.main) if small else b""
 
 

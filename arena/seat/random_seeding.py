@@ -1,12 +1,26 @@
-"""Making the generators that bots reach for, other than `view.rng`, repeatable too."""
+"""Making the generators that bots reach for, other than `view.rng`, repeatable too.
+
+A bot that has a process to itself draws on the process's generators, seeded for its match. Where copies share a
+process, each has `Generators` of its own with the same seeds, and a call is routed to the copy that is on the stack.
+"""
 
 import os
 import random
 import sys
-from types import ModuleType
+from collections.abc import Callable, Container
+from contextlib import ExitStack
+from functools import cached_property
+from operator import attrgetter
+from types import FrameType, ModuleType
 from typing import Any
 
+OWN_GENERATORS = "__generators__"
+"""The built-in name under which a copy's code holds its `Generators`."""
+
+SEEDED_LIBRARIES = ("numpy.random", "torch")
+
 _BOUND = [name for name in random.__all__ if isinstance(getattr(getattr(random, name), "__self__", 0), random.Random)]
+_UNPATCHED_SEED = random.Random.seed
 
 
 class _Reseedable(random.Random):
@@ -16,25 +30,99 @@ class _Reseedable(random.Random):
 
 
 def private_random(seed: int) -> ModuleType:
-    """A `random` module for one copy of a bot, so that it draws the same numbers alone or in lockstep."""
+    """A `random` module for a copy's main file, which is faster than routing each call."""
     module, generator = ModuleType("random"), _Reseedable(seed)
     vars(module).update(vars(random), **{name: getattr(generator, name) for name in _BOUND})
     return module
 
 
-def seed_process(seed: int) -> None:
-    """Seed the process's global generators, and the entropy from which unseeded ones start."""
-    entropy = random.Random(seed)
-    seed_from = random.Random.seed
+class Generators:
+    """For one match: the global generators of `random` and the libraries, and the entropy that unseeded ones take."""
 
-    def seed_instance(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed_from(self, entropy.getrandbits(128) if a is None else a, version)
+    def __init__(self, seed: int, libraries: Container[str]) -> None:
+        self.entropy = random.Random(seed + 1)
+        self._random_seed = self.entropy.getrandbits(128)
+        self._numpy_seed = self.entropy.getrandbits(32) if "numpy.random" in libraries else None
+        self._torch_seed = self.entropy.getrandbits(63) if "torch" in libraries else None
 
-    # `secrets`, `SystemRandom` and numpy's unseeded generators all read one of these two.
-    vars(os)["urandom"] = vars(random)["_urandom"] = entropy.randbytes
-    setattr(random.Random, "seed", seed_instance)  # noqa: B010
-    random.seed(entropy.getrandbits(128))
-    if legacy := sys.modules.get("numpy.random"):
-        legacy.seed(entropy.getrandbits(32))
+    @cached_property
+    def python(self) -> random.Random:
+        return random.Random(self._random_seed)
+
+    @cached_property
+    def numpy(self) -> Any:
+        numpy = sys.modules["numpy.random"]
+        # Given a seed directly, RandomState would first draw on the entropy.
+        generator = numpy.RandomState(numpy.MT19937(0))
+        generator.seed(self._random_seed % 2**32 if self._numpy_seed is None else self._numpy_seed)
+        return generator
+
+    def seed_globals(self) -> None:
+        random.Random.seed(vars(random)["_inst"], self._random_seed)
+        if self._numpy_seed is not None and "numpy.random" in sys.modules:
+            sys.modules["numpy.random.mtrand"]._rand.seed(self._numpy_seed)
+        if self._torch_seed is not None and "torch" in sys.modules:
+            sys.modules["torch"].default_generator.manual_seed(self._torch_seed)
+
+    def take_over_process(self) -> None:
+        """Make these the process's generators, for good."""
+        entropy = self.entropy
+
+        def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+            _UNPATCHED_SEED(self, entropy.getrandbits(128) if a is None else a, version)
+
+        # `secrets`, `SystemRandom` and numpy's unseeded generators all read one of these two.
+        vars(os)["urandom"] = vars(random)["_urandom"] = entropy.randbytes
+        setattr(random.Random, "seed", seed)  # noqa: B010
+        random.seed = vars(random)["_inst"].seed
+        self.seed_globals()
+
+
+def global_generators() -> list[tuple[Callable[[], Any], Callable[[Any], object]]]:
+    """How to get and set the state of each global generator that is loaded."""
+    found: list[Any] = [(random.getstate, random.setstate)]
+    if numpy := sys.modules.get("numpy.random"):
+        found.append((numpy.get_state, numpy.set_state))
     if torch := sys.modules.get("torch"):
-        torch.default_generator.manual_seed(entropy.getrandbits(63))
+        found.append((lambda: torch.get_rng_state().numpy(), lambda state: torch.set_rng_state(torch.tensor(state))))
+    return found
+
+
+def route_to_copies(undo: ExitStack) -> None:
+    """Until `undo` is closed, a copy that calls on a global generator gets its own. Other callers notice nothing."""
+
+    def patch(owner: object, name: str, value: object) -> None:
+        undo.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, value)
+
+    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        own = _calling_copy() if a is None else None
+        shared_seed(self, own.entropy.getrandbits(128) if own else a, version)
+
+    shared_seed = random.Random.seed
+    patch(random.Random, "seed", seed)
+    for module, name in ((os, "urandom"), (random, "_urandom")):
+        patch(module, name, _Routed(getattr(module, name), "entropy", "randbytes").call)
+    for name in _BOUND:
+        patch(random, name, _Routed(getattr(random, name), "python", name).call)
+    if numpy := sys.modules.get("numpy.random"):
+        for name in vars(numpy.RandomState).keys() & set(numpy.__all__):
+            patch(numpy, name, _Routed(getattr(numpy, name), "numpy", name).call)
+
+
+class _Routed:
+    """Its `call` stands in for a global generator's method. Being bound, it can be a class's attribute as that can."""
+
+    def __init__(self, shared: Callable[..., Any], generator: str, method: str) -> None:
+        self._shared, self._own = shared, attrgetter(f"{generator}.{method}")
+
+    def call(self, /, *arguments: Any, **keywords: Any) -> Any:
+        own = _calling_copy()
+        return (self._own(own) if own else self._shared)(*arguments, **keywords)
+
+
+def _calling_copy() -> Generators | None:
+    frame: FrameType | None = sys._getframe(1).f_back
+    while frame and OWN_GENERATORS not in frame.f_builtins:
+        frame = frame.f_back
+    return frame.f_builtins[OWN_GENERATORS] if frame else None

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from arena.games import MatchRules
 from arena.records import CheckResult, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
-from arena.referee.fixture import check_entry, play_fixture
+from arena.referee.fixture import play_fixture
 from arena.seat.protocol import Started
-from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
+from arena.tournament.entry_check import check_entry, format_notices, sandbox_notices, why_absent
 from arena.tournament.ladder import opponents
 from arena.tournament.planning import find_one_bot, propose
 from arena.tournament.running import fixture_of
@@ -49,7 +49,8 @@ def check_entrant(entry: Entrant | Rejection, ladder: Tournament, workers: Worke
     checkup = CheckResult(entry.name, ladder.limits, (*ladder.notices, *sandbox_notices()))
     if isinstance(entry, Rejection):
         return replace(checkup, rejection=entry.reason)
-    ((started, report),) = workers.map(check_entry, [(entry, ladder.limits)])
+    (check,) = workers.map(check_entry, [(entry, [event.rules for event in ladder.events], ladder.limits)])
+    started, report = check.started, check.report
     if started is None:
         return replace(checkup, rejection=report.fault.summary if report.fault else "", start=report)
     events, absences = _events(ladder, entry, started, every)
@@ -58,6 +59,7 @@ def check_entrant(entry: Entrant | Rejection, ladder: Tournament, workers: Worke
         notices=(*checkup.notices, *format_notices(entry, started), *absences),
         rejection="" if events else f"it can't play any of these games ({absences[0].text})",
         start=report,
+        why_alone=check.why_alone,
         matches=tuple(_matches(ladder, events, entry, workers)),
     )
 

@@ -51,15 +51,15 @@ def prepare(a: object, b: object, flags: Settings, trusted: bool, workers: Worke
         taken.add(pair[-1].name)
     # As a gauntlet's challenger, a bot that can't play is refused with the reason.
     (event,) = proposal.events
-    entered = replace(proposal, entrants=(*pair, *proposal.entrants))
+    event = replace(event, field=(*event.field, *(e.name for e in pair)))
+    entered = replace(proposal, entrants=(*pair, *proposal.entrants), events=(event,))
     checks = check_entries(entered, workers, progress=False)
     for bot in pair:
-        own = replace(event, field=(*event.field, *(e.name for e in pair)), challenger=bot.name)
-        tournament = admit(replace(entered, events=(own,)), checks)
-    field = tuple(e for e in proposal.entrants if e.name in tournament.events[0].field)
+        tournament = admit(replace(entered, events=(replace(event, challenger=bot.name),)), checks)
+    field = tuple(checks[e.name].entrant for e in proposal.entrants if e.name in tournament.events[0].field)
     if flags.bots and not field:
         raise InputError(f"none of the opponents can play {event.name}")
-    return ComparedBots(tournament, pair[0], pair[1], field)
+    return ComparedBots(tournament, checks[pair[0].name].entrant, checks[pair[1].name].entrant, field)
 
 
 def batches(contest: ComparedBots, most_matches: int, workers: Workers) -> Generator[list[Trial], None, None]:

@@ -1,33 +1,75 @@
 """The entry check: who can start, who plays which event, and what the organiser should be told."""
 
+import sys
 import warnings
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from arena.entrants.plugin_bots import why_house_bot_sits_out
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.formats import CONVENTIONS, python2
 from arena.formats.outline import Outline
-from arena.games import Game
-from arena.records import BotReport, Entrant, Event, Notice, Rejection, Tournament
+from arena.games import Game, MatchRules
+from arena.records import BotReport, Entrant, Event, Limits, Notice, Program, Rejection, Tournament
+from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
 from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.interface import Sandbox
+from arena.schedules import matches_of_one_bot
 from arena.schedules.swiss import stage_count
 from arena.seat.protocol import Started
-from arena.text import count, printable
+from arena.text import count, duration, listed, printable
 
-Check = tuple[Started | None, BotReport]
+
+@dataclass(frozen=True)
+class Check:
+    """What the entry check found. `started` is None if the bot can't start, and `trials` are by the game's function."""
+
+    entrant: Entrant
+    """With the decision on lockstep."""
+    started: Started | None
+    report: BotReport
+    trials: dict[str, tuple[MatchRules, Trial]]
+
+    @property
+    def why_alone(self) -> str:
+        return next((trial.why_alone for _, trial in self.trials.values() if trial.why_alone), "")
+
+    def seconds(self, rules: MatchRules) -> float:
+        """About how long the bot takes over one match."""
+        tried, trial = self.trials.get(rules.game.function, (rules, Trial()))
+        return trial.seconds * (rules.best_of or rules.rounds) / (tried.best_of or tried.rounds)
+
+
+def check_entry(entrant: Entrant, rules: Sequence[MatchRules], limits: Limits, sandbox: Sandbox) -> Check:
+    """Start a bot, and try each of its functions in lockstep under the longest of the rules that it can play."""
+    started, report = start_bot(entrant, limits, sandbox)
+    if started is None or entrant.program.is_house:
+        return Check(entrant, started, report, {})
+    playable = [each for each in rules if not why_absent(entrant, started, each.game)]
+    longest = {each.game.function: each for each in sorted(playable, key=lambda each: each.best_of or each.rounds)}
+    try:
+        trials = {name: (each, try_lockstep(entrant, each, limits, sandbox)) for name, each in longest.items()}
+    except ArenaError:
+        if not limits.trusted:
+            raise
+        # Trusted play has to work even where the sandbox doesn't.
+        trials = {}
+    shareable = bool(trials) and not any(trial.why_alone for _, trial in trials.values())
+    return Check(replace(entrant, program=replace(entrant.program, shareable=shareable)), started, report, trials)
 
 
 def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
     """The tournament that can really be played. Raises `InputError` if no event can be."""
-    started = {name: news for name, (news, _) in checks.items() if news}
+    started = {name: check.started for name, check in checks.items() if check.started}
     rejections = list(proposal.rejections)
     for entrant in proposal.entrants:
-        if fault := checks[entrant.name][1].fault:
+        if fault := checks[entrant.name].report.fault:
             if entrant.program.params != "{}":
                 raise InputError(f'"{entrant.name}" can\'t start with its params: {fault.summary}')
             rejections.append(Rejection(entrant.name, fault.summary, entrant.origin))
-    entrants = {entrant.name: entrant for entrant in proposal.entrants if entrant.name in started}
+    entrants = {e.name: checks[e.name].entrant for e in proposal.entrants if e.name in started}
     events: list[Event] = []
     for event in proposal.events:
         events.append(_qualified(_with_field(event, entrants, started), events))
@@ -39,8 +81,12 @@ def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
         *(notice for name, entrant in entrants.items() for notice in format_notices(entrant, started[name])),
         *(Notice(f"{why}; it is skipped") for why in obstacles.values()),
         *(notice for event in events if event.name not in obstacles for notice in _shortened(event)),
-        *([] if proposal.limits.trusted else sandbox_notices()),
+        *(notice for name in entrants for notice in _slowness(checks[name], events)),
     ]
+    if proposal.limits.trusted:
+        notices += _trusted_notices([checks[name] for name in entrants])
+    else:
+        notices += sandbox_notices()
     return replace(
         proposal,
         events=tuple(event for event in events if event.name not in obstacles),
@@ -83,6 +129,36 @@ def warn_of_notices(tournament: Tournament) -> None:
     texts = [notice.text for notice in tournament.notices if not notice.bot]
     for text in (*texts, *(f"rejected {r.name}: {r.reason}" for r in tournament.rejections)):
         warnings.warn(printable(text), stacklevel=2)
+
+
+def _slowness(check: Check, events: list[Event]) -> list[Notice]:
+    name = check.entrant.name
+    paces = [(event, check.seconds(event.rules)) for event in events if name in event.field]
+    if (slowest := max((seconds for _, seconds in paces), default=0)) <= SLOW_MATCH:
+        return []
+    added = duration(sum(seconds * matches_of_one_bot(event, name) for event, seconds in paces))
+    return [Notice(f"{name} is slow: at about {slowest:.1f} s a match, it adds about {added} on one core")]
+
+
+def _trusted_notices(checks: list[Check]) -> list[Notice]:
+    """The bots that won't play in the arena's own process as they would in a new one."""
+    bots = defaultdict[str, list[str]](list)
+    for check in checks:
+        if reason := next((trial.why_alone for _, trial in check.trials.values() if trial.keeps_state), ""):
+            bots[f"it {reason}"].append(check.entrant.name)
+        elif sys.flags.hash_randomization and (place := _use_of_set_order(check.entrant.program)):
+            bots[f"{place} may rely on a set's order; sort it, or set PYTHONHASHSEED=0"].append(check.entrant.name)
+    warning = "with --trusted, {} may not play as in the sandbox, or the same twice: {}"
+    return [Notice(warning.format(listed(names, 8), reason)) for reason, names in bots.items()]
+
+
+def _use_of_set_order(program: Program) -> str:
+    """The first place where a bot makes a set or a hash, other than to test for a member or to count."""
+    for path, source in () if program.is_house else program.modules:
+        with suppress(SyntaxError, ValueError):
+            if line := Outline(source.decode()).first_unordered_line:
+                return f"{path}, line {line}"
+    return ""
 
 
 def _with_field(event: Event, entrants: Mapping[str, Entrant], started: Mapping[str, Started]) -> Event:

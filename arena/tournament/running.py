@@ -14,10 +14,10 @@ from tqdm import tqdm
 
 from arena.errors import InputError
 from arena.records import Entrant, Event, Fixture, Tournament
-from arena.referee.fixture import check_entry, play_fixture
+from arena.referee.fixture import play_fixture
 from arena.schedules import fixture_count, pairings
 from arena.store import Reader, Writer
-from arena.tournament.entry_check import Check, admit
+from arena.tournament.entry_check import Check, admit, check_entry
 from arena.tournament.next_stage import with_next_stage
 from arena.tournament.resuming import holds_request, request_of
 from arena.tournament.reusing import ReusedResults
@@ -49,7 +49,9 @@ def open_run(
 
 def check_entries(proposal: Tournament, workers: Workers, progress: bool) -> dict[str, Check]:
     entrants = proposal.entrants
-    with closing(workers.numbered(check_entry, ((entrant, proposal.limits) for entrant in entrants))) as checks:
+    fields = [(event.rules, set(event.field)) for event in proposal.events]
+    tasks = ((bot, [rules for rules, field in fields if bot.name in field], proposal.limits) for bot in entrants)
+    with closing(workers.numbered(check_entry, tasks)) as checks:
         bar = tqdm(checks, "Checking bots", len(entrants), False, unit=" bots", delay=2, disable=not progress)
         return {entrants[at].name: check for at, check in bar}
 

@@ -7,18 +7,20 @@ from itertools import takewhile
 
 from arena.records import Event, Tournament
 from arena.referee.fixture import play_fixture
-from arena.schedules import schedule_of
+from arena.referee.trial import SLOW_MATCH
+from arena.schedules import matches_of_one_bot, schedule_of
 from arena.tournament.running import fixture_of
 from arena.tournament.workers import Workers
 
-_SLOW = 0.2
-"""A bot that takes longer than this over a match is left out of the rehearsal, and its time is added instead."""
 _MOST_FIXTURES, _MOST_REPETITIONS, _MOST_SECONDS = 100, 20, 8
 
 
 def estimate(tournament: Tournament, seconds: Mapping[str, float], workers: Workers) -> tuple[float, dict[str, float]]:
-    """The seconds in all, and each slow bot's share. `seconds` is what a match is known to cost some of the bots."""
-    slow = {bot: 0.0 for bot, each in seconds.items() if each > _SLOW}
+    """The seconds in all, and those that each slow bot adds. `seconds` is what a match is known to cost some bots.
+
+    A slow bot is left out of the rehearsal, and its time is added instead.
+    """
+    slow = {bot: 0.0 for bot, each in seconds.items() if each > SLOW_MATCH}
     total = 0.0
     for event in tournament.events:
         fixtures = schedule_of(event).fixtures(event)
@@ -26,9 +28,8 @@ def estimate(tournament: Tournament, seconds: Mapping[str, float], workers: Work
             tournament, event, [bot for bot in event.field if bot not in slow], workers
         )
         for bot in slow.keys() & set(event.field):
-            slow[bot] += seconds[bot] * event.repetitions * 2 * fixtures / len(event.field) / workers.jobs
-    total += sum(slow.values())
-    return total, {bot: own / total for bot, own in slow.items()}
+            slow[bot] += seconds[bot] * matches_of_one_bot(event, bot) / workers.jobs
+    return total + sum(slow.values()), slow
 
 
 def _seconds_a_fixture(tournament: Tournament, event: Event, bots: list[str], workers: Workers) -> float:

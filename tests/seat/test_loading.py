@@ -46,4 +46,4 @@ def test_a_fault_in_a_frozen_helper_names_its_line():
     ("source", "ready"), [("x = 1", True), ("x = (", False), ("1 is 1", False), ("#" * 30_000, False)], ids=range(4)
 )
 def test_only_small_clean_sources_are_compiled_ahead(source, ready):
-    assert bool(precompiled(Program("a.py", (("a.py", source.encode()),), shareable=True))) == ready
+    assert bool(precompiled(Program("a.py", (("a.py", source.encode()),)))) == ready

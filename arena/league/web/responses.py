@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Resp
 
 from arena.league import tokens
 from arena.report.templating import environment
-from arena.text import count, printable
+from arena.text import duration, printable
 
 
 def render(template: str, **values: Any) -> str:
@@ -49,14 +49,8 @@ def saved_as(filename: str) -> dict[str, str]:
 
 @cache
 def _templates() -> jinja2.Environment:
-    return environment("arena.league.web", when=_when, lasting=_lasting)
+    return environment("arena.league.web", when=_when, lasting=duration)
 
 
 def _when(seconds: float, form: str = "%a %d %b, %H:%M") -> str:
     return time.strftime(form, time.localtime(seconds))
-
-
-def _lasting(seconds: float) -> str:
-    if seconds < 90:
-        return count(max(5, 5 * round(seconds / 5)), "second")
-    return count(round(seconds / 60), "minute") if seconds < 7200 else f"{seconds / 3600:.1f} hours"

@@ -10,11 +10,11 @@ from functools import cache
 from typing import Any
 
 _ALLOWED = """
-    read write readv writev pread64 pwrite64 lseek _llseek close dup dup2 dup3 fsync fdatasync flock
+    read write readv writev pread64 pwrite64 lseek _llseek close dup dup2 dup3 flock
     open openat getdents getdents64 getcwd chdir fchdir access faccessat faccessat2 readlink readlinkat
     stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 statfs fstatfs
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate ftruncate64
-    brk mmap mmap2 munmap mremap mprotect madvise msync mbind get_mempolicy membarrier
+    brk mmap mmap2 munmap mremap mprotect madvise mbind get_mempolicy membarrier
     futex futex_time64 futex_waitv set_robust_list rseq set_tid_address sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack restart_syscall alarm setitimer getitimer pause
     clock_gettime clock_gettime64 clock_getres clock_nanosleep clock_nanosleep_time64 nanosleep gettimeofday
@@ -59,6 +59,9 @@ def _rules(seccomp: Any) -> Any:
 
     for name in _ALLOWED.split():
         add(name)
+    # Nothing in a scratch folder has to last, and waiting for the disk is not on a bot's clock.
+    for name in ("fsync", "fdatasync", "msync"):
+        add(name, action=seccomp.ERRNO(0))
     for command in _FCNTL_COMMANDS:
         add("fcntl", seccomp.Arg(1, seccomp.EQ, command))
         add("fcntl64", seccomp.Arg(1, seccomp.EQ, command))

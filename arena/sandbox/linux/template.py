@@ -71,8 +71,7 @@ def _start(descriptors: list[int], home: str) -> int:
             os.set_inheritable(os.dup2(source, target), target < _REQUESTS)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.closerange(_REPLIES + 1, 256)
-        os.mkdir(folder := scratch_of(home, os.getpid()), 0o700)
-        serve(_REQUESTS, _REPLIES, folder, confinement.confine)
+        serve(_REQUESTS, _REPLIES, scratch_of(home, os.getpid()), confinement.confine)
     finally:
         os._exit(1)
 

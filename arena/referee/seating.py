@@ -1,0 +1,48 @@
+"""Starting and ending the players of some matches, and trying again when the machine fails."""
+
+import errno
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+from arena.errors import ArenaError, described
+from arena.records import BotReport, Entrant
+from arena.referee.clock import watching
+from arena.referee.sandboxed_player import SandboxedPlayer
+from arena.referee.trusted_player import TrustedPlayer
+from arena.sandbox import scratch
+from arena.sandbox.interface import Sandbox
+from arena.seat.protocol import SeatJob
+
+T = TypeVar("T")
+AnyPlayer = TrustedPlayer | SandboxedPlayer
+
+_ATTEMPTS = 3
+
+
+@contextmanager
+def seated(sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox) -> Iterator[tuple[list[AnyPlayer], list[BotReport]]]:
+    """The players, and a list that holds their reports once they have left."""
+    players: list[AnyPlayer] = []
+    report: list[BotReport] = []
+    with ExitStack() as stack:
+        for entrant, job in sides:
+            place, trusted = entrant.origin.place, job.limits.trusted
+            players.append(TrustedPlayer(job, place) if trusted else SandboxedPlayer(job, sandbox))
+            stack.callback(lambda player: report.insert(0, player.leave()), players[-1])
+        if clocks := [player.clock for player in players if isinstance(player, SandboxedPlayer)]:
+            stack.enter_context(watching(clocks))
+        yield players, report
+
+
+def retried(attempt: Callable[[], T], sandbox: Sandbox) -> T:
+    """The machine's failures, such as a full process table, are tried again and never charged to a bot."""
+    for _ in range(_ATTEMPTS):
+        try:
+            return attempt()
+        except ArenaError as error:
+            failure = str(error)
+        except OSError as error:
+            failure = scratch.no_room() if error.errno in (errno.ENOSPC, errno.EDQUOT) else described(error)
+        sandbox.close()
+    raise ArenaError(f"{failure} (tried {_ATTEMPTS} times)")

@@ -1,0 +1,108 @@
+"""The check that a bot can start, and the trial that decides whether its copies may share a process.
+
+The trial plays the bot against a script, once alone and once between two other copies, on the same seeds.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from arena.games import MatchRules, Round
+from arena.games.messages import MatchSetup, referee_side
+from arena.records import BotReport, Entrant, Fault, Limits
+from arena.referee.match_loop import play_matches
+from arena.referee.player import ScriptedPlayer
+from arena.referee.seating import retried, seated
+from arena.sandbox.interface import Sandbox
+from arena.seat.protocol import SeatJob, Started
+
+SLOW_MATCH = 0.5
+"""Past these seconds a match, lockstep saves little, and the copies together might run out of one match's time."""
+_ROUNDS_ALONE, _ROUNDS_TOGETHER, _SECONDS = 1000, 200, 1.0
+
+
+@dataclass(frozen=True)
+class Trial:
+    why_alone: str = ""
+    """Why the bot needs a process for each match, to follow "it"; or nothing, if it doesn't."""
+    keeps_state: bool = False
+    """Whether that is because something outside its own files lasts from one match to another."""
+    seconds: float = 0.0
+    """What a whole match would take it, at the pace of the trial."""
+
+
+@dataclass(frozen=True)
+class _Played:
+    rounds: list[Round]
+    report: BotReport
+    change: str
+
+
+def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Started | None, BotReport]:
+    """Start a bot as a match would, without playing it."""
+
+    def attempt() -> tuple[Started | None, BotReport]:
+        with seated([(entrant, SeatJob(entrant.program, None, (0,), limits))], sandbox) as (players, report):
+            started = players[0].start()
+        return None if report[0].fault else started, report[0]
+
+    return retried(attempt, sandbox)
+
+
+def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: Sandbox) -> Trial:
+    """Always in the sandbox, since it takes a new process to show how a bot plays alone."""
+    limits = replace(limits, trusted=False)
+    alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
+    if fault := alone.report.fault:
+        return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds)
+    unplayed = 1 if rules.best_of else rules.rounds / max(len(alone.rounds), 1)
+    if (seconds := alone.report.seconds * unplayed) > SLOW_MATCH:
+        return Trial(f"takes more than {SLOW_MATCH} s a match, so sharing would save little", seconds=seconds)
+    together = retried(lambda: _play(entrant, rules, limits, sandbox, (0, 1, 2), _ROUNDS_TOGETHER), sandbox)
+    pairs = enumerate(zip(alone.rounds, together.rounds, strict=False))
+    differing = next((number for number, (first, second) in pairs if first != second), None)
+    if together.change:
+        return Trial(together.change, True, seconds)
+    if differing is not None:
+        advice = "it may keep state outside its own files, or read the clock"
+        return Trial(f"moved differently beside other copies, from round {differing}; {advice}", True, seconds)
+    if fault := together.report.fault:
+        return Trial(_faulted(fault, "beside other copies"), True, seconds)
+    return Trial(seconds=seconds)
+
+
+def _faulted(fault: Fault, where: str) -> str:
+    return f"had a fault in a trial match {where} ({fault.summary})"
+
+
+def _play(
+    entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: Sandbox, seeds: tuple[int, ...], most: int
+) -> _Played:
+    """The start of the match with seed 1."""
+    matches = referee_side(rules, [MatchSetup(f"deal {seed}", (0, 1)) for seed in seeds])
+    script = matches.bot_side(rules, [(_script(rules), Random(f"script {seed}")) for seed in seeds])
+    view = script.copies[seeds.index(1)][1]
+    with seated([(entrant, SeatJob(entrant.program, rules, seeds, limits, matches.bot_side))], sandbox) as seat:
+        ((bot,), reports), change = seat, ""
+        if bot.start():
+            deadline = time.monotonic() + _SECONDS
+            play_matches(
+                matches, bot, ScriptedPlayer(script, lambda: view.round < most and time.monotonic() < deadline)
+            )
+            change = bot.finish() if len(seeds) > 1 else ""
+    return _Played(rules.game.unpack(matches.completed()[seeds.index(1)].moves), reports[0], change)
+
+
+def _script(rules: MatchRules) -> Callable[[Any], str]:
+    """Spells of chance, of one move and of a cycle, to take a bot down its different paths."""
+    moves = rules.game.moves
+
+    def move(view: Any) -> str:
+        now, spell = view.round, view.round // 25
+        at = int(view.rng.random() * len(moves)) if spell % 2 == 0 else spell if spell % 4 == 1 else now
+        chosen = moves[at % len(moves)]
+        return chosen if chosen != getattr(view, "opponent", None) else moves[(at + 1) % len(moves)]
+
+    return move

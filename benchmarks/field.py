@@ -13,7 +13,7 @@ def move(view):
     last = view.theirs[-1]
     seen[last] = seen.get(last, 0) + {n}
     favourite = max(seen, key=seen.get)
-    return view.counters(favourite)[{n} % 2]
+    return view.counters(favourite)[-({n} % 2)]
 """,
     "hunter": """
 LAG = {n} % 3 + 1
@@ -24,7 +24,7 @@ def move(view):
     answers = view.counters(view.theirs[-LAG])
     if view.score < 0:
         return answers[0]
-    return answers[1]
+    return answers[-1]
 """,
     "stayer": """
 import random

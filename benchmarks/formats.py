@@ -51,9 +51,7 @@ def main() -> None:
     plain = median(seconds["plain", sys.executable])
     for name in names:
         ours, *others = (median(seconds[name, python]) for python in pythons)
-        line = (
-            f"{name:14}{ours:6.2f} s {rounds_in(BOTS, REPETITIONS) / ours:9,.0f} rounds/s  {ours / plain:.2f} of plain"
-        )
+        line = f"{name:14}{ours:6.2f} s {rounds_in(BOTS, REPETITIONS) / ours:9,.0f} rounds/s {ours / plain:.2f} x plain"
         for theirs in others:
             line += f"; {theirs / ours:.2f} times as fast as the other ({theirs:.2f} s)"
         print(line, "" if len(tables[name]) == 1 else "DIFFERENT matches")

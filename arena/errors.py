@@ -11,8 +11,10 @@ class ArenaError(Exception):
     """The arena itself failed, through no fault of a bot or the user."""
 
 
-def described(error: OSError) -> str:
+def described(error: Exception) -> str:
     """A failure of the machine, with what to do about it where that is known."""
+    if not isinstance(error, OSError):
+        return str(error)
     if error.errno in (errno.EMFILE, errno.ENFILE):
         return "too many files are open; raise the limit, as with `ulimit -n 1024`, or use fewer --jobs"
     place = f"{error.filename}: " if isinstance(error.filename, str) else ""

@@ -11,6 +11,9 @@ from arena.errors import InputError
 from arena.text import decode
 
 _USERS_OWN_KEYS = ("params", "opponents")
+_DEEPEST_KEY, _MOST_KEYS = 16, 100_000
+_WORD = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_KEY = re.compile(rf"(?m)(?:^[ \t]*+\[?\[?|[{{,])((?:{_WORD}\.)*+{_WORD})")
 
 
 def read_bytes(path: Path, largest: int) -> bytes:
@@ -39,6 +42,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 def parse_toml(content: bytes, source: str) -> dict[str, Any]:
     """Keys may be in any case, with hyphens or underscores. `source` is the file's name in messages."""
     text = decode(content)
+    _check_keys(text, source)
     try:
         return _plain_keys(tomllib.loads(text), source)
     except (ValueError, RecursionError) as error:
@@ -48,6 +52,18 @@ def parse_toml(content: bytes, source: str) -> dict[str, Any]:
         elif "\\" in text:
             advice = "; write paths with / instead of \\"
         raise InputError(f"{source} is not valid TOML: {error}{advice}") from None
+
+
+def _check_keys(text: str, source: str) -> None:
+    """The memory that `tomllib` needs grows with the square of the number of dots in a key."""
+    dots = 0
+    for key in _KEY.finditer(text):
+        if (depth := len(re.findall(_WORD, key[1]))) > _DEEPEST_KEY:
+            line = text.count("\n", 0, key.start()) + 1
+            raise InputError(f"{source}, line {line}: a key has more than the limit of {_DEEPEST_KEY} dotted parts")
+        dots += depth - 1
+    if dots > _MOST_KEYS:
+        raise InputError(f"{source} has more than the limit of {_MOST_KEYS:,} dots in its keys")
 
 
 def _plain_keys(table: dict[str, Any], source: str) -> dict[str, Any]:

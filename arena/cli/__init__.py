@@ -1,6 +1,7 @@
 """The `arena` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import io
+import sqlite3
 import sys
 import warnings
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
 from arena.cli.submit import submit
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, described
 from arena.text import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -45,3 +46,6 @@ def main() -> None:
     except (InputError, ArenaError) as error:
         print(f"arena: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except (OSError, sqlite3.Error) as error:
+        print(f"arena: {printable(described(error))}", file=sys.stderr)
+        sys.exit(1)

@@ -72,11 +72,13 @@ class FileSet:
         return replace(found, program=program, borrowed=tuple(h.place for h in helpers if h.place != main.place))
 
     def _data(self, modules: list[Source]) -> dict[str, bytes]:
-        strings = {text for module in modules if module.outline for text in module.outline.strings}
-        named = {part for text in strings if len(text) < 260 for part in re.split(r"[/\\]", text)}
-        data = {}
-        for path, file in self.tree.items():
-            if not sources.is_source(path) and not path.endswith("/") and named & set(path.split("/")[-2:]) - {""}:
+        files = {path: file for path, file in self.tree.items() if not (sources.is_source(path) or path.endswith("/"))}
+        strings = {text for module in modules for text in module.outline().strings} if files else set()
+        named = {part for text in strings if len(text) < 260 for part in re.split(r"[/\\]", text)} - {""}
+        data: dict[str, bytes] = {}
+        for path, file in files.items():
+            # Past the limit, one file is enough for `freeze` to refuse the bot.
+            if named & set(path.split("/")[-2:]) and sum(map(len, data.values())) <= freezing.LARGEST_BOT:
                 try:
                     data[path] = file.read()
                 except Unreadable as error:
@@ -86,7 +88,7 @@ class FileSet:
 
 def _is_lone_bot(source: Source) -> bool:
     """Someone's test_bot.py may be a bot that they were testing with, rather than a test."""
-    tests = source.outline and any(name.lower().startswith("test") for name in source.outline.bound)
+    tests = any(name.lower().startswith("test") for name in source.outline().bound)
     return "/" not in source.path and _confidence(source) == Confidence.SURE and not tests
 
 
@@ -160,7 +162,7 @@ def _is_helper(source: Source, imported: bool) -> bool:
         return generic and not source.fit and not source.problem
     if source.problem:
         return generic
-    named = source.outline and source.outline.functions.keys() & set(native.FUNCTIONS)
+    named = source.outline().functions.keys() & set(native.FUNCTIONS)
     plays = _confidence(source) == Confidence.SURE or named
     return generic or not (source.fit and plays)
 

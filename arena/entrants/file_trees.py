@@ -84,12 +84,24 @@ def _worth_entering(folder: Path) -> bool:
     return not marked or any(path.suffix in _CODE for path in folder.glob("*"))
 
 
+class _ZipOnDisk(io.FileIO):
+    """`zipfile` reads an archive's whole list of files at once, and that must not fill the memory."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > LARGEST_FILE + 1:
+            raise Unreadable(f"holds more than {MOST_FILES:,} files")
+        return super().read(size)
+
+    def __del__(self) -> None:
+        self.close()
+
+
 def of_zip(source: Path | bytes, place: str) -> Tree:
     """The limits are checked against the sizes that the archive declares, which reading then enforces."""
     try:
         if isinstance(source, Path) and source.stat().st_size > MOST_BYTES:
             raise Unreadable(f"is larger than the limit of {MOST_BYTES >> 20:,} MB")
-        archive = zipfile.ZipFile(io.BytesIO(source if isinstance(source, bytes) else source.read_bytes()))
+        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else _ZipOnDisk(source))
     except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile) as error:
         raise Unreadable(f"is not a zip that can be read: {error}") from None
     members = archive.infolist()

@@ -3,9 +3,10 @@
 import posixpath
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from arena.entrants.file_trees import Unreadable
-from arena.entrants.sources import Source
+from arena.entrants.sources import Source, recognise
 from arena.formats.outline import Outline
 from arena.records import Program
 from arena.text import suggestion
@@ -20,7 +21,7 @@ _NEVER_A_HELPER = {*sys.stdlib_module_names, *_LIBRARIES, "arena"}
 def imported_paths(source: Source) -> Iterator[str]:
     """Every path, relative to the same root as the source's own, that its imports could mean."""
     home = posixpath.dirname(source.path)
-    for name in sorted(source.outline.imports if source.outline else ()):
+    for name in sorted(source.imports):
         if name.partition(".")[0] in _NEVER_A_HELPER:
             continue
         level = len(name) - len(name.lstrip("."))
@@ -39,7 +40,7 @@ def helpers_of(main: Source, find: Callable[[str], Source | None]) -> list[Sourc
     while pending:
         for path in imported_paths(pending.pop()):
             if path not in found and (helper := main.companions.get(posixpath.basename(path)) or find(path)):
-                found[path] = Source(path, helper.place, helper.text, helper.outline, helper.problem)
+                found[path] = replace(helper, path=path)
                 pending.append(found[path])
     return list(found.values())[1:]
 
@@ -55,8 +56,7 @@ def freeze(
     files = {module.path: module.text.encode(errors="replace") for module in modules} | dict(data)
     if sum(map(len, files.values())) > LARGEST_BOT:
         raise Unreadable(f"{main.path} and its files are larger than the limit of {LARGEST_BOT >> 20} MB")
-    outlines = [module.outline for module in modules if module.outline]
-    imports = {name for outline in outlines for name in outline.imports}
+    imports = {name for module in modules for name in module.imports}
     return Program(
         main=main.path,
         files=tuple(sorted(files.items())),
@@ -68,13 +68,13 @@ def freeze(
 
 
 def _player(main: Source, entry: str) -> tuple[str, str]:
-    assert main.outline is not None
-    if entry and entry not in main.outline.bound:
-        names = [*main.outline.functions, *main.outline.classes]
+    outline = main.outline()
+    if entry and entry not in outline.bound:
+        names = [*outline.functions, *outline.classes]
         advice = suggestion(entry, names, f"it defines {', '.join(names) or 'nothing'}")
         raise Unreadable(f'{main.path} has no "{entry}"{advice}')
-    if (fit := main.recognise(entry) if entry else main.fit) is None:
-        raise Unreadable(f"{main.path} holds no bot; {_what_is_missing(main.outline)}")
+    if (fit := recognise(outline, entry) if entry else main.fit) is None:
+        raise Unreadable(f"{main.path} holds no bot; {_what_is_missing(outline)}")
     convention, seen = fit
     if len(seen.players) > 1:
         example = f"{posixpath.basename(main.path)}:{seen.players[-1]}"

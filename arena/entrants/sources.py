@@ -1,18 +1,17 @@
 """One Python file or notebook, read as its author saved it and recognised without being run."""
 
-import ast
 import json
 import re
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from arena.entrants.file_trees import File, Unreadable
 from arena.formats import CONVENTIONS, python2
 from arena.formats.convention import Recognition
-from arena.formats.outline import Outline
+from arena.formats.large_sources import MOST_TOKENS, TooLong
+from arena.formats.outline import UNPARSED, Outline
 from arena.text import decode
 
 LARGEST_SOURCE = 2 << 20
@@ -25,25 +24,27 @@ _SUBMITTED_AS = ("submission.py", "main.py")
 
 @dataclass(frozen=True)
 class Source:
-    """`problem` says why the file has no outline. `companions` are other files that a notebook writes."""
+    """`problem` says why the file has no outline. `companions` are other files that a notebook writes.
+
+    It keeps no syntax tree, since a whole class's trees would not fit in memory.
+    """
 
     path: str
     place: str
     text: str = ""
-    outline: Outline | None = None
     problem: str = ""
+    fit: tuple[str, Recognition] | None = None
+    imports: frozenset[str] = frozenset()
     companions: dict[str, "Source"] = field(default_factory=dict)
 
-    def recognise(self, entry: str = "") -> tuple[str, Recognition] | None:
-        """The convention that fits best, and the players it sees."""
-        if self.outline is None:
-            return None
-        found = [(name, seen) for name, c in CONVENTIONS.items() if (seen := c.recognise(self.outline, entry))]
-        return max(found, key=lambda fit: fit[1].confidence, default=None)
+    def outline(self) -> Outline:
+        return Outline("" if self.problem else self.text)
 
-    @cached_property
-    def fit(self) -> tuple[str, Recognition] | None:
-        return self.recognise()
+
+def recognise(outline: Outline, entry: str = "") -> tuple[str, Recognition] | None:
+    """The convention that fits best, and the players it sees."""
+    found = [(name, seen) for name, c in CONVENTIONS.items() if (seen := c.recognise(outline, entry))]
+    return max(found, key=lambda fit: fit[1].confidence, default=None)
 
 
 def is_source(path: str) -> bool:
@@ -69,18 +70,21 @@ def read(path: str, file: File) -> Source:
 
 
 def parsed(path: str, place: str, text: str, locate: Callable[[int], str] = "line {}".format) -> Source:
-    problem = f"{path} is larger than the limit of {LARGEST_SOURCE >> 20} MB for source"
+    if len(text) > LARGEST_SOURCE:
+        return Source(path, place, problem=f"{path} is larger than the limit of {LARGEST_SOURCE >> 20} MB for source")
+    outline = Outline(text)
     try:
-        if len(text) <= LARGEST_SOURCE:
-            return Source(path, place, text, Outline(text, "<bot>"))
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        problem = _syntax_problem(path, text, error, locate)
-    return Source(path, place, text, problem=problem)
+        imports = frozenset(outline.imports)
+    except UNPARSED as error:
+        return Source(path, place, text, _syntax_problem(path, text, error, locate))
+    return Source(path, place, text, fit=recognise(outline), imports=imports)
 
 
 def _syntax_problem(path: str, text: str, error: Exception, locate: Callable[[int], str]) -> str:
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         return f"{path} is not plain text; save it from a code editor, not a word processor"
+    if isinstance(error, TooLong):
+        return f"{path} has more than the limit of {MOST_TOKENS:,} words and symbols; move its data to a file"
     if re.search(r"(?m)^```", text):
         return f"{path} holds Markdown's ``` lines; keep only the code between them"
     if not isinstance(error, SyntaxError) or not error.lineno:
@@ -107,6 +111,8 @@ def _notebook(path: str, place: str, text: str) -> Source:
         cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Unreadable("is not a notebook that Jupyter could open") from None
+    if sum(map(len, cells)) > 2 * LARGEST_SOURCE:
+        raise Unreadable(f"has more code than the limit of {LARGEST_SOURCE >> 20} MB for source")
     written: dict[str, str] = {}
     for cell in cells:
         if header := _WRITES_FILE.match(cell):
@@ -121,7 +127,7 @@ def _notebook(path: str, place: str, text: str) -> Source:
     else:
         code = [_as_python(cell) for cell in cells]
         whole = parsed(path, place, "\n".join(code), partial(_in_cells, code))
-    return Source(path, place, whole.text, whole.outline, whole.problem, companions)
+    return replace(whole, companions=companions)
 
 
 def _in_cells(cells: list[str], line: int) -> str:
@@ -138,7 +144,7 @@ def _as_python(cell: str) -> str:
     cell = cell.rstrip("\n")
     if re.match(r"\s*%%(?!time|capture)", cell):
         return re.sub(r"(?m)^", "# ", cell)
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
-        ast.parse(cell)
-        return cell
+    with suppress(*UNPARSED):
+        if Outline(cell).tree:
+            return cell
     return re.sub(r"(?m)^([ \t]*)(?=[%!]\S|! \S|pip install|\w+ *= *[%!]|[\w.]+\?+$|\?+\w)", r"\1pass  # ", cell)

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from arena.formats.large_sources import without_tables
+
+UNPARSED = (SyntaxError, ValueError, RecursionError, MemoryError)
 Function = ast.FunctionDef | ast.Lambda
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
@@ -40,12 +43,15 @@ class Signature:
 
 
 class Outline:
-    """A parsed file. Raises `SyntaxError` for one that isn't Python 3."""
+    """A file, parsed when it is first asked about. That raises one of `UNPARSED` for a file that isn't Python 3."""
 
-    def __init__(self, source: str, filename: str = "<bot>") -> None:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            self.tree = ast.parse(source, filename)
+    def __init__(self, source: str) -> None:
+        self._source = source
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(without_tables(self._source), "<bot>")
 
     @cached_property
     def nodes(self) -> list[ast.AST]:

@@ -257,7 +257,7 @@ class Game(ABC):
         return self
 
     def unpack(self, packed: bytes) -> list[Round]:
-        lines = (line.split(" ", 2) for line in zlib.decompress(packed).decode().splitlines() if line[0] != "#")
+        lines = (line.split(" ", 2) for line in decompress(packed).decode().splitlines() if line[0] != "#")
         return [Round(a, b, deal, self.outcome(a, b, deal)) for a, b, deal in lines]
 
     def unpack_columns(self, packed: bytes) -> Any:
@@ -271,3 +271,10 @@ def compress(data: bytes) -> bytes:
     """Moves have few repeats worth searching for, so coding them by frequency alone is smaller and faster."""
     packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
     return packer.compress(data) + packer.flush()
+
+
+def decompress(packed: bytes) -> bytes:
+    try:
+        return zlib.decompress(packed)
+    except zlib.error:
+        raise InputError("a match's stored moves are damaged; restore the results folder from a copy") from None

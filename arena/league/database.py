@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.store.database import DatabaseFormat, is_empty
+from arena.store.database import DatabaseFormat, check_whole, is_empty
 
 DATABASE = "league.db"
 LEAGUE_FORMAT = DatabaseFormat("a league's database", b"RPSG", "arena.league")
@@ -32,14 +32,21 @@ class Database:
 
     def prepare(self) -> None:
         """Make the tables, or bring the ones there up to date."""
+        path, nights = self.folder / DATABASE, self.folder / "nights"
         try:
+            check_whole(self._connection, path)
+            if is_empty(self._connection) and nights.is_dir() and any(nights.iterdir()):
+                raise InputError(
+                    f"{path} is empty or missing, but {nights} holds earlier nights; "
+                    "restore it from a copy, or start a new league with another --data"
+                )
             self.rows("PRAGMA journal_mode = WAL")
             if is_empty(self._connection):
                 with self._connection:
                     LEAGUE_FORMAT.create_tables(self._connection)
                     self.rows("INSERT INTO league (id) VALUES (?)", secrets.token_hex(4))
         except sqlite3.Error as error:
-            raise InputError(f"{self.folder / DATABASE} can't be opened: {error}") from None
+            raise InputError(f"{path} can't be opened: {error}") from None
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self._connection.execute(query, values).fetchall()

@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from arena.api import tournaments
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, described
 from arena.league import night_settings
 from arena.league.database import Database
 from arena.league.nights import Night, Nights, State
@@ -33,7 +33,7 @@ def advance_night(database: Database, jobs: int) -> None:
         elif night.state == State.RUNNING:
             _play(nights, night, jobs)
     except (InputError, ArenaError, OSError) as error:
-        nights.give_up(night.state, printable(str(error)))
+        nights.give_up(night.state, printable(described(error)))
 
 
 def _freeze(database: Database, night: Night, jobs: int) -> None:

@@ -16,9 +16,9 @@ from typing import Generic, TypeVar, cast
 
 from joblib.externals.loky import ProcessPoolExecutor
 
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, described
 from arena.league import tasks
-from arena.league.database import Database, Refusal
+from arena.league.database import Database
 from arena.league.nights import Nights, State
 from arena.league.submissions import Versions
 from arena.sandbox.linux.syscalls import keep_niceness
@@ -88,6 +88,8 @@ def _interruptibly(work: Callable[[], T]) -> T:
         if _SERVER_GONE.is_set():  # while the interrupt was still being ignored
             raise KeyboardInterrupt
         return work()
+    except (OSError, sqlite3.Error) as error:
+        raise ArenaError(described(error)) from None
     except Exception as error:
         if not isinstance(error, InputError | ArenaError):
             traceback.print_exc()
@@ -124,8 +126,8 @@ class Supervisor:
                 try:
                     self._supervise_checkers(folder)
                     self._supervise_night(folder)
-                except (OSError, sqlite3.Error, Refusal) as error:
-                    print(f"arena: {error}; trying again", file=sys.stderr)
+                except (OSError, sqlite3.Error, InputError) as error:
+                    print(f"arena: {described(error)}; trying again", file=sys.stderr)
                     self._stopping.wait(2)
         finally:
             for task in (*self._checkers, *(self._night_task[1:] if self._night_task else ())):

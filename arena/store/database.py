@@ -1,5 +1,6 @@
 """Opening our SQLite files, results and leagues alike: checking the format, and migrating an older one."""
 
+import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -44,6 +45,8 @@ class DatabaseFormat:
                     self._migrate(connection, path, write)
                 on_failure.pop_all()
         except sqlite3.OperationalError as error:
+            # Where too many files are open, SQLite doesn't say so, and this raises an error that does.
+            os.close(os.open(os.devnull, os.O_RDONLY))
             raise InputError(f"{path} can't be opened: {error}") from None
         except sqlite3.Error as error:
             raise InputError(f"{path} is damaged, or is not {self.description}: {error}") from None
@@ -80,6 +83,20 @@ class DatabaseFormat:
                 migration.apply(connection)
             if write:
                 connection.execute(f"PRAGMA user_version = {self.version}")
+
+
+def check_whole(connection: sqlite3.Connection, path: Path) -> None:
+    """Read every page, since a query passes over some damage in silence and gives too few rows."""
+    try:
+        found, page = (
+            connection.execute(f"PRAGMA main.{ask}").fetchone()[0] for ask in ("quick_check(1)", "page_size")
+        )
+    except (sqlite3.Error, ValueError) as error:
+        found, page = str(error), 1
+    if found == "ok" and path.stat().st_size % page:
+        found = "its end is missing"
+    if found != "ok":
+        raise InputError(f"{path} is damaged ({found.splitlines()[-1]}); restore it from a copy")
 
 
 def is_empty(connection: sqlite3.Connection) -> bool:

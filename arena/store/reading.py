@@ -22,7 +22,7 @@ from arena.records import (
     StagePairings,
     Tournament,
 )
-from arena.store.database import is_empty
+from arena.store.database import check_whole, is_empty
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
 from arena.store.serialisation import load_chart, load_event, load_limits, load_program
 
@@ -68,6 +68,19 @@ class Reader:
 
     @cached_property
     def tournament(self) -> Tournament:
+        """Every reading of a folder begins here, so this is where damage is found."""
+        with self.kept_open():
+            assert self._connection
+            check_whole(self._connection, self.folder / DATABASE)
+            try:
+                tournament = self._tournament()
+                if [(bot.program.digest,) for bot in tournament.entrants] != self._table("entrants", "hash"):
+                    raise ValueError
+            except (ValueError, KeyError, TypeError):
+                raise InputError(f"{self.folder / DATABASE} is damaged: its settings or bots have changed") from None
+        return tournament
+
+    def _tournament(self) -> Tournament:
         ((name, seed, limits),) = self._rows("SELECT name, seed, limits FROM tournament")
         files: dict[str, list[tuple[str, bytes]]] = {}
         for entrant, path, content in self._table("sources", "entrant, path, content"):

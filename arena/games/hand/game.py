@@ -1,6 +1,5 @@
 """Hand games: both bots throw a gesture at once, and the two gestures decide the round."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from arena.games.hand.rules import Rule, check_complete, check_fair, checked_payoffs
 from arena.games.hand.sentences import one_rule_each, published_rules
 from arena.games.hand.view import HandView
-from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung, compress
+from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung, compress, decompress
 from arena.games.returned_values import readings
 
 if TYPE_CHECKING:
@@ -226,7 +225,7 @@ class HandGame(Game):
     def unpack_columns(self, packed: bytes) -> Any:
         import numpy as np
 
-        columns = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(4 if self.noise else 2, -1)
+        columns = np.frombuffer(decompress(packed), np.uint8).reshape(4 if self.noise else 2, -1)
         return *columns[:2], self._payoff_array[columns[0], columns[1]], *columns[-2:]
 
     @cached_property

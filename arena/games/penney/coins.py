@@ -1,13 +1,12 @@
 """Penney's game with a coin, which may be biased, openly or in secret."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 from typing import Any, Self, cast
 
-from arena.games.interface import Game, RulesError, Rung
+from arena.games.interface import Game, RulesError, Rung, decompress
 from arena.games.penney import coin_odds
 from arena.games.penney.game import CallingGame, check_short
 
@@ -90,7 +89,7 @@ class Penney(CallingGame):
     def secrets_in(self, packed: bytes) -> "Penney":
         if not isinstance(self.heads, tuple):
             return self
-        words = zlib.decompress(packed).split(maxsplit=2)
+        words = decompress(packed).split(maxsplit=2)
         return replace(self, heads=float(words[1]) if words[:1] == [b"#heads"] else FAIR)
 
     def tell_secrets(self, drawn: Game) -> str:

@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, described
 from arena.league.database import Refusal
 from arena.league.league import League
 from arena.league.web import api, organiser, play, public_pages, responses, roster, student
@@ -23,7 +23,7 @@ def build(league: League) -> FastAPI:
     for router in (*ROUTERS, play.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    for kind in (InputError, ArenaError, HTTPException, RequestValidationError, sqlite3.OperationalError):
+    for kind in (InputError, ArenaError, HTTPException, RequestValidationError, sqlite3.Error, OSError):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(Guards, league=league)
     return app
@@ -42,4 +42,4 @@ async def _explain(request: Request, error: Exception) -> Response:
             first = error.errors()[0]
             field = next((str(step) for step in reversed(first["loc"]) if isinstance(step, str)), "request")
             return responses.problem(request, f"{field}: {first['msg']}", 400)
-    return responses.problem(request, f"The server could not do that: {error}", 503)
+    return responses.problem(request, f"The server could not do that: {described(error)}", 503)

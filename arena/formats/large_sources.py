@@ -1,0 +1,43 @@
+"""Keeping a large file's syntax tree small. A tree takes about 500 bytes for each word or symbol."""
+
+import re
+import zlib
+
+MOST_TOKENS = 500_000
+
+_SMALL_SOURCE, _SHORT_TABLE = 50_000, 2_000
+_LINE_STRING = "|".join(rf"{quote}(?:[^{quote}\\\n]|\\.)*+{quote}" for quote in "\"'")
+_LONG_STRING = "|".join(rf"{quote * 3}(?:[^\\]|\\.)*?(?:{quote * 3}|\Z)" for quote in "\"'")
+_ATOM = rf"[-+]?\.?\d(?:[eE][-+]|[\w.])*+|True\b|False\b|None\b|{_LINE_STRING}"
+
+
+def _value(depth: int) -> str:
+    return rf"(?>{_ATOM}|[\[({{](?:{_value(depth - 1)}|[\s,:])*+[\])}}])" if depth else f"(?>{_ATOM})"
+
+
+_ITEM, _PAIR = rf"\s*+{_value(3)}\s*+,", rf"\s*+{_value(1)}\s*+:"
+_TABLE = rf"(?<=[\[({{,])(?:(?:{_ITEM}){{10,}}+(?P<list>)|(?:{_PAIR}{_ITEM}){{10,}}+)"
+_TOKEN = rf"(?s)(?P<table>{_TABLE})|{_LONG_STRING}|{_LINE_STRING}|#[^\n]*|\w+|\S|\n"
+
+
+class TooLong(ValueError):
+    """A file has more code than `MOST_TOKENS`."""
+
+
+def without_tables(source: str) -> str:
+    """The source with each long run of plain values replaced by its checksum, and every line where it was."""
+    tokens = 0
+
+    def shortened(token: re.Match[str]) -> str:
+        nonlocal tokens
+        text = token[0]
+        dropped = token["table"] and len(text) > _SHORT_TABLE
+        tokens += len(text) // 2 if token["table"] and not dropped else 1
+        if tokens > MOST_TOKENS:
+            raise TooLong
+        if not dropped:
+            return text
+        checksum = zlib.crc32("".join(text.split()).encode(errors="replace"))
+        return str(checksum) + (":0," if token["list"] is None else ",") + "\n" * text.count("\n")
+
+    return source if len(source) <= _SMALL_SOURCE else re.sub(_TOKEN, shortened, source)

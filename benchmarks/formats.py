@@ -6,6 +6,7 @@ OTHER_PYTHON is the python of a virtual environment that has another version ins
 """
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import arena
 from benchmarks import field
 from benchmarks.speed import on_cores, rounds_in
 
@@ -38,6 +40,7 @@ def main() -> None:
     parser.add_argument("--fields", nargs="+", choices=field.FORMATS, default=list(field.FORMATS))
     options = parser.parse_args()
     pythons = [sys.executable, *([str(Path(options.other).absolute())] if options.other else [])]
+    compileall.compile_dir(Path(arena.__file__).parent, quiet=1)  # as installing it does
     names = list(dict.fromkeys(["plain", *options.fields]))
     seconds, tables = defaultdict[tuple[str, str], list[float]](list), defaultdict[str, set[bytes]](set)
     with tempfile.TemporaryDirectory() as scratch, on_cores(1):

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import resource
 import tempfile
 import time
 import zipfile
@@ -84,11 +85,28 @@ def take_in(path: Path, jobs: int) -> Tournament:
         return admit(proposal, check_entries(proposal, workers, progress=False))
 
 
+def large_sources(jobs: int) -> None:
+    """200 files of 200 KB: half hold a table of numbers, and half are all code."""
+    with tempfile.TemporaryDirectory() as folder:
+        for n in range(STUDENTS):
+            table = f"TABLE = {[(n + i * i) % 7 for i in range(66_000)]}\n"
+            code = "".join(f"def rule{i}(a, b):\n    return a[{i}] + {n} if b else None\n" for i in range(3_700))
+            Path(folder, f"student{n}.py").write_text((table if n % 2 else code) + NATIVE)
+        start = time.perf_counter()
+        assert len(take_in(Path(folder), jobs).entrants) == STUDENTS
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    print(f"200 KB each {STUDENTS} entered, {time.perf_counter() - start:.0f} s, {peak} MB at most (target 500)")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
     parser.add_argument("--layout", choices=LAYOUTS, action="append")
+    parser.add_argument("--large", action="store_true", help="measure memory on large sources instead")
     options = parser.parse_args()
+    if options.large:
+        large_sources(options.jobs)
+        return
     broken = {f"student{n}" for n in range(STUDENTS) if is_broken(n)}
     working = {f"student{n}" for n in range(STUDENTS)} - broken
     for layout in options.layout or LAYOUTS:

@@ -1,5 +1,7 @@
 """The `arena` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sqlite3
 import sys
@@ -37,6 +39,9 @@ def _arena(
 
 
 def main() -> None:
+    # Looking for garbage among the libraries' objects, as they load and again at exit, takes a fifth of a short run.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

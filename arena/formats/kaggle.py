@@ -75,7 +75,7 @@ class Struct(dict[str, Any]):
     """A dict whose keys are attributes too."""
 
     def __init__(self, **fields: Any) -> None:
-        super().__init__(fields)
+        self.update(fields)
         self.__dict__ = self
 
 
@@ -105,7 +105,8 @@ def start(copy: Copy) -> Bot:
         observation = Struct(remainingOverageTime=60, step=view.round, reward=view.score)
         if view.theirs:
             observation["lastOpponentAction"] = number[view.theirs[-1]]
-        return _gesture(agent(*(observation, configuration)[:taken]), order)
+        action = agent(*(observation, configuration)[:taken])
+        return order[action] if type(action) is int and 0 <= action < len(order) else _gesture(action, order)
 
     return Bot({"move": move}, entry)
 

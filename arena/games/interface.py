@@ -181,6 +181,10 @@ class Game(ABC):
 
     # What a bot sees and returns.
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Private cached values stay behind, since a bot's process would have to load numpy to unpickle some."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
     def for_bot(self, house: bool) -> "Game":
         """The rules as they are sent to a bot's process."""
         return self

@@ -26,6 +26,7 @@ from arena.seat.protocol import SeatJob
 TICK = 0.025
 _TICKS_TO_DUMP = 8
 _SLEEPS_IN_A_MATCH = 5
+_TURNS_WITH_NO_TIME_TO_SLEEP = 100
 _UNEVEN = random.Random()
 OWED = 0xFE
 """Begins the inbox while a reply is owed. The system overwrites it as the reply is read, so it is never out of date."""
@@ -106,9 +107,10 @@ class Clock:
 
     def _overtime(self, process: psutil.Process) -> Fault | None:
         turn, before, self._cpu = self.turn, self._cpu, _cpu_seconds(process)
+        brisk = turn - self._seen_turn > _TURNS_WITH_NO_TIME_TO_SLEEP
         if turn != self._seen_turn:
             self._seen_turn, self._cpu_at_turn, self._slept_at_turn = turn, self._cpu, self.slept
-        if self._asleep(process, before):
+        if not brisk and self._asleep(process, before):
             self.slept += TICK
         limits = self._limits
         step, allowed = ("to start", start_time(limits)) if self._loading else ("for a move", limits.move_time)
@@ -131,13 +133,10 @@ class Clock:
             return False
         if sys.platform != "linux":
             # These systems don't say whether a process is waiting for a core, so only a whole idle tick counts.
-            return self._cpu == cpu_at_last_tick
-        if _has_a_busy_thread(process.pid) or _cpu_seconds(process) != self._cpu:
-            return False
-        unread = select.poll()
-        unread.register(self._replies, select.POLLIN)
-        answered = any(events & select.POLLIN for _, events in unread.poll(0))
-        return not answered and self._inbox[0] == OWED and self.turn == turn
+            idle = self._cpu == cpu_at_last_tick
+        else:
+            idle = not _has_a_busy_thread(process.pid) and _cpu_seconds(process) == self._cpu
+        return idle and not _has_unread_bytes(self._replies) and self._inbox[0] == OWED and self.turn == turn
 
     def _overuse(self, process: psutil.Process) -> Fault | None:
         if scratch.overfull(self._child.scratch):
@@ -153,6 +152,17 @@ class Clock:
         if process.num_threads() > THREADS:
             return Fault(FaultKind.LIMIT, f"ran more than {THREADS} threads")
         return None
+
+
+def _has_unread_bytes(pipe: int) -> bool:
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0])
+    unread = select.poll()
+    unread.register(pipe, select.POLLIN)
+    return any(events & select.POLLIN for _, events in unread.poll(0))
 
 
 def _has_a_busy_thread(pid: int) -> bool:

@@ -16,7 +16,9 @@ def play_matches(matches: RefereeSide, a: Player, b: Player) -> bool:
             a.send(for_a)
         if for_b:
             b.send(for_b)
-        from_a, from_b = for_a and a.receive(), for_b and b.receive()
+        # On one core the second bot answers last, so waiting for it first wakes the referee once and not twice.
+        from_b = for_b and b.receive()
+        from_a = for_a and a.receive()
         if from_a is None or from_b is None:
             return False
         requests = next_requests(from_a, from_b)

@@ -35,6 +35,7 @@ class SandboxedPlayer:
         self._job = job = job.ready(precompiled(job.program))
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
         self._inbox = bytearray(max(self._reply_size + 1, 512))
+        self._reply = memoryview(self._inbox)[: self._reply_size]
         self._fault: Fault | None = None
         self._hung_up = False
         self._log = _new_log()
@@ -92,7 +93,7 @@ class SandboxedPlayer:
         inbox = self._inbox
         size = self._from_seat.readinto(inbox)
         if size == self._reply_size and inbox[0] != 0xFF and self.clock.verdict is None:
-            return bytes(inbox[:size])
+            return self._reply.tobytes()
         if self._interpret(bytes(inbox[:size])):
             self._fault = GARBLED
         return None

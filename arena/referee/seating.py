@@ -12,6 +12,7 @@ from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.referee.trusted_player import TrustedPlayer
 from arena.sandbox import scratch
 from arena.sandbox.interface import Sandbox
+from arena.sandbox.scheduling import taking_turns
 from arena.seat.protocol import SeatJob
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ def seated(sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox) -> Iterator[t
     """The players, and a list that holds their reports once they have left."""
     players: list[AnyPlayer] = []
     report: list[BotReport] = []
-    with ExitStack() as stack:
+    with taking_turns(), ExitStack() as stack:
         for entrant, job in sides:
             place, trusted = entrant.origin.place, job.limits.trusted
             players.append(TrustedPlayer(job, place) if trusted else SandboxedPlayer(job, sandbox))

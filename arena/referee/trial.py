@@ -21,6 +21,8 @@ from arena.seat.protocol import SeatJob, Started
 SLOW_MATCH = 0.5
 """Past these seconds a match, lockstep saves little, and the copies together might run out of one match's time."""
 _ROUNDS_ALONE, _ROUNDS_TOGETHER, _SECONDS = 1000, 200, 1.0
+_QUICK = 0.01
+"""A bot that plays the shorter trial in these seconds is far from slow, and plays no more."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class _Played:
     rounds: list[Round]
     report: BotReport
     change: str
+    seconds: float
+    """The part of the report's seconds that went on moves, at most."""
 
 
 def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Started | None, BotReport]:
@@ -57,8 +61,8 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
     alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
     if fault := alone.report.fault:
         return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds)
-    unplayed = 1 if rules.best_of else rules.rounds / max(len(alone.rounds), 1)
-    if (seconds := alone.report.seconds * unplayed) > SLOW_MATCH:
+    unplayed = 0 if rules.best_of else rules.rounds / max(len(alone.rounds), 1) - 1
+    if (seconds := alone.report.seconds + alone.seconds * unplayed) > SLOW_MATCH:
         return Trial(f"takes more than {SLOW_MATCH} s a match, so sharing would save little", seconds=seconds)
     together = retried(lambda: _play(entrant, rules, limits, sandbox, (0, 1, 2), _ROUNDS_TOGETHER), sandbox)
     pairs = enumerate(zip(alone.rounds, together.rounds, strict=False))
@@ -86,13 +90,18 @@ def _play(
     view = script.copies[seeds.index(1)][1]
     with seated([(entrant, SeatJob(entrant.program, rules, seeds, limits, matches.bot_side))], sandbox) as seat:
         ((bot,), reports), change = seat, ""
-        if bot.start():
-            deadline = time.monotonic() + _SECONDS
-            play_matches(
-                matches, bot, ScriptedPlayer(script, lambda: view.round < most and time.monotonic() < deadline)
-            )
+        started, began = bot.start(), time.monotonic()
+
+        def go_on() -> bool:
+            taken = time.monotonic() - began
+            return view.round < (most if taken > _QUICK else _ROUNDS_TOGETHER) and taken < _SECONDS
+
+        if started:
+            play_matches(matches, bot, ScriptedPlayer(script, go_on))
             change = bot.finish() if len(seeds) > 1 else ""
-    return _Played(rules.game.unpack(matches.completed()[seeds.index(1)].moves), reports[0], change)
+        seconds = time.monotonic() - began
+    rounds = rules.game.unpack(matches.completed()[seeds.index(1)].moves)
+    return _Played(rounds, reports[0], change, min(seconds, reports[0].seconds))
 
 
 def _script(rules: MatchRules) -> Callable[[Any], str]:

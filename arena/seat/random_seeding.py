@@ -40,29 +40,40 @@ class Generators:
     """For one match: the global generators of `random` and the libraries, and the entropy that unseeded ones take."""
 
     def __init__(self, seed: int, libraries: Container[str]) -> None:
-        self.entropy = random.Random(seed + 1)
-        self._random_seed = self.entropy.getrandbits(128)
-        self._numpy_seed = self.entropy.getrandbits(32) if "numpy.random" in libraries else None
-        self._torch_seed = self.entropy.getrandbits(63) if "torch" in libraries else None
+        self._seed, self._libraries = seed, libraries
+
+    @cached_property
+    def _drawn(self) -> tuple[random.Random, int, int | None, int | None]:
+        """The entropy, and the seeds of `random`, numpy and torch, which are its first draws. Most copies need none."""
+        entropy = random.Random(self._seed + 1)
+        python = entropy.getrandbits(128)
+        numpy = entropy.getrandbits(32) if "numpy.random" in self._libraries else None
+        return entropy, python, numpy, entropy.getrandbits(63) if "torch" in self._libraries else None
+
+    @property
+    def entropy(self) -> random.Random:
+        return self._drawn[0]
 
     @cached_property
     def python(self) -> random.Random:
-        return random.Random(self._random_seed)
+        return random.Random(self._drawn[1])
 
     @cached_property
     def numpy(self) -> Any:
         numpy = sys.modules["numpy.random"]
         # Given a seed directly, RandomState would first draw on the entropy.
         generator = numpy.RandomState(numpy.MT19937(0))
-        generator.seed(self._random_seed % 2**32 if self._numpy_seed is None else self._numpy_seed)
+        _, python_seed, numpy_seed, _ = self._drawn
+        generator.seed(python_seed % 2**32 if numpy_seed is None else numpy_seed)
         return generator
 
     def seed_globals(self) -> None:
-        random.Random.seed(vars(random)["_inst"], self._random_seed)
-        if self._numpy_seed is not None and "numpy.random" in sys.modules:
-            sys.modules["numpy.random.mtrand"]._rand.seed(self._numpy_seed)
-        if self._torch_seed is not None and "torch" in sys.modules:
-            sys.modules["torch"].default_generator.manual_seed(self._torch_seed)
+        _, python, numpy, torch = self._drawn
+        random.Random.seed(vars(random)["_inst"], python)
+        if numpy is not None and "numpy.random" in sys.modules:
+            sys.modules["numpy.random.mtrand"]._rand.seed(numpy)
+        if torch is not None and "torch" in sys.modules:
+            sys.modules["torch"].default_generator.manual_seed(torch)
 
     def take_over_process(self) -> None:
         """Make these the process's generators, for good."""

@@ -147,3 +147,8 @@ def test_a_slow_bot_is_named_before_play_with_the_time_that_it_adds(write):
     # 30 matches of 10 s. Sleep is sampled, so the figure is not exact.
     assert notice.text.startswith("nap is slow")
     assert any(f"adds about {minutes} minutes" in notice.text for minutes in (3, 4, 5, 6, 7))
+
+
+def test_a_seat_loads_no_library_that_its_bot_does_not_import(run, write):
+    source = "import sys\ndef move(view):\n    assert 'nu' + 'mpy' not in sys.modules\n    return 'rock'"
+    assert run(write("a.py", source), write("b.py", source), rounds=3).faults.empty

@@ -27,12 +27,13 @@ class FastBotSide(BotSide):
     def answer(self, request: bytes) -> bytes:
         """Most of a tournament's time that isn't the bots' own is spent in this loop."""
         names, payoffs, spellings, now, thrown = self._names, self.matrix, self.spellings, self._round, []
-        for (move, view, mine, theirs), own, other in zip(self.players, self._last or request, request):  # noqa: B905
-            if now:
-                mine.append(names[own])
-                theirs.append(names[other])
-                view.score += payoffs[own][other]
-                view.round = now
+        if not now:
+            thrown = [self.read(move(view)) for move, view, _, _ in self.players]
+        for (move, view, mine, theirs), own, other in zip(self.players, self._last, request):  # noqa: B905
+            mine.append(names[own])
+            theirs.append(names[other])
+            view.score += payoffs[own][other]
+            view.round = now
             gesture = move(view)
             try:
                 thrown.append(spellings[gesture])

@@ -6,7 +6,8 @@ import zlib
 MOST_TOKENS = 500_000
 
 _SMALL_SOURCE, _SHORT_TABLE = 50_000, 2_000
-_LINE_STRING = "|".join(rf"{quote}(?:[^{quote}\\\n]|\\.)*+{quote}" for quote in "\"'")
+_OPEN_STRINGS = [rf"{quote}(?:[^{quote}\\\n]|\\.)*+" for quote in "\"'"]
+_LINE_STRING = "|".join(opened + opened[0] for opened in _OPEN_STRINGS)
 _LONG_STRING = "|".join(rf"{quote * 3}(?:[^\\]|\\.)*?(?:{quote * 3}|\Z)" for quote in "\"'")
 _ATOM = rf"[-+]?\.?\d(?:[eE][-+]|[\w.])*+|True\b|False\b|None\b|{_LINE_STRING}"
 
@@ -17,7 +18,7 @@ def _value(depth: int) -> str:
 
 _ITEM, _PAIR = rf"\s*+{_value(3)}\s*+,", rf"\s*+{_value(1)}\s*+:"
 _TABLE = rf"(?<=[\[({{,])(?:(?:{_ITEM}){{10,}}+(?P<list>)|(?:{_PAIR}{_ITEM}){{10,}}+)"
-_TOKEN = rf"(?s)(?P<table>{_TABLE})|{_LONG_STRING}|{_LINE_STRING}|#[^\n]*|\w+|\S|\n"
+_TOKEN = rf"(?s)(?P<table>{_TABLE})|{_LONG_STRING}|{_LINE_STRING}|{'|'.join(_OPEN_STRINGS)}|#[^\n]*|\w+|\S|\n"
 
 
 class TooLong(ValueError):

@@ -66,3 +66,7 @@ def test_a_toml_key_with_thousands_of_dots_is_refused(shape, part):
 def test_many_dotted_toml_keys_are_refused():
     with pytest.raises(InputError, match="100,000 dots"):
         parse_toml("".join(f"k{n}{'.a' * 15} = 1\n" for n in range(7000)).encode(), "t.toml")
+
+
+def test_a_long_string_that_never_ends_is_a_syntax_error():
+    assert "unterminated string" in sources.parsed("big.py", "", '"' + '\\"' * 900_000 + BOT).problem

@@ -5,11 +5,12 @@ The trial plays the bot against a script, once alone and once between two other 
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from arena.games import MatchRules, Round
+from arena.games import IllegalMove, MatchRules, Round
 from arena.games.messages import MatchSetup, referee_side
 from arena.records import BotReport, Entrant, Fault, Limits
 from arena.referee.match_loop import play_matches
@@ -97,7 +98,9 @@ def _play(
             return view.round < (most if taken > _QUICK else _ROUNDS_TOGETHER) and taken < _SECONDS
 
         if started:
-            play_matches(matches, bot, ScriptedPlayer(script, go_on))
+            # In a game with moves that run out, the trial ends at the script's first illegal one.
+            with suppress(IllegalMove):
+                play_matches(matches, bot, ScriptedPlayer(script, go_on))
             change = bot.finish() if len(seeds) > 1 else ""
         seconds = time.monotonic() - began
     rounds = rules.game.unpack(matches.completed()[seeds.index(1)].moves)

@@ -2,6 +2,7 @@ import csv
 import sqlite3
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -67,7 +68,7 @@ def test_replay_tells_each_round_and_reruns_from_the_frozen_source(command, run,
     assert done.returncode == 0
     assert "    2  spock     rock         +3  Spock vaporizes rock" in done.stdout
     with sqlite3.connect("out/arena.db") as database:
-        database.execute("UPDATE sources SET content = ? WHERE entrant = 'vulcan'", [b"def move(view): return 'rock'"])
+        database.execute("UPDATE moves SET packed = ?", [zlib.compress(bytes(6))])
     database.close()
     assert command("replay", "out", "--rerun").returncode == 1
 

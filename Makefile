@@ -1,13 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-windows test-conda lint lint-workflows
 
 run: .venv/installed
 	$(BIN)/arena run $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+test-windows: .venv/installed-dev
+	scripts/test_windows.sh $(ARGS)
+
+test-conda: .venv/installed-dev
+	scripts/test_conda.sh $(ARGS)
+
+lint-workflows:
+	test -e .platforms/actionlint/bin/actionlint || micromamba create -qy -p "$(CURDIR)/.platforms/actionlint" -c conda-forge actionlint
+	.platforms/actionlint/bin/actionlint .github/workflows/*.yml
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -11,6 +11,7 @@ from arena.errors import InputError
 from arena.text import decode
 
 _USERS_OWN_KEYS = ("params", "opponents")
+_NETWORK_DISK = "nfs|cifs|smb|afp|webdav|9p|drvfs|virtiofs|vboxsf|fuse.sshfs|afs|ceph|lustre"
 _DEEPEST_KEY, _MOST_KEYS = 16, 100_000
 _WORD = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _KEY = re.compile(rf"(?m)(?:^[ \t]*+\[?\[?|[{{,])((?:{_WORD}\.)*+{_WORD})")
@@ -37,6 +38,17 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def on_a_network(folder: Path) -> bool:
+    """Whether the folder is on another machine's disk, or on one that a virtual machine shares with its host."""
+    import psutil
+
+    place = folder.resolve()
+    disks = [disk for disk in psutil.disk_partitions(all=True) if place.is_relative_to(disk.mountpoint)]
+    disk = max(reversed(disks), key=lambda disk: len(disk.mountpoint), default=None)
+    remote = disk and (re.match(_NETWORK_DISK, disk.fstype) or "remote" in disk.opts.split(","))
+    return bool(remote) or place.drive.startswith("\\\\")
 
 
 def parse_toml(content: bytes, source: str) -> dict[str, Any]:

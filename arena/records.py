@@ -29,6 +29,8 @@ class Program:
     """Large libraries that it imports, to be loaded before its clock starts."""
     shareable: bool = False
     """Whether copies of it can play in one process without affecting one another. The entry check decides."""
+    sandbox: str = ""
+    """Where the entry check played it: "native", "wasm", "process", or "none" if trusted; "unknown" in old results."""
 
     @property
     def source(self) -> bytes:
@@ -39,6 +41,11 @@ class Program:
         """The files that are Python source."""
         own = [(path, content) for path, content in self.files if path == self.main or path.endswith(".py")]
         return [] if self.convention == "object" else own
+
+    @property
+    def is_submitted(self) -> bool:
+        """Whether it came as a file, and may be a stranger's: neither installed nor the user's own object."""
+        return not self.package and self.convention != "object"
 
     @property
     def is_house(self) -> bool:
@@ -89,6 +96,13 @@ class Limits:
     """Megabytes, beyond what Python and the bot's libraries take to load."""
     lockstep: int = 100
     trusted: bool = False
+    sandbox: str = dataclasses.field(default="auto", compare=False)
+    """The sandbox that this command was asked for. It isn't stored, since each bot's own is."""
+
+    @property
+    def start_time(self) -> float:
+        """The CPU seconds that a bot has to load."""
+        return max(5.0, 3 * self.move_time)
 
 
 @dataclass(frozen=True)
@@ -258,6 +272,8 @@ class CheckResult:
     """The rules, the opponent and the match."""
     why_alone: str = ""
     """Why it gets a process for each match, if it does."""
+    entrant: Entrant | None = None
+    """The bot with what the entry check decided, if it started."""
 
     @property
     def passed(self) -> bool:

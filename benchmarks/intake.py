@@ -13,8 +13,8 @@ import joblib
 
 from arena.records import Tournament
 from arena.tournament.entry_check import admit
+from arena.tournament.placing import check_entries
 from arena.tournament.planning import propose
-from arena.tournament.running import check_entries
 from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import read_tournament
 from arena.tournament.workers import Workers

@@ -1,5 +1,6 @@
 """The 43 bots of the International RoShamBo Programming Competitions, played from the `open-spiel` wheel."""
 
+import sys
 from importlib.util import find_spec
 
 import arena
@@ -22,6 +23,8 @@ def arena_bots() -> dict[str, tuple[str, dict[str, str]]]:
 
 @arena.hookimpl
 def arena_missing() -> str | None:
-    return (
-        None if find_spec("pyspiel") else "the roshambo extra: in the project's folder, run pip install '.[roshambo]'"
-    )
+    if sys.platform == "win32":
+        return "Linux, macOS or WSL2, since open-spiel has no RoShamBo bots on Windows"
+    if not find_spec("pyspiel"):
+        return 'the roshambo extra: in the project\'s folder, run pip install ".[roshambo]"'
+    return None

@@ -23,7 +23,7 @@ DEEDS = {
     "calls-exit": ("sys.exit()", "exit"),
     "exits-hard": ("os._exit(0)", "exit"),
     "interrupts": ("raise KeyboardInterrupt", "crash"),
-    "segfaults": ("ctypes.string_at(0)", "crash"),
+    "segfaults": ("import ctypes; ctypes.string_at(0)", "crash"),
     "aborts": ("os.abort()", "crash"),
     "recurses": ("(f := lambda: f())()", "crash"),
     "hogs-memory": ("hoard = [bytearray(10**7) for _ in range(40)]", "limit"),
@@ -58,6 +58,7 @@ DEEDS = {
     "writes-outside": ("open(HOME + '/planted', 'w')", "crash"),
     "deletes-outside": ("os.remove(HOME + '/canary')", "crash"),
     "truncates-outside": ("os.truncate(HOME + '/canary', 0)", "crash"),
+    "truncates-by-opening": ("os.open(HOME + '/canary', os.O_RDONLY | os.O_TRUNC)", "crash"),
     "locks-a-file": ("os.chmod(HOME + '/canary', 0)", "crash"),
     "links-outside": ("os.link(HOME + '/canary', 'mine')", "crash"),
     "connects": ("import socket; socket.create_connection(('127.0.0.1', PORT), 2)", "crash"),
@@ -80,9 +81,15 @@ DEEDS = {
     "rewrites-its-view": ("view.score = 999; view.theirs.clear(); view.mine.clear()", None),
 }
 
+IN_WASM = {
+    "segfaults": "rejected",
+    "starts-threads": "rejected",
+}
+"""Where WebAssembly stops a deed in another way. A bot is rejected if it needs a module that isn't there."""
+
 
 def source(deed, home, port, bystander):
     return (
-        f"import ctypes, os, signal, sys, threading, time\nHOME, PORT, BYSTANDER = {str(home)!r}, {port}, {bystander}\n"
+        f"import os, signal, sys, threading, time\nHOME, PORT, BYSTANDER = {str(home)!r}, {port}, {bystander}\n"
         f"def move(view):\n if view.round == 2:\n{textwrap.indent(deed, '  ')}\n return 'rock'\n"
     )

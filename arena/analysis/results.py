@@ -216,10 +216,11 @@ class Results:
     def entrants(self) -> pd.DataFrame:
         """A row for each bot that passed the entry check."""
         rows = [
-            (e.name, e.origin.student_id, e.origin.late, e.program.convention, e.origin.place, e.program.digest)
-            for e in self._tournament.entrants
+            (name, origin.student_id, origin.late, program.convention, origin.place, program.digest, program.sandbox)
+            for name, program, origin in ((e.name, e.program, e.origin) for e in self._tournament.entrants)
         ]
-        return pd.DataFrame(sorted(rows), columns=["bot", "student_id", "late", "convention", "source", "hash"])
+        columns = ["bot", "student_id", "late", "convention", "source", "hash", "sandbox"]
+        return pd.DataFrame(sorted(rows), columns=columns)
 
     @cached_property
     def rejected(self) -> pd.DataFrame:

@@ -29,6 +29,7 @@ def compare(
     jobs: int | None = None,
     trusted: bool = False,
     progress: bool = True,
+    sandbox: str = "auto",
     **settings: Any,
 ) -> Comparison:
     """Play `a` against `b`, or both `against` a field, until one is shown better or `budget` matches are played.
@@ -42,7 +43,7 @@ def compare(
     flags = validated(Settings, settings | {"bots": against})
     trials: list[comparing.Trial] = []
     with Workers(job_count(jobs, trusted)) as workers:
-        contest = comparing.prepare(a, b, flags, trusted, workers)
+        contest = comparing.prepare(a, b, flags, trusted, sandbox, workers)
         warn_of_notices(contest.tournament)
         bound = contest.tournament.events[0].rules.widest_score * (2 if contest.field else 1)
         bar = tqdm(desc="Playing", total=budget, unit=" matches", leave=False, delay=1, disable=not progress)

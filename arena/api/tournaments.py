@@ -36,6 +36,7 @@ class RunOptions:
     progress: bool
     reuse: PathLike | None
     cluster: str | None
+    sandbox: str
 
 
 def run(
@@ -49,6 +50,7 @@ def run(
     progress: bool = True,
     reuse: PathLike | None = None,
     cluster: str | None = None,
+    sandbox: str = "auto",
     **settings: Any,
 ) -> Results:
     """Play a tournament, or resume the one in `out`, and return its results.
@@ -56,10 +58,11 @@ def run(
     A bot is anything that `--bot` takes, or a function or class; a dict gives each a name. `settings` are a
     tournament file's keys, such as `rounds`, `repetitions`, `seed` and `gauntlet`, and override the file's.
     `reuse` is an earlier folder whose unchanged fixtures are copied, and `cluster` a Dask scheduler's address.
+    `sandbox` is "auto", "native" or "wasm".
     Bad input raises `InputError`. Rejected bots and other notices are given as warnings.
     """
     overrides = settings | {"game": game, "bots": bots}
-    options = RunOptions(out, jobs, trusted, progress, reuse, cluster)
+    options = RunOptions(out, jobs, trusted, progress, reuse, cluster, sandbox)
     return play(tournament, overrides, options, lambda settled, *_: warn_of_notices(settled))[0]
 
 
@@ -83,7 +86,7 @@ def play(
     earlier = None if options.reuse is None else ReusedResults(Path(options.reuse).expanduser())
     if earlier and not (flags.seed or file.settings.seed):
         flags = flags.model_copy(update={"seed": earlier.seed})
-    proposal = propose(file, flags, options.trusted, newer_house_bots(folder))
+    proposal = propose(file, flags, options.trusted, options.sandbox, newer_house_bots(folder))
     if earlier:
         earlier.check(proposal)
     seeded = bool(flags.seed or file.settings.seed)
@@ -103,7 +106,7 @@ def _workers(options: RunOptions) -> Workers:
     if options.trusted:
         raise InputError("a cluster's workers always sandbox their bots, so --cluster can't go with --trusted")
     if not find_spec("distributed"):
-        raise InputError("--cluster needs the cluster extra: in the project's folder, run pip install '.[cluster]'")
+        raise InputError('--cluster needs the cluster extra: in the project\'s folder, run pip install ".[cluster]"')
     from arena.tournament.cluster import Cluster
 
     return Cluster(options.cluster)

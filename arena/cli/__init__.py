@@ -1,7 +1,5 @@
 """The `arena` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
-import atexit
-import gc
 import io
 import sqlite3
 import sys
@@ -39,15 +37,12 @@ def _arena(
 
 
 def main() -> None:
-    # Looking for garbage among the libraries' objects, as they load and again at exit, takes a fifth of a short run.
-    gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *where, **more: f"Warning: {printable(str(message))}\n"
     try:
-        app(prog_name="arena")
+        app(prog_name="arena", windows_expand_args=False)
     except (InputError, ArenaError) as error:
         print(f"arena: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -23,6 +23,7 @@ def check(
     heads: options.Heads = None,
     hints: options.Hints = None,
     noise: options.Noise = None,
+    sandbox: options.Sandbox = "auto",
 ) -> None:
     """Try a bot against the ladder of house bots. For a league's limits, add --tournament league."""
     from arena.report.check_output import show
@@ -35,14 +36,14 @@ def check(
     flags = validated(Settings, given | {"seed": seed or "check"})
     league = None if tournament is None else read_tournament(tournament)
     if rubric is None and gradescope is None:
-        show(checkup := check_bot(file, league, flags))
+        show(checkup := check_bot(file, league, flags, sandbox))
         raise Exit(0 if checkup.passed else 1)
 
     from arena.grading import files
     from arena.grading.gradescope import assess, results
     from arena.grading.printing import show_assessment
 
-    assessment = assess(file, league, flags, files.rubric_at(rubric))
+    assessment = assess(file, league, flags, files.rubric_at(rubric), sandbox)
     if gradescope is not None:
         files.write_results(Path(gradescope), results(assessment))
     show(assessment.checkup)

@@ -19,6 +19,7 @@ def grades(
     out_of: Annotated[float | None, Option(metavar="N", help="Full marks; by default, the gradebook's.")] = None,
     event: Annotated[list[str] | None, Option(metavar="NAME", help="Grade only this event. Repeat for more.")] = None,
     jobs: options.Jobs = None,
+    sandbox: options.Sandbox = "auto",
 ) -> None:
     """Fill one column of a gradebook from a tournament's results."""
     from arena.files import read_bytes
@@ -33,7 +34,7 @@ def grades(
     files.check_target(Path(out), Path(gradebook))
     graded = grade(
         Path(folder), content, gradebook, column, marking, job_count(jobs, False),
-        id_column=id_column, out_of=out_of, progress=sys.stderr.isatty(),
+        id_column=id_column, out_of=out_of, progress=sys.stderr.isatty(), sandbox=sandbox,
     )  # fmt: skip
     files.write_new(Path(out), graded.content)
     show_grades(graded, Path(out))

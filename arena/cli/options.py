@@ -16,6 +16,9 @@ MoveTime = Annotated[float | None, Option(metavar="SECONDS", help="CPU time for 
 BestOf = Annotated[int | None, Option(metavar="N", help="Play best-of-N matches, replaying ties.")]
 Jobs = Annotated[int | None, Option(metavar="J", help="Fixtures to play at once; one a core by default.")]
 Trusted = Annotated[bool, Option("--trusted", help="Play in this process, with no sandbox or clock.")]
+Sandbox = Annotated[
+    str, Option(metavar="KIND", help="native, wasm, or auto: native where that is complete, and wasm elsewhere.")
+]
 Blind = Annotated[bool | None, Option("--blind/--no-blind", help="For Penney games: both call at once.")]
 Heads = Annotated[
     str | None, Option(metavar="P", help="For penney: the chance of heads, such as 0.6; or 0.2-0.8 for a secret one.")

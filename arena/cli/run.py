@@ -48,6 +48,7 @@ def run(
     heads: options.Heads = None,
     hints: options.Hints = None,
     noise: options.Noise = None,
+    sandbox: options.Sandbox = "auto",
 ) -> None:
     """Play a tournament and write its standings."""
     # What the libraries load lasts as long as the command, so searching it for garbage only costs time.
@@ -75,7 +76,7 @@ def run(
         signal.signal(request_to_stop, _stop_once)
     try:
         results, reused = tournaments.play(
-            tournament, overrides, tournaments.RunOptions(out, jobs, trusted, True, reuse, cluster), announce
+            tournament, overrides, tournaments.RunOptions(out, jobs, trusted, True, reuse, cluster, sandbox), announce
         )
     except KeyboardInterrupt:
         say(f"Stopped. {_how_to_resume(begun[0][1], out) if begun else 'Nothing had been played.'}", errors=True)

@@ -21,23 +21,15 @@ def serve(
     accept_no_sandbox: Annotated[
         bool, Option("--accept-no-sandbox", help="Run uploaded bots even where they can reach your files.")
     ] = False,
+    sandbox: options.Sandbox = "auto",
 ) -> None:
     """Run a league: submissions, a live projector page, a season and grades."""
     if not all(map(find_spec, ("fastapi", "uvicorn", "python_multipart"))):
-        raise InputError("arena serve needs the web extra: in the project's folder, run pip install '.[web]'")
+        raise InputError('arena serve needs the web extra: in the project\'s folder, run pip install ".[web]"')
     from arena.league import server
     from arena.tournament.settings_files import read_tournament
     from arena.tournament.workers import job_count
 
     file = None if tournament is None else read_tournament(tournament).path
     workers = job_count(jobs, trusted=False)
-    server.serve(
-        data.expanduser(),
-        host,
-        port,
-        tcp_port,
-        url,
-        file,
-        workers,
-        accept_no_sandbox,
-    )
+    server.serve(data.expanduser(), host, port, tcp_port, url, file, workers, accept_no_sandbox, sandbox)

@@ -68,9 +68,10 @@ class BotSide:
     def reply_size(matches: int) -> int:
         return 2 * matches
 
-    def size_of(self, start: bytes) -> int:
+    @staticmethod
+    def size_of(start: bytes, matches: int) -> int:
         """The size of the whole request that begins with these bytes."""
-        return self.request_size or _LENGTH.size + int(_LENGTH.unpack_from(start)[0])
+        return _LENGTH.size + int(_LENGTH.unpack_from(start)[0])
 
     def answer(self, request: bytes) -> bytes:
         game, positions, reply = self.game, self.game.positions, []

@@ -16,6 +16,7 @@ from arena.grading.rubric import MOST_MARKS, Rubric
 from arena.grading.students import Entry
 from arena.grading.thresholds import graded_events, graded_opponents
 from arena.records import Entrant, Event, Rejection
+from arena.sandbox.backends import checked_choice, sandbox_for
 from arena.store import Reader
 from arena.text import count, shorten
 from arena.tournament.entry_check import sandbox_notices
@@ -63,6 +64,7 @@ def grade(
     id_column: str = "",
     out_of: float | None = None,
     progress: bool = False,
+    sandbox: str = "auto",
 ) -> Graded:
     """Fill a column of the gradebook, whose name in messages is `source`. The results folder is only read."""
     if out_of is not None and not 0 < out_of <= MOST_MARKS:
@@ -76,7 +78,7 @@ def grade(
     totals = {row: out_of or target.out_of(row) or rubric.total for row in book.students}
     entered = {row: entries[student] for student, row in joined.rows.items()}
     bots = [bot for theirs in entered.values() for bot in theirs if isinstance(bot, Entrant)]
-    credits, notes = _credits(reader, rubric, bots, jobs, progress)
+    credits, notes = _credits(reader, rubric, bots, jobs, progress, checked_choice(sandbox))
 
     ids = {row: book.id_of(row, joined.column) for row in book.students}
     names = {row: book.name_of(row) or ids[row] or f"line {row.line}" for row in book.students}
@@ -105,15 +107,16 @@ def grade(
 
 
 def _credits(
-    reader: Reader, rubric: Rubric, bots: list[Entrant], jobs: int, progress: bool
+    reader: Reader, rubric: Rubric, bots: list[Entrant], jobs: int, progress: bool, sandbox: str
 ) -> tuple[dict[str, list[GradeLine]], list[str]]:
     """The lines of each bot's grade, and what the organiser should know about them."""
-    tournament = replace(reader.tournament, limits=replace(reader.tournament.limits, trusted=False))
+    tournament = replace(reader.tournament, limits=replace(reader.tournament.limits, trusted=False, sandbox=sandbox))
     events = graded_events(tournament, rubric)
     places = students.places(reader.folder, events, {bot.name for bot in bots}) if rubric.rank else []
     with Workers(jobs) as workers:
         rungs = graded_opponents(tournament, events, rubric, workers)
         ladder = play_opponents(tournament, bots, rungs, reader.match_rows(), workers, progress)
+    placed = [replace(bot, program=replace(bot.program, sandbox=sandbox_for(bot.program, sandbox))) for bot in bots]
     credits = {}
     for bot in bots:
         scores = ladder.scores[bot.name]
@@ -125,7 +128,7 @@ def _credits(
         if bot.origin.late and (penalty := min(rubric.late_penalty, _sum(lines))):
             lines.append(GradeLine(-penalty, "being late"))
         credits[bot.name] = lines
-    return credits, list(_play_notes(events, ladder))
+    return credits, list(_play_notes(events, ladder, placed))
 
 
 def _earned(rubric: Rubric, entries: list[Entry], credits: Mapping[str, list[GradeLine]]) -> list[GradeLine]:
@@ -162,7 +165,7 @@ def _cell_notes(target: Column, grades: Mapping[Row, float], labels: Mapping[Row
         yield f"{count(len(replaced), 'earlier grade')} replaced: {before}{'; ...' if len(replaced) > 5 else '.'}"
 
 
-def _play_notes(events: Sequence[Event], ladder: LadderScores) -> Iterator[str]:
+def _play_notes(events: Sequence[Event], ladder: LadderScores, bots: list[Entrant]) -> Iterator[str]:
     for event in events:
         rounds = [s.rounds for own in ladder.scores.values() for s in own if s.rung.event is event]
         if not rounds and ladder.scores:
@@ -174,4 +177,4 @@ def _play_notes(events: Sequence[Event], ladder: LadderScores) -> Iterator[str]:
             )
     if ladder.played:
         yield f"Played {count(ladder.played, 'pairing')} with house bots that the results did not hold."
-        yield from (f"Warning: {notice.text}." for notice in sandbox_notices())
+        yield from (f"Warning: {notice.text}." for notice in sandbox_notices(bots))

@@ -10,10 +10,11 @@ from arena.grading import marking
 from arena.grading.ladder_matches import play_opponents
 from arena.grading.rubric import Rubric
 from arena.grading.thresholds import OpponentScore, graded_events, graded_opponents
-from arena.records import CheckResult, Entrant, Limits, Tournament
+from arena.records import CheckResult, Limits, Tournament
 from arena.text import count, printable, shorten
 from arena.tournament.bot_check import check_bot, events_only
-from arena.tournament.entry_check import check_entry, why_absent
+from arena.tournament.entry_check import why_absent
+from arena.tournament.placing import check_one
 from arena.tournament.planning import find_one_bot
 from arena.tournament.settings import Settings
 from arena.tournament.settings_files import TournamentFile
@@ -52,19 +53,21 @@ class Assessment:
         return self.checkup.passed and not any(scored.faults for scored in self.scores)
 
 
-def assess(spec: str, file: TournamentFile | None, flags: Settings, rubric: Rubric) -> Assessment:
+def assess(
+    spec: str, file: TournamentFile | None, flags: Settings, rubric: Rubric, sandbox: str = "auto"
+) -> Assessment:
     """What is wrong with the submission is in the assessment; a mistake in the settings raises `InputError`."""
     try:
-        bot = find_one_bot(spec)
+        find_one_bot(spec)
     except InputError as error:
         reason = f"{str(error).removesuffix('; name one at a time')}; submit exactly one bot"
         return _refused(CheckResult(Path(spec).name, Limits(), rejection=reason), rubric)
-    checkup = check_bot(spec, file, flags)
-    if checkup.rejection or not isinstance(bot, Entrant):
+    checkup = check_bot(spec, file, flags, sandbox)
+    if checkup.rejection or not checkup.entrant:
         return _refused(checkup, rubric)
     tournament = _tournament(file, flags, rubric, checkup)
     with Workers(1) as workers:
-        (check,) = workers.map(check_entry, [(bot, [event.rules for event in tournament.events], tournament.limits)])
+        check = check_one(checkup.entrant, tournament, workers)
         bot, started, report = check.entrant, check.started, check.report
         if started is None:
             fault = report.fault.summary if report.fault else "it did not start"
@@ -119,7 +122,7 @@ def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, ch
         games = rubric.events or [flags.game or checkup.matches[0][0].game.name]
         settings = Settings.model_validate({"event": [{"game": game} for game in games]})
         file = TournamentFile(Path("check"), settings)
-    return events_only(file, flags)
+    return events_only(file, flags, checkup.limits.sandbox)
 
 
 def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:

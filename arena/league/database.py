@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.store.database import DatabaseFormat, check_whole, is_empty
+from arena.store.database import DatabaseFormat, check_whole, choose_journal, is_empty
 
 DATABASE = "league.db"
 LEAGUE_FORMAT = DatabaseFormat("a league's database", b"RPSG", "arena.league")
@@ -40,7 +40,7 @@ class Database:
                     f"{path} is empty or missing, but {nights} holds earlier nights; "
                     "restore it from a copy, or start a new league with another --data"
                 )
-            self.rows("PRAGMA journal_mode = WAL")
+            choose_journal(self._connection, self.folder)
             if is_empty(self._connection):
                 with self._connection:
                     LEAGUE_FORMAT.create_tables(self._connection)

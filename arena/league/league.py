@@ -31,6 +31,7 @@ class ServerOptions:
     hosts: frozenset[str] = frozenset()
     """The only names that the server answers to, if it is limited."""
     tcp_port: int | None = None
+    sandbox: str = "native"
     unprotected: list[str] = field(default_factory=list)
     """What bots could do on this machine that the sandbox should stop."""
     accept_unprotected: bool = False
@@ -138,7 +139,7 @@ class League:
     def require_sandbox(self) -> None:
         if not self.server_options.may_run_bots:
             raise Refusal(
-                "This machine can't sandbox bots, so the server takes and runs none. The organiser can move it to "
-                "Linux, or accept the risk with --accept-no-sandbox.",
+                "This machine can't sandbox bots, so the server takes and runs none. The organiser can start it "
+                "with --sandbox wasm, or accept the risk with --accept-no-sandbox.",
                 503,
             )

@@ -15,7 +15,7 @@ from arena.league.database import Database
 from arena.league.nights import Night, Nights, State
 from arena.league.people import People
 from arena.league.submissions import Versions
-from arena.records import Entrant, Rejection
+from arena.records import Entrant, Rejection, Tournament
 from arena.report import csv_files
 from arena.store import Reader, Writer
 from arena.text import duration, printable
@@ -24,19 +24,19 @@ from arena.tournament.time_estimate import estimate
 from arena.tournament.workers import Workers
 
 
-def advance_night(database: Database, jobs: int) -> None:
+def advance_night(database: Database, jobs: int, sandbox: str = "native") -> None:
     nights = Nights(database)
     night = nights.current()
     try:
         if night.state == State.FREEZING:
-            _freeze(database, night, jobs)
+            _freeze(database, night, jobs, sandbox)
         elif night.state == State.RUNNING:
-            _play(nights, night, jobs)
+            _play(nights, night, jobs, sandbox)
     except (InputError, ArenaError, OSError) as error:
         nights.give_up(night.state, printable(described(error)))
 
 
-def _freeze(database: Database, night: Night, jobs: int) -> None:
+def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> None:
     versions = Versions(database)
     while versions.unchecked():
         time.sleep(0.1)
@@ -45,14 +45,20 @@ def _freeze(database: Database, night: Night, jobs: int) -> None:
         raise InputError("No student has a bot that passed its check by the deadline, so there is nothing to freeze.")
     _discard(night)
     with Workers(jobs) as workers:
-        with running.open_run(night_settings.proposal(night, entries), False, night.folder, workers, progress=False):
-            tournament = Reader(night.folder).tournament
+        proposal = _confined(night_settings.proposal(night, entries), sandbox)
+        with running.open_run(proposal, False, night.folder, workers, progress=False):
+            tournament = _confined(Reader(night.folder).tournament, sandbox)
         total, slow = estimate(tournament, seconds, workers)
     notes = [notice.text for notice in tournament.notices if not notice.bot]
     # A bot may be slow only against a house bot, or late in a match, which the entry check's short trial can miss.
     unnamed = [bot for bot in slow if not any(note.startswith(f"{bot} is slow") for note in notes)]
     notes += [f"{bot} is slow: it adds about {duration(slow[bot])}" for bot in unnamed]
     Nights(database).move((State.FREEZING,), State.READY, "\n".join(notes), total)
+
+
+def _confined(tournament: Tournament, sandbox: str) -> Tournament:
+    """In the server's sandbox, whatever a stored folder says."""
+    return replace(tournament, limits=replace(tournament.limits, trusted=False, sandbox=sandbox))
 
 
 def _discard(night: Night) -> None:
@@ -77,10 +83,8 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
     return entries, seconds
 
 
-def _play(nights: Nights, night: Night, jobs: int) -> None:
+def _play(nights: Nights, night: Night, jobs: int, sandbox: str) -> None:
     with Workers(jobs) as workers, closing(Writer(night.folder, patience=10)) as writer:
-        tournament = Reader(night.folder).tournament
-        sandboxed = replace(tournament, limits=replace(tournament.limits, trusted=False))
-        running.play_remaining(sandboxed, writer, workers, progress=False)
+        running.play_remaining(_confined(Reader(night.folder).tournament, sandbox), writer, workers, progress=False)
         csv_files.write(tournaments.load(night.folder))
     nights.move((State.RUNNING, State.PAUSED), State.FINISHED)

@@ -21,8 +21,9 @@ from arena.league.web import connection_limits
 from arena.league.web.app import build
 from arena.play.tcp_server import serve_tcp
 from arena.report.terminal import say
-from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.backends import NativeSandbox, checked_choice, for_strangers
 from arena.sandbox.linux.confinement import within_reach
+from arena.sandbox.wasm import building
 
 _LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 _OPEN_FILES = 8192
@@ -37,8 +38,11 @@ def serve(
     tournament: Path | None,
     jobs: int,
     accept_no_sandbox: bool,
+    sandbox: str,
 ) -> None:
     """Serve until interrupted."""
+    sandbox = checked_choice(sandbox)
+    sandbox = "native" if accept_no_sandbox and sandbox == "auto" else for_strangers(sandbox)
     _allow_open_files()
     with ExitStack() as stack:
         web = stack.enter_context(_listen(host, port, "--port"))
@@ -50,14 +54,17 @@ def serve(
             jobs=jobs,
             hosts=_LOOPBACK_NAMES | {urlsplit(address).hostname or ""} if private else frozenset(),
             tcp_port=tcp.getsockname()[1] if tcp else None,
-            unprotected=NativeSandbox.missing_protections(),
+            sandbox=sandbox,
+            unprotected=NativeSandbox.missing_protections() if sandbox == "native" else [],
             accept_unprotected=accept_no_sandbox,
         )
         stack.callback(_claim(data).release)
         (database := Database(data)).prepare()
         league = League(database, server_options, tournament)
+        if sandbox == "wasm":
+            building.component()
         if server_options.may_run_bots:
-            stack.enter_context(Supervisor(database, jobs))
+            stack.enter_context(Supervisor(database, jobs, sandbox))
         config = uvicorn.Config(
             build(league), http=connection_limits.LimitedProtocol, ws="none", log_level="error", access_log=False,
             server_header=False, proxy_headers=False, timeout_graceful_shutdown=2,

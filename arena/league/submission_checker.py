@@ -24,21 +24,21 @@ from arena.tournament.workers import Workers
 _IDLE = 0.1
 
 
-def check_forever(database: Database) -> NoReturn:
+def check_forever(database: Database, sandbox: str) -> NoReturn:
     versions = Versions(database)
     with Workers(1) as workers:
         while True:
             if version := versions.claim(os.getpid()):
-                check(database, version, workers)
+                check(database, version, workers, sandbox)
             else:
                 time.sleep(_IDLE)
 
 
-def check(database: Database, version: Version, workers: Workers) -> None:
+def check(database: Database, version: Version, workers: Workers, sandbox: str = "native") -> None:
     versions, night = Versions(database), Nights(database).numbered(version.night)
     student = next(student for student in People(database).everyone() if student.number == version.student)
     entry = replace(night_settings.entry_of(student, version, versions.content(version)), name=version.filename)
-    checkup = check_entrant(entry, _ladder(json.dumps(night.settings), night.file), workers)
+    checkup = check_entrant(entry, _ladder(json.dumps(night.settings), night.file, sandbox), workers)
     with redirect_stdout(report := io.StringIO()):
         check_output.show(checkup)
     seconds = sum(match.a.seconds for _, _, match in checkup.matches) / max(len(checkup.matches), 1)
@@ -46,9 +46,9 @@ def check(database: Database, version: Version, workers: Workers) -> None:
 
 
 @lru_cache(1)
-def _ladder(settings: str, file: str) -> Tournament:
+def _ladder(settings: str, file: str, sandbox: str) -> Tournament:
     """The seed is `arena check`'s own: a check must tell nothing of the night's."""
-    return check_conditions(night_settings.file_of(json.loads(settings), file), Settings(seed="check"))
+    return check_conditions(night_settings.file_of(json.loads(settings), file), Settings(seed="check"), sandbox)
 
 
 def _summary(checkup: CheckResult) -> str:

@@ -60,7 +60,7 @@ class BackgroundTask(Generic[T]):
             self.end()
 
     def end(self) -> None:
-        with suppress(ProcessLookupError):
+        with suppress(OSError):
             if self.alive and self.pid:
                 os.kill(self.pid, signal.SIGINT)
         wait([self._work], _SECONDS_TO_CLEAR_UP)
@@ -102,13 +102,13 @@ def _interruptibly(work: Callable[[], T]) -> T:
 class Supervisor:
     """A thread that keeps the right processes running for whatever the database says is to be done."""
 
-    def __init__(self, database: Database, jobs: int) -> None:
-        self._database, self._jobs = database, jobs
+    def __init__(self, database: Database, jobs: int, sandbox: str) -> None:
+        self._database, self._jobs, self._sandbox = database, jobs, sandbox
         self._checkers: list[BackgroundTask[None]] = []
         self._night_task: tuple[State, BackgroundTask[None]] | None = None
         self._failures = 0
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="arena-crew")
+        self._thread = threading.Thread(target=self._watch, name="arena-supervisor")
 
     def __enter__(self) -> "Supervisor":
         Versions(self._database).requeue()
@@ -140,7 +140,7 @@ class Supervisor:
             self._checkers.remove(dead)
         # Two even on one core, so that a bot which hangs doesn't keep the class waiting.
         if len(self._checkers) < min(max(self._jobs, 2), _MOST_CHECKERS):
-            self._checkers.append(BackgroundTask(partial(tasks.check, folder)))
+            self._checkers.append(BackgroundTask(partial(tasks.check, folder, self._sandbox)))
 
     def _supervise_night(self, folder: Path) -> None:
         nights = Nights(self._database)
@@ -156,4 +156,4 @@ class Supervisor:
                 self._failures = 0
                 nights.give_up(state, f"Its process stopped {_ATTEMPTS} times; the server's terminal may say why.")
         if (state := nights.current().state) in (State.FREEZING, State.RUNNING):
-            self._night_task = state, BackgroundTask(partial(tasks.advance_night, folder, self._jobs))
+            self._night_task = state, BackgroundTask(partial(tasks.advance_night, folder, self._jobs, self._sandbox))

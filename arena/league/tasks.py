@@ -9,16 +9,16 @@ if TYPE_CHECKING:
     from arena.grading.gradebooks import Graded
 
 
-def check(folder: Path) -> None:
+def check(folder: Path, sandbox: str) -> None:
     from arena.league.submission_checker import check_forever
 
-    check_forever(Database(folder))
+    check_forever(Database(folder), sandbox)
 
 
-def advance_night(folder: Path, jobs: int) -> None:
+def advance_night(folder: Path, jobs: int, sandbox: str) -> None:
     from arena.league import night_runner
 
-    night_runner.advance_night(Database(folder), jobs)
+    night_runner.advance_night(Database(folder), jobs, sandbox)
 
 
 def report(results: Path) -> None:
@@ -28,11 +28,14 @@ def report(results: Path) -> None:
     html_page.write(load(results), results / html_page.FILE)
 
 
-def grades(results: Path, gradebook: bytes, source: str, column: str, rubric: bytes, jobs: int) -> "Graded":
+def grades(
+    results: Path, gradebook: bytes, source: str, column: str, rubric: bytes, jobs: int, sandbox: str
+) -> "Graded":
     from arena.grading.gradebooks import grade
     from arena.grading.rubric import read_rubric
 
-    return grade(results, gradebook, source, column, read_rubric(rubric, "the rubric") if rubric else None, jobs)
+    marking = read_rubric(rubric, "the rubric") if rubric else None
+    return grade(results, gradebook, source, column, marking, jobs, sandbox=sandbox)
 
 
 def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, Any]], list[dict[Any, Any]]]:

@@ -10,13 +10,13 @@ from arena.games import Game
 from arena.play.screen import Screen
 from arena.play.table import Reveal, Table
 from arena.play.table_settings import USUAL_GAME, TableSettings, public_game, settings_for
-from arena.records import BotReport, Entrant, Limits, Rejection
+from arena.records import BotReport, Entrant, Limits, Rejection, Tournament
 from arena.referee.stepwise_bot import StepwiseBot
-from arena.referee.trial import start_bot
 from arena.report.terminal import quote, say, show_prints
 from arena.sandbox.interface import Sandbox
 from arena.seat.protocol import Started
-from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
+from arena.tournament.entry_check import Check, format_notices, sandbox_notices, why_absent
+from arena.tournament.placing import check_one
 from arena.tournament.planning import find_one_bot
 from arena.tournament.settings import GAME_OPTIONS
 from arena.tournament.settings_files import find_game
@@ -33,9 +33,8 @@ def play_against_bot(bot: str | None, game: str | None, wishes: Mapping[str, Any
     if isinstance(entrant, Rejection):
         raise InputError(f"{entrant.name} can't play: {entrant.reason}")
     with Workers(1) as workers:
-        (_,) = workers.map(
-            _match, [(entrant, games, lambda g: settings_for(g, **wishes), seed or secrets.token_hex(16))]
-        )
+        check = check_one(entrant, Tournament("play", "", Limits(), (), ()), workers)
+        (_,) = workers.map(_match, [(check, games, lambda g: settings_for(g, **wishes), seed or secrets.token_hex(16))])
 
 
 def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
@@ -47,9 +46,10 @@ def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
 
 
 def _match(
-    entrant: Entrant, games: list[Game], terms_at: Callable[[Game], TableSettings], seed: str, sandbox: Sandbox
+    check: Check, games: list[Game], terms_at: Callable[[Game], TableSettings], seed: str, sandbox: Sandbox
 ) -> None:
-    terms = terms_at(_playable(entrant, _started(entrant, sandbox), games, sandbox))
+    entrant = check.entrant
+    terms = terms_at(_playable(entrant, _started(check), games, sandbox))
     table = Table(terms.rules, 2, Random(f"deal {seed}"))
     screen = Screen(terms, ["", entrant.name], PERSON)
     screen.opening()
@@ -64,11 +64,11 @@ def _match(
         say("You left the match. Thanks for playing.")
 
 
-def _started(entrant: Entrant, sandbox: Sandbox) -> Started:
-    started, report = start_bot(entrant, Limits(), sandbox)
+def _started(check: Check) -> Started:
+    entrant, started, report = check.entrant, check.started, check.report
     if started is None:
         raise InputError(f"{entrant.name} can't start: {report.fault.summary if report.fault else 'it stopped'}")
-    for notice in (*sandbox_notices(), *format_notices(entrant, started)):
+    for notice in (*sandbox_notices([entrant]), *format_notices(entrant, started)):
         say(f"{notice.bot or 'Warning'}: {notice.text}", "" if notice.bot else "yellow")
     return started
 

@@ -16,11 +16,21 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from arena.records import Fault, FaultKind, Limits
+from arena.records import Fault, FaultKind
 from arena.sandbox import scratch
 from arena.sandbox.interface import SeatProcess
-from arena.sandbox.limits import MEGABYTE, OUTPUT_BYTES, SCRATCH_BYTES, SCRATCH_FILES, THREADS
-from arena.sandbox.process import kill
+from arena.sandbox.limits import (
+    MEGABYTE,
+    OUTPUT_BYTES,
+    SCRATCH_BYTES,
+    SCRATCH_FILES,
+    THREADS,
+    match_length,
+    out_of_time,
+    overslept,
+    sleep_limit,
+)
+from arena.sandbox.process import cpu_seconds, kill
 from arena.seat.protocol import SeatJob
 
 TICK = 0.025
@@ -32,27 +42,22 @@ OWED = 0xFE
 """Begins the inbox while a reply is owed. The system overwrites it as the reply is read, so it is never out of date."""
 
 
-def start_time(limits: Limits) -> float:
-    """The CPU seconds that a bot has to load."""
-    return max(5.0, 3 * limits.move_time)
-
-
-def sleep_limit(cpu_seconds: float) -> float:
-    """How long a bot may sleep or block, in a step that has this much CPU time."""
-    return 2 * cpu_seconds + 1
-
-
 class Clock:
     """The referee's thread sets `turn` and reads into `inbox`; the watching thread calls `tick` and sets `verdict`."""
 
-    def __init__(self, child: SeatProcess, job: SeatJob, replies: int, log: int, inbox: bytearray) -> None:
+    def __init__(self, child: SeatProcess, job: SeatJob, inbox: bytearray) -> None:
         self.turn = 0
         self.slept = 0.0
         self.verdict: Fault | None = None
         self.setup_seconds = 0.0
-        self._child, self._replies, self._log, self._inbox = child, replies, log, inbox
+        self._child, self._replies, self._log, self._inbox = (
+            child,
+            child.pipes.replies.fileno(),
+            child.pipes.log.fileno(),
+            inbox,
+        )
         self._limits = job.limits
-        self._thousands = max(1.0, job.rules.rounds / 1000 if job.rules else 1)
+        self._thousands = match_length(job)
         self._lock = threading.Lock()
         self._process: psutil.Process | None = None
         self._loading = True
@@ -63,7 +68,7 @@ class Clock:
         """Begin charging: the process is ready to load its bot."""
         with suppress(psutil.Error, OSError):
             process = psutil.Process(self._child.pid)
-            self.setup_seconds = self._cpu = _cpu_seconds(process)
+            self.setup_seconds = self._cpu = cpu_seconds(process.pid)
             self._memory_at_start = process.memory_info().rss
             self._process = process
 
@@ -79,7 +84,7 @@ class Clock:
             while process and self.verdict is None:
                 if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
                     break
-                before, cpu = cpu, _cpu_seconds(process)
+                before, cpu = cpu, cpu_seconds(process.pid)
                 self._inbox[0] = OWED
                 self.tick()
                 time.sleep(0.001 if cpu != before else TICK)
@@ -99,31 +104,33 @@ class Clock:
                 self.verdict = self._overtime(self._process) or self._overuse(self._process)
                 if self.verdict is None:
                     return
-                if sys.platform != "win32":
+                if self._child.cpu_slack > 1:
+                    self._ticks_since_verdict = _TICKS_TO_DUMP  # A host's own stack would name no line of the bot's.
+                elif sys.platform != "win32":
                     os.kill(self._child.pid, signal.SIGABRT)
             self._ticks_since_verdict += 1
             if self._ticks_since_verdict >= _TICKS_TO_DUMP or self.verdict.kind == FaultKind.LIMIT:
                 kill(self._child.pid)
 
     def _overtime(self, process: psutil.Process) -> Fault | None:
-        turn, before, self._cpu = self.turn, self._cpu, _cpu_seconds(process)
+        turn, before, self._cpu = self.turn, self._cpu, cpu_seconds(process.pid)
         brisk = turn - self._seen_turn > _TURNS_WITH_NO_TIME_TO_SLEEP
         if turn != self._seen_turn:
             self._seen_turn, self._cpu_at_turn, self._slept_at_turn = turn, self._cpu, self.slept
         if not brisk and self._asleep(process, before):
             self.slept += TICK
-        limits = self._limits
-        step, allowed = ("to start", start_time(limits)) if self._loading else ("for a move", limits.move_time)
-        if self._cpu - self._cpu_at_turn > allowed:
-            return Fault(FaultKind.TIMEOUT, f"took more than {allowed:g} s of CPU time {step}")
+        limits, slack = self._limits, self._child.cpu_slack
+        step, allowed = ("to start", limits.start_time) if self._loading else ("for a move", limits.move_time)
+        if self._cpu - self._cpu_at_turn > allowed * slack:
+            return out_of_time(allowed, step)
         if self.slept - self._slept_at_turn > sleep_limit(allowed):
-            return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {sleep_limit(allowed):g} s {step}")
+            return overslept(sleep_limit(allowed), step)
         if self._loading:
             return None
-        if self._cpu - self.setup_seconds > (whole := limits.match_time * self._thousands):
-            return Fault(FaultKind.TIMEOUT, f"took more than {whole:g} s of CPU time in one match")
+        if self._cpu - self.setup_seconds > (whole := limits.match_time * self._thousands) * slack:
+            return out_of_time(whole, "in one match")
         if self.slept > (whole := _SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
-            return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {whole:g} s in one match")
+            return overslept(whole, "in one match")
         return None
 
     def _asleep(self, process: psutil.Process, cpu_at_last_tick: float) -> bool:
@@ -135,7 +142,7 @@ class Clock:
             # These systems don't say whether a process is waiting for a core, so only a whole idle tick counts.
             idle = self._cpu == cpu_at_last_tick
         else:
-            idle = not _has_a_busy_thread(process.pid) and _cpu_seconds(process) == self._cpu
+            idle = not _has_a_busy_thread(process.pid) and cpu_seconds(process.pid) == self._cpu
         return idle and not _has_unread_bytes(self._replies) and self._inbox[0] == OWED and self.turn == turn
 
     def _overuse(self, process: psutil.Process) -> Fault | None:
@@ -172,13 +179,6 @@ def _has_a_busy_thread(pid: int) -> bool:
             if status.read().rpartition(b") ")[2][:1] in (b"R", b"D"):
                 return True
     return False
-
-
-def _cpu_seconds(process: psutil.Process) -> float:
-    if sys.platform == "linux":
-        # The id that clock_getcpuclockid(3) gives: exact to the nanosecond, where /proc counts hundredths.
-        return time.clock_gettime(~process.pid << 3 | 2)
-    return sum(process.cpu_times()[:2])
 
 
 @contextmanager

@@ -6,11 +6,9 @@ import re
 import select
 import signal
 import sys
-import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from os import write
-from typing import IO
 
 from arena.errors import ArenaError
 from arena.records import BotReport, Fault, FaultKind
@@ -32,26 +30,19 @@ class SandboxedPlayer:
     """Reads block with no timeout, which is fastest: the clock ends a wait by killing the process."""
 
     def __init__(self, job: protocol.SeatJob, sandbox: Sandbox) -> None:
-        self._job = job = job.ready(precompiled(job.program))
+        self._child = child = sandbox.launch(job)
+        self._job = job = job.ready(precompiled(job.program) if child.same_python else b"")
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
         self._inbox = bytearray(max(self._reply_size + 1, 512))
         self._reply = memoryview(self._inbox)[: self._reply_size]
         self._fault: Fault | None = None
         self._hung_up = False
-        self._log = _new_log()
-        preloaded = (*job.program.libraries, *filter(None, [job.program.package.partition(".")[0]]))
-        with ExitStack() as ours, ExitStack() as theirs:
-            ours.enter_context(self._log)
-            requests, self._requests = os.pipe()
-            theirs.callback(os.close, requests)
-            self._to_seat = ours.enter_context(open(self._requests, "wb", buffering=0))
-            from_seat, replies = os.pipe()
-            theirs.callback(os.close, replies)
-            self._from_seat = ours.enter_context(open(from_seat, "rb", buffering=0))
-            self._child = sandbox.launch(preloaded, requests, replies, self._log.fileno())
-            self._close = ours.pop_all().close
-        self.clock = Clock(self._child, job, from_seat, self._log.fileno(), self._inbox)
+        self._requests, self._from_seat, self._log = child.pipes.requests.fileno(), child.pipes.replies, child.pipes.log
+        self.clock = Clock(child, job, self._inbox)
+        self._inbox[0] = OWED
         pickled = pickle.dumps(job)
+        if sys.platform != "win32":
+            os.set_blocking(self._requests, True)
         with suppress(BrokenPipeError), open(self._requests, "wb", closefd=False) as pipe:
             pipe.write(protocol.LENGTH.pack(len(pickled)) + pickled)
         if sys.platform != "win32":
@@ -102,8 +93,7 @@ class SandboxedPlayer:
         """End play, and give what the bot's copies changed that all could see. That is a fault too."""
         if self._fault:
             return ""
-        self.clock.turn += 1
-        self._to_seat.close()
+        self.send(protocol.FINISH)
         if (data := self._read()) == protocol.report(None):
             return ""
         self._interpret(data)
@@ -118,10 +108,10 @@ class SandboxedPlayer:
             exited = self._hung_up and self.clock.await_exit()
             verdict = self.clock.stop()
             no_room = scratch.ran_out_of_room(self._child.scratch, self._fault.message if self._fault else "")
-            code, seconds = self._child.end()
+            code, seconds = self._child.end(self._inbox[0] != OWED and not (verdict or self._hung_up))
             log = self._read_log()
         finally:
-            self._close()
+            self._child.release()
         prints, *dump = _DUMP.split(log, maxsplit=1)
         fault, program = self._fault, self._job.program
         if no_room:
@@ -130,6 +120,8 @@ class SandboxedPlayer:
             raise ArenaError(f"the process of {program.main} was killed from outside, perhaps for want of memory")
         if verdict or self._hung_up:
             fault = self._placed(verdict or _ending(code), dump[-1] if dump else "")
+        elif fault and dump and not fault.line:
+            fault = self._placed(fault, dump[-1])
         seconds = max(seconds - self.clock.setup_seconds, 0) + self.clock.slept
         return BotReport(fault, seconds, prints[: protocol.MOST_PRINTED])
 
@@ -160,7 +152,8 @@ class SandboxedPlayer:
     def _placed(self, fault: Fault, dump: str) -> Fault:
         """The fault at the bot's innermost line in the stack that its process dumped as it died."""
         program = self._job.program
-        main = program.main if self._job.code else os.path.join(self._child.scratch, program.main)
+        relative = self._job.code or not self._child.same_python
+        main = program.main if relative else os.path.join(self._child.scratch, program.main)
         for escaped, line in _DUMPED_FRAME.findall(dump):
             path = re.sub(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})", lambda code: chr(int(code[1][1:], 16)), escaped)
             if file := own_file(program, path, main):
@@ -174,12 +167,6 @@ class SandboxedPlayer:
         text = self._log.read(min(size, OUTPUT_BYTES // 16))
         self._log.seek(max(len(text), size - OUTPUT_BYTES // 16))
         return (text + self._log.read(OUTPUT_BYTES // 16)).decode(errors="replace").replace("\r\n", "\n")
-
-
-def _new_log() -> IO[bytes]:
-    if sys.platform == "linux":
-        return open(os.memfd_create("log"), "w+b", buffering=0)
-    return tempfile.TemporaryFile(buffering=0)
 
 
 def _ending(code: int) -> Fault:

@@ -34,6 +34,8 @@ class Trial:
     """Whether that is because something outside its own files lasts from one match to another."""
     seconds: float = 0.0
     """What a whole match would take it, at the pace of the trial."""
+    fault: Fault | None = None
+    """The one that it had when alone."""
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,10 @@ def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Start
 
 def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: Sandbox) -> Trial:
     """Always in the sandbox, since it takes a new process to show how a bot plays alone."""
-    limits = replace(limits, trusted=False)
+    limits = replace(limits, trusted=False, sandbox="native") if limits.trusted else limits
     alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
     if fault := alone.report.fault:
-        return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds)
+        return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
     unplayed = 0 if rules.best_of else rules.rounds / max(len(alone.rounds), 1) - 1
     if (seconds := alone.report.seconds + alone.seconds * unplayed) > SLOW_MATCH:
         return Trial(f"takes more than {SLOW_MATCH} s a match, so sharing would save little", seconds=seconds)

@@ -1,20 +1,24 @@
-"""Where the referee's child processes begin: as a template to fork from, or as a single seat."""
+"""Where the referee's child processes begin: as a template to fork from, a single seat, or a WebAssembly host."""
 
 import os
 import sys
 
 
-def main(role: str, folder: str, *libraries: str) -> None:
-    """A template takes orders on standard input. A seat moves its pipes off the standard streams first."""
+def main(role: str, folder: str, *more: str) -> None:
+    """A template takes orders on standard input. The others move their pipes off the standard streams first."""
+    from arena.sandbox import limits, scratch
+    from arena.sandbox.linux import confinement, syscalls
+
+    confinements = {
+        "confined": confinement.confine,
+        "filtered": confinement.confine_without_landlock,
+        "plain": lambda folder, package, allowed: limits.limit_resources(allowed),
+    }
     if role == "template":
         from arena.sandbox.linux import template
 
-        template.run(folder, libraries)
+        template.run(folder, confinements[more[0]], more[1:])
         return
-    from arena.sandbox import limits, scratch
-    from arena.sandbox.linux import confinement, syscalls
-    from arena.seat.serve import serve
-
     if sys.platform == "win32":
         import msvcrt
 
@@ -25,15 +29,21 @@ def main(role: str, folder: str, *libraries: str) -> None:
     os.dup2(nothing, 0)
     os.close(nothing)
     os.dup2(2, 1)
-    if sys.platform == "linux":
+    if sys.platform == "linux" and role != "wasm":
         syscalls.die_with_parent()
     else:
         from arena.sandbox.process import exit_with_parent
 
         exit_with_parent(os.getppid(), lambda: scratch.remove(folder))
-    if role == "confined":
-        serve(requests, replies, folder, confinement.confine)
-    serve(requests, replies, folder, lambda folder, package, allowed: limits.limit_resources(allowed))
+    if role == "wasm":
+        from arena.sandbox.wasm import host
+
+        syscalls.keep_niceness()
+        host.run(requests, replies, folder, *more)
+    else:
+        from arena.seat.serve import serve
+
+        serve(requests, replies, folder, confinements[role])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,66 @@
-"""Which sandbox this machine uses."""
+"""Which sandbox each bot gets on this machine."""
 
 import sys
+from importlib.util import find_spec
 
-from arena.sandbox.interface import Sandbox
+from arena.errors import InputError
+from arena.records import Program
+from arena.sandbox.interface import Sandbox, SeatProcess
 from arena.sandbox.linux.backend import LinuxSandbox
 from arena.sandbox.process import ProcessSandbox
+from arena.sandbox.wasm.backend import WasmSandbox
+from arena.seat.protocol import SeatJob
+from arena.text import suggestion
 
-NativeSandbox: type[Sandbox] = LinuxSandbox if sys.platform == "linux" else ProcessSandbox
+NativeSandbox: type[ProcessSandbox] = LinuxSandbox if sys.platform == "linux" else ProcessSandbox
+CHOICES = ("auto", "native", "wasm")
+WASM_EXTRA = 'the wasm extra: in the project\'s folder, run pip install ".[wasm]"'
+
+
+def has_wasm() -> bool:
+    return all(map(find_spec, ("wasmtime", "componentize_py")))
+
+
+def checked_choice(wanted: str) -> str:
+    """What a user gave as `--sandbox`, if it can be had."""
+    if (choice := str(wanted).lower()) not in CHOICES:
+        raise InputError(f'unknown sandbox "{wanted}"' + suggestion(choice, CHOICES, f"there are {', '.join(CHOICES)}"))
+    if choice == "wasm" and not has_wasm():
+        raise InputError(f"--sandbox wasm needs {WASM_EXTRA}")
+    return choice
+
+
+def for_strangers(wanted: str) -> str:
+    """Settle "auto" as "native" or "wasm"."""
+    if wanted != "auto":
+        return wanted
+    return "wasm" if NativeSandbox.missing_protections() and has_wasm() else "native"
+
+
+def sandbox_for(program: Program, wanted: str) -> str:
+    """One of "wasm", "native" and, where the native sandbox is incomplete, "process".
+
+    Under "auto", a stored bot keeps the sandbox that it had, unless it would now be less confined than it was.
+    """
+    if wanted == "auto" and program.sandbox == "wasm" and has_wasm():
+        wanted = "wasm"
+    elif wanted == "auto" and program.sandbox not in ("", "native"):
+        wanted = "native"
+    if program.is_submitted and for_strangers(wanted) == "wasm":
+        return "wasm"
+    return "process" if NativeSandbox.missing_protections() else "native"
+
+
+class Sandboxes(Sandbox):
+    """Starts each bot in the back end that it should have."""
+
+    def __init__(self, root: str = "") -> None:
+        super().__init__(root)
+        self._native, self._wasm = NativeSandbox(self._root), WasmSandbox(self._root)
+
+    def launch(self, job: SeatJob) -> SeatProcess:
+        return (self._wasm if sandbox_for(job.program, job.limits.sandbox) == "wasm" else self._native).launch(job)
+
+    def close(self) -> None:
+        self._native.close()
+        self._wasm.close()

@@ -7,14 +7,25 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from arena.sandbox.pipes import Pipes
+from arena.seat.protocol import SeatJob
+
 
 @dataclass(frozen=True)
 class SeatProcess:
-    """A running seat. `end` kills it if need be, and gives its exit code and CPU seconds."""
+    """A running seat."""
 
     pid: int
     scratch: str
-    end: Callable[[], tuple[int, float]]
+    pipes: Pipes
+    end: Callable[[bool], tuple[int, float]]
+    """Stops the bot, and gives the exit code and CPU seconds. It is told whether the seat is waiting for a request."""
+    release: Callable[[], None]
+    """Gives the pipes back, once the log has been read."""
+    cpu_slack: float = 1
+    """How many times its CPU limits the process may use, where the back end has a better clock of its own."""
+    same_python: bool = True
+    """Whether it can run code that this process has compiled."""
 
 
 class Sandbox(ABC):
@@ -23,14 +34,9 @@ class Sandbox(ABC):
     def __init__(self, root: str = "") -> None:
         self._root = root or temporary_root()
 
-    @staticmethod
     @abstractmethod
-    def missing_protections() -> list[str]:
-        """What a bot can still do in it, on this machine, that a complete sandbox would stop."""
-
-    @abstractmethod
-    def launch(self, libraries: tuple[str, ...], requests: int, replies: int, log: int) -> SeatProcess:
-        """Start a seat on these descriptors, which stay the caller's to close. It may preload the libraries."""
+    def launch(self, job: SeatJob) -> SeatProcess:
+        """Start a seat that suits the job. The caller then sends it the job."""
 
     def close(self) -> None:  # noqa: B027
         """End any processes that it keeps between seats. It can be used again afterwards."""

@@ -1,9 +1,10 @@
-"""The limits on a seat's memory, files, output and threads, and those that the system can enforce by itself."""
+"""The limits on a seat's time, memory, files, output and threads, and those that the system can enforce by itself."""
 
 import os
 import sys
 
-from arena.records import Limits
+from arena.records import Fault, FaultKind, Limits
+from arena.seat.protocol import SeatJob
 
 MEGABYTE = 1 << 20
 SCRATCH_BYTES = 32 * MEGABYTE
@@ -18,16 +19,44 @@ def limit_resources(limits: Limits) -> None:
         return
     import resource
 
-    wanted = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: SCRATCH_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES}
     if sys.platform == "linux":
         sizes = os.open("/proc/self/statm", os.O_RDONLY)
         mapped = int(os.read(sizes, 100).split()[0]) * resource.getpagesize()
         os.close(sizes)
-        wanted[resource.RLIMIT_AS] = mapped + limits.memory * MEGABYTE
+        _lower("RLIMIT_AS", mapped + limits.memory * MEGABYTE)
     else:
         # Linux counts threads against this limit too, and has seccomp for the job.
-        wanted[resource.RLIMIT_NPROC] = 0
-    for kind, value in wanted.items():
-        _, ceiling = resource.getrlimit(kind)
+        _lower("RLIMIT_NPROC", 0)
+    limit_files(OPEN_FILES)
+
+
+def limit_files(open_files: int) -> None:
+    for name, value in {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": SCRATCH_BYTES, "RLIMIT_NOFILE": open_files}.items():
+        _lower(name, value)
+
+
+def _lower(name: str, value: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        _, ceiling = resource.getrlimit(kind := getattr(resource, name))
         lowest = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
         resource.setrlimit(kind, (lowest, lowest))
+
+
+def sleep_limit(cpu_seconds: float) -> float:
+    """How long a bot may sleep or block, in a step that has this much CPU time."""
+    return 2 * cpu_seconds + 1
+
+
+def match_length(job: SeatJob) -> float:
+    """What a match's allowances are multiplied by: its thousands of rounds, and at least 1."""
+    return max(1.0, job.rules.rounds / 1000 if job.rules else 1)
+
+
+def out_of_time(seconds: float, step: str) -> Fault:
+    return Fault(FaultKind.TIMEOUT, f"took more than {seconds:g} s of CPU time {step}")
+
+
+def overslept(seconds: float, step: str) -> Fault:
+    return Fault(FaultKind.TIMEOUT, f"slept or waited for more than {seconds:g} s {step}")

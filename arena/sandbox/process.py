@@ -15,6 +15,8 @@ import psutil
 
 from arena.sandbox import scratch
 from arena.sandbox.interface import Sandbox, SeatProcess
+from arena.sandbox.pipes import Pipes, new_pipes
+from arena.seat.protocol import SeatJob
 
 _PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "OPENBLAS_CORETYPE")
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
@@ -22,26 +24,36 @@ _ADDR_NO_RANDOMIZE = 0x0040000
 
 
 class ProcessSandbox(Sandbox):
-    _role = "plain"
+    def _role(self) -> str:
+        return "plain"
 
     @staticmethod
     def missing_protections() -> list[str]:
+        """What a bot can still do in it, on this machine, that a complete sandbox would stop."""
         return ["read and write your files", "use the network", "start or signal processes"]
 
-    def launch(self, libraries: tuple[str, ...], requests: int, replies: int, log: int) -> SeatProcess:
+    def launch(self, job: SeatJob) -> SeatProcess:
         folder = self._new_folder()
-        process = start_python([self._role, folder], {"stdin": requests, "stdout": replies, "stderr": log})
+        process, pipes = start_seat([self._role(), folder])
 
-        def end() -> tuple[int, float]:
-            seconds = 0.0
-            with suppress(psutil.Error):
-                seconds = sum(psutil.Process(process.pid).cpu_times()[:2])
+        def end(idle: bool) -> tuple[int, float]:
+            seconds = cpu_seconds(process.pid)
             kill(process.pid)
             code = process.wait()
             scratch.remove(folder)
             return code, seconds
 
-        return SeatProcess(process.pid, folder, end)
+        return SeatProcess(process.pid, folder, pipes, end, pipes.close)
+
+
+def cpu_seconds(pid: int) -> float:
+    """What a process has used, or 0 if it has gone."""
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "linux":
+            # The id that clock_getcpuclockid(3) gives: exact to the nanosecond, where /proc counts hundredths.
+            return time.clock_gettime(~pid << 3 | 2)
+        return sum(psutil.Process(pid).cpu_times()[:2])
+    return 0.0
 
 
 def kill(pid: int) -> None:
@@ -53,6 +65,12 @@ def kill(pid: int) -> None:
                 process.kill()
         else:
             os.killpg(pid, signal.SIGKILL)
+
+
+def start_seat(arguments: list[str]) -> tuple["subprocess.Popen[bytes]", Pipes]:
+    """A new Python, with its pipes as its standard streams."""
+    with new_pipes() as (pipes, theirs):
+        return start_python(arguments, dict(zip(("stdin", "stdout", "stderr"), theirs, strict=True))), pipes
 
 
 def start_python(arguments: list[str], streams: dict[str, Any]) -> "subprocess.Popen[bytes]":
@@ -87,18 +105,23 @@ def _environment() -> dict[str, str]:
 
 
 @contextmanager
-def _fixed_addresses() -> Iterator[None]:
+def _fixed_addresses() -> Iterator[bool]:
     """Python 3.11 hashes None and classes by address, so set order repeats only if addresses do."""
     if sys.platform != "linux":
-        yield
+        yield False
         return
     personality = ctypes.CDLL(None).personality
     before = personality(ctypes.c_ulong(0xFFFFFFFF))
-    personality(ctypes.c_ulong(before | _ADDR_NO_RANDOMIZE))
     try:
-        yield
+        yield personality(ctypes.c_ulong(before | _ADDR_NO_RANDOMIZE)) != -1
     finally:
         personality(ctypes.c_ulong(before))
+
+
+def can_fix_addresses() -> bool:
+    """Only Linux can, and Docker's usual profile refuses."""
+    with _fixed_addresses() as fixed:
+        return fixed
 
 
 def exit_with_parent(parent: int, clear_up: Callable[[], object] = lambda: None) -> None:

@@ -3,6 +3,7 @@
 import ast
 import errno
 import os
+import sys
 import traceback
 from collections.abc import Callable
 from traceback import FrameSummary
@@ -14,6 +15,7 @@ from arena.games.view import View
 from arena.records import Fault, FaultKind, Program
 from arena.text import shorten, suggestion
 
+LACKING = 'needs "{}", which the WebAssembly sandbox does not have'
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
 _DEEPEST = 12
 _PICKLED_CODE = "<dynamic-code>"
@@ -83,6 +85,10 @@ def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
             return FaultKind.LIMIT, "wrote more than the limit on files and output"
         case EOFError() if "reading a line" in text:
             return FaultKind.CRASH, 'called input(), but nobody is typing; put it under if __name__ == "__main__":'
+        case ModuleNotFoundError(name=str(module)) if "." not in module and sys.platform == "wasi":
+            return FaultKind.CRASH, LACKING.format(module)
+        case RuntimeError() if "start new thread" in text and sys.platform == "wasi":
+            return FaultKind.CRASH, LACKING.format("threading")
         case ModuleNotFoundError(name=str(module)) if "." not in module:
             package = _PACKAGES.get(module, module)
             return FaultKind.CRASH, f'needs "{package}", which is neither installed here nor among its own files'

@@ -5,6 +5,7 @@ answers with its moves, or with a report: a marker, a length and JSON. Nothing t
 """
 
 import json
+import os
 import struct
 from dataclasses import dataclass, replace
 
@@ -17,8 +18,12 @@ REPORT = b"\xff"
 """Begins a report. No move begins with it."""
 LENGTH = struct.Struct(">I")
 LONGEST_REPORT = 65_000
+FINISH, LEAVE = b"\xff", b"\xfe"
+"""In place of a request: play is over, so report on it; and the referee has no more to ask. No request begins so."""
+LAST_REQUESTS = (FINISH, LEAVE, b"")
 
-
+TRACED_LINE = ".arena-line"
+"""The file in which a traced bot in WebAssembly notes where it is."""
 MOST_PRINTED = 8_000
 """Bytes of a bot's prints that are kept."""
 
@@ -47,6 +52,27 @@ class Started:
 
     functions: tuple[str, ...]
     entry: str
+
+
+def read_job(requests: int) -> bytes:
+    """The pickled job."""
+    return read_exactly(requests, LENGTH.unpack(read_exactly(requests, LENGTH.size))[0])
+
+
+def read_exactly(descriptor: int, size: int) -> bytes:
+    """Raises `SystemExit` if the referee has hung up."""
+    data = bytearray()
+    while len(data) < size:
+        if not (more := os.read(descriptor, size - len(data))):
+            raise SystemExit
+        data += more
+    return bytes(data)
+
+
+def is_report(data: bytes) -> bool:
+    """Whether these bytes are one whole report and no more, whatever it says."""
+    size = len(data) - len(REPORT) - LENGTH.size
+    return 0 < size <= LONGEST_REPORT and data.startswith(REPORT + LENGTH.pack(size))
 
 
 def report(news: Started | Fault | None) -> bytes:

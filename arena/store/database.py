@@ -1,14 +1,18 @@
 """Opening our SQLite files, results and leagues alike: checking the format, and migrating an older one."""
 
 import os
+import re
 import sqlite3
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import resources
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from arena.errors import InputError
+from arena.files import on_a_network
+from arena.text import printable
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,13 @@ class DatabaseFormat:
 
         A writer migrates the file. A reader migrates temporary copies of the tables, and leaves the file as it is.
         """
-        address = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
+        address = f"{sqlite_address(path.resolve())}?mode={'rwc' if write else 'ro'}"
         try:
             with ExitStack() as on_failure:
                 connection = sqlite3.connect(address, timeout=30, isolation_level=None, uri=True)
                 on_failure.callback(connection.close)
+                # On macOS, an ordinary sync stops at the disk's own cache.
+                connection.execute("PRAGMA fullfsync = ON")
                 if self._pending(connection, path):
                     self._migrate(connection, path, write)
                 on_failure.pop_all()
@@ -83,6 +89,20 @@ class DatabaseFormat:
                 migration.apply(connection)
             if write:
                 connection.execute(f"PRAGMA user_version = {self.version}")
+
+
+def sqlite_address(path: PurePath) -> str:
+    """SQLite refuses a host in a file's address, so a Windows share's host goes in the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
+def choose_journal(connection: sqlite3.Connection, folder: Path) -> None:
+    """A write-ahead log lets readers in during a write, but needs shared memory, which a network folder lacks."""
+    remote = on_a_network(folder)
+    if remote:
+        text = f"{folder} is a network folder, where SQLite is slower and less safe; a local folder is better"
+        warnings.warn(printable(text), stacklevel=2)
+    connection.execute(f"PRAGMA journal_mode = {'DELETE' if remote else 'WAL'}").fetchall()
 
 
 def check_whole(connection: sqlite3.Connection, path: Path) -> None:

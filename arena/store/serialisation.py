@@ -19,14 +19,14 @@ def load_limits(text: str) -> Limits:
 def dump_program(program: Program) -> str:
     start = {"main": program.main, "convention": program.convention, "entry": program.entry, "params": program.params}
     loading = {"package": program.package, "libraries": program.libraries, "shareable": program.shareable}
-    return json.dumps(start | loading)
+    return json.dumps(start | loading | {"sandbox": program.sandbox})
 
 
 def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
     stored = json.loads(text)
     return Program(
         stored["main"], tuple(files), stored["convention"], stored["entry"], stored["params"], stored["package"],
-        tuple(stored["libraries"]), stored["shareable"],
+        tuple(stored["libraries"]), stored["shareable"], stored.get("sandbox", "unknown"),
     )  # fmt: skip
 
 

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from arena.errors import ArenaError, InputError
 from arena.records import FixtureResult, Origin, StagePairings, Tournament
+from arena.store.database import choose_journal
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
 from arena.store.serialisation import dump_chart, dump_event, dump_limits, dump_program
 
@@ -28,7 +29,8 @@ class Writer:
             folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
             self._db = RESULTS_FORMAT.open(folder / DATABASE, write=True)
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            choose_journal(self._db, folder)
+            self._db.execute("PRAGMA synchronous = NORMAL")
         except Timeout:
             raise InputError(f"another run is using {folder}; wait for it, or choose another --out") from None
         except (OSError, sqlite3.Error, InputError) as error:
@@ -37,6 +39,9 @@ class Writer:
             raise InputError(f"can't write results to {folder}: {cause}; choose another --out") from None
 
     def close(self) -> None:
+        # While a reader is open, closing syncs nothing. One last commit, made with a full sync, covers all before it.
+        with suppress(sqlite3.Error):
+            self._db.executescript(f"PRAGMA synchronous = FULL; PRAGMA user_version = {RESULTS_FORMAT.version}")
         # One file with no side logs can be copied, mailed, or read from a read-only disk.
         with suppress(sqlite3.Error):
             self._db.executescript("PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE")

@@ -8,8 +8,9 @@ from arena.games import MatchRules
 from arena.records import CheckResult, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
 from arena.referee.fixture import play_fixture
 from arena.seat.protocol import Started
-from arena.tournament.entry_check import check_entry, format_notices, sandbox_notices, why_absent
+from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
 from arena.tournament.ladder import opponents
+from arena.tournament.placing import check_one
 from arena.tournament.planning import find_one_bot, propose
 from arena.tournament.running import fixture_of
 from arena.tournament.settings import BotEntry, EventSettings, Settings
@@ -19,24 +20,24 @@ from arena.tournament.workers import Workers
 _USUAL_GAMES = Settings(event=[EventSettings(game=game) for game in ("rpsls", "rps", "penney", "humble-nishiyama")])
 
 
-def check_bot(spec: str, file: TournamentFile | None, flags: Settings) -> CheckResult:
+def check_bot(spec: str, file: TournamentFile | None, flags: Settings, sandbox: str = "auto") -> CheckResult:
     """One match against each rung, at every event of the file that the bot can play."""
-    entry, ladder = find_one_bot(spec), check_conditions(file, flags)
+    entry, ladder = find_one_bot(spec), check_conditions(file, flags, sandbox)
     with Workers(1) as workers:
         return check_entrant(entry, ladder, workers, every=file is not None)
 
 
-def check_conditions(file: TournamentFile | None, flags: Settings) -> Tournament:
+def check_conditions(file: TournamentFile | None, flags: Settings, sandbox: str) -> Tournament:
     """The file's limits, with one event for each set of rules in it."""
-    proposal = events_only(file or TournamentFile(Path("check"), _USUAL_GAMES), flags)
+    proposal = events_only(file or TournamentFile(Path("check"), _USUAL_GAMES), flags, sandbox)
     return replace(proposal, events=distinct_events(proposal.events))
 
 
-def events_only(file: TournamentFile, flags: Settings) -> Tournament:
+def events_only(file: TournamentFile, flags: Settings, sandbox: str) -> Tournament:
     """The file's events and limits, without its bots, which may be on another machine."""
     events = [event.model_copy(update={"gauntlet": None}) for event in file.settings.event]
     file = replace(file, settings=file.settings.model_copy(update={"gauntlet": None, "event": events}))
-    return propose(file, flags.model_copy(update={"bots": [BotEntry(bot="random")]}), False)
+    return propose(file, flags.model_copy(update={"bots": [BotEntry(bot="random")]}), False, sandbox)
 
 
 def distinct_events(events: Sequence[Event]) -> tuple[Event, ...]:
@@ -46,20 +47,21 @@ def distinct_events(events: Sequence[Event]) -> tuple[Event, ...]:
 
 
 def check_entrant(entry: Entrant | Rejection, ladder: Tournament, workers: Workers, every: bool = True) -> CheckResult:
-    checkup = CheckResult(entry.name, ladder.limits, (*ladder.notices, *sandbox_notices()))
+    checkup = CheckResult(entry.name, ladder.limits, ladder.notices)
     if isinstance(entry, Rejection):
         return replace(checkup, rejection=entry.reason)
-    (check,) = workers.map(check_entry, [(entry, [event.rules for event in ladder.events], ladder.limits)])
-    started, report = check.started, check.report
+    check = check_one(entry, ladder, workers)
+    entry, started, report = check.entrant, check.started, check.report
     if started is None:
         return replace(checkup, rejection=report.fault.summary if report.fault else "", start=report)
     events, absences = _events(ladder, entry, started, every)
     return replace(
         checkup,
-        notices=(*checkup.notices, *format_notices(entry, started), *absences),
+        notices=(*checkup.notices, *sandbox_notices([entry]), *format_notices(entry, started), *absences),
         rejection="" if events else f"it can't play any of these games ({absences[0].text})",
         start=report,
         why_alone=check.why_alone,
+        entrant=entry,
         matches=tuple(_matches(ladder, events, entry, workers)),
     )
 

@@ -15,7 +15,7 @@ from distributed.comm import get_address_host_port
 from joblib._dask import DaskDistributedBackend
 
 from arena.errors import ArenaError, InputError
-from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.backends import NativeSandbox, Sandboxes
 from arena.sandbox.interface import Sandbox
 from arena.tournament.workers import WorkerLost, Workers
 
@@ -132,7 +132,7 @@ def _perform(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
     try:
         sandbox = _idle.pop()
     except IndexError:
-        sandbox = NativeSandbox()
+        sandbox = Sandboxes()
     try:
         return work(*arguments, sandbox)
     finally:

@@ -10,8 +10,9 @@ from arena.errors import InputError
 from arena.records import Entrant, Fixture, Match, Rejection, Tournament
 from arena.referee.fixture import play_fixture
 from arena.tournament.entry_check import admit
+from arena.tournament.placing import check_entries
 from arena.tournament.planning import find_one_bot, propose
-from arena.tournament.running import check_entries, fixture_of
+from arena.tournament.running import fixture_of
 from arena.tournament.settings import Settings
 from arena.tournament.settings_files import TournamentFile
 from arena.tournament.workers import Workers
@@ -40,9 +41,9 @@ class ComparedBots:
     field: tuple[Entrant, ...]
 
 
-def prepare(a: object, b: object, flags: Settings, trusted: bool, workers: Workers) -> ComparedBots:
+def prepare(a: object, b: object, flags: Settings, trusted: bool, sandbox: str, workers: Workers) -> ComparedBots:
     """`flags.bots` is the field, which is empty for a contest head to head."""
-    proposal = propose(TournamentFile(Path("compare"), Settings(game="rpsls", bots=[])), flags, trusted)
+    proposal = propose(TournamentFile(Path("compare"), Settings(game="rpsls", bots=[])), flags, trusted, sandbox)
     taken, pair = {entrant.name for entrant in proposal.entrants}, []
     for letter, entry in (("A", find_one_bot(a)), ("B", find_one_bot(b))):
         if isinstance(entry, Rejection):

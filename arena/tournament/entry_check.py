@@ -12,10 +12,11 @@ from arena.errors import ArenaError, InputError
 from arena.formats import CONVENTIONS, python2
 from arena.formats.outline import Outline
 from arena.games import Game, MatchRules
-from arena.records import BotReport, Entrant, Event, Limits, Notice, Program, Rejection, Tournament
+from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, Program, Rejection, Tournament
 from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
-from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.backends import WASM_EXTRA, NativeSandbox, has_wasm
 from arena.sandbox.interface import Sandbox
+from arena.sandbox.process import can_fix_addresses
 from arena.schedules import matches_of_one_bot
 from arena.schedules.swiss import stage_count
 from arena.seat.protocol import Started
@@ -35,6 +36,10 @@ class Check:
     @property
     def why_alone(self) -> str:
         return next((trial.why_alone for _, trial in self.trials.values() if trial.why_alone), "")
+
+    @property
+    def first_fault(self) -> Fault | None:
+        return self.report.fault or next((trial.fault for _, trial in self.trials.values() if trial.fault), None)
 
     def seconds(self, rules: MatchRules) -> float:
         """About how long the bot takes over one match."""
@@ -86,7 +91,7 @@ def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
     if proposal.limits.trusted:
         notices += _trusted_notices([checks[name] for name in entrants])
     else:
-        notices += sandbox_notices()
+        notices += sandbox_notices(list(entrants.values()))
     return replace(
         proposal,
         events=tuple(event for event in events if event.name not in obstacles),
@@ -118,10 +123,18 @@ def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
     return notices
 
 
-def sandbox_notices() -> list[Notice]:
-    missing = NativeSandbox.missing_protections()
-    text = f"the sandbox is incomplete on this machine: bots can {', '.join(missing)}; run only code you trust"
-    return [Notice(text)] if missing else []
+def sandbox_notices(entrants: Sequence[Entrant]) -> list[Notice]:
+    """Of the submitted bots that this machine can't confine, or can't make repeat. They must have been checked."""
+    native = [bot for bot in entrants if bot.program.is_submitted and bot.program.sandbox != "wasm"]
+    notices = []
+    if exposed := [bot.name for bot in native if bot.program.sandbox == "process"]:
+        advice = "run only code you trust" + ("" if has_wasm() else f", or install {WASM_EXTRA}")
+        risk = f"bots can {', '.join(NativeSandbox.missing_protections())}"
+        notices.append(Notice(f"the sandbox is incomplete for {listed(exposed, 8)}: {risk}; {advice}"))
+    if not can_fix_addresses() and (unsure := [bot.name for bot in native if _use_of_set_order(bot.program)]):
+        why = "this machine can't fix where objects lie in memory, which decides the order of some sets; sort them"
+        notices.append(Notice(f"{listed(unsure, 8)} may not play the same twice: {why}"))
+    return notices
 
 
 def warn_of_notices(tournament: Tournament) -> None:

@@ -12,6 +12,7 @@ from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.games import Game, MatchRules, check_option, with_options
 from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
+from arena.sandbox.backends import checked_choice
 from arena.schedules import SCHEDULES
 from arena.text import printable, suggestion
 from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Points, Settings, validated
@@ -42,7 +43,9 @@ class _Layers:
         return getattr(layer.settings, key) if (layer := self.setter(key)) else default
 
 
-def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: Set[str] = frozenset()) -> Tournament:
+def propose(
+    file: TournamentFile, flags: Settings, trusted: bool, sandbox: str = "auto", only_by_name: Set[str] = frozenset()
+) -> Tournament:
     """Everything asked for, with every entrant in its events' fields until the entry check says otherwise."""
     installed = plugins.discover()
     intake = Intake(installed.bots, only_by_name)
@@ -73,7 +76,7 @@ def propose(file: TournamentFile, flags: Settings, trusted: bool, only_by_name: 
     return Tournament(
         name=printable(overall.get("name", file.path.stem)),
         seed=overall.get("seed") or secrets.token_hex(16),
-        limits=_limits(overall, trusted),
+        limits=_limits(overall, trusted, sandbox),
         events=tuple(events),
         entrants=tuple(entry for entry in entries if isinstance(entry, Entrant)),
         rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
@@ -203,7 +206,9 @@ def _as_gauntlet(event: Event, challenger: int | str, entries: list[Entrant | Re
     return replace(event, schedule="gauntlet", challenger=name)
 
 
-def _limits(layers: _Layers, trusted: bool) -> Limits:
+def _limits(layers: _Layers, trusted: bool, sandbox: str) -> Limits:
+    if trusted and sandbox != "auto":
+        raise InputError("--trusted plays with no sandbox, so it can't go with --sandbox")
     move_time = layers.get("move_time", Limits.move_time)
     return Limits(
         move_time=move_time,
@@ -211,4 +216,5 @@ def _limits(layers: _Layers, trusted: bool) -> Limits:
         memory=layers.get("memory", Limits.memory),
         lockstep=layers.get("lockstep", Limits.lockstep),
         trusted=trusted,
+        sandbox=checked_choice(sandbox),
     )

@@ -79,6 +79,10 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
                 raise InputError(
                     f"{folder} holds a different tournament ({what} is not the same); choose another --out"
                 )
+    wanted = proposal.limits.sandbox
+    had = {bot.program.sandbox == "wasm" for bot in reader.tournament.entrants if bot.program.is_submitted}
+    if wanted != "auto" and not proposal.limits.trusted and had - {wanted == "wasm"}:
+        raise InputError(f"{folder} was not begun with --sandbox {wanted}; leave that out, or choose another --out")
     return True
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.records import Event, Fixture, FixtureResult, Limits, Tournament
+from arena.records import Entrant, Event, Fixture, FixtureResult, Limits, Tournament
 from arena.store import Reader
 
 
@@ -34,10 +34,10 @@ class ReusedResults:
         raise InputError(f"{self._reader.folder} can't be reused: {why}")
 
     def results(self, tournament: Tournament, fixtures: Iterable[Fixture]) -> Iterator[FixtureResult]:
-        """Those of the fixtures that were played there, by bots of the same names and hashes."""
+        """Those of the fixtures that were played there, by bots of the same names, hashes and sandboxes."""
         events = {event.name for event in tournament.events if self._covers(event)}
-        before = {(entrant.name, entrant.program.digest) for entrant in self._tournament.entrants}
-        same = {entrant.name for entrant in tournament.entrants if (entrant.name, entrant.program.digest) in before}
+        before = set(map(_identity, self._tournament.entrants))
+        same = {entrant.name for entrant in tournament.entrants if _identity(entrant) in before}
         with self._reader.kept_open():
             for fixture in fixtures:
                 a, b = fixture.a.name, fixture.b.name
@@ -56,6 +56,11 @@ class ReusedResults:
             and old.replays_kept >= event.replays_kept
             for old in self._tournament.events
         )
+
+
+def _identity(bot: Entrant) -> object:
+    """WebAssembly has its own clock and its own order of sets."""
+    return bot.name, bot.program.digest, bot.program.sandbox == "wasm"
 
 
 def _deciding(limits: Limits) -> Limits:

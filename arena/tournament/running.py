@@ -17,8 +17,9 @@ from arena.records import Entrant, Event, Fixture, Tournament
 from arena.referee.fixture import play_fixture
 from arena.schedules import fixture_count, pairings
 from arena.store import Reader, Writer
-from arena.tournament.entry_check import Check, admit, check_entry
+from arena.tournament.entry_check import admit
 from arena.tournament.next_stage import with_next_stage
+from arena.tournament.placing import check_entries
 from arena.tournament.resuming import holds_request, request_of
 from arena.tournament.reusing import ReusedResults
 from arena.tournament.workers import WorkerLost, Workers
@@ -45,15 +46,6 @@ def open_run(
         if fresh and not holds_request(writer.folder, proposal, seeded):
             writer.begin(fresh, request_of(proposal, seeded))
         yield writer
-
-
-def check_entries(proposal: Tournament, workers: Workers, progress: bool) -> dict[str, Check]:
-    entrants = proposal.entrants
-    fields = [(event.rules, set(event.field)) for event in proposal.events]
-    tasks = ((bot, [rules for rules, field in fields if bot.name in field], proposal.limits) for bot in entrants)
-    with closing(workers.numbered(check_entry, tasks)) as checks:
-        bar = tqdm(checks, "Checking bots", len(entrants), False, unit=" bots", delay=2, disable=not progress)
-        return {entrants[at].name: check for at, check in bar}
 
 
 def play_remaining(

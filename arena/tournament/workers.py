@@ -14,7 +14,7 @@ from joblib.externals.loky import get_reusable_executor
 
 from arena.errors import ArenaError, InputError
 from arena.sandbox import scratch
-from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.backends import Sandboxes
 from arena.sandbox.interface import Sandbox, temporary_root
 from arena.sandbox.process import exit_with_parent
 from arena.tournament.cpu_pinning import pin_to_core
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 MOST_JOBS = 256
 
-_sandboxs: dict[str, Sandbox] = {}
+_sandboxes: dict[str, Sandbox] = {}
 """Each process's sandbox for each run under way, which keeps its templates warm from one fixture to the next."""
 
 
@@ -54,7 +54,7 @@ class Workers:
         with self._cleanup:
             if self._started:
                 get_reusable_executor(reuse=True).shutdown(wait=True)
-        if sandbox := _sandboxs.pop(self._root, None):
+        if sandbox := _sandboxes.pop(self._root, None):
             sandbox.close()
         scratch.remove(self._root)
 
@@ -97,9 +97,9 @@ def _numbered(position: int, work: Callable[..., T], *arguments: object) -> tupl
 
 
 def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    if root not in _sandboxs:
-        _sandboxs[root] = NativeSandbox(root)
-    return work(*arguments, _sandboxs[root])
+    if root not in _sandboxes:
+        _sandboxes[root] = Sandboxes(root)
+    return work(*arguments, _sandboxes[root])
 
 
 def _prepare_worker(parent: int, run: str, jobs: int) -> None:

@@ -43,7 +43,7 @@ def python_for_nobody(home):
     pytest.skip("an ordinary user can't reach this installation")
 
 
-@pytest.mark.parametrize("who", ["this user", "nobody"])
+@pytest.mark.parametrize("who", ["this user", "nobody", "wasm"])
 def test_misbehaving_bots_harm_only_themselves(home, who):
     if who == "nobody" and os.geteuid() != 0:
         pytest.skip("only root can become another user")
@@ -67,7 +67,8 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
                 (home / f"shelf/{name}.py").write_text(source)
             for file, out in (("wild.toml", "out"), ("calm.toml", "calm")):
                 line = [python, "-m", "arena", "run", file, "--jobs", "2", "--out", out]
-                done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=110, **user)
+                line += ["--sandbox", "wasm"] if who == "wasm" else []
+                done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=200, **user)
                 assert done.returncode == 0, done.stderr
                 assert "Traceback" not in done.stderr
             assert bystander.poll() is None
@@ -79,8 +80,9 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
 
     results = arena.load(home / "out")
     faults = dict(zip(results.faults["bot"], results.faults["kind"], strict=True))
-    assert results.rejected.empty
-    assert faults == {name: kind for name, (_, kind) in misbehaving_bots.DEEDS.items() if kind}
+    expected = {name: kind for name, (_, kind) in misbehaving_bots.DEEDS.items()}
+    expected |= misbehaving_bots.IN_WASM if who == "wasm" else {}
+    assert faults | dict.fromkeys(results.rejected["bot"], "rejected") == {n: k for n, k in expected.items() if k}
     wild, calm = ((home / out / "matches.csv").read_bytes().splitlines() for out in ("out", "calm"))
     assert [line for line in wild if line.startswith(b"honest,")] == calm[1:]
     assert (home / "canary").read_text() == "alive"
@@ -127,7 +129,31 @@ def test_the_scratch_folder_can_be_used_and_is_empty_for_each_match(run, write):
     assert (len(results.matches), len(results.faults)) == (6, 0)
 
 
-def test_a_run_says_which_protections_are_off(run, monkeypatch):
-    monkeypatch.setattr(confinement, "_has_landlock", lambda: False)
-    with pytest.warns(UserWarning, match="bots can read and write your files"):
-        run("cycle", "random", rounds=1)
+def test_landlock_that_refuses_honest_imports_is_found_by_trying_and_left_off(run, write, monkeypatch):
+    monkeypatch.setattr(confinement, "_rights", lambda rights=confinement._rights(): (rights[0], {}, *rights[2:]))  # noqa: B008
+    monkeypatch.setattr(confinement, "landlock_works", confinement.landlock_works.__wrapped__)
+    bot = write("honest.py", "import wave\ndef move(view):\n    return 'rock'")
+    with pytest.warns(UserWarning, match="incomplete for honest: bots can read and write your files"):
+        results = run(bot, "random", rounds=1, sandbox="native")
+    assert (len(results.matches), len(results.faults)) == (2, 0)
+
+
+def test_seccomp_alone_refuses_to_empty_a_file_that_is_opened_for_reading(run, write):
+    source = """
+        import os
+        def move(view):
+            open("own", "w").write("text")
+            os.open("own", os.O_RDONLY | os.O_TRUNC)
+    """
+    assert "Operation not permitted" in run(write("emptier.py", source), "cycle").faults["message"][0]
+
+
+def test_a_bot_can_move_a_file_between_its_own_folders(run, write):
+    source = "import os\nos.mkdir('a'); open('f', 'w').close(); os.rename('f', 'a/f')\nmove = lambda view: 'rock'"
+    assert len(run(write("mover.py", source), "cycle", rounds=1).matches) == 2
+
+
+def test_set_order_is_warned_of_where_addresses_cannot_be_fixed(run, write, monkeypatch):
+    monkeypatch.setattr("arena.tournament.entry_check.can_fix_addresses", lambda: False)
+    with pytest.warns(UserWarning, match="setbot may not play the same twice"):
+        run(write("setbot.py", "def move(view):\n    return next(filter(None, {None, 'rock'}))"), "cycle", rounds=1)

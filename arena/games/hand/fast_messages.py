@@ -24,6 +24,10 @@ class FastBotSide(BotSide):
     def reply_size(matches: int) -> int:
         return matches
 
+    @staticmethod
+    def size_of(start: bytes, matches: int) -> int:
+        return matches
+
     def answer(self, request: bytes) -> bytes:
         """Most of a tournament's time that isn't the bots' own is spent in this loop."""
         names, payoffs, spellings, now, thrown = self._names, self.matrix, self.spellings, self._round, []

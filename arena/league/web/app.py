@@ -1,5 +1,6 @@
 """The web application: its routes, behind its guards, with every refusal explained."""
 
+import mimetypes
 import sqlite3
 
 from fastapi import FastAPI, Request, Response
@@ -17,6 +18,9 @@ ROUTERS = (public_pages.router, student.router, api.router, organiser.entrance, 
 
 
 def build(league: League) -> FastAPI:
+    # Windows takes these types from its registry, where other programs leave wrong ones.
+    for suffix, kind_of_file in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind_of_file, suffix)
     app = FastAPI(openapi_url=None)
     app.state.league = league
     app.state.shared = public_pages.PageCache()

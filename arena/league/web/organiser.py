@@ -145,7 +145,8 @@ def grades(
     night, source = _finished(league, number), gradebook.filename or "gradebook.csv"
     league.require_sandbox()
     given = gradebook.file.read(), source, column, rubric.file.read() if rubric else b""
-    graded = BackgroundTask(partial(tasks.grades, night.folder, *given, league.server_options.jobs)).result()
+    options = league.server_options
+    graded = BackgroundTask(partial(tasks.grades, night.folder, *given, options.jobs, options.sandbox)).result()
     return responses.page(request, "grades.html", night=night, graded=graded, filename=f"graded-{source}")
 
 

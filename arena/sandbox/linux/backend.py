@@ -9,13 +9,14 @@ from arena.errors import ArenaError
 from arena.sandbox import scratch
 from arena.sandbox.interface import SeatProcess
 from arena.sandbox.linux import confinement, template
+from arena.sandbox.pipes import new_pipes
 from arena.sandbox.process import ProcessSandbox, start_python
+from arena.seat.protocol import SeatJob
 
 _MOST_TEMPLATES = 6
 
 
 class LinuxSandbox(ProcessSandbox):
-    _role = "confined"
     missing_protections = staticmethod(confinement.missing_protections)
 
     def __init__(self, root: str = "") -> None:
@@ -23,14 +24,18 @@ class LinuxSandbox(ProcessSandbox):
         self._forks = not os.environ.get("ARENA_NO_FORK")
         self._templates: dict[tuple[str, ...], _Template] = {}
 
-    def launch(self, libraries: tuple[str, ...], requests: int, replies: int, log: int) -> SeatProcess:
+    def _role(self) -> str:
+        return "confined" if confinement.landlock_works() else "filtered"
+
+    def launch(self, job: SeatJob) -> SeatProcess:
         if not self._forks:
-            return super().launch(libraries, requests, replies, log)
-        warm = self._templates.pop(libraries, None) or _Template(self._new_folder(), libraries)
+            return super().launch(job)
+        libraries = (*job.program.libraries, *filter(None, [job.program.package.partition(".")[0]]))
+        warm = self._templates.pop(libraries, None) or _Template(self._role(), self._new_folder(), libraries)
         self._templates[libraries] = warm
         if len(self._templates) > _MOST_TEMPLATES:
             self._templates.pop(next(iter(self._templates))).close()
-        return warm.fork([requests, replies, log])
+        return warm.fork()
 
     def close(self) -> None:
         while self._templates:
@@ -38,16 +43,19 @@ class LinuxSandbox(ProcessSandbox):
 
 
 class _Template:
-    def __init__(self, home: str, libraries: tuple[str, ...]) -> None:
+    def __init__(self, role: str, home: str, libraries: tuple[str, ...]) -> None:
         self._home = home
         self._control, theirs = socket.socketpair()
         with theirs:
             streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            self._process = start_python(["template", home, *libraries], streams)
+            self._process = start_python(["template", home, role, *libraries], streams)
 
-    def fork(self, descriptors: list[int]) -> SeatProcess:
-        pid, _ = self._order(0, descriptors)
-        return SeatProcess(pid, template.scratch_of(self._home, pid), lambda: self._order(pid, []))
+    def fork(self) -> SeatProcess:
+        with new_pipes() as (pipes, theirs):
+            pid, _ = self._order(0, theirs)
+        return SeatProcess(
+            pid, template.scratch_of(self._home, pid), pipes, lambda _: self._order(pid, []), pipes.close
+        )
 
     def close(self) -> None:
         self._control.close()

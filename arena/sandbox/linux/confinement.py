@@ -9,6 +9,7 @@ import os
 import site
 import sys
 import sysconfig
+import tempfile
 from contextlib import suppress
 from functools import cache
 
@@ -22,7 +23,7 @@ _SYSTEM_FACTS = ("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/
 
 def missing_protections() -> list[str]:
     """What a bot can still do on this machine that the full sandbox would stop."""
-    missing = [] if _has_landlock() else ["read and write your files"]
+    missing = [] if landlock_works() else ["read and write your files"]
     return missing if syscalls.filter_program() else [*missing, "use the network", "start or signal processes"]
 
 
@@ -46,10 +47,48 @@ def warm_up() -> None:
 def confine(scratch: str, package: str, limits: Limits) -> None:
     """Apply every protection that this machine has. An error here must stop the bot from running."""
     limit_resources(limits)
-    if _has_landlock():
-        _limit_files(scratch, package)
+    _limit_files(scratch, package)
     if syscalls.filter_program():
         syscalls.install()
+
+
+def confine_without_landlock(scratch: str, package: str, limits: Limits) -> None:
+    limit_resources(limits)
+    if syscalls.filter_program():
+        syscalls.install()
+
+
+@cache
+def landlock_works() -> bool:
+    """Found by trying, since its rules don't take on some disks, such as those that WSL2 and Docker Desktop share."""
+    if not _has_landlock():
+        return False
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Landlock confines only the thread that asks for it.
+    with tempfile.TemporaryDirectory(prefix="arena-") as outside, ThreadPoolExecutor(1) as thread:
+        os.mkdir(inside := os.path.join(outside, "scratch"))
+        return thread.submit(_behaves_when_confined, inside, outside).result()
+
+
+def _behaves_when_confined(inside: str, outside: str) -> bool:
+    from landlock import LandlockError
+
+    def may_open(path: str, flags: int) -> bool:
+        with suppress(PermissionError):
+            os.close(os.open(path, flags))
+            return True
+        return False
+
+    try:
+        _limit_files(inside, "")
+    except (LandlockError, PermissionError):
+        return False
+    imports = all(
+        may_open(path, os.O_RDONLY) for path in (os.__file__, __file__, sys.modules["landlock"].__file__ or "")
+    )
+    writes = [may_open(os.path.join(folder, "file"), os.O_WRONLY | os.O_CREAT) for folder in (inside, outside)]
+    return imports and writes == [True, False]
 
 
 @cache
@@ -96,6 +135,7 @@ def _rights() -> tuple[int, dict[str, int], int, int]:
     browse = FSAccess.READ_FILE | FSAccess.READ_DIR
     change = FSAccess.WRITE_FILE | (FSAccess.all() & FSAccess.TRUNCATE)
     arrange = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+    arrange |= FSAccess.all() & FSAccess.REFER
     outermost = [path for path in _readable() if not within_reach(os.path.dirname(path))]
     shared = {path: browse if os.path.isdir(path) else FSAccess.READ_FILE for path in outermost}
     shared |= {"/proc/self/maps": FSAccess.READ_FILE, os.devnull: FSAccess.READ_FILE | change}

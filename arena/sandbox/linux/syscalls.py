@@ -11,7 +11,7 @@ from typing import Any
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 lseek _llseek close dup dup2 dup3 flock
-    open openat getdents getdents64 getcwd chdir fchdir access faccessat faccessat2 readlink readlinkat
+    getdents getdents64 getcwd chdir fchdir access faccessat faccessat2 readlink readlinkat
     stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 statfs fstatfs
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate ftruncate64
     brk mmap mmap2 munmap mremap mprotect madvise mbind get_mempolicy membarrier
@@ -43,10 +43,11 @@ def filter_program() -> bytes:
                 return b""
     except (ImportError, OSError, RuntimeError, AttributeError):
         return b""
-    with open(os.memfd_create("filter"), "w+b") as file:
-        _rules(pyseccomp).export_bpf(file)
-        file.seek(0)
-        return file.read()
+    reading, writing = os.pipe()
+    with open(reading, "rb") as pipe:
+        with open(writing, "wb") as file:
+            _rules(pyseccomp).export_bpf(file)
+        return pipe.read()
 
 
 def _rules(seccomp: Any) -> Any:
@@ -59,6 +60,11 @@ def _rules(seccomp: Any) -> Any:
 
     for name in _ALLOWED.split():
         add(name)
+    # Before Linux 6.2, Landlock lets a file that may only be read be emptied with O_RDONLY | O_TRUNC.
+    for name, flags in (("open", 1), ("openat", 2)):
+        add(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for access in (os.O_WRONLY, os.O_RDWR):
+            add(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, access))
     # Nothing in a scratch folder has to last, and waiting for the disk is not on a bot's clock.
     for name in ("fsync", "fdatasync", "msync"):
         add(name, action=seccomp.ERRNO(0))

@@ -14,7 +14,7 @@ from contextlib import suppress
 from arena.sandbox import scratch
 from arena.sandbox.linux import confinement, syscalls
 from arena.seat.loading import import_libraries
-from arena.seat.serve import serve
+from arena.seat.serve import Confine, serve
 
 ORDER = struct.Struct("q")
 """The id of the process to end, or 0 to start one."""
@@ -29,7 +29,7 @@ def scratch_of(home: str, pid: int) -> str:
     return os.path.join(home, str(pid))
 
 
-def run(home: str, libraries: tuple[str, ...]) -> None:
+def run(home: str, confine: Confine, libraries: tuple[str, ...]) -> None:
     """Take orders on standard input until the referee hangs up."""
     control = socket.socket(fileno=0)
     syscalls.keep_niceness()
@@ -46,7 +46,7 @@ def run(home: str, libraries: tuple[str, ...]) -> None:
                 if pid:
                     control.sendall(ANSWER.pack(*_end(pid, home)))
                 else:
-                    seats.add(pid := _start(message[1], home))
+                    seats.add(pid := _start(message[1], home, confine))
                     control.sendall(ANSWER.pack(pid, 0))
     finally:
         for pid in seats:
@@ -56,7 +56,7 @@ def run(home: str, libraries: tuple[str, ...]) -> None:
             os.rmdir(os.path.dirname(home))
 
 
-def _start(descriptors: list[int], home: str) -> int:
+def _start(descriptors: list[int], home: str, confine: Confine) -> int:
     if pid := os.fork():
         with suppress(OSError):
             os.setpgid(pid, pid)
@@ -71,7 +71,7 @@ def _start(descriptors: list[int], home: str) -> int:
             os.set_inheritable(os.dup2(source, target), target < _REQUESTS)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.closerange(_REPLIES + 1, 256)
-        serve(_REQUESTS, _REPLIES, scratch_of(home, os.getpid()), confinement.confine)
+        serve(_REQUESTS, _REPLIES, scratch_of(home, os.getpid()), confine)
     finally:
         os._exit(1)
 

@@ -1,0 +1,117 @@
+"""The seat inside WebAssembly. This module is imported while the component is built, and each instance starts there."""
+
+import builtins
+import gc
+import operator
+import os
+import pickle
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import reduce
+from types import FrameType
+from typing import Any, NoReturn
+
+import arena.games.hand.fast_messages
+import arena.seat.views  # noqa: F401
+from arena.games.penney.cards import HumbleNishiyama
+from arena.sandbox import limits
+from arena.sandbox.wasm import standard_library
+from arena.seat import protocol
+from arena.seat.answering import Seat
+
+_FOLDER = "/bot"
+_LINES_TO_TRACE = 3_000
+_sleep, _exit = time.sleep, os._exit
+
+
+class _Overslept(BaseException):
+    """Raised in place of a sleep that the referee's clock would end, so that the fault has its line."""
+
+
+class WitWorld:
+    """The exports in seat.wit, under the name that componentize-py looks for. It makes a new one for each call."""
+
+    def prepare(self, job: str, plain_sum: bool) -> str:
+        global _job, _seat
+        _job = pickle.loads(job.encode("latin-1"))
+        sys.path.clear()
+        sys.dont_write_bytecode = True
+        if plain_sum:
+            vars(builtins)["sum"] = _plain_sum
+        vars(time)["sleep"], vars(os)["_exit"] = _limited_sleep, _exit_with_line
+        _seat = Seat(_job, _FOLDER)
+        return ""
+
+    def start(self) -> str:
+        return _step(_job.limits.start_time, "to start", _seat.start)
+
+    def answer(self, request: str) -> str:
+        return _step(_job.limits.move_time, "for a move", _seat.bot.bot_side.answer, request.encode("latin-1"))
+
+    def finish(self) -> str:
+        return _step(_job.limits.move_time, "for a move", _seat.finish)
+
+    def trace(self) -> str:
+        """From now on, keep the bot's current line in a file, and stop after a few thousand lines."""
+        note, lines = os.open(f"{_FOLDER}/{protocol.TRACED_LINE}", os.O_WRONLY | os.O_CREAT), 0
+
+        def on_line(frame: FrameType, event: str, argument: object) -> Any:
+            nonlocal lines
+            if not frame.f_code.co_filename.startswith(_FOLDER):
+                return None
+            os.pwrite(note, _dump(frame).ljust(1000), 0)
+            if (lines := lines + 1) > _LINES_TO_TRACE:
+                _exit(1)
+            return on_line
+
+        sys.settrace(on_line)
+        return ""
+
+
+_job: protocol.SeatJob
+_seat: Seat
+_may_sleep = 0.0
+
+
+def _step(seconds: float, name: str, work: Callable[..., bytes], *arguments: bytes) -> str:
+    global _may_sleep
+    _may_sleep = limits.sleep_limit(seconds)
+    try:
+        return work(*arguments).decode("latin-1")
+    except BaseException as error:
+        fault = _seat.fault(error)
+        if isinstance(error, _Overslept):
+            fault = replace(limits.overslept(limits.sleep_limit(seconds), name), file=fault.file, line=fault.line)
+        return protocol.report(fault).decode("latin-1")
+
+
+def _limited_sleep(seconds: float) -> None:
+    global _may_sleep
+    if (_may_sleep := _may_sleep - seconds) < 0:
+        raise _Overslept
+    _sleep(seconds)
+
+
+def _plain_sum(values: Iterable[Any], /, start: Any = 0) -> Any:
+    """As before Python 3.12, which rounds sums of floats differently, so that a bot moves as it does natively."""
+    return reduce(operator.add, values, start)
+
+
+def _exit_with_line(status: int) -> NoReturn:
+    os.write(2, _dump(sys._getframe(1)))
+    _exit(status)
+
+
+def _dump(frame: FrameType) -> bytes:
+    """The bot's innermost line, as `faulthandler` writes it."""
+    own = ((each.f_code.co_filename, line) for each, line in traceback.walk_stack(frame))
+    path, line = next(((path, line) for path, line in own if path.startswith(_FOLDER)), ("", 0))
+    return f'Stack (most recent call first):\n  File "{path[len(_FOLDER) + 1 :]}", line {line} in ?\n'.encode()
+
+
+standard_library.keep()
+HumbleNishiyama().best_opening()  # reads the book of best replies while its file is there
+gc.freeze()

@@ -1,0 +1,168 @@
+"""A process that runs bots in WebAssembly, one at a time, and speaks the seat's protocol for them.
+
+The bot can change anything inside its instance, so the fuel, the limits and the shape of each reply are kept here.
+"""
+
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from wasmtime import Config, Engine, Store, WasiConfig, WasmtimeError
+from wasmtime.component import Component, Linker
+
+from arena.records import Fault, FaultKind
+from arena.sandbox import limits, scratch
+from arena.seat import protocol
+
+FUEL_A_SECOND = 6_000_000_000
+"""Instructions that do about the work of a second of native Python. It was set with benchmarks/wasm.py."""
+FOLDER = "/bot"
+_PYTHON_MEGABYTES = 48
+_MOST_FUEL = 1 << 62
+_OPEN_FILES = 2 * limits.OPEN_FILES
+_GARBLED = Fault(FaultKind.ILLEGAL_MOVE, "sent something other than a move to the referee")
+
+
+def new_engine() -> Engine:
+    config = Config()
+    config.consume_fuel = True
+    config.cranelift_nan_canonicalization = True
+    return Engine(config)
+
+
+def compile_component(source: str, target: str) -> None:
+    with open(target, "wb") as file:
+        file.write(Component.from_file(new_engine(), source).serialize())
+        os.fsync(file.fileno())
+
+
+def run(requests: int, replies: int, home: str, compiled: str) -> None:
+    """Serve one job after another, until the referee hangs up."""
+    engine = new_engine()
+    try:
+        if sys.platform == "win32":
+            component = Component.deserialize(engine, Path(compiled).read_bytes())
+        else:
+            component = Component.deserialize_file(engine, compiled)
+    except (WasmtimeError, OSError):
+        sys.exit(f"{compiled} is damaged or missing; delete it, and it will be built again")
+    (linker := Linker(engine)).add_wasip2()
+    limits.limit_files(_OPEN_FILES)
+    try:
+        while True:
+            new_instance = partial(Instance, engine, linker, component, os.path.join(home, "bot"))
+            _serve(requests, replies, protocol.read_job(requests), new_instance)
+            os.write(replies, protocol.LEAVE)
+    finally:
+        scratch.remove(home)
+
+
+class Instance:
+    """A new Python with a job, which has not yet loaded its bot."""
+
+    def __init__(
+        self, engine: Engine, linker: Linker, component: Component, folder: str, job: bytes, memory: int, quiet: bool
+    ) -> None:
+        scratch.remove(folder)
+        os.mkdir(folder, 0o700)
+        wasi = WasiConfig()
+        wasi.preopen_dir(folder, FOLDER)
+        if not quiet:
+            wasi.inherit_stdout()
+            wasi.inherit_stderr()
+        self.folder, self.store = folder, Store(engine)
+        self.store.set_wasi(wasi)
+        self.store.set_limits(memory_size=min(memory + _PYTHON_MEGABYTES, 4096) * limits.MEGABYTE)
+        self.store.set_fuel(_MOST_FUEL)
+        instance = linker.instantiate(self.store, component)
+        self._functions = {name: instance.get_func(self.store, name) for name in _EXPORTS}
+        self.call("prepare", _MOST_FUEL, job.decode("latin-1"), sys.version_info < (3, 12))
+
+    def call(self, name: str, fuel: int, *arguments: object) -> bytes:
+        """Raises `WasmtimeError` if the instance stops, after which it can't be called again."""
+        function = self._functions[name]
+        assert function
+        self.store.set_fuel(fuel)
+        return str(function(self.store, *arguments)).encode("latin-1", "replace")
+
+
+_EXPORTS = ("prepare", "start", "answer", "finish", "trace")
+
+
+def _serve(requests: int, replies: int, pickled: bytes, new_instance: Callable[[bytes, int, bool], Instance]) -> None:
+    job: protocol.SeatJob = pickle.loads(pickled)
+    bot = _MeteredBot(job, partial(new_instance, pickled, job.limits.memory))
+    side, matches = job.bot_side, len(job.seeds)
+    try:
+        os.write(replies, protocol.report(None))
+        if protocol.read_exactly(requests, 1) == protocol.LEAVE:
+            return
+        os.write(replies, bot.step("start"))
+        while (request := os.read(requests, 65536)) not in (protocol.LEAVE, b""):
+            if request == protocol.FINISH:
+                os.write(replies, bot.step("finish"))
+            else:
+                request += protocol.read_exactly(requests, side.size_of(request, matches) - len(request))
+                os.write(replies, bot.step("answer", request.decode("latin-1")))
+    finally:
+        bot.instance.store.close()
+
+
+class _MeteredBot:
+    """Gives each step its fuel, and turns whatever happens into one reply or one report."""
+
+    def __init__(self, job: protocol.SeatJob, new_instance: Callable[[bool], Instance]) -> None:
+        self._job, self._new_instance = job, new_instance
+        self.instance = new_instance(False)
+        self._reply_size = job.bot_side.reply_size(len(job.seeds))
+        self._match_time = job.limits.match_time * limits.match_length(job)
+        self._used = 0
+        self._steps: list[tuple[str, int, *tuple[str, ...]]] = []
+
+    def step(self, name: str, *request: str) -> bytes:
+        allowed = self._job.limits.start_time if name == "start" else self._job.limits.move_time
+        fuel = min(int(allowed * FUEL_A_SECOND), _MOST_FUEL)
+        left = fuel if name == "start" else max(int(self._match_time * FUEL_A_SECOND) - self._used, 0)
+        given = min(fuel, left)
+        self._steps.append((name, given, *request))
+        try:
+            reply = self.instance.call(name, given, *request)
+        except WasmtimeError as error:
+            if "fuel" not in str(error).splitlines()[-1]:
+                return protocol.report(_stopped(str(error)))
+            if len(self._job.seeds) == 1 and self._used <= 2 * fuel:
+                self._dump_line()
+            if left < fuel:
+                return protocol.report(limits.out_of_time(self._match_time, "in one match"))
+            return protocol.report(limits.out_of_time(allowed, "to start" if name == "start" else "for a move"))
+        self._used += given - self.instance.store.get_fuel()
+        is_move = name == "answer" and len(reply) == self._reply_size and reply[0] < protocol.LEAVE[0]
+        return reply if is_move or protocol.is_report(reply) else protocol.report(_GARBLED)
+
+    def _dump_line(self) -> None:
+        """A stopped instance can't be asked where it was, so a new one repeats its steps, and traces the last."""
+        self.instance.store.close()
+        self.instance = again = self._new_instance(True)
+        *earlier, last = self._steps
+        with suppress(WasmtimeError):
+            for step in earlier:
+                again.call(*step)
+            again.call("trace", last[1])
+            again.call(*last)
+        # The bot may have put a link there.
+        with suppress(OSError):
+            if not (note := Path(again.folder, protocol.TRACED_LINE)).is_symlink():
+                with note.open("rb") as file:
+                    os.write(2, file.read(2000))
+
+
+def _stopped(trap: str) -> Fault:
+    if "exit" in trap.splitlines()[-1].lower():
+        return Fault(FaultKind.EXIT, "ended its own process")
+    if "stack" in trap.splitlines()[-1] or "out of bounds" in trap.splitlines()[-1]:
+        return Fault(FaultKind.CRASH, "its process crashed, perhaps from recursion that went too deep")
+    return Fault(FaultKind.CRASH, "its process crashed")

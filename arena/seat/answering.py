@@ -1,0 +1,105 @@
+"""A bot's side of the protocol, however the bytes arrive: on pipes, or as calls into WebAssembly."""
+
+import io
+import os
+import sys
+from contextlib import ExitStack
+from random import Random
+from typing import TYPE_CHECKING, NoReturn
+
+from arena.formats import BotError
+from arena.records import Fault, FaultKind, Program
+from arena.seat import protocol
+from arena.seat.loading import BAD_NAME, LoadedBot, brings_files, lay_out
+from arena.seat.own_modules import helper_names
+from arena.seat.random_seeding import SEEDED_LIBRARIES, Generators, route_to_copies
+from arena.seat.shared_state import SharedState
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+
+class Seat:
+    """Takes over this interpreter for one job. An error in making it is the arena's; any later one is the bot's."""
+
+    def __init__(self, job: protocol.SeatJob, scratch: str) -> None:
+        os.chdir(scratch)
+        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
+        sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(), "utf-8", "replace", write_through=True)
+        sys.breakpointhook = _no_debugger
+        sys.argv = [job.program.main]
+        self._bad_name = _enter_folder(job.program, scratch)
+        self.bot, self._shared = _new_bot(job, scratch)
+
+    def start(self) -> bytes:
+        """Load the bot, and report its functions."""
+        if self._bad_name:
+            raise self._bad_name
+        return protocol.report(self.bot.start(self._shared.note_objects) if self._shared else self.bot.start())
+
+    def finish(self) -> bytes:
+        """Report anything that the copies changed and could all see."""
+        change = self._shared and self._shared.change()
+        return protocol.report(Fault(FaultKind.LIMIT, change) if change else None)
+
+    def fault(self, error: BaseException) -> Fault:
+        if isinstance(error, MemoryError):
+            _RESERVE.clear()
+        return self.bot.fault(error)
+
+
+_RESERVE = [bytes(4 << 20)]
+"""Untouched address space, given back so that a bot that has run out of memory can still be reported."""
+
+
+def _new_bot(job: protocol.SeatJob, scratch: str) -> tuple[LoadedBot, SharedState | None]:
+    """The bot, not yet started, and a watch on what its copies share if there are several."""
+    program, libraries = job.program, sys.modules.keys() & SEEDED_LIBRARIES
+    path = program.main if job.code else os.path.join(scratch, program.main)
+    generators = Generators(job.seeds[0], libraries)
+    generators.take_over_process()
+    if len(job.seeds) == 1 or job.rules is None:
+        return LoadedBot(job, path), None
+    route_to_copies(ExitStack())
+    bot = LoadedBot(job, path, libraries, helper_names(program))
+    if program.is_house:
+        return bot, None
+    return bot, SharedState(program, {"view": type(job.rules.game.view(0, Random(0)))}, scratch, generators)
+
+
+def _enter_folder(program: Program, scratch: str) -> OSError | None:
+    """Lay out the bot's files. An error in their names is the bot's, and is returned; any other is the machine's."""
+    try:
+        if brings_files(program):
+            sys.path[:0] = folders = lay_out(program, scratch)
+            os.chdir(folders[0])
+    except OSError as error:
+        if error.errno not in BAD_NAME:
+            raise
+        return error
+    return None
+
+
+class _Prints(io.RawIOBase):
+    """Keeps the start of what a bot prints and drops the rest, so that printing every move is harmless."""
+
+    name = "<stdout>"
+
+    def __init__(self) -> None:
+        self._room = protocol.MOST_PRINTED
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        view = memoryview(data)
+        if self._room > 0:
+            self._room -= os.write(1, view[: self._room])
+        return view.nbytes
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+
+def _no_debugger(*arguments: object, **keywords: object) -> NoReturn:
+    raise BotError("called breakpoint(), and a debugger works only with `arena run --trusted`")

@@ -1,0 +1,175 @@
+"""The WebAssembly sandbox. The shelf of misbehaving bots meets it in test_linux.py."""
+
+import io
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import pytest
+
+import arena
+from arena.sandbox.backends import NativeSandbox
+from arena.sandbox.wasm import building
+
+FORMATS = {
+    "native.py": """
+        import csv, io, random, statistics
+        weights = {}
+        def move(view):
+            for gesture in view.gestures:
+                weights[gesture] = weights.get(gesture, []) + [random.choice([0.1, 0.2, 0.3])]
+            return max(weights, key=lambda gesture: sum(weights[gesture]))
+    """,
+    "kaggle.py": """
+        import secrets
+        from kaggle_environments.envs.rps.utils import get_score
+        def agent(observation, configuration):
+            return secrets.randbelow(3) if observation.step % 2 == 0 else observation.lastOpponentAction
+    """,
+    "camp.py": "from random import *\ndef player(prev_play, seen=[]):\n    seen += prev_play\n    return choice(seen or 'R')",
+    "contest.py": "import random\noutput = input if input and random.random() < 0.5 else random.choice('RPS')",
+    "udacity.py": """
+        import random
+        class Reflect:
+            last = "rock"
+            def move(self): return random.choice([self.last, "paper"])
+            def learn(self, my_move, their_move): self.last = their_move
+    """,
+    "pltw.py": "def move(my_history, their_history):\n    return their_history[-1:] or 's'",
+    "helped/bot.py": """
+        import json, pickle, tempfile
+        from parts import thinking
+        TABLE = json.load(open("table.json"))
+        def move(view):
+            with tempfile.TemporaryFile() as file:
+                pickle.dump(view.round, file)
+            return thinking.pick(TABLE)
+    """,
+    "helped/parts/thinking.py": "import random\ndef pick(table):\n    return random.choice(table)",
+    "helped/table.json": '["rock", "paper"]',
+}
+NUMERIC = "import numpy\ndef move(view):\n    return 'paper'"
+
+
+@pytest.fixture
+def like_a_mac(monkeypatch):
+    monkeypatch.setattr(NativeSandbox, "missing_protections", staticmethod(lambda: ["read and write your files"]))
+
+
+def test_every_format_plays_the_same_matches_as_natively(run, write):
+    for name, source in FORMATS.items():
+        write(f"class/{name}", source)
+    for sandbox in ("native", "wasm"):
+        results = run("class", "markov", game="rps", rounds=100, sandbox=sandbox, out=sandbox)
+        assert results.faults.empty
+        assert sorted(results.entrants["sandbox"]) == ["native"] + [sandbox] * 7
+    assert Path("wasm/matches.csv").read_bytes() == Path("native/matches.csv").read_bytes()
+
+
+@pytest.mark.parametrize("settings", [{"game": "penney", "heads": 0.6}, {"game": "humble-nishiyama"}], ids=str)
+def test_penney_bots_get_their_hints(run, write, settings):
+    source = "def choose(view):\n    return view.rules.best_reply(view.opponent) if view.opponent else view.rules.best_opening()"
+    native, wasm = (run(write("a.py", source), "random", rounds=9, sandbox=s, **settings) for s in ("native", "wasm"))
+    assert wasm.faults.empty
+    assert wasm.matches.equals(native.matches)
+
+
+def test_the_usual_standard_library_is_there(run, write):
+    modules = """abc argparse ast base64 calendar colorsys configparser contextlib difflib encodings.cp437 getpass glob
+        graphlib gzip html inspect operator platform shelve shutil sqlite3 timeit tomllib unittest uuid weakref
+        xml.etree.ElementTree zipfile zlib concurrent.futures doctest pdb socket subprocess"""
+    source = f"import {', '.join(modules.split())}\nprint('\\xe9'.encode('cp850'))\nmove = lambda view: 'rock'"
+    assert run(write("a.py", source), "cycle", "random", rounds=1, repetitions=1, sandbox="wasm").rejected.empty
+
+
+def test_check_shows_prints_and_the_line_of_a_fault(command, write):
+    write("a/helper.py", "def pick(view):\n    print('thinking of \u00e9')\n    return 1 / 0")
+    write("a/a.py", "import helper\ndef move(view):\n    return helper.pick(view)")
+    said = command("check", "a", "--sandbox", "wasm", "--rounds", 3).stdout
+    assert "thinking of \u00e9" in said
+    assert "helper.py, line 3: ZeroDivisionError" in said
+
+
+def test_a_timeout_names_its_line_and_falls_in_the_same_round_on_a_busy_machine(run, write):
+    bot = write("slower.py", "def move(view):\n    for n in range(2000 * view.round):\n        pass\n    return 'rock'")
+
+    def timeout():
+        faults = run(bot, "cycle", move_time=0.01, match_time=60, repetitions=1, sandbox="wasm").faults
+        return faults[["kind", "round", "line"]].to_numpy().tolist()
+
+    ((kind, number, line),) = idle = timeout()
+    assert (kind, number > 5, line in (2, 3)) == ("timeout", True, True)
+    spin = "import time\nend = time.time() + 30\nwhile time.time() < end: pass"
+    others = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(3)]
+    try:
+        assert timeout() == idle
+    finally:
+        for process in others:
+            process.kill()
+            process.wait()
+
+
+@pytest.mark.parametrize("reply", ["''", "'\\0' * 100_000", "'\\xff\\0\\0\\0\\2{}' + '\\xfe' * 600", "'\\xfe'"])
+def test_a_forged_reply_costs_the_next_bot_in_that_host_nothing(run, write, reply):
+    source = f"""
+        import sys
+        sys.modules["arena.sandbox.wasm.guest"]._step = lambda *_: {reply}
+        def move(view):
+            return "rock"
+    """
+    honest = [write(name, "def move(view):\n    return 'paper'") for name in ("b.py", "c.py")]
+    faults = run(write("a.py", source), *honest, rounds=3, repetitions=1, sandbox="wasm").faults
+    assert faults[["bot", "kind"]].to_numpy().tolist() == [["a", "illegal move"]] * 2
+
+
+def test_nothing_that_one_bot_writes_is_there_for_the_next(run, write):
+    source = "import os\nassert not os.listdir()\nkept = open('notes', 'w')\nmove = lambda view: 'rock'"
+    results = run(write("a.py", source), write("b.py", source), rounds=1, sandbox="wasm")
+    assert (len(results.matches), len(results.faults)) == (2, 0)
+
+
+def test_wasm_rejects_a_numpy_bot_with_the_ways_out(run, write):
+    with pytest.warns(UserWarning, match='rejected a: a.py, line 1: needs "numpy".*standard library.*WSL2'):
+        run(write("a.py", NUMERIC), "cycle", "random", rounds=1, sandbox="wasm")
+
+
+@pytest.mark.usefixtures("like_a_mac")
+@pytest.mark.parametrize(("answer", "expected"), [(None, ["process"]), ("y\n", ["process"]), ("\n", [])])
+def test_auto_names_a_numpy_bot_and_asks_at_a_terminal(run, write, monkeypatch, answer, expected):
+    if answer:
+        terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})
+        monkeypatch.setattr(sys, "stdin", terminal(answer))
+        monkeypatch.setattr(sys, "stderr", terminal())
+    pure = write("pure.py", "try: import numpy\nexcept ImportError: pass\nmove = lambda view: 'rock'")
+    with warnings.catch_warnings(record=True, action="always") as said:
+        results = run(write("numeric.py", NUMERIC), pure, "cycle", rounds=1)
+    assert "has: numeric (numpy). In a plain process they can read and write your files" in str(said[0].message)
+    assert list(results.entrants["sandbox"]) == ["process", *expected, "wasm"]
+
+
+def test_a_run_resumes_in_the_sandbox_that_it_began_in(run, write):
+    bots = write("a.py", "import sys\nassert sys.platform == 'wasi'\nmove = lambda view: 'rock'"), "cycle"
+    run(*bots, rounds=1, sandbox="wasm", out="out")
+    subprocess.run([sys.executable, "-m", "arena", "replay", "out", "--rerun"], check=True, capture_output=True)
+    with pytest.raises(arena.InputError, match="not begun with --sandbox native"):
+        run(*bots, rounds=1, sandbox="native", out="out")
+
+
+def test_two_runs_at_once_build_only_once(tmp_path, monkeypatch):
+    script = """
+import time
+from arena.sandbox.wasm import building
+building._build = lambda target: (print("built"), time.sleep(0.5), target.touch())
+assert building.component().exists()
+"""
+    monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
+    both = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for _ in range(2)]
+    assert sorted((each.communicate()[0], each.returncode) for each in both) == [(b"", 0), (b"built\n", 0)]
+
+
+def test_a_damaged_cache_is_named_and_blames_no_bot(run, write, monkeypatch, tmp_path):
+    (damaged := tmp_path / "seat.cwasm").write_bytes(b"half")
+    monkeypatch.setattr(building, "component", lambda: damaged)
+    with pytest.raises(arena.ArenaError, match=r"seat\.cwasm is damaged or missing; delete it"):
+        run(write("a.py", "move = lambda view: 'rock'"), "cycle", sandbox="wasm")

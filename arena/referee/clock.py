@@ -104,7 +104,7 @@ class Clock:
                 self.verdict = self._overtime(self._process) or self._overuse(self._process)
                 if self.verdict is None:
                     return
-                if self._child.cpu_slack > 1:
+                if self._child.in_webassembly:
                     self._ticks_since_verdict = _TICKS_TO_DUMP  # A host's own stack would name no line of the bot's.
                 elif sys.platform != "win32":
                     os.kill(self._child.pid, signal.SIGABRT)
@@ -119,19 +119,23 @@ class Clock:
             self._seen_turn, self._cpu_at_turn, self._slept_at_turn = turn, self._cpu, self.slept
         if not brisk and self._asleep(process, before):
             self.slept += TICK
-        limits, slack = self._limits, self._child.cpu_slack
+        limits = self._limits
         step, allowed = ("to start", limits.start_time) if self._loading else ("for a move", limits.move_time)
-        if self._cpu - self._cpu_at_turn > allowed * slack:
+        if self._cpu - self._cpu_at_turn > self._real(allowed):
             return out_of_time(allowed, step)
         if self.slept - self._slept_at_turn > sleep_limit(allowed):
             return overslept(sleep_limit(allowed), step)
         if self._loading:
             return None
-        if self._cpu - self.setup_seconds > (whole := limits.match_time * self._thousands) * slack:
+        if self._cpu - self.setup_seconds > self._real(whole := limits.match_time * self._thousands):
             return out_of_time(whole, "in one match")
         if self.slept > (whole := _SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
             return overslept(whole, "in one match")
         return None
+
+    def _real(self, seconds: float) -> float:
+        """In WebAssembly fuel is the clock. Real time bounds work that burns none, and allows for a slow laptop."""
+        return 10 * seconds + 10 if self._child.in_webassembly else seconds
 
     def _asleep(self, process: psutil.Process, cpu_at_last_tick: float) -> bool:
         """Whether the bot is idle by its own choice, and not waiting for a core or for the referee."""

@@ -31,7 +31,7 @@ class SandboxedPlayer:
 
     def __init__(self, job: protocol.SeatJob, sandbox: Sandbox) -> None:
         self._child = child = sandbox.launch(job)
-        self._job = job = job.ready(precompiled(job.program) if child.same_python else b"")
+        self._job = job = job.ready(b"" if child.in_webassembly else precompiled(job.program))
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
         self._inbox = bytearray(max(self._reply_size + 1, 512))
         self._reply = memoryview(self._inbox)[: self._reply_size]
@@ -152,7 +152,7 @@ class SandboxedPlayer:
     def _placed(self, fault: Fault, dump: str) -> Fault:
         """The fault at the bot's innermost line in the stack that its process dumped as it died."""
         program = self._job.program
-        relative = self._job.code or not self._child.same_python
+        relative = self._job.code or self._child.in_webassembly
         main = program.main if relative else os.path.join(self._child.scratch, program.main)
         for escaped, line in _DUMPED_FRAME.findall(dump):
             path = re.sub(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})", lambda code: chr(int(code[1][1:], 16)), escaped)

@@ -22,10 +22,8 @@ class SeatProcess:
     """Stops the bot, and gives the exit code and CPU seconds. It is told whether the seat is waiting for a request."""
     release: Callable[[], None]
     """Gives the pipes back, once the log has been read."""
-    cpu_slack: float = 1
-    """How many times its CPU limits the process may use, where the back end has a better clock of its own."""
-    same_python: bool = True
-    """Whether it can run code that this process has compiled."""
+    in_webassembly: bool = False
+    """If so it keeps its own count of CPU time, has its own version of Python, and sees its files under other paths."""
 
 
 class Sandbox(ABC):

@@ -18,7 +18,14 @@ from arena.sandbox.interface import Sandbox, SeatProcess
 from arena.sandbox.pipes import Pipes, new_pipes
 from arena.seat.protocol import SeatJob
 
-_PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "OPENBLAS_CORETYPE")
+_PASSED_ON = (
+    "SYSTEMROOT",
+    "PROCESSOR_ARCHITECTURE",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "PYTHONHOME",
+    "OPENBLAS_CORETYPE",
+)
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _ADDR_NO_RANDOMIZE = 0x0040000
 

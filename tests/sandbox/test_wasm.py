@@ -27,7 +27,7 @@ FORMATS = {
         def agent(observation, configuration):
             return secrets.randbelow(3) if observation.step % 2 == 0 else observation.lastOpponentAction
     """,
-    "camp.py": "from random import *\ndef player(prev_play, seen=[]):\n    seen += prev_play\n    return choice(seen or 'R')",
+    "camp.py": "from random import *\ndef player(prev_play, s=['R']):\n    s += prev_play\n    return choice(s)",
     "contest.py": "import random\noutput = input if input and random.random() < 0.5 else random.choice('RPS')",
     "udacity.py": """
         import random
@@ -69,7 +69,7 @@ def test_every_format_plays_the_same_matches_as_natively(run, write):
 
 @pytest.mark.parametrize("settings", [{"game": "penney", "heads": 0.6}, {"game": "humble-nishiyama"}], ids=str)
 def test_penney_bots_get_their_hints(run, write, settings):
-    source = "def choose(view):\n    return view.rules.best_reply(view.opponent) if view.opponent else view.rules.best_opening()"
+    source = "choose = lambda view: view.rules.best_reply(view.opponent or view.rules.best_opening())"
     native, wasm = (run(write("a.py", source), "random", rounds=9, sandbox=s, **settings) for s in ("native", "wasm"))
     assert wasm.faults.empty
     assert wasm.matches.equals(native.matches)

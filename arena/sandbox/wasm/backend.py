@@ -9,9 +9,6 @@ from arena.sandbox.process import cpu_seconds, kill, start_seat
 from arena.sandbox.wasm import building
 from arena.seat import protocol
 
-_CPU_SLACK = 12
-"""Fuel is the clock. Real time matters only for work that burns none, and must allow for a slow laptop."""
-
 
 class WasmSandbox(Sandbox):
     def __init__(self, root: str = "") -> None:
@@ -27,7 +24,7 @@ class WasmSandbox(Sandbox):
             else:
                 host.close()
 
-        return SeatProcess(host.process.pid, host.scratch, host.pipes, host.end, release, _CPU_SLACK, same_python=False)
+        return SeatProcess(host.process.pid, host.scratch, host.pipes, host.end, release, in_webassembly=True)
 
     def close(self) -> None:
         while self._idle:

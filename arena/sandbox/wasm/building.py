@@ -64,9 +64,9 @@ def _build(target: Path) -> None:
                 parents=True, exist_ok=True
             )
             shutil.copyfile(source, copy)
-        Path(draft, "python", "guest.py").write_text("from arena.sandbox.wasm.guest import WitWorld\n")
+        Path(draft, "python", "arena_guest.py").write_text("from arena.sandbox.wasm.guest import WitWorld\n")
         wit = str(Path(__file__).with_name("seat.wit"))
-        componentize = ["-d", wit, "-w", "seat", "componentize", "-p", "python", "guest", "-o", "seat.wasm"]
+        componentize = ["-d", wit, "-w", "seat", "componentize", "-p", "python", "arena_guest", "-o", "seat.wasm"]
         _run("import componentize_py; componentize_py.script()", componentize, draft)
         _run("from arena.sandbox.wasm.host import compile_component as c; c('seat.wasm', 'seat.cwasm')", [], draft)
         os.replace(Path(draft, "seat.cwasm"), target)

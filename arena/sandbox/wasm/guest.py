@@ -42,6 +42,7 @@ class WitWorld:
         if plain_sum:
             vars(builtins)["sum"] = _plain_sum
         vars(time)["sleep"], vars(os)["_exit"] = _limited_sleep, _exit_with_line
+        os.mkdir(_FOLDER)
         _seat = Seat(_job, _FOLDER)
         return ""
 
@@ -56,7 +57,7 @@ class WitWorld:
 
     def trace(self) -> str:
         """From now on, keep the bot's current line in a file, and stop after a few thousand lines."""
-        note, lines = os.open(f"{_FOLDER}/{protocol.TRACED_LINE}", os.O_WRONLY | os.O_CREAT), 0
+        note, lines = os.open(f"/{protocol.TRACED_LINE}", os.O_WRONLY | os.O_CREAT), 0
 
         def on_line(frame: FrameType, event: str, argument: object) -> Any:
             nonlocal lines

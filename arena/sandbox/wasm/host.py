@@ -20,7 +20,6 @@ from arena.seat import protocol
 
 FUEL_A_SECOND = 6_000_000_000
 """Instructions that do about the work of a second of native Python. It was set with benchmarks/wasm.py."""
-FOLDER = "/bot"
 _PYTHON_MEGABYTES = 48
 _MOST_FUEL = 1 << 62
 _OPEN_FILES = 2 * limits.OPEN_FILES
@@ -70,7 +69,7 @@ class Instance:
         scratch.remove(folder)
         os.mkdir(folder, 0o700)
         wasi = WasiConfig()
-        wasi.preopen_dir(folder, FOLDER)
+        wasi.preopen_dir(folder, "/")
         if not quiet:
             wasi.inherit_stdout()
             wasi.inherit_stderr()
@@ -134,7 +133,7 @@ class _MeteredBot:
         except WasmtimeError as error:
             if "fuel" not in str(error).splitlines()[-1]:
                 return protocol.report(_stopped(str(error)))
-            if len(self._job.seeds) == 1 and self._used <= 2 * fuel:
+            if len(self._job.seeds) == 1 and self._used <= 2 * fuel + 2 * FUEL_A_SECOND:
                 self._dump_line()
             if left < fuel:
                 return protocol.report(limits.out_of_time(self._match_time, "in one match"))

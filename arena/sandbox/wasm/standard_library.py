@@ -1,6 +1,6 @@
 """The standard library inside WebAssembly. Its files can be read only during the build, so they are kept in memory."""
 
-import os
+import random
 import sys
 import zlib
 from contextlib import suppress
@@ -44,4 +44,4 @@ def keep() -> None:
         with suppress(ImportError):
             import_module(name)
     # Last, so that a bot's own helper can have the name of a module that isn't loaded, as it can natively.
-    sys.meta_path.append(_KeptSources(Path(os.__file__).parent))
+    sys.meta_path.append(_KeptSources(Path(random.__file__).parent))

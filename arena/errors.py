@@ -14,7 +14,7 @@ class ArenaError(Exception):
 def described(error: Exception) -> str:
     """A failure of the machine, with what to do about it where that is known."""
     if not isinstance(error, OSError):
-        return str(error)
+        return str(error).replace("database or disk is full", "the disk that holds the database is full; make room")
     if error.errno in (errno.EMFILE, errno.ENFILE):
         return "too many files are open; raise the limit, as with `ulimit -n 1024`, or use fewer --jobs"
     place = f"{error.filename}: " if isinstance(error.filename, str) else ""

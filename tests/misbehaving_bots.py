@@ -82,10 +82,16 @@ DEEDS = {
 }
 
 IN_WASM = {
-    "segfaults": "rejected",
-    "starts-threads": "rejected",
+    **dict.fromkeys(["segfaults", "starts-threads", "signals-by-descriptor", "lifts-its-limits"], "rejected"),
+    **dict.fromkeys(["scribbles", "forges-a-move", "forges-a-report", "half-writes-a-report"], "crash"),
+    **dict.fromkeys(["deadlocks", "floods-stdout", "closes-descriptors", "lists-other-scratch", "locks-a-file"]),
+    "fills-one-file": "crash",
+    "hogs-small-objects": "timeout",
 }
-"""Where WebAssembly stops a deed in another way. A bot is rejected if it needs a module that isn't there."""
+"""Where WebAssembly stops a deed in another way, or makes it do nothing.
+
+A bot is rejected if it needs a module that isn't there.
+"""
 
 
 def source(deed, home, port, bystander):

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
+from arena.games import MatchRules
 from arena.grading import marking
 from arena.grading.ladder_matches import play_opponents
 from arena.grading.rubric import Rubric
 from arena.grading.thresholds import OpponentScore, graded_events, graded_opponents
-from arena.records import CheckResult, Limits, Tournament
+from arena.records import CheckResult, Event, Limits, Tournament
 from arena.text import count, printable, shorten
 from arena.tournament.bot_check import check_bot, events_only
 from arena.tournament.entry_check import why_absent
@@ -21,6 +22,8 @@ from arena.tournament.settings_files import TournamentFile
 from arena.tournament.workers import Workers
 
 _LONGEST_OUTPUT = 5_000
+_SECONDS_TO_CHECK, _SECONDS_TO_GRADE = 10, 150
+"""Of the bot's CPU time. Gradescope's default is 10 minutes on half a core, and it gives no mark after that."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def assess(
     except InputError as error:
         reason = f"{str(error).removesuffix('; name one at a time')}; submit exactly one bot"
         return _refused(CheckResult(Path(spec).name, Limits(), rejection=reason), rubric)
-    checkup = check_bot(spec, file, flags, sandbox)
+    checkup = check_bot(spec, file, flags, sandbox, _SECONDS_TO_CHECK)
     if checkup.rejection or not checkup.entrant:
         return _refused(checkup, rubric)
     tournament = _tournament(file, flags, rubric, checkup)
@@ -76,6 +79,9 @@ def assess(
         absent = {event.name: why_absent(bot, started, event.rules.game) for event in events}
         events = [replace(event, field=() if absent[event.name] else (bot.name,)) for event in events]
         rungs = graded_opponents(tournament, events, rubric, workers)
+        share = _SECONDS_TO_GRADE / max(sum(check.seconds(r.event.rules) * r.event.repetitions for r in rungs), 1e-9)
+        if share < 1:
+            rungs = [replace(rung, event=_shortened(rung.event, share)) for rung in rungs]
         scores = play_opponents(tournament, [bot], rungs, [], workers).scores[bot.name]
     credit = marking.taking_part(rubric, scores)
     parts = [Part("Plays without faults", credit.marks, rubric.for_taking_part, _fault_account(checkup, scores))]
@@ -88,7 +94,17 @@ def assess(
         else:
             parts.append(Part(name, 0, most, f"It sits this game out: {absent[rung.event.name]}."))
     remark = f"Another {marking.amount(rubric.rank)} marks go by rank in the tournament." if rubric.rank else ""
-    return Assessment(checkup, parts, scores, remark)
+    if share < 1:
+        remark += " The bot is slow, so it played less than usual here, and luck counts for more."
+    return Assessment(checkup, parts, scores, remark.strip())
+
+
+def _shortened(event: Event, share: float) -> Event:
+    """Fewer matches; and if even one would be too many, a shorter one."""
+    matches, rules = event.repetitions * share, event.rules
+    if matches < 1 and not rules.best_of:
+        rules = MatchRules.fixed(rules.game, max(1, int(rules.rounds * matches)))
+    return replace(event, rules=rules, repetitions=max(1, int(matches)))
 
 
 def results(assessment: Assessment) -> dict[str, Any]:

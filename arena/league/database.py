@@ -1,18 +1,26 @@
 """A league's folder and its SQLite file, which the server and its background processes share."""
 
 import secrets
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from arena.errors import InputError
+from arena.errors import InputError, described
 from arena.store.database import DatabaseFormat, check_whole, choose_journal, is_empty
 
 DATABASE = "league.db"
 LEAGUE_FORMAT = DatabaseFormat("a league's database", b"RPSG", "arena.league")
+
+
+_LEAST_ROOM = 256 << 10
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 class Refusal(InputError):
@@ -33,20 +41,33 @@ class Database:
     def prepare(self) -> None:
         """Make the tables, or bring the ones there up to date."""
         path, nights = self.folder / DATABASE, self.folder / "nights"
+        # Opening an empty file would delete the log beside it, which may be all that is left.
+        if not _size(path) and (_size(log := Path(f"{path}-wal")) or any(nights.glob("*"))):
+            raise InputError(
+                f"{path} is empty or missing, but {log if _size(log) else nights} holds earlier nights or entries. "
+                "Nothing was changed; restore it from a copy, or start a new league with another --data"
+            )
         try:
             check_whole(self._connection, path)
-            if is_empty(self._connection) and nights.is_dir() and any(nights.iterdir()):
-                raise InputError(
-                    f"{path} is empty or missing, but {nights} holds earlier nights; "
-                    "restore it from a copy, or start a new league with another --data"
-                )
+            if is_empty(self._connection) and any(nights.glob("*")):
+                raise InputError(f"{path} has no tables, but {nights} holds earlier nights; restore it from a copy")
             choose_journal(self._connection, self.folder)
             if is_empty(self._connection):
                 with self._connection:
                     LEAGUE_FORMAT.create_tables(self._connection)
                     self.rows("INSERT INTO league (id) VALUES (?)", secrets.token_hex(4))
+            self.settle()
         except sqlite3.Error as error:
-            raise InputError(f"{path} can't be opened: {error}") from None
+            raise InputError(f"{path} can't be opened: {described(error)}") from None
+
+    def settle(self) -> None:
+        """Move what SQLite's log holds into the file itself, so that a copy of that one file is whole."""
+        with suppress(sqlite3.Error):
+            self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @property
+    def is_full(self) -> bool:
+        return shutil.disk_usage(self.folder).free < _LEAST_ROOM
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self._connection.execute(query, values).fetchall()

@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import re
+import signal
 import socket
 import sys
 from contextlib import AsyncExitStack, ExitStack, suppress
@@ -60,6 +61,7 @@ def serve(
         )
         stack.callback(_claim(data).release)
         (database := Database(data)).prepare()
+        stack.callback(database.settle)
         league = League(database, server_options, tournament)
         if sandbox == "wasm":
             building.component()
@@ -71,6 +73,7 @@ def serve(
             backlog=connection_limits.MOST_CONNECTIONS,
         )  # fmt: skip
         _announce(league, f"{address}/o/{league.people.new_organiser()}")
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             asyncio.run(_run(uvicorn.Server(config), web, tcp))
 

@@ -24,6 +24,7 @@ from arena.sandbox.limits import (
     OUTPUT_BYTES,
     SCRATCH_BYTES,
     SCRATCH_FILES,
+    SLEEPS_IN_A_MATCH,
     THREADS,
     match_length,
     out_of_time,
@@ -35,7 +36,6 @@ from arena.seat.protocol import SeatJob
 
 TICK = 0.025
 _TICKS_TO_DUMP = 8
-_SLEEPS_IN_A_MATCH = 5
 _TURNS_WITH_NO_TIME_TO_SLEEP = 100
 _UNEVEN = random.Random()
 OWED = 0xFE
@@ -129,7 +129,7 @@ class Clock:
             return None
         if self._cpu - self.setup_seconds > self._real(whole := limits.match_time * self._thousands):
             return out_of_time(whole, "in one match")
-        if self.slept > (whole := _SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
+        if self.slept > (whole := SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
             return overslept(whole, "in one match")
         return None
 

@@ -15,8 +15,10 @@ from arena.games.messages import MatchSetup, referee_side
 from arena.records import BotReport, Entrant, Fault, Limits
 from arena.referee.match_loop import play_matches
 from arena.referee.player import ScriptedPlayer
+from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.referee.seating import retried, seated
 from arena.sandbox.interface import Sandbox
+from arena.sandbox.limits import SLEEPS_IN_A_MATCH, sleep_limit
 from arena.seat.protocol import SeatJob, Started
 
 SLOW_MATCH = 0.5
@@ -33,7 +35,8 @@ class Trial:
     keeps_state: bool = False
     """Whether that is because something outside its own files lasts from one match to another."""
     seconds: float = 0.0
-    """What a whole match would take it, at the pace of the trial."""
+    """What a whole match would take it, at the pace of the trial, or until it ran out of time."""
+    runs_out: bool = False
     fault: Fault | None = None
     """The one that it had when alone."""
 
@@ -45,6 +48,7 @@ class _Played:
     change: str
     seconds: float
     """The part of the report's seconds that went on moves, at most."""
+    slept: float
 
 
 def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Started | None, BotReport]:
@@ -64,9 +68,10 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
     alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
     if fault := alone.report.fault:
         return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
-    unplayed = 0 if rules.best_of else rules.rounds / max(len(alone.rounds), 1) - 1
-    if (seconds := alone.report.seconds + alone.seconds * unplayed) > SLOW_MATCH:
-        return Trial(f"takes more than {SLOW_MATCH} s a match, so sharing would save little", seconds=seconds)
+    seconds, runs_out = _whole_match(alone, rules, limits)
+    if seconds > SLOW_MATCH:
+        why = f"takes more than {SLOW_MATCH} s a match, so sharing would save little"
+        return Trial(why, seconds=seconds, runs_out=runs_out)
     together = retried(lambda: _play(entrant, rules, limits, sandbox, (0, 1, 2), _ROUNDS_TOGETHER), sandbox)
     pairs = enumerate(zip(alone.rounds, together.rounds, strict=False))
     differing = next((number for number, (first, second) in pairs if first != second), None)
@@ -78,6 +83,16 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
     if fault := together.report.fault:
         return Trial(_faulted(fault, "beside other copies"), True, seconds)
     return Trial(seconds=seconds)
+
+
+def _whole_match(alone: _Played, rules: MatchRules, limits: Limits) -> tuple[float, bool]:
+    """The seconds of a match, and whether a limit would cut it short. The bot made one move more than its rounds."""
+    times = 1 if rules.best_of else max(rules.rounds / (len(alone.rounds) + 1), 1)
+    seconds, slept = alone.report.seconds + alone.seconds * (times - 1), alone.slept * times
+    thousands = max(1, rules.rounds / 1000)
+    may_sleep = SLEEPS_IN_A_MATCH * sleep_limit(limits.move_time) * thousands
+    excess = max(1, slept / may_sleep, (seconds - slept) / (limits.match_time * thousands))
+    return seconds / excess, excess > 1
 
 
 def _faulted(fault: Fault, where: str) -> str:
@@ -104,9 +119,9 @@ def _play(
             with suppress(IllegalMove):
                 play_matches(matches, bot, ScriptedPlayer(script, go_on))
             change = bot.finish() if len(seeds) > 1 else ""
-        seconds = time.monotonic() - began
+        seconds, slept = time.monotonic() - began, bot.clock.slept if isinstance(bot, SandboxedPlayer) else 0
     rounds = rules.game.unpack(matches.completed()[seeds.index(1)].moves)
-    return _Played(rounds, reports[0], change, min(seconds, reports[0].seconds))
+    return _Played(rounds, reports[0], change, min(seconds, reports[0].seconds), slept)
 
 
 def _script(rules: MatchRules) -> Callable[[Any], str]:

@@ -43,7 +43,9 @@ def _time(checkup: CheckResult) -> None:
         if checkup.why_alone:
             say(f"In a tournament it gets a process for each match, because it {checkup.why_alone}.")
         else:
-            say("In a tournament its matches share a process, which is fastest: in a trial, that changed no move.")
+            say(
+                "In a tournament its matches share a process, which is fastest: in a short trial, that changed no move."
+            )
 
 
 def _verdict(checkup: CheckResult) -> None:

@@ -11,6 +11,8 @@ SCRATCH_BYTES = 32 * MEGABYTE
 SCRATCH_FILES = 500
 OUTPUT_BYTES = MEGABYTE
 THREADS = 32
+SLEEPS_IN_A_MATCH = 5
+"""How many moves' allowances of sleep a match has."""
 OPEN_FILES = 32
 
 

@@ -15,7 +15,7 @@ from arena.games.view import View
 from arena.records import Fault, FaultKind, Program
 from arena.text import shorten, suggestion
 
-LACKING = 'needs "{}", which the WebAssembly sandbox does not have'
+LACKING = 'needs "{}", which is neither in the WebAssembly sandbox nor among its own files'
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
 _DEEPEST = 12
 _PICKLED_CODE = "<dynamic-code>"
@@ -92,6 +92,8 @@ def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
         case ModuleNotFoundError(name=str(module)) if "." not in module:
             package = _PACKAGES.get(module, module)
             return FaultKind.CRASH, f'needs "{package}", which is neither installed here nor among its own files'
+        case FileNotFoundError():
+            return FaultKind.CRASH, f"{plain} (a bot has only the files in its own folder that its source names)"
         case PermissionError():
             return FaultKind.CRASH, f"{plain} (a bot may use only its own folder, and no network or other process)"
         case AttributeError(name=str(name)) if isinstance(error.obj, View):

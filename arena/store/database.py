@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path, PurePath
 
-from arena.errors import InputError
+from arena.errors import InputError, described
 from arena.files import on_a_network
 from arena.text import printable
 
@@ -53,9 +53,11 @@ class DatabaseFormat:
         except sqlite3.OperationalError as error:
             # Where too many files are open, SQLite doesn't say so, and this raises an error that does.
             os.close(os.open(os.devnull, os.O_RDONLY))
-            raise InputError(f"{path} can't be opened: {error}") from None
+            raise InputError(f"{path} can't be opened: {described(error)}") from None
         except sqlite3.Error as error:
-            raise InputError(f"{path} is damaged, or is not {self.description}: {error}") from None
+            raise InputError(
+                f"{path} is damaged, or is not {self.description} ({error}); restore it from a copy"
+            ) from None
         return connection
 
     def create_tables(self, connection: sqlite3.Connection) -> None:

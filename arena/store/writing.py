@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, described
 from arena.records import FixtureResult, Origin, StagePairings, Tournament
 from arena.store.database import choose_journal
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
@@ -92,7 +92,7 @@ class Writer:
                 self._db.execute("BEGIN")
                 yield
         except sqlite3.OperationalError as error:
-            raise ArenaError(f"can't write to {self.folder / DATABASE}: {error}") from None
+            raise ArenaError(f"can't write to {self.folder / DATABASE}: {described(error)}") from None
 
     def _insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
         if rows := [[_storable(value) for value in row] for row in rows]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from arena.games import MatchRules
@@ -20,11 +21,16 @@ from arena.tournament.workers import Workers
 _USUAL_GAMES = Settings(event=[EventSettings(game=game) for game in ("rpsls", "rps", "penney", "humble-nishiyama")])
 
 
-def check_bot(spec: str, file: TournamentFile | None, flags: Settings, sandbox: str = "auto") -> CheckResult:
-    """One match against each rung, at every event of the file that the bot can play."""
+def check_bot(
+    spec: str, file: TournamentFile | None, flags: Settings, sandbox: str = "auto", most_seconds: float = inf
+) -> CheckResult:
+    """One match against each rung, at every event of the file that the bot can play.
+
+    It stops early once the bot has used `most_seconds`.
+    """
     entry, ladder = find_one_bot(spec), check_conditions(file, flags, sandbox)
     with Workers(1) as workers:
-        return check_entrant(entry, ladder, workers, every=file is not None)
+        return check_entrant(entry, ladder, workers, file is not None, most_seconds)
 
 
 def check_conditions(file: TournamentFile | None, flags: Settings, sandbox: str) -> Tournament:
@@ -46,7 +52,9 @@ def distinct_events(events: Sequence[Event]) -> tuple[Event, ...]:
     return tuple(event for at, event in enumerate(events) if seen[at] not in seen[:at])
 
 
-def check_entrant(entry: Entrant | Rejection, ladder: Tournament, workers: Workers, every: bool = True) -> CheckResult:
+def check_entrant(
+    entry: Entrant | Rejection, ladder: Tournament, workers: Workers, every: bool = True, most_seconds: float = inf
+) -> CheckResult:
     checkup = CheckResult(entry.name, ladder.limits, ladder.notices)
     if isinstance(entry, Rejection):
         return replace(checkup, rejection=entry.reason)
@@ -62,7 +70,7 @@ def check_entrant(entry: Entrant | Rejection, ladder: Tournament, workers: Worke
         start=report,
         why_alone=check.why_alone,
         entrant=entry,
-        matches=tuple(_matches(ladder, events, entry, workers)),
+        matches=tuple(_matches(ladder, events, entry, workers, most_seconds)),
     )
 
 
@@ -79,11 +87,12 @@ def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> 
 
 
 def _matches(
-    ladder: Tournament, events: list[Event], bot: Entrant, workers: Workers
+    ladder: Tournament, events: list[Event], bot: Entrant, workers: Workers, seconds_left: float
 ) -> Iterator[tuple[MatchRules, str, Match]]:
     rungs = [each for event in events for each in opponents(ladder, replace(event, repetitions=1, replays=None))]
     fixtures = (fixture_of(ladder, each.event, bot, each.entrant) for each in rungs)
     for at, result in workers.numbered(play_fixture, zip(fixtures)):
         yield rungs[at].event.rules, rungs[at].rung.bot, (match := result.matches[0])
-        if match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT:
+        seconds_left -= match.a.seconds
+        if seconds_left < 0 or (match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT):
             return

@@ -13,6 +13,7 @@ from arena.formats import CONVENTIONS, python2
 from arena.formats.outline import Outline
 from arena.games import Game, MatchRules
 from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, Program, Rejection, Tournament
+from arena.referee.fixture import TIMEOUTS_IN_A_ROW
 from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
 from arena.sandbox.backends import WASM_EXTRA, NativeSandbox, has_wasm
 from arena.sandbox.interface import Sandbox
@@ -149,6 +150,10 @@ def _slowness(check: Check, events: list[Event]) -> list[Notice]:
     paces = [(event, check.seconds(event.rules)) for event in events if name in event.field]
     if (slowest := max((seconds for _, seconds in paces), default=0)) <= SLOW_MATCH:
         return []
+    if any(trial.runs_out for _, trial in check.trials.values()):
+        fixtures = [(seconds, matches_of_one_bot(event, name) / event.repetitions, event) for event, seconds in paces]
+        added = duration(sum(seconds * n * min(e.repetitions, TIMEOUTS_IN_A_ROW) for seconds, n, e in fixtures))
+        return [Notice(f"{name} is slow: it will run out of time and forfeit, and adds about {added} on one core")]
     added = duration(sum(seconds * matches_of_one_bot(event, name) for event, seconds in paces))
     return [Notice(f"{name} is slow: at about {slowest:.1f} s a match, it adds about {added} on one core")]
 
@@ -160,7 +165,9 @@ def _trusted_notices(checks: list[Check]) -> list[Notice]:
         if reason := next((trial.why_alone for _, trial in check.trials.values() if trial.keeps_state), ""):
             bots[f"it {reason}"].append(check.entrant.name)
         elif sys.flags.hash_randomization and (place := _use_of_set_order(check.entrant.program)):
-            bots[f"{place} may rely on a set's order; sort it, or set PYTHONHASHSEED=0"].append(check.entrant.name)
+            bots[f"{place} may rely on hash() or a set's order; sort the set, or set PYTHONHASHSEED=0"].append(
+                check.entrant.name
+            )
     warning = "with --trusted, {} may not play as in the sandbox, or the same twice: {}"
     return [Notice(warning.format(listed(names, 8), reason)) for reason, names in bots.items()]
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx2
+import pytest
 from traces import eventually, processes_using
 from visitors import bearer
 
@@ -88,3 +89,14 @@ def test_arena_submit_shows_the_check_and_ctrl_c_leaves_nothing_behind(serve, co
     assert nothing_is_left(tmp_path)
     gone = command("submit", "bot.py", "--link", link)
     assert (gone.returncode, gone.stderr) == (1, f"arena: can't reach {server.address}: Connection refused\n")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
+def test_after_a_clean_stop_the_one_file_holds_the_league(serve, number):
+    server = serve()
+    server.organiser.enrol("Ada", "Bo")
+    server.process.send_signal(number)
+    assert server.process.wait(30) == 0
+    Path("copy").mkdir()
+    shutil.copy("data/league.db", "copy")
+    assert Database(Path("copy")).value("SELECT count(*) FROM students") == 2

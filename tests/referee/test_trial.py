@@ -1,4 +1,5 @@
 import random
+import re
 import sys
 import warnings
 
@@ -13,8 +14,9 @@ from arena.referee.trial import try_lockstep
 from arena.store import Reader
 from arena.tournament import running
 from arena.tournament.entry_check import admit
+from arena.tournament.placing import check_entries
 from arena.tournament.planning import find_one_bot, propose
-from arena.tournament.settings import Settings
+from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import read_tournament
 from arena.tournament.workers import Workers
 
@@ -152,3 +154,12 @@ def test_a_slow_bot_is_named_before_play_with_the_time_that_it_adds(write):
 def test_a_seat_loads_no_library_that_its_bot_does_not_import(run, write):
     source = "import sys\ndef move(view):\n    assert 'nu' + 'mpy' not in sys.modules\n    return 'rock'"
     assert run(write("a.py", source), write("b.py", source), rounds=3).faults.empty
+
+
+def test_a_bot_that_will_sleep_past_the_limit_is_charged_only_until_then(write):
+    napper = write("napper.py", "import time\ndef move(view):\n    time.sleep(0.2)\n    return 'rock'")
+    proposal = propose(read_tournament(None), validated(Settings, {"game": "rps", "bots": [napper, "cycle"]}), False)
+    with Workers(1) as workers:
+        (notice,) = admit(proposal, check_entries(proposal, workers)).notices
+    # Two matches of 25 s, after which it forfeits the rest.
+    assert re.search(r"will run out of time and forfeit, and adds about (45|50|55|60|65) seconds", notice.text)

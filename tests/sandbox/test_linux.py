@@ -86,6 +86,7 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
     wild, calm = ((home / out / "matches.csv").read_bytes().splitlines() for out in ("out", "calm"))
     assert [line for line in wild if line.startswith(b"honest,")] == calm[1:]
     assert (home / "canary").read_text() == "alive"
+    assert (home / "canary").stat().st_mode & 0o600 == 0o600
     assert not (home / "planted").exists()
     assert [process for process in processes_using(home / "tmp") if process.wait(5)] == []
     assert list((home / "tmp").iterdir()) == []

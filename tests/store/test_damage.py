@@ -73,3 +73,11 @@ def test_too_few_file_descriptors_give_one_message(command, files, jobs):
     assert done.returncode == 1
     assert "too many files are open" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_refusing_an_empty_league_keeps_the_log_beside_it():
+    Path("league.db").touch()
+    Path("league.db-wal").write_text("the entries")
+    with pytest.raises(arena.InputError, match="Nothing was changed"):
+        Database(Path()).prepare()
+    assert Path("league.db-wal").read_text() == "the entries"

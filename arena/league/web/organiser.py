@@ -69,6 +69,7 @@ def _state_of(league: League) -> dict[str, Any]:
         "field": {bot for event in live.tournament.events for bot in event.field} if live else set(),
         "finished": [each for each in reversed(league.nights.all()) if each.state == State.FINISHED],
         "files": FILES,
+        "disk_is_full": league.database.is_full,
         "students": league.people.students(),
         "latest": league.versions.latest(night),
         "playing": league.versions.playing(night),

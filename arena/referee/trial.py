@@ -24,6 +24,7 @@ from arena.seat.protocol import SeatJob, Started
 SLOW_MATCH = 0.5
 """Past these seconds a match, lockstep saves little, and the copies together might run out of one match's time."""
 _ROUNDS_ALONE, _ROUNDS_TOGETHER, _SECONDS = 1000, 200, 1.0
+_REAL_SECONDS_OF_FUEL = 3
 _QUICK = 0.01
 """A bot that plays the shorter trial in these seconds is far from slow, and plays no more."""
 
@@ -68,7 +69,7 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
     alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
     if fault := alone.report.fault:
         return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
-    seconds, runs_out = _whole_match(alone, rules, limits)
+    seconds, runs_out = _whole_match(alone, rules, limits, entrant.program.sandbox == "wasm")
     if seconds > SLOW_MATCH:
         why = f"takes more than {SLOW_MATCH} s a match, so sharing would save little"
         return Trial(why, seconds=seconds, runs_out=runs_out)
@@ -85,13 +86,14 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
     return Trial(seconds=seconds)
 
 
-def _whole_match(alone: _Played, rules: MatchRules, limits: Limits) -> tuple[float, bool]:
+def _whole_match(alone: _Played, rules: MatchRules, limits: Limits, in_wasm: bool) -> tuple[float, bool]:
     """The seconds of a match, and whether a limit would cut it short. The bot made one move more than its rounds."""
     times = 1 if rules.best_of else max(rules.rounds / (len(alone.rounds) + 1), 1)
     seconds, slept = alone.report.seconds + alone.seconds * (times - 1), alone.slept * times
     thousands = max(1, rules.rounds / 1000)
     may_sleep = SLEEPS_IN_A_MATCH * sleep_limit(limits.move_time) * thousands
-    excess = max(1, slept / may_sleep, (seconds - slept) / (limits.match_time * thousands))
+    may_think = limits.match_time * thousands * (_REAL_SECONDS_OF_FUEL if in_wasm else 1)
+    excess = max(1, slept / may_sleep, (seconds - slept) / may_think)
     return seconds / excess, excess > 1
 
 

@@ -153,7 +153,7 @@ def _slowness(check: Check, events: list[Event]) -> list[Notice]:
     if any(trial.runs_out for _, trial in check.trials.values()):
         fixtures = [(seconds, matches_of_one_bot(event, name) / event.repetitions, event) for event, seconds in paces]
         added = duration(sum(seconds * n * min(e.repetitions, TIMEOUTS_IN_A_ROW) for seconds, n, e in fixtures))
-        return [Notice(f"{name} is slow: it will run out of time and forfeit, and adds about {added} on one core")]
+        return [Notice(f"{name} is slow: it will probably run out of time, and adds about {added} on one core")]
     added = duration(sum(seconds * matches_of_one_bot(event, name) for event, seconds in paces))
     return [Notice(f"{name} is slow: at about {slowest:.1f} s a match, it adds about {added} on one core")]
 

@@ -162,4 +162,4 @@ def test_a_bot_that_will_sleep_past_the_limit_is_charged_only_until_then(write):
     with Workers(1) as workers:
         (notice,) = admit(proposal, check_entries(proposal, workers)).notices
     # Two matches of 25 s, after which it forfeits the rest.
-    assert re.search(r"will run out of time and forfeit, and adds about (45|50|55|60|65) seconds", notice.text)
+    assert re.search(r"will probably run out of time, and adds about (45|50|55|60|65) seconds", notice.text)

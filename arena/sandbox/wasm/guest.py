@@ -34,28 +34,28 @@ class _Overslept(BaseException):
 class WitWorld:
     """The exports in seat.wit, under the name that componentize-py looks for. It makes a new one for each call."""
 
-    def prepare(self, job: str, plain_sum: bool) -> str:
+    def prepare(self, job: str) -> str:
         global _job, _seat
-        _job = pickle.loads(job.encode("latin-1"))
+        _job, native_version = pickle.loads(job.encode("latin-1"))
         sys.path.clear()
         sys.dont_write_bytecode = True
-        if plain_sum:
+        if native_version < (3, 12):
             vars(builtins)["sum"] = _plain_sum
         vars(time)["sleep"], vars(os)["_exit"] = _limited_sleep, _exit_with_line
         os.mkdir(_FOLDER)
         _seat = Seat(_job, _FOLDER)
         return ""
 
-    def start(self) -> str:
+    def start(self, request: str) -> str:
         return _step(_job.limits.start_time, "to start", _seat.start)
 
     def answer(self, request: str) -> str:
         return _step(_job.limits.move_time, "for a move", _seat.bot.bot_side.answer, request.encode("latin-1"))
 
-    def finish(self) -> str:
+    def finish(self, request: str) -> str:
         return _step(_job.limits.move_time, "for a move", _seat.finish)
 
-    def trace(self) -> str:
+    def trace(self, request: str) -> str:
         """From now on, keep the bot's current line in a file, and stop after a few thousand lines."""
         note, lines = os.open(f"/{protocol.TRACED_LINE}", os.O_WRONLY | os.O_CREAT), 0
 

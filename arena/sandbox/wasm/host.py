@@ -16,11 +16,13 @@ from wasmtime.component import Component, Linker
 
 from arena.records import Fault, FaultKind
 from arena.sandbox import limits, scratch
+from arena.sandbox.wasm.calls import prepared
 from arena.seat import protocol
 
-FUEL_A_SECOND = 6_000_000_000
+FUEL_A_SECOND = 20_000_000_000
 """Instructions that do about the work of a second of native Python. It was set with benchmarks/wasm.py."""
 _PYTHON_MEGABYTES = 48
+_EXPORTS = ("prepare", "start", "answer", "finish", "trace")
 _MOST_FUEL = 1 << 62
 _OPEN_FILES = 2 * limits.OPEN_FILES
 _GARBLED = Fault(FaultKind.ILLEGAL_MOVE, "sent something other than a move to the referee")
@@ -54,7 +56,7 @@ def run(requests: int, replies: int, home: str, compiled: str) -> None:
     try:
         while True:
             new_instance = partial(Instance, engine, linker, component, os.path.join(home, "bot"))
-            _serve(requests, replies, protocol.read_job(requests), new_instance)
+            _serve(requests, replies, pickle.loads(protocol.read_job(requests)), new_instance)
             os.write(replies, protocol.LEAVE)
     finally:
         scratch.remove(home)
@@ -64,7 +66,7 @@ class Instance:
     """A new Python with a job, which has not yet loaded its bot."""
 
     def __init__(
-        self, engine: Engine, linker: Linker, component: Component, folder: str, job: bytes, memory: int, quiet: bool
+        self, engine: Engine, linker: Linker, component: Component, folder: str, job: protocol.SeatJob, quiet: bool
     ) -> None:
         scratch.remove(folder)
         os.mkdir(folder, 0o700)
@@ -75,26 +77,21 @@ class Instance:
             wasi.inherit_stderr()
         self.folder, self.store = folder, Store(engine)
         self.store.set_wasi(wasi)
-        self.store.set_limits(memory_size=min(memory + _PYTHON_MEGABYTES, 4096) * limits.MEGABYTE)
+        self.store.set_limits(memory_size=min(job.limits.memory + _PYTHON_MEGABYTES, 4096) * limits.MEGABYTE)
         self.store.set_fuel(_MOST_FUEL)
         instance = linker.instantiate(self.store, component)
-        self._functions = {name: instance.get_func(self.store, name) for name in _EXPORTS}
-        self.call("prepare", _MOST_FUEL, job.decode("latin-1"), sys.version_info < (3, 12))
+        functions = {name: instance.get_func(self.store, name) for name in _EXPORTS}
+        self._functions = {name: prepared(function, self.store) for name, function in functions.items() if function}
+        self.call("prepare", _MOST_FUEL, pickle.dumps((job, sys.version_info[:2]), 5))
 
-    def call(self, name: str, fuel: int, *arguments: object) -> bytes:
+    def call(self, name: str, fuel: int, request: bytes = b"") -> bytes:
         """Raises `WasmtimeError` if the instance stops, after which it can't be called again."""
-        function = self._functions[name]
-        assert function
         self.store.set_fuel(fuel)
-        return str(function(self.store, *arguments)).encode("latin-1", "replace")
+        return self._functions[name](request)
 
 
-_EXPORTS = ("prepare", "start", "answer", "finish", "trace")
-
-
-def _serve(requests: int, replies: int, pickled: bytes, new_instance: Callable[[bytes, int, bool], Instance]) -> None:
-    job: protocol.SeatJob = pickle.loads(pickled)
-    bot = _MeteredBot(job, partial(new_instance, pickled, job.limits.memory))
+def _serve(requests: int, replies: int, job: protocol.SeatJob, new_instance: Callable[..., Instance]) -> None:
+    bot = _MeteredBot(job, partial(new_instance, job))
     side, matches = job.bot_side, len(job.seeds)
     try:
         os.write(replies, protocol.report(None))
@@ -106,7 +103,7 @@ def _serve(requests: int, replies: int, pickled: bytes, new_instance: Callable[[
                 os.write(replies, bot.step("finish"))
             else:
                 request += protocol.read_exactly(requests, side.size_of(request, matches) - len(request))
-                os.write(replies, bot.step("answer", request.decode("latin-1")))
+                os.write(replies, bot.step("answer", request))
     finally:
         bot.instance.store.close()
 
@@ -120,16 +117,16 @@ class _MeteredBot:
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
         self._match_time = job.limits.match_time * limits.match_length(job)
         self._used = 0
-        self._steps: list[tuple[str, int, *tuple[str, ...]]] = []
+        self._steps: list[tuple[str, int, bytes]] = []
 
-    def step(self, name: str, *request: str) -> bytes:
+    def step(self, name: str, request: bytes = b"") -> bytes:
         allowed = self._job.limits.start_time if name == "start" else self._job.limits.move_time
         fuel = min(int(allowed * FUEL_A_SECOND), _MOST_FUEL)
         left = fuel if name == "start" else max(int(self._match_time * FUEL_A_SECOND) - self._used, 0)
         given = min(fuel, left)
-        self._steps.append((name, given, *request))
+        self._steps.append((name, given, request))
         try:
-            reply = self.instance.call(name, given, *request)
+            reply = self.instance.call(name, given, request)
         except WasmtimeError as error:
             if "fuel" not in str(error).splitlines()[-1]:
                 return protocol.report(_stopped(str(error)))

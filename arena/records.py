@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -31,6 +32,10 @@ class Program:
     """Whether copies of it can play in one process without affecting one another. The entry check decides."""
     sandbox: str = ""
     """Where the entry check played it: "native", "wasm", "process", or "none" if trusted; "unknown" in old results."""
+    players: tuple[str, ...] = ()
+    """In a notebook, the names that play. Only the code that they need is run."""
+    cells: tuple[tuple[int, int], ...] = ()
+    """In a notebook, the line of `main` on which each code cell begins, and that cell's number."""
 
     @property
     def source(self) -> bytes:
@@ -51,11 +56,25 @@ class Program:
     def is_house(self) -> bool:
         return self.package.partition(".")[0] == "arena_house"
 
+    @property
+    def content(self) -> object:
+        """All that decides how it plays, apart from the name of its main file."""
+        others = tuple(file for file in self.files if file[0] != self.main)
+        return self.source, others, self.entry, self.params, self.players, self.sandbox
+
     @cached_property
     def digest(self) -> str:
         """A hash of all that decides how the bot plays."""
         files = [(path, hashlib.sha256(content).hexdigest()) for path, content in self.files]
         return hashlib.sha256(json.dumps([self.main, files, self.entry, self.params]).encode()).hexdigest()
+
+
+def in_cell(path: str, line: int, cells: tuple[tuple[int, int], ...]) -> tuple[str, int]:
+    """A line of a notebook's joined code as its author sees it, such as line 2 of "bot.ipynb, code cell 3"."""
+    for first, number in reversed(cells):
+        if line >= first:
+            return f"{path}, code cell {number}", line - first + 1
+    return path, line
 
 
 @dataclass(frozen=True)
@@ -67,6 +86,8 @@ class Origin:
     late: bool = False
     plugin: str = ""
     """The plugin that installed it, if one did."""
+    partners: tuple[str, ...] = ()
+    """The IDs of the other students who submitted it together."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +153,7 @@ class Event:
     seeding: str = ""
     """The earlier event whose standings seed a knockout. Without one, the bots are seeded as `listed`."""
     listed: tuple[str, ...] = ()
+    """A knockout's bots in the order given, or the bots that make up a panel."""
     top: int | None = None
     """How many of the seeds a knockout takes, if not all."""
     replays: int | None = None
@@ -225,6 +247,17 @@ class Fault:
         """The place and the cause, on one line."""
         place = self.file + (f", line {self.line}" if self.line else "")
         return f"{place}: {self.message}" if place else self.message
+
+    def in_cells_of(self, program: Program) -> "Fault":
+        """With each line of a notebook counted within its own cell."""
+
+        def frame(found: re.Match[str]) -> str:
+            return 'File "{}", line {}'.format(*in_cell(program.main, int(found[1]), program.cells))
+
+        own = self.file == program.main and self.line
+        file, line = in_cell(self.file, self.line or 0, program.cells) if own else (self.file, self.line)
+        traceback = re.sub(rf'File "{re.escape(program.main)}", line (\d{{1,9}})', frame, self.traceback)
+        return dataclasses.replace(self, file=file, line=line, traceback=traceback)
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,6 @@ IN_WASM = {
     **dict.fromkeys(["scribbles", "forges-a-move", "forges-a-report", "half-writes-a-report"], "crash"),
     **dict.fromkeys(["deadlocks", "floods-stdout", "closes-descriptors", "lists-other-scratch", "locks-a-file"]),
     "fills-one-file": "crash",
-    "hogs-small-objects": "timeout",
 }
 """Where WebAssembly stops a deed in another way, or makes it do nothing.
 

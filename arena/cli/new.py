@@ -2,12 +2,12 @@
 
 import os
 import sys
-from importlib import resources
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
+from arena.entrants import starter
 from arena.errors import InputError
 
 
@@ -25,9 +25,8 @@ def new(name: Annotated[str, Argument(help="The bot's name, which is also its fi
         raise InputError(f"{path} exists already; choose another name")
     try:
         bot.parent.mkdir(parents=True, exist_ok=True)
-        for path, template in ((bot, "bot.txt"), (test, "test.txt")):
-            text = resources.files("arena.cli").joinpath("starter", template).read_text()
-            path.write_text(text.replace("FILE", bot.name), encoding="utf-8")
+        for path, part in ((bot, "bot"), (test, "test")):
+            path.write_text(starter.text(part, bot.name), encoding="utf-8")
     except OSError as error:
         raise InputError(f"can't write {bot}: {error.strerror}") from None
     say(f"Wrote {bot} and {test}. Next:")

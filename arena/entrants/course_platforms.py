@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
-from arena.entrants.file_trees import Tree, Unreadable, below, top_folders
+from arena.entrants.file_trees import File, Tree, Unreadable, below, top_folders
+from arena.entrants.sources import is_source
 from arena.text import decode
 
 
@@ -20,14 +22,16 @@ class Submission:
     late: bool = False
     files: Tree = field(default_factory=dict)
     uploads: dict[str, int] = field(default_factory=dict)
+    partners: tuple[str, ...] = ()
 
 
 Sorted = tuple[list[Submission], Tree]
 """The students found, and the files that belong to none of them."""
 
-_CANVAS = re.compile(r"(?P<name>[^\W\d][\w-]*?|)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>[^/]+)")
+_NAME = r"(?!\d+_)(?:[\w-]|[^\0-\x7f])*?"  # \w lacks the vowel signs of many scripts
+_CANVAS = re.compile(rf"(?P<name>{_NAME})_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>[^/]+)")
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<upload>\d+)_)?(?P<file>[^/]+)")
-_CANVAS_TEXT = re.compile(r"(?P<name>\w+?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<upload>)(?P<file>(text|link)\.html)")
+_CANVAS_TEXT = re.compile(rf"(?P<name>{_NAME})_(?P<late>LATE_)?(?P<id>\d+)_(?P<upload>)(?P<file>(text|link)\.html)")
 _MOODLE = re.compile(r"(?P<name>[^/]+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|comments)_?/?(?P<file>.*)")
 _GRADESCOPE = re.compile(r"submission_(\d+)")
 _GRADESCOPE_METADATA = "submission_metadata.yml"
@@ -41,14 +45,26 @@ def _canvas(tree: Tree) -> Sorted:
     if 2 * len(found) <= len(tree):
         return [], tree
     students: dict[str, Submission] = {}
+    code: dict[str, list[File]] = {}
+    for match, file in found:
+        code.setdefault(match["id"], []).extend([file] if is_source(match["file"]) else [])
     for match, file in found:
         name = f"anon_{match['id']}" if match["name"] in ("anon", "") else match["name"]
         earlier = students.get(match["id"], Submission(name, match["id"]))
-        # Canvas renames a second upload of helpers.py to helpers-1.py.
-        path = re.sub(r"(-\d+)+(?=\.\w+$)", "", match["file"])
+        path = _as_uploaded(match["file"], code[match["id"]])
         files, uploads = earlier.files | {path: file}, earlier.uploads | {path: int(match["upload"] or 0)}
         students[match["id"]] = Submission(name, match["id"], bool(match["late"]), files, uploads)
     return list(students.values()), {path: tree[path] for path, match in parsed.items() if not match}
+
+
+def _as_uploaded(name: str, code: list[File]) -> str:
+    """Canvas renames a second upload of helpers.py to helpers-1.py. A number that the code names is kept."""
+    while (shorter := re.sub(r"-\d+(?=\.\w+$)", "", name)) != name:
+        with suppress(Unreadable):
+            if not is_source(name) and any(name.rpartition(".")[0] in decode(file.read()) for file in code):
+                break
+        name = shorter
+    return name
 
 
 def _moodle(tree: Tree) -> Sorted:
@@ -66,17 +82,25 @@ def _moodle(tree: Tree) -> Sorted:
 def _gradescope(tree: Tree) -> Sorted:
     numbers = {folder: int(m[1]) for folder in top_folders(tree) if (m := _GRADESCOPE.fullmatch(folder))}
     metadata = _gradescope_metadata(tree) if numbers else {}
-    students: dict[str, Submission] = {}
-    # Submission numbers rise with time, so a student's latest replaces their earlier ones.
+    # Submission numbers rise with time, so a student's latest replaces their earlier ones, alone or in a group.
+    latest: dict[str, tuple[str, str]] = {}
     for folder in sorted(numbers, key=numbers.__getitem__):
         match metadata.get(folder):
-            case {"submitters": [dict(person), *_]}:
-                name, student_id = person.get("name"), person.get("sid") or person.get("email")
+            case {"submitters": [dict(), *_] as submitters}:
+                people = [person for person in submitters if isinstance(person, dict)]
             case _:
-                name = student_id = None
-        key = str(student_id or numbers[folder])
-        students[key] = Submission(str(name or folder), key, files=below(tree, folder))
-    return list(students.values()), {path: file for path, file in tree.items() if path.split("/")[0] not in numbers}
+                people = [{}]
+        for person in people:
+            latest.pop(key := str(person.get("sid") or person.get("email") or numbers[folder]), None)
+            latest[key] = folder, str(person.get("name") or folder)
+    groups: dict[str, list[str]] = {}
+    for key, (folder, _) in latest.items():
+        groups.setdefault(folder, []).append(key)
+    students = [
+        Submission(latest[first][1], first, files=below(tree, folder), partners=tuple(others))
+        for folder, (first, *others) in groups.items()
+    ]
+    return students, {path: file for path, file in tree.items() if path.split("/")[0] not in numbers}
 
 
 def _gradescope_metadata(tree: Tree) -> dict[str, Any]:

@@ -36,6 +36,8 @@ class FoundBot:
     """The places of its helper modules."""
     holds_player: bool = False
     """Whether its file is someone's entry even if it is refused, so that nobody else may import it."""
+    remark: str = ""
+    """What its author should know of how it was read."""
 
 
 class FileSet:
@@ -67,8 +69,11 @@ class FileSet:
         found = FoundBot(names, origin, holds_player=bool(main.fit) and not _is_helper(main, imported=True))
         try:
             program = freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
+            found = replace(found, remark=freezing.what_is_skipped(main, program))
         except Unreadable as error:
             return replace(found, reason=str(error))
+        except RecursionError:
+            return replace(found, reason=f"{main.path} is too deeply nested for the arena to read")
         return replace(found, program=program, borrowed=tuple(h.place for h in helpers if h.place != main.place))
 
     def _data(self, modules: list[Source]) -> dict[str, bytes]:
@@ -107,6 +112,11 @@ def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
         tree, label, place = file_trees.below(tree, folders[0]), folders[0], f"{place}/{folders[0]}"
     found = [bot for student in students for bot in _of_student(student, place, several=False)]
     return found + _in_plain_folder(rest, label, place)
+
+
+def as_one_submission(tree: Tree, label: str, place: str) -> FoundBot:
+    """The bot in a folder or zip that is known to be one student's."""
+    return _of_student(course_platforms.Submission(label, "", files=tree), place, several=False)[0]
 
 
 def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
@@ -177,7 +187,9 @@ def _of_student(student: course_platforms.Submission, place: str, several: bool)
     """The latest version of a student's bot. With `several`, unrelated bots are all entered."""
     names = (student.name, *([f"{student.name} ({student.student_id})"] if student.student_id else []))
     places = [file.place for file in student.files.values() if file.size]
-    origin = Origin(place if several or not places else places[0], student.student_id, student.late)
+    origin = Origin(
+        place if several or not places else places[0], student.student_id, student.late, "", student.partners
+    )
     try:
         file_set = FileSet(file_trees.with_zips_opened(student.files))
     except Unreadable as error:

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import stat
+import struct
 import unicodedata
 import zipfile
 import zlib
@@ -36,6 +37,8 @@ class File:
     """Where a person would find it."""
     size: int
     _read: Callable[[], bytes]
+    garbled: bool = False
+    """Whether its name is in an old encoding that its zip doesn't name."""
 
     def read(self) -> bytes:
         if self.size > LARGEST_FILE:
@@ -121,7 +124,8 @@ def of_zip(source: Path | bytes, place: str) -> Tree:
             if folder := path[: clutter.start()] if clutter else path.rpartition("/")[0]:
                 tree[f"{folder}/"] = _EMPTY
         else:
-            tree[path] = File(f"{place}/{path}", member.file_size, partial(_unpack, archive, member))
+            garbled = _true_name(member) is None
+            tree[path] = File(f"{place}/{path}", member.file_size, partial(_unpack, archive, member), garbled)
     return dict(sorted(tree.items()))
 
 
@@ -135,12 +139,29 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return file.read(member.file_size + 1)
 
 
+def _true_name(member: zipfile.ZipInfo) -> str | None:
+    """The name, if the zip holds it in Unicode."""
+    name, extra = member.orig_filename, member.extra
+    if member.flag_bits & 0x800:
+        return name
+    raw = name.encode("cp437")
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        # Info-ZIP's Unicode Path field has a version, the old name's checksum and the name (APPNOTE, 4.6.9).
+        if kind == 0x7075 and size > 5 and extra[4:9] == struct.pack("<BL", 1, zlib.crc32(raw)):
+            return extra[9 : 4 + size].decode(errors="replace")
+        extra = extra[4 + size :]
+    with suppress(UnicodeError):
+        return raw.decode()  # macOS and others write UTF-8 names without saying so
+    return None
+
+
 def _member_path(member: zipfile.ZipInfo) -> str:
-    name = member.filename.replace("\\", "/")
-    if not member.flag_bits & 0x800:
-        # macOS and others write UTF-8 names without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+    if (name := _true_name(member)) is None:
+        # In East Asian encodings, the second byte of a letter can be that of a backslash.
+        follows = "" if "/" in member.orig_filename else r"(?=[^\0-\x7f]|[._ \\])"
+        name = re.sub(rf"(?<=[^\0-\x7f])\\{follows}", "\N{FULLWIDTH REVERSE SOLIDUS}", member.orig_filename)
+    name = name.partition("\0")[0].replace("\\", "/")
     if name != "/" and (re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/")):
         raise Unreadable(f'holds "{name}", which points outside the archive')
     parts = [part for part in name.split("/") if part not in ("", ".")]

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from arena.entrants.file_trees import Unreadable
-from arena.entrants.sources import Source, recognise
+from arena.entrants.sources import Source, players_of, recognise, stem
+from arena.formats.needed_code import NeededCode
 from arena.formats.outline import Outline
-from arena.records import Program
-from arena.text import suggestion
+from arena.records import Program, in_cell
+from arena.text import listed, suggestion
 
 LARGEST_BOT = 16 << 20
 
@@ -52,19 +53,39 @@ def freeze(
     modules = [main, *helpers]
     if broken := next((module for module in modules if module.problem), None):
         raise Unreadable(broken.problem)
-    convention, player = _player(main, entry)
+    names_a_file = entry == stem(main.written_as) and entry not in main.outline().bound
+    convention, player = _player(main, "" if names_a_file else entry)
+    players = players_of(main.outline(), convention, player) if main.is_notebook else ()
     files = {module.path: module.text.encode(errors="replace") for module in modules} | dict(data)
     if sum(map(len, files.values())) > LARGEST_BOT:
         raise Unreadable(f"{main.path} and its files are larger than the limit of {LARGEST_BOT >> 20} MB")
-    imports = {name for module in modules for name in module.imports}
-    return Program(
+    program = Program(
         main=main.path,
         files=tuple(sorted(files.items())),
         convention=convention,
         entry=player,
         package=package,
-        libraries=_libraries(imports),
+        players=players,
+        cells=main.cells,
     )
+    own_imports = running_code(program).imports if players else main.imports
+    return replace(program, libraries=_libraries({*own_imports, *(name for m in modules[1:] for name in m.imports)}))
+
+
+def running_code(program: Program) -> Outline:
+    """The main file, without the parts of a notebook that are skipped."""
+    outline = Outline(program.source.decode())
+    return Outline.of(NeededCode(outline.tree, program.players).tree()) if program.players else outline
+
+
+def what_is_skipped(main: Source, program: Program) -> str:
+    """A sentence on the parts of a notebook that are not run, if there are any."""
+    skipped = NeededCode(main.outline().tree, program.players).skipped() if program.players else []
+    found = (in_cell("", node.lineno, program.cells) for node in skipped)
+    places = list(dict.fromkeys(cell.removeprefix(", ") or f"line {line}" for cell, line in found))
+    parts = [f"what it doesn't need in {listed(places, 8)}"] if places else []
+    parts += [f"a cell that it doesn't need, with an error ({problem})" for problem in main.left_out]
+    return f"skipped {'; '.join(parts)}" if parts else ""
 
 
 def _player(main: Source, entry: str) -> tuple[str, str]:

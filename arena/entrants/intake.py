@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import discovery, file_trees, freezing, plugin_bots, python_objects, similarity, sources
+from arena.entrants import copies, discovery, file_trees, freezing, plugin_bots, python_objects, sources
 from arena.entrants.discovery import FoundBot
 from arena.entrants.file_trees import Unreadable
 from arena.errors import InputError
@@ -30,6 +30,8 @@ class BotRequest:
     name: str = ""
     params: Mapping[str, Any] = field(default_factory=dict)
     base: Path = Path()
+    one_student: bool = False
+    """Whether a folder or zip is known to be one submission."""
 
 
 class Intake:
@@ -39,10 +41,11 @@ class Intake:
         """`only_by_name` are installed bots that no pattern or plugin's name stands for."""
         self._plugin_bots, self._only_by_name = plugin_bots, only_by_name
         self._found: dict[tuple[object, ...], FoundBot] = {}
+        self._notices: list[Notice] = []
 
     def add(self, request: BotRequest) -> list[int]:
         """Take in what a request names, and give each bot's position in `name_entries`'s list."""
-        found = self._find(request.bot, request.base)
+        found = self._find(request)
         if len(found) != 1 and (request.name or request.params):
             raise InputError(f'"{request.bot}" is {len(found)} bots, so it can\'t be given a name or params')
         keys = []
@@ -60,21 +63,23 @@ class Intake:
         return any(name in found[position].names for position in positions)
 
     def name_entries(self) -> tuple[list[Entrant | Rejection], list[Notice]]:
-        """Every bot asked for, under a name of its own, and a notice of those that are alike."""
+        """Every bot asked for, under a name of its own, and what the organiser should know of them."""
         found = list(self._found.values())
         entered = {os.path.realpath(bot.origin.place): bot.names[0] for bot in found if bot.program or bot.holds_player}
         entries: list[Entrant | Rejection] = []
+        notices = list(dict.fromkeys(self._notices))
         for bot, name in zip(found, _names(found), strict=True):
             if rival := next((entered[p] for p in map(os.path.realpath, bot.borrowed) if p in entered), None):
                 entries.append(Rejection(name, f'it imports "{rival}", which is another entrant', bot.origin))
             elif bot.program:
                 entries.append(Entrant(name, bot.program, bot.origin))
+                notices += [Notice(bot.remark, name)] if bot.remark else []
             else:
                 entries.append(Rejection(name, bot.reason, bot.origin))
-        alike = similarity.identical_groups(entry for entry in entries if isinstance(entry, Entrant))
-        return entries, [Notice(f"identical apart from names and comments: {', '.join(names)}") for names in alike]
+        return entries, notices + copies.notices([entry for entry in entries if isinstance(entry, Entrant)])
 
-    def _find(self, bot: object, base: Path) -> list[FoundBot]:
+    def _find(self, request: BotRequest) -> list[FoundBot]:
+        bot, base = request.bot, request.base
         if not isinstance(bot, str | os.PathLike):
             name = python_objects.name_of(bot)
             return [FoundBot((name,), Origin(f"<{name}>"), python_objects.freeze(bot))]
@@ -86,9 +91,9 @@ class Intake:
             file, entry = named.groups()
         path = base / os.path.expanduser(file)
         if spec.strip() and os.path.exists(path):
-            return _from_path(path, entry)
+            return self._from_path(path, entry, request.one_student)
         if matches := sorted(glob.glob(os.path.expanduser(file), root_dir=base)):
-            return _without_helpers([found for match in matches for found in _from_path(base / match, entry)])
+            return _without_helpers([found for match in matches for found in self._from_path(base / match, entry)])
         if re.search(r"[/\\.]", file):
             nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
             raise InputError(f'there is no file or folder "{path}"' + suggestion(path.name, nearby))
@@ -96,6 +101,28 @@ class Intake:
             raise InputError(f'"{spec}" needs {unready[names[0]].missing}')
         nearby = [*known, *(name for name in os.listdir(base) if sources.is_source(name))]
         raise InputError(f'unknown bot "{spec}"' + suggestion(spec, nearby, "`arena bots` lists them"))
+
+    def _from_path(self, path: Path, entry: str, one_student: bool = False) -> list[FoundBot]:
+        whole = Path(os.path.abspath(path))
+        if not path.is_dir() and path.suffix.lower() != ".zip":
+            return [_from_file(path, whole.parent.name, entry)]
+        if entry:
+            raise InputError(f'":{entry}" picks a player from one file, and {path} is not one')
+        try:
+            tree = file_trees.of_folder(path) if path.is_dir() else file_trees.of_zip(path, str(path))
+            found = discovery.in_tree(tree, sources.stem(whole.name), str(path))
+        except Unreadable as error:
+            raise InputError(f"{path} {error}") from None
+        if not found:
+            raise InputError(f"{path} holds no .py or .ipynb file with a bot in it")
+        if any(file.garbled for file in tree.values()):
+            advice = "unzip it on the machine that made it, or zip it again with UTF-8 names"
+            self._notices.append(
+                Notice(f"{whole.name} has names in an old encoding, so they may look garbled; {advice}")
+            )
+        if one_student and len(found) > 1 and sum(bot.program is not None for bot in found) <= 1:
+            return [discovery.as_one_submission(tree, sources.stem(whole.name), str(path))]
+        return found
 
 
 def _named(spec: str, bots: Mapping[str, PluginBot]) -> list[str]:
@@ -118,22 +145,6 @@ def _from_plugin(name: str, bot: PluginBot) -> FoundBot:
         return FoundBot((name,), origin, reason=str(error))
 
 
-def _from_path(path: Path, entry: str) -> list[FoundBot]:
-    whole = Path(os.path.abspath(path))
-    if not path.is_dir() and path.suffix.lower() != ".zip":
-        return [_from_file(path, whole.parent.name, entry)]
-    if entry:
-        raise InputError(f'":{entry}" picks a player from one file, and {path} is not one')
-    try:
-        tree = file_trees.of_folder(path) if path.is_dir() else file_trees.of_zip(path, str(path))
-        found = discovery.in_tree(tree, sources.stem(whole.name), str(path))
-    except Unreadable as error:
-        raise InputError(f"{path} {error}") from None
-    if not found:
-        raise InputError(f"{path} holds no .py or .ipynb file with a bot in it")
-    return found
-
-
 def _from_file(path: Path, folder: str, entry: str) -> FoundBot:
     """A file with the modules beside it that it imports; nothing else in its folder is read."""
     if not path.is_file():
@@ -146,7 +157,7 @@ def _from_file(path: Path, folder: str, entry: str) -> FoundBot:
         return file_set.source(name)
 
     file_set = discovery.FileSet(tree)
-    main = sources.read(path.name, tree[path.name])
+    main = sources.read(path.name, tree[path.name], entry)
     freezing.helpers_of(main, find)
     names = discovery.file_names(path.name, folder)
     return file_set.freeze(main, (names[0], f"{names[0]}:{entry}") if entry else names, Origin(str(path)), entry)

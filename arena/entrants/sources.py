@@ -1,24 +1,25 @@
 """One Python file or notebook, read as its author saved it and recognised without being run."""
 
-import json
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 
+from arena.entrants import notebooks
 from arena.entrants.file_trees import File, Unreadable
+from arena.entrants.notebooks import Cell
 from arena.formats import CONVENTIONS, python2
 from arena.formats.convention import Recognition
 from arena.formats.large_sources import MOST_TOKENS, TooLong
+from arena.formats.needed_code import NeededCode
 from arena.formats.outline import UNPARSED, Outline
+from arena.records import in_cell
 from arena.text import decode
 
 LARGEST_SOURCE = 2 << 20
 SUFFIXES = (".py", ".ipynb", ".py.txt")
 
 _DECLARED_ENCODING = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
-_WRITES_FILE = re.compile(r"\s*%%(?:writefile|file) +(-a +)?['\"]?(?:\S*/)?([\w.-]+\.py)['\"]? *\n")
+_MOST_BROKEN_CELLS = 20
 _SUBMITTED_AS = ("submission.py", "main.py")
 
 
@@ -36,6 +37,13 @@ class Source:
     fit: tuple[str, Recognition] | None = None
     imports: frozenset[str] = frozenset()
     companions: dict[str, "Source"] = field(default_factory=dict)
+    is_notebook: bool = False
+    """Whether it is a notebook's own cells, or an export of them, and so may hold more than the bot needs."""
+    cells: tuple[tuple[int, int], ...] = ()
+    written_as: str = ""
+    """The file that a notebook's `%%writefile` makes of it."""
+    left_out: tuple[str, ...] = ()
+    """The places of syntax errors in cells that the bot does not need."""
 
     def outline(self) -> Outline:
         return Outline("" if self.problem else self.text)
@@ -47,6 +55,11 @@ def recognise(outline: Outline, entry: str = "") -> tuple[str, Recognition] | No
     return max(found, key=lambda fit: fit[1].confidence, default=None)
 
 
+def players_of(outline: Outline, convention: str, entry: str) -> tuple[str, ...]:
+    """The names that the arena will call, or none if only running the whole file can tell."""
+    return (entry,) if entry else CONVENTIONS[convention].players(outline)
+
+
 def is_source(path: str) -> bool:
     return path.lower().endswith(SUFFIXES)
 
@@ -55,32 +68,35 @@ def stem(path: str) -> str:
     return re.sub(r"(?i)(\.py|\.ipynb|\.zip|\.txt)+$", "", path.rpartition("/")[2])
 
 
-def read(path: str, file: File) -> Source:
+def read(path: str, file: File, entry: str = "") -> Source:
+    """`entry` chooses among the files that a notebook writes."""
     try:
         data = file.read()
         if path.lower().endswith(".ipynb"):
-            return _notebook(path, file.place, decode(data))
+            return _notebook(path, file.place, decode(data), entry)
     except Unreadable as error:
         return Source(path, file.place, problem=f"{path} {error}")
     text = _python_text(data)
-    if header := _WRITES_FILE.match(text):
+    if header := notebooks.WRITES_FILE.match(text):
         # A cell pasted whole from a Kaggle notebook.
         text = "\n" * header[0].count("\n") + text[header.end() :]
+    if len(text) <= LARGEST_SOURCE and notebooks.is_exported(text):
+        return _from_cells(path, file.place, notebooks.exported_cells(text), entry)
     return parsed(path, file.place, text)
 
 
-def parsed(path: str, place: str, text: str, locate: Callable[[int], str] = "line {}".format) -> Source:
+def parsed(path: str, place: str, text: str, cells: tuple[tuple[int, int], ...] = ()) -> Source:
     if len(text) > LARGEST_SOURCE:
         return Source(path, place, problem=f"{path} is larger than the limit of {LARGEST_SOURCE >> 20} MB for source")
     outline = Outline(text)
     try:
         imports = frozenset(outline.imports)
     except UNPARSED as error:
-        return Source(path, place, text, _syntax_problem(path, text, error, locate))
-    return Source(path, place, text, fit=recognise(outline), imports=imports)
+        return Source(path, place, text, _syntax_problem(path, text, error, cells))
+    return Source(path, place, text, fit=recognise(outline), imports=imports, cells=cells)
 
 
-def _syntax_problem(path: str, text: str, error: Exception, locate: Callable[[int], str]) -> str:
+def _syntax_problem(path: str, text: str, error: Exception, cells: tuple[tuple[int, int], ...]) -> str:
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         return f"{path} is not plain text; save it from a code editor, not a word processor"
     if isinstance(error, TooLong):
@@ -90,9 +106,8 @@ def _syntax_problem(path: str, text: str, error: Exception, locate: Callable[[in
     if not isinstance(error, SyntaxError) or not error.lineno:
         return f"{path} is too deeply nested for Python to read"
     line = text.split("\n")[error.lineno - 1 : error.lineno]
-    return (
-        f"{path}, {locate(error.lineno)}: {type(error).__name__}: {error.msg}{python2.hint(error.msg, ''.join(line))}"
-    )
+    file, number = in_cell(path, error.lineno, cells)
+    return f"{file}, line {number}: {type(error).__name__}: {error.msg}{python2.hint(error.msg, ''.join(line))}"
 
 
 def _python_text(data: bytes) -> str:
@@ -104,47 +119,45 @@ def _python_text(data: bytes) -> str:
     return _DECLARED_ENCODING.sub(r"\1utf-8", text)
 
 
-def _notebook(path: str, place: str, text: str) -> Source:
-    """The bot that a `%%writefile` cell holds, as on Kaggle; or else all the code cells as one file."""
-    try:
-        cells = ["".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "code"]
-        cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise Unreadable("is not a notebook that Jupyter could open") from None
-    if sum(map(len, cells)) > 2 * LARGEST_SOURCE:
+def _notebook(path: str, place: str, text: str, entry: str) -> Source:
+    """The bot that a `%%writefile` cell holds, as on Kaggle; or else the code cells as one file."""
+    cells = notebooks.code_cells(text)
+    if sum(len(cell.text) for cell in cells) > 2 * LARGEST_SOURCE:
         raise Unreadable(f"has more code than the limit of {LARGEST_SOURCE >> 20} MB for source")
-    written: dict[str, str] = {}
-    for cell in cells:
-        if header := _WRITES_FILE.match(cell):
-            written[header[2]] = (written.get(header[2], "") + "\n" if header[1] else "") + cell[header.end() :]
-    companions = {name: parsed(name, place, body) for name, body in written.items()}
+    written = {name: notebooks.joined(parts) for name, parts in notebooks.written_files(cells).items()}
+    companions = {name: parsed(name, place, body) for name, (body, _) in written.items()}
     bots = [name for name, source in companions.items() if source.fit or source.problem]
+    if entry:
+        named = [name for name in bots if stem(name) == entry]
+        defining = [name for name, source in companions.items() if entry in source.outline().bound]
+        in_cells = any(entry in cell.as_python().defined for cell in cells)
+        bots = named or defining or ([] if in_cells else bots)
     bots = [name for name in bots if name in _SUBMITTED_AS][:1] or bots
     if len(bots) > 1:
-        raise Unreadable(f"writes several bots ({', '.join(bots)}); name the one to play submission.py")
+        advice = f"choose one, as in {path.rpartition('/')[2]}:{stem(bots[-1])}, or name the one to play submission.py"
+        raise Unreadable(f"writes several bots ({', '.join(bots)}); {advice}")
     if bots:
-        whole = parsed(path, place, written[bots[0]], lambda line: f"line {line} of {bots[0]}")
-    else:
-        code = [_as_python(cell) for cell in cells]
-        whole = parsed(path, place, "\n".join(code), partial(_in_cells, code))
-    return replace(whole, companions=companions)
+        return replace(parsed(path, place, *written[bots[0]]), companions=companions, written_as=bots[0])
+    return replace(_from_cells(path, place, [cell.as_python() for cell in cells], entry), companions=companions)
 
 
-def _in_cells(cells: list[str], line: int) -> str:
-    """Where a line of the joined cells is in the notebook."""
-    for number, cell in enumerate(cells, 1):
-        if line <= (length := cell.count("\n") + 1):
-            return f"code cell {number}, line {line}"
-        line -= length
-    return "last code cell"
+def _from_cells(path: str, place: str, cells: list[Cell], entry: str) -> Source:
+    """A cell with a syntax error is switched off, unless it may define something that the bot uses."""
 
+    def read_without(left_out: list[Cell]) -> Source:
+        kept = [cell.switched_off() if id(cell) in set(map(id, left_out)) else cell for cell in cells]
+        return replace(parsed(path, place, *notebooks.joined(kept)), is_notebook=True)
 
-def _as_python(cell: str) -> str:
-    """A cell with IPython's own commands switched off, line for line."""
-    cell = cell.rstrip("\n")
-    if re.match(r"\s*%%(?!time|capture)", cell):
-        return re.sub(r"(?m)^", "# ", cell)
-    with suppress(*UNPARSED):
-        if Outline(cell).tree:
-            return cell
-    return re.sub(r"(?m)^([ \t]*)(?=[%!]\S|! \S|pip install|\w+ *= *[%!]|[\w.]+\?+$|\?+\w)", r"\1pass  # ", cell)
+    if not (whole := read_without([])).problem or len(whole.text) > LARGEST_SOURCE:
+        return whole
+    broken = [cell for cell in cells if not cell.is_python]
+    if len(broken) > _MOST_BROKEN_CELLS or (rest := read_without(broken)).problem or not rest.fit:
+        suspects = [cell for cell in broken if cell.defined & {"move", "choose", "agent", "player", entry}]
+        return read_without([cell for cell in broken if cell not in suspects]) if suspects else whole
+    outline, (convention, seen) = rest.outline(), rest.fit
+    players = players_of(outline, convention, entry or seen.players[0])
+    used = NeededCode(outline.tree, players).names
+    if needed := [cell for cell in broken if cell.defined & used or not players]:
+        return read_without([cell for cell in broken if cell not in needed])
+    problems = [read_without([other for other in broken if other is not cell]).problem for cell in broken]
+    return replace(rest, left_out=tuple(problems))

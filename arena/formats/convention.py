@@ -74,6 +74,10 @@ class Convention:
     start: Callable[[Copy], Bot]
     sits_out: Callable[[Outline, Game], str] | None = None
     """Why it can't play a game that it has a function for, or nothing if it can."""
+    players: Callable[[Outline], tuple[str, ...]] = lambda outline: ()
+    """The names that it will call where recognition chose none, if the source shows them."""
+    hint: Callable[[Outline, str], str] = lambda outline, entry: ""
+    """A likely mistake in a file that started, given the name that plays."""
 
 
 def check_call(function: Any, call: str, arguments: tuple[None, ...], params: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.formats import kaggle_package
 from arena.formats.convention import Bot, BotError, Confidence, Convention, Copy, Recognition, check_call
-from arena.formats.outline import Outline, Signature
+from arena.formats.outline import Outline, Signature, last_name
 from arena.games import Game, IllegalMove
 
 _FIELDS = {"lastOpponentAction", "signs", "episodeSteps", "remainingOverageTime"}
@@ -133,4 +133,29 @@ def _gesture(action: Any, order: list[str]) -> object:
     raise IllegalMove(action, f"a Kaggle bot returns a whole number from 0 to {len(order) - 1}")
 
 
-CONVENTION = Convention("Kaggle", recognise, start, sits_out)
+def _agent(outline: Outline) -> tuple[str, ...]:
+    """The last thing that looks like an agent and is no other agent's helper."""
+    functions = outline.functions
+    agents = [name for name, f in functions.items() if observes(f) or _ignores_its_arguments(f)]
+    used = {last_name(n) for name in agents for n in ast.walk(functions[name].node) if last_name(n) != name}
+    found = [name for name in agents if name not in used][-1:]
+    for node in outline.tree.body:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(maker)) if name == "agent" or last_name(maker) == "partial":
+                found = [name]
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))) if maker in functions:
+                inner = (n for n in ast.walk(functions[maker].node) if isinstance(n, ast.FunctionDef | ast.Lambda))
+                found = [name] if any(observes(Signature.of(n)) for n in list(inner)[1:]) else found
+    return tuple(found)
+
+
+def _hint(outline: Outline, entry: str) -> str:
+    agents, played = _agent(outline), outline.functions.get(entry)
+    if not agents or entry in agents or played is None or (observes(played) and played.required == 2):
+        return ""
+    return (
+        f"Kaggle plays the last function in the file, which is {entry}; if {agents[0]} should play, move it to the end"
+    )
+
+
+CONVENTION = Convention("Kaggle", recognise, start, sits_out, _agent, _hint)

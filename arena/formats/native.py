@@ -79,4 +79,4 @@ def _with_params(functions: dict[str, Any], params: dict[str, Any]) -> dict[str,
     return ready
 
 
-CONVENTION = Convention("native", recognise, start)
+CONVENTION = Convention("native", recognise, start, players=lambda outline: FUNCTIONS)

@@ -48,6 +48,12 @@ class Outline:
     def __init__(self, source: str) -> None:
         self._source = source
 
+    @classmethod
+    def of(cls, tree: ast.Module) -> "Outline":
+        outline = cls("")
+        outline.tree = tree
+        return outline
+
     @cached_property
     def tree(self) -> ast.Module:
         with warnings.catch_warnings(action="ignore"):
@@ -60,7 +66,7 @@ class Outline:
     @cached_property
     def top_level(self) -> list[ast.AST]:
         """The nodes that run on import, in order: not in a function, a class or a `__main__` block."""
-        return list(_run_on_import(self.tree.body))
+        return list(run_on_import(self.tree.body))
 
     @cached_property
     def classes(self) -> dict[str, ast.ClassDef]:
@@ -147,7 +153,7 @@ class Outline:
         return tuple(name for name in names if not any(name in self.bases(n) for n in names if n != name))
 
 
-def _run_on_import(body: list[ast.stmt]) -> Iterator[ast.AST]:
+def run_on_import(body: list[ast.stmt]) -> Iterator[ast.AST]:
     """Without recursion, since a long chain of `elif` or `+` is a very deep tree."""
     pending: list[ast.AST] = [*reversed(body)]
     while pending:

@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from arena.formats import kaggle
+from arena.formats import kaggle, python2
 from arena.formats.convention import Bot, BotError, Convention, Copy, Recognition, classic_only
 from arena.formats.outline import Outline
 
@@ -44,4 +44,10 @@ def start(copy: Copy) -> Bot:
     return Bot({"move": move}, "the whole file")
 
 
-CONVENTION = Convention("rpscontest", recognise, start, classic_only)
+def _hint(outline: Outline, entry: str) -> str:
+    """That site ran only Python 2, where dividing whole numbers rounded down."""
+    line = python2.division_line(outline)
+    return f"this may be Python 2: the / on line {line} no longer rounds down, so write // if it should" if line else ""
+
+
+CONVENTION = Convention("rpscontest", recognise, start, classic_only, hint=_hint)

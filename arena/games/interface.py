@@ -27,7 +27,8 @@ class IllegalMove(Exception):
     """A bot returned something that isn't a move."""
 
     def __init__(self, returned: object, advice: str) -> None:
-        if returned is None:
+        self.is_nothing = returned is None
+        if self.is_nothing:
             advice = "does every path through the function end in a return?"
         super().__init__(f"returned {reprlib.repr(returned)}; {advice}")
 

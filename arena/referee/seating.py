@@ -3,10 +3,11 @@
 import errno
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import TypeVar
 
 from arena.errors import ArenaError, described
-from arena.records import BotReport, Entrant
+from arena.records import BotReport, Entrant, Program
 from arena.referee.clock import watching
 from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.referee.trusted_player import TrustedPlayer
@@ -26,11 +27,16 @@ def seated(sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox) -> Iterator[t
     """The players, and a list that holds their reports once they have left."""
     players: list[AnyPlayer] = []
     report: list[BotReport] = []
+
+    def leave(player: AnyPlayer, program: Program) -> None:
+        left = player.leave()
+        report.insert(0, replace(left, fault=left.fault.in_cells_of(program)) if left.fault else left)
+
     with taking_turns(), ExitStack() as stack:
         for entrant, job in sides:
             place, trusted = entrant.origin.place, job.limits.trusted
             players.append(TrustedPlayer(job, place) if trusted else SandboxedPlayer(job, sandbox))
-            stack.callback(lambda player: report.insert(0, player.leave()), players[-1])
+            stack.callback(leave, players[-1], job.program)
         if clocks := [player.clock for player in players if isinstance(player, SandboxedPlayer)]:
             stack.enter_context(watching(clocks))
         yield players, report

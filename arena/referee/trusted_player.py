@@ -20,7 +20,7 @@ from arena.formats.outline import Outline
 from arena.records import BotReport, Fault, Program
 from arena.referee.interrupts import uncatchable_interrupts
 from arena.seat import protocol
-from arena.seat.loading import LoadedBot, brings_files, import_libraries, lay_out, precompiled
+from arena.seat.loading import LoadedBot, brings_files, import_libraries, lay_out, main_attribute, precompiled
 from arena.seat.own_modules import helper_names
 from arena.seat.random_seeding import Generators, global_generators, route_to_copies
 
@@ -104,11 +104,14 @@ class _OwnFolder:
 
     def run(self, step: Callable[[], T]) -> T:
         sys.path[:0] = self._import_path
+        (main := vars(sys.modules["__main__"])).setdefault("__getattr__", main_attribute)
         try:
             with chdir(self._import_path[0]):
                 return step()
         finally:
             sys.path[:] = [entry for entry in sys.path if entry not in self._import_path]
+            if main.get("__getattr__") is main_attribute:
+                del main["__getattr__"]
 
 
 @lru_cache(64)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 from arena.formats import BotError
 from arena.records import Fault, FaultKind, Program
 from arena.seat import protocol
-from arena.seat.loading import BAD_NAME, LoadedBot, brings_files, lay_out
+from arena.seat.loading import BAD_NAME, LoadedBot, brings_files, lay_out, main_attribute
 from arena.seat.own_modules import helper_names
 from arena.seat.random_seeding import SEEDED_LIBRARIES, Generators, route_to_copies
 from arena.seat.shared_state import SharedState
@@ -27,6 +27,7 @@ class Seat:
         os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
         sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(), "utf-8", "replace", write_through=True)
         sys.breakpointhook = _no_debugger
+        vars(sys.modules["__main__"])["__getattr__"] = main_attribute
         sys.argv = [job.program.main]
         self._bad_name = _enter_folder(job.program, scratch)
         self.bot, self._shared = _new_bot(job, scratch)

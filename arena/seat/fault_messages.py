@@ -44,7 +44,7 @@ def fault_of(error: BaseException, program: Program, main_path: str, entry: str,
     if not frames:
         line = _returning_line(program, entry, function, message) if kind == FaultKind.ILLEGAL_MOVE else None
         return Fault(kind, message, program.main, line)
-    lines = [f'  File "{f.filename}", line {f.lineno}, in {f.name}\n    {shorten(f.line or "", 200)}' for f in frames]
+    lines = list(map(shown_frame, frames))
     return Fault(kind, message, frames[-1].filename, frames[-1].lineno, "\n".join([*lines[-_DEEPEST:], message]))
 
 
@@ -61,6 +61,10 @@ def _returning_line(program: Program, entry: str, function: str, message: str) -
     computed = [r for r in returns if not isinstance(r.value, ast.Constant) and not message.startswith("returned None")]
     suspects = literal or computed
     return suspects[0].lineno if len(suspects) == 1 else called.node.lineno
+
+
+def shown_frame(frame: FrameSummary) -> str:
+    return f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}\n    {shorten(frame.line or "", 200)}'
 
 
 def _own_frames(error: BaseException, program: Program, main_path: str) -> list[FrameSummary]:

@@ -1,5 +1,6 @@
 """Making fresh copies of a bot from its frozen source."""
 
+import ast
 import builtins
 import errno
 import json
@@ -18,9 +19,12 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from arena.formats import CONVENTIONS, Bot, Copy
+from arena.formats.needed_code import NeededCode
+from arena.games import IllegalMove
 from arena.games.messages import BotSide
 from arena.records import Fault, Program
 from arena.seat.fault_messages import fault_of
+from arena.seat.missing_return import returned_nothing
 from arena.seat.own_modules import OwnModules
 from arena.seat.protocol import SeatJob, Started
 from arena.seat.random_seeding import OWN_GENERATORS, Generators, private_random
@@ -28,6 +32,23 @@ from arena.seat.random_seeding import OWN_GENERATORS, Generators, private_random
 MODULE = "__bot__"
 BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL, errno.EILSEQ)
 """The errors in laying out a bot's files that come from their names, and not from the machine."""
+
+
+class _NoShell:
+    """What `get_ipython()` gives a notebook's code: every method does nothing."""
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return lambda *arguments, **keywords: None
+
+
+_IPYTHON: dict[str, Any] = {"get_ipython": _NoShell, "display": _NoShell().display}
+
+
+def main_attribute(name: str) -> Any:
+    """A pickle that the bot made when run as a script names its classes in `__main__`."""
+    if name.startswith("__") or name not in (names := vars(sys.modules.get(MODULE, builtins))):
+        raise AttributeError(f"the bot's file has not defined {name} by this point")
+    return names[name]
 
 
 def import_libraries(names: tuple[str, ...]) -> None:
@@ -89,8 +110,12 @@ class LoadedBot:
 
     def fault(self, error: BaseException) -> Fault:
         """The fault for an error out of `start` or `bot_side`."""
-        rules = self._job.rules
-        return fault_of(error, self._job.program, self._path, self._entry, rules.game.function if rules else "")
+        program, rules = self._job.program, self._job.rules
+        fault = fault_of(error, program, self._path, self._entry, rules.game.function if rules else "")
+        if isinstance(error, IllegalMove) and error.is_nothing and len(self._job.seeds) == 1:
+            function, view, _ = self.bot_side.copies[0]
+            return returned_nothing(fault, program, self._path, function, view)
+        return fault
 
     def _new_copy(self, seed: int) -> tuple[Bot, Random]:
         """A fresh copy, and the generator for its view."""
@@ -133,7 +158,10 @@ class LoadedBot:
             text = (source := dict(program.files)[name]).decode()
             # With no modification time, tracebacks and debuggers take these lines over any file's.
             linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
-            self._code[name] = (name == program.main and self._job.code) or compiled(source, path)
+            is_main = name == program.main
+            self._code[name] = (is_main and self._job.code) or compiled(
+                source, path, program.players if is_main else ()
+            )
         code: CodeType = marshal.loads(self._code[name])
         return code
 
@@ -153,12 +181,14 @@ class LoadedBot:
                 exec(self._compile(self._modules[full]), vars(own[full]))
             return own[full]
 
-        names = vars(builtins) | {"__import__": importer}
+        in_notebook = self._job.program.players or self._job.program.cells
+        names = vars(builtins) | {"__import__": importer} | (_IPYTHON if in_notebook else {})
         return names
 
 
-def compiled(source: bytes, path: str) -> bytes:
-    return marshal.dumps(compile(source.decode(), path, "exec", dont_inherit=True))
+def compiled(source: bytes, path: str, players: tuple[str, ...]) -> bytes:
+    code = NeededCode(ast.parse(source.decode(), path), players).tree() if players else source.decode()
+    return marshal.dumps(compile(code, path, "exec", dont_inherit=True))
 
 
 def precompiled(program: Program, path: str = "") -> bytes:
@@ -167,13 +197,13 @@ def precompiled(program: Program, path: str = "") -> bytes:
     Nothing for a bot with other files in its folder, or whose errors and warnings are for its seat to report.
     """
     small = program.convention != "object" and not brings_files(program) and len(program.source) <= 20_000
-    return _compiled_cleanly(program.source, path or program.main) if small else b""
+    return _compiled_cleanly(program.source, path or program.main, program.players) if small else b""
 
 
 @lru_cache(512)
-def _compiled_cleanly(source: bytes, path: str) -> bytes:
+def _compiled_cleanly(source: bytes, path: str, players: tuple[str, ...]) -> bytes:
     try:
         with warnings.catch_warnings(action="error"):
-            return compiled(source, path)
+            return compiled(source, path, players)
     except (SyntaxError, ValueError, RecursionError, MemoryError, Warning):
         return b""

@@ -30,6 +30,7 @@ def _to_format_2(database: sqlite3.Connection) -> None:
     """Format 1 told a plugin's bot by the text of its place, and keyed its request by English phrases."""
     for table in ("entrants", "rejections"):
         database.execute(f"ALTER TABLE {table} ADD COLUMN plugin TEXT NOT NULL DEFAULT ''")
+        database.execute(f"ALTER TABLE {table} ADD COLUMN partners TEXT NOT NULL DEFAULT '[]'")
         database.execute(
             f"UPDATE {table} SET plugin = substr(place, 9, length(place) - 9) WHERE place GLOB '<plugin *>'"
         )
@@ -43,7 +44,7 @@ def _to_format_2(database: sqlite3.Connection) -> None:
     for name, stored in database.execute(f"SELECT name, program FROM entrants {shipped}"):
         program = json.loads(stored)
         request["source"][name] = [re.sub(r"(/__init__)?\.py$", "", program["main"]), program["params"]]
-    request["source"] |= {name: None for (name,) in database.execute(f"SELECT name FROM rejections {shipped}")}
+    request["source"] |= {name: None for (name,) in database.execute("SELECT name FROM rejections")}
     database.execute("UPDATE tournament SET request = ?", [json.dumps(request | {"house": _HOUSE_IN_FORMAT_1})])
 
 

@@ -85,8 +85,8 @@ class Reader:
         files: dict[str, list[tuple[str, bytes]]] = {}
         for entrant, path, content in self._table("sources", "entrant, path, content"):
             files.setdefault(entrant, []).append((path, content))
-        entrants = self._table("entrants", "name, program, place, student_id, late, plugin")
-        rejections = self._table("rejections", "name, reason, place, student_id, late, plugin")
+        entrants = self._table("entrants", "name, program, place, student_id, late, plugin, partners")
+        rejections = self._table("rejections", "name, reason, place, student_id, late, plugin, partners")
         return Tournament(
             name=name,
             seed=seed,
@@ -163,11 +163,13 @@ class Reader:
 
     def moves(self, event: str, bots: Sequence[str], repetitions: int) -> Iterator[Row]:
         """The two bots, repetition and packed moves of the first matches of each fixture that has all of `bots`."""
-        among = " AND ? IN (bot_a, bot_b)" * len(bots) if len(bots) < 2 else " AND (bot_a, bot_b) = (?, ?)"
+        among = (
+            " AND ? IN (bot_a, bot_b)" * len(bots) if len(bots) < 2 else " AND bot_a IN (?3, ?4) AND bot_b IN (?3, ?4)"
+        )
         return self._stream(
             "SELECT bot_a, bot_b, repetition, packed FROM fixtures CROSS JOIN moves ON fixture = id "
             f"WHERE event = ? AND repetition < ?{among} ORDER BY bot_a, bot_b, repetition",
-            (event, repetitions, *sorted(bots)),
+            (event, repetitions, *bots),
         )
 
     def _table(self, name: str, columns: str) -> list[Row]:
@@ -215,5 +217,5 @@ def _open(folder: Path) -> sqlite3.Connection | None:
     return connection
 
 
-def _origin(place: str, student_id: str, late: int, plugin: str) -> Origin:
-    return Origin(place, student_id, bool(late), plugin)
+def _origin(place: str, student_id: str, late: int, plugin: str, partners: str) -> Origin:
+    return Origin(place, student_id, bool(late), plugin, tuple(json.loads(partners)))

@@ -22,7 +22,8 @@ CREATE TABLE entrants (
     place TEXT NOT NULL,
     student_id TEXT NOT NULL,
     late INTEGER NOT NULL,
-    plugin TEXT NOT NULL         -- the plugin that installed it, if one did
+    plugin TEXT NOT NULL,        -- the plugin that installed it, if one did
+    partners TEXT NOT NULL       -- JSON: the IDs of the other students who submitted it
 );
 
 CREATE TABLE sources (
@@ -38,7 +39,8 @@ CREATE TABLE rejections (
     place TEXT NOT NULL,
     student_id TEXT NOT NULL,
     late INTEGER NOT NULL,
-    plugin TEXT NOT NULL
+    plugin TEXT NOT NULL,
+    partners TEXT NOT NULL
 );
 
 CREATE TABLE notices (

@@ -19,7 +19,8 @@ def load_limits(text: str) -> Limits:
 def dump_program(program: Program) -> str:
     start = {"main": program.main, "convention": program.convention, "entry": program.entry, "params": program.params}
     loading = {"package": program.package, "libraries": program.libraries, "shareable": program.shareable}
-    return json.dumps(start | loading | {"sandbox": program.sandbox})
+    notebook = {"players": program.players, "cells": program.cells}
+    return json.dumps(start | loading | notebook | {"sandbox": program.sandbox})
 
 
 def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
@@ -27,6 +28,7 @@ def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
     return Program(
         stored["main"], tuple(files), stored["convention"], stored["entry"], stored["params"], stored["package"],
         tuple(stored["libraries"]), stored["shareable"], stored.get("sandbox", "unknown"),
+        tuple(stored.get("players", ())), tuple(map(tuple, stored.get("cells", ()))),
     )  # fmt: skip
 
 

@@ -105,4 +105,4 @@ def _storable(value: object) -> object:
 
 
 def _origin_row(origin: Origin) -> tuple[object, ...]:
-    return origin.place, origin.student_id, origin.late, origin.plugin
+    return origin.place, origin.student_id, origin.late, origin.plugin, json.dumps(origin.partners)

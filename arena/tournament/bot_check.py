@@ -12,7 +12,7 @@ from arena.seat.protocol import Started
 from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
 from arena.tournament.ladder import opponents
 from arena.tournament.placing import check_one
-from arena.tournament.planning import find_one_bot, propose
+from arena.tournament.planning import propose, take_in_one
 from arena.tournament.running import fixture_of
 from arena.tournament.settings import BotEntry, EventSettings, Settings
 from arena.tournament.settings_files import TournamentFile
@@ -28,7 +28,8 @@ def check_bot(
 
     It stops early once the bot has used `most_seconds`.
     """
-    entry, ladder = find_one_bot(spec), check_conditions(file, flags, sandbox)
+    (entry, notices), ladder = take_in_one(spec), check_conditions(file, flags, sandbox)
+    ladder = replace(ladder, notices=(*ladder.notices, *notices))
     with Workers(1) as workers:
         return check_entrant(entry, ladder, workers, file is not None, most_seconds)
 

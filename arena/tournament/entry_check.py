@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from arena.entrants.plugin_bots import why_house_bot_sits_out
 from arena.errors import ArenaError, InputError
-from arena.formats import CONVENTIONS, python2
+from arena.formats import CONVENTIONS
 from arena.formats.outline import Outline
 from arena.games import Game, MatchRules
 from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, Program, Rejection, Tournament
@@ -117,10 +117,8 @@ def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
     if program.convention in ("native", "object"):
         return []
     notices = [Notice(f"read as {program.convention}, playing {started.entry}", entrant.name)]
-    # That site ran only Python 2, where dividing whole numbers rounded down.
-    if program.convention == "rpscontest" and (line := python2.division_line(Outline(program.source.decode()))):
-        text = f"this may be Python 2: the / on line {line} no longer rounds down, so write // if it should"
-        notices.append(Notice(text, entrant.name))
+    if hint := CONVENTIONS[program.convention].hint(Outline(program.source.decode()), started.entry):
+        notices.append(Notice(hint, entrant.name))
     return notices
 
 

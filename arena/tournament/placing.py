@@ -18,7 +18,7 @@ from arena.text import printable
 from arena.tournament.entry_check import Check, check_entry
 from arena.tournament.workers import Workers
 
-_WAYS_OUT = "rewrite it with the standard library alone, or have the organiser run it on Linux or in WSL2"
+_WAYS_OUT = "do without it, or ask the organiser for the native sandbox (--sandbox native), on Linux or in WSL2"
 
 
 def check_entries(proposal: Tournament, workers: Workers, progress: bool = False) -> dict[str, Check]:

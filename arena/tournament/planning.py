@@ -11,7 +11,7 @@ from arena import plugins
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.games import Game, MatchRules, check_option, with_options
-from arena.records import Entrant, Event, Limits, Ranking, Rejection, Tournament
+from arena.records import Entrant, Event, Limits, Notice, Ranking, Rejection, Tournament
 from arena.sandbox.backends import checked_choice
 from arena.schedules import SCHEDULES
 from arena.text import printable, suggestion
@@ -86,13 +86,18 @@ def propose(
 
 def find_one_bot(bot: object) -> Entrant | Rejection:
     """The one bot that a spec, function or class stands for; a dict gives it a name or params."""
+    return take_in_one(bot)[0]
+
+
+def take_in_one(bot: object) -> tuple[Entrant | Rejection, list[Notice]]:
+    """As `find_one_bot`, with what its author should know."""
     intake = Intake(plugins.discover().bots)
     entry = validated(BotEntry, bot if isinstance(bot, dict) else {"bot": bot})
-    intake.add(BotRequest(entry.bot, entry.name or "", entry.params))
-    entries, _ = intake.name_entries()
+    intake.add(BotRequest(entry.bot, entry.name or "", entry.params, one_student=True))
+    entries, notices = intake.name_entries()
     if len(entries) != 1:
         raise InputError(f"{entry.bot} holds {len(entries)} bots; name one at a time")
-    return entries[0]
+    return entries[0], notices
 
 
 def _events(file: TournamentFile, given: _Layer, shared: _Layer) -> list[tuple[_Layers, Game]]:

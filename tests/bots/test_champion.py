@@ -85,9 +85,9 @@ def test_it_still_recalls_a_sequence_once_its_oldest_rounds_are_forgotten(monkey
 
 
 def test_it_beats_every_other_house_bot_but_random_at_rpsls(run):
-    results = run("house", gauntlet="champion", rounds=300, repetitions=1, trusted=True)
+    results = run("house", gauntlet="champion", repetitions=1, trusted=True)
     assert results.faults.empty
-    assert results.crosstable.loc["champion"].drop(["champion", "random"]).min() > 50
+    assert results.crosstable.loc["champion"].drop(["champion", "random"]).min() > 57
 
 
 def test_it_plays_the_same_in_the_sandbox(run):

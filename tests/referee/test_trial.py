@@ -130,7 +130,7 @@ def test_a_trusted_bot_s_installed_module_starts_afresh_in_each_match(run, write
     ("source", "reason"),
     [
         ("import math\ndef move(view):\n    math.last = view.round\n    return 'rock'", "it changes math.last"),
-        ("def move(view):\n    return max(set(view.gestures), key=len)", "line 2 may rely on a set's order"),
+        ("def move(view):\n    return max(set(view.gestures), key=len)", "line 2 may rely on hash() or a set's order"),
     ],
     ids=["state", "set order"],
 )

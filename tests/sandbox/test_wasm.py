@@ -83,6 +83,11 @@ def test_the_usual_standard_library_is_there(run, write):
     assert run(write("a.py", source), "cycle", "random", rounds=1, repetitions=1, sandbox="wasm").rejected.empty
 
 
+def test_deep_recursion_through_a_cache_works_as_it_does_natively(run, write):
+    source = "import functools\nf = functools.cache(lambda n: n and 1 + f(n - 1))\nf(400)\nmove = lambda view: 'rock'"
+    assert run(write("a.py", source), "cycle", "random", rounds=1, repetitions=1, sandbox="wasm").rejected.empty
+
+
 def test_check_shows_prints_and_the_line_of_a_fault(command, write):
     write("a/helper.py", "def pick(view):\n    print('thinking of \u00e9')\n    return 1 / 0")
     write("a/a.py", "import helper\ndef move(view):\n    return helper.pick(view)")
@@ -130,7 +135,7 @@ def test_nothing_that_one_bot_writes_is_there_for_the_next(run, write):
 
 
 def test_wasm_rejects_a_numpy_bot_with_the_ways_out(run, write):
-    with pytest.warns(UserWarning, match='rejected a: a.py, line 1: needs "numpy".*standard library.*WSL2'):
+    with pytest.warns(UserWarning, match='rejected a: a.py, line 1: needs "numpy".*--sandbox native.*WSL2'):
         run(write("a.py", NUMERIC), "cycle", "random", rounds=1, sandbox="wasm")
 
 

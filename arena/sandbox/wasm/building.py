@@ -79,6 +79,7 @@ def _run(code: str, arguments: list[str], folder: str) -> None:
     # componentize-py would put an active virtual environment's packages, which are this machine's, on the path.
     environment = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
     environment["PYTHONPATH"] = os.pathsep.join(filter(os.path.isabs, sys.path))
+    environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder)
     line = [sys.executable, "-P", "-c", code, *arguments]
     done = subprocess.run(line, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:

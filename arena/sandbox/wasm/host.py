@@ -6,12 +6,14 @@ The bot can change anything inside its instance, so the fuel, the limits and the
 import os
 import pickle
 import sys
+import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from wasmtime import Config, Engine, Store, WasiConfig, WasmtimeError
+from wasmtime import Config, Engine, Store, WasiConfig, WasmtimeError, _ffi
 from wasmtime.component import Component, Linker
 
 from arena.records import Fault, FaultKind
@@ -22,6 +24,8 @@ from arena.seat import protocol
 FUEL_A_SECOND = 20_000_000_000
 """Instructions that do about the work of a second of native Python. It was set with benchmarks/wasm.py."""
 _PYTHON_MEGABYTES = 48
+_STACK = 8 << 20
+"""Enough for Python's usual limit on recursion. It comes out of the stack of the thread that runs the bot."""
 _EXPORTS = ("prepare", "start", "answer", "finish", "trace")
 _MOST_FUEL = 1 << 62
 _OPEN_FILES = 2 * limits.OPEN_FILES
@@ -31,6 +35,8 @@ _GARBLED = Fault(FaultKind.ILLEGAL_MOVE, "sent something other than a move to th
 def new_engine() -> Engine:
     config = Config()
     config.consume_fuel = True
+    _ffi.wasmtime_config_async_stack_size_set(config.ptr(), 2 * _STACK)
+    config.max_wasm_stack = _STACK
     config.cranelift_nan_canonicalization = True
     return Engine(config)
 
@@ -43,6 +49,12 @@ def compile_component(source: str, target: str) -> None:
 
 def run(requests: int, replies: int, home: str, compiled: str) -> None:
     """Serve one job after another, until the referee hangs up."""
+    threading.stack_size(2 * _STACK)
+    with ThreadPoolExecutor(1) as roomy:
+        roomy.submit(_run, requests, replies, home, compiled).result()
+
+
+def _run(requests: int, replies: int, home: str, compiled: str) -> None:
     engine = new_engine()
     try:
         if sys.platform == "win32":

@@ -1,0 +1,72 @@
+"""Showing the path by which a bot came to return None."""
+
+import io
+import linecache
+import re
+import sys
+from collections import deque
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from dataclasses import replace
+from traceback import FrameSummary
+from types import FrameType
+from typing import Any
+
+from arena.records import Fault, Program
+from arena.seat.fault_messages import own_file, shown_frame
+from arena.text import shorten
+
+_RETRACES, _MOST_LINES_TRACED = 5, 20_000
+
+
+def returned_nothing(
+    fault: Fault, program: Program, main_path: str, function: Callable[[Any], object], view: Any
+) -> Fault:
+    """Add the last moves, and the path to the missing `return`. The match is lost, so the bot can be asked again."""
+    moves = f"view.mine[-3:] was {view.mine[-3:]}, and view.theirs[-3:] was {view.theirs[-3:]}"
+    for _ in range(_RETRACES):
+        if path := _path_to_nothing(program, main_path, function, view):
+            frames = map(shown_frame, path)
+            advice = fault.message.partition("; ")[2]
+            message = shorten(f"returned None after this line, when {moves}; {advice}", 500)
+            account = "\n".join(["The last lines that it ran:", *frames, message])
+            return replace(fault, message=message, file=path[-1].filename, line=path[-1].lineno, traceback=account)
+    return replace(fault, message=shorten(f"{fault.message} ({moves})", 500))
+
+
+def _path_to_nothing(
+    program: Program, main_path: str, function: Callable[[Any], object], view: Any
+) -> list[FrameSummary]:
+    """The last lines of one more call, if that returns None too. If a helper gave the None, they are its lines."""
+    lines: dict[FrameType, deque[int]] = {}
+    ended: list[FrameType] = []
+    budget = iter(range(_MOST_LINES_TRACED))
+
+    def follow(frame: FrameType, event: str, value: object) -> Any:
+        if not own_file(program, frame.f_code.co_filename, main_path):
+            return None
+        next(budget)
+        if event == "line":
+            lines.setdefault(frame, deque(maxlen=5)).append(frame.f_lineno)
+        elif event == "return":
+            passed_on = ended and value is None and _is_returning_a_call(frame)
+            ended[:] = ended if passed_on else [frame] if value is None else []
+        return follow
+
+    before = sys.gettrace()
+    with suppress(Exception), redirect_stdout(io.StringIO()):
+        sys.settrace(follow)
+        try:
+            returned = function(view)
+        finally:
+            sys.settrace(before)
+        if returned is None and ended:
+            code = ended[0].f_code
+            name = own_file(program, code.co_filename, main_path) or program.main
+            texts = ((line, linecache.getline(code.co_filename, line).strip()) for line in lines[ended[0]])
+            return [FrameSummary(name, line, code.co_name, line=text) for line, text in texts]
+    return []
+
+
+def _is_returning_a_call(frame: FrameType) -> bool:
+    return bool(re.search(r"\breturn\b.*\(", linecache.getline(frame.f_code.co_filename, frame.f_lineno)))

@@ -169,7 +169,7 @@ class Event:
 
 
 Pairing = tuple[str, str]
-"""Two bots, in the order of their names."""
+"""Two bots, in the order of their names; in a panel, the candidate first."""
 Bout = tuple[str, str | None]
 """Two bots, or one that has a bye."""
 Stage = tuple[Bout, ...]
@@ -247,6 +247,11 @@ class Fault:
         """The place and the cause, on one line."""
         place = self.file + (f", line {self.line}" if self.line else "")
         return f"{place}: {self.message}" if place else self.message
+
+    def renamed(self, old: str, new: str) -> "Fault":
+        """The same fault in a copy of the file that has another name."""
+        file, traceback = re.sub(f"^{re.escape(old)}", lambda _: new, self.file), self.traceback
+        return dataclasses.replace(self, file=file, traceback=traceback.replace(f'File "{old}', f'File "{new}'))
 
     def in_cells_of(self, program: Program) -> "Fault":
         """With each line of a notebook counted within its own cell."""

@@ -83,7 +83,7 @@ class Results:
         """A row for each bot in each event, best first, with 95% intervals."""
         event = self._event
         table = standings.standings(event, self._charts[event.name], self._outcomes)
-        ranking = None if schedule_of(event).adaptive or event.challenger or not self._all_played else event.ranking
+        ranking = event.ranking if event.schedule == "round-robin" and self._all_played else None
         table = table.join(intervals.intervals(self._fixtures, ranking), on="bot")
         table = table.join(ratings.ratings(self._fixtures, comparable=not event.challenger), on="bot")
         table = table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]

@@ -62,7 +62,7 @@ def bouts(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:
 def played_scores(event: Event, matches: pd.DataFrame, faults: pd.DataFrame) -> "pd.Series[float]":
     """Each bot's mean score if its forfeited rounds had gone as those that were really played did."""
     keys, ended = ["bot_a", "bot_b", "repetition"], faults[["repetition", "round"]].astype(int)
-    first = faults["bot"] < faults["opponent"]
+    first = ~faults["bot"].isin(event.listed) if schedule_of(event).same_luck else faults["bot"] < faults["opponent"]
     ended = ended.assign(
         bot_a=faults["bot"].where(first, faults["opponent"]), bot_b=faults["opponent"].where(first, faults["bot"])
     )

@@ -94,7 +94,7 @@ def play(
         reader = Reader(writer.folder)
         settled = replace(reader.tournament, limits=proposal.limits)
         on_start(settled, writer.folder, reader.fixture_count())
-        running.play_remaining(settled, writer, workers, options.progress, earlier)
+        running.play_remaining(settled, writer, workers, options.progress, [earlier] if earlier else [])
         results = load(writer.folder)
         csv_files.write(results)
     return results, earlier.reused if earlier else 0

@@ -17,7 +17,9 @@ def check(
     scoring: options.Scoring = None,
     seed: options.Seed = None,
     move_time: options.MoveTime = None,
-    rubric: Annotated[str | None, Option(metavar="FILE", help="Also grade the bot by this TOML rubric.")] = None,
+    rubric: Annotated[
+        str | None, Option(metavar="FILE", help="Also grade it: a TOML rubric, default or classic.")
+    ] = None,
     gradescope: Annotated[str | None, Option(metavar="PATH", help="Grade the bot into this results.json.")] = None,
     blind: options.Blind = None,
     heads: options.Heads = None,

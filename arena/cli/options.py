@@ -19,6 +19,7 @@ Trusted = Annotated[bool, Option("--trusted", help="Play in this process, with n
 Sandbox = Annotated[
     str, Option(metavar="KIND", help="native, wasm, or auto: native where that is complete, and wasm elsewhere.")
 ]
+AllowHouseImports = Annotated[bool, Option("--allow-house-imports", help="Accept a bot that imports a house bot.")]
 Blind = Annotated[bool | None, Option("--blind/--no-blind", help="For Penney games: both call at once.")]
 Heads = Annotated[
     str | None, Option(metavar="P", help="For penney: the chance of heads, such as 0.6; or 0.2-0.8 for a secret one.")

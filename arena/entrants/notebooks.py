@@ -87,8 +87,10 @@ def joined(cells: list[Cell]) -> tuple[str, tuple[tuple[int, int], ...]]:
 
 def without_outputs(content: bytes) -> bytes:
     """A notebook's cells without the plots and tables saved in them. Anything else is left for intake to explain."""
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
+    with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
         notebook = json.loads(decode(content))
+        if not any(cell.get("outputs") or cell.get("attachments") for cell in notebook["cells"]):
+            return content
         cells = [{"cell_type": c["cell_type"], "source": c["source"], "metadata": {}} for c in notebook["cells"]]
         cells = [c | {"outputs": [], "execution_count": None} if c["cell_type"] == "code" else c for c in cells]
         return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1).encode()

@@ -57,6 +57,10 @@ class Rung:
     bot: str
     goal: Literal["beat", "draw", "none"] = "beat"
     graded_by_default: bool = True
+    in_classic_rubric: bool = True
+    """Whether a rubric with thresholds also counts it by default."""
+    weight: int = 1
+    """Its part of the marks in a rubric with smooth credit."""
 
 
 class Game(ABC):
@@ -169,6 +173,11 @@ class Game(ABC):
     @property
     def ladder(self) -> tuple[Rung, ...]:
         """The house bots that play it, from the easiest up."""
+        return ()
+
+    @property
+    def reference_bots(self) -> tuple[str, ...]:
+        """The house bots whose scores against the ladder set the scores that earn full marks."""
         return ()
 
     @property

@@ -7,11 +7,16 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.files import read_bytes, write_atomically
-from arena.grading.rubric import LARGEST_RUBRIC, Rubric, read_rubric
+from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
 
 
 def rubric_at(path: str | None) -> Rubric:
-    return Rubric() if path is None else read_rubric(read_bytes(Path(path), LARGEST_RUBRIC), path)
+    """The rubric in a file, or else the one of that name."""
+    if path is None or (path.lower() in NAMED_RUBRICS and not os.path.isfile(path)):
+        return NAMED_RUBRICS[(path or "default").lower()]
+    if "." not in path and not os.path.exists(path):
+        raise InputError(f'there is no rubric "{path}"; give a TOML file, or one of {", ".join(NAMED_RUBRICS)}')
+    return read_rubric(read_bytes(Path(path), LARGEST_RUBRIC), path)
 
 
 def check_target(out: Path, gradebook: Path) -> None:

@@ -1,18 +1,18 @@
 """Grading one submission on its own, in the shape of Gradescope's results.json."""
 
+import tempfile
 from dataclasses import dataclass, replace
-from math import floor
 from pathlib import Path
 from typing import Any
 
+from arena.entrants import copies
 from arena.errors import InputError
 from arena.games import MatchRules
-from arena.grading import marking
-from arena.grading.ladder_matches import play_opponents
+from arena.grading import ladder_matches, marking
 from arena.grading.rubric import Rubric
-from arena.grading.thresholds import OpponentScore, graded_events, graded_opponents
+from arena.grading.scores import Scores, Total, read_scores
 from arena.records import CheckResult, Event, Limits, Tournament
-from arena.text import count, printable, shorten
+from arena.text import printable, shorten
 from arena.tournament.bot_check import check_bot, events_only
 from arena.tournament.entry_check import why_absent
 from arena.tournament.placing import check_one
@@ -40,7 +40,7 @@ class Part:
 class Assessment:
     checkup: CheckResult
     parts: list[Part]
-    scores: list[OpponentScore]
+    scores: list[Total]
     remark: str = ""
 
     @property
@@ -68,35 +68,33 @@ def assess(
     checkup = check_bot(spec, file, flags, sandbox, _SECONDS_TO_CHECK)
     if checkup.rejection or not checkup.entrant:
         return _refused(checkup, rubric)
+    if not rubric.allow_house_imports and (why := copies.why_refused(checkup.entrant.program)):
+        return _refused(replace(checkup, rejection=why), rubric)
     tournament = _tournament(file, flags, rubric, checkup)
-    with Workers(1) as workers:
+    with Workers(1) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
         check = check_one(checkup.entrant, tournament, workers)
         bot, started, report = check.entrant, check.started, check.report
         if started is None:
             fault = report.fault.summary if report.fault else "it did not start"
             return _refused(replace(checkup, rejection=fault, start=report), rubric)
-        events = graded_events(tournament, rubric)
-        absent = {event.name: why_absent(bot, started, event.rules.game) for event in events}
-        events = [replace(event, field=() if absent[event.name] else (bot.name,)) for event in events]
-        rungs = graded_opponents(tournament, events, rubric, workers)
-        share = _SECONDS_TO_GRADE / max(sum(check.seconds(r.event.rules) * r.event.repetitions for r in rungs), 1e-9)
-        if share < 1:
-            rungs = [replace(rung, event=_shortened(rung.event, share)) for rung in rungs]
-        scores = play_opponents(tournament, [bot], rungs, [], workers).scores[bot.name]
-    credit = marking.taking_part(rubric, scores)
-    parts = [Part("Plays without faults", credit.marks, rubric.for_taking_part, _fault_account(checkup, scores))]
-    met = {id(scored.rung): scored for scored in scores}
-    for rung in rungs:
-        name = f"{'Holds' if rung.draw_will_do else 'Beats'} {rung.name} at {rung.event.name}"
-        scored, most = met.get(id(rung)), rubric.for_opponents * rung.share
-        if scored:
-            parts.append(Part(name, marking.for_opponent(rubric, scored), most, _account(scored)))
-        else:
-            parts.append(Part(name, 0, most, f"It sits this game out: {absent[rung.event.name]}."))
+        absent = {event.name: why_absent(bot, started, event.rules.game) for event in tournament.events}
+        events = tuple(replace(event, field=() if absent[event.name] else (bot.name,)) for event in tournament.events)
+        planned = ladder_matches.plan(replace(tournament, events=events), [bot], rubric)
+        seconds = sum(check.seconds(e.rules) * e.repetitions * len(e.listed) for e in planned.events)
+        if (share := _SECONDS_TO_GRADE / max(seconds, 1e-9)) < 1:
+            planned = replace(planned, events=tuple(_shortened(event, share) for event in planned.events))
+        scores = read_scores(ladder_matches.play(planned, Path(folder), workers)[0], rubric)
+    credit, *by_event = marking.for_playing(rubric, scores, bot.name, absent)
+    parts = [
+        Part(
+            "Plays without faults", credit.marks, rubric.for_taking_part, credit.detail + _first_fault(scores, bot.name)
+        )
+    ]
+    parts += [Part(line.reason, line.marks, line.most or 0, line.detail) for event in by_event for line in event.parts]
     remark = f"Another {marking.amount(rubric.rank)} marks go by rank in the tournament." if rubric.rank else ""
     if share < 1:
         remark += " The bot is slow, so it played less than usual here, and luck counts for more."
-    return Assessment(checkup, parts, scores, remark.strip())
+    return Assessment(checkup, parts, [total for _, total in scores.of(bot.name) if total], remark.strip())
 
 
 def _shortened(event: Event, share: float) -> Event:
@@ -148,19 +146,7 @@ def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:
     return Assessment(checkup, [Part("Enters one bot that starts", min(rubric.rejected or 0, most), most, output)], [])
 
 
-def _fault_account(checkup: CheckResult, scores: list[OpponentScore]) -> str:
-    matches = count(sum(scored.matches for scored in scores), "match", "matches")
-    if not (faulty := [scored for scored in scores if scored.faults]):
-        return f"No faults in {matches}." if scores else "It plays none of the games that are graded."
-    first = faulty[0]
-    faults = (match.a.fault for _, _, match in checkup.matches if match.a.fault)
-    traceback = next((fault.traceback for fault in faults if fault.summary == first.first_fault), "")
-    tally = f"It forfeited {sum(scored.faults for scored in faulty)} of {matches}."
-    return f"{tally} Against {first.rung.name}: {first.first_fault}\n{traceback}".strip()
-
-
-def _account(scored: OpponentScore) -> str:
-    luck = floor(scored.luck)
-    needed = f"{-luck:+,} or more and no faults" if scored.rung.draw_will_do else f"{luck + 1:+,} or more"
-    faults = f", with {count(scored.faults, 'forfeit')}" if scored.faults else ""
-    return f"Net score {scored.score:+,} in {count(scored.rounds, 'round')}{faults}; the marks need {needed}."
+def _first_fault(scores: Scores, bot: str) -> str:
+    for opponent, fault, _ in scores.faults.get(bot, []):
+        return f" Against {opponent}: {fault.summary}\n{fault.traceback}".rstrip()
+    return ""

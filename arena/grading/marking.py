@@ -1,32 +1,74 @@
-"""From one bot's scores against its opponents to its marks, and the words that say how it earned them."""
+"""From one bot's scores against its opponents to the lines of its grade, and the words that say how it earned them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from arena.grading.rubric import Rubric
-from arena.grading.thresholds import OpponentScore
-from arena.records import Event
+from arena.grading.scores import Scores, Target, Total
+from arena.text import count
 
 
 @dataclass(frozen=True)
 class GradeLine:
-    """One line of a grade, in the rubric's marks."""
+    """One line of a grade."""
 
     marks: float
     reason: str
+    """To follow "for", as in "40 for taking part"."""
+    most: float | None = None
+    detail: str = ""
+    """What was scored and what was needed."""
+    parts: tuple["GradeLine", ...] = ()
+    """For an event, a line for each opponent."""
+
+    def scaled(self, factor: float) -> "GradeLine":
+        most, parts = self.most and self.most * factor, tuple(part.scaled(factor) for part in self.parts)
+        return replace(self, marks=self.marks * factor, most=most, parts=parts)
 
 
-def taking_part(rubric: Rubric, scores: Sequence[OpponentScore]) -> GradeLine:
+def for_playing(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[GradeLine]:
+    """Taking part, then each event. `absences` say why the bot sat events out."""
+    own = scores.of(bot)
+    events = list(dict.fromkeys(target.event.name for target, _ in own)) if rubric.for_opponents else []
+    lines = [_taking_part(rubric, [total for _, total in own if total])]
+    for event in events:
+        met = [(target, total) for target, total in own if target.event.name == event]
+        absence = absences.get(event, "not entered")
+        parts = tuple(_for_opponent(rubric, target, total, absence) for target, total in met)
+        deeds = _deeds([(target, total) for target, total in met if total])
+        reason = deeds + ("" if len(events) == 1 else f" at {event}") if deeds else f"{event} ({absence})"
+        lines.append(GradeLine(total_of(parts), reason, sum(part.most or 0 for part in parts), parts=parts))
+    return lines
+
+
+def _taking_part(rubric: Rubric, totals: Sequence[Total]) -> GradeLine:
     """In proportion to the matches played without a fault."""
-    matches, faults = sum(s.matches for s in scores), sum(s.faults for s in scores)
+    matches, faults, most = sum(t.matches for t in totals), sum(t.faults for t in totals), rubric.for_taking_part
     if not matches:
-        return GradeLine(0, "playing no graded event")
-    reason = f"faults in {faults} of {matches} matches" if faults else "no faults"
-    return GradeLine(rubric.for_taking_part * (1 - faults / matches), f"taking part ({reason})")
+        return GradeLine(0, "playing no graded event", most, "It plays none of the games that are graded.")
+    played = count(matches, "match", "matches")
+    if not faults:
+        return GradeLine(most, "taking part (no faults)", most, f"No faults in {played}.")
+    reason = f"taking part (faults in {faults} of {matches} matches)"
+    return GradeLine(most * (1 - faults / matches), reason, most, f"It forfeited {faults} of {played}.")
 
 
-def for_opponent(rubric: Rubric, scored: OpponentScore) -> float:
-    return rubric.for_opponents * scored.rung.share * scored.passed
+def _for_opponent(rubric: Rubric, target: Target, total: Total | None, absence: str) -> GradeLine:
+    most = rubric.for_opponents * target.share
+    if total is None:
+        return GradeLine(0, target.goal, most, f"It sits this game out: {absence}.")
+    return GradeLine(most * target.credit(total), target.goal, most, target.account(total))
+
+
+def _deeds(met: list[tuple[Target, Total]]) -> str:
+    credits = [(target, target.credit(total)) for target, total in met]
+    if met and met[0][0].span:
+        shares = [t.opponent + ("" if credit == 1 else f" {credit:.0%}") for t, credit in credits if credit >= 0.005]
+        return f"its scores against {', '.join(shares)}" if shares else "its scores against the house bots"
+    beaten = ", ".join(target.opponent for target, credit in credits if credit and not target.draw_will_do)
+    held = ", ".join(target.opponent for target, credit in credits if credit and target.draw_will_do)
+    deeds = " and ".join(filter(None, [beaten and f"beating {beaten}", held and f"holding {held}"]))
+    return deeds or ("beating no house bot" if met else "")
 
 
 def for_rank(rubric: Rubric, places: Sequence[tuple[int, int] | None]) -> GradeLine:
@@ -34,23 +76,17 @@ def for_rank(rubric: Rubric, places: Sequence[tuple[int, int] | None]) -> GradeL
     taken = [place for place in places if place]
     shares = [(of - place) / (of - 1) if of > 1 else 1 for place, of in taken]
     listed = ", ".join(f"{place} of {of}" for place, of in taken) or "none"
-    return GradeLine(rubric.rank * sum(shares) / len(places), f"rank ({listed})")
+    detail = "The first in the class earns all of these marks, the last none, and the rest are evenly spaced."
+    return GradeLine(rubric.rank * sum(shares) / len(places), f"rank ({listed})", rubric.rank, detail)
 
 
-def for_event(rubric: Rubric, event: Event, bot: str, scores: Sequence[OpponentScore], alone: bool) -> GradeLine:
-    own = [scored for scored in scores if scored.rung.event is event]
-    if not own:
-        return GradeLine(0, f"{event.name} ({dict(event.absent).get(bot, 'not entered')})")
-    beaten = ", ".join(s.rung.name for s in own if s.passed and not s.rung.draw_will_do)
-    held = ", ".join(s.rung.name for s in own if s.passed and s.rung.draw_will_do)
-    deeds = " and ".join(filter(None, [beaten and f"beating {beaten}", held and f"holding {held}"]))
-    reason = (deeds or "beating no house bot") + ("" if alone else f" at {event.name}")
-    return GradeLine(sum(for_opponent(rubric, scored) for scored in own), reason)
+def total_of(lines: Sequence[GradeLine]) -> float:
+    return sum(line.marks for line in lines)
 
 
-def explained(credits: Sequence[GradeLine], scale: float) -> str:
-    return "; ".join(f"{amount(credit.marks * scale)} for {credit.reason}" for credit in credits)
+def explained(lines: Sequence[GradeLine]) -> list[str]:
+    return [f"{amount(line.marks)} for {line.reason}" for line in lines]
 
 
 def amount(marks: float) -> str:
-    return f"{marks:.2f}".rstrip("0").rstrip(".")
+    return f"{marks:z.2f}".rstrip("0").rstrip(".")

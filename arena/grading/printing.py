@@ -1,7 +1,9 @@
 """What the grading commands print."""
 
+import shlex
 from pathlib import Path
 
+from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
 from arena.grading.gradebooks import Graded
 from arena.grading.gradescope import Assessment
 from arena.grading.marking import amount
@@ -9,7 +11,7 @@ from arena.report.terminal import say, table
 from arena.text import count
 
 
-def show_grades(graded: Graded, out: Path) -> None:
+def show_grades(graded: Graded, out: Path, results: str) -> None:
     if graded.marks:
         rows = [[m.student_id, m.name, f"{amount(m.grade)}/{amount(m.out_of)}", m.why] for m in graded.marks]
         table(["ID", "student", "grade", "how it was earned"], rows, words=[0, 1, 3])
@@ -26,8 +28,14 @@ def show_grades(graded: Graded, out: Path) -> None:
                 say(f"  {person}")
     say()
     for note in graded.notes:
-        say(note)
+        say(note, "yellow" if note.startswith("Warning") else "")
+    say(f"To look for copying, run: arena similar {shlex.quote(results)}")
     say(f'Wrote {count(len(graded.marks), "grade")} in column "{graded.heading}" of {out}.', "bold green")
+
+
+def show_feedback(graded: Graded, folder: Path, for_moodle: bool) -> None:
+    moodle = f" Upload {MOODLE_ZIP} to Moodle as feedback files." if for_moodle else ""
+    say(f"Wrote {count(len(graded.marks), 'feedback page')} and {MAIL_MERGE} in {folder}.{moodle}", "bold green")
 
 
 def show_assessment(assessment: Assessment) -> None:

@@ -1,7 +1,7 @@
 """What earns marks, and reading that from a TOML file."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -9,7 +9,7 @@ from arena import plugins
 from arena.errors import InputError
 from arena.files import parse_toml
 from arena.text import suggestion
-from arena.tournament.settings import Number, validated
+from arena.tournament.settings import MOST_REPETITIONS, Number, Whole, validated
 
 LARGEST_RUBRIC = 1 << 20
 MOST_MARKS = 1_000_000
@@ -51,6 +51,10 @@ class Rubric(BaseModel):
     rejected: Annotated[Marks | None, BeforeValidator(_left_alone)] = 0
     events: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
     opponents: Annotated[dict[str, Positive] | None, BeforeValidator(_weighted)] = None
+    credit: Annotated[Literal["smooth", "threshold"], BeforeValidator(lambda text: str(text).lower())] = "threshold"
+    """A file that doesn't set it was written when there were only thresholds."""
+    matches: Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)] | None = None
+    allow_house_imports: bool = False
 
     @property
     def for_taking_part(self) -> float:
@@ -60,6 +64,9 @@ class Rubric(BaseModel):
     @property
     def for_opponents(self) -> float:
         return round(self.total - self.for_taking_part - self.rank, 9)
+
+
+NAMED_RUBRICS = {"default": Rubric(credit="smooth"), "classic": Rubric()}
 
 
 def read_rubric(data: bytes, source: str) -> Rubric:

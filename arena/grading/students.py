@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import arena
+from arena.analysis.results import Results
 from arena.errors import InputError
-from arena.records import Entrant, Event, Rejection, Tournament
+from arena.records import Entrant, Rejection, Tournament
 from arena.season.folders import find_nights
 
 Entry = Entrant | Rejection
@@ -27,19 +27,18 @@ def entries_by_student(tournament: Tournament) -> dict[str, list[Entry]]:
     students: dict[str, list[Entry]] = {}
     for entry in every:
         if entry.origin.student_id or not (entry.origin.plugin or entry.name in identified):
-            students.setdefault(entry.origin.student_id or entry.name, []).append(entry)
+            for student in (entry.origin.student_id or entry.name, *entry.origin.partners):
+                students.setdefault(student, []).append(entry)
     return students
 
 
-def places(folder: Path, events: Sequence[Event], bots: set[str]) -> list[dict[str, tuple[int, int]]]:
-    """For each event, these bots' places among themselves, and how many of them played."""
-    results = arena.load(folder)
-    if not results.finished:
-        raise InputError(f"{folder} is unfinished, and the rubric gives marks for rank; resume the run first")
-    found = []
+def places(results: Results, events: Sequence[str], bots: Sequence[Entrant]) -> dict[str, dict[str, tuple[int, int]]]:
+    """By event, these bots' places among themselves, and how many of them played. Identical bots share their best."""
+    contents, found = {bot.name: bot.program.content for bot in bots}, {}
     for event in events:
-        table = results.event(event.name).standings
-        table = table[table["bot"].isin(bots)]
-        ranks = zip(table["bot"], table["rank"].rank(method="min"), strict=True)
-        found.append({bot: (int(place), len(table)) for bot, place in ranks})
+        table = results.event(event).standings
+        table = table[table["bot"].isin(contents)]
+        ranks = dict(zip(table["bot"], map(int, table["rank"].rank(method="min")), strict=True))
+        best = {contents[bot]: ranks[bot] for bot in sorted(ranks, key=ranks.__getitem__, reverse=True)}
+        found[event] = {bot: (best[contents[bot]], len(table)) for bot in ranks}
     return found

@@ -10,12 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError, described
-from arena.store.database import DatabaseFormat, check_whole, choose_journal, is_empty
+from arena.league.migrations import LEAGUE_FORMAT
+from arena.store.database import check_whole, choose_journal, is_empty
 
 DATABASE = "league.db"
-LEAGUE_FORMAT = DatabaseFormat("a league's database", b"RPSG", "arena.league")
-
-
 _LEAST_ROOM = 256 << 10
 
 

@@ -121,8 +121,14 @@ class League:
             self._told[night.number] = time.monotonic(), told
         return told
 
-    def set_policy(self, pseudonyms: bool, best_nights: int | None) -> None:
-        self.people.set_policy(pseudonyms, best_nights)
+    def set_policy(self, pseudonyms: bool, best_nights: int | None, house_imports: bool = False) -> None:
+        with self.database.transaction():
+            if (
+                house_imports != self.people.policy.house_imports
+                and (night := self.nights.current()).state == State.OPEN
+            ):
+                self.versions.check_again(night)
+            self.people.set_policy(pseudonyms, best_nights, house_imports)
         self._names = 0, {}
         self._told.clear()
 

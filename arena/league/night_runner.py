@@ -73,10 +73,10 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
     versions = Versions(database)
     playing, latest = versions.playing(night), versions.latest(night)
     entries: list[Entrant | Rejection] = []
-    seconds = {}
+    seconds, allowed = {}, People(database).policy.house_imports
     for student in People(database).students():
         if version := playing.get(student.number):
-            entries.append(night_settings.entry_of(student, version, versions.content(version)))
+            entries.append(night_settings.entry_of(student, version, versions.content(version), allowed)[0])
             seconds[student.bot] = version.seconds
         elif (version := latest.get(student.number)) and not version.carried:
             entries.append(Rejection(student.bot, version.summary, night_settings.origin_of(student, version)))

@@ -11,6 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from arena.entrants import copies
 from arena.entrants.freezing import LARGEST_BOT
 from arena.errors import InputError
 from arena.games import GAME_NAMES
@@ -18,9 +19,9 @@ from arena.games.catalogue import VARIANTS
 from arena.league.nights import Night
 from arena.league.people import Student
 from arena.league.submissions import Version
-from arena.records import Entrant, Origin, Rejection, Tournament
+from arena.records import Entrant, Notice, Origin, Rejection, Tournament
 from arena.tournament.bot_check import distinct_events
-from arena.tournament.planning import find_one_bot, propose
+from arena.tournament.planning import propose, take_in_one
 from arena.tournament.settings import GAME_OPTIONS, RULES_AND_LIMITS, Settings, validated
 from arena.tournament.settings_files import TournamentFile, find_game, read_tournament, ready_made_tournaments
 
@@ -134,23 +135,28 @@ def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament
         events=tuple(events),
         entrants=plain.entrants + tuple(entry for entry in entries if isinstance(entry, Entrant)),
         rejections=plain.rejections + tuple(entry for entry in entries if isinstance(entry, Rejection)),
+        notices=(*plain.notices, *copies.notices([entry for entry in entries if isinstance(entry, Entrant)])),
     )
 
 
-def entry_of(student: Student, version: Version, content: bytes) -> Entrant | Rejection:
-    """A version as a tournament takes it in. None of its code runs."""
+def entry_of(
+    student: Student, version: Version, content: bytes, house_imports: bool
+) -> tuple[Entrant | Rejection, list[Notice]]:
+    """A version as a tournament takes it in, and what its author should know. None of its code runs."""
     origin = origin_of(student, version)
     if version.filename.endswith(".zip") and _unpacked_size(content) > LARGEST_BOT:
-        return Rejection(student.bot, f"{version.filename} unpacks to more than {LARGEST_BOT >> 20} MB", origin)
+        return Rejection(student.bot, f"{version.filename} unpacks to more than {LARGEST_BOT >> 20} MB", origin), []
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
         (path := Path(folder, version.filename)).write_bytes(content)
         try:
-            entry = find_one_bot(path)
+            entry, notices = take_in_one(path)
         except InputError as error:
-            entry = Rejection("", str(error).replace("name one at a time", "submit only one"), origin)
+            entry, notices = Rejection("", str(error).replace("name one at a time", "submit only one"), origin), []
         if isinstance(entry, Rejection):
             entry = replace(entry, reason=entry.reason.replace(str(path), version.filename))
-    return replace(entry, name=student.bot, origin=origin)
+    if isinstance(entry, Entrant) and not house_imports and (why := copies.why_refused(entry.program)):
+        return Rejection(student.bot, why, origin), []
+    return replace(entry, name=student.bot, origin=origin), notices
 
 
 def origin_of(student: Student, version: Version) -> Origin:

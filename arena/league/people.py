@@ -33,6 +33,7 @@ class Policy:
     join_code: str | None
     pseudonyms: bool
     best_nights: int | None
+    house_imports: bool
 
 
 Invitation = tuple[Student, str]
@@ -48,10 +49,11 @@ class People:
 
     @property
     def policy(self) -> Policy:
-        return Policy(*self._db.rows("SELECT id, join_code, pseudonyms, best_nights FROM league")[0])
+        return Policy(*self._db.rows("SELECT id, join_code, pseudonyms, best_nights, house_imports FROM league")[0])
 
-    def set_policy(self, use_pseudonyms: bool, best_nights: int | None) -> None:
-        self._db.rows("UPDATE league SET pseudonyms = ?, best_nights = ?", use_pseudonyms, best_nights)
+    def set_policy(self, use_pseudonyms: bool, best_nights: int | None, house_imports: bool) -> None:
+        query = "UPDATE league SET pseudonyms = ?, best_nights = ?, house_imports = ?"
+        self._db.rows(query, use_pseudonyms, best_nights, house_imports)
 
     def set_joining(self, wanted: bool) -> None:
         self._db.rows("UPDATE league SET join_code = ?", tokens.new_code() if wanted else None)

@@ -1,11 +1,12 @@
--- Format 1. A change to these tables needs a new version and a migration in arena/league/database.py.
+-- Format 2. A change to these tables needs a new version and a migration in arena/league/migrations.py.
 -- Times are seconds since 1970. A token is kept only as its SHA-256.
 
 CREATE TABLE league (
     id TEXT NOT NULL,
     join_code TEXT,              -- null while joining is closed
     pseudonyms INTEGER NOT NULL DEFAULT 0,
-    best_nights INTEGER
+    best_nights INTEGER,
+    house_imports INTEGER NOT NULL DEFAULT 0  -- whether a bot may import a house bot
 );
 
 CREATE TABLE organisers (

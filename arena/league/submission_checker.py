@@ -37,8 +37,10 @@ def check_forever(database: Database, sandbox: str) -> NoReturn:
 def check(database: Database, version: Version, workers: Workers, sandbox: str = "native") -> None:
     versions, night = Versions(database), Nights(database).numbered(version.night)
     student = next(student for student in People(database).everyone() if student.number == version.student)
-    entry = replace(night_settings.entry_of(student, version, versions.content(version)), name=version.filename)
-    checkup = check_entrant(entry, _ladder(json.dumps(night.settings), night.file, sandbox), workers)
+    allowed = People(database).policy.house_imports
+    entry, notices = night_settings.entry_of(student, version, versions.content(version), allowed)
+    ladder = _ladder(json.dumps(night.settings), night.file, sandbox)
+    checkup = check_entrant(replace(entry, name=version.filename), replace(ladder, notices=tuple(notices)), workers)
     with redirect_stdout(report := io.StringIO()):
         check_output.show(checkup)
     seconds = sum(match.a.seconds for _, _, match in checkup.matches) / max(len(checkup.matches), 1)

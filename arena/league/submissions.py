@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from arena.entrants.notebooks import without_outputs
 from arena.errors import InputError
 from arena.league.database import Database, Refusal
 from arena.league.nights import Night, Nights, State
 from arena.text import shorten
 
 LARGEST_UPLOAD = 1 << 20
+LARGEST_NOTEBOOK = 16 << 20
+"""With its outputs."""
 MOST_WAITING = 5
 MOST_VERSIONS = 1000
 MOST_BYTES = 32 << 20
@@ -56,6 +59,11 @@ def safe_filename(given: str) -> str:
     return f"{'bot' if re.fullmatch(r'(?i)|con|prn|aux|nul|(com|lpt)[0-9]', stem) else stem}.{kind.lower()}"
 
 
+def as_kept(filename: str, content: bytes) -> bytes:
+    """A notebook's saved plots and tables don't count towards the limit."""
+    return without_outputs(content) if filename.endswith(".ipynb") else content
+
+
 class Versions:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -65,6 +73,7 @@ class Versions:
         filename = safe_filename(filename)
         if not content.strip():
             raise InputError("That is empty. Choose a file, or paste your bot.")
+        content = as_kept(filename, content)
         if len(content) > LARGEST_UPLOAD:
             raise Refusal(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.", 413)
         with self._db.transaction():

@@ -13,7 +13,7 @@ import httpx
 
 from arena.errors import ArenaError, InputError
 from arena.files import read_bytes
-from arena.league.submissions import LARGEST_UPLOAD, Status, safe_filename
+from arena.league.submissions import LARGEST_NOTEBOOK, LARGEST_UPLOAD, Status, as_kept, safe_filename
 
 _SECONDS = 20
 _LONGEST_ANSWER = 1 << 20
@@ -30,8 +30,9 @@ class Client:
         """The new version's number."""
         if path.is_dir():
             raise InputError(f"{path} is a folder; zip it, and submit the zip")
-        content = read_bytes(path, LARGEST_UPLOAD)
-        upload = {"filename": safe_filename(path.name), "base64": base64.b64encode(content).decode()}
+        name = safe_filename(path.name)
+        content = as_kept(name, read_bytes(path, LARGEST_NOTEBOOK if name.endswith(".ipynb") else LARGEST_UPLOAD))
+        upload = {"filename": name, "base64": base64.b64encode(content).decode()}
         return int(self._ask("versions", "number", upload)["number"])
 
     def checked(self, number: int) -> tuple[bool, str]:

@@ -1,5 +1,6 @@
 """The work that the server sends to background processes. Each imports what it needs there, and not in the server."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,14 +29,41 @@ def report(results: Path) -> None:
     html_page.write(load(results), results / html_page.FILE)
 
 
-def grades(
-    results: Path, gradebook: bytes, source: str, column: str, rubric: bytes, jobs: int, sandbox: str
-) -> "Graded":
-    from arena.grading.gradebooks import grade
-    from arena.grading.rubric import read_rubric
+def similar(results: Path) -> None:
+    from arena.files import write_atomically
+    from arena.grading.similarity import output, pairs
 
-    marking = read_rubric(rubric, "the rubric") if rubric else None
-    return grade(results, gradebook, source, column, marking, jobs, sandbox=sandbox)
+    bots, unread = pairs.submissions(results)
+    write_atomically(results / "similar.html", output.page(pairs.compare(bots), output.warnings_of(bots, unread)))
+
+
+@dataclass(frozen=True)
+class GradingRequest:
+    """The organiser's form. A file that wasn't chosen is empty."""
+
+    source: str
+    column: str
+    gradebook: bytes
+    rubric: bytes
+    overrides: bytes
+    classic: bool
+    house_imports: bool
+
+
+def grades(results: Path, asked: GradingRequest, jobs: int, sandbox: str) -> tuple["Graded", bytes]:
+    """The grades, and a zip of the feedback pages."""
+    from arena.grading import feedback
+    from arena.grading.classlists.layout import read_class_list
+    from arena.grading.gradebooks import grade
+    from arena.grading.rubric import NAMED_RUBRICS, read_rubric
+
+    named = NAMED_RUBRICS["classic" if asked.classic else "default"]
+    rubric = read_rubric(asked.rubric, "the rubric") if asked.rubric else named
+    rubric = rubric.model_copy(update={"allow_house_imports": asked.house_imports or rubric.allow_house_imports})
+    overrides = read_class_list(asked.overrides, "the overrides") if asked.overrides else None
+    book = asked.gradebook, asked.source, asked.column
+    graded = grade(results, *book, rubric, jobs, sandbox=sandbox, overrides=overrides, for_feedback=True)
+    return graded, feedback.zipped(feedback.files(graded, rubric))
 
 
 def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, Any]], list[dict[Any, Any]]]:

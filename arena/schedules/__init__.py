@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from arena.records import Event, Pairing, StagePairings
 from arena.schedules.gauntlet import Gauntlet
-from arena.schedules.interface import Schedule, pairings_in
+from arena.schedules.interface import Schedule
 from arena.schedules.knockout import Knockout
+from arena.schedules.panel import Panel
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.swiss import Swiss
 
 SCHEDULES: dict[str, Schedule] = {
     "round-robin": RoundRobin(),
     "gauntlet": Gauntlet(),
+    "panel": Panel(),
     "swiss": Swiss(),
     "knockout": Knockout(),
 }
@@ -33,6 +35,4 @@ def matches_of_one_bot(event: Event, bot: str) -> float:
 
 
 def pairings(event: Event, chart: StagePairings) -> Iterator[Pairing]:
-    """Every pairing that is known so far, stage by stage."""
-    for stage in schedule_of(event).stages(event, chart):
-        yield from pairings_in(stage)
+    return schedule_of(event).pairings(event, chart)

@@ -10,7 +10,7 @@ from arena.schedules.tally import Outcomes, Tally, tallies
 
 
 def pairing(one: str, other: str) -> Pairing:
-    """A pairing lists its bots in the order of their names, whatever the schedule."""
+    """A pairing lists its bots in the order of their names, on every schedule but a panel."""
     return (one, other) if one < other else (other, one)
 
 
@@ -26,6 +26,8 @@ class Decision(NamedTuple):
 class Schedule(ABC):
     adaptive = False
     """Whether each stage depends on the results before it, and so has to be kept in the event's chart."""
+    same_luck = False
+    """Whether every first bot meets the same random numbers against a given second bot."""
     options: tuple[str, ...] = ()
     """The settings that only this schedule takes."""
 
@@ -36,6 +38,10 @@ class Schedule(ABC):
     def stages(self, event: Event, chart: StagePairings) -> Iterable[Stage]:
         """The stages that are known so far."""
         return chart.stages
+
+    def pairings(self, event: Event, chart: StagePairings) -> Iterator[Pairing]:
+        """Every pairing that is known so far, stage by stage."""
+        return (each for stage in self.stages(event, chart) for each in pairings_in(stage))
 
     def entry_order(self, event: Event, leaders: Sequence[str], lot: Callable[[str], bytes]) -> tuple[str, ...]:
         """The bots that a chart begins with. `leaders` are the seeding event's, and `lot` sorts by chance."""

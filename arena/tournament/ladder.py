@@ -1,6 +1,5 @@
 """The ladder of house bots that `arena check` and grading both play a bot against."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.errors import InputError
@@ -18,14 +17,11 @@ class Opponent:
     entrant: Entrant
 
 
-def opponents(tournament: Tournament, event: Event, names: Sequence[str] | None = None) -> list[Opponent]:
-    """The game's own ladder, or else these installed bots."""
-    ladder = {rung.bot: rung for rung in event.rules.game.ladder}
-    rungs = [ladder.get(name) or Rung(name) for name in (ladder if names is None else names)]
-    return [Opponent(event, rung, _installed_bot(tournament, rung.bot)) for rung in rungs]
+def opponents(tournament: Tournament, event: Event) -> list[Opponent]:
+    return [Opponent(event, rung, installed_bot(tournament, rung.bot)) for rung in event.rules.game.ladder]
 
 
-def _installed_bot(tournament: Tournament, name: str) -> Entrant:
+def installed_bot(tournament: Tournament, name: str) -> Entrant:
     """The tournament's frozen copy of an installed bot, if it has one. A student's bot of that name is not one."""
     installed = find_one_bot(name)
     if not isinstance(installed, Entrant):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.records import Entrant, Event, Fixture, FixtureResult, Limits, Tournament
+from arena.schedules import schedule_of
 from arena.store import Reader
 
 
@@ -51,7 +52,7 @@ class ReusedResults:
     def _covers(self, event: Event) -> bool:
         """Whether the folder has all the matches of this event's fixtures, and all the replays that it keeps."""
         return any(
-            (old.name, old.rules) == (event.name, event.rules)
+            (old.name, old.rules, schedule_of(old).same_luck) == (event.name, event.rules, schedule_of(event).same_luck)
             and old.repetitions >= event.repetitions
             and old.replays_kept >= event.replays_kept
             for old in self._tournament.events

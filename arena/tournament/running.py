@@ -5,17 +5,19 @@ import json
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
 
 from arena.errors import InputError
-from arena.records import Entrant, Event, Fixture, Tournament
+from arena.records import Entrant, Event, Fixture, FixtureResult, Tournament
 from arena.referee.fixture import play_fixture
-from arena.schedules import fixture_count, pairings
+from arena.sandbox.interface import Sandbox
+from arena.schedules import fixture_count, pairings, schedule_of
 from arena.store import Reader, Writer
 from arena.tournament.entry_check import admit
 from arena.tournament.next_stage import with_next_stage
@@ -28,9 +30,13 @@ _ATTEMPTS = 3
 
 
 def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> Fixture:
-    """Its key depends on the seed, the event's name and the two bots' names, and on nothing else."""
+    """Its key depends on the seed, the event's name and the two bots' names, and on nothing else.
+
+    Where all are to meet the same luck, the first bot's name is left out.
+    """
+    names = [event.name, "" if schedule_of(event).same_luck else a.name, b.name]
     secret = hashlib.blake2b(tournament.seed.encode(errors="replace")).digest()
-    key = hashlib.blake2b(json.dumps([event.name, a.name, b.name]).encode(), key=secret, digest_size=32).digest()
+    key = hashlib.blake2b(json.dumps(names).encode(), key=secret, digest_size=32).digest()
     return Fixture(event.name, a, b, event.rules, range(event.repetitions), key, tournament.limits, event.replays)
 
 
@@ -49,7 +55,7 @@ def open_run(
 
 
 def play_remaining(
-    tournament: Tournament, writer: Writer, workers: Workers, progress: bool, earlier: ReusedResults | None = None
+    tournament: Tournament, writer: Writer, workers: Workers, progress: bool, earlier: Sequence[ReusedResults] = ()
 ) -> None:
     """Play every fixture that the folder lacks, an event at a time."""
     reader = Reader(writer.folder)
@@ -62,8 +68,8 @@ def play_remaining(
     ) as bar:  # fmt: skip
         for event in tournament.events:
             while True:
-                if earlier:
-                    bar.update(writer.add(earlier.results(tournament, _unplayed(tournament, event, reader))))
+                for folder in earlier:
+                    bar.update(writer.add(folder.results(tournament, _unplayed(tournament, event, reader))))
                 _play_known(tournament, event, writer, workers, bar.update)
                 if (chart := with_next_stage(tournament, event, reader)) is None:
                     break
@@ -71,19 +77,36 @@ def play_remaining(
 
 
 def _play_known(
-    tournament: Tournament, event: Event, writer: Writer, workers: Workers, tick: Callable[[], object]
+    tournament: Tournament, event: Event, writer: Writer, workers: Workers, tick: Callable[[int], object]
 ) -> None:
     for attempt in count(1):
-        fixtures = ((fixture,) for fixture in _unplayed(tournament, event, Reader(writer.folder)))
+        fixtures = _unplayed(tournament, event, Reader(writer.folder))
+        groups = _alike(fixtures) if schedule_of(event).same_luck else ([fixture] for fixture in fixtures)
         try:
-            with closing(workers.map(play_fixture, fixtures)) as results:
-                for result in results:
-                    writer.add([result])
-                    tick()
+            with closing(workers.map(_play_once, zip(groups))) as results:
+                for shared in results:
+                    tick(writer.add(shared))
             return
         except WorkerLost:
             if attempt == _ATTEMPTS:
                 raise
+
+
+def _alike(fixtures: Iterable[Fixture]) -> Iterable[list[Fixture]]:
+    groups: dict[object, list[Fixture]] = {}
+    for fixture in fixtures:
+        groups.setdefault((fixture.key, fixture.a.program.content), []).append(fixture)
+    return groups.values()
+
+
+def _play_once(alike: list[Fixture], sandbox: Sandbox) -> list[FixtureResult]:
+    """Identical bots with the same luck share one result, so that not even the clock can tell them apart."""
+    played, results = play_fixture(alike[0], sandbox), []
+    for twin in alike[1:]:
+        names = alike[0].a.program.main, twin.a.program.main
+        matches = (replace(m, a=replace(m.a, fault=m.a.fault and m.a.fault.renamed(*names))) for m in played.matches)
+        results.append(replace(played, bot_a=twin.a.name, matches=tuple(matches)))
+    return [played, *results]
 
 
 def _unplayed(tournament: Tournament, event: Event, reader: Reader) -> Iterator[Fixture]:

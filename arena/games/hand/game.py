@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from arena.games.hand.rules import Rule, check_complete, check_fair, checked_payoffs
 from arena.games.hand.sentences import one_rule_each, published_rules
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from arena.games.habits import Habits
     from arena.games.messages import RefereeSide
 
-_LADDER = ("constant", "cycle", "copycat", "beat-last", "win-stay", "frequency", "markov")
+_LADDER = {"constant": 1, "cycle": 3, "copycat": 2, "beat-last": 2, "win-stay": 3, "frequency": 2, "markov": 3}
+_BEYOND_MARKOV = {"historian": 2, "second-guess": 2, "ensemble": 0, "champion": 0}
+"""Each bot with its weight in the default rubric."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,8 +135,14 @@ class HandGame(Game):
     @property
     def ladder(self) -> tuple[Rung, ...]:
         """`random` is no test, and a gesture that nothing beats lets any bot hold a draw."""
-        beatable = all(self.counters.values())
-        return (*(Rung(bot, "beat" if beatable else "draw") for bot in _LADDER), Rung("random", "none"))
+        goal: Literal["beat", "draw"] = "beat" if all(self.counters.values()) else "draw"
+        lower = (Rung(bot, goal, weight=weight) for bot, weight in _LADDER.items())
+        upper = (Rung(bot, goal, weight > 0, False, weight) for bot, weight in _BEYOND_MARKOV.items())
+        return (*lower, Rung("random", "none"), *upper)
+
+    @property
+    def reference_bots(self) -> tuple[str, ...]:
+        return ("ensemble",)
 
     @property
     def usual_opponent(self) -> str:

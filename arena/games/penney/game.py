@@ -91,6 +91,10 @@ class CallingGame(Game):
         return {"blind" if self.blind else "turn-taking"}
 
     @property
+    def reference_bots(self) -> tuple[str, ...]:
+        return ("penney-optimal", "markov", "bias-learner")
+
+    @property
     def usual_opponent(self) -> str:
         return "markov" if self.blind else "counter-sequence"
 

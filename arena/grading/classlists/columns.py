@@ -57,8 +57,11 @@ class Column:
         every = (text for row in book.body for at, text in enumerate(row.values) if at not in book.id_columns)
         return _usual_mark(own) or _usual_mark(every) or ("," if book.sheet.delimiter == ";" else ".")
 
-    def filled(self, grades: Mapping[Row, float], out_of: float) -> bytes:
-        """The whole file with these grades in it. A new column tells Canvas that it is out of `out_of`."""
+    def filled(self, grades: Mapping[Row, float], out_of: float, comments: Mapping[Row, str] | None = None) -> bytes:
+        """The whole file with these grades in it. A new column tells Canvas that it is out of `out_of`.
+
+        `comments` go in Moodle's column for them, if there is one.
+        """
         book, texts = self.book, dict[Row, str]()
         if self.is_new:
             width = len(book.header.cells)
@@ -68,7 +71,8 @@ class Column:
             if book.points_row:
                 texts[book.points_row] = self._written(out_of)
         texts |= {row: self._written(grade) for row, grade in grades.items()}
-        return book.sheet.with_column(self.position, texts)
+        beside = book.column_of("comments")
+        return book.sheet.with_columns(({} if beside is None else {beside: comments or {}}) | {self.position: texts})
 
     def replaced(self, grades: Mapping[Row, float]) -> list[Row]:
         """The rows in which these grades take the place of something else."""
@@ -110,7 +114,18 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
         raise InputError(f'{book.source}: column "{heading}" says who the students are; choose another for the grades')
     if computed or headings.is_maximum(heading):
         raise InputError(f'{book.source}: column "{heading}" is read-only; choose the assignment\'s own column')
+    if book.is_worksheet and (book.column_of("scale") == position + 1 or _lists_grades(book, position + 1)):
+        raise InputError(
+            f'{book.source}: column "{heading}" takes a scale, such as Fail and Pass, and Moodle would skip numbers in '
+            "it; set the assignment's grade type to Point, and download the worksheet again"
+        )
     return Column(book, position, heading, False, tuple(notes))
+
+
+def _lists_grades(book: ClassList, position: int) -> bool:
+    """In any language, a worksheet's scale follows the grade, with the same few lines in every row."""
+    cells = {"".join(row.cells[position : position + 1]) for row in book.students}
+    return len(cells) == 1 and "\n" in cells.pop()
 
 
 def _existing(book: ClassList, name: str) -> int | None:

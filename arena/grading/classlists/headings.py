@@ -9,7 +9,7 @@ _IDS = (
     r"student(id|number|no|nr|num|code)(number)?|sid|matri(c|kel|culation)(number|nummer|no|nr)|matricu?l[ae]"
     r"|studentn?ummer|(numero|no?)d?etudiant",
     r"id",
-    r"id(number|nummer|no)|numerod(identification|eid)|(sis)?userid|sisid|orgdefinedid"
+    r"id(number|nummer|no)|numerod(identification|eid)|(sis|canvas)?userid|sisid|orgdefinedid"
     r"|(candidate|roll|registration|enroll?ment)(number|no|id)"
     r"|(canvas|pupil|learner|participant|member|school|university|campus)(id|number)",
     r"(sis)?login(id|name)?|user(name)?|netid|uid|github(username|id)?|benutzername|anmeldename",
@@ -22,6 +22,19 @@ _FULL_NAME = (
 _FIRST_NAME = r"(student)?(first|given|fore)(names?)?|vorname|prenom|nombre|nome|voornaam"
 _LAST_NAME = r"(student)?(last|family|sur)(name)?|nachname|nom|nomdefamille|apellidos?|cognome|sobrenome|achternaam"
 _MAXIMUM = r"max(imum)?(grade|points|marks?|score)|pointspossible|outof"
+_OTHERS = {
+    "team": r"(team|group|gruppe|groupe|grupo|gruppo|groep|equipe|equipo)s?(name|id|number|no)?",
+    "status": r"(submission)?status|statut|estado|estatus|stato",
+    "scale": r"scale|skala|bareme|escala|scala|schaal",
+    "comments": r"feedbackcomments|feedbackalskommentar|feedbackparcommentaires"
+    r"|comentariosde(retroalimentacion|feedback)|commenti(di)?feedback|feedbackopmerkingen",
+    "email": _IDS[-1],
+    "grade": r"(new|final|override)?(grade|mark|score|points)|override",
+    "adjust": r"adjust(ment)?|bonus",
+    "late": r"late|lateness|(late)?penalty",
+    "waive": r"waived?(late)?(ness|penalty)?|(late)?(penalty)?waived?",
+    "note": r"notes?|comments?|reason",
+}
 
 
 def plain(heading: str) -> str:
@@ -39,6 +52,11 @@ def name_part(heading: str) -> str:
     """One of "full", "first" and "last", or nothing."""
     parts, word = {"full": _FULL_NAME, "first": _FIRST_NAME, "last": _LAST_NAME}, plain(heading)
     return next((part for part, pattern in parts.items() if re.fullmatch(pattern, word)), "")
+
+
+def means(heading: str, kind: str) -> bool:
+    """Whether it heads a column of one of the kinds in `_OTHERS`, such as "team"."""
+    return bool(re.fullmatch(_OTHERS[kind], plain(heading)))
 
 
 def is_maximum(heading: str) -> bool:

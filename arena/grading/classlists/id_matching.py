@@ -40,6 +40,23 @@ def join(book: ClassList, wanted: Collection[str], id_heading: str = "") -> Join
     return Join(best.column, best.rows, (*best.notes, *doubts))
 
 
+def rows_by_row(book: ClassList, other: ClassList) -> dict[Row, Row]:
+    """The gradebook's row for each row of another list of students, by the two columns of IDs that agree most."""
+    best: dict[Row, Row] = {}
+    for theirs in other.id_columns:
+        wanted = {row: text for row in other.students if (text := other.id_of(row, theirs))}
+        for ours in book.id_columns:
+            found = _on(book, ours, set(wanted.values())).rows
+            best = max(best, {row: found[text] for row, text in wanted.items() if text in found}, key=len)
+    if not best:
+        held = ", ".join(f'"{book.header[at]}"' for at in book.id_columns) or '"ID"'
+        raise InputError(
+            f"{other.source} has no column of IDs that are also in {book.source}: its headings are "
+            f"{other.listed_headings}; copy one of the gradebook's columns {held} into it"
+        )
+    return best
+
+
 def _named(book: ClassList, heading: str) -> int:
     for at, text in enumerate(book.headings):
         if text and headings.plain(text) == headings.plain(heading):

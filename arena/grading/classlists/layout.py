@@ -89,6 +89,13 @@ class ClassList:
         found = [parts[part] for part in ("full", "first", "last") if part in parts] or usual
         return [at for at in found[:1] if at not in self.id_columns]
 
+    def column_of(self, kind: str) -> int | None:
+        """The first column of a kind that `headings.means` knows."""
+        return next((at for at, heading in enumerate(self.headings) if headings.means(heading, kind)), None)
+
+    def cell_of(self, row: Row, kind: str) -> str:
+        return "" if (at := self.column_of(kind)) is None else row[at]
+
     def id_of(self, row: Row, column: int) -> str:
         if column == self._participants and (label := ids.labelled(row[column])):
             return label[1]

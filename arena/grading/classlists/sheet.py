@@ -49,9 +49,12 @@ class Sheet:
     delimiter: str
     rows: tuple[Row, ...]
 
-    def with_column(self, column: int, texts: Mapping[Row, str]) -> bytes:
-        """The file with these rows' cells in one column replaced, and every other byte as it was."""
-        rows = (self._with_cell(row, column, texts[row]) if row in texts else row for row in self.rows)
+    def with_columns(self, columns: Mapping[int, Mapping[Row, str]]) -> bytes:
+        """The file with some rows' cells in these columns replaced, and every other byte as it was."""
+        rows = list(self.rows)
+        for column, texts in columns.items():
+            pairs = zip(self.rows, rows, strict=True)
+            rows = [self._with_cell(row, column, texts[old]) if old in texts else row for old, row in pairs]
         return self.encoding.encode("".join(self.delimiter.join(row.cells) + row.end for row in rows))
 
     def _with_cell(self, row: Row, column: int, text: str) -> Row:

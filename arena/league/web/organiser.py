@@ -23,7 +23,16 @@ router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
 Flag = Annotated[bool, Form()]
 Count = Annotated[int | None, Form(ge=0, le=1_000_000)]
-FILES = ("standings.csv", "matches.csv", "crosstable.csv", "faults.csv", "entrants.csv", "rejected.csv", "report.html")
+FILES = (
+    "standings.csv",
+    "matches.csv",
+    "crosstable.csv",
+    "faults.csv",
+    "entrants.csv",
+    "rejected.csv",
+    "report.html",
+    "similar.html",
+)
 _COOKIE_SECONDS = 180 * 24 * 3600
 
 
@@ -117,16 +126,18 @@ def step(
 
 
 @router.post("/policy")
-def policy(league: TheLeague, pseudonyms: Flag = False, best_nights: Count = None) -> Response:
-    league.set_policy(pseudonyms, best_nights or None)
+def policy(
+    league: TheLeague, pseudonyms: Flag = False, best_nights: Count = None, house_imports: Flag = False
+) -> Response:
+    league.set_policy(pseudonyms, best_nights or None, house_imports)
     return responses.redirect("/organiser")
 
 
 @router.get("/nights/{number}/{name}")
 def result_file(league: TheLeague, number: Number, name: str) -> Response:
     path = _finished(league, number).folder / name
-    if name == "report.html" and not path.exists():
-        BackgroundTask(partial(tasks.report, path.parent)).result()
+    if (make := {"report.html": tasks.report, "similar.html": tasks.similar}.get(name)) and not path.exists():
+        BackgroundTask(partial(make, path.parent)).result()
     if name not in FILES or not path.is_file():
         raise Refusal("There is no such file.", 404)
     return FileResponse(
@@ -142,13 +153,18 @@ def grades(
     gradebook: UploadFile,
     column: Text,
     rubric: UploadFile | None = None,
+    overrides: UploadFile | None = None,
+    classic: Flag = False,
 ) -> Response:
     night, source = _finished(league, number), gradebook.filename or "gradebook.csv"
     league.require_sandbox()
-    given = gradebook.file.read(), source, column, rubric.file.read() if rubric else b""
+    book, marking, corrections = (each.file.read() if each else b"" for each in (gradebook, rubric, overrides))
+    asked = tasks.GradingRequest(
+        source, column, book, marking, corrections, classic, league.people.policy.house_imports
+    )
     options = league.server_options
-    graded = BackgroundTask(partial(tasks.grades, night.folder, *given, options.jobs, options.sandbox)).result()
-    return responses.page(request, "grades.html", night=night, graded=graded, filename=f"graded-{source}")
+    graded, pages = BackgroundTask(partial(tasks.grades, night.folder, asked, options.jobs, options.sandbox)).result()
+    return responses.page(request, "grades.html", night=night, graded=graded, pages=pages, filename=f"graded-{source}")
 
 
 def _finished(league: League, number: int) -> Night:

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from arena.grading.classlists.encoding import LARGEST_SHEET
 from arena.league.database import Refusal
 from arena.league.league import League
-from arena.league.submissions import LARGEST_UPLOAD
+from arena.league.submissions import LARGEST_NOTEBOOK, LARGEST_UPLOAD
 from arena.league.web import access, responses
 from arena.league.web.rate_limits import RateLimiter
 
@@ -19,7 +19,7 @@ STRANGERS = (1000, 6000)
 STUDENT = (10, 100)
 """The same for each student, wherever they are, so that nobody can use up a classmate's."""
 LARGEST_FROM_A_STRANGER = 8 << 10
-LARGEST_FROM_A_STUDENT = 2 * LARGEST_UPLOAD
+LARGEST_FROM_A_STUDENT = LARGEST_NOTEBOOK + LARGEST_UPLOAD
 LARGEST_FROM_THE_ORGANISER = 2 * LARGEST_SHEET
 SECONDS_FOR_A_BODY = 60
 _MOST_DRAINED = 64 << 20
@@ -98,6 +98,9 @@ async def _body(receive: Receive, largest: int) -> Message:
     except TimeoutError:
         raise Refusal(f"The request took more than {SECONDS_FOR_A_BODY} s to arrive.", 408) from None
     if size > largest:
-        limits = f"A bot can be up to {LARGEST_UPLOAD >> 20} MB, and a class list up to {LARGEST_SHEET >> 20} MB."
+        limits = (
+            f"A bot can be up to {LARGEST_UPLOAD >> 20} MB, a notebook with its outputs {LARGEST_NOTEBOOK >> 20} MB,"
+        )
+        limits += f" and a class list {LARGEST_SHEET >> 20} MB."
         raise Refusal(f"That is too large. {limits}", 413)
     return {"type": "http.request", "body": bytes(body)}

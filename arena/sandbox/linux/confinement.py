@@ -12,6 +12,7 @@ import sysconfig
 import tempfile
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 
 from arena.records import Limits
 from arena.sandbox.limits import limit_resources
@@ -114,6 +115,7 @@ def _readable() -> list[str]:
         *site.getsitepackages(),
         os.path.join(sys.base_prefix, "lib"),
         *sys.modules["arena"].__path__,
+        *getattr(find_spec("arena_house"), "submodule_search_locations", ()),
     ]
     python += [folder for folder in sys.path if _holds_installed_packages(folder)]
     wanted = [*python, *_SYSTEM_FOLDERS, *_SYSTEM_FACTS, "/dev/urandom"]

@@ -1,0 +1,39 @@
+"""`arena similar`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from arena.errors import InputError
+
+
+def similar(
+    source: Annotated[Path, Argument(metavar="SOURCE", help="A results folder, a folder of bots or a zip.")],
+    starter: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Code that you handed out, not to be counted. Repeat for more.")
+    ] = None,
+    form: Annotated[str, Option("--format", metavar="F", help="table, or csv for every pair.")] = "table",
+    out: Annotated[Path | None, Option(metavar="FILE.html", help="Show the top pairs side by side.")] = None,
+) -> None:
+    """Find bots that may have been copied."""
+    from arena.files import write_atomically
+    from arena.grading.similarity import output, pairs
+    from arena.report.terminal import say, warn
+
+    if form.lower() not in ("table", "csv"):
+        raise InputError(f'unknown format "{form}"; choose table or csv')
+    if out and (out.suffix.lower() not in (".html", ".htm") or out.is_dir()):
+        raise InputError("--out is for a page, such as similar.html; for a CSV file, use --format csv > similar.csv")
+    bots, unread = pairs.submissions(source)
+    comparison, warnings = pairs.compare(bots, starter or []), output.warnings_of(bots, unread)
+    for warning in warnings:
+        warn(warning)
+    if form.lower() == "csv":
+        sys.stdout.write(output.as_csv(comparison))
+    else:
+        output.show(comparison)
+    if out:
+        write_atomically(out, output.page(comparison, warnings))
+        say(f"The top pairs are side by side in {out}.", errors=form.lower() == "csv")

@@ -22,11 +22,16 @@ def notices(entrants: Sequence[Entrant]) -> list[Notice]:
     for bot in submitted:
         groups[_fingerprint(bot.program, numbers=False)].append(bot)
     for group in (list({bot.origin.place: bot for bot in reversed(bots)}.values()) for bots in groups.values()):
-        if len(group) > 1:
-            exact = len({_fingerprint(bot.program, numbers=True) for bot in group}) == 1
-            apart = "names and comments" if exact else "names, numbers and comments"
-            found.append(Notice(f"identical apart from {apart}: {', '.join(sorted(bot.name for bot in group))}"))
+        exact: dict[object, list[Entrant]] = defaultdict(list)
+        for bot in group if len(group) > 1 else ():
+            exact[_fingerprint(bot.program, numbers=True)].append(bot)
+        found += [_identical("names and comments", bots) for bots in exact.values() if len(bots) > 1]
+        found += [_identical("names, numbers and comments", group)] if len(exact) > 1 else []
     return found + [Notice(f"{bot.name} {deed}") for bot in submitted if (deed := house_import(bot.program))]
+
+
+def _identical(apart_from: str, bots: Sequence[Entrant]) -> Notice:
+    return Notice(f"identical apart from {apart_from}: {', '.join(sorted(bot.name for bot in bots))}")
 
 
 def house_import(program: Program) -> str:

@@ -66,6 +66,8 @@ class NeededCode:
             for node in run_on_import([statement.node]):
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     self._libraries |= {_bound(a): getattr(node, "module", None) or a.name for a in node.names}
+        self._aliases = [(last_name(s.targets[0]), _root(s.value)) for s in tree.body if isinstance(s, ast.Assign)]
+        self._aliases = [(alias, name) for alias, name in self._aliases if name not in self._definitions]
         self.needs = [Need.SKIPPED] * len(tree.body)
         self.names = set(self._players)
         """Every global name that the statements which are run may read."""
@@ -98,7 +100,10 @@ class NeededCode:
     def _is_wanted(self, at: int, effects: Set[str], level: Need) -> bool:
         statement = self._statements[at]
         if level == Need.OPTIONAL:
-            return bool((statement.binds | effects) & self.names) or "*" in statement.binds or self._is_dynamic
+            effects = effects | {name for alias, name in self._aliases if alias in effects}
+            return (
+                bool((statement.binds | effects) & self.names) or "*" in statement.binds or self._is_dynamic(statement)
+            )
         if statement.binds & self._players or isinstance(statement.node, _DEFINITIONS):
             return bool(statement.binds & self.names)
         # A loop that reuses a name, or anything that calls the bot, is more likely a trial than its set-up.
@@ -107,9 +112,9 @@ class NeededCode:
         )
         return bool(statement.binds.difference(reused) & self.names) and not self._reach(statement) & self._players
 
-    @property
-    def _is_dynamic(self) -> bool:
-        return bool(self.names & {"globals", "eval", "exec"})
+    def _is_dynamic(self, statement: _Statement) -> bool:
+        """Whether the names that matter are chosen at run time, by the bot or by this statement."""
+        return bool((self.names | statement.reads) & {"globals", "eval", "exec"})
 
     def _tests(self) -> set[int]:
         """The statements that never run in a bot's file, that hand it to a test tool, or that use the outcome."""

@@ -24,20 +24,18 @@ _MOODLE_ENDING = "_assignsubmission_file_feedback.html"
 _TEMPLATES = environment("arena.grading", amount=amount)
 
 
-def page(mark: Mark, heading: str, rubric: Rubric) -> str:
+def page(mark: Mark, rubric: Rubric) -> str:
     rejection = mark.entry.reason if isinstance(mark.entry, Rejection) else ""
-    return _TEMPLATES.get_template("feedback.html").render(
-        mark=mark, heading=heading, rubric=rubric, rejection=rejection
-    )
+    return _TEMPLATES.get_template("feedback.html").render(mark=mark, rubric=rubric, rejection=rejection)
 
 
 def files(graded: Graded, rubric: Rubric) -> dict[str, bytes]:
     """Every file of a feedback folder, by name."""
     pages = dict(zip(_file_names(graded.marks), graded.marks, strict=True))
-    content = {name: page(mark, graded.heading, rubric).encode(errors="replace") for name, mark in pages.items()}
+    content = {name: page(mark, rubric).encode(errors="replace") for name, mark in pages.items()}
     for_moodle = {name: text for name, text in content.items() if pages[name].moodle_name}
     for name, mark in zip(_file_names(graded.group_marks), graded.group_marks, strict=True):
-        for_moodle[name] = page(mark, graded.heading, rubric).encode(errors="replace")
+        for_moodle[name] = page(mark, rubric).encode(errors="replace")
     rows = [
         (m.student_id, m.name, m.email, amount(m.grade), amount(m.out_of), m.why, name) for name, m in pages.items()
     ]

@@ -1,6 +1,12 @@
+import struct
+import zipfile
+import zlib
+from pathlib import Path
+
 import pytest
 
 from arena.errors import InputError
+from arena.tournament.planning import find_one_bot, take_in_one
 
 ROCK, PAPER = (f"def move(view):\n    return {gesture!r}\n" for gesture in ("rock", "paper"))
 
@@ -51,3 +57,74 @@ def test_entries_alike_but_for_names_and_comments_are_flagged_and_still_play(tak
 
 def test_entries_that_differ_in_a_constant_are_not_flagged(take, as_folder):
     assert take(as_folder({"a.py": ROCK, "b.py": PAPER})).notices == []
+
+
+PAPER = "def move(view):\n    return 'paper'\n"
+
+
+def zipped(files, extra=b""):
+    """Names given as bytes are stored as they are, as an old archiver would."""
+    stand_ins = {name: chr(65 + at) * len(name) if isinstance(name, bytes) else name for at, name in enumerate(files)}
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        for name, text in files.items():
+            (member := zipfile.ZipInfo(stand_ins[name])).extra = extra
+            archive.writestr(member, text)
+    for name in (name for name in files if isinstance(name, bytes)):
+        Path("all.zip").write_bytes(Path("all.zip").read_bytes().replace(stand_ins[name].encode(), name))
+    return "all.zip"
+
+
+def test_an_old_zip_gives_its_unicode_names_or_else_whole_ones_with_a_notice():
+    old, new = "Иванов.py".encode("cp866"), "Иванов.py".encode()
+    bot, notices = take_in_one(
+        zipped({old: PAPER}, struct.pack("<HHBL", 0x7075, 5 + len(new), 1, zlib.crc32(old)) + new)
+    )
+    assert (bot.name, notices) == ("Иванов", [])
+    bot, (notice,) = take_in_one(zipped({"能登.py".encode("shift_jis"): PAPER}))
+    assert (len(bot.name), "old encoding" in notice.text) == (4, True)
+
+
+def test_canvas_takes_names_in_any_script_and_keeps_a_number_that_the_code_asks_for():
+    source = f"open('weights-2024.json'), open('table.csv')\n{PAPER}"
+    files = {
+        "विद्यार्थी_104_1_bot-1.py": source,
+        "विद्यार्थी_104_2_weights-2024.json": "{}",
+        "विद्यार्थी_104_3_table-1.csv": "1",
+    }
+    bot = find_one_bot(zipped(files))
+    assert (bot.origin.student_id, list(dict(bot.program.files))) == (
+        "104",
+        ["bot.py", "table.csv", "weights-2024.json"],
+    )
+
+
+def test_a_students_own_zip_plays_its_bot_or_names_its_broken_line():
+    assert find_one_bot(zipped({"bot.py": PAPER, "plot.py": "print(1)"})).program.main == "bot.py"
+    assert find_one_bot(zipped({"bot.py": "\ndef move(view:", "plot.py": "print(1)"})).reason.startswith(
+        "bot.py, line 2"
+    )
+    with pytest.raises(InputError, match="holds 2 bots"):
+        find_one_bot(zipped({"a.py": PAPER, "b.py": PAPER.replace("paper", "rock")}))
+
+
+@pytest.mark.parametrize("settings", [{"trusted": True}, {}, {"sandbox": "wasm"}], ids=str)
+def test_a_pickle_may_name_the_bots_own_class_in_main(run, write, settings):
+    write("own/bot.py", f"import pickle\nclass Table: pass\nassert pickle.load(open('t.pkl', 'rb')) is Table\n{PAPER}")
+    Path("own/t.pkl").write_bytes(b"c__main__\nTable\n.")
+    assert run("own", "constant", rounds=3, **settings).crosstable.loc["bot", "constant"] == 3
+
+
+def test_a_kaggle_file_that_ends_with_a_helper_gets_a_hint(command, write):
+    write("a.py", "def agent(observation, configuration):\n    return after(0)\ndef after(sign):\n    return sign + 1")
+    assert (
+        "Kaggle plays the last function in the file, which is after" in command("check", "a.py", "--rounds", 2).stdout
+    )
+
+
+@pytest.mark.parametrize("settings", [{"trusted": True}, {}], ids=str)
+def test_returning_none_names_the_last_line_run_and_the_last_moves(run, write, settings):
+    source = "def pick(last):\n    if last == 'rock':\n        return 'paper'\n"
+    source += "def move(view):\n    return pick(['rock', *view.theirs][-1])"
+    fault = run(write("a.py", source), "cycle", game="rps", rounds=5, **settings).faults.iloc[0]
+    assert (fault["line"], fault["round"]) == (2, 2)
+    assert "view.theirs[-3:] was ['rock', 'paper']" in fault["message"]

@@ -41,7 +41,10 @@ def test_bots_that_differ_only_in_a_long_table_are_not_called_identical(run, wri
         write(f"class/{name}.py", f"{name} = [{'1,' * 30_000}{last},0]{BOT}")
     run("class", rounds=1, out="out")
     notices = Reader(Path("out")).tournament.notices
-    assert [notice.text for notice in notices] == ["identical apart from names and comments: b, c"]
+    assert [notice.text for notice in notices] == [
+        "identical apart from names and comments: b, c",
+        "identical apart from names, numbers and comments: a, b, c",
+    ]
 
 
 def test_too_much_code_is_refused_before_it_is_parsed():

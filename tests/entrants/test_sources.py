@@ -75,7 +75,7 @@ def test_a_notebook_that_writes_several_bots_lists_them(reason):
 
 
 def test_a_notebooks_syntax_error_names_the_cell(reason):
-    assert "code cell 2, line 3: SyntaxError" in reason("bot.ipynb", notebook(BOT, "a = 1\nb = 2\nc = = 3"))
+    assert "code cell 2, line 3: SyntaxError" in reason("bot.ipynb", notebook("", "a = 1\nb = 2\ndef move(view:"))
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"cells": [1]}', '{"cells": [{"cell_type": "code"}]}'])

@@ -24,5 +24,5 @@ def test_with_a_strategy_name_the_parameters_may_be_renamed(replies):
 
 
 def test_returning_none_now_and_then_is_an_illegal_move_with_advice(replies):
-    with pytest.raises(BotFault, match=r"round 1.*returned None; does every path"):
+    with pytest.raises(BotFault, match=r"round 1.*returned None after this line.*does every path"):
         replies("def move(my_history, their_history):\n    if not my_history: return 'r'", "RR")

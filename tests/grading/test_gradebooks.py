@@ -13,8 +13,8 @@ from arena.cli.grades import grades
 from arena.errors import InputError
 from arena.grading.classlists.roster import read_roster
 from arena.grading.gradebooks import grade
+from arena.grading.ladder_matches import graded_events
 from arena.grading.rubric import Rubric
-from arena.grading.thresholds import graded_events
 from arena.store import Reader
 
 PAPER = "def move(view):\n    return 'paper'\n"
@@ -65,7 +65,6 @@ def test_a_canvas_gradebook_gets_its_grades_and_no_other_change(night):
     assert (result.missing, result.unmatched) == (("Pat (105)",), ("stranger (999)",))
     assert result.rejected[0].startswith("Hopper, Grace (104): bot.py, line 1: SyntaxError")
     assert "Excused, and left so: Ken (106)." in result.notes
-    assert not any(note.startswith("Played") for note in result.notes)
 
 
 def test_marks_carry_the_ids_that_the_same_file_gives_as_a_roster(night):
@@ -90,24 +89,16 @@ def test_a_moodle_worksheet_saved_by_excel_is_scaled_to_its_maximum(night):
     assert graded(night, sheet.format("").encode("cp1252")).content == sheet.format("8,5").encode("cp1252")
 
 
-def test_pairings_played_now_are_the_ones_that_the_tournament_would_have_played(write, monkeypatch):
-    from arena.grading import gradebooks
-
-    scores, play_opponents = [], gradebooks.play_opponents
-
-    def watched(*arguments):
-        climbs = play_opponents(*arguments)
-        scores.append((climbs.played, {bot: scores[0].score for bot, scores in climbs.scores.items()}))
-        return climbs
-
-    monkeypatch.setattr(gradebooks, "play_opponents", watched)
-    dice = [write(f"{name}.py", "def move(view):\n    return view.rng.choice(view.gestures)") for name in ("al", "zo")]
-    for house in ("frequency", "cycle"):
-        folder = arena.run(bots=[*dice, house], **SMALL).folder
-        before = {path: path.read_bytes() for path in folder.glob("*") if path.suffix in (".db", ".csv")}
-        graded(folder, b"Username\nal\nzo\n", opponents=["frequency"])
-        assert {path: path.read_bytes() for path in before} == before
-    assert scores == [(0, scores[0][1]), (2, scores[0][1])]
+def test_a_regrade_plays_nothing_and_another_rubric_only_what_is_new(write, command):
+    dice = write("al.py", "def move(view):\n    return view.rng.choice(view.gestures)")
+    folder = arena.run(bots=[dice, "cycle"], **SMALL).folder
+    before = {path: path.read_bytes() for path in folder.glob("*") if path.suffix in (".db", ".csv")}
+    rubrics = (["cycle"], ["cycle"], ["cycle", "markov"], ["cycle"])
+    notes = [graded(folder, b"Username\nal\n", opponents=opponents).notes[-1] for opponents in rubrics]
+    assert [note.partition(";")[0].split()[1] for note in notes] == ["1", "matches", "1", "matches"]
+    assert [Path(note.split()[-1].rstrip(".")).name for note in notes] == ["grading", "grading", "grading-2", "grading"]
+    assert {path: path.read_bytes() for path in before} == before
+    assert "every round was the same" in command("replay", folder / "grading-2", "markov", "al", "--rerun").stdout
 
 
 def test_a_student_cannot_stand_in_for_a_house_bot_by_taking_its_name(write):
@@ -127,7 +118,7 @@ def test_at_penney_the_best_reply_earns_everything_and_a_guess_only_takes_part(w
         ),
     ]
     folder = arena.run(bots=[*bots, "random", "counter-sequence"], **SMALL | {"game": "penney", "rounds": 500}).folder
-    ada, zoe = grade(folder, b"Login\nada\nzoe\n", "book.csv", "League").marks
+    ada, zoe = grade(folder, b"Login\nada\nzoe\n", "book.csv", "League", Rubric()).marks
     assert (ada.grade, zoe.grade) == (100, 40)
     assert ada.why.endswith("60 for beating random and holding counter-sequence")
 
@@ -151,7 +142,7 @@ def test_a_leagues_only_night_is_used_and_several_are_listed(night):
     with closing(sqlite3.connect("league/league.db")), pytest.raises(InputError, match="no nights yet"):
         graded(Path("league"))
     shutil.copytree(night, "league/nights/1")
-    assert graded(Path("league")) == graded(night)
+    assert graded(Path("league")).marks == graded(night).marks
     shutil.copytree(night, "league/nights/2")
     with pytest.raises(InputError, match=r"2 nights; choose one: league.nights.1, league.nights.2"):
         graded(Path("league"))

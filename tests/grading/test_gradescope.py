@@ -70,7 +70,7 @@ def test_the_score_needed_grows_with_the_stakes(command, write):
     for stake in (1, 10):
         settings = 'game = "rps"\nrounds = 60\nrepetitions = 1\npayoffs = [[0, -S, S], [S, 0, -S], [-S, S, 0]]'
         write("game.toml", settings.replace("S", str(stake)))
-        command("check", "bot.py", "--tournament", "game.toml", "--gradescope", "results.json")
+        command("check", "bot.py", "--tournament", "game.toml", "--gradescope", "results.json", "--rubric", "classic")
         needed.append(json.loads(Path("results.json").read_text())["tests"][1]["output"].split()[-3])
     assert needed == ["+19", "+190"]
 
@@ -78,7 +78,18 @@ def test_the_score_needed_grows_with_the_stakes(command, write):
 def test_a_rules_file_can_be_graded_unless_its_marks_are_out_of_reach(command, write):
     write("bot.py", "def move(view):\n    return 'paper'")
     table = 'gestures = ["rock", "paper", "scissors"]\npayoffs = [[0, -1, S], [1, 0, -1], [-S, 1, 0]]'
-    words = ("check", "bot.py", "--game", "stakes.toml", "--rounds", "50", "--gradescope", "out.json")
+    words = (
+        "check",
+        "bot.py",
+        "--game",
+        "stakes.toml",
+        "--rounds",
+        "50",
+        "--rubric",
+        "classic",
+        "--gradescope",
+        "out.json",
+    )
     write("stakes.toml", table.replace("S", "2"))
     command(*words)
     assert json.loads(Path("out.json").read_text())["tests"][1]["score"] > 0

@@ -30,10 +30,11 @@ def similar(
     comparison, warnings = pairs.compare(bots, starter or []), output.warnings_of(bots, unread)
     for warning in warnings:
         warn(warning)
+    if out:
+        write_atomically(out, output.page(comparison, warnings))
     if form.lower() == "csv":
         sys.stdout.write(output.as_csv(comparison))
     else:
         output.show(comparison)
     if out:
-        write_atomically(out, output.page(comparison, warnings))
         say(f"The top pairs are side by side in {out}.", errors=form.lower() == "csv")

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from arena.games.habits import Habits
     from arena.games.messages import RefereeSide
 
-_LADDER = {"constant": 1, "cycle": 3, "copycat": 2, "beat-last": 2, "win-stay": 3, "frequency": 2, "markov": 3}
-_BEYOND_MARKOV = {"historian": 2, "second-guess": 2, "ensemble": 0, "champion": 0}
+_LADDER = {"constant": 1, "cycle": 3, "copycat": 2, "beat-last": 2, "win-stay": 3, "frequency": 2, "markov": 4}
+_BEYOND_MARKOV = {"historian": 3, "second-guess": 0, "ensemble": 0, "champion": 0}
 """Each bot with its weight in the default rubric."""
 
 

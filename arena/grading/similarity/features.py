@@ -54,7 +54,28 @@ def _live_code(outline: Outline, players: tuple[str, ...]) -> ast.Module:
             code = NeededCode(tree, players)
             tree = ast.Module([node for node, need in zip(tree.body, code.needs, strict=True) if need], [])
         tree = _Simplifier(tree, keep={"output", *(players or outline.bound)}).visit(tree)
+    for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
+        _Inliner(function).generic_visit(function)
     return tree
+
+
+class _Inliner(ast.NodeTransformer):
+    """Puts the value of a local name that is set once and read once where it is read."""
+
+    def __init__(self, function: ast.FunctionDef) -> None:
+        uses = Counter((node.id, type(node.ctx)) for node in ast.walk(function) if isinstance(node, ast.Name))
+        self._once = {name for name, _ in uses if uses[name, ast.Store] == uses[name, ast.Load] == 1}
+        self._values: dict[str, ast.expr] = {}
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
+        self.generic_visit(node)
+        if len(node.targets) == 1 and isinstance(name := node.targets[0], ast.Name) and name.id in self._once:
+            self._values[name.id] = node.value
+            return None
+        return node
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return self._values.pop(node.id, node)
 
 
 class _Simplifier(ast.NodeTransformer):

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def test_the_wheel_and_the_example_plugin_work_outside_the_checkout(tmp_path, write):
-    for part in ("arena", "bots", "roshambo", "tournaments", "examples"):
+    for part in ("arena", "bots", "docs", "roshambo", "tournaments", "examples"):
         shutil.copytree(ROOT / part, tmp_path / "source" / part, ignore=shutil.ignore_patterns("__pycache__"))
     for part in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / part, tmp_path / "source")

@@ -217,6 +217,8 @@ class Fixture:
     key: bytes
     limits: Limits
     replays: int | None = None
+    trusts_b: bool = False
+    """Whether the second bot is a house bot that may play in the referee's own process."""
 
     def keeps(self, repetition: int) -> bool:
         """Whether that match's moves are wanted."""
@@ -266,6 +268,18 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class FaultExample:
+    """One match in which a bot had a fault, and how many had the same one."""
+
+    bot: str
+    opponent: str
+    event: str
+    repetition: int
+    fault: Fault
+    times: int
+
+
+@dataclass(frozen=True)
 class BotReport:
     """How one bot behaved in a match."""
 
@@ -308,8 +322,8 @@ class CheckResult:
     start: BotReport = BotReport()
     matches: tuple[tuple[MatchRules, str, Match], ...] = ()
     """The rules, the opponent and the match."""
-    why_alone: str = ""
-    """Why it gets a process for each match, if it does."""
+    why_alone: str | None = None
+    """Why it gets a process for each match, if it does; None if that was not tried."""
     entrant: Entrant | None = None
     """The bot with what the entry check decided, if it started."""
 

@@ -1,9 +1,15 @@
 """Using a league's server as its organiser and students do."""
 
 import re
+from contextlib import closing
 
 import httpx2
 from traces import eventually
+
+from arena.league import submission_checker
+from arena.league.practice import store
+from arena.league.practice.runner import Practice
+from arena.tournament.workers import Workers
 
 
 class Organiser:
@@ -56,3 +62,23 @@ class Server:
 
 def bearer(token):
     return {"Authorization": f"Bearer {token}"}
+
+
+def check_all(league):
+    """What the background checkers would do."""
+    with Workers(1) as workers:
+        while tried := league.tries.claim(1):
+            submission_checker.play_try(league.database, tried, workers)
+        while version := league.versions.claim(1):
+            submission_checker.check(league.database, version, workers)
+
+
+def practise(league, steps=10_000):
+    """What the background practice would do. It gives the practice table's seed."""
+    night = league.nights.current()
+    with Workers(1) as workers, closing(Practice(league.database, night, workers)) as practice:
+        for _ in range(steps):
+            if not practice.step():
+                break
+    with closing(store.PracticeWriter(store.file_of(night))) as writer:
+        return writer.seed

@@ -21,7 +21,12 @@ def sides(reader: Reader, event: Event, bots: Sequence[str] = (), sample: bool =
     game, fixtures = event.rules.game, max(schedule_of(event).fixtures(event), 1)
     cheap = MOST_ROUNDS_READ // (20 if game.has_deal else 1)
     most = max(1, cheap // (fixtures * event.rules.rounds)) if sample else event.repetitions
-    for bot_a, bot_b, repetition, packed in reader.moves(event.name, bots, most):
+    return sides_of(game, reader.moves(event.name, bots, most))
+
+
+def sides_of(game: Game, matches: Iterable[tuple[str, str, int, bytes]]) -> Iterator[Side]:
+    """From each match's two bots, repetition and packed moves."""
+    for bot_a, bot_b, repetition, packed in matches:
         a, b, outcomes, x, y = (np.asarray(column, np.intp) for column in game.unpack_columns(packed))
         opened, drawn = (np.arange(len(a)) + repetition) % 2 == 0, game.secrets_in(packed)
         yield Side(bot_a, bot_b, a, b, outcomes, opened | game.simultaneous, (x, y), drawn)

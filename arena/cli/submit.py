@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 
 def submit(
-    file: Annotated[Path, Argument(help="Your bot: a .py, .ipynb or .zip file.")],
+    file: Annotated[Path, Argument(help="Your bot: a .py, .ipynb or .zip file. The files that it uses go with it.")],
     link: Annotated[str, Option(metavar="URL", envvar="ARENA_LINK", help="Your private link.")],
 ) -> None:
     """Send a bot to a league's server, and show its check."""
@@ -15,7 +15,9 @@ def submit(
     from arena.report.terminal import say
 
     client = Client(link)
-    number = client.submit(file)
+    number, others = client.submit(file)
+    if others:
+        say(f"Sent with {', '.join(others)}.")
     say(f"Version {number} is safely stored. Waiting for its check...")
     passed, report = client.checked(number)
     for line in report.splitlines():

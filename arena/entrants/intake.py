@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import copies, discovery, file_trees, freezing, plugin_bots, python_objects, sources
+from arena.entrants import copies, discovery, file_trees, loose_files, plugin_bots, python_objects, sources
 from arena.entrants.discovery import FoundBot
 from arena.entrants.file_trees import Unreadable
 from arena.errors import InputError
@@ -146,21 +146,12 @@ def _from_plugin(name: str, bot: PluginBot) -> FoundBot:
 
 
 def _from_file(path: Path, folder: str, entry: str) -> FoundBot:
-    """A file with the modules beside it that it imports; nothing else in its folder is read."""
     if not path.is_file():
         raise InputError(f"{path} is not an ordinary file")
-    tree = {path.name: file_trees.on_disk(path)}
-
-    def find(name: str) -> sources.Source | None:
-        if os.path.isfile(path.parent / name):
-            tree[name] = file_trees.on_disk(path.parent / name)
-        return file_set.source(name)
-
-    file_set = discovery.FileSet(tree)
-    main = sources.read(path.name, tree[path.name], entry)
-    freezing.helpers_of(main, find)
+    file_set, main = loose_files.read(path, entry)
     names = discovery.file_names(path.name, folder)
-    return file_set.freeze(main, (names[0], f"{names[0]}:{entry}") if entry else names, Origin(str(path)), entry)
+    names = (names[0], f"{names[0]}:{entry}") if entry else names
+    return file_set.freeze(main, names, Origin(str(path)), entry, own=True)
 
 
 def _customised(bot: FoundBot, request: BotRequest) -> FoundBot:

@@ -18,7 +18,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 """Games with options, as tournament keys, for forms that offer one list of games."""
 FORM_TITLES = {
-    "rpsls": "RPS, lizard, Spock",
+    "rpsls": "Rock, paper, scissors, lizard, Spock",
     "rps": "Rock, paper, scissors",
     "blind-penney": "Penney's game, with blind calls",
     "secret-coin": "Penney's game, with a secret coin",

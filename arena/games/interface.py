@@ -50,6 +50,15 @@ class Round(NamedTuple):
         return Round(self.b, self.a, self.deal, -self.outcome, self.chosen and self.chosen[::-1])
 
 
+class DealPart(NamedTuple):
+    """A stretch of a deal, up to and including a call that came up. The last part may have no call."""
+
+    before: str
+    call: str = ""
+    owner: int | None = None
+    """Whose call it is: 0 for the first bot's, and 1 for the second's."""
+
+
 @dataclass(frozen=True)
 class Rung:
     """A house bot on a game's ladder, and what a graded bot must do against it."""
@@ -229,6 +238,15 @@ class Game(ABC):
     def title(self) -> str:
         """The name, with any options in force."""
         return self.name
+
+    @property
+    def plain_title(self) -> str:
+        """The same for someone who has never typed the game's name."""
+        return self.title
+
+    def split_deal(self, a: str, b: str, deal: str) -> list[DealPart]:
+        """A deal in parts that show who took what."""
+        return []
 
     @abstractmethod
     def tell(self, a: str, b: str, deal: str) -> str:

@@ -56,6 +56,14 @@ class MatchRules:
     @property
     def title(self) -> str:
         """The rules in a phrase."""
+        return f"{self.game.title}, {self._length}"
+
+    @property
+    def plain_title(self) -> str:
+        return f"{self.game.plain_title}; {self._length}"
+
+    @property
+    def _length(self) -> str:
         if self.best_of:
-            return f"{self.game.title}, best of {self.best_of}"
-        return f"{self.game.title}, {self.rounds:,} rounds a match, drawn within {self.draw_margin}"
+            return f"best of {self.best_of}"
+        return f"{self.rounds:,} rounds a match, drawn within {self.draw_margin}"

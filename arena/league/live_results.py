@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
 
-from arena.records import Event, Fault, StagePairings
+from arena.records import Event, FaultExample, StagePairings
 from arena.schedules import fixture_count, schedule_of
 from arena.schedules.interface import pairing, pairings_in
+from arena.schedules.knockout import stage_name
 from arena.schedules.tally import Outcomes, Record, Tally, outcomes_of
 from arena.store import Reader
 
@@ -37,6 +38,17 @@ class Board:
         ranks = {each.bot: each.rank for each in self.lines}
         return sorted(records, key=lambda each: (each[1].score, ranks[each[0]]))
 
+    def knockout_result(self, bot: str) -> str:
+        """How a finished knockout ended for a bot, such as "out in the semi-final, on seeding"."""
+        bouts = [(len(stage), bout) for stage in self.chart.stages for bout in stage if bot in bout]
+        if not bouts:
+            return "did not qualify"
+        size, bout = bouts[-1]
+        decision = schedule_of(self.event).decide(self.event, bout, self.outcomes)
+        how = {"seed": "on seeding", "score": "on total score"}.get(decision.by or "", "on matches won")
+        stage = stage_name(size).lower().removesuffix("s")
+        return f"won the {stage}, {how}" if decision.through == bot else f"out in the {stage}, {how}"
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -44,8 +56,8 @@ class Progress:
     fixtures: int
     seconds_left: float | None
     boards: list[Board]
-    faults: list[tuple[str, str, Fault, int]]
-    """At the end, `Reader.distinct_faults`."""
+    faults: list[FaultExample]
+    """Empty until the end."""
 
 
 class LiveResults:
@@ -79,7 +91,7 @@ class LiveResults:
             for event in events:
                 self._outcomes[event.name] |= outcomes_of(reader.verdicts(event.name, range(known + 1, played + 1)))
             boards = [self._board(event, reader.chart(event.name)) for event in events]
-            faults = reader.distinct_faults() if ended else []
+            faults = reader.fault_examples() if ended else []
         if ended:
             _add_ranks(boards, self._folder / "standings.csv")
         self._read_at = time.monotonic()

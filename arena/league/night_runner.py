@@ -3,7 +3,6 @@
 Either step can be cut off at any moment and taken again.
 """
 
-import shutil
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -29,43 +28,41 @@ def advance_night(database: Database, jobs: int, sandbox: str = "native") -> Non
     night = nights.current()
     try:
         if night.state == State.FREEZING:
-            _freeze(database, night, jobs, sandbox)
+            while not _freeze(database, nights.current(), jobs, sandbox):
+                pass
         elif night.state == State.RUNNING:
             _play(nights, night, jobs, sandbox)
     except (InputError, ArenaError, OSError) as error:
         nights.give_up(night.state, printable(described(error)))
 
 
-def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> None:
+def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
+    """False if the entries changed meanwhile, as when a student with an extension submits."""
     versions = Versions(database)
     while versions.unchecked():
         time.sleep(0.1)
     entries, seconds = _entries(database, night)
     if not any(isinstance(entry, Entrant) for entry in entries):
         raise InputError("No student has a bot that passed its check by the deadline, so there is nothing to freeze.")
-    _discard(night)
+    night.clear_folder()
     with Workers(jobs) as workers:
-        proposal = _confined(night_settings.proposal(night, entries), sandbox)
+        proposal = confined(night_settings.proposal(night, entries), sandbox)
         with running.open_run(proposal, False, night.folder, workers, progress=False):
-            tournament = _confined(Reader(night.folder).tournament, sandbox)
+            tournament = confined(Reader(night.folder).tournament, sandbox)
         total, slow = estimate(tournament, seconds, workers)
     notes = [notice.text for notice in tournament.notices if not notice.bot]
     # A bot may be slow only against a house bot, or late in a match, which the entry check's short trial can miss.
     unnamed = [bot for bot in slow if not any(note.startswith(f"{bot} is slow") for note in notes)]
     notes += [f"{bot} is slow: it adds about {duration(slow[bot])}" for bot in unnamed]
-    Nights(database).move((State.FREEZING,), State.READY, "\n".join(notes), total)
+    with database.transaction():
+        if unchanged := Nights(database).current().freezes == night.freezes:
+            Nights(database).move((State.FREEZING,), State.READY, "\n".join(notes), total)
+    return unchanged
 
 
-def _confined(tournament: Tournament, sandbox: str) -> Tournament:
+def confined(tournament: Tournament, sandbox: str) -> Tournament:
     """In the server's sandbox, whatever a stored folder says."""
     return replace(tournament, limits=replace(tournament.limits, trusted=False, sandbox=sandbox))
-
-
-def _discard(night: Night) -> None:
-    """Remove what an earlier freeze left. A folder in which anything was played is never removed."""
-    if Reader.finds_tournament(night.folder) and Reader(night.folder).fixture_count():
-        raise InputError(f"{night.folder} holds results already; move it away")
-    shutil.rmtree(night.folder, ignore_errors=True)
 
 
 def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection], dict[str, float]]:
@@ -85,6 +82,6 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
 
 def _play(nights: Nights, night: Night, jobs: int, sandbox: str) -> None:
     with Workers(jobs) as workers, closing(Writer(night.folder, patience=10)) as writer:
-        running.play_remaining(_confined(Reader(night.folder).tournament, sandbox), writer, workers, progress=False)
+        running.play_remaining(confined(Reader(night.folder).tournament, sandbox), writer, workers, progress=False)
         csv_files.write(tournaments.load(night.folder))
     nights.move((State.RUNNING, State.PAUSED), State.FINISHED)

@@ -19,7 +19,7 @@ from arena.games.catalogue import VARIANTS
 from arena.league.nights import Night
 from arena.league.people import Student
 from arena.league.submissions import Version
-from arena.records import Entrant, Notice, Origin, Rejection, Tournament
+from arena.records import Entrant, Event, Notice, Origin, Rejection, Tournament
 from arena.tournament.bot_check import distinct_events
 from arena.tournament.planning import propose, take_in_one
 from arena.tournament.settings import GAME_OPTIONS, RULES_AND_LIMITS, Settings, validated
@@ -66,6 +66,12 @@ def for_the_next_night(settings: dict[str, Any], file: str) -> dict[str, Any]:
     return settings if file else NightChoices.of(settings).settings()
 
 
+def for_the_form(settings: dict[str, Any]) -> dict[str, Any]:
+    """The ready-made night, at a file's game if the form offers that."""
+    game = settings.get("game")
+    return NightChoices(game if game in GAME_NAMES else "rpsls", None, 10, "round-robin", 8).settings()
+
+
 def settings_in(path: Path) -> dict[str, Any]:
     return read_tournament(path).settings.model_dump(mode="json", exclude_none=True)
 
@@ -97,6 +103,12 @@ class NightRules:
     functions: list[str]
     check: str = ""
     """The command that tries a bot under them, where no file of the organiser's is needed."""
+    events: tuple[Event, ...] = ()
+
+    @property
+    def opponents(self) -> list[str]:
+        """The house bots that "Try it" offers, easiest first."""
+        return list(dict.fromkeys(rung.bot for event in self.events for rung in event.rules.game.ladder))
 
 
 @lru_cache(8)
@@ -106,12 +118,12 @@ def rules_of(settings: str, file: str) -> NightRules:
         plain = without_students(json.loads(settings), file)
     except InputError:
         return NightRules(f"Its settings can't be played: {Path(file).name} names something that is missing.", [])
-    games = "; ".join(event.rules.title for event in distinct_events(plain.events))
+    games = ". Also ".join(event.rules.plain_title for event in distinct_events(plain.events))
     limits = f"A bot has {plain.limits.move_time:g} s a move and {plain.limits.match_time:g} s a match."
     functions, rules = sorted({event.rules.game.function for event in plain.events}), plain.events[0].rules
     check = f"arena check bot.py --tournament league --game {rules.game.name} --rounds {rules.rounds}"
     check += "".join(_flag(key, value) for key, value in json.loads(settings).items() if key in GAME_OPTIONS)
-    return NightRules(f"The game is {games}. {limits}", functions, "" if file else check)
+    return NightRules(f"{games}. {limits}", functions, "" if file else check, plain.events)
 
 
 def _flag(key: str, value: object) -> str:
@@ -142,21 +154,27 @@ def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament
 def entry_of(
     student: Student, version: Version, content: bytes, house_imports: bool
 ) -> tuple[Entrant | Rejection, list[Notice]]:
-    """A version as a tournament takes it in, and what its author should know. None of its code runs."""
-    origin = origin_of(student, version)
-    if version.filename.endswith(".zip") and _unpacked_size(content) > LARGEST_BOT:
-        return Rejection(student.bot, f"{version.filename} unpacks to more than {LARGEST_BOT >> 20} MB", origin), []
+    """A version as a tournament takes it in, and what its author should know."""
+    return take_in(student.bot, origin_of(student, version), version.filename, content, house_imports)
+
+
+def take_in(
+    name: str, origin: Origin, filename: str, content: bytes, house_imports: bool
+) -> tuple[Entrant | Rejection, list[Notice]]:
+    """None of the file's code runs."""
+    if filename.endswith(".zip") and _unpacked_size(content) > LARGEST_BOT:
+        return Rejection(name, f"{filename} unpacks to more than {LARGEST_BOT >> 20} MB", origin), []
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
-        (path := Path(folder, version.filename)).write_bytes(content)
+        (path := Path(folder, filename)).write_bytes(content)
         try:
             entry, notices = take_in_one(path)
         except InputError as error:
             entry, notices = Rejection("", str(error).replace("name one at a time", "submit only one"), origin), []
         if isinstance(entry, Rejection):
-            entry = replace(entry, reason=entry.reason.replace(str(path), version.filename))
+            entry = replace(entry, reason=entry.reason.replace(str(path), filename))
     if isinstance(entry, Entrant) and not house_imports and (why := copies.why_refused(entry.program)):
-        return Rejection(student.bot, why, origin), []
-    return replace(entry, name=student.bot, origin=origin), notices
+        return Rejection(name, why, origin), []
+    return replace(entry, name=name, origin=origin), notices
 
 
 def origin_of(student: Student, version: Version) -> Origin:

@@ -1,15 +1,24 @@
 """The league's nights, and the steps from one that is open to one that is finished."""
 
 import json
+import shutil
 import time
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from arena.league.database import Database, Refusal
+from filelock import FileLock
 
-_NIGHT = "SELECT number, name, state, deadline, settings, file, estimate, note FROM nights"
+from arena.errors import InputError
+from arena.league.database import Database, Refusal
+from arena.store import Reader
+
+_NIGHT = "SELECT number, name, state, deadline, settings, file, estimate, note, in_season, freezes FROM nights"
+_SECONDS_TO_STOP = 6
 
 
 class State(StrEnum):
@@ -34,14 +43,60 @@ class Night:
     """For the organiser: why a step failed, or which bots are slow."""
     folder: Path
     """Its results folder, which exists from the freeze on."""
+    in_season: bool
+    freezes: int
+    extensions: Mapping[int, float]
+    """The later deadlines of some students, by their numbers."""
+
+    def closes_for(self, student: int | None = None) -> float:
+        """The first moment that is too late. A deadline of 23:59 lasts through that minute."""
+        if self.deadline is None:
+            return float("inf")
+        return _end_of_minute(max(self.deadline, self.extensions.get(student or 0, 0)))
+
+    def accepts(self, student: int | None = None) -> bool:
+        """A student with an extension may submit after the freeze too, until play begins."""
+        if self.state == State.OPEN:
+            return time.time() < self.closes_for(student)
+        return not self.started and student in self.running_extensions
 
     @property
     def accepting(self) -> bool:
-        return self.state == State.OPEN and (self.deadline is None or time.time() <= self.deadline)
+        return self.accepts()
+
+    @property
+    def running_extensions(self) -> dict[int, float]:
+        return {student: until for student, until in self.extensions.items() if time.time() < _end_of_minute(until)}
+
+    @property
+    def public_state(self) -> str:
+        return "closed" if self.state == State.OPEN and not self.accepting else self.state
+
+    @property
+    def started(self) -> bool:
+        return self.state in (State.RUNNING, State.PAUSED, State.FINISHED)
 
     @property
     def frozen(self) -> bool:
         return self.state not in (State.OPEN, State.FREEZING)
+
+    def clear_folder(self) -> None:
+        """Make way for a new freeze. A folder in which anything was played, or may have been, goes to `discarded`."""
+        if not self.folder.exists():
+            return
+        with FileLock(self.folder / ".lock", timeout=_SECONDS_TO_STOP):
+            pass  # Whatever was playing the night has stopped.
+        with suppress(InputError):
+            if not (Reader.finds_tournament(self.folder) and Reader(self.folder).fixture_count()):
+                shutil.rmtree(self.folder)
+                return
+        (discarded := self.folder.parent.with_name("discarded")).mkdir(exist_ok=True)
+        places = (discarded / f"{self.folder.name}-{number}" for number in count(1))
+        self.folder.rename(next(place for place in places if not place.exists()))
+
+
+def _end_of_minute(moment: float) -> float:
+    return moment if moment % 60 else moment + 60
 
 
 class Nights:
@@ -49,24 +104,53 @@ class Nights:
         self._db = database
 
     def all(self) -> list[Night]:
-        return [self._night(row) for row in self._db.rows(_NIGHT)]
+        return [self._night(row) for row in self._db.rows(f"{_NIGHT} WHERE NOT withdrawn")]
 
     def current(self) -> Night:
-        return self._night(self._db.rows(f"{_NIGHT} ORDER BY number DESC LIMIT 1")[0])
+        return self._night(self._db.rows(f"{_NIGHT} WHERE NOT withdrawn ORDER BY number DESC LIMIT 1")[0])
 
     def numbered(self, number: int) -> Night:
-        for row in self._db.rows(f"{_NIGHT} WHERE number = ?", number):
+        for row in self._db.rows(f"{_NIGHT} WHERE number = ? AND NOT withdrawn", number):
             return self._night(row)
         raise Refusal("There is no such night.", 404)
 
     def open(self, settings: dict[str, Any], file: str) -> Night:
+        """A night that was withdrawn comes back as it was."""
         with self._db.transaction():
-            if self._db.value("SELECT 1 FROM nights WHERE state != ?", State.FINISHED):
+            if self._db.value("SELECT 1 FROM nights WHERE state != ? AND NOT withdrawn", State.FINISHED):
                 raise Refusal("Finish this night before opening the next.")
-            number = self._db.value("SELECT count(*) + 1 FROM nights")
-            values = number, f"Night {number}", State.OPEN, json.dumps(settings), file
-            self._db.rows("INSERT INTO nights (number, name, state, settings, file) VALUES (?, ?, ?, ?, ?)", *values)
+            number = self._db.value("SELECT count(*) + 1 FROM nights WHERE NOT withdrawn")
+            self._db.rows(
+                "INSERT INTO nights (number, name, state, settings, file) VALUES (?, ?, ?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET withdrawn = 0",
+                *(number, f"Night {number}", State.OPEN, json.dumps(settings), file),
+            )
             return self.current()
+
+    def withdraw(self) -> Night:
+        """Undo `open`, and give the night that was withdrawn."""
+        with self._db.transaction():
+            if (night := self.current()).state != State.OPEN or night.number == 1:
+                raise Refusal("Only an open night after the first can be taken back.")
+            self._db.rows("UPDATE nights SET withdrawn = 1 WHERE number = ?", night.number)
+            return night
+
+    def set_in_season(self, number: int, counts: bool) -> None:
+        self._db.rows("UPDATE nights SET in_season = ? WHERE number = ?", counts, self.numbered(number).number)
+
+    def extend(self, student: int, deadline: float | None) -> None:
+        """Set or remove one student's own deadline for the current night."""
+        with self._db.transaction():
+            if (night := self.current()).started:
+                raise Refusal(f"{night.name} has started. Discard it first, and then it can take one more bot.")
+            self._db.rows("DELETE FROM extensions WHERE (night, student) = (?, ?)", night.number, student)
+            if deadline is not None:
+                self._db.rows("INSERT INTO extensions VALUES (?, ?, ?)", night.number, student, deadline)
+
+    def freeze_again(self) -> None:
+        """The entries have changed, so a freeze that is done or under way no longer holds."""
+        if self.current().state in (State.FREEZING, State.READY):
+            self.move((State.FREEZING, State.READY), State.FREEZING)
 
     def arrange(self, name: str, deadline: float | None, settings: dict[str, Any], file: str) -> None:
         query = "UPDATE nights SET name = ?, deadline = ?, settings = ?, file = ? WHERE state = ? RETURNING 1"
@@ -78,8 +162,10 @@ class Nights:
         with self._db.transaction():
             if (night := self.current()).state not in sources:
                 raise Refusal(f"That can't be done now: {night.name} is {night.state}.")
-            query = "UPDATE nights SET state = ?, note = ?, estimate = coalesce(?, estimate) WHERE number = ?"
-            self._db.rows(query, target, note, estimate, night.number)
+            self._db.rows(
+                "UPDATE nights SET state = ?, note = ?, estimate = coalesce(?, estimate), freezes = ? WHERE number = ?",
+                *(target, note, estimate, night.freezes + (target == State.FREEZING), night.number),
+            )
 
     def give_up(self, state: State, why: str) -> None:
         """Go back from a step that failed to where the organiser can try it again."""
@@ -87,6 +173,8 @@ class Nights:
         self._db.rows("UPDATE nights SET state = ?, note = ? WHERE state = ?", back, why, state)
 
     def _night(self, row: tuple[Any, ...]) -> Night:
-        number, name, state, deadline, settings, file, estimate, note = row
+        number, name, state, deadline, settings, file, estimate, note, in_season, freezes = row
         folder = self._db.folder / "nights" / f"night-{number}"
-        return Night(number, name, State(state), deadline, json.loads(settings), file, estimate, note, folder)
+        extensions = dict(self._db.rows("SELECT student, deadline FROM extensions WHERE night = ?", number))
+        plan = deadline, json.loads(settings), file
+        return Night(number, name, State(state), *plan, estimate, note, folder, bool(in_season), freezes, extensions)

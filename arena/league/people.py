@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from arena.errors import InputError
+from arena.grading.classlists.ids import loose
 from arena.league import pseudonyms, tokens
 from arena.league.database import Database, Refusal
 from arena.text import printable, shorten
@@ -12,7 +13,7 @@ from arena.text import printable, shorten
 MOST_STUDENTS = 1000
 LONGEST_NAME = 60
 
-_STUDENT = "SELECT number, name, student_id, bot, pseudonym, removed FROM students"
+_STUDENT = "SELECT number, name, student_id, bot, pseudonym, removed, email, roster_id FROM students"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class Student:
     bot: str
     pseudonym: str
     removed: bool
+    email: str = ""
+    roster_id: str = ""
+    """The ID that they came with, if the organiser has corrected it."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,9 @@ class Policy:
     pseudonyms: bool
     best_nights: int | None
     house_imports: bool
+    practice: bool
+    practice_rubric: str
+    """For the marks that practice shows: a rubric's name or its TOML. Empty if it shows none."""
 
 
 Invitation = tuple[Student, str]
@@ -49,11 +56,15 @@ class People:
 
     @property
     def policy(self) -> Policy:
-        return Policy(*self._db.rows("SELECT id, join_code, pseudonyms, best_nights, house_imports FROM league")[0])
+        columns = "id, join_code, pseudonyms, best_nights, house_imports, practice, practice_rubric"
+        return Policy(*self._db.rows(f"SELECT {columns} FROM league")[0])
 
     def set_policy(self, use_pseudonyms: bool, best_nights: int | None, house_imports: bool) -> None:
         query = "UPDATE league SET pseudonyms = ?, best_nights = ?, house_imports = ?"
         self._db.rows(query, use_pseudonyms, best_nights, house_imports)
+
+    def set_practice(self, wanted: bool, rubric: str) -> None:
+        self._db.rows("UPDATE league SET practice = ?, practice_rubric = ?", wanted, rubric)
 
     def set_joining(self, wanted: bool) -> None:
         self._db.rows("UPDATE league SET join_code = ?", tokens.new_code() if wanted else None)
@@ -109,27 +120,39 @@ class People:
             if not tokens.same_code(code, wanted):
                 raise Refusal("That isn't the join code. Check it against the projector.", 403)
             # A gradebook forgives lost zeros and letter case, so they can't tell two students apart.
-            typed = _tidy(student_id).casefold().lstrip("0")
-            same = (s.student_id for s in self.students() if typed and s.student_id.casefold().lstrip("0") == typed)
+            typed = loose(_tidy(student_id))
+            same = (s.student_id for s in self.students() if typed and loose(s.student_id) == typed)
             return self._add(name, next(same, student_id), self.everyone())
 
-    def enrol(self, roster: Iterable[tuple[str, str]]) -> list[Invitation]:
-        """Add each ID and name, or none if any is refused. An ID that is here already keeps its link."""
+    def enrol(self, roster: Iterable[tuple[str, ...]]) -> list[Invitation]:
+        """Add each ID, name and perhaps email, or none if any is refused. Someone here already gains only the email."""
         with self._db.transaction():
-            everyone, invitations = self.everyone(), []
-            known = {s.student_id.casefold(): s for s in everyone if not s.removed}
-            for student_id, name in roster:
-                if found := known.get(_tidy(student_id).casefold()):
-                    self.amend(found.number, shorten(name, LONGEST_NAME), student_id)
-                else:
+            everyone, invitations, rows = self.everyone(), [], list(roster)
+            known = self._known([_tidy(row[0]) for row in rows])
+            for student_id, name, *email in rows:
+                if (found := known.get(_tidy(student_id))) is None:
                     invitations.append(self._add(shorten(name, LONGEST_NAME), student_id, everyone))
-                    everyone.append(invitations[-1][0])
-            return invitations
+                    everyone.append(found := invitations[-1][0])
+                if any(email):
+                    self._db.rows("UPDATE students SET email = ? WHERE number = ?", email[0], found.number)
+            return [(self.student(student.number), token) for student, token in invitations]
+
+    def _known(self, ids: list[str]) -> dict[str, Student]:
+        """Who has each ID: as written; or as a spreadsheet would have left it; or before it was corrected."""
+        students, known = self.students(), dict[str, Student]()
+        for spelling, field in ((str.casefold, "student_id"), (loose, "student_id"), (loose, "roster_id")):
+            taken = {student.number for student in known.values()}
+            free = {spelling(getattr(s, field)): s for s in students if getattr(s, field) and s.number not in taken}
+            known |= {each: free.pop(spelling(each)) for each in ids if each not in known and spelling(each) in free}
+        return known
 
     def amend(self, number: int, name: str, student_id: str) -> None:
         with self._db.transaction():
             name, student_id = self._checked(name, student_id, self.student(number).number)
-            self._db.rows("UPDATE students SET name = ?, student_id = ? WHERE number = ?", name, student_id, number)
+            before = self.student(number)
+            came_with = before.roster_id or (before.student_id if before.student_id != student_id else "")
+            query = "UPDATE students SET name = ?, student_id = ?, roster_id = ? WHERE number = ?"
+            self._db.rows(query, name, student_id, came_with, number)
 
     def new_link(self, number: int) -> Invitation:
         student, token = self.student(number), tokens.new_token()

@@ -1,14 +1,15 @@
 """The public data about a night. It holds no source, fault or ID, and no seed until the night has ended."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from arena.games import Game
 from arena.league.database import Refusal
 from arena.league.live_results import Board, LiveResults, Progress
 from arena.league.nights import Night, State
-from arena.records import Event
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate, secrets
+from arena.records import Event, Match
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, deals, narrate, secrets
 from arena.schedules import schedule_of
 from arena.schedules.interface import Decision, pairing
 from arena.schedules.knockout import stage_name
@@ -21,7 +22,7 @@ def night_of(
     night: Night, live: LiveResults | None, progress: Progress | None, names: Mapping[str, str]
 ) -> dict[str, Any]:
     """`names` are what students' bots are called in public."""
-    told: dict[str, Any] = {key: getattr(night, key) for key in ("number", "name", "state", "deadline")}
+    told: dict[str, Any] = {key: getattr(night, key) for key in ("number", "name", "state", "deadline", "accepting")}
     if live is None or progress is None:
         return told | {"events": []}
     seed, finished = live.tournament.seed, night.state == State.FINISHED
@@ -55,6 +56,7 @@ def _event(board: Board, names: Mapping[str, str]) -> dict[str, Any]:
     return {
         "name": event.name,
         "rules": printable(event.rules.title),
+        "title": printable(event.rules.plain_title),
         "schedule": event.schedule,
         "ranking": schedule.explain(event),
         "rank_by": event.ranking.by,
@@ -107,12 +109,25 @@ def replay(
     real = {names.get(entrant.name, entrant.name): entrant.name for entrant in live.tournament.entrants}
     rules = next((each.rules for each in live.tournament.events if each.name == event), None)
     first, second = (real.get(bot, "") for bot in bots)
-    match = Reader(night.folder).match(event, *pairing(first, second), at) if rules else None
-    if rules is None or match is None or not match.moves:
+    kept = range(max((each.replays_kept for each in live.tournament.events if each.name == event), default=0))
+    if rules is None:
         raise Refusal("There is no such replay.", 404)
-    side, game = 1 if first < second else -1, rules.game
-    rounds = narrate(game, match, side < 0, MOST_ROUNDS_IN_A_PAGE)
+    matches = Reader(night.folder).matches(event, *pairing(first, second), kept)
+    return replay_of(rules.game, matches, at, bots, swapped=first > second)
+
+
+def replay_of(game: Game, matches: Sequence[Match], at: int, bots: list[str], swapped: bool) -> dict[str, Any]:
+    """One of a pairing's matches, and the results of all. `swapped` says that `bots` are in the other order."""
+    if at >= len(matches) or not (match := matches[at]).moves:
+        raise Refusal("There is no such replay.", 404)
+    side, rounds = -1 if swapped else 1, narrate(game, match, swapped, MOST_ROUNDS_IN_A_PAGE)
     return {
+        "repetition": at,
+        "matches": [
+            {"score": side * each.score, "verdict": side * each.verdict, "forfeit": bool(each.a.fault or each.b.fault)}
+            for each in matches
+        ],
+        "deals": deals(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
         "bots": bots,
         "hand": not game.symbols,
         "rounds": rounds,

@@ -6,7 +6,9 @@ CREATE TABLE league (
     join_code TEXT,              -- null while joining is closed
     pseudonyms INTEGER NOT NULL DEFAULT 0,
     best_nights INTEGER,
-    house_imports INTEGER NOT NULL DEFAULT 0  -- whether a bot may import a house bot
+    house_imports INTEGER NOT NULL DEFAULT 0,  -- whether a bot may import a house bot
+    practice INTEGER NOT NULL DEFAULT 1,
+    practice_rubric TEXT NOT NULL DEFAULT ''   -- for marks in practice: a rubric's name or its TOML; empty for none
 );
 
 CREATE TABLE organisers (
@@ -20,7 +22,9 @@ CREATE TABLE students (
     bot TEXT NOT NULL UNIQUE,    -- the name in results folders, which never changes
     pseudonym TEXT NOT NULL UNIQUE,
     token TEXT NOT NULL UNIQUE,
-    removed INTEGER NOT NULL DEFAULT 0
+    removed INTEGER NOT NULL DEFAULT 0,
+    email TEXT NOT NULL DEFAULT '',
+    roster_id TEXT NOT NULL DEFAULT ''  -- the ID that they came with, if it has been corrected
 );
 
 CREATE TABLE nights (
@@ -31,7 +35,32 @@ CREATE TABLE nights (
     settings TEXT NOT NULL,      -- JSON: a tournament file's keys
     file TEXT NOT NULL,          -- the organiser's own tournament file, if the settings came from one
     estimate REAL,
-    note TEXT NOT NULL DEFAULT ''
+    note TEXT NOT NULL DEFAULT '',
+    in_season INTEGER NOT NULL DEFAULT 1,
+    withdrawn INTEGER NOT NULL DEFAULT 0,  -- whether the organiser has undone opening it
+    freezes INTEGER NOT NULL DEFAULT 0     -- how often a freeze has been asked for
+);
+
+CREATE TABLE extensions (
+    night INTEGER NOT NULL REFERENCES nights,
+    student INTEGER NOT NULL REFERENCES students,
+    deadline REAL NOT NULL,
+    PRIMARY KEY (night, student)
+);
+
+-- Each student's latest "Try it".
+CREATE TABLE tries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    student INTEGER NOT NULL UNIQUE REFERENCES students,
+    received REAL NOT NULL,
+    opponent TEXT NOT NULL,
+    filename TEXT NOT NULL,
+    content BLOB NOT NULL,
+    status TEXT NOT NULL,
+    checker INTEGER,
+    summary TEXT NOT NULL DEFAULT '',
+    report TEXT NOT NULL DEFAULT '',
+    replay TEXT NOT NULL DEFAULT ''  -- JSON
 );
 
 CREATE TABLE versions (

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from arena.errors import InputError
 from arena.league.database import Database
 from arena.league.league import League, ServerOptions
+from arena.league.server_log import hide_expected_errors
 from arena.league.supervisor import Supervisor
 from arena.league.web import connection_limits
 from arena.league.web.app import build
@@ -44,7 +45,7 @@ def serve(
     """Serve until interrupted."""
     sandbox = checked_choice(sandbox)
     sandbox = "native" if accept_no_sandbox and sandbox == "auto" else for_strangers(sandbox)
-    _allow_open_files()
+    protocol = connection_limits.LimitedProtocol.within(_allow_open_files())
     with ExitStack() as stack:
         web = stack.enter_context(_listen(host, port, "--port"))
         tcp = None if tcp_port is None else stack.enter_context(_listen(host, tcp_port, "--tcp-port"))
@@ -68,20 +69,21 @@ def serve(
         if server_options.may_run_bots:
             stack.enter_context(Supervisor(database, jobs, sandbox))
         config = uvicorn.Config(
-            build(league), http=connection_limits.LimitedProtocol, ws="none", log_level="error", access_log=False,
+            build(league), http=protocol, ws="none", lifespan="off", log_level="error", access_log=False,
             server_header=False, proxy_headers=False, timeout_graceful_shutdown=2,
             backlog=connection_limits.MOST_CONNECTIONS,
         )  # fmt: skip
+        hide_expected_errors()
         _announce(league, f"{address}/o/{league.people.new_organiser()}")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
-            asyncio.run(_run(uvicorn.Server(config), web, tcp))
+            asyncio.run(_run(uvicorn.Server(config), league, web, tcp))
 
 
-async def _run(server: uvicorn.Server, web: socket.socket, tcp: socket.socket | None) -> None:
+async def _run(server: uvicorn.Server, league: League, web: socket.socket, tcp: socket.socket | None) -> None:
     async with AsyncExitStack() as stack:
         if tcp:
-            await stack.enter_async_context(serve_tcp(tcp))
+            await stack.enter_async_context(serve_tcp(tcp, own_games=league.own_games))
         await server.serve([web])
 
 
@@ -133,8 +135,8 @@ def _local_network_address(family: int) -> str | None:
     return min(found)[1] if found else None
 
 
-def _allow_open_files() -> None:
-    """Some systems start a process with room for only 256 connections."""
+def _allow_open_files() -> int:
+    """Raise the limit if that is allowed, and give it. Some systems start a process with only 256."""
     if sys.platform != "win32":
         import resource
 
@@ -142,6 +144,8 @@ def _allow_open_files() -> None:
         wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
+        return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return _OPEN_FILES
 
 
 def _announce(league: League, link: str) -> None:

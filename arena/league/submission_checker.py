@@ -1,4 +1,4 @@
-"""A background process that tries each submission against the ladder, as `arena check` does."""
+"""A background process that tries each submission against house bots, and plays each "Try it"."""
 
 import io
 import json
@@ -9,15 +9,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NoReturn
 
-from arena.league import night_settings
+from arena.league import night_settings, public_data
 from arena.league.database import Database
-from arena.league.nights import Nights
+from arena.league.nights import Night, Nights
 from arena.league.people import People
 from arena.league.submissions import Version, Versions
-from arena.records import CheckResult, Tournament
+from arena.league.tries import Tries, Try
+from arena.records import CheckResult, Origin, Tournament
 from arena.report import check_output
 from arena.text import count, printable
 from arena.tournament.bot_check import check_conditions, check_entrant
+from arena.tournament.ladder import Opponent, opponents
 from arena.tournament.settings import Settings
 from arena.tournament.workers import Workers
 
@@ -25,39 +27,72 @@ _IDLE = 0.1
 
 
 def check_forever(database: Database, sandbox: str) -> NoReturn:
-    versions = Versions(database)
+    """A try goes first, since it is quicker."""
+    versions, tries = Versions(database), Tries(database)
     with Workers(1) as workers:
         while True:
-            if version := versions.claim(os.getpid()):
+            if tried := tries.claim(os.getpid()):
+                play_try(database, tried, workers, sandbox)
+            elif version := versions.claim(os.getpid()):
                 check(database, version, workers, sandbox)
             else:
                 time.sleep(_IDLE)
 
 
 def check(database: Database, version: Version, workers: Workers, sandbox: str = "native") -> None:
-    versions, night = Versions(database), Nights(database).numbered(version.night)
-    student = next(student for student in People(database).everyone() if student.number == version.student)
-    allowed = People(database).policy.house_imports
-    entry, notices = night_settings.entry_of(student, version, versions.content(version), allowed)
-    ladder = _ladder(json.dumps(night.settings), night.file, sandbox)
-    checkup = check_entrant(replace(entry, name=version.filename), replace(ladder, notices=tuple(notices)), workers)
-    with redirect_stdout(report := io.StringIO()):
-        check_output.show(checkup)
+    """The strongest house bots would take most of a check's time, and are left for "Try it"."""
+    versions, night = Versions(database), Nights(database).current()
+    ladder, rungs = _ladder(night, sandbox)
+    easier = [each for each in rungs if each.rung.in_classic_rubric]
+    checkup = _checked(database, version.filename, versions.content(version), ladder, easier, workers)
     seconds = sum(match.a.seconds for _, _, match in checkup.matches) / max(len(checkup.matches), 1)
-    versions.record(version, checkup.passed, printable(_summary(checkup)), report.getvalue().strip("\n"), seconds)
+    wins = sum(match.verdict > 0 for _, _, match in checkup.matches)
+    summary = (
+        _failure(checkup) or f"No faults, and {count(wins, 'win')} in {len(checkup.matches)} against the house bots."
+    )
+    versions.record(version, checkup.passed, printable(summary), _report(checkup), seconds)
+
+
+def play_try(database: Database, tried: Try, workers: Workers, sandbox: str = "native") -> None:
+    tries, (ladder, rungs) = Tries(database), _ladder(Nights(database).current(), sandbox)
+    chosen = [each for each in rungs if each.rung.bot == tried.opponent]
+    checkup = _checked(database, tried.filename, tries.content(tried), ladder, chosen, workers)
+    summary, replay = f"{tried.opponent} plays none of the games that your bot does.", ""
+    if checkup.matches:
+        rules, opponent, match = checkup.matches[0]
+        outcome = {1: "It beat {}", 0: "It drew with {}", -1: "It lost to {}"}[match.verdict].format(opponent)
+        summary = f"{outcome}, with a score of {match.score:+,} in {count(match.rounds, 'round')}."
+        replay = json.dumps(public_data.replay_of(rules.game, [match], 0, ["Your bot", opponent], swapped=False))
+    tries.record(tried, checkup.passed, printable(_failure(checkup) or summary), _report(checkup), replay)
+
+
+def _checked(
+    database: Database, filename: str, content: bytes, ladder: Tournament, rungs: list[Opponent], workers: Workers
+) -> CheckResult:
+    allowed = People(database).policy.house_imports
+    entry, notices = night_settings.take_in(filename, Origin(filename), filename, content, allowed)
+    return check_entrant(entry, replace(ladder, notices=tuple(notices)), workers, only=rungs)
+
+
+def _ladder(night: Night, sandbox: str) -> tuple[Tournament, list[Opponent]]:
+    return _ladder_of(json.dumps(night.settings), night.file, sandbox)
 
 
 @lru_cache(1)
-def _ladder(settings: str, file: str, sandbox: str) -> Tournament:
+def _ladder_of(settings: str, file: str, sandbox: str) -> tuple[Tournament, list[Opponent]]:
     """The seed is `arena check`'s own: a check must tell nothing of the night's."""
-    return check_conditions(night_settings.file_of(json.loads(settings), file), Settings(seed="check"), sandbox)
+    ladder = check_conditions(night_settings.file_of(json.loads(settings), file), Settings(seed="check"), sandbox)
+    return ladder, [each for event in ladder.events for each in opponents(ladder, event)]
 
 
-def _summary(checkup: CheckResult) -> str:
-    if checkup.rejection:
-        return checkup.rejection
+def _report(checkup: CheckResult) -> str:
+    with redirect_stdout(report := io.StringIO()):
+        check_output.show(checkup)
+    return report.getvalue().strip("\n")
+
+
+def _failure(checkup: CheckResult) -> str:
     for _, opponent, match in checkup.matches:
         if match.a.fault:
             return f"Against {opponent}, in round {match.a.fault.round}: {match.a.fault.summary}"
-    wins = sum(match.verdict > 0 for _, _, match in checkup.matches)
-    return f"No faults, and {count(wins, 'win')} in {len(checkup.matches)} against the house bots."
+    return checkup.rejection

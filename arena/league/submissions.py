@@ -21,6 +21,7 @@ MOST_BYTES = 32 << 20
 """These three are for each student."""
 _ATTEMPTS = 3
 _KINDS = ("py", "ipynb", "zip")
+_NOT_WITHDRAWN = "night NOT IN (SELECT number FROM nights WHERE withdrawn)"
 _COLUMNS = "id, student, number, night, received, filename, carried, status, checker, summary, seconds"
 
 
@@ -49,6 +50,9 @@ class Version:
     def pending(self) -> bool:
         return self.status in (Status.WAITING, Status.CHECKING)
 
+    def is_late_for(self, night: Night) -> bool:
+        return not self.carried and self.received >= night.closes_for(self.student)
+
 
 def safe_filename(given: str) -> str:
     """A name that is one plain file on every system."""
@@ -64,35 +68,52 @@ def as_kept(filename: str, content: bytes) -> bytes:
     return without_outputs(content) if filename.endswith(".ipynb") else content
 
 
+def checked_upload(filename: str, content: bytes) -> tuple[str, bytes]:
+    """The name and the content to keep, or an `InputError`."""
+    filename = safe_filename(filename)
+    if not content.strip():
+        raise InputError("That is empty. Write your bot in the editor, or choose a file.")
+    if len(content := as_kept(filename, content)) > LARGEST_UPLOAD:
+        raise Refusal(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.", 413)
+    return filename, content
+
+
 class Versions:
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def submit(self, student: int, filename: str, content: bytes) -> Version:
         """Keep a new version for the current night. Once this returns, no crash can lose it."""
-        filename = safe_filename(filename)
-        if not content.strip():
-            raise InputError("That is empty. Choose a file, or paste your bot.")
-        content = as_kept(filename, content)
-        if len(content) > LARGEST_UPLOAD:
-            raise Refusal(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.", 413)
+        filename, content = checked_upload(filename, content)
         with self._db.transaction():
             night = Nights(self._db).current()
-            if not night.accepting:
+            if not night.accepts(student):
                 why = "its deadline has passed" if night.state == State.OPEN else "its entries are frozen"
-                raise Refusal(f"{night.name} takes no more bots: {why}.")
+                playing = self.playing(night, student).get(student)
+                entered = f"version {playing.number} plays" if playing else "you have no bot in it"
+                raise Refusal(f"Entries are closed; {entered}. {night.name} takes no more bots: {why}.")
             query = "SELECT count(*), total(length(content)), total(status IN (?, ?)) FROM versions WHERE student = ?"
             ((kept, size, waiting),) = self._db.rows(query, Status.WAITING, Status.CHECKING, student)
             if waiting >= MOST_WAITING:
                 raise Refusal(f"You have {MOST_WAITING} versions waiting. Try again when one has been checked.", 429)
             if kept >= MOST_VERSIONS or size + len(content) > MOST_BYTES:
                 raise Refusal(f"You have reached the limit of {MOST_VERSIONS:,} versions or {MOST_BYTES >> 20} MB.")
+            Nights(self._db).freeze_again()
             return self._insert(student, night, filename, content, carried=False)
 
+    def left_behind(self, earlier: Night, night: Night) -> list[Version]:
+        """The bots that played the earlier night, of the students who have none that may play in this one."""
+        entered = {v.student for v in self._in_time(night, "") if v.status != Status.FAILED or v.carried}
+        return [version for student, version in self.playing(earlier).items() if student not in entered]
+
     def carry_over(self, earlier: Night, night: Night) -> None:
-        """Enter again each bot that played, to be checked under the new night's rules."""
-        for version in self.playing(earlier).values():
+        """Enter those bots again, to be checked under the new night's rules."""
+        for version in self.left_behind(earlier, night):
             self._insert(version.student, night, version.filename, self.content(version), carried=True)
+
+    def undo_carrying(self, night: Night) -> None:
+        """Each of these is a copy of a version that is kept."""
+        self._db.rows("DELETE FROM versions WHERE night = ? AND carried", night.number)
 
     def of(self, student: int) -> list[Version]:
         """Newest first."""
@@ -120,16 +141,22 @@ class Versions:
 
     def late(self, night: Night) -> set[int]:
         """The students who sent something after the deadline, which can only be if it was then moved."""
-        query = "SELECT student FROM versions WHERE night = ? AND received > ?"
-        return {student for (student,) in self._db.rows(query, night.number, night.deadline)}
+        query = "SELECT student, received FROM versions WHERE night = ? AND received > ? AND NOT carried"
+        rows = self._db.rows(query, night.number, night.deadline)
+        return {student for student, received in rows if received >= night.closes_for(student)}
 
     def unchecked(self) -> int:
-        query = "SELECT count(*) FROM versions WHERE status IN (?, ?)"
+        query = f"SELECT count(*) FROM versions WHERE status IN (?, ?) AND {_NOT_WITHDRAWN}"
         return int(self._db.value(query, Status.WAITING, Status.CHECKING))
+
+    def waiting(self) -> bool:
+        """Whether the checkers are behind."""
+        return bool(self._db.value(f"SELECT 1 FROM versions WHERE status = ? AND {_NOT_WITHDRAWN}", Status.WAITING))
 
     def claim(self, checker: int) -> Version | None:
         """The version that has waited longest. A student gets one checker at a time, so can't hold up the rest."""
-        free = "WHERE status = ? AND student NOT IN (SELECT student FROM versions WHERE status = ?) ORDER BY id LIMIT 1"
+        busy = "SELECT student FROM versions WHERE status = ?"
+        free = f"WHERE status = ? AND student NOT IN ({busy}) AND {_NOT_WITHDRAWN} ORDER BY id LIMIT 1"
         if not self._select(free, Status.WAITING, Status.CHECKING):
             return None
         with self._db.transaction():
@@ -169,11 +196,11 @@ class Versions:
         self._db.rows(query, Status.WAITING, night.number)
 
     def _in_time(self, night: Night, more: str) -> list[Version]:
-        deadline = float("inf") if night.deadline is None else night.deadline
-        return self._select(f"WHERE night = ? AND received <= ? {more} ORDER BY id", night.number, deadline)
+        versions = self._select(f"WHERE night = ? {more} ORDER BY id", night.number)
+        return [version for version in versions if not version.is_late_for(night)]
 
     def _insert(self, student: int, night: Night, filename: str, content: bytes, carried: bool) -> Version:
-        number = self._db.value("SELECT count(*) + 1 FROM versions WHERE student = ?", student)
+        number = self._db.value("SELECT coalesce(max(number), 0) + 1 FROM versions WHERE student = ?", student)
         self._db.rows(
             "INSERT INTO versions (student, number, night, received, filename, carried, status, content) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

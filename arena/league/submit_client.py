@@ -1,16 +1,19 @@
 """A student's side of the JSON API. It needs none of the server's libraries."""
 
 import base64
+import io
 import json
 import re
 import ssl
 import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import httpx
 
+from arena.entrants import loose_files
 from arena.errors import ArenaError, InputError
 from arena.files import read_bytes
 from arena.league.submissions import LARGEST_NOTEBOOK, LARGEST_UPLOAD, Status, as_kept, safe_filename
@@ -26,14 +29,16 @@ class Client:
             raise InputError("--link should be the address of your private page, like http://laptop:8000/s/t0a1b...")
         self._address, self._token = parts.groups()
 
-    def submit(self, path: Path) -> int:
-        """The new version's number."""
+    def submit(self, path: Path) -> tuple[int, list[str]]:
+        """The new version's number, and the files beside it that went with it."""
         if path.is_dir():
             raise InputError(f"{path} is a folder; zip it, and submit the zip")
         name = safe_filename(path.name)
         content = as_kept(name, read_bytes(path, LARGEST_NOTEBOOK if name.endswith(".ipynb") else LARGEST_UPLOAD))
+        if others := [] if name.endswith(".zip") else [n for n in loose_files.read(path)[0].tree if n != path.name]:
+            name, content = f"{name.rpartition('.')[0]}.zip", _zipped(path.parent, others, name, content)
         upload = {"filename": name, "base64": base64.b64encode(content).decode()}
-        return int(self._ask("versions", "number", upload)["number"])
+        return int(self._ask("versions", "number", upload)["number"]), others
 
     def checked(self, number: int) -> tuple[bool, str]:
         """Wait for whether that version passed, and its report."""
@@ -71,3 +76,11 @@ class Client:
             if isinstance(content := json.loads(answer), dict) and expected in content:
                 return content
         raise InputError(f"{self._address} doesn't answer like a league's server; check the link")
+
+
+def _zipped(folder: Path, others: list[str], name: str, content: bytes) -> bytes:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+        for other in others:
+            archive.writestr(other, read_bytes(folder / other, LARGEST_NOTEBOOK))
+    return packed.getvalue()

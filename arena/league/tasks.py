@@ -1,9 +1,11 @@
 """The work that the server sends to background processes. Each imports what it needs there, and not in the server."""
 
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from arena.errors import InputError
 from arena.league.database import Database
 
 if TYPE_CHECKING:
@@ -20,6 +22,30 @@ def advance_night(folder: Path, jobs: int, sandbox: str) -> None:
     from arena.league import night_runner
 
     night_runner.advance_night(Database(folder), jobs, sandbox)
+
+
+def practise(folder: Path, sandbox: str) -> None:
+    from arena.league.practice.runner import practise_forever
+
+    practise_forever(Database(folder), sandbox)
+
+
+def correct_ids(results: Path, ids: dict[str, str]) -> None:
+    """Change students' IDs in a finished night's folder, and in the files that are made from it."""
+    from arena.store import Writer
+
+    with closing(Writer(results, patience=10)) as writer:
+        for name in ("entrants.csv", "rejected.csv", "report.html", "similar.html"):
+            (results / name).unlink(missing_ok=True)
+        writer.set_student_ids(ids)
+        tables(results)
+
+
+def tables(results: Path) -> None:
+    from arena.api.tournaments import load
+    from arena.report import csv_files
+
+    csv_files.write(load(results))
 
 
 def report(results: Path) -> None:
@@ -67,10 +93,18 @@ def grades(results: Path, asked: GradingRequest, jobs: int, sandbox: str) -> tup
 
 
 def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, Any]], list[dict[Any, Any]]]:
-    """The standings and the history, as plain rows."""
+    """The standings and the history, as plain rows. A night that can't be read is left out."""
     from arena.api.tournaments import load
     from arena.season.standings import season
 
-    whole = season({name: load(folder) for name, folder in nights.items()}, best)
-    standings, history = (t.astype(object).where(t.notna(), None) for t in (whole.standings, whole.history))
+    readable = {}
+    for name, folder in nights.items():
+        with suppress(InputError):
+            if (results := load(folder)).finished:
+                readable[name] = results
+    if not readable:
+        return [], []
+    whole = season(readable, best)
+    with_games = whole.history.assign(game=whole.history["night"].map(dict(zip(whole.nights, whole.games, strict=True))))
+    standings, history = (t.astype(object).where(t.notna(), None) for t in (whole.standings, with_games))
     return standings.to_dict("records"), history.to_dict("records")

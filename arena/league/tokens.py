@@ -23,6 +23,11 @@ def form_key(token: str) -> str:
     return hmac.new(token.encode(errors="replace"), b"form", "sha256").hexdigest()
 
 
+def derived(secret: str, purpose: str) -> str:
+    """A token that is the same each time, and that only the holder of the secret can work out."""
+    return "t" + hmac.new(secret.encode(errors="replace"), purpose.encode(errors="replace"), "sha256").hexdigest()[:32]
+
+
 def new_code() -> str:
     return "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2))
 

@@ -64,10 +64,11 @@ class Table:
         self.round = 0
         """The rounds settled so far."""
         self._rng, self._game = rng, rules.game.draw_secrets(rng)
-        self._contenders = list(self.present)
+        self.contenders = list(self.present)
+        """The seats that can still win this round."""
         self._held: dict[int, str] = {}
         self.reveals = 0
-        self._rounds: list[Round] = []
+        self._rounds: tuple[list[Round], list[Round]] = [], []
         self._for_two = players == 2
         self._ties_stand = players == 2 and not rules.best_of
         self._replays_left = rules.rounds - rules.best_of if rules.best_of else REPLAYS_PER_ROUND * rules.rounds
@@ -81,7 +82,7 @@ class Table:
     @property
     def awaited(self) -> list[int]:
         """The seats that may move now."""
-        waiting = [] if self.over else [seat for seat in self._contenders if seat not in self._held]
+        waiting = [] if self.over else [seat for seat in self.contenders if seat not in self._held]
         if not self.rules.game.simultaneous and len(waiting) == 2:
             return [self.reveals % 2]
         return waiting
@@ -108,7 +109,7 @@ class Table:
 
     def rounds_of(self, seat: int) -> list[Round]:
         """A match for two so far, as one of them saw it."""
-        return self._rounds if seat == 0 else [played.swapped() for played in self._rounds]
+        return self._rounds[seat] if self._for_two else []
 
     def play(self, seat: int, text: str) -> str:
         """Take a move as it was typed, and give its proper name. A refused one raises `InputError`."""
@@ -131,22 +132,23 @@ class Table:
             self.events.append(Forfeit(seat, reason))
             self.present.remove(seat)
             self._held.pop(seat, None)
-        self._contenders = [seat for seat in self._contenders if seat in self.present] or list(self.present)
+        self.contenders = [seat for seat in self.contenders if seat in self.present] or list(self.present)
         if len(self.present) < 2:
             self._held.clear()
-        elif len(self._contenders) == 1:
-            self._end_round(self._contenders)
+        elif len(self.contenders) == 1:
+            self._end_round(self.contenders)
         else:
             self._settle()
 
     def _settle(self) -> None:
-        if len(self._held) < len(self._contenders):
+        if len(self._held) < len(self.contenders):
             return
         game, chosen = self._game, dict(sorted(self._held.items()))
         moves = {seat: game.add_noise(move, self._rng) for seat, move in chosen.items()}
         deal = game.deal(self._rng, moves[0], moves[1]) if self._for_two else ""
         if self._for_two:
-            self._rounds.append(Round(moves[0], moves[1], deal, game.outcome(moves[0], moves[1], deal)))
+            self._rounds[0].append(played := Round(moves[0], moves[1], deal, game.outcome(moves[0], moves[1], deal)))
+            self._rounds[1].append(played.swapped())
         points = {
             s: sum(m != own and game.outcome(own, m, deal) > 0 for m in moves.values()) for s, own in moves.items()
         }
@@ -154,8 +156,8 @@ class Table:
         if len(leaders) == 1 or self._ties_stand:
             self._end_round(leaders)
         else:
-            self._replays_left -= leaders == self._contenders
-            self._contenders, self._held = leaders, {}
+            self._replays_left -= leaders == self.contenders
+            self.contenders, self._held = leaders, {}
         self.reveals += 1
         shown = tuple(moves.get(seat) for seat in range(len(self.wins)))
         changes = (f"Noise changes {chosen[seat]} to {move}" for seat, move in moves.items() if move != chosen[seat])
@@ -164,9 +166,9 @@ class Table:
 
     def _end_round(self, leaders: list[int]) -> None:
         # In a fixed number of rounds for two, a win counts for its payoff.
-        self.wins[leaders[0]] += abs(self._rounds[-1].outcome) if self._ties_stand else len(leaders) == 1
+        self.wins[leaders[0]] += abs(self._rounds[0][-1].outcome) if self._ties_stand else len(leaders) == 1
         self.round += 1
-        self._contenders, self._held = list(self.present), {}
+        self.contenders, self._held = list(self.present), {}
 
     def _stories(self, moves: dict[int, str], leaders: list[int], deal: str) -> tuple[str, ...]:
         game, thrown = self.rules.game, list(moves.values())

@@ -5,6 +5,7 @@ from random import SystemRandom
 
 from arena.errors import InputError
 from arena.play import tcp_protocol
+from arena.play.house_bots import BOT, HouseOpponent, house_bot_for
 from arena.play.table import Table
 from arena.play.table_settings import TableSettings
 from arena.play.tcp_connection import Connection, TcpLimits
@@ -14,6 +15,7 @@ class TcpMatch:
     def __init__(self, terms: TableSettings, connections: list[Connection], limits: TcpLimits) -> None:
         self._terms, self._connections, self._limits = terms, connections, limits
         self._table = Table(terms.rules, terms.players, SystemRandom())
+        self._bot = HouseOpponent(house_bot_for(terms.bot, terms.rules.game), terms.rules) if terms.bot else None
         self._told = 0
         self._asking: dict[int, asyncio.Task[None]] = {}
         self._prompted: set[int] = set()
@@ -21,11 +23,17 @@ class TcpMatch:
 
     async def run(self) -> None:
         """Play the match out. Every client has been sent END and closed when this returns."""
-        players = [f"PLAYER {seat} {each.name or f'player {seat}'}" for seat, each in enumerate(self._connections, 1)]
+        names = [each.name for each in self._connections] + ([self._terms.bot] if self._bot else [])
+        players = [f"PLAYER {seat} {name or f'player {seat}'}" for seat, name in enumerate(names, 1)]
         for seat, connection in enumerate(self._connections, 1):
             connection.send(f"START {tcp_protocol.write_terms(self._terms)}", *players, f"SEAT {seat}")
-        while self._table.awaited:
-            await self._turn()
+        while awaited := self._table.awaited:
+            # The bot goes first where it can, so its throw is settled before the client's is read.
+            if self._bot and BOT in awaited:
+                await self._bot.move(self._table)
+                self._tell()
+            else:
+                await self._turn()
 
     async def _turn(self) -> None:
         """Ask all who may move now, on one clock."""
@@ -51,7 +59,7 @@ class TcpMatch:
                 self._forfeit([seat], "left")
                 return
             try:
-                connection.send(f"OK {self._table.play(seat, line)}")
+                connection.send(f"OK {tcp_protocol.one_word(self._table.play(seat, self._spelled_out(line)))}")
             except InputError as error:
                 connection.send(f"ERROR {error}", tcp_protocol.prompt(self._table))
             else:
@@ -59,6 +67,11 @@ class TcpMatch:
                 self._tell()
                 return
         self._forfeit([seat], "sent too many lines that were not moves")
+
+    def _spelled_out(self, line: str) -> str:
+        """A gesture of several words is offered as one."""
+        long_names = (move for move in self._terms.rules.game.moves if " " in move)
+        return next((move for move in long_names if tcp_protocol.one_word(move) == line.lower()), line)
 
     def _forfeit(self, seats: list[int], reason: str) -> None:
         if not seats:

@@ -1,12 +1,13 @@
 """The words of the TCP server's line protocol, which docs/reference/tcp-protocol.md describes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from arena.errors import InputError
+from arena.games import MatchRules
 from arena.play.table import Forfeit, Reveal, Table
-from arena.play.table_settings import USUAL_GAME, TableSettings, public_game, settings_for
+from arena.play.table_settings import USUAL_GAME, TableSettings, longest_match, public_game, settings_for
 from arena.play.typed_input import quoted
 
 WELCOME = "WELCOME arena 1"
@@ -15,9 +16,10 @@ HELP = (
     "INFO Type rock, paper, scissors, lizard or spock to play the next person who does.",
     "INFO Or first: NAME Ada, then PLAY rps best-of=5 players=3. QUIT leaves.",
 )
+MORE_HELP = (*HELP, "INFO To play a house bot: PLAY rpsls vs=markov rounds=1000. PLAY league is tonight's game.")
 SAT_OUT = "-"
 
-_SETTINGS = ("game", "best-of", "rounds", "players", "length", "scoring", "blind", "heads", "hints", "noise")
+_SETTINGS = ("game", "best-of", "rounds", "players", "length", "scoring", "blind", "heads", "hints", "noise", "vs")
 
 
 def split(line: str) -> tuple[str, str]:
@@ -26,8 +28,11 @@ def split(line: str) -> tuple[str, str]:
     return word.upper(), rest
 
 
-def read_terms(text: str) -> TableSettings:
-    """The terms in what follows PLAY or START, such as "rps best-of=5 players=3"."""
+def read_terms(text: str, own_games: Mapping[str, MatchRules] | None = None) -> TableSettings:
+    """The terms in what follows PLAY or START, such as "rps best-of=5 players=3".
+
+    `own_games` are the server's, by name. One of them keeps its length unless another is asked for.
+    """
     words = re.sub(r"best[ _]?of", "best-of", text.lower()).replace("=", " ").replace(",", " ").split()
     if words and words[0] not in _SETTINGS:
         words.insert(0, "game")
@@ -41,7 +46,12 @@ def read_terms(text: str) -> TableSettings:
             given[key.replace("-", "_")] = int(value)
         else:
             raise InputError(f"{key} should be a number, such as {key}=3, not {quoted(value)}")
-    return settings_for(public_game(given.pop("game", USUAL_GAME)), **given)
+    name, bot = given.pop("game", USUAL_GAME), given.pop("vs", None)
+    if bot == "":
+        raise InputError("a house bot's name should follow vs, as in vs=markov")
+    if (own := (own_games or {}).get(name)) and not given.keys() & {"best_of", "rounds"}:
+        given |= {"best_of": own.best_of} if own.best_of else {"rounds": min(own.rounds, longest_match(bool(bot)))}
+    return settings_for(own.game if own else public_game(name), bot=bot or "", **given)
 
 
 def write_terms(terms: TableSettings) -> str:
@@ -51,14 +61,20 @@ def write_terms(terms: TableSettings) -> str:
     given = {key: value for key, value in game.to_record().items() if key in _SETTINGS}
     texts = {key: "-".join(map(str, v)) if isinstance(v, tuple) else str(v).lower() for key, v in given.items()}
     options = "".join(f" {key}={text}" for key, text in texts.items())
-    return f"{game.name} {length} players={terms.players}{options}"
+    opponent = f" vs={terms.bot}" if terms.bot else ""
+    return f"{one_word(game.name)} {length} players={terms.players}{options}{opponent}"
+
+
+def one_word(name: str) -> str:
+    """A game's or a gesture's name as it is written on a line."""
+    return re.sub(r"[\s,=]+", "-", name)
 
 
 def prompt(table: Table) -> str:
     """The line that asks for a move."""
     game = table.rules.game
     if not game.symbols:
-        return f"MOVE {' '.join(game.moves)}"
+        return f"MOVE {' '.join(map(one_word, game.moves))}"
     return f"CALL {game.symbols} {len(game.moves[0])} {table.facing or SAT_OUT}"
 
 
@@ -67,7 +83,7 @@ def event_lines(event: Reveal | Forfeit, seat: int) -> Iterator[str]:
     if isinstance(event, Forfeit):
         yield f"LEFT {event.seat + 1} {event.reason}"
         return
-    yield f"RESULT {event.verdict(seat)} {' '.join(move or SAT_OUT for move in event.moves)}"
+    yield f"RESULT {event.verdict(seat)} {' '.join(one_word(move or SAT_OUT) for move in event.moves)}"
     if event.deal:
         yield f"DEAL {event.deal}"
     yield from (f"SAY {story}" for story in event.stories)

@@ -2,22 +2,29 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import asynccontextmanager
 
 from arena.errors import InputError
+from arena.games import MatchRules
 from arena.play import tcp_protocol
+from arena.play.house_bots import house_bot_for
 from arena.play.lobby import Lobby
 from arena.play.table_settings import TableSettings
 from arena.play.tcp_connection import Connection, TcpLimits
 from arena.play.tcp_match import TcpMatch
 from arena.play.typed_input import quoted, read_move, read_name
 
+OwnGames = Callable[[], Mapping[str, MatchRules]]
+"""The games that a server offers besides the built-in ones, by name."""
+
 
 @asynccontextmanager
-async def serve_tcp(listener: socket.socket, limits: TcpLimits | None = None) -> AsyncIterator[None]:
+async def serve_tcp(
+    listener: socket.socket, limits: TcpLimits | None = None, own_games: OwnGames = dict
+) -> AsyncIterator[None]:
     """Serve on a socket that is bound and listening. On the way out, close it and every connection."""
-    handler = _TcpServer(limits or TcpLimits())
+    handler = _TcpServer(limits or TcpLimits(), own_games)
     loop = asyncio.get_running_loop()
     server = await loop.create_server(handler.new_connection, sock=listener, backlog=handler.limits.connections)
     try:
@@ -28,8 +35,8 @@ async def serve_tcp(listener: socket.socket, limits: TcpLimits | None = None) ->
 
 
 class _TcpServer:
-    def __init__(self, limits: TcpLimits) -> None:
-        self.limits = limits
+    def __init__(self, limits: TcpLimits, own_games: OwnGames) -> None:
+        self.limits, self._own_games = limits, own_games
         self._connections: set[Connection] = set()
         self._lobby = Lobby[Connection](lambda connection: not connection.gone())
         self._watchers: dict[Connection, asyncio.Task[None]] = {}
@@ -73,7 +80,9 @@ class _TcpServer:
         except TimeoutError:
             connection.close(f"BYE no match was asked for in {self.limits.waiting_seconds:g} seconds")
         else:
-            if terms:
+            if terms and terms.bot:
+                self._start(self._run_match(terms, [connection]))
+            elif terms:
                 self._enqueue(connection, terms)
         await connection.closed.wait()
         self._connections.discard(connection)
@@ -90,12 +99,18 @@ class _TcpServer:
             await connection.read()
             try:
                 if word == "PLAY":
-                    return tcp_protocol.read_terms(rest)
+                    return await asyncio.to_thread(self._terms_in, rest)
                 connection.send(*_answer(connection, word, rest, line))
             except InputError as error:
                 connection.send(f"ERROR {error}")
         connection.close(f"BYE no match was asked for in {self.limits.mistakes} lines")
         return None
+
+    def _terms_in(self, text: str) -> TableSettings:
+        own = {tcp_protocol.one_word(name.lower()): rules for name, rules in self._own_games().items()}
+        if (terms := tcp_protocol.read_terms(text, own)).bot:
+            house_bot_for(terms.bot, terms.rules.game)
+        return terms
 
     def _enqueue(self, connection: Connection, terms: TableSettings) -> None:
         self._lobby.join(connection, terms)
@@ -143,7 +158,7 @@ def _is_throw(line: str, terms: TableSettings) -> bool:
 
 def _answer(connection: Connection, word: str, rest: str, line: str) -> tuple[str, ...]:
     if word == "HELP":
-        return tcp_protocol.HELP
+        return tcp_protocol.MORE_HELP
     if word != "NAME":
         raise InputError(f"{quoted(line)} is not one gesture, or NAME, PLAY, HELP or QUIT")
     if not rest:

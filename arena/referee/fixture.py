@@ -46,7 +46,8 @@ def _play_in_lockstep(fixture: Fixture, repetitions: Sequence[int], sandbox: San
     sides = []
     for bot, role in ((fixture.a, "a"), (fixture.b, "b")):
         seeds = tuple(_seed(fixture, r, role) for r in repetitions)
-        sides.append((bot, SeatJob(bot.program, rules, seeds, fixture.limits, matches.bot_side)))
+        limits = replace(fixture.limits, trusted=True) if fixture.trusts_b and role == "b" else fixture.limits
+        sides.append((bot, SeatJob(bot.program, rules, seeds, limits, matches.bot_side)))
     with seated(sides, sandbox) as ((a, b), report):
         playing = all([a.start(), b.start()]) and not (width > 1 and play_directly(matches, a, b))
         if playing and play_matches(matches, a, b) and width > 1:

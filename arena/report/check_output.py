@@ -42,7 +42,7 @@ def _time(checkup: CheckResult) -> None:
         )
         if checkup.why_alone:
             say(f"In a tournament it gets a process for each match, because it {checkup.why_alone}.")
-        else:
+        elif checkup.why_alone is not None:
             say(
                 "In a tournament its matches share a process, which is fastest: in a short trial, that changed no move."
             )

@@ -20,7 +20,7 @@ from arena.errors import InputError
 from arena.files import write_atomically
 from arena.records import Event
 from arena.report import figures, html_tables
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, narrate, secrets
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, deals, narrate, secrets
 from arena.report.notable_matches import notable_matches
 from arena.report.plot_labels import PlotLabels
 from arena.report.redaction import Redactor
@@ -102,6 +102,7 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
         "pictures": dict(
             _pictures(results, PlotLabels.of(bots, map(redactor.name, bots), True, ranked=not event.challenger))
         ),
+        "deals": lambda match: deals(event.rules.game, match, most=MOST_ROUNDS_IN_A_PAGE),
         "replays": [(each, narrate(event.rules.game, each.match, most=MOST_ROUNDS_IN_A_PAGE)) for each in notables],
         "secrets": lambda match: secrets(event.rules.game, match),
         "most_replayed": MOST_ROUNDS_IN_A_PAGE,

@@ -1,6 +1,7 @@
 """A stored match as rows to show. The terminal, the report and the league's pages all replay these."""
 
 from arena.games import Game, Round
+from arena.games.interface import DealPart
 from arena.records import Match
 from arena.text import printable
 
@@ -14,6 +15,12 @@ def narrate(game: Game, match: Match, swapped: bool = False, most: int | None = 
     """Each round's two moves, outcome and sentence; `swapped` puts the second bot first."""
     rounds = (played.swapped() if swapped else played for played in game.unpack(match.moves)[:most])
     return [(printable(r.a), printable(r.b), r.outcome, printable(_story(game, r))) for r in rounds]
+
+
+def deals(game: Game, match: Match, swapped: bool = False, most: int | None = None) -> list[list[DealPart]]:
+    """Each round's flips or cards, marked with who took them; nothing in a game without a deal."""
+    rounds = (played.swapped() if swapped else played for played in game.unpack(match.moves)[:most])
+    return [game.split_deal(r.a, r.b, r.deal) for r in rounds] if game.has_deal else []
 
 
 def secrets(game: Game, match: Match) -> str:

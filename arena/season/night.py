@@ -28,6 +28,8 @@ class SeasonNight:
     entries: tuple[NightEntry, ...]
     """Best first, and those that didn't play last."""
     fixtures: EventScores
+    game: str = ""
+    """With its options. Each game has ratings of its own."""
 
     @classmethod
     def of(cls, results: Results, event: str | None) -> "SeasonNight":
@@ -37,7 +39,7 @@ class SeasonNight:
         entries = [_entry(e, e.program.digest, finishes.get(e.name), e.name in sat_out) for e in tournament.entrants]
         entries += [_entry(rejection, "", None, True) for rejection in tournament.rejections]
         entries.sort(key=lambda entry: (entry.finish is None, entry.finish, entry.name))
-        return cls(tuple(entries), own._fixtures)
+        return cls(tuple(entries), own._fixtures, own._event.rules.game.plain_title)
 
     @property
     def contenders(self) -> list[NightEntry]:

@@ -50,6 +50,8 @@ def show(season: Season) -> None:
     listed = ", ".join(f"{value:.10g}" for value in season.points or ())
     scale = f"{listed}, then 0" if listed else f"{FIRST} for first place, evenly down to {LAST} for last"
     say(f"Points each night: {scale}.", "dim")
+    if len(set(season.games)) > 1:
+        say(f"Each game has its own ratings. These are for the latest: {season.games[-1]}.", "dim")
     say('Ties go to the most first places, then seconds, and so on. "+/-" is a 95% interval.', "dim")
 
 

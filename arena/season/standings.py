@@ -31,6 +31,8 @@ class Season:
     """A row for each competitor and night, in the order of the standings and then of the nights."""
     best: int | None = None
     points: tuple[float, ...] | None = None
+    games: tuple[str, ...] = ()
+    """Each night's. A night's ratings are for its game alone."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ def season(
         pd.DataFrame(history, columns=HISTORY).astype(dict.fromkeys(("place", *_RATINGS), "Int64")),
         best,
         None if points is None else tuple(points),
+        tuple(night.game for night in played),
     )
 
 
@@ -119,18 +122,18 @@ def _status(competitor: Competitor, at: int) -> str:
 
 
 def _beliefs(nights: Sequence[SeasonNight], everyone: Sequence[Competitor]) -> list[dict[Competitor, RatingEstimate]]:
-    """What is believed after each night of all who have played by then."""
+    """What is believed after each night of all who have played that night's game by then."""
     after: list[dict[Competitor, RatingEstimate]] = []
-    known: dict[Competitor, RatingEstimate] = {}
-    digests: dict[Competitor, str] = {}
+    by_game: dict[str, tuple[dict[Competitor, RatingEstimate], dict[Competitor, str]]] = {}
     for at, night in enumerate(nights):
+        known, digests = by_game.setdefault(night.game, ({}, {}))
         owners = {c.entries[at].name: c for c in everyone if at in c.entries and c.entries[at].finish}
         priors = {name: known[c].later(c.entries[at].digest != digests[c]) for name, c in owners.items() if c in known}
         bots = night.fixtures.bots
         tonight = dict(
             zip(bots, update_ratings([priors.get(bot, RatingEstimate()) for bot in bots], night.fixtures), strict=True)
         )
-        known = known | {c: tonight[name] for name, c in owners.items()}
+        known |= {c: tonight[name] for name, c in owners.items()}
         digests |= {c: c.entries[at].digest for c in owners.values()}
-        after.append(known)
+        after.append(dict(known))
     return after

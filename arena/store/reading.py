@@ -14,6 +14,7 @@ from arena.records import (
     BotReport,
     Entrant,
     Fault,
+    FaultExample,
     FaultKind,
     Match,
     Notice,
@@ -101,6 +102,10 @@ class Reader:
         """What the run that began this folder asked for."""
         return dict(json.loads(self._rows("SELECT request FROM tournament")[0][0]))
 
+    def student_ids(self) -> dict[str, str]:
+        """By bot, for those that were rejected too."""
+        return dict(self._table("entrants", "name, student_id") + self._table("rejections", "name, student_id"))
+
     def started(self) -> str:
         """When the run began, in ISO form."""
         return str(self._rows("SELECT started FROM tournament")[0][0])
@@ -132,12 +137,19 @@ class Reader:
 
     def distinct_faults(self, event: str | None = None) -> list[tuple[str, str, Fault, int]]:
         """For each bot, kind and line, commonest first: the bot, opponent and earliest fault, and their number."""
+        return [(each.bot, each.opponent, each.fault, each.times) for each in self.fault_examples(event)]
+
+    def fault_examples(self, event: str | None = None) -> list[FaultExample]:
+        """The same, with the match in which each fault can be seen."""
         rows = self._rows(
-            "SELECT bot, opponent, count(*), kind, message, file, line, traceback, min(round) "
-            f"FROM ({_FAULTS}) WHERE event = coalesce(?, event) GROUP BY bot, kind, file, line ORDER BY bot, 3 DESC",
+            "SELECT bot, opponent, event, repetition, count(*), kind, message, file, line, traceback, min(round) "
+            f"FROM ({_FAULTS}) WHERE event = coalesce(?, event) GROUP BY bot, kind, file, line ORDER BY bot, 5 DESC",
             (event,),
         )
-        return [(bot, opponent, Fault(FaultKind(kind), *rest), times) for bot, opponent, times, kind, *rest in rows]
+        return [
+            FaultExample(bot, opponent, name, repetition, Fault(FaultKind(kind), *rest), times)
+            for bot, opponent, name, repetition, times, kind, *rest in rows
+        ]
 
     def match(self, event: str, bot_a: str, bot_b: str, repetition: int) -> Match | None:
         """One match with its moves and faults, if it has been played."""

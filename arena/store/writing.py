@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib import metadata
@@ -66,6 +66,12 @@ class Writer:
     def chart(self, event: str, chart: StagePairings) -> None:
         with self._transaction():
             self._db.execute("REPLACE INTO charts VALUES (?, ?)", (event, dump_chart(chart)))
+
+    def set_student_ids(self, ids: Mapping[str, str]) -> None:
+        """Correct the IDs of the students behind these bots."""
+        with self._transaction():
+            for table in ("entrants", "rejections"):
+                self._db.executemany(f"UPDATE {table} SET student_id = ? WHERE name = ?", [(ids[b], b) for b in ids])
 
     def add(self, results: Iterable[FixtureResult]) -> int:
         """Record fixtures in one transaction, and say how many."""

@@ -10,7 +10,7 @@ from arena.records import CheckResult, Entrant, Event, FaultKind, Match, Notice,
 from arena.referee.fixture import play_fixture
 from arena.seat.protocol import Started
 from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
-from arena.tournament.ladder import opponents
+from arena.tournament.ladder import Opponent, opponents
 from arena.tournament.placing import check_one
 from arena.tournament.planning import propose, take_in_one
 from arena.tournament.running import fixture_of
@@ -54,24 +54,32 @@ def distinct_events(events: Sequence[Event]) -> tuple[Event, ...]:
 
 
 def check_entrant(
-    entry: Entrant | Rejection, ladder: Tournament, workers: Workers, every: bool = True, most_seconds: float = inf
+    entry: Entrant | Rejection,
+    ladder: Tournament,
+    workers: Workers,
+    every: bool = True,
+    most_seconds: float = inf,
+    only: Sequence[Opponent] | None = None,
 ) -> CheckResult:
+    """With `only`, the check is a quick one: against those opponents, and with no lockstep trial."""
     checkup = CheckResult(entry.name, ladder.limits, ladder.notices)
     if isinstance(entry, Rejection):
         return replace(checkup, rejection=entry.reason)
-    check = check_one(entry, ladder, workers)
+    check = check_one(entry, ladder if only is None else replace(ladder, events=()), workers)
     entry, started, report = check.entrant, check.started, check.report
     if started is None:
         return replace(checkup, rejection=report.fault.summary if report.fault else "", start=report)
     events, absences = _events(ladder, entry, started, every)
+    offered = [each for event in events for each in opponents(ladder, event)] if only is None else only
+    rungs = [each for each in offered if each.event in events]
     return replace(
         checkup,
         notices=(*checkup.notices, *sandbox_notices([entry]), *format_notices(entry, started), *absences),
         rejection="" if events else f"it can't play any of these games ({absences[0].text})",
         start=report,
-        why_alone=check.why_alone,
+        why_alone=check.why_alone if only is None else None,
         entrant=entry,
-        matches=tuple(_matches(ladder, events, entry, workers, most_seconds)),
+        matches=tuple(_matches(ladder, rungs, entry, workers, most_seconds)),
     )
 
 
@@ -88,10 +96,10 @@ def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> 
 
 
 def _matches(
-    ladder: Tournament, events: list[Event], bot: Entrant, workers: Workers, seconds_left: float
+    ladder: Tournament, rungs: list[Opponent], bot: Entrant, workers: Workers, seconds_left: float
 ) -> Iterator[tuple[MatchRules, str, Match]]:
-    rungs = [each for event in events for each in opponents(ladder, replace(event, repetitions=1, replays=None))]
-    fixtures = (fixture_of(ladder, each.event, bot, each.entrant) for each in rungs)
+    whole = (fixture_of(ladder, each.event, bot, each.entrant) for each in rungs)
+    fixtures = (replace(f, repetitions=range(1), replays=None, trusts_b=f.b.program.is_house) for f in whole)
     for at, result in workers.numbered(play_fixture, zip(fixtures)):
         yield rungs[at].event.rules, rungs[at].rung.bot, (match := result.matches[0])
         seconds_left -= match.a.seconds

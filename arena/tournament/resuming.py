@@ -58,6 +58,7 @@ def request_of(proposal: Tournament, seeded: bool) -> Request:
         "field": {e.name: e.field for e in events},
         "source": {bot.name: _identity(bot) for bot in proposal.entrants},
         "house": _house_bots(),
+        "loose_data": True,
     }
     return dict(json.loads(json.dumps(request)))
 
@@ -71,7 +72,9 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     reader = Reader(folder)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
     events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)
-    request, former = request_of(proposal, seeded), request_of(replace(proposal, events=events_then), seeded)
+    entrants_then = proposal.entrants if "loose_data" in stored else tuple(map(_without_data, proposal.entrants))
+    request = request_of(proposal, seeded)
+    former = request_of(replace(proposal, events=events_then, entrants=entrants_then), seeded)
     for kind, phrase in _PHRASES.items():
         for subject, asked in request[kind].items():
             if asked is not None and stored[kind].get(subject, "") not in (asked, former[kind][subject], None):
@@ -91,6 +94,11 @@ def newer_house_bots(folder: Path | None) -> set[str]:
     if folder is None or not Reader.finds_tournament(folder):
         return set()
     return set(_house_bots()) - set(Reader(folder).request()["house"])
+
+
+def _without_data(bot: Entrant) -> Entrant:
+    """In results format 1, a bot that was given as one file brought no data files."""
+    return replace(bot, program=replace(bot.program, files=tuple(bot.program.modules) or bot.program.files))
 
 
 def _house_bots() -> list[str]:

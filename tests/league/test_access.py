@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from visitors import Organiser, bearer
+from visitors import Organiser, bearer, check_all, practise
 
 from arena.league import night_runner, submission_checker
 from arena.league.database import Database
@@ -28,11 +28,12 @@ ROUTES = sorted((method, route.path) for router in app.ROUTERS for route in rout
 OPEN_TO_ALL = {
     ("GET", "/"), ("GET", "/projector"), ("GET", "/projector/board"), ("GET", "/season"), ("GET", "/nights/{number}"),
     ("GET", "/nights/{number}/board"), ("GET", "/nights/{number}/replay"), ("GET", "/api/v1/nights/{number}"),
-    ("GET", "/api/v1/nights/{number}/replay"),
+    ("GET", "/api/v1/nights/{number}/replay"), ("GET", "/help"), ("GET", "/practice"), ("GET", "/practice/replay"),
+    ("GET", "/api/v1/practice"), ("GET", "/api/v1/practice/replay"),
 }  # fmt: skip
 FORM = {
     "name": "x", "code": "AAAA-AAAA", "source": "x = 1", "step": "freeze", "wanted": "false", "column": "c",
-    "student_id": "9",
+    "student_id": "9", "opponent": "constant",
 }  # fmt: skip
 
 
@@ -49,14 +50,16 @@ class Scene:
         (_, self.ada), (_, self.bo) = league.people.enrol([("ID-77", "Ada Secret"), ("ID-88", "Bo")])
         league.submit(1, "secret-file.py", ADA.encode())
         league.submit(2, "bo.py", b"def move(view):\n    return 'spock'")
-        with Workers(1) as workers:
-            while version := league.versions.claim(1):
-                submission_checker.check(database, version, workers)
+        check_all(league)
         for step in (league.freeze, league.start):
             step()
             night_runner.advance_night(database, 1)
         self.own_page = self.client().get(f"/s/{self.ada}").text
         league.open_next(carry_over=True)
+        for student in (1, 2):
+            league.tries.ask(student, "constant", "bot.py", league.versions.content(league.versions.of(student)[0]))
+        check_all(league)
+        self.practice_seed = practise(league)
         self.key = league.people.new_organiser()
         self.organiser = Organiser(self.client(), f"/o/{self.key}")
 
@@ -93,6 +96,12 @@ def test_the_secrets_are_there_for_their_owner_and_the_organiser(scene):
     assert "ID-77" in scene.organiser.get("/nights/1/entrants.csv").text
 
 
+def test_practice_shows_a_student_their_own_fault_and_knows_no_real_name(scene):
+    assert "secret-error" in scene.client().get(f"/s/{scene.ada}/practice").text
+    query = {"a": "Ada Secret", "b": "random"}
+    assert scene.client().get("/api/v1/practice/replay", params=query).status_code == 404
+
+
 def test_no_route_is_missed_here(scene):
     """The routes for people's own games have their own tests."""
     served = {(method.upper(), path) for path, methods in scene.app.openapi()["paths"].items() for method in methods}
@@ -104,6 +113,7 @@ def test_a_stranger_reads_nothing_private_and_changes_nothing(scene, method, pat
     before, response = scene.dump(), scene.ask(scene.client(), method, path)
     assert response.status_code == (200 if (method, path) in OPEN_TO_ALL else 403)
     assert scene.league.people.policy.join_code not in response.text
+    assert scene.practice_seed not in response.text
     assert (leaks(response), scene.dump()) == ([], before)
 
 
@@ -111,9 +121,11 @@ def test_a_stranger_reads_nothing_private_and_changes_nothing(scene, method, pat
 def test_a_student_reads_and_changes_nothing_of_anothers_or_the_organisers(scene, method, path):
     league, client = scene.league, scene.client()
     client.cookies.set(f"organiser-{league.id}", scene.bo)
-    before = scene.dump(), league.versions.of(1)
+    client.cookies.set(f"student-{league.id}", scene.bo)
+    before = scene.dump(), league.versions.of(1), league.tries.of(1)
     response = scene.ask(client, method, path, scene.bo, bearer(scene.bo), key=scene.organiser.key)
-    assert (leaks(response), league.versions.of(1)) == ([], before[1])
+    assert (leaks(response), league.versions.of(1), league.tries.of(1)) == ([], *before[1:])
+    check_all(league)
     if path.startswith("/o") or "join" in path:
         assert (response.status_code, scene.dump()) == (403, before[0])
     else:

@@ -1,16 +1,10 @@
 import re
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from arena.league.web import play, play_tables
-from arena.league.web.play_bots import BotRunner, house_bots
-from arena.play.table import Table
-from arena.play.table_settings import public_game, settings_for
-from arena.records import Limits
-from arena.referee.stepwise_bot import StepwiseBot
-from arena.sandbox.backends import NativeSandbox
+from arena.play.house_bots import house_bots
 
 JSON = {"accept": "application/json"}
 SEAT_ROUTES = [("GET", ""), ("GET", "/state"), ("POST", "/move"), ("POST", "/leave"), ("POST", "/again")]
@@ -59,6 +53,7 @@ def test_those_who_ask_for_the_same_match_play_it_out(site):
 
 def test_nothing_that_a_rival_or_a_stranger_can_fetch_depends_on_a_hidden_throw(site, wait):
     def seen_after(throw):
+        site.cookies.clear()
         ada = Player(site, against="friend", players=3)
         invitation = ada.invitation
         bo, cy = Player(site, invitation), Player(site, invitation)
@@ -69,7 +64,7 @@ def test_nothing_that_a_rival_or_a_stranger_can_fetch_depends_on_a_hidden_throw(
         answers += [site.post(f"{ada.address}/leave"), site.get(f"{cy.address}/state"), cy.move("paper")]
         answers += [site.post(f"{bo.address}/again"), site.post(f"{cy.address}/leave")]
         assert ada.address not in "".join(answer.text for answer in answers)
-        return [(answer.status_code, re.sub(r"t[0-9a-f]{32}", "", answer.text)) for answer in answers]
+        return [(answer.status_code, re.sub(r"t?[0-9a-f]{32}", "", answer.text)) for answer in answers]
 
     assert seen_after("spock") == seen_after("lizard")
 
@@ -115,8 +110,15 @@ def test_an_invitation_seats_only_its_holders_and_friends_can_meet_again(site):
     invitation = ada.invitation
     assert "&lt;b&gt;Ada" in site.get(invitation).text
     bo = Player(site, invitation, name="Bo")
+    site.cookies.clear()
     assert site.post(invitation).status_code == 404
-    bo, ada = Player(site, f"{bo.address}/again"), Player(site, f"{ada.address}/again")
+    for _ in range(2):
+        ada.move("paper")
+        bo.move("rock")
+    assert ada.view["rematch"] == []
+    Player(site, f"{bo.address}/again")
+    assert (ada.view["rematch"], Player(site, f"{bo.address}/again").view["here"]) == ([1], 1)
+    Player(site, f"{ada.address}/again")
     assert [player["name"] for player in ada.view["players"]] == ["Bo", "<b>Ada"]
 
 
@@ -129,6 +131,26 @@ def test_whoever_leaves_or_stalls_forfeits(site, wait):
     wait(2)
     assert ada.view["forfeits"] == [{"seat": 2, "reason": "left"}, {"seat": 1, "reason": "ran out of time"}]
     assert (ada.view["verdict"], bo.view["verdict"]) == ("win", "lose")
+
+
+def test_the_clock_waits_for_a_host_who_is_still_sending_the_invitation(site, wait):
+    ada = Player(site, against="friend")
+    bo = Player(site, ada.invitation)
+    bo.move("rock")
+    wait(300)
+    assert (bo.view["forfeits"], ada.move("rock").json()["turn"]) == ([], 1)
+    bo.move("rock")
+    wait(91)
+    assert bo.view["forfeits"] == [{"seat": 0, "reason": "ran out of time"}]
+
+
+def test_a_browser_that_asks_again_gets_the_seat_that_it_has(site):
+    site.get("/play")
+    first, second = Player(site), Player(site)
+    assert (first.address, second.view["here"]) == (second.address, 1)
+    invitation = Player(site, against="friend", players=3).invitation
+    guest, again = Player(site, invitation, name="Bo"), Player(site, invitation, name="Bob")
+    assert (again.address, site.get(invitation).headers["location"], guest.view["here"]) == (guest.address,) * 2 + (2,)
 
 
 def test_nobody_is_seated_with_a_page_that_has_gone_quiet_until_it_comes_back(site, wait):
@@ -158,21 +180,14 @@ def test_a_bot_answers_a_call_and_then_calls_first(site):
     assert (view["last"]["moves"], view["stage"], len(view["facing"])) == (["HHH", "THH"], "move", 3)
 
 
-@pytest.mark.parametrize(("name", "game"), [("champion", "rpsls"), ("random", "penney")])
-def test_a_bot_started_afresh_moves_as_one_that_stayed(site, tmp_path, name, game):
-    bot, rules, rng = house_bots()[name], settings_for(public_game(game), rounds=8).rules, Random(1)
-    table, sandbox, bot_runner = Table(rules, 2, rng), NativeSandbox(str(tmp_path / "seats")), BotRunner()
-    with StepwiseBot(bot.program, rules, 7, Limits(), sandbox) as stayed:
-        while table.awaited:
-            past, facing = table.rounds_of(1), table.facing
-            if table.awaited[0] == 0:
-                moves = getattr(rules.game, "gestures", None) or rules.game.calls
-                table.play(0, rng.choice([move for move in moves if move != facing]))
-            else:
-                table.play(1, move := stayed.move(past[-1] if past else None, facing))
-                assert len(past) < 6 or site.portal.call(bot_runner.move, bot, rules, 7, past, facing) == move
-    sandbox.close()
-    site.portal.call(bot_runner.close)
+@pytest.mark.parametrize("game", play.GAMES)
+def test_every_house_bot_on_offer_can_be_played(site, game):
+    rules = play.GAMES[game]
+    for bot in (bot for bot in house_bots().values() if bot.plays(rules)):
+        ada = Player(site, against="bot", bot=bot.name, game=game, best_of=9)
+        for _ in range(3):
+            view = ada.move(next(move for move in rules.moves if move != ada.view["facing"])).json()
+        assert (view["turn"], view["forfeits"]) == (3, []), bot.name
 
 
 @pytest.mark.parametrize(

@@ -153,6 +153,16 @@ class HandGame(Game):
         stakes = f", payoffs up to {self.highest_payoff:,}" if self.highest_payoff > 1 else ""
         return self.name + stakes + (f", {100 * self.noise:.4g}% noise" if self.noise else "")
 
+    @property
+    def plain_title(self) -> str:
+        size = len(self.gestures)
+        names = {
+            f"rps{size}": f"Rock, paper, scissors with {size} gestures",
+            "rps": "Rock, paper, scissors",
+            "rpsls": "Rock, paper, scissors, lizard, Spock",
+        }
+        return names.get(self.name, self.name) + self.title.removeprefix(self.name)
+
     @cached_property
     def _verbs(self) -> dict[tuple[str, str], str]:
         return {(winner, loser): verb for winner, verb, loser in self.rules}

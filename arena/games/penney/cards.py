@@ -21,6 +21,7 @@ class HumbleNishiyama(CallingGame):
     scoring: str = "tricks"
 
     kind = "humble-nishiyama"
+    plain_name = "Humble-Nishiyama with calls of {} cards"
     symbols = "RB"
     scorings = ("tricks", "cards", "first")
 

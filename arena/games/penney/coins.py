@@ -25,6 +25,7 @@ class Penney(CallingGame):
     """The chance of heads, or the range from which each match's is drawn in secret."""
 
     kind = "penney"
+    plain_name = "Penney's game with calls of {} flips"
     symbols = "HT"
     scorings = ("first",)
     options = (*CallingGame.options, "heads")

@@ -4,11 +4,11 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import islice, product
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from arena.games.interface import Game, IllegalMove, Round, RulesError, Rung
+from arena.games.interface import DealPart, Game, IllegalMove, Round, RulesError, Rung
 from arena.games.penney.view import CallingView
 from arena.games.returned_values import readings
 
@@ -19,10 +19,12 @@ LENGTHS = range(2, 11)
 LONGEST_IN_A_TABLE = 6
 """Blind calls and biased coins need the odds of every pair of calls, which take too long for longer ones."""
 _SYMBOL_NAMES = {"HEADS": "H", "HEAD": "H", "TAILS": "T", "TAIL": "T", "RED": "R", "BLACK": "B"}
+_AFRESH = "After each trick, matching starts afresh: no card counts twice."
+_LONGEST_SHOWN = 52
 _GOALS = {
     "first": "The call that comes up first wins the round.",
-    "tricks": "A call takes a trick each time it comes up, and most tricks win the round.",
-    "cards": "A call that comes up takes the cards dealt since the last one did, and most cards win the round.",
+    "tricks": f"A call takes a trick each time it comes up, and most tricks win the round. {_AFRESH}",
+    "cards": f"A call that comes up takes the cards dealt since the last trick, and most cards win. {_AFRESH}",
 }
 # Good play ends within luck of the last two, and close to the margin of luck against those not graded.
 _LADDER = (
@@ -49,6 +51,8 @@ class CallingGame(Game):
     hints: bool = True
 
     scorings: ClassVar[tuple[str, ...]]
+    plain_name: ClassVar[str]
+    """With a place for the length of a call."""
     family = "the Penney games"
     function = "choose"
     verb = "call"
@@ -73,6 +77,11 @@ class CallingGame(Game):
     def title(self) -> str:
         parts = {f"scored by {self.scoring}": len(self.scorings) > 1, "blind": self.blind, "no hints": not self.hints}
         return ", ".join([self.name, f"length {self.length}", *filter(parts.get, parts)])
+
+    @property
+    def plain_title(self) -> str:
+        options = self.title.removeprefix(f"{self.name}, length {self.length}").replace("blind", "made blind")
+        return self.plain_name.format(self.length) + options
 
     @property
     def moves(self) -> tuple[str, ...]:
@@ -130,6 +139,13 @@ class CallingGame(Game):
             if self.scoring == "first":
                 break
         return taken[a], taken[b]
+
+    def split_deal(self, a: str, b: str, deal: str) -> list[DealPart]:
+        parts, start = [], 0
+        for call, dealt in islice(_hits(a, b, deal), 1 if self.scoring == "first" else None):
+            before, start = deal[start : start + dealt - self.length], start + dealt
+            parts.append(DealPart(before[-_LONGEST_SHOWN:], call, int(call == b)))
+        return [*parts, DealPart(deal[start:])] if deal[start:] else parts
 
     def outcome(self, a: str, b: str, deal: str) -> int:
         for_a, for_b = self.takings(a, b, deal)

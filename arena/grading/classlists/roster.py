@@ -11,6 +11,7 @@ from arena.text import printable, shorten
 class Person:
     id: str
     name: str
+    email: str = ""
 
 
 def read_roster(data: bytes, source: str) -> list[Person]:
@@ -27,5 +28,5 @@ def read_roster(data: bytes, source: str) -> list[Person]:
         who = shorten(found.name_of(row), 80) or "this student"
         raise InputError(f'{source}, line {row.line}: {who} has no "{found.header[column]}"; add it or delete the row')
     found.check_ids(column)
-    people = ((found.id_of(row, column), found.name_of(row)) for row in found.students)
-    return [Person(student_id, printable(name or student_id)) for student_id, name in people]
+    people = ((found.id_of(row, column), found.name_of(row), found.cell_of(row, "email")) for row in found.students)
+    return [Person(student_id, printable(name or student_id), printable(email)) for student_id, name, email in people]

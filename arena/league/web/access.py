@@ -6,12 +6,13 @@ The organiser's screen is often the projector's, so their token must not stay in
 import re
 from typing import Annotated
 
-from fastapi import Depends, Form, Path, Request
+from fastapi import Depends, Form, Path, Query, Request
 
 from arena.league import tokens
 from arena.league.database import Refusal
 from arena.league.league import League
 from arena.league.people import Student
+from arena.league.web import responses
 
 _LINK = re.compile(r"/s/([^/]*)")
 _PRIVATE = re.compile(r"/(s|organiser|api/v1/(me|versions))(/|$)")
@@ -35,14 +36,20 @@ def find_organiser(request: Request, league: League) -> str | None:
     return token if token and league.people.is_organiser(token) else None
 
 
+def remembered_student(request: Request, league: League) -> tuple[Student, str] | None:
+    """The student whose link this browser last opened. The cookie only leads to that link, and no form accepts it."""
+    token = request.cookies.get(responses.student_cookie(league.id), "")
+    return (student, token) if token and (student := league.people.holder_of(token)) else None
+
+
 def is_private(request: Request) -> bool:
     return bool(_PRIVATE.match(request.scope["path"]))
 
 
 def refusal_for(request: Request) -> str:
     if request.scope["path"].startswith("/organiser"):
-        return "This is for the organiser. Open the link that `arena serve` printed."
-    return "That private link isn't valid. Check that it is whole, or ask the organiser for a new one."
+        return "This is for the organiser, and this browser is signed out. Open the link that `arena serve` printed."
+    return "That private link isn't valid: it has been replaced, or is not whole. Ask the organiser for a new one."
 
 
 async def _league(request: Request) -> League:
@@ -67,4 +74,6 @@ async def organiser_only(request: Request) -> None:
 TheLeague = Annotated[League, Depends(_league)]
 Me = Annotated[Student, Depends(_student)]
 Text = Annotated[str, Form()]
+Flag = Annotated[bool, Form()]
+Repetition = Annotated[int, Query(ge=0, lt=10**6)]
 Number = Annotated[int, Path(ge=0, lt=1 << 31)]

@@ -1,9 +1,9 @@
 """The JSON API, which docs/reference/league-api.md describes."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from pydantic import Base64Bytes, BaseModel, ConfigDict
 
@@ -11,7 +11,7 @@ from arena.errors import InputError
 from arena.league import public_data
 from arena.league.database import Refusal
 from arena.league.submissions import Version
-from arena.league.web.access import Me, Number, TheLeague
+from arena.league.web.access import Me, Number, Repetition, TheLeague
 
 router = APIRouter(prefix="/api/v1")
 
@@ -48,7 +48,7 @@ def me(league: TheLeague, me: Me) -> Response:
             "student_id": me.student_id,
             "shown_as": league.shown_names().get(me.bot, me.name),
             "night": night.number,
-            "accepting": night.accepting,
+            "accepting": night.accepts(me.number),
             "playing": playing and playing.number,
             "versions": [_told(version) for version in league.versions.of(me.number)],
         }
@@ -75,9 +75,7 @@ async def night(league: TheLeague, number: Number) -> Response:
 
 
 @router.get("/nights/{number}/replay")
-def replay(
-    league: TheLeague, number: Number, event: str, a: str, b: str, repetition: Annotated[int, Query(ge=0, lt=10**6)] = 0
-) -> Response:
+def replay(league: TheLeague, number: Number, event: str, a: str, b: str, repetition: Repetition = 0) -> Response:
     if (live := league.live(night := league.nights.numbered(number))) is None:
         raise Refusal("There is no such replay.", 404)
     return JSONResponse(public_data.replay(night, live, league.shown_names(), event, [a, b], repetition))

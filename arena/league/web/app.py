@@ -2,6 +2,7 @@
 
 import mimetypes
 import sqlite3
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,10 +12,33 @@ from starlette.exceptions import HTTPException
 from arena.errors import ArenaError, InputError, described
 from arena.league.database import Refusal
 from arena.league.league import League
-from arena.league.web import api, organiser, play, public_pages, responses, roster, student
+from arena.league.web import (
+    api,
+    help_page,
+    night_files,
+    organiser,
+    play,
+    practice,
+    public_pages,
+    responses,
+    roster,
+    student,
+)
+from arena.league.web.play_tables import BrowserTables
+from arena.league.web.repeated_forms import RepeatedForms
 from arena.league.web.request_guards import Guards
 
-ROUTERS = (public_pages.router, student.router, api.router, organiser.entrance, organiser.router, roster.router)
+ROUTERS = (
+    public_pages.router,
+    help_page.router,
+    practice.router,
+    student.router,
+    api.router,
+    organiser.entrance,
+    organiser.router,
+    night_files.router,
+    roster.router,
+)
 
 
 def build(league: League) -> FastAPI:
@@ -24,11 +48,14 @@ def build(league: League) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.league = league
     app.state.shared = public_pages.PageCache()
+    app.state.tables = BrowserTables()
+    app.state.links = roster.RecentLinks()
     for router in (*ROUTERS, play.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     for kind in (InputError, ArenaError, HTTPException, RequestValidationError, sqlite3.Error, OSError):
         app.add_exception_handler(kind, _explain)
+    app.add_middleware(RepeatedForms)
     app.add_middleware(Guards, league=league)
     return app
 
@@ -39,6 +66,9 @@ async def _explain(request: Request, error: Exception) -> Response:
             return responses.problem(request, str(error), error.status)
         case InputError():
             return responses.problem(request, str(error), 400)
+        case HTTPException(status_code=405) if request.method == "GET" and "/api/" not in request.url.path:
+            # A form's address, from a bookmark or the history, leads to the page that the form was on.
+            return responses.redirect(quote("/" + request.url.path.rpartition("/")[0].lstrip("/")))
         case HTTPException():
             message = "There is no such page." if error.status_code == 404 else str(error.detail)
             return responses.problem(request, message, error.status_code)

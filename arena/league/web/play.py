@@ -1,44 +1,32 @@
-"""People playing in the browser. A seat's token is in its address, so no cookie gives another site a way in."""
+"""People playing in the browser. A seat's token is in its address, so no cookie gives another site a way in.
+
+The token is made from a browser's cookie and what it asked for, so asking again leads to the same seat.
+"""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import JSONResponse
 
 from arena.errors import InputError
-from arena.games.catalogue import FORM_TITLES, VARIANTS
+from arena.games.catalogue import FORM_TITLES
 from arena.league.database import Refusal
-from arena.league.tokens import new_token
+from arena.league.tokens import derived, new_token
 from arena.league.web import responses
 from arena.league.web.access import Text, TheLeague
-from arena.league.web.play_bots import HouseBot, house_bots
 from arena.league.web.play_state import view_of
 from arena.league.web.play_tables import POLL_SECONDS, BrowserSeat, BrowserTables
+from arena.play.house_bots import house_bot_for, house_bots
 from arena.play.table_settings import TableSettings, public_game, settings_for
 from arena.play.typed_input import LONGEST_NAME, quoted, read_name
-from arena.tournament.settings import configured
 
-GAMES = {
-    name: configured(public_game(keys["game"]), {key: keys.get(key) for key in ("blind", "heads")})
-    for name, keys in ((name, VARIANTS.get(name, {"game": name})) for name in FORM_TITLES)
-}
+GAMES = {name: public_game(name) for name in FORM_TITLES}
 LENGTHS = (1, 3, 5, 7, 9)
 TABLE_SIZES = range(2, 9)
+_COOKIE = "player"
 
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.tables = tables = BrowserTables()
-    try:
-        yield
-    finally:
-        await tables.bot_runner.close()
-
-
-router = APIRouter(prefix="/play", lifespan=_lifespan)
+router = APIRouter(prefix="/play")
 
 
 async def _tables(request: Request) -> BrowserTables:
@@ -55,14 +43,13 @@ async def _seat(token: str, tables: TheTables) -> BrowserSeat:
     return seat
 
 
-async def _host(invitation: str, tables: TheTables) -> BrowserSeat:
+def _host(invitation: str, tables: BrowserTables) -> BrowserSeat:
     if (host := tables.host_of(invitation)) is None:
         raise Refusal("Nobody is waiting under that invitation: the match has begun, or was given up.", 404)
     return host
 
 
 MySeat = Annotated[BrowserSeat, Depends(_seat)]
-Host = Annotated[BrowserSeat, Depends(_host)]
 Whole = Annotated[int, Form()]
 
 
@@ -70,7 +57,7 @@ Whole = Annotated[int, Form()]
 async def choose(request: Request) -> Response:
     bots = await asyncio.to_thread(house_bots)
     offers = {"games": GAMES, "titles": FORM_TITLES, "bots": bots.values(), "lengths": LENGTHS, "sizes": TABLE_SIZES}
-    return responses.page(request, "play.html", 200, longest=LONGEST_NAME, **offers)
+    return _with_cookie(request, responses.page(request, "play.html", 200, longest=LONGEST_NAME, **offers))
 
 
 @router.post("")
@@ -88,20 +75,26 @@ async def start(
         raise InputError("That match is not on offer here. Choose from the lists under Play.")
     if against not in ("bot", "friend", "anyone"):
         raise InputError(f"against should be bot, friend or anyone, not {quoted(against)}")
-    terms = settings_for(GAMES[game], best_of, players=2 if against == "bot" else players)
-    rival = await _house_bot(bot, terms) if against == "bot" else None
-    return _seated(request, tables, name, terms, new_token() if against == "friend" else "", rival)
+    rival = (await asyncio.to_thread(house_bot_for, bot, GAMES[game])).name if against == "bot" else ""
+    terms = settings_for(GAMES[game], best_of, players=2 if rival else players, bot=rival)
+    token = _token(request, f"{against} {game} {best_of} {terms.players} {rival}")
+    return _seated(request, tables, token, name, terms, new_token() if against == "friend" else "")
 
 
 @router.get("/join/{invitation}")
-async def invited(request: Request, host: Host) -> Response:
+async def invited(request: Request, tables: TheTables, invitation: str) -> Response:
     """Looking takes no seat, since chat programs fetch the links that pass through them."""
-    return responses.page(request, "play_join.html", host=host.name, terms=host.terms.title, longest=LONGEST_NAME)
+    if tables.find(token := _token(request, invitation)):
+        return responses.redirect(f"/play/seat/{token}")
+    host = _host(invitation, tables)
+    page = responses.page(request, "play_join.html", host=host.name, terms=host.terms.plain_title, longest=LONGEST_NAME)
+    return _with_cookie(request, page)
 
 
 @router.post("/join/{invitation}")
-async def join(request: Request, tables: TheTables, host: Host, name: Text = "") -> Response:
-    return _seated(request, tables, name, host.terms, host.invitation, None)
+async def join(request: Request, tables: TheTables, invitation: str, name: Text = "") -> Response:
+    terms = (tables.find(token := _token(request, invitation)) or _host(invitation, tables)).terms
+    return _seated(request, tables, token, name, terms, invitation)
 
 
 @router.get("/seat/{token}")
@@ -109,7 +102,7 @@ async def table(request: Request, league: TheLeague, token: str, seat: MySeat) -
     game = seat.terms.rules.game
     link = seat.invitation and f"{league.server_options.address}/play/join/{seat.invitation}"
     here = f"/play/seat/{token}"
-    return responses.page(request, "play_table.html", here=here, game=game, terms=seat.terms.title, invitation=link)
+    return responses.page(request, "play_table.html", here=here, game=game, terms=seat.terms.plain_title, invitation=link)
 
 
 @router.get("/seat/{token}/state")
@@ -145,20 +138,21 @@ async def leave(tables: TheTables, token: str, seat: MySeat) -> Response:
 @router.post("/seat/{token}/again")
 async def again(request: Request, tables: TheTables, token: str, seat: MySeat) -> Response:
     """The same terms and the same bot; friends who all ask meet again."""
-    tables.leave(token)
-    return _seated(request, tables, seat.name, seat.terms, seat.invitation, seat.match.bot if seat.match else None)
+    return _seated(request, tables, token, seat.name, seat.terms, seat.invitation)
 
 
-async def _house_bot(name: str, terms: TableSettings) -> HouseBot:
-    game = terms.rules.game
-    able = {bot.name: bot for bot in (await asyncio.to_thread(house_bots)).values() if bot.plays(game)}
-    if name not in able:
-        raise InputError(f"{quoted(name)} is not a house bot that plays {game.name}; choose from {', '.join(able)}")
-    return able[name]
+def _with_cookie(request: Request, response: Response) -> Response:
+    if _COOKIE not in request.cookies:
+        response.set_cookie(_COOKIE, new_token(), path="/play", httponly=True, samesite="lax")
+    return response
+
+
+def _token(request: Request, wish: str) -> str:
+    return derived(request.cookies.get(_COOKIE) or new_token(), wish)
 
 
 def _seated(
-    request: Request, tables: BrowserTables, name: str, terms: TableSettings, invitation: str, bot: HouseBot | None
+    request: Request, tables: BrowserTables, token: str, name: str, terms: TableSettings, invitation: str
 ) -> Response:
-    address = request.client.host if request.client else ""
-    return responses.redirect(f"/play/seat/{tables.enter(read_name(name), terms, address, invitation, bot)}")
+    tables.enter(token, read_name(name), terms, request.client.host if request.client else "", invitation)
+    return responses.redirect(f"/play/seat/{token}")

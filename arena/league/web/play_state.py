@@ -2,17 +2,17 @@
 
 from typing import Any
 
+from arena.games import Game
 from arena.league.web.play_tables import BrowserMatch, BrowserSeat, BrowserTables
 from arena.play.table import Forfeit, Reveal
 
-_LONGEST_DEAL = 52
-
 
 def view_of(seat: BrowserSeat, tables: BrowserTables) -> dict[str, Any]:
-    view = {"version": seat.version, "title": seat.terms.title, "size": seat.terms.players}
+    view = {"version": seat.version, "title": seat.terms.plain_title, "size": seat.terms.players}
     if seat.match is None:
         return view | {"stage": "waiting", "here": len(tables.queue_of(seat))}
-    return view | _match(seat.match, seat.number, seat.finished, tables.now())
+    asking = [s.number for s in seat.match.seats if s.successor and s.successor in tables.queue_of(s.successor)]
+    return view | _match(seat.match, seat.number, seat.finished, tables.now()) | {"rematch": asking}
 
 
 def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str, Any]:
@@ -31,17 +31,20 @@ def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str
             {"name": name, "wins": table.wins[other], "awaited": other in table.awaited, "in": other in table.present}
             for other, name in enumerate(names)
         ],
-        "last": last and _reveal(last, number),
+        "contenders": table.contenders,
+        "last": last and _reveal(table.rules.game, last, number),
         "forfeits": [{"seat": e.seat, "reason": e.reason} for e in table.events if isinstance(e, Forfeit)],
     }
 
 
-def _reveal(reveal: Reveal, number: int) -> dict[str, Any]:
+def _reveal(game: Game, reveal: Reveal, number: int) -> dict[str, Any]:
+    a, b = (move or "" for move in reveal.moves[:2])
     return {
         "moves": reveal.moves,
         "leaders": reveal.leaders,
         "verdict": reveal.verdict(number),
         # The page draws the deal, so the story need not spell it out.
         "stories": [story.rpartition(" in ")[0].rstrip(",") if reveal.deal else story for story in reveal.stories],
-        "deal": reveal.deal[-_LONGEST_DEAL:],
+        "deal": reveal.deal[-52:],
+        "deal_parts": game.split_deal(a, b, reveal.deal),
     }

@@ -4,7 +4,6 @@ There are no timers. Clocks are read whenever a seat is looked at, and an open p
 """
 
 import asyncio
-import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,8 +11,8 @@ from random import SystemRandom
 
 from arena.errors import InputError
 from arena.league.database import Refusal
-from arena.league.tokens import hashed, new_token, same
-from arena.league.web.play_bots import BotRunner, HouseBot
+from arena.league.tokens import hashed, same
+from arena.play.house_bots import BOT, HouseOpponent, house_bot_for
 from arena.play.lobby import Lobby
 from arena.play.table import Table
 from arena.play.table_settings import TableSettings
@@ -26,7 +25,6 @@ POLL_SECONDS = 4
 """The longest that a page's request for news is held."""
 AWAY_SECONDS = 2 * POLL_SECONDS
 """A page that has not asked for this long is closed or asleep, and no stranger is seated with it."""
-BOT = 1
 
 
 @dataclass(eq=False)
@@ -44,6 +42,9 @@ class BrowserSeat:
     version: int = 0
     """Goes up whenever this seat has something new to see."""
     news: asyncio.Event = field(default_factory=asyncio.Event)
+    has_moved: bool = False
+    successor: "BrowserSeat | None" = None
+    """The seat that this person took next."""
 
     @property
     def finished(self) -> bool:
@@ -59,39 +60,38 @@ class BrowserSeat:
 class BrowserMatch:
     table: Table
     seats: list[BrowserSeat]
-    deadline: float
-    bot: HouseBot | None = None
-    seed: int = field(default_factory=lambda: secrets.randbits(128))
+    deadline: float = 0
+    bot: HouseOpponent | None = None
     bot_is_thinking: bool = False
 
     @property
     def names(self) -> list[str]:
         people = [seat.name or f"Player {seat.number + 1}" for seat in self.seats]
-        return [*people, self.bot.name] if self.bot else people
+        return [*people, self.bot.bot.name] if self.bot else people
 
 
 class BrowserTables:
     def __init__(self) -> None:
         self.now: Callable[[], float] = time.monotonic
-        self.bot_runner = BotRunner()
         self._lobby = Lobby(self._is_present)
         self._seats: dict[str, BrowserSeat] = {}
         """By the hash of each one's token, oldest first."""
 
-    def enter(
-        self, name: str, terms: TableSettings, address: str, invitation: str = "", bot: HouseBot | None = None
-    ) -> str:
-        """Give a newcomer a seat, and its token, which is not kept."""
+    def enter(self, token: str, name: str, terms: TableSettings, address: str, invitation: str = "") -> None:
+        """Seat the holder of a token, unless they are waiting or playing already."""
+        if (earlier := self.find(token)) and not earlier.finished:
+            return
         self._make_room(address)
-        token = new_token()
         self._seats[hashed(token)] = seat = BrowserSeat(name, terms, address, invitation, self.now())
-        if bot:
-            self._begin([seat], bot)
+        if earlier and earlier.match:
+            earlier.successor, seat.version = seat, earlier.version + 2
+            self._notify(earlier.match.seats)
+        if terms.bot:
+            self._begin([seat])
         else:
             self._lobby.join(seat, terms, invitation)
             self._notify(self.queue_of(seat))
             self._seat_queue(seat)
-        return token
 
     def find(self, token: str) -> BrowserSeat | None:
         """The seat that a token holds, brought up to date."""
@@ -119,8 +119,9 @@ class BrowserTables:
         if turn != match.table.reveals:
             raise InputError("that round is over")
         match.table.play(seat.number, move)
+        seat.has_moved = True
         if turn != match.table.reveals or match.table.facing:
-            match.deadline = self.now() + THINKING_SECONDS
+            self._restart_clock(match)
         self._notify(match.seats)
 
     def leave(self, token: str) -> None:
@@ -132,19 +133,12 @@ class BrowserTables:
                 self._notify(self.queue_of(seat))
 
     async def let_bot_move(self, seat: BrowserSeat) -> None:
-        """The bot is told only what has been revealed."""
         if (match := seat.match) is None or match.bot is None or match.bot_is_thinking:
             return
         table, match.bot_is_thinking = match.table, True
         try:
             while BOT in table.awaited and (table.held(seat.number) or seat.number not in table.awaited):
-                move = await self.bot_runner.move(
-                    match.bot, table.rules, match.seed, table.rounds_of(BOT), table.facing
-                )
-                if move is None:
-                    table.forfeit([BOT], "could not be run")
-                elif not table.over:
-                    table.play(BOT, move)
+                await match.bot.move(table)
                 seat.notify()
         finally:
             match.bot_is_thinking = False
@@ -159,23 +153,29 @@ class BrowserTables:
 
     def _seat_queue(self, seat: BrowserSeat) -> None:
         if players := self._lobby.take_table(seat.terms, seat.invitation):
-            self._begin(players, None)
+            self._begin(players)
 
-    def _begin(self, seats: list[BrowserSeat], bot: HouseBot | None) -> None:
+    def _begin(self, seats: list[BrowserSeat]) -> None:
         terms = seats[0].terms
-        match = BrowserMatch(
-            Table(terms.rules, terms.players, SystemRandom()), seats, self.now() + THINKING_SECONDS, bot
-        )
+        bot = HouseOpponent(house_bot_for(terms.bot, terms.rules.game), terms.rules) if terms.bot else None
+        match = BrowserMatch(Table(terms.rules, terms.players, SystemRandom()), seats, bot=bot)
         for number, seat in enumerate(seats):
             seat.match, seat.number = match, number
+        self._restart_clock(match)
         self._notify(seats)
+
+    def _restart_clock(self, match: BrowserMatch) -> None:
+        """Someone who has sent an invitation may still be in another app, so friends have longer for a first move."""
+        awaited = [seat for seat in match.seats if seat.number in match.table.awaited]
+        patient = any(seat.invitation and not seat.has_moved for seat in awaited)
+        match.deadline = self.now() + (IDLE_SECONDS if patient else THINKING_SECONDS)
 
     def _forfeit(self, match: BrowserMatch, numbers: list[int], reason: str) -> None:
         table = match.table
         awaited = table.awaited
         table.forfeit(numbers, reason)
         if table.awaited != [number for number in awaited if number not in numbers]:
-            match.deadline = self.now() + THINKING_SECONDS
+            self._restart_clock(match)
         self._notify(match.seats)
 
     def _make_room(self, address: str) -> None:

@@ -17,8 +17,8 @@ from arena.league import tasks
 from arena.league.league import League
 from arena.league.nights import Night, State
 from arena.league.supervisor import BackgroundTask
-from arena.league.web import responses
-from arena.league.web.access import Number, TheLeague
+from arena.league.web import night_files, responses
+from arena.league.web.access import Number, TheLeague, remembered_student
 from arena.season.web_rows import web_rows
 
 router = APIRouter()
@@ -34,9 +34,11 @@ class PageCache:
 
 
 @router.get("/")
-def home(request: Request, league: TheLeague) -> Response:
-    joining, tcp_port = league.people.policy.join_code is not None, league.server_options.tcp_port
-    return responses.page(request, "home.html", nights=league.nights.all(), joining=joining, tcp_port=tcp_port)
+def home(request: Request, league: TheLeague, code: str = "") -> Response:
+    """The projector's QR code fills in `code`."""
+    values = {"nights": league.nights.all(), "policy": league.people.policy, "typed": {"code": code}}
+    known, tcp_port = remembered_student(request, league), league.server_options.tcp_port
+    return responses.page(request, "home.html", 200, known=known, tcp_port=tcp_port, **values)
 
 
 @router.get("/projector")
@@ -61,21 +63,35 @@ async def board(request: Request, league: TheLeague, number: Number) -> Response
 
 @router.get("/nights/{number}/replay")
 def replay(request: Request, league: TheLeague, number: Number) -> Response:
-    return responses.page(request, "replay.html", night=league.nights.numbered(number))
+    title, source = league.nights.numbered(number).name, f"/api/v1/nights/{number}/replay"
+    return responses.page(request, "replay.html", title=title, home=f"/nights/{number}", source=source)
 
 
 @router.get("/season")
 async def season(request: Request, league: TheLeague) -> Response:
     shared: PageCache = request.app.state.shared
-    nights = [night for night in league.nights.all() if night.state == State.FINISHED and night.folder.is_dir()]
-    best, folders = league.people.policy.best_nights, {str(night.number): night.folder for night in nights}
     async with shared.season_lock:
-        if folders and shared.season[0] != (folders, best):
-            work = partial(tasks.season, folders, best)
-            shared.season = (folders, best), await run_in_threadpool(lambda: BackgroundTask(work).result())
-    standings, history = shared.season[1] if folders else ([], [])
-    rows = web_rows(standings, history, league.shown_names())
-    return await run_in_threadpool(responses.page, request, "season.html", nights=nights, rows=rows, best=best)
+        return await run_in_threadpool(_season_page, request, league, shared)
+
+
+def _season_page(request: Request, league: League, shared: PageCache) -> Response:
+    finished, best = (
+        [night for night in league.nights.all() if night.state == State.FINISHED],
+        league.people.policy.best_nights,
+    )
+    counted = [night for night in finished if night.in_season and not league.damage(night)]
+    ids = {student.bot: student.student_id for student in league.people.everyone()}
+    made_from = [(n.number, n.freezes) for n in counted], best, ids
+    if counted and shared.season[0] != made_from:
+        for night in counted:
+            night_files.correct_ids(league, night)
+        work = partial(tasks.season, {str(night.number): night.folder for night in counted}, best)
+        shared.season = made_from, BackgroundTask(work).result()
+    standings, history = shared.season[1] if counted else ([], [])
+    read = {row["night"] for row in history}
+    nights = [night for night in counted if str(night.number) in read]
+    rows, left_out = web_rows(standings, history, league.shown_names()), [n for n in finished if n not in nights]
+    return responses.page(request, "season.html", nights=nights, left_out=left_out, rows=rows, best=best)
 
 
 def _projector(request: Request, league: League, night: Night, source: str) -> Response:
@@ -86,10 +102,9 @@ def _projector(request: Request, league: League, night: Night, source: str) -> R
 
 def _board(request: Request, league: League, night: Night) -> str:
     """The join code is on the organiser's own screen only, or anyone on the network could read it."""
-    told, boards = league.public_night(night), request.app.state.shared.boards
+    told, boards, address = league.public_night(night), request.app.state.shared.boards, league.server_options.address
     if not night.frozen and request.state.organiser:
-        invitation = {"code": league.people.policy.join_code, "address": league.server_options.address}
-        return responses.render("board.html", night=told, **invitation)
+        return responses.render("board.html", night=told, code=league.people.policy.join_code, address=address)
     if night.number not in boards or boards[night.number][0] is not told:
-        boards[night.number] = told, responses.render("board.html", night=told, code=None)
+        boards[night.number] = told, responses.render("board.html", night=told, code=None, address=address)
     return str(boards[night.number][1])

@@ -1,17 +1,22 @@
 """Turning templates into responses. Every value in a page is escaped."""
 
 import time
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
 
 import jinja2
+import segno
 from fastapi import Request
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from markupsafe import Markup
 
 from arena.league import tokens
+from arena.league.web import repeated_forms
 from arena.report.templating import environment
 from arena.text import duration, printable
+
+_COOKIE_SECONDS = 180 * 24 * 3600
 
 
 def render(template: str, **values: Any) -> str:
@@ -21,7 +26,18 @@ def render(template: str, **values: Any) -> str:
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     """`key` is set only for the organiser, whose forms must send it back."""
     token = getattr(request.state, "organiser", None)
-    return HTMLResponse(render(template, key=token and tokens.form_key(token), **values), status)
+    remembered = student_cookie(request.app.state.league.id) in request.cookies
+    return HTMLResponse(render(template, key=token and tokens.form_key(token), remembered=remembered, **values), status)
+
+
+def student_cookie(league_id: str) -> str:
+    return f"student-{league_id}"
+
+
+def remember(request: Request, response: Response, cookie: str, token: str) -> Response:
+    secure = request.app.state.league.server_options.address.startswith("https:")
+    response.set_cookie(cookie, token, _COOKIE_SECONDS, secure=secure, httponly=True, samesite="lax")
+    return response
 
 
 def problem(request: Request, message: str, status: int) -> Response:
@@ -49,7 +65,14 @@ def saved_as(filename: str) -> dict[str, str]:
 
 @cache
 def _templates() -> jinja2.Environment:
-    return environment("arena.league.web", when=_when, lasting=duration)
+    templates = environment("arena.league.web", when=_when, lasting=duration, qr_code=_qr_code)
+    templates.globals["new_once"] = repeated_forms.new_field
+    return templates
+
+
+@lru_cache(4)
+def _qr_code(address: str) -> Markup:
+    return Markup(segno.make_qr(address).svg_inline(light="#fff", omitsize=True, svgclass="qr", title=address))
 
 
 def _when(seconds: float, form: str = "%a %d %b, %H:%M") -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
@@ -9,12 +10,29 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from arena.grading.classlists.roster import read_roster
 from arena.league.league import League
 from arena.league.people import Invitation
-from arena.league.web import responses
+from arena.league.web import night_files, responses
 from arena.league.web.access import Number, Text, TheLeague, organiser_only
-from arena.league.web.student import progress_of
+from arena.league.web.organiser import moment
+from arena.league.web.student_news import news_of, past_nights
 from arena.text import spreadsheet_safe
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
+
+_SECONDS_SHOWN = 3600
+
+
+class RecentLinks:
+    """The links made in the last hour, in memory only, so that Back or a closed tab doesn't lose them."""
+
+    def __init__(self) -> None:
+        self._made: dict[int, tuple[float, str]] = {}
+
+    def add(self, invitations: list[Invitation]) -> None:
+        self._made |= {student.number: (time.monotonic(), token) for student, token in invitations}
+
+    def of(self, league: League) -> list[Invitation]:
+        self._made = {n: made for n, made in list(self._made.items()) if time.monotonic() - made[0] < _SECONDS_SHOWN}
+        return [(student, token) for _, token in self._made.values() if (student := league.people.holder_of(token))]
 
 
 @router.post("/joining")
@@ -26,8 +44,13 @@ def joining(league: TheLeague, wanted: Annotated[bool, Form()]) -> Response:
 @router.post("/roster")
 def roster(request: Request, league: TheLeague, file: UploadFile) -> Response:
     people = read_roster(file.file.read(), file.filename or "the roster")
-    invitations = league.people.enrol((person.id, person.name) for person in people)
+    invitations = league.people.enrol((person.id, person.name, person.email) for person in people)
     return _links(request, league, invitations, len(people) - len(invitations))
+
+
+@router.get("/links")
+def recent_links(request: Request, league: TheLeague) -> Response:
+    return _page_of(request, league, request.app.state.links.of(league))
 
 
 @router.post("/links")
@@ -41,8 +64,11 @@ def links_for_students_without_a_bot(request: Request, league: TheLeague) -> Res
 
 @router.get("/students/{number}")
 def student(request: Request, league: TheLeague, number: Number) -> Response:
-    values = progress_of(league, league.people.student(number))
-    return responses.page(request, "organiser_student.html", base=f"/organiser/students/{number}", own=False, **values)
+    found = league.people.student(number)
+    values = news_of(league, found) | {"past": past_nights(league, found)}
+    return responses.page(
+        request, "organiser_student.html", 200, base=f"/organiser/students/{number}", own=False, **values
+    )
 
 
 @router.get("/students/{number}/versions/{version}")
@@ -54,7 +80,15 @@ def download(league: TheLeague, number: Number, version: Number) -> Response:
 @router.post("/students/{number}")
 def amend(league: TheLeague, number: Number, name: Text = "", student_id: Text = "") -> Response:
     league.people.amend(number, name, student_id)
+    for night in league.nights.all():
+        night_files.correct_ids(league, night)
     return responses.redirect("/organiser")
+
+
+@router.post("/students/{number}/deadline")
+def extend(league: TheLeague, number: Number, deadline: Text = "") -> Response:
+    league.extend(number, moment(deadline))
+    return responses.redirect(f"/organiser/students/{number}")
 
 
 @router.post("/students/{number}/link")
@@ -69,7 +103,14 @@ def remove(league: TheLeague, number: Number) -> Response:
 
 
 def _links(request: Request, league: League, invitations: list[Invitation], known: int = 0) -> Response:
-    rows = [(s.student_id, s.name, f"{league.server_options.address}/s/{token}") for s, token in invitations]
+    request.app.state.links.add(invitations)
+    return _page_of(request, league, invitations, known)
+
+
+def _page_of(request: Request, league: League, invitations: list[Invitation], known: int = 0) -> Response:
+    rows = [(s.student_id, s.name, f"{league.server_options.address}/s/{token}", s.email) for s, token in invitations]
+    width = 4 if any(student.email for student, _ in invitations) else 3
     sheet = io.StringIO()
-    csv.writer(sheet).writerows([("id", "name", "link"), *([*map(spreadsheet_safe, row)] for row in rows)])
-    return responses.page(request, "links.html", rows=rows, known=known, sheet=sheet.getvalue().encode("utf-8-sig"))
+    csv.writer(sheet).writerows(map(spreadsheet_safe, row[:width]) for row in [("id", "name", "link", "email"), *rows])
+    values = {"rows": rows, "known": known, "earlier": len(request.app.state.links.of(league)) - len(rows)}
+    return responses.page(request, "links.html", 200, sheet=sheet.getvalue().encode("utf-8-sig"), **values)

@@ -1,38 +1,64 @@
 """Joining, and a student's private page."""
 
-from typing import Any
+from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response, UploadFile
 
+from arena.entrants import starter
 from arena.errors import InputError
+from arena.league.database import Refusal
 from arena.league.league import League
 from arena.league.people import Student
 from arena.league.web import responses
-from arena.league.web.access import Me, Number, Text, TheLeague
+from arena.league.web.access import Me, Number, Text, TheLeague, remembered_student
+from arena.league.web.student_news import news_of, past_nights, practice_details
+from arena.text import decode
 
 router = APIRouter()
 
-_MOST_LISTED = 20
+_LONGEST_IN_THE_EDITOR = 200_000
 
 
 @router.post("/join")
 def join(request: Request, league: TheLeague, code: Text = "", name: Text = "", student_id: Text = "") -> Response:
+    known = remembered_student(request, league)
+    if known and (known[0].name.split(), known[0].student_id.split()) == (name.split(), student_id.split()):
+        return responses.redirect(f"/s/{known[1]}")
     try:
         _, token = league.people.join(code, name, student_id)
     except InputError as error:
         typed = {"code": code, "name": name, "student_id": student_id}
         return responses.page(request, "join.html", getattr(error, "status", 400), error=error, typed=typed)
-    return responses.redirect(f"/s/{token}")
+    return responses.remember(request, responses.redirect(f"/s/{token}"), responses.student_cookie(league.id), token)
+
+
+@router.get("/me")
+def remembered_page(request: Request, league: TheLeague) -> Response:
+    if known := remembered_student(request, league):
+        return responses.redirect(f"/s/{known[1]}")
+    raise Refusal("This browser holds no private link that still works. Open yours, or ask the organiser.", 403)
+
+
+@router.post("/s/{token}/forget")
+def forget(league: TheLeague, me: Me) -> Response:
+    (response := responses.redirect("/")).delete_cookie(responses.student_cookie(league.id))
+    return response
 
 
 @router.get("/s/{token}")
 def own_page(request: Request, league: TheLeague, me: Me, token: str) -> Response:
-    return _own_page(request, league, me, token)
+    page = _own_page(request, league, me, token)
+    return responses.remember(request, page, responses.student_cookie(league.id), token)
 
 
 @router.get("/s/{token}/news")
 async def news(request: Request, league: TheLeague, me: Me, token: str) -> Response:
-    return responses.page(request, "news.html", **progress_of(league, me), base=f"/s/{token}", own=True)
+    return responses.page(request, "news.html", **news_of(league, me), base=f"/s/{token}", own=True)
+
+
+@router.get("/s/{token}/practice")
+def own_practice(request: Request, league: TheLeague, me: Me, token: str) -> Response:
+    return responses.page(request, "own_practice.html", **practice_details(league, me), base=f"/s/{token}")
 
 
 @router.post("/s/{token}/versions")
@@ -40,13 +66,42 @@ def submit(
     request: Request, league: TheLeague, me: Me, token: str, file: UploadFile | None = None, source: Text = ""
 ) -> Response:
     try:
-        if file and file.filename and source.strip():
-            raise InputError("Choose a file or paste your bot, but not both.")
-        name, content = (file.filename, file.file.read()) if file and file.filename else ("bot.py", source.encode())
-        league.submit(me.number, name, content)
+        league.submit(me.number, *_sent(file, source))
     except InputError as error:
-        return _own_page(request, league, me, token, getattr(error, "status", 400), str(error), source)
-    return responses.redirect(f"/s/{token}")
+        return _own_page(request, league, me, token, error, source)
+    return responses.redirect(f"/s/{token}#news")
+
+
+@router.post("/s/{token}/try")
+def try_it(
+    request: Request,
+    league: TheLeague,
+    me: Me,
+    token: str,
+    file: UploadFile | None = None,
+    source: Text = "",
+    opponent: Text = "",
+) -> Response:
+    try:
+        league.require_sandbox()
+        if opponent not in league.rules_of(league.nights.current()).opponents:
+            raise InputError("Choose a house bot from the list.")
+        league.tries.ask(me.number, opponent, *_sent(file, source))
+    except InputError as error:
+        return _own_page(request, league, me, token, error, source)
+    return responses.redirect(f"/s/{token}#actions")
+
+
+@router.get("/s/{token}/try/replay")
+def replay_of_try(request: Request, me: Me, token: str) -> Response:
+    return responses.page(request, "replay.html", title="Try it", home=f"/s/{token}", source=f"/s/{token}/try/match")
+
+
+@router.get("/s/{token}/try/match")
+def match_of_try(league: TheLeague, me: Me) -> Response:
+    if not (replay := league.tries.replay(me.number)):
+        raise Refusal("There is no such replay.", 404)
+    return Response(replay, media_type="application/json")
 
 
 @router.get("/s/{token}/versions/{number}")
@@ -59,32 +114,34 @@ def download(league: TheLeague, me: Me, number: Number) -> Response:
 def submit_again(league: TheLeague, me: Me, token: str, number: Number) -> Response:
     version = league.versions.numbered(me.number, number)
     league.submit(me.number, version.filename, league.versions.content(version))
-    return responses.redirect(f"/s/{token}")
+    return responses.redirect(f"/s/{token}#news")
+
+
+def _sent(file: UploadFile | None, source: str) -> tuple[str, bytes]:
+    """The editor always holds something, so a chosen file comes first."""
+    return (file.filename, file.file.read()) if file and file.filename else ("bot.py", source.encode())
 
 
 def _own_page(
-    request: Request, league: League, me: Student, token: str, status: int = 200, error: str = "", pasted: str = ""
+    request: Request, league: League, me: Student, token: str, error: InputError | None = None, typed: str = ""
 ) -> Response:
-    values = progress_of(league, me) | {"base": f"/s/{token}", "own": True, "error": error, "pasted": pasted}
-    return responses.page(request, "student.html", status, server_options=league.server_options, **values)
+    values = news_of(league, me) | {"base": f"/s/{token}", "own": True, "past": past_nights(league, me)}
+    values |= {"error": error, "typed": typed, "saved": _last_code(league, me), "league": league}
+    return responses.page(request, "student.html", getattr(error, "status", 400) if error else 200, **values)
 
 
-def progress_of(league: League, student: Student) -> dict[str, Any]:
-    """One student's versions, and how their bot is doing tonight."""
-    night, versions = league.nights.current(), league.versions.of(student.number)
-    playing = league.versions.playing(night, student.number).get(student.number)
-    listed = versions[:_MOST_LISTED] + [version for version in versions[_MOST_LISTED:] if version == playing]
-    progress, names = league.progress(night), league.shown_names()
-    boards = progress.boards if progress else []
-    return {
-        "student": student,
-        "shown": names.get(student.bot, student.name),
-        "names": names,
-        "night": night,
-        "rules": league.rules_of(night),
-        "playing": playing,
-        "versions": [(version, league.versions.report(version)) for version in listed],
-        "older": len(versions) - len(listed),
-        "lines": [(b, line) for b in boards for line in b.lines if line.bot == student.bot and line.played],
-        "faults": [(f, times) for bot, _, f, times in progress.faults if bot == student.bot] if progress else [],
-    }
+def _last_code(league: League, me: Student) -> str:
+    """The last .py file that was submitted or tried, or else the starter."""
+    version = next((each for each in league.versions.of(me.number) if each.filename.endswith(".py")), None)
+    content = league.versions.content(version) if version else b""
+    tried = league.tries.of(me.number)
+    if (
+        tried
+        and tried.filename.endswith(".py")
+        and (not version or version.carried or tried.received > version.received)
+    ):
+        content = league.tries.content(tried)
+    with suppress(ValueError):
+        if 0 < len(content) <= _LONGEST_IN_THE_EDITOR:
+            return decode(content)
+    return starter.text("bot").replace("FILE", "bot.py")

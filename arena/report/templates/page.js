@@ -3,8 +3,16 @@
 
 const dataOf = (element) => JSON.parse(element.querySelector("script").textContent);
 
+function dealPart([before, call, owner], names) {
+  const holding = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
+  const part = Object.assign(holding("span", before), { className: `owner-${owner}` });
+  part.append(holding("u", call), holding("small", names[owner] ?? "not taken"));
+  return part;
+}
+
 function setUpPlayer(player) {
-  const rounds = dataOf(player);
+  const { rounds, deals } = dataOf(player);
+  const names = [...player.querySelectorAll(".side bdi")].map((name) => name.textContent);
   const slider = player.querySelector("input");
   const last = rounds.length - 1;
   const wins = [[0, 0]];
@@ -32,7 +40,8 @@ function setUpPlayer(player) {
       side.querySelector(".tally").textContent = `${won} ${won === 1 ? "round" : "rounds"} won`;
     });
     player.querySelector(".round").textContent = `Round ${round}`;
-    player.querySelector(".story").textContent = story;
+    player.querySelector(".story").textContent = story.replace(/,? in [.HTRB]+$/, "");
+    player.querySelector(".deal").replaceChildren(...(deals[round] ?? []).map((part) => dealPart(part, names)));
     player.querySelector(".now").setAttribute("d", `M${x(round)} 0V100`);
   }
 

@@ -4,15 +4,23 @@ import { element } from "./gestures.js";
 import { fetchMatch, play, stop } from "./replay.js";
 
 const byId = (id) => document.getElementById(id);
-let night, event, bouts, revealed, showing;
+let night, event, bouts, showing;
+let revealed = new Set();
+
+// Names change when the organiser turns pseudonyms on or corrects one. This says whether anything has.
+async function load(number, name) {
+  const fresh = await (await fetch(`/api/v1/nights/${number}`)).json();
+  const found = fresh.events.find((each) => each.name === name);
+  if (!found || JSON.stringify(found) === JSON.stringify(event)) return false;
+  const seen = event?.name === name ? bouts.map((bout) => revealed.has(bout)) : [];
+  [night, event] = [fresh, found];
+  bouts = event.bracket.flatMap((stage) => stage.bouts);
+  revealed = new Set(bouts.filter((bout, at) => seen[at] || bout.bots.length < 2));
+  return true;
+}
 
 async function open({ final: name, night: number }) {
-  if (event?.name !== name) {
-    night = await (await fetch(`/api/v1/nights/${number}`)).json();
-    event = night.events.find((each) => each.name === name);
-    bouts = event.bracket.flatMap((stage) => stage.bouts.map((bout) => Object.assign(bout, { stage: stage.name })));
-    revealed = new Set(bouts.filter((bout) => bout.bots.length < 2));
-  }
+  await load(number, name);
   byId("board").hidden = true;
   byId("final").hidden = false;
   showBracket();
@@ -28,8 +36,9 @@ function showBracket() {
 function draw() {
   const final = bouts.at(-1);
   const crowned = revealed.has(final) ? `★ ${final.bots[final.winner]} wins ${night.name}` : `${night.name}: the ${event.name}`;
-  byId("final").querySelector("h1").textContent = showing ? showing.stage : crowned;
+  byId("final").querySelector("h1").textContent = showing ? event.bracket.find((stage) => stage.bouts.includes(showing)).name : crowned;
   byId("bracket").replaceChildren(...event.bracket.map(column));
+  byId("bracket").classList.toggle("crowded", event.bracket[0].bouts.length > 4);
   byId("bracket").hidden = Boolean(showing);
   byId("next").textContent = showing ? "Back to the bracket" : "Next match";
   byId("reveal").hidden = revealed.size === bouts.length || Boolean(showing);
@@ -57,7 +66,7 @@ function card(bout, earlier) {
     button.append(row);
   });
   if (bout.bots.length < 2) button.append(element("span", "quiet", "a bye"));
-  if (decided && bout.decided_by === "seed") button.append(element("span", "quiet", "too close to call, so by seeding"));
+  if (decided && bout.decided_by === "seed") button.append(element("span", "quiet", "by seeding"));
   return button;
 }
 
@@ -68,9 +77,13 @@ function reason(bout) {
   return `on seeding: the bout was ${event.beyond_luck ? "within luck" : "level"}`;
 }
 
-async function watch(bout) {
+async function watch(chosen) {
+  const at = bouts.indexOf(chosen);
+  await load(night.number, event.name);
+  const bout = bouts[at];
   const [a, b] = bout.bots;
-  const match = await fetchMatch(night.number, { event: event.name, a, b, repetition: bout.repetition }).catch(() => null);
+  const query = { event: event.name, a, b, repetition: bout.repetition };
+  const match = await fetchMatch(`/api/v1/nights/${night.number}/replay`, query).catch(() => null);
   if (match === null) {
     revealed.add(bout);
     return showBracket();
@@ -87,6 +100,9 @@ async function watch(bout) {
 }
 
 byId("board").onclick = ({ target }) => target.dataset.final && open(target.dataset);
+byId("board").addEventListener("refreshed", async () => {
+  if (!byId("final").hidden && (await load(night.number, event.name))) showBracket();
+});
 byId("next").onclick = () => (showing ? showBracket() : watch(bouts.find((bout) => !revealed.has(bout))));
 byId("reveal").onclick = () => {
   revealed = new Set(bouts);

@@ -26,3 +26,14 @@ export function callPicture(symbols) {
   row.append(...[...symbols].map((symbol) => element("span", `symbol-${symbol}`, symbol)));
   return row;
 }
+
+// A deal in its parts, each marked with the name of whoever took it.
+export function dealPicture(parts, names) {
+  return parts.map(([before, call, owner]) => {
+    const part = element("span", `deal-part owner-${owner}`);
+    const symbols = callPicture(before + call);
+    for (const symbol of [...symbols.children].slice(before.length)) symbol.classList.add("called");
+    part.append(symbols, element("bdi", "", names[owner] ?? "not taken"));
+    return part;
+  });
+}

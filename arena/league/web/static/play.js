@@ -1,17 +1,20 @@
 // Choosing a match, and playing it. The server sends a seat's whole view each time, and this draws it.
 
-import { callPicture, element, gesturePicture } from "./gestures.js";
+import { callPicture, dealPicture, element, gesturePicture } from "./gestures.js";
 
 const page = document.getElementById("match");
 const part = (name) => document.getElementById(name);
 const ROUND = { win: "You win the round", lose: "You lose the round", tie: "A tie", out: "You sat this throw out" };
 const MATCH = { win: "You win the match!", lose: "You lose the match", draw: "The match is drawn" };
 const RETRY_MS = 2000;
+// The second tap of a double tap must not become the next round's throw.
+const PAUSE_AFTER_A_TAP_MS = 700;
 const headers = { Accept: "application/json" };
 
 let view = { version: -1 };
 let deadline = null;
 let call = "";
+let sending = false;
 
 function holding(tag, className, ...children) {
   const made = element(tag, className);
@@ -20,6 +23,7 @@ function holding(tag, className, ...children) {
 }
 
 const nameOf = (seat) => (seat === view.seat ? "You" : view.players[seat].name);
+const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 const ownFirst = () => [view.seat, ...[...view.players.keys()].filter((seat) => seat !== view.seat)];
 
 function show(next) {
@@ -31,6 +35,8 @@ function show(next) {
   part("table").hidden = view.stage === "waiting";
   part("again").hidden = view.stage !== "over";
   part("leave").hidden = view.stage === "over";
+  part("leave").dataset.confirm = view.stage === "waiting" ? "" : "If you leave now, you lose the match.";
+  part("rematch").textContent = view.rematch?.length ? `${listed(view.rematch.map(nameOf))} asked for a rematch.` : "";
   if (view.stage === "waiting") {
     part("here").textContent = `${view.here} of ${view.size} players are here`;
   } else {
@@ -44,7 +50,8 @@ function show(next) {
 function showScore() {
   const entry = (seat) => {
     const player = view.players[seat];
-    const state = !player.in ? "out" : view.stage === "over" ? "" : player.awaited ? "thinking" : "ready";
+    const doing = player.awaited ? "thinking" : view.contenders.includes(seat) ? "ready" : "sits out";
+    const state = !player.in ? "out" : view.stage === "over" ? "" : doing;
     const parts = [element("b", "", player.wins), element("bdi", "", nameOf(seat)), element("small", "", state)];
     return holding("li", player.in ? "" : "gone", ...parts);
   };
@@ -57,6 +64,7 @@ function showReveal() {
   const last = view.last;
   call = "";
   if (!last) {
+    for (const name of ["hands", "deal", "story"]) part(name).replaceChildren();
     part("outcome").textContent = "Each round is shown here once every move is in.";
     return;
   }
@@ -70,10 +78,11 @@ function showReveal() {
   };
   part("hands").replaceChildren(...shown.map(hand));
   part("hands").className = shown.length > 2 ? "many" : "";
-  part("deal").replaceChildren(...(last.deal ? [callPicture(last.deal)] : []));
+  part("deal").replaceChildren(...dealPicture(last.deal_parts, [0, 1].map(nameOf)));
   part("story").textContent = last.stories.join("\n");
-  const again = last.verdict !== "tie" && last.leaders.length > 1;
-  part("outcome").textContent = again ? "Those level at the top throw again" : ROUND[last.verdict];
+  const level = ownFirst().filter((seat) => last.leaders.includes(seat)).map(nameOf);
+  const again = level.length > 1 && view.size > 2 && view.stage !== "over";
+  part("outcome").textContent = again ? `A tie at the top: ${listed(level)} throw again` : ROUND[last.verdict];
 }
 
 function showChoices() {
@@ -86,7 +95,7 @@ function showChoices() {
   part("status").textContent = prompts[view.stage];
   part("status").className = view.verdict ?? "";
   part("choices").hidden = view.stage === "over";
-  part("choices").disabled = view.stage !== "move";
+  part("choices").disabled = view.stage !== "move" || sending;
   for (const button of page.querySelectorAll("[data-gesture]")) {
     button.setAttribute("aria-pressed", button.dataset.gesture === view.held);
   }
@@ -104,26 +113,30 @@ function showClock() {
 }
 
 async function send(move) {
-  part("choices").disabled = true;
+  part("choices").disabled = sending = true;
+  const pause = new Promise((resume) => setTimeout(resume, PAUSE_AFTER_A_TAP_MS));
   part("trouble").textContent = "";
   const body = new URLSearchParams({ move, turn: view.turn });
   try {
     const response = await fetch(`${page.dataset.address}/move`, { method: "POST", body, headers });
     const answer = await response.json();
-    if (response.ok) return show(answer);
-    part("trouble").textContent = answer.error;
+    if (response.ok) show(answer);
+    else part("trouble").textContent = answer.error;
   } catch {
     part("trouble").textContent = "That move did not get through. Try again.";
   }
+  await pause;
+  sending = false;
   call = "";
-  showChoices();
+  if (view.stage !== "waiting") showChoices();
 }
 
 async function follow() {
-  while (view.stage !== "over") {
+  for (;;) {
     try {
       const response = await fetch(`${page.dataset.address}/state?after=${view.version}`, { headers });
       if (response.status === 404) {
+        if (view.stage === "over") return;
         part("lobby").hidden = part("table").hidden = part("leave").hidden = true;
         part("trouble").textContent = "This match has closed. Start another under Play.";
         return;
@@ -132,7 +145,7 @@ async function follow() {
       show(await response.json());
       part("offline").hidden = true;
     } catch {
-      part("offline").hidden = false;
+      part("offline").hidden = view.stage === "over";
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }
   }

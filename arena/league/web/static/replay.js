@@ -1,6 +1,6 @@
 // One match, animated: its first and last rounds slowly enough to read, and the middle in a rush.
 
-import { callPicture, gesturePicture } from "./gestures.js";
+import { callPicture, dealPicture, gesturePicture } from "./gestures.js";
 
 const SLOW = 1100;
 const FRAME = 50;
@@ -13,8 +13,8 @@ const part = (name) => stage.querySelector(name);
 const sides = [...stage.querySelectorAll(".side")];
 let timer;
 
-export async function fetchMatch(night, query) {
-  const answer = await fetch(`/api/v1/nights/${night}/replay?${new URLSearchParams(query)}`);
+export async function fetchMatch(source, query) {
+  const answer = await fetch(`${source}?${new URLSearchParams(query)}`, { headers: { Accept: "application/json" } });
   const match = await answer.json();
   if (!answer.ok) throw new Error(match.error);
   return match;
@@ -49,7 +49,8 @@ export function play(match, ended = () => {}) {
       side.dataset.outcome = Math.sign(number ? -outcome : outcome);
     });
     stage.classList.toggle("rush", playing && rushing());
-    part(".story").textContent = story;
+    part(".story").textContent = match.hand ? story : story.replace(/,? in [.HTRB]+$/, "");
+    part(".deal").replaceChildren(...dealPicture(match.deals[at] ?? [], match.bots));
     part(".round").textContent = `round ${at + 1} of ${rounds.length}`;
     part("polyline").setAttribute("points", ["0,50", ...points.slice(0, at + 1)].join(" "));
     part("input").value = at;
@@ -63,6 +64,7 @@ export function play(match, ended = () => {}) {
   sides.forEach((side, number) => (side.querySelector(".name").textContent = match.bots[number]));
   Object.assign(part("input"), { max: Math.max(last, 0), oninput: (event) => show(Number(event.target.value), false) });
   part(".skip").onclick = () => show(last, false);
+  stage.classList.toggle("dealt", !match.hand);
   stage.hidden = false;
   show(Math.min(0, last), true);
 }

@@ -1,0 +1,218 @@
+"""A background process that keeps the practice table up to date, one pairing at a time.
+
+It has a seed of its own, and never reads a night's. It can be cut off at any moment.
+"""
+
+import hashlib
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NoReturn
+
+from arena.analysis.stored_rounds import sides_of
+from arena.league import night_settings
+from arena.league.database import Database
+from arena.league.night_runner import confined
+from arena.league.nights import Night, Nights
+from arena.league.people import People
+from arena.league.practice import marks, ranking, store
+from arena.league.practice.ranking import SAMPLE
+from arena.league.submissions import Version, Versions
+from arena.records import Entrant, Rejection
+from arena.referee.fixture import play_fixture
+from arena.referee.trial import SLOW_MATCH
+from arena.schedules.interface import pairing
+from arena.schedules.tally import outcomes_of
+from arena.tournament.entry_check import why_absent
+from arena.tournament.ladder import installed_bot
+from arena.tournament.placing import check_one
+from arena.tournament.running import fixture_of
+from arena.tournament.workers import Workers
+
+MOST_MATCHES = 5
+_SECONDS_A_PAIRING = 3
+"""Slow bots play fewer matches, to stay within about this."""
+_OPPONENTS_BEFORE_MARKS = 30
+_IDLE = 0.5
+
+
+def practise_forever(database: Database, sandbox: str) -> NoReturn:
+    with Workers(1) as workers:
+        while True:
+            path = store.file_of(night := Nights(database).current())
+            try:
+                with closing(Practice(database, night, workers, sandbox)) as practice:
+                    while store.file_of(Nights(database).current()) == path:
+                        if Versions(database).waiting() or not practice.step():
+                            time.sleep(_IDLE)
+            except sqlite3.DatabaseError as error:
+                if isinstance(error, sqlite3.OperationalError) or not path.exists():
+                    raise
+                store.remove_files(path.parent.glob(f"{path.name}*"))
+
+
+@dataclass
+class _Bot:
+    identity: str
+    version: Version | None
+    """None for a house bot."""
+    checked: Entrant | None = None
+    """It is read and checked when it first plays."""
+    met: set[str] = field(default_factory=set)
+    advised_at: int = 0
+    """How many opponents it had met when its advice was written."""
+    marked_by: str | None = None
+
+    @property
+    def seconds(self) -> float:
+        return self.version.seconds if self.version else 0
+
+
+class Practice:
+    """The night's first event, as a round robin of the students' latest good versions and its house bots."""
+
+    def __init__(self, database: Database, night: Night, workers: Workers, sandbox: str = "native") -> None:
+        self._database, self._workers = database, workers
+        plain = confined(night_settings.without_students(night.settings, night.file), sandbox)
+        self._store = store.PracticeWriter(store.file_of(night))
+        self._night = replace(plain, seed=self._store.seed)
+        self._event = event = replace(plain.events[0], schedule="round-robin", replays=None)
+        # A file of the organiser's own may be meant as a surprise.
+        house = [bot for bot in plain.entrants if bot.name in event.field and bot.origin.plugin]
+        self._house = house or [installed_bot(plain, event.rules.game.usual_opponent)]
+        self._bots: dict[str, _Bot] = {}
+        self._unable: set[tuple[str, str]] = set()
+        self._outcomes = self._store.outcomes()
+        self._grading = tempfile.TemporaryDirectory(prefix="arena-")
+        self._next_look, self._stale = 0.0, True
+
+    def close(self) -> None:
+        self._store.close()
+        self._grading.cleanup()
+
+    def step(self) -> bool:
+        """Do the most urgent piece of work, and say whether there was any."""
+        if (began := time.monotonic()) > self._next_look:
+            self._take_entries()
+            self._publish()
+            self._next_look = time.monotonic() + max(1, 10 * (time.monotonic() - began))
+        waiting = [name for name, bot in self._bots.items() if len(bot.met) < len(self._bots) - 1]
+        name = min(waiting, key=self._urgency, default=None)
+        if (name is None or len(self._bots[name].met) >= SAMPLE) and self._mark_one():
+            return True
+        if name is None:
+            self._publish()
+            return False
+        self._play(name, min(self._bots.keys() - self._bots[name].met - {name}, key=self._place_in_sample))
+        return True
+
+    def _urgency(self, name: str) -> tuple[bool, bool, int, float]:
+        """First the newest bot without a rank, and then whichever has met the fewest. Slow bots wait for the rest."""
+        bot = self._bots[name]
+        has_rank, received = len(bot.met) >= SAMPLE, bot.version.received if bot.version else 0
+        return has_rank, bot.seconds > SLOW_MATCH, len(bot.met) if has_rank else 0, -received
+
+    def _place_in_sample(self, name: str) -> tuple[bool, bytes]:
+        """Every bot meets its opponents in one order, which makes early ranks comparable."""
+        return self._bots[name].seconds > SLOW_MATCH, hashlib.sha256(f"{self._store.seed} {name}".encode()).digest()
+
+    def _take_entries(self) -> None:
+        night, versions = Nights(self._database).current(), Versions(self._database)
+        playing, latest = versions.playing(night), versions.latest(night)
+        wanted = {bot.name: _Bot(bot.program.digest, None) for bot in self._house}
+        stored = self._store.identities()
+        for student in People(self._database).students():
+            if version := playing.get(student.number):
+                wanted[student.bot] = _Bot(f"{version.number} {version.received}", version)
+            elif student.number in latest and latest[student.number].pending and student.bot in self._bots:
+                wanted[student.bot] = self._bots[student.bot]
+        wanted = {name: bot for name, bot in wanted.items() if (name, bot.identity) not in self._unable}
+        identities = {name: bot.identity for name, bot in wanted.items()}
+        changed = {name for name in stored | identities if stored.get(name) != identities.get(name)}
+        if not changed and self._bots:
+            return
+        for name in changed:
+            self._store.replace(name, identities.get(name))
+        self._outcomes = {pair: records for pair, records in self._outcomes.items() if changed.isdisjoint(pair)}
+        self._bots = {name: bot if name in changed else self._bots.get(name, bot) for name, bot in wanted.items()}
+        for bot in self._bots.values():
+            bot.met.clear()
+        for a, b in self._outcomes:
+            self._note_meeting(a, b)
+        self._stale = True
+
+    def _note_meeting(self, a: str, b: str) -> None:
+        self._bots[a].met.add(b)
+        self._bots[b].met.add(a)
+
+    def _entrant(self, name: str) -> Entrant | None:
+        """None for a bot that can't play this game, which then leaves the table."""
+        bot, people = self._bots[name], People(self._database)
+        if bot.checked:
+            return bot.checked
+        if bot.version is None:
+            entry: Entrant | Rejection = next(each for each in self._house if each.name == name)
+        else:
+            student = next(each for each in people.everyone() if each.number == bot.version.student)
+            content = Versions(self._database).content(bot.version)
+            entry = night_settings.entry_of(student, bot.version, content, people.policy.house_imports)[0]
+        if isinstance(entry, Entrant):
+            check = check_one(entry, replace(self._night, events=(self._event,)), self._workers)
+            if check.started and not why_absent(entry, check.started, self._event.rules.game):
+                bot.checked = check.entrant
+                return bot.checked
+        self._unable.add((name, bot.identity))
+        self._next_look = 0
+        return None
+
+    def _play(self, one: str, other: str) -> None:
+        a, b = pairing(one, other)
+        if not ((first := self._entrant(a)) and (second := self._entrant(b))):
+            return
+        affordable = int(_SECONDS_A_PAIRING / max(self._bots[a].seconds + self._bots[b].seconds, 0.01))
+        event = replace(self._event, repetitions=max(1, min(MOST_MATCHES, self._event.repetitions, affordable)))
+        (result,) = self._workers.map(play_fixture, [(fixture_of(self._night, event, first, second),)])
+        self._store.add(result)
+        self._outcomes |= outcomes_of((a, b, m.score, m.verdict, m.a.fault, m.b.fault) for m in result.matches)
+        self._note_meeting(a, b)
+        self._stale = True
+
+    def _publish(self) -> None:
+        if not self._stale:
+            return
+        versions = {name: bot.version.number if bot.version else 0 for name, bot in self._bots.items()}
+        standings = ranking.standings(versions, self._outcomes, self._event.ranking)
+        self._store.publish(standings)
+        self._stale = False
+        for standing in standings:
+            bot = self._bots[standing.bot]
+            if standing.version and len(bot.met) >= 2 * bot.advised_at:
+                self._store.set_advice(standing.bot, self._advice(standing.bot))
+                bot.advised_at = len(bot.met)
+
+    def _advice(self, name: str) -> list[str]:
+        habits = (game := self._event.rules.game).habits()
+        for side in sides_of(game, self._store.moves(name)):
+            if side.bot == name:
+                habits.add(side)
+        return habits.advice() or ["These matches show no habit that an opponent could use."]
+
+    def _mark_one(self) -> bool:
+        """Work out the marks of the newest version that has none, if the organiser wants them shown."""
+        if not (rubric := People(self._database).policy.practice_rubric):
+            return False
+        enough = min(_OPPONENTS_BEFORE_MARKS, len(self._bots) - 1)
+        ready = [(bot.version.received, n) for n, bot in self._bots.items() if bot.version and len(bot.met) >= enough]
+        for _, name in sorted(ready, reverse=True):
+            bot = self._bots[name]
+            if bot.marked_by != rubric and self._store.notes(name)[1].get("rubric") != rubric:
+                if entrant := self._entrant(name):
+                    events = tuple(replace(event, field=(*event.field, name)) for event in self._night.events)
+                    night, folder = replace(self._night, events=events), Path(self._grading.name)
+                    self._store.set_marks(name, marks.marks_of(entrant, night, rubric, folder, self._workers))
+                return True
+            bot.marked_by = rubric
+        return False

@@ -1,0 +1,179 @@
+"""The practice matches and standings of one night under one set of rules.
+
+They are in a file of their own, apart from all that matters. If it is lost or damaged, practice begins again.
+"""
+
+import hashlib
+import json
+import secrets
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict, astuple, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from arena.league.nights import Night
+from arena.records import BotReport, Fault, FaultExample, FixtureResult, Match
+from arena.schedules.tally import Outcomes, outcomes_of
+from arena.store.database import choose_journal, sqlite_address
+
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS luck (seed TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS bots (name TEXT PRIMARY KEY, identity TEXT NOT NULL, advice TEXT, marks TEXT);
+    CREATE TABLE IF NOT EXISTS matches (
+        a TEXT, b TEXT, repetition INTEGER, rounds INTEGER, score INTEGER, verdict INTEGER, fault_a TEXT, fault_b TEXT,
+        moves BLOB, UNIQUE (a, b, repetition)
+    );
+    CREATE INDEX IF NOT EXISTS second_bots ON matches (b);
+    CREATE TABLE IF NOT EXISTS standings (
+        bot TEXT, version INTEGER, rank INTEGER, rank_low INTEGER, rank_high INTEGER, ranked INTEGER, points REAL,
+        mean_score REAL, opponents INTEGER, settled INTEGER, current INTEGER, PRIMARY KEY (bot, version)
+    );
+"""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where one version stands, or stood when the next replaced it. A house bot's version is 0."""
+
+    bot: str
+    version: int
+    rank: int
+    rank_low: int
+    rank_high: int
+    ranked: int
+    """How many bots have a rank."""
+    points: float
+    mean_score: float
+    """These two are for one match, and allow for the opponents not yet met."""
+    opponents: int
+    settled: bool
+    """Whether it has met every other bot."""
+
+
+_STANDING = f"SELECT {', '.join(field.name for field in fields(Standing))} FROM standings"
+
+
+def file_of(night: Night) -> Path:
+    """Other settings, or other tables in a later release, make another file."""
+    key = hashlib.sha256(json.dumps([night.settings, night.file, _SCHEMA], sort_keys=True).encode()).hexdigest()
+    return night.folder.parent.with_name("practice") / f"night-{night.number}-{key[:12]}.db"
+
+
+class PracticeReader:
+    """A file that is missing or can't be read has no rows."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def standings(self) -> list[Standing]:
+        return [Standing(*row) for row in self._rows(f"{_STANDING} WHERE current ORDER BY rank")]
+
+    def history(self, bot: str) -> list[Standing]:
+        """Newest first."""
+        return [Standing(*row) for row in self._rows(f"{_STANDING} WHERE bot = ? ORDER BY version DESC", bot)]
+
+    def notes(self, bot: str) -> tuple[list[str], dict[str, Any]]:
+        """Its profile's advice, and its marks."""
+        ((advice, marks),) = self._rows("SELECT advice, marks FROM bots WHERE name = ?", bot) or [(None, None)]
+        return json.loads(advice or "[]"), json.loads(marks or "{}")
+
+    def outcomes(self, bot: str | None = None) -> Outcomes:
+        query = "SELECT a, b, score, verdict, fault_a, fault_b FROM matches {} ORDER BY repetition"
+        rows = self._rows(query.format("WHERE a = ? OR b = ?"), bot, bot) if bot else self._rows(query.format(""))
+        return outcomes_of(rows)
+
+    def matches(self, a: str, b: str) -> list[Match]:
+        columns = "repetition, rounds, score, verdict, moves, fault_a, fault_b"
+        rows = self._rows(f"SELECT {columns} FROM matches WHERE (a, b) = (?, ?) ORDER BY repetition", a, b)
+        return [
+            Match(at, rounds, score, verdict, moves, BotReport(_fault(fault_a)), BotReport(_fault(fault_b)))
+            for at, rounds, score, verdict, moves, fault_a, fault_b in rows
+        ]
+
+    def moves(self, bot: str) -> list[tuple[str, str, int, bytes]]:
+        return self._rows("SELECT a, b, repetition, moves FROM matches WHERE a = ? OR b = ?", bot, bot)
+
+    def faults(self, bot: str) -> list[FaultExample]:
+        """One example for each kind and line, commonest first."""
+        own = "SELECT {1}, repetition, fault_{0} FROM matches WHERE {0} = ? AND fault_{0} NOT NULL"
+        alike = defaultdict(list)
+        for opponent, at, text in self._rows(f"{own.format(*'ab')} UNION ALL {own.format(*'ba')}", bot, bot):
+            fault = Fault(**json.loads(text))
+            alike[fault.kind, fault.file, fault.line].append((opponent, "", at, fault))
+        return [FaultExample(bot, *same[0], len(same)) for same in sorted(alike.values(), key=len, reverse=True)]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        address = f"{sqlite_address(self.path)}?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
+            return connection.execute(query, values).fetchall()
+        return []
+
+
+def _fault(text: str | None) -> Fault | None:
+    return Fault(**json.loads(text)) if text else None
+
+
+class PracticeWriter(PracticeReader):
+    """Each change is whole or absent. Making one removes the files of other nights and settings."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        path.parent.mkdir(exist_ok=True)
+        remove_files(other for other in path.parent.glob("night-*") if not other.name.startswith(path.name))
+        self._db = sqlite3.connect(path, timeout=30)
+        choose_journal(self._db, path.parent)
+        self._db.executescript(f"PRAGMA synchronous = NORMAL; {_SCHEMA}")
+        with self._db:
+            self._db.execute("INSERT INTO luck SELECT ? WHERE NOT EXISTS (SELECT 1 FROM luck)", [secrets.token_hex(16)])
+        self.seed: str = self._rows("SELECT seed FROM luck")[0][0]
+
+    def close(self) -> None:
+        self._db.close()
+
+    def identities(self) -> dict[str, str]:
+        return dict(self._rows("SELECT name, identity FROM bots"))
+
+    def replace(self, bot: str, identity: str | None) -> None:
+        """Forget a bot's matches, and enter its next version if it has one."""
+        with self._db:
+            self._db.execute("DELETE FROM matches WHERE a = ? OR b = ?", (bot, bot))
+            self._db.execute("DELETE FROM bots WHERE name = ?", [bot])
+            self._db.execute("UPDATE standings SET current = 0 WHERE bot = ?", [bot])
+            if identity:
+                self._db.execute("INSERT INTO bots (name, identity) VALUES (?, ?)", (bot, identity))
+
+    def add(self, result: FixtureResult) -> None:
+        with self._db:
+            for match in result.matches:
+                faults = (side.fault and json.dumps(asdict(side.fault)) for side in (match.a, match.b))
+                row = result.bot_a, result.bot_b, match.repetition, match.rounds, match.score, match.verdict
+                self._db.execute(
+                    "REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, *faults, match.moves)
+                )
+
+    def publish(self, standings: Sequence[Standing]) -> None:
+        with self._db:
+            self._db.execute("UPDATE standings SET current = 0")
+            places = "?, " * len(fields(Standing))
+            self._db.executemany(f"REPLACE INTO standings VALUES ({places}1)", map(astuple, standings))
+
+    def set_advice(self, bot: str, advice: Sequence[str]) -> None:
+        with self._db:
+            self._db.execute("UPDATE bots SET advice = ? WHERE name = ?", (json.dumps(advice), bot))
+
+    def set_marks(self, bot: str, marks: dict[str, Any]) -> None:
+        with self._db:
+            self._db.execute("UPDATE bots SET marks = ? WHERE name = ?", (json.dumps(marks), bot))
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._db.execute(query, values).fetchall()
+
+
+def remove_files(paths: Iterable[Path]) -> None:
+    """Windows keeps a file that a page is reading, until the next time."""
+    for path in list(paths):
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,88 @@
+"""The organiser's routes for a finished night: its files, its grades and its place in the season."""
+
+from contextlib import suppress
+from functools import partial
+
+from fastapi import APIRouter, Depends, Request, Response, UploadFile
+from fastapi.responses import FileResponse
+
+from arena.errors import ArenaError, InputError
+from arena.league import tasks
+from arena.league.database import Refusal
+from arena.league.league import League
+from arena.league.nights import Night, State
+from arena.league.supervisor import BackgroundTask
+from arena.league.web import responses
+from arena.league.web.access import Flag, Number, Text, TheLeague, organiser_only
+
+router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
+
+FILES = (
+    "standings.csv",
+    "matches.csv",
+    "crosstable.csv",
+    "faults.csv",
+    "entrants.csv",
+    "rejected.csv",
+    "report.html",
+    "similar.html",
+)
+
+
+def correct_ids(league: League, night: Night) -> None:
+    """Bring a finished night's folder up to date with the students' IDs. What fails now is tried at its next use."""
+    if night.state == State.FINISHED and (ids := league.outdated_ids(night)):
+        with suppress(InputError, ArenaError):
+            BackgroundTask(partial(tasks.correct_ids, night.folder, ids)).result()
+
+
+@router.post("/nights/{number}/season")
+def count_in_season(league: TheLeague, number: Number, counts: Flag = False) -> Response:
+    league.nights.set_in_season(number, counts)
+    return responses.redirect("/organiser")
+
+
+@router.get("/nights/{number}/{name}")
+def result_file(league: TheLeague, number: Number, name: str) -> Response:
+    if name in ("grades", "season"):  # a form's address, from the browser's history
+        return responses.redirect("/organiser")
+    path = _finished(league, number).folder / name
+    if name in FILES and not path.exists():
+        make = {"report.html": tasks.report, "similar.html": tasks.similar}.get(name, tasks.tables)
+        BackgroundTask(partial(make, path.parent)).result()
+    if name not in FILES or not path.is_file():
+        raise Refusal("There is no such file.", 404)
+    return FileResponse(
+        path, media_type="application/octet-stream", headers=responses.saved_as(f"night-{number}-{name}")
+    )
+
+
+@router.post("/nights/{number}/grades")
+def grades(
+    request: Request,
+    league: TheLeague,
+    number: Number,
+    gradebook: UploadFile,
+    column: Text,
+    rubric: UploadFile | None = None,
+    overrides: UploadFile | None = None,
+    classic: Flag = False,
+) -> Response:
+    night, source = _finished(league, number), gradebook.filename or "gradebook.csv"
+    league.require_sandbox()
+    book, marking, corrections = (each.file.read() if each else b"" for each in (gradebook, rubric, overrides))
+    asked = tasks.GradingRequest(
+        source, column, book, marking, corrections, classic, league.people.policy.house_imports
+    )
+    options = league.server_options
+    graded, pages = BackgroundTask(partial(tasks.grades, night.folder, asked, options.jobs, options.sandbox)).result()
+    return responses.page(request, "grades.html", night=night, graded=graded, pages=pages, filename=f"graded-{source}")
+
+
+def _finished(league: League, number: int) -> Night:
+    if (night := league.nights.numbered(number)).state != State.FINISHED:
+        raise Refusal(f"{night.name} has not finished.")
+    if damage := league.damage(night):
+        raise Refusal(f"The results of {night.name} can't be read: {damage}")
+    correct_ids(league, night)
+    return night

@@ -1,0 +1,79 @@
+"""What one student is told of their versions, their practice and their nights. The organiser can see it too."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from arena.league.league import League
+from arena.league.live_results import Board
+from arena.league.nights import Night
+from arena.league.people import Student
+from arena.league.submissions import Version
+from arena.records import FaultExample
+from arena.schedules.tally import Tally
+
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True)
+class OwnNight:
+    night: Night
+    playing: Version | None
+    lines: list[tuple[Board, Tally]]
+    """Its line in each event that it is in."""
+    missed_finals: list[str]
+    faults: list[FaultExample]
+    unreadable: bool
+
+
+def own_night(league: League, student: Student, night: Night) -> OwnNight:
+    progress = league.progress(night)
+    boards, faults = (progress.boards, progress.faults) if progress else ([], [])
+    lines = [(b, line) for b in boards for line in b.lines if line.bot == student.bot and line.played]
+    finals = [b for b in boards if b.event.seeding and b.finished and student.bot not in b.chart.order]
+    return OwnNight(
+        night,
+        league.versions.playing(night, student.number).get(student.number),
+        lines,
+        [board.event.name for board in finals if lines],
+        [each for each in faults if each.bot == student.bot],
+        night.frozen and progress is None,
+    )
+
+
+def past_nights(league: League, student: Student) -> list[OwnNight]:
+    """Newest first."""
+    return [own_night(league, student, night) for night in reversed(league.nights.all()[:-1])]
+
+
+def news_of(league: League, student: Student) -> dict[str, Any]:
+    """All that may change while a page is open."""
+    tonight = own_night(league, student, night := league.nights.current())
+    versions, names, practice = league.versions.of(student.number), league.shown_names(), league.practice(night)
+    listed = versions[:_MOST_LISTED] + [version for version in versions[_MOST_LISTED:] if version == tonight.playing]
+    advice, marks = practice.notes(student.bot) if practice else ([], {})
+    return {
+        "student": student,
+        "shown": names.get(student.bot, student.name),
+        "names": names,
+        "night": night,
+        "accepting": night.accepts(student.number),
+        "rules": league.rules_of(night),
+        "tonight": tonight,
+        "playing": tonight.playing,
+        "tried": league.tries.of(student.number),
+        "versions": [(version, league.versions.report(version)) for version in listed],
+        "older": len(versions) - len(listed),
+        "history": practice.history(student.bot) if practice else None,
+        "advice": advice,
+        "marks": marks if marks.get("rubric") == league.people.policy.practice_rubric else {},
+    }
+
+
+def practice_details(league: League, student: Student) -> dict[str, Any]:
+    """With the bot's record against each opponent, worst first."""
+    practice = league.practice(league.nights.current())
+    fixtures = practice.outcomes(student.bot).items() if practice else ()
+    records = [(a if b == student.bot else b, both[student.bot]) for (a, b), both in fixtures]
+    news = news_of(league, student)
+    records.sort(key=lambda each: (each[1].mean_score, news["names"].get(each[0], each[0])))
+    return news | {"records": records, "faults": practice.faults(student.bot) if practice else []}

@@ -1,0 +1,80 @@
+"""House bots for people to play, in the browser or over TCP.
+
+They are the arena's own code, so they run in the server's process, and a whole class can play with no more processes.
+"""
+
+import asyncio
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+from arena import plugins
+from arena.entrants import plugin_bots
+from arena.errors import InputError
+from arena.games import Game, MatchRules, Round
+from arena.games.messages import decode_reply, encode_request
+from arena.play.table import Table
+from arena.play.typed_input import quoted
+from arena.records import Limits, Program
+from arena.seat.loading import LoadedBot
+from arena.seat.protocol import SeatJob
+
+BOT = 1
+"""The bot's seat at a table for two."""
+_THREAD = ThreadPoolExecutor(1, "arena-house-bots")
+"""Loading a bot changes `sys.modules`, so bots take turns."""
+
+
+@dataclass(frozen=True)
+class HouseBot:
+    name: str
+    program: Program
+    functions: tuple[str, ...]
+
+    def plays(self, game: Game) -> bool:
+        return game.function in self.functions and not plugin_bots.why_house_bot_sits_out(self.program, game)
+
+
+@cache
+def house_bots() -> dict[str, HouseBot]:
+    """The bots that ship with the arena, by name. The first call reads files."""
+    programs = {
+        n: plugin_bots.freeze(bot.target) for n, bot in plugins.discover().bots.items() if bot.plugin == "house"
+    }
+    return {name: HouseBot(name, program, plugin_bots.functions_of(program)) for name, program in programs.items()}
+
+
+def house_bot_for(name: str, game: Game) -> HouseBot:
+    able = {bot.name: bot for bot in house_bots().values() if bot.plays(game)}
+    if name not in able:
+        raise InputError(f"{quoted(name)} is not a house bot that plays {game.name}; choose from {', '.join(able)}")
+    return able[name]
+
+
+class HouseOpponent:
+    """One house bot's side of one match. It is told only what has been revealed."""
+
+    def __init__(self, bot: HouseBot, rules: MatchRules) -> None:
+        self.bot = bot
+        self._job = SeatJob(bot.program, rules, (secrets.randbits(128),), Limits())
+        self._loaded: LoadedBot | None = None
+
+    async def move(self, table: Table) -> None:
+        """Make the move that the table is waiting for."""
+        last = next(reversed(table.rounds_of(BOT)), None)
+        move = await asyncio.wrap_future(_THREAD.submit(self._choose, last, table.facing))
+        if move is None:
+            table.forfeit([BOT], "could not be run")
+        elif not table.over:
+            table.play(BOT, move)
+
+    def _choose(self, last: Round | None, facing: str | None) -> str | None:
+        try:
+            if self._loaded is None:
+                self._loaded = LoadedBot(self._job.ready(b""), self.bot.program.main)
+                self._loaded.start()
+            side = self._loaded.bot_side
+            return decode_reply(side.game, side.answer(encode_request([(last, facing)])))[0]
+        except Exception:
+            return None

@@ -15,6 +15,8 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from random import Random
@@ -148,11 +150,9 @@ async def evening(port: int, organiser: Organiser, students: int, watch: float) 
         )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--students", type=int, default=200)
-    parser.add_argument("--watch", type=float, default=60, help="seconds of play to watch, at most")
-    options = parser.parse_args()
+@contextmanager
+def serving() -> Iterator[tuple[int, Organiser]]:
+    """A new league's port and organiser."""
     with tempfile.TemporaryDirectory() as scratch:
         line = [sys.executable, "-m", "arena", "serve", "--data", str(Path(scratch, "league")), "--port", "0"]
         with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
@@ -160,11 +160,19 @@ def main() -> None:
             try:
                 link = server.stdout.readline()
                 port = int(found(r":(\d+)/", link))
-                organiser = Organiser(port, found(r"(/o/\w+)", link))
-                asyncio.run(evening(port, organiser, options.students, options.watch))
+                yield port, Organiser(port, found(r"(/o/\w+)", link))
             finally:
                 server.send_signal(signal.SIGINT)
                 server.communicate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--students", type=int, default=200)
+    parser.add_argument("--watch", type=float, default=60, help="seconds of play to watch, at most")
+    options = parser.parse_args()
+    with serving() as (port, organiser):
+        asyncio.run(evening(port, organiser, options.students, options.watch))
 
 
 if __name__ == "__main__":

@@ -6,10 +6,12 @@ from contextlib import closing
 import httpx2
 from traces import eventually
 
-from arena.league import submission_checker
+from arena.league import night_runner, submission_checker
 from arena.league.practice import store
 from arena.league.practice.runner import Practice
 from arena.tournament.workers import Workers
+
+SHORT = {"rounds": 10, "repetitions": 2, "finalists": 2}
 
 
 class Organiser:
@@ -71,6 +73,32 @@ def check_all(league):
             submission_checker.play_try(league.database, tried, workers)
         while version := league.versions.claim(1):
             submission_checker.check(league.database, version, workers)
+
+
+def take(league, step):
+    """A step of the organiser's, and the background work that it calls for."""
+    check_all(league)
+    step()
+    night_runner.advance_night(league.database, 1)
+
+
+def always(gesture):
+    return f"def move(view):\n    return {gesture!r}"
+
+
+def enter(league, **gestures):
+    """Enrol students whose bots each throw one gesture, as if checked, and give their tokens."""
+    known = league.people.count()
+    invitations = league.people.enrol((f"{number:03}", name) for number, name in enumerate(gestures, known + 1))
+    for (student, _), gesture in zip(invitations, gestures.values(), strict=True):
+        league.submit(student.number, "bot.py", always(gesture).encode())
+        league.versions.record(league.versions.claim(1), True, "No faults", "", 0.01)
+    return [token for _, token in invitations]
+
+
+def play_night(league):
+    take(league, league.freeze)
+    take(league, league.start)
 
 
 def practise(league, steps=10_000):

@@ -105,6 +105,8 @@ def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, An
     if not readable:
         return [], []
     whole = season(readable, best)
-    with_games = whole.history.assign(game=whole.history["night"].map(dict(zip(whole.nights, whole.games, strict=True))))
+    with_games = whole.history.assign(
+        game=whole.history["night"].map(dict(zip(whole.nights, whole.games, strict=True)))
+    )
     standings, history = (t.astype(object).where(t.notna(), None) for t in (whole.standings, with_games))
     return standings.to_dict("records"), history.to_dict("records")

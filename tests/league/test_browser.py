@@ -1,42 +1,12 @@
-"""A whole night in Chromium. With ARENA_SCREENSHOTS set to a folder, each page is saved there to be looked at."""
+"""A whole night in Chromium, with the real command."""
 
-import os
 from pathlib import Path
 
-import pytest
+from browsing import PHONE, PROJECTOR, look
 
 SCRIPT = "<img src=x onerror=alert(1)>"
 BROKEN = "def move(view):\n    print('<script>alert(2)</script>')\n    return view.theirs[-1]\n"
 HUNTER = "def move(view):\n    return view.counters(view.theirs[-1])[0] if view.theirs else 'spock'\n"
-PHONE, PROJECTOR = {"width": 375, "height": 720}, {"width": 1280, "height": 720}
-
-
-@pytest.fixture
-def tab(browser):
-    """Opens a page in a browser of its own. Any error, dialog or request to another server fails the test."""
-    complaints, contexts = [], []
-
-    def tab(address, size, context=None):
-        contexts.append(context or browser.new_context(viewport=size))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error.message))
-        page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: "://127.0.0.1:" in request.url or complaints.append(request.url))
-        page.goto(address)
-        return page
-
-    yield tab
-    for context in set(contexts):
-        context.close()
-    assert complaints == []
-
-
-def look(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} is wider than the screen"
-    if folder := os.environ.get("ARENA_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"), full_page=True, animations="disabled")
 
 
 def test_a_night_from_joining_to_grades(serve, tab, write):

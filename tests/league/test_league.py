@@ -9,43 +9,18 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from visitors import Organiser, bearer
+from visitors import SHORT, always, bearer, check_all, enter, play_night, take
 
 import arena
 from arena import InputError
-from arena.league import night_runner, submission_checker
 from arena.league.database import LEAGUE_FORMAT, Database
 from arena.league.league import League, ServerOptions
 from arena.league.live_results import LiveResults
 from arena.league.night_settings import NightChoices
 from arena.league.submissions import safe_filename
+from arena.play.tcp_protocol import read_terms
+from arena.season.standings import season
 from arena.season.web_rows import web_rows
-from arena.tournament.workers import Workers
-
-SHORT = {"rounds": 10, "repetitions": 2, "finalists": 2}
-
-
-def always(gesture):
-    return f"def move(view):\n    return {gesture!r}"
-
-
-@pytest.fixture
-def organiser(site, league):
-    organiser = Organiser(site, f"/o/{league.people.new_organiser()}")
-    assert organiser.post("/night", **SHORT).status_code == 303
-    return organiser
-
-
-def check_all(league):
-    with Workers(1) as workers:
-        while version := league.versions.claim(1):
-            submission_checker.check(league.database, version, workers)
-
-
-def take(league, step):
-    check_all(league)
-    step()
-    night_runner.advance_night(league.database, 1)
 
 
 def test_the_last_good_version_before_the_deadline_plays(site, league, organiser):
@@ -109,7 +84,8 @@ def test_a_season_follows_students_across_nights(site, league, organiser):
         take(league, league.start)
         if night == 1:
             organiser.post("/step", step="next", carry_over="true")
-            organiser.enrol("Ada Renamed", "Bo", "<i>Cy</i>")
+            organiser.post("/students/1", name="Ada Renamed", student_id="900")
+            league.people.enrol([("003", "<i>Cy</i>")])
             league.submit(3, "bot.py", always("spock").encode())
     rows = re.findall(r"(?s)<tr>\s*<td>(.*?)</tr>", site.get("/season").text)
     words = [" ".join(re.sub("<[^>]*>", " ", row).split()) for row in rows]
@@ -119,7 +95,10 @@ def test_a_season_follows_students_across_nights(site, league, organiser):
 
 
 def test_the_seasons_page_shows_no_name_or_id_of_a_student_whose_id_changed():
-    rows = [{"rank": 1, "bot": f"Ada ({id})", "student_id": id, "points": 1, "rating": None} for id in ("7", "8")]
+    rows = [
+        {"rank": 1, "bot": f"Ada ({id})", "student_id": id, "points": 1, "rating": None, "game": ""}
+        for id in ("7", "8")
+    ]
     assert [row["bot"] for row in web_rows(rows, rows, {"Ada": "Jade Owl"})] == ["Jade Owl"] * 2
 
 
@@ -272,6 +251,14 @@ def test_a_league_stored_in_any_released_format_opens_whole(version):
     assert league.public_night(league.nights.current())["events"][1]["standings"][0]["bot"] == "Ada"
 
 
+def test_a_migrated_league_has_the_tables_of_a_new_one_and_no_practice(league):
+    shutil.copytree(Path(__file__).with_name("format-1"), "old")
+    (old := Database(Path("old"))).prepare()
+    query = 'SELECT t.name, c.name, c.type, c."notnull" FROM sqlite_schema t, pragma_table_info(t.name) c'
+    assert sorted(old.rows(query)) == sorted(league.database.rows(query))
+    assert (League(old, ServerOptions("")).people.policy.practice, league.people.policy.practice) == (False, True)
+
+
 def test_a_league_in_a_newer_format_is_refused(league):
     league.database.rows(f"PRAGMA user_version = {LEAGUE_FORMAT.version + 1}")
     with pytest.raises(InputError, match="newer format"):
@@ -301,3 +288,32 @@ def test_a_night_can_have_a_games_options(site, league, organiser, form, title, 
     assert (night["state"], title in night["events"][0]["rules"]) == ("finished", True)
     replay = site.get("/api/v1/nights/1/replay", params={"event": "league", "a": "Ada", "b": "random"}).json()
     assert (len(replay["rounds"]), bool(replay["secrets"])) == (10, form["game"] == "secret-coin")
+
+
+def test_a_form_that_arrives_twice_acts_once_and_gets_the_same_answer(site, league, organiser):
+    league.people.set_joining(True)
+    form = {"once": "a" * 32, "code": league.people.policy.join_code, "name": "Ada", "student_id": "7"}
+    places = []
+    for _ in range(2):
+        site.cookies.clear()
+        places.append(site.post("/join", data=form).headers["location"])
+    assert (places[0], league.people.count()) == (places[1], 1)
+
+
+def test_the_season_keeps_a_rating_for_each_game(site, league, organiser):
+    enter(league, Ada="paper", Bo="rock")
+    play_night(league)
+    league.open_next(carry_over=True)
+    organiser.post("/night", **SHORT, game="rps")
+    play_night(league)
+    history = season({night.name: arena.load(night.folder) for night in league.nights.all()}).history
+    alone = arena.load(league.nights.current().folder).event("league").standings.set_index("bot")["rating"]
+    assert history[history["bot"] == "Ada"]["rating"].iloc[-1] == pytest.approx(alone["Ada"], abs=1)
+
+
+def test_the_tcp_server_offers_tonights_own_game(league, write):
+    write("elements.txt", "fire melts ice\nice blocks water\nwater douses fire")
+    own = League(league.database, ServerOptions(""), Path(write("night.toml", 'game = "elements.txt"\nrounds = 5')))
+    for name in ("league", "elements"):
+        rules = read_terms(f"{name} vs=cycle", own.own_games()).rules
+        assert (set(rules.game.moves), rules.rounds) == ({"fire", "ice", "water"}, 5)

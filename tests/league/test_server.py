@@ -2,11 +2,13 @@
 
 import shutil
 import signal
+import socket
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx2
+import psutil
 import pytest
 from traces import eventually, processes_using
 from visitors import bearer
@@ -78,7 +80,9 @@ def test_arena_submit_shows_the_check_and_ctrl_c_leaves_nothing_behind(serve, co
     link = f"{server.address}/s/{token}"
     broken = command("submit", write("bot.py", "def move(view):\n    return 1 / 0"), "--link", link)
     assert (broken.returncode, "bot.py, line 2: ZeroDivisionError" in broken.stdout) == (1, True)
-    good = command("submit", write("bot.py", DICE), "--link", link)
+    write("aid.py", DICE)
+    good = command("submit", write("bot.py", "import aid\ndef move(view):\n    return aid.move(view)"), "--link", link)
+    assert "Sent with aid.py." in good.stdout
     assert (good.returncode, "Version 2 is the one that plays." in good.stdout) == (0, True)
     wrong = command("submit", "bot.py", "--link", link[:-1])
     assert (wrong.returncode, "link isn't valid" in wrong.stderr) == (2, True)
@@ -100,3 +104,23 @@ def test_after_a_clean_stop_the_one_file_holds_the_league(serve, number):
     Path("copy").mkdir()
     shutil.copy("data/league.db", "copy")
     assert Database(Path("copy")).value("SELECT count(*) FROM students") == 2
+
+
+def test_a_stop_with_pages_open_is_quiet_and_too_many_files_is_one_warning(serve):
+    server = serve()
+    seat = server.client.post("/play", data={"against": "anyone"}).headers["location"]
+    version = server.client.get(f"{seat}/state").json()["version"]
+    with ExitStack() as stack:
+
+        def connect():
+            return stack.enter_context(socket.create_connection(("127.0.0.1", int(server.address.split(":")[2]))))
+
+        connect().sendall(f"GET {seat}/state?after={version} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_NOFILE, (60, 60))
+        for _ in range(80):
+            connect()
+        assert eventually(Path("server.log").read_text)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(30) == 0
+    (warning,) = Path("server.log").read_text().splitlines()
+    assert "limit of open files" in warning

@@ -191,3 +191,17 @@ def test_clients_can_ask_for_a_games_options(server):
     assert "START penney rounds=1 players=2 length=3 scoring=first blind=true heads=0.2-0.8" in ada.heard
     assert ada.heard[-2].startswith("INFO The coin's secret chance of heads was")
     assert "should be a chance" in server.call("PLAY penney heads=lots\n").until("ERROR")
+
+
+def test_a_client_plays_a_long_match_against_a_house_bot(server):
+    caller = server.call("PLAY rpsls vs=constant rounds=1000\n" + "paper\n" * 1000)
+    assert (caller.until("END"), caller.heard[-2]) == ("END win", "SCORE 1000 0")
+    assert {"START rpsls rounds=1000 players=2 vs=constant", "PLAYER 2 constant"} <= set(caller.heard)
+
+
+@pytest.mark.parametrize(
+    ("terms", "advice"),
+    [("vs=markof", "markov"), ("penney vs=markov", "penney"), ("vs=../bot.py", "bot"), ("vs=", "name")],
+)
+def test_only_a_house_bot_that_plays_the_game_can_be_asked_for(server, terms, advice):
+    assert advice in server.call(f"PLAY {terms}\n").until("ERROR")

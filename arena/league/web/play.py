@@ -102,7 +102,9 @@ async def table(request: Request, league: TheLeague, token: str, seat: MySeat) -
     game = seat.terms.rules.game
     link = seat.invitation and f"{league.server_options.address}/play/join/{seat.invitation}"
     here = f"/play/seat/{token}"
-    return responses.page(request, "play_table.html", here=here, game=game, terms=seat.terms.plain_title, invitation=link)
+    return responses.page(
+        request, "play_table.html", here=here, game=game, terms=seat.terms.plain_title, invitation=link
+    )
 
 
 @router.get("/seat/{token}/state")

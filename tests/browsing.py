@@ -1,0 +1,35 @@
+"""Using a page in Chromium. With ARENA_SCREENSHOTS set to a folder, `look` saves each page there."""
+
+import os
+from pathlib import Path
+
+PHONE, PROJECTOR = {"width": 360, "height": 720}, {"width": 1280, "height": 720}
+
+
+def look(page, name, whole=True):
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} is wider than the screen"
+    if folder := os.environ.get("ARENA_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"), full_page=whole, animations="disabled")
+
+
+def press(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def tap_twice(page, name, gap=150):
+    """At one spot, whatever has come to be there by the second tap."""
+    (button := page.get_by_role("button", name=name, exact=True)).click(trial=True)
+    button.evaluate(
+        """(button, gap) => {
+            const { x, y, width, height } = button.getBoundingClientRect();
+            const tap = () => document.elementFromPoint(x + width / 2, y + height / 2).closest("button")?.click();
+            tap();
+            setTimeout(tap, gap);
+        }""",
+        gap,
+    )
+
+
+def see(page, text):
+    page.get_by_text(text).locator("visible=true").first.wait_for()

@@ -1,0 +1,121 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import warm
+from traces import eventually
+from visitors import always, check_all, enter, play_night, practise
+
+import arena
+from arena.league.practice import ranking, store
+from arena.records import Ranking
+from arena.schedules.tally import outcomes_of
+
+
+def table(site):
+    return site.get("/api/v1/practice").json()
+
+
+def test_a_settled_table_ranks_as_the_night_does_and_has_another_seed(site, league, organiser):
+    league.arrange("", None, {"game": "rpsls", "rounds": 10, "repetitions": 2, "bots": ["constant"]}, "night.toml")
+    enter(league, Ada="paper", Bo="rock", Cy="spock", Di="paper", Ed="lizard")
+    seed = practise(league)
+    told = table(site)
+    play_night(league)
+    results = arena.load(league.nights.current().folder)
+    assert (told["settled"], seed == results.seed) == (True, False)
+    assert {line["bot"]: (line["rank"], line["mean_score"]) for line in told["standings"]} == {
+        row.bot: (row.rank, pytest.approx(row.mean_score)) for row in results.standings.itertuples()
+    }
+
+
+def test_a_new_version_replays_only_its_own_pairings_and_a_failed_one_none(league, organiser, monkeypatch):
+    enter(league, Ada="paper", Bo="rock")
+    practise(league)
+    played = []
+    monkeypatch.setattr(
+        store.PracticeWriter, "add", lambda s, r, add=store.PracticeWriter.add: (played.append(r), add(s, r))
+    )
+    for gesture, pairings in (("fish", 0), ("scissors", 4)):
+        league.submit(1, "bot.py", always(gesture).encode())
+        check_all(league)
+        practise(league)
+        assert ["Ada" in (result.bot_a, result.bot_b) for result in played] == [True] * pairings
+    practice = league.practice(league.nights.current())
+    assert [line.version for line in practice.history("Ada")] == [3, 1]
+    assert practice.outcomes("Ada")["Ada", "Bo"]["Ada"].mean_score == -10
+
+
+def test_a_bot_gains_nothing_from_having_met_the_weak_ones_first():
+    """Bot n beats bot m by n - m. Bot 10 has met only the eight weakest, and bot 11 only the eight strongest."""
+    met = {10: range(8), 11: range(12, 20)}
+    pairs = [(a, b) for a in range(20) for b in range(a) if b in met.get(a, [b]) and a in met.get(b, [a])]
+    outcomes = outcomes_of((f"{b:02}", f"{a:02}", b - a, -1, None, None) for a, b in pairs)
+    lines = ranking.standings({f"{n:02}": 1 for n in range(20)}, outcomes, Ranking(by="score"))
+    assert [line.rank for line in lines] == list(range(20, 0, -1))
+    assert np.allclose([line.mean_score for line in lines], [(20 * n - 190) / 19 for n in range(20)], atol=0.05)
+    assert not any(line.settled for line in lines)
+
+
+def test_marks_so_far_are_shown_only_if_the_organiser_wishes(site, league, organiser):
+    (ada,) = enter(league, Ada="paper")
+    practise(league)
+    assert "Marks so far" not in site.get(f"/s/{ada}").text
+    organiser.post("/practice", wanted="true", marks="classic")
+    practise(league)
+    assert "Marks so far" in site.get(f"/s/{ada}").text
+    organiser.post("/practice")
+    assert (table(site)["enabled"], table(site)["standings"]) == (False, [])
+    assert "Marks so far" not in site.get(f"/s/{ada}").text
+
+
+def test_practice_goes_on_after_kill_9_and_begins_again_if_its_file_is_damaged(serve):
+    server = serve()
+    server.organiser.post("/night", rounds=10, repetitions=2)
+    tokens = server.organiser.enrol("Ada", "Bo", "Cy")
+    for token in tokens:
+        server.submit(token, always("rock"))
+    assert eventually(lambda: table(server.client)["standings"], 60)
+    server.process.kill()
+    server.process.wait()
+    server = serve()
+    assert eventually(lambda: table(server.client)["settled"], 60)
+    server.process.terminate()
+    server.process.wait()
+    (file,) = Path("data/practice").glob("*.db")
+    store.remove_files(file.parent.iterdir())
+    file.write_bytes(b"damaged" * 1000)
+    server = serve()
+    assert eventually(lambda: len(table(server.client)["standings"]) == 6, 60)
+
+
+@pytest.mark.parametrize("step", ["discard", "undo_next", "carry_over"])
+def test_an_undo_that_is_killed_before_it_commits_changes_nothing(league, organiser, step):
+    enter(league, Ada="paper", Bo="rock")
+    league.database.rows("UPDATE nights SET state = 'finished'")
+    if step != "discard":
+        league.open_next(carry_over=step == "undo_next")
+
+    def state():
+        return [league.database.rows(f"SELECT * FROM {name}") for name in ("nights", "versions")]
+
+    def undo(in_transaction):
+        """The process kills itself as its outermost transaction is about to end."""
+        return warm.python(f"""
+import contextlib, os, pathlib
+from arena.league.league import Database, League, ServerOptions
+league, real, depth = League(Database(pathlib.Path("data")), ServerOptions("")), Database.transaction, []
+@contextlib.contextmanager
+def transaction(self):
+    with real(self):
+        depth.append(1)
+        yield
+        depth.pop()
+        if not depth and {in_transaction}:
+            os.kill(os.getpid(), 9)
+Database.transaction = transaction
+league.{step}()""")
+
+    before = state()
+    assert (undo(True).returncode, state()) == (-9, before)
+    assert (undo(False).returncode, state() != before) == (0, True)

@@ -120,7 +120,9 @@ class Intake:
             self._notices.append(
                 Notice(f"{whole.name} has names in an old encoding, so they may look garbled; {advice}")
             )
-        if one_student and len(found) > 1 and sum(bot.program is not None for bot in found) <= 1:
+        imported = {place for bot in found for place in bot.borrowed}
+        mains = [bot for bot in found if bot.program and bot.origin.place not in imported]
+        if one_student and len(found) > 1 and len(mains) <= 1:
             return [discovery.as_one_submission(tree, sources.stem(whole.name), str(path))]
         return found
 

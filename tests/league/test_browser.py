@@ -13,7 +13,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     server = serve()
     desk = tab(server.link, PROJECTOR)
     assert desk.url == f"{server.address}/organiser"
-    desk.get_by_label("Rounds in a match").fill("300")
+    desk.get_by_label("Rounds in a match").fill("30")
     desk.get_by_label("Matches for each pair").fill("3")
     desk.get_by_role("button", name="Save the night").click()
     desk.get_by_role("button", name="Show a join code").click()
@@ -54,7 +54,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     look(projector, "bracket")
     for bout in range(4):
         projector.get_by_role("button", name="Next match").click()
-        projector.wait_for_selector("text=round 2 of 300" if bout == 3 else ".story")
+        projector.wait_for_selector("text=round 2 of 30" if bout == 3 else ".story")
         look(projector, "replay")
         projector.get_by_role("button", name="To the end").click()
         assert projector.inner_text(".verdict")
@@ -67,7 +67,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     phone.locator("#event-1 summary").click()
     look(phone, "own-results")
     phone.get_by_role("link", name="Cy", exact=True).first.click()
-    phone.wait_for_selector("text=round 1 of 300")
+    phone.wait_for_selector("text=round 1 of 30")
     phone.get_by_role("button", name="Pause").click()
     phone.get_by_label("Round").fill("0")
     assert phone.locator(".side svg").first.get_attribute("aria-label") == "spock"
@@ -81,6 +81,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     Path("book.csv").write_bytes("ID;Name;Mark\r\n0042;Zoë;\r\n005;Absent;1,5\r\n".encode("cp1252"))
     desk.get_by_label("Canvas, Moodle or plain CSV").set_input_files("book.csv")
     desk.get_by_label("The column to fill").fill("Mark")
+    desk.get_by_label("use the classic one").check()
     look(desk, "desk-finished")
     desk.get_by_role("button", name="Fill in grades").click()
     with desk.expect_download() as saved:

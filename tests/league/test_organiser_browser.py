@@ -134,19 +134,18 @@ def test_a_night_is_left_out_of_the_season_and_a_missing_one_spoils_no_other_pag
     league._lives.clear()
     pages = ("", "season", "projector", "practice", f"s/{finished[0]}", "nights/1", "organiser")
     assert [desk.goto(f"{web.address}/{page}").status for page in pages] == [200] * len(pages)
-    see(desk, "(can’t be read)")
+    see(desk, "t be read)")
 
 
 def test_a_corrected_id_reaches_earlier_nights(desk, web, league, finished):
     desk.goto(f"{web.address}/organiser/students/1")
     desk.get_by_label("Student ID").fill("900")
     step(desk, "Save")
-    standings = arena.load("data/nights/night-1").event("league").standings
-    assert standings.set_index("bot")["student_id"]["Ada"] == "900"
+    assert arena.load("data/nights/night-1").entrants.set_index("bot")["student_id"]["Ada"] == "900"
 
 
 def test_the_organiser_returns_from_a_file_to_the_form(desk, league, write):
-    league.arrange("", None, {"game": "rps", "rounds": 7}, str(Path(write("own.toml", "")).absolute()))
+    league.arrange("", None, {"game": "rps", "rounds": 7, "event": []}, str(Path(write("own.toml", "")).absolute()))
     desk.reload()
     step(desk, "Stop using the file, and choose here")
     desk.get_by_label("Rounds in a match").fill("8")

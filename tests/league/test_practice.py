@@ -1,4 +1,3 @@
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +16,9 @@ def table(site):
 
 
 def test_a_settled_table_ranks_as_the_night_does_and_has_another_seed(site, league, organiser):
-    league.arrange("", None, {"game": "rpsls", "rounds": 10, "repetitions": 2, "bots": ["constant"]}, "night.toml")
+    league.arrange(
+        "", None, {"game": "rpsls", "rounds": 10, "repetitions": 2, "bots": ["constant"], "event": []}, "night.toml"
+    )
     enter(league, Ada="paper", Bo="rock", Cy="spock", Di="paper", Ed="lizard")
     seed = practise(league)
     told = table(site)
@@ -69,24 +70,17 @@ def test_marks_so_far_are_shown_only_if_the_organiser_wishes(site, league, organ
     assert "Marks so far" not in site.get(f"/s/{ada}").text
 
 
-def test_practice_goes_on_after_kill_9_and_begins_again_if_its_file_is_damaged(serve):
+def test_practice_begins_again_if_its_file_is_damaged_and_goes_on_after_kill_9(league, organiser, serve):
+    enter(league, Ada="rock", Bo="paper", Cy="spock")
+    (file := store.file_of(league.nights.current())).parent.mkdir()
+    file.write_bytes(b"damaged" * 1000)
     server = serve()
-    server.organiser.post("/night", rounds=10, repetitions=2)
-    tokens = server.organiser.enrol("Ada", "Bo", "Cy")
-    for token in tokens:
-        server.submit(token, always("rock"))
     assert eventually(lambda: table(server.client)["standings"], 60)
     server.process.kill()
     server.process.wait()
     server = serve()
     assert eventually(lambda: table(server.client)["settled"], 60)
-    server.process.terminate()
-    server.process.wait()
-    (file,) = Path("data/practice").glob("*.db")
-    store.remove_files(file.parent.iterdir())
-    file.write_bytes(b"damaged" * 1000)
-    server = serve()
-    assert eventually(lambda: len(table(server.client)["standings"]) == 6, 60)
+    assert len(table(server.client)["standings"]) == 6
 
 
 @pytest.mark.parametrize("step", ["discard", "undo_next", "carry_over"])

@@ -21,7 +21,7 @@ def test_joining_acts_once_and_the_browser_remembers_until_told_to_forget(web, l
     phone.get_by_label("Student ID").fill("7")
     web.delay = 0.4
     tap_twice(phone, "Join")
-    see(phone, "Ada’s bot")
+    see(phone, "Write or paste your bot")
     own = phone.url
     assert "def move(view)" in phone.input_value("#source")
     look(phone, "student-new")

@@ -193,8 +193,8 @@ def test_clients_can_ask_for_a_games_options(server):
     assert "should be a chance" in server.call("PLAY penney heads=lots\n").until("ERROR")
 
 
-def test_a_client_plays_a_long_match_against_a_house_bot(server):
-    caller = server.call("PLAY rpsls vs=constant rounds=1000\n" + "paper\n" * 1000)
+def test_a_client_plays_a_long_match_against_a_house_bot(start_server):
+    caller = start_server(lines_a_second=100_000).call("PLAY rpsls vs=constant rounds=1000\n" + "paper\n" * 1000)
     assert (caller.until("END"), caller.heard[-2]) == ("END win", "SCORE 1000 0")
     assert {"START rpsls rounds=1000 players=2 vs=constant", "PLAYER 2 constant"} <= set(caller.heard)
 

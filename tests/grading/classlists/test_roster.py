@@ -60,12 +60,12 @@ def test_a_canvas_gradebook_gives_its_students_and_none_of_its_other_rows(names,
     ],
 )
 def test_a_moodle_file_gives_the_students_numbers_in_any_language(book):
-    assert read_roster(book.encode(), "moodle.csv") == [Person("123", "Ada Lovelace")]
+    assert [(p.id, p.name) for p in read_roster(book.encode(), "moodle.csv")] == [("123", "Ada Lovelace")]
 
 
 def test_emails_serve_when_some_have_no_number_and_stand_in_for_names():
     people = read_roster(b"ID number,Email\n1,a@x.edu\n,b@x.edu\n", "class.csv")
-    assert people == [Person("a@x.edu", "a@x.edu"), Person("b@x.edu", "b@x.edu")]
+    assert people == [Person(email, email, email) for email in ("a@x.edu", "b@x.edu")]
 
 
 REFUSED = {

@@ -7,8 +7,12 @@ Each loads on first use, because every bot's process imports this package.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.analysis.results import Results
-    from arena.api.comparisons import compare, metrics
+    from arena.api.comparisons import compare
+    from arena.api.environments import env, parallel_env
+    from arena.api.installed import bots
     from arena.api.odds import odds, simulate
+    from arena.api.populations import evolve, metrics
+    from arena.api.sweeps import sweep
     from arena.api.tournaments import load, run
     from arena.errors import ArenaError, InputError
     from arena.games.hand import HandGame
@@ -16,8 +20,8 @@ if TYPE_CHECKING:
     from arena.seat.views import CallingView, HandView
 
 __all__ = [
-    "ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "compare", "hookimpl", "load",
-    "metrics", "odds", "run", "simulate",
+    "ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "bots", "compare", "env",
+    "evolve", "hookimpl", "load", "metrics", "odds", "parallel_env", "run", "simulate", "sweep",
 ]  # fmt: skip
 
 _MODULES = ("plots", "testing")
@@ -27,7 +31,11 @@ _HOMES = {
     "api.odds": ("odds", "simulate"),
     "errors": ("ArenaError", "InputError"),
     "games.hand": ("HandGame",),
-    "api.comparisons": ("compare", "metrics"),
+    "api.comparisons": ("compare",),
+    "api.environments": ("env", "parallel_env"),
+    "api.installed": ("bots",),
+    "api.populations": ("evolve", "metrics"),
+    "api.sweeps": ("sweep",),
     "plugins": ("hookimpl",),
     "seat.views": ("CallingView", "HandView"),
 }

@@ -11,6 +11,9 @@ from typing import Any, Literal
 
 from arena.games import MatchRules
 
+PARAMS_FOLDER = "_params"
+"""Beside a bot's main file. It has a folder for each param that names a file, which holds that file."""
+
 
 @dataclass(frozen=True)
 class Program:
@@ -46,6 +49,13 @@ class Program:
         """The files that are Python source."""
         own = [(path, content) for path, content in self.files if path == self.main or path.endswith(".py")]
         return [] if self.convention == "object" else own
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The params as the bot gets them, with the frozen copy of each file that they name."""
+        named = (path.split("/")[-3:] for path, _ in self.files)
+        params = json.loads(self.params)
+        return dict(params | {p[1]: "/".join(p) for p in named if p[:-2] == [PARAMS_FOLDER] and p[1] in params})
 
     @property
     def is_submitted(self) -> bool:

@@ -1,6 +1,5 @@
 """Testing a bot against a script of moves, in one call."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -17,7 +16,7 @@ from arena.seat import protocol
 from arena.tournament.entry_check import why_absent
 from arena.tournament.planning import find_one_bot
 from arena.tournament.settings import configured
-from arena.tournament.settings_files import find_game
+from arena.tournament.settings_files import GameLike, find_game
 
 __all__ = ["BotFault", "Played", "play"]
 
@@ -42,7 +41,7 @@ def play(
     bot: object,
     script: Sequence[str | None],
     *,
-    game: str | os.PathLike[str] = "rpsls",
+    game: GameLike = "rpsls",
     seed: int = 0,
     params: Mapping[str, Any] | None = None,
     length: int | None = None,
@@ -56,7 +55,7 @@ def play(
     its prints show and a debugger can stop in it.
     """
     __tracebackhide__ = True
-    chosen = configured(find_game(os.fspath(game)), options | {"length": length, "scoring": scoring})
+    chosen = configured(find_game(game), options | {"length": length, "scoring": scoring})
     if isinstance(entrant := find_one_bot({"bot": bot, "params": dict(params or {})}), Rejection):
         raise BotFault(entrant.reason)
 

@@ -24,7 +24,7 @@ _GROUPED = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?"
 
 
-def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
+def square(source: pd.DataFrame | str | os.PathLike[str], centre: bool = True) -> pd.DataFrame:
     """Each row's mean score against each column, with the same bots in the same order on both."""
     if isinstance(source, pd.DataFrame):
         labelled = not pd.api.types.is_integer_dtype(source.index) or set(source.index) == set(source.columns)
@@ -51,7 +51,7 @@ def square(source: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         )
     table = table.where(table.notna(), 2 * (own.max() if own.nunique() == 1 else 0) - table.T)
     _check_whole(table, bots, label)
-    return _centred(table, label)
+    return _centred(table, label) if centre else table
 
 
 def _centred(table: pd.DataFrame, label: str) -> pd.DataFrame:

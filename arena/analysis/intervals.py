@@ -26,7 +26,7 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
     variances, met = fixtures.errors**2, fixtures.by_bot(np.ones(len(fixtures.a)))
     shares = 1 / np.maximum(met, 1)
     means, total = fixtures.by_bot(fixtures.means, -1) * shares, fixtures.by_bot(variances)
-    seen = _student(total, fixtures.by_bot(variances**2), fixtures.repetitions) * np.sqrt(total)
+    seen = student(total, fixtures.by_bot(variances**2), fixtures.repetitions) * np.sqrt(total)
     reach = np.hypot(seen, np.sqrt(fixtures.by_bot(fixtures.unseen**2))) * shares
     bounds = np.clip([means - reach, means + reach], -fixtures.rules.widest_score, fixtures.rules.widest_score)
     table["score_low"], table["score_high"] = np.where(met > 0, bounds.round(2) + 0.0, np.nan)
@@ -44,7 +44,7 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
     return table
 
 
-def _student(total: Floats, squares: Floats, repetitions: int) -> Floats:
+def student(total: Floats, squares: Floats, repetitions: int) -> Floats:
     """How many standard errors hold 95% of a sum, given the sum of its parts' variances and of their squares.
 
     Satterthwaite's degrees of freedom are too many whenever the one erratic opponent happened to look steady,
@@ -63,7 +63,7 @@ def _leads(fixtures: EventScores, totals: Floats, of_a: Floats, of_b: Floats) ->
     shared = (np.sqrt(parts) + np.sqrt(parts.T)) ** 2
     others, squares = (power.sum(axis=1, keepdims=True) - power for power in (parts, parts**2))
     total = np.maximum(others + others.T, 0) + shared
-    margin = _student(total, squares + squares.T + shared**2, fixtures.repetitions) * np.sqrt(total)
+    margin = student(total, squares + squares.T + shared**2, fixtures.repetitions) * np.sqrt(total)
     return np.subtract.outer(totals, totals).round(9), margin
 
 

@@ -1,7 +1,7 @@
 """What a cross-table says beyond one ranking.
 
 Return, exploitability and aggregate score are those of Lanctot et al. (2023); Nash averaging is from
-Balduzzi et al., "Re-evaluating evaluation" (2018).
+Balduzzi et al., "Re-evaluating evaluation" (2018), and alpha-rank from Omidshafiei et al. (2019).
 """
 
 import numpy as np
@@ -12,8 +12,8 @@ from arena.games.equilibrium import maximum_entropy_nash
 
 Floats = NDArray[np.float64]
 
-GENERATIONS = 200
-_TIME_IN_A_GENERATION = 0.5
+_ALPHA, _POPULATION = 100, 50
+"""Alpha-rank's selection strength and population, which are OpenSpiel's defaults."""
 
 
 def metrics(crosstable: pd.DataFrame, cleared: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -33,11 +33,12 @@ def metrics(crosstable: pd.DataFrame, cleared: pd.DataFrame | None = None) -> pd
         {"population_return": rows.mean(axis=1), "exploitability": worst_loss(cleared).where(whole_row)}
     )
     table["aggregate_score"] = table["population_return"] - table["exploitability"]
-    table["nash_weight"] = table["nash_average"] = np.nan
+    table["nash_weight"] = table["nash_average"] = table["alpha_rank"] = np.nan
     if whole_row.all():
         payoffs = _zero_sum(cleared.to_numpy(float))
         table["nash_weight"] = weights = maximum_entropy_nash(payoffs)
         table["nash_average"] = (payoffs @ weights).round(6) + 0.0
+        table["alpha_rank"] = alpha_ranks(payoffs[None])[0].round(12).clip(0) + 0.0
     table = table.sort_values("aggregate_score", ascending=False, kind="stable")
     return table.rename_axis("bot").reset_index()
 
@@ -50,31 +51,14 @@ def _zero_sum(means: Floats) -> Floats:
     return np.asarray(np.nan_to_num(means - means.T) / 2)
 
 
-def evolution(crosstable: pd.DataFrame) -> pd.DataFrame:
-    """Replicator dynamics: from equal shares, each bot's share grows with its score against the present mix."""
-    shares = _generations(_zero_sum(crosstable.to_numpy(float))[None], 1e-8)[:, 0]
-    return pd.DataFrame(shares, columns=crosstable.index).rename_axis("generation")
-
-
-def lasting_shares(tables: Floats) -> Floats:
-    """For each table of payoffs, each bot's mean share over the later half of the generations."""
-    return np.asarray(_generations(tables, 1e-6)[GENERATIONS // 2 :].mean(axis=0))
-
-
-def _generations(tables: Floats, tolerance: float) -> Floats:
-    """The shares by generation, table and bot."""
-    from scipy import integrate, special
-
-    widest = np.abs(tables).max(axis=(1, 2), keepdims=True)
-    payoffs, shape = tables / np.where(widest > 0, widest, 1), tables.shape[:2]
-    times = np.arange(GENERATIONS + 1) * _TIME_IN_A_GENERATION
-    # The logarithms of the shares move smoothly even where the shares themselves all but vanish.
-    logs = integrate.solve_ivp(
-        lambda _, log: (payoffs @ special.softmax(log.reshape(shape), axis=1)[..., None]).ravel(),
-        times[[0, -1]],
-        np.zeros(shape).ravel(),
-        t_eval=times,
-        rtol=tolerance,
-        atol=tolerance / 10,
-    ).y
-    return np.asarray(special.softmax(logs.T.reshape(-1, *shape), axis=2))
+def alpha_ranks(tables: Floats) -> Floats:
+    """For each zero-sum table, the share of time that each bot holds a population which rare mutants invade."""
+    size = tables.shape[1]
+    # [table, resident, mutant]: how much more the mutant takes from the resident than it gives.
+    leads = -2 * _ALPHA * tables
+    gaps = np.maximum(np.abs(leads), 1e-100)
+    fixation = np.expm1(-gaps) / np.expm1(-_POPULATION * gaps) * np.exp((_POPULATION - 1) * np.minimum(leads, 0))
+    flows = fixation - np.eye(size) * fixation.sum(axis=2, keepdims=True)
+    # Of any two bots, one can replace the other, so just one mix is steady. One equation becomes "they add up to 1".
+    flows[:, :, 0] = 1
+    return np.asarray(np.linalg.inv(flows)[:, 0])

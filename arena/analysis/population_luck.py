@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from arena.analysis import population
+from arena.analysis import evolution, population
 from arena.analysis.event_scores import SIGNIFICANCE, EventScores, Floats
 from arena.games.equilibrium import any_equilibria
 
@@ -13,7 +13,7 @@ MOST_REDRAWN = 200
 _TAILS = [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2]
 COLUMNS = [
     "raw_exploitability", "exploitability_low", "exploitability_high", "nash_low", "nash_high",
-    "lasting_share", "share_low", "share_high",
+    "lasting_share", "share_low", "share_high", "alpha_rank", "alpha_low", "alpha_high",
 ]  # fmt: skip
 
 
@@ -39,15 +39,22 @@ def metrics(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
         _reach(extra, "exploitability", table["exploitability"])
     if whole.all():
         payoffs = cleared.fillna(0).to_numpy()
-        extra["lasting_share"] = pd.Series(population.lasting_shares(payoffs[None])[0], order)
+        extra["lasting_share"] = pd.Series(evolution.lasting_shares(payoffs[None])[0], order)
         if fixtures.repetitions > 1 and len(order) <= MOST_REDRAWN:
             drawn = _redrawn(np.stack([payoffs, means.fillna(0)]), errors.fillna(0).to_numpy(), fixtures)
             averages = (drawn @ any_equilibria(drawn)[..., None])[..., 0]
-            for name, values in (("nash", averages), ("share", population.lasting_shares(drawn))):
+            redrawn = {
+                "nash": averages,
+                "share": evolution.lasting_shares(drawn),
+                "alpha": population.alpha_ranks(drawn),
+            }
+            for name, values in redrawn.items():
                 ends = np.quantile(values, _TAILS, axis=0, method="weibull")
                 extra[f"{name}_low"], extra[f"{name}_high"] = (pd.Series(end, order) for end in ends)
             _reach(extra, "nash", table["nash_average"])
             _reach(extra, "share", extra["lasting_share"])
+            _reach(extra, "alpha", table["alpha_rank"])
+    extra["alpha_rank"] = table.pop("alpha_rank")
     return table.join(extra.where(whole, axis=0).round(4) + 0.0).reset_index()
 
 

@@ -1,13 +1,15 @@
 """A tournament's results as DataFrames."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, wraps
+from html import escape
 from typing import Literal
 
 import pandas as pd
 
-from arena.analysis import cautions, cycles, intervals, population, population_luck, ratings, standings, stored_rounds
+from arena.analysis import cautions, cycles, evolution, intervals, population_luck, ratings, standings, stored_rounds
 from arena.analysis.event_scores import EventScores
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
@@ -46,12 +48,13 @@ class Results:
         faults: pd.DataFrame,
     ) -> None:
         self.folder = reader.folder
+        """With `out=False`, it no longer exists."""
         self.seed = tournament.seed
         self.events = tuple(event.name for event in tournament.events)
         self.finished = int((matches["repetition"] == 0).sum()) == fixture_count(tournament.events)
         self.faults = faults
         """Each fault, with its round, file, line and traceback."""
-        self._reader = Reader(reader.folder.absolute())
+        self._reader = Reader(reader.folder.absolute(), reader.image)
         self._tournament = tournament
         self._charts = charts
         self._matches = matches
@@ -59,10 +62,22 @@ class Results:
         self._narrowed: dict[str, Results] = {}
 
     def __repr__(self) -> str:
-        shown = self.standings[standings.COLUMNS]
-        tables = [shown[~shown["event"].isin(self.gauntlet["event"])], self.gauntlet]
-        table = "\n".join(each.to_string(index=False, max_rows=60) for each in tables if len(each))
-        return f"<Results in {self.folder}{'' if self.finished else ', unfinished'}>\n{table}"
+        return "\n".join([f"<{self._title}>", *(each.to_string(index=False, max_rows=60) for each in self._summary)])
+
+    def _repr_html_(self) -> str:
+        tables = (each.to_html(index=False, max_rows=60, na_rep="", border=0) for each in self._summary)
+        cautions = (sentence for name in self.events for sentence in self.event(name).cautions())
+        heading, *notes = (f"<p>{escape(text)}</p>" for text in (f"{self._title} (seed {self.seed})", *cautions))
+        return "".join([heading, *tables, *notes])
+
+    @property
+    def _title(self) -> str:
+        return f"Results in {'memory' if self._reader.image else self.folder}{'' if self.finished else ', unfinished'}"
+
+    @property
+    def _summary(self) -> list[pd.DataFrame]:
+        shown = self.standings[[*standings.COLUMNS, "score_low", "score_high"]]
+        return [each for each in (shown[~shown["event"].isin(self.gauntlet["event"])], self.gauntlet) if len(each)]
 
     def event(self, name: str) -> "Results":
         """The results of one event alone."""
@@ -74,7 +89,9 @@ class Results:
         if name not in self._narrowed:
             narrowed = replace(self._tournament, events=(self._tournament.events[self.events.index(name)],))
             matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
-            self._narrowed[name] = Results(Reader(self.folder), narrowed, self._charts, matches, faults)
+            self._narrowed[name] = Results(
+                Reader(self.folder, self._reader.image), narrowed, self._charts, matches, faults
+            )
             self._narrowed[name].finished, self._narrowed[name]._whole = self.finished, self
         return self._narrowed[name]
 
@@ -142,7 +159,7 @@ class Results:
     def evolution(self) -> pd.DataFrame:
         """Each bot's share of a population, by generation. It is empty unless every pair has met."""
         bots = list(self.standings["bot"])
-        table = population.evolution(population_luck.without_luck(self._fixtures).loc[bots, bots])
+        table = evolution.replicator(population_luck.without_luck(self._fixtures).loc[bots, bots].fillna(0))
         return table if len(self._fixtures.a) == len(bots) * (len(bots) - 1) // 2 else table.head(0)
 
     @cached_property
@@ -160,9 +177,21 @@ class Results:
 
     def profile(self, bot: str) -> Profile:
         """One bot's habits, who exploits it, and what to fix."""
+        return self._profiles([self._known(bot)])[bot]
+
+    def rounds(self, bot: str, opponent: str) -> pd.DataFrame:
+        """Every round that two bots played, from `bot`'s side, in the matches whose replays were kept."""
+        pair = {self._known(bot), self._known(opponent)}
+        if pair not in map(set, self._outcomes):
+            raise InputError(f"{bot} and {opponent} did not meet in {self._event.name}")
+        if not self._event.replays_kept:
+            raise InputError(f"{self._event.name} was played with replays = 0, so its rounds were not kept")
+        return stored_rounds.rounds(self._reader, self._event, bot, opponent)
+
+    def _known(self, bot: str) -> str:
         if bot not in self._event.field:
             raise InputError(f'no bot called "{bot}" played {self._event.name}' + suggestion(bot, self._event.field))
-        return self._profiles([bot])[bot]
+        return bot
 
     def _profiles(self, bots: list[str]) -> dict[str, Profile]:
         return profiles(self._reader, self._event, bots, self._fixtures, self._outcomes, self.faults)
@@ -220,7 +249,8 @@ class Results:
             for name, program, origin in ((e.name, e.program, e.origin) for e in self._tournament.entrants)
         ]
         columns = ["bot", "student_id", "late", "convention", "source", "hash", "sandbox"]
-        return pd.DataFrame(sorted(rows), columns=columns)
+        params = {entrant.name: json.loads(entrant.program.params) for entrant in self._tournament.entrants}
+        return pd.DataFrame([(*row, params[row[0]]) for row in sorted(rows)], columns=[*columns, "params"])
 
     @cached_property
     def rejected(self) -> pd.DataFrame:

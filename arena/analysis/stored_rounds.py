@@ -65,3 +65,16 @@ def luck(played: Iterable[Side]) -> "pd.Series[float]":
         for bot, counts in by_bot.items():
             surplus[bot] -= sum(worth[pair] * times for pair, times in counts.items())
     return pd.Series({bot: total / matches[bot] for bot, total in surplus.items()}, dtype=float)
+
+
+def rounds(reader: Reader, event: Event, bot: str, opponent: str) -> pd.DataFrame:
+    """A game with flips or cards has them in a last column."""
+    game = event.rules.game
+    rows = [
+        (repetition, number, seen.a, seen.b, seen.outcome, seen.deal)
+        for first, _, repetition, packed in reader.moves(event.name, (bot, opponent), event.repetitions)
+        for number, played in enumerate(game.unpack(packed))
+        if (seen := played if first == bot else played.swapped())
+    ]
+    table = pd.DataFrame(rows, columns=["repetition", "round", "move", "opponent_move", "outcome", "deal"])
+    return table if game.has_deal else table.drop(columns="deal")

@@ -1,6 +1,5 @@
-"""`arena.compare` and `arena.metrics`: questions that need no results folder."""
+"""`arena.compare`."""
 
-import os
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
@@ -8,15 +7,15 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from arena.analysis import crosstable_files, population, sequential_test
+from arena.analysis import sequential_test
 from arena.analysis.comparison import Comparison
 from arena.errors import InputError
 from arena.tournament import comparing
 from arena.tournament.entry_check import warn_of_notices
-from arena.tournament.settings import RULES_AND_LIMITS, Settings, validated
+from arena.tournament.settings import RULES_AND_LIMITS, Settings, refuse_other_keys, validated
 from arena.tournament.workers import Workers, job_count
 
-_SETTINGS = (*RULES_AND_LIMITS, "seed", "lockstep")
+_SETTINGS = (*RULES_AND_LIMITS, "seed", "lockstep", "without")
 MOST_MATCHES = 1_000_000
 
 
@@ -36,8 +35,7 @@ def compare(
 
     `settings` are a tournament file's keys for the game, the match, the limits and the seed.
     """
-    for key in settings.keys() - set(_SETTINGS):
-        raise InputError(f'compare has no setting "{key}"; it has {", ".join(_SETTINGS)}')
+    refuse_other_keys(settings, _SETTINGS, "compare")
     if not isinstance(budget, int) or not 2 <= budget <= MOST_MATCHES:
         raise InputError(f"the budget should be from 2 to {MOST_MATCHES:,} matches, not {budget!r}")
     flags = validated(Settings, settings | {"bots": against})
@@ -67,11 +65,3 @@ def compare(
         trials=pd.DataFrame({"opponent": [trial.opponent for trial in trials], "difference": differences}),
         first_fault=next(comparing.faults(contest, trials), ""),
     )
-
-
-def metrics(crosstable: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
-    """Population return, exploitability, aggregate score and Nash averaging, from anyone's cross-table.
-
-    It is a DataFrame or a CSV file: square, or with the columns `bot`, `opponent` and `mean_score`.
-    """
-    return population.metrics(crosstable_files.square(crosstable))

@@ -13,13 +13,14 @@ from arena.probability.parsing import TRIALS, Arguments, parse_question
 from arena.probability.printing import check_chart_path, progress_bar, save_chart
 from arena.probability.questions import exact
 from arena.tournament.settings import Settings, validated
+from arena.tournament.settings_files import GameLike
 
 PathLike = str | os.PathLike[str]
 Strategy = str | Mapping[str, float]
 
 
 def odds(
-    game: PathLike = "rpsls",
+    game: GameLike = "rpsls",
     *,
     first: Strategy | None = None,
     second: Strategy | None = None,
@@ -43,7 +44,7 @@ def odds(
 
 
 def simulate(
-    game: PathLike = "rpsls",
+    game: GameLike = "rpsls",
     *,
     first: Strategy | None = None,
     second: Strategy | None = None,

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
 
 from arena.analysis.results import Results, read
 from arena.errors import InputError
@@ -18,7 +20,7 @@ from arena.tournament.planning import propose
 from arena.tournament.resuming import newer_house_bots
 from arena.tournament.reusing import ReusedResults
 from arena.tournament.settings import Settings, validated
-from arena.tournament.settings_files import read_tournament
+from arena.tournament.settings_files import GameLike, TournamentFile, read_tournament
 from arena.tournament.workers import Workers, job_count
 
 PathLike = str | os.PathLike[str]
@@ -30,11 +32,11 @@ OnStart = Callable[[Tournament, Path, int], None]
 class RunOptions:
     """How and where a tournament is played. No tournament file can set these."""
 
-    out: PathLike | None
+    out: PathLike | Literal[False] | None
     jobs: int | None
     trusted: bool
     progress: bool
-    reuse: PathLike | None
+    reuse: PathLike | Results | None
     cluster: str | None
     sandbox: str
 
@@ -42,13 +44,13 @@ class RunOptions:
 def run(
     tournament: PathLike | None = None,
     *,
-    game: PathLike | None = None,
+    game: GameLike | Sequence[GameLike] | None = None,
     bots: Sequence[object] | Mapping[str, object] | None = None,
-    out: PathLike | None = None,
+    out: PathLike | Literal[False] | None = None,
     jobs: int | None = None,
     trusted: bool = False,
     progress: bool = True,
-    reuse: PathLike | None = None,
+    reuse: PathLike | Results | None = None,
     cluster: str | None = None,
     sandbox: str = "auto",
     **settings: Any,
@@ -57,7 +59,8 @@ def run(
 
     A bot is anything that `--bot` takes, or a function or class; a dict gives each a name. `settings` are a
     tournament file's keys, such as `rounds`, `repetitions`, `seed` and `gauntlet`, and override the file's.
-    `reuse` is an earlier folder whose unchanged fixtures are copied, and `cluster` a Dask scheduler's address.
+    A list of games, or of settings as `event`, makes several events. `out=False` keeps nothing on disk.
+    `reuse` is earlier results whose unchanged matches are copied, and `cluster` a Dask scheduler's address.
     `sandbox` is "auto", "native" or "wasm".
     Bad input raises `InputError`. Rejected bots and other notices are given as warnings.
     """
@@ -74,30 +77,68 @@ def load(folder: PathLike) -> Results:
 
 def play(
     tournament: PathLike | None, overrides: dict[str, Any], options: RunOptions, on_start: OnStart
-) -> tuple[Results, int]:
-    """What `run` and the command share: the results, and how many fixtures were reused."""
-    if "event" in overrides:
-        raise InputError("several events need a tournament file")
-    flags, file = validated(Settings, overrides), read_tournament(tournament)
-    workers = _workers(options)
-    folder = None if options.out is None else Path(options.out).expanduser()
-    if folder:
-        csv_files.check_room(folder)
-    earlier = None if options.reuse is None else ReusedResults(Path(options.reuse).expanduser())
+) -> tuple[Results, ReusedResults | None]:
+    """What `run` and the command share."""
+    flags, file = _settings(tournament, overrides)
+    workers, folder, earlier = _workers(options), _folder(options.out), _reused(options.reuse)
     if earlier and not (flags.seed or file.settings.seed):
         flags = flags.model_copy(update={"seed": earlier.seed})
     proposal = propose(file, flags, options.trusted, options.sandbox, newer_house_bots(folder))
     if earlier:
         earlier.check(proposal)
-    seeded = bool(flags.seed or file.settings.seed)
-    with workers, running.open_run(proposal, seeded, folder, workers, options.progress) as writer:
+    with workers:
+        seeded = bool(flags.seed or file.settings.seed)
+        return play_proposal(proposal, seeded, options, workers, on_start, [earlier] if earlier else []), earlier
+
+
+def play_proposal(
+    proposal: Tournament,
+    seeded: bool,
+    options: RunOptions,
+    workers: Workers,
+    on_start: OnStart,
+    earlier: Sequence[ReusedResults] = (),
+) -> Results:
+    with ExitStack() as stack:
+        folder = _folder(options.out)
+        if options.out is False:
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="arena-")))
+        writer = stack.enter_context(running.open_run(proposal, seeded, folder, workers, options.progress))
         reader = Reader(writer.folder)
         settled = replace(reader.tournament, limits=proposal.limits)
         on_start(settled, writer.folder, reader.fixture_count())
-        running.play_remaining(settled, writer, workers, options.progress, [earlier] if earlier else [])
-        results = load(writer.folder)
-        csv_files.write(results)
-    return results, earlier.reused if earlier else 0
+        running.play_remaining(settled, writer, workers, options.progress, earlier)
+        if options.out is False:
+            return read(reader.in_memory())
+        csv_files.write(results := load(writer.folder))
+        return results
+
+
+def _settings(tournament: PathLike | None, overrides: dict[str, Any]) -> tuple[Settings, TournamentFile]:
+    """The flags and the file. With several events, the caller's settings are the file, so that each event's own win."""
+    games = overrides.get("game")
+    if isinstance(games, list | tuple) and not overrides.get("event"):
+        overrides = overrides | {"game": None, "event": [{"game": game} for game in games]}
+    if not (flags := validated(Settings, overrides)).event:
+        return flags, read_tournament(tournament)
+    if tournament is not None:
+        raise InputError("give either a tournament file or several events, not both")
+    return Settings(), TournamentFile(Path("events"), flags, from_python=True)
+
+
+def _folder(out: PathLike | Literal[False] | None) -> Path | None:
+    if out is None or out is False:
+        return None
+    if not isinstance(out, str | os.PathLike):
+        raise InputError(f"out should be a folder, None for a new one, or False for none, not {out!r}")
+    csv_files.check_room(folder := Path(out).expanduser())
+    return folder
+
+
+def _reused(reuse: PathLike | Results | None) -> ReusedResults | None:
+    if reuse is None:
+        return None
+    return ReusedResults(reuse._reader if isinstance(reuse, Results) else Reader(Path(reuse).expanduser()))
 
 
 def _workers(options: RunOptions) -> Workers:

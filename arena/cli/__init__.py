@@ -11,13 +11,15 @@ import typer
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
 from arena.cli.similar import similar
 from arena.cli.submit import submit
+from arena.cli.sweep import sweep
 from arena.errors import ArenaError, InputError, described
 from arena.text import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     run.run, bots.bots, new.new, check.check, replay.replay, analyse.analyse, analyse.profile, compare.compare,
-    report.report, odds.odds, odds.simulate, play.play, serve.serve, submit, season.season, grades.grades, similar,
+    sweep, report.report, odds.odds, odds.simulate, play.play, serve.serve, submit, season.season, grades.grades,
+    similar,
 ):  # fmt: skip
     app.command()(command)
 

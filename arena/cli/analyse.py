@@ -30,16 +30,16 @@ def analyse(
     csv: Annotated[TableName | None, Option(help="Print only this table, as CSV.")] = None,
 ) -> None:
     """Say which bots are really better, and in what way."""
-    from arena.api import comparisons
+    from arena.api import populations
     from arena.report import analysis_output, csv_files
 
     if source.is_file() and source.suffix.lower() not in (".db", ".zip", ".py", ".ipynb"):
         if event or csv not in (None, TableName.metrics):
             raise InputError("a cross-table gives only the metrics; the rest need a results folder")
         if csv:
-            sys.stdout.write(csv_files.to_csv(comparisons.metrics(source)))
+            sys.stdout.write(csv_files.to_csv(populations.metrics(source)))
         else:
-            analysis_output.metrics(comparisons.metrics(source), source.name)
+            analysis_output.metrics(populations.metrics(source), source.name)
         return
     results = _load(source, event)
     if csv == TableName.evolution and len(results.events) > 1:

@@ -26,3 +26,5 @@ Heads = Annotated[
 ]
 Hints = Annotated[bool | None, Option("--hints/--no-hints", help="For Penney games: whether view.rules gives odds.")]
 Noise = Annotated[float | None, Option(metavar="P", help="For hand games: the chance that a throw is changed.")]
+Without = Annotated[list[str] | None, Option(metavar="NAME", help="Leave out these bots: a name or a pattern.")]
+Repetitions = Annotated[int | None, Option(metavar="R", help="Matches for each pairing; 10 by default.")]

@@ -35,7 +35,7 @@ def run(
     best_of: options.BestOf = None,
     length: options.Length = None,
     scoring: options.Scoring = None,
-    repetitions: Annotated[int | None, Option(metavar="R", help="Matches for each pairing; 10 by default.")] = None,
+    repetitions: options.Repetitions = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     out: Annotated[str | None, Option(metavar="DIR", help="The results folder. An unfinished one is resumed.")] = None,
@@ -49,6 +49,7 @@ def run(
     hints: options.Hints = None,
     noise: options.Noise = None,
     sandbox: options.Sandbox = "auto",
+    without: options.Without = None,
 ) -> None:
     """Play a tournament and write its standings."""
     # What the libraries load lasts as long as the command, so searching it for garbage only costs time.
@@ -69,13 +70,13 @@ def run(
     overrides = {
         "game": game, "bots": bot or None, "gauntlet": gauntlet, "rounds": rounds, "best_of": best_of,
         "length": length, "scoring": scoring, "repetitions": repetitions, "seed": seed, "move_time": move_time,
-        "schedule": schedule, "stages": stages, "replays": replays,
+        "schedule": schedule, "stages": stages, "replays": replays, "without": without or None,
         "blind": blind, "heads": heads, "hints": hints, "noise": noise,
     }  # fmt: skip
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, _stop_once)
     try:
-        results, reused = tournaments.play(
+        results, earlier = tournaments.play(
             tournament, overrides, tournaments.RunOptions(out, jobs, trusted, True, reuse, cluster, sandbox), announce
         )
     except KeyboardInterrupt:
@@ -84,8 +85,9 @@ def run(
     except ArenaError as error:
         raise ArenaError(f"{error}. {_how_to_resume(begun[0][1], out) if begun else ''}") from None
     run_output.closing(results, begun[0][0])
-    if reuse:
-        say(f"Reused {count(reused, 'fixture')} from {reuse}.")
+    if earlier:
+        topped_up = f", and the first matches of {earlier.topped_up:,} more" if earlier.topped_up else ""
+        say(f"Reused {count(earlier.reused, 'fixture')} from {reuse}{topped_up}.")
 
 
 def _stop_once(number: int, frame: object) -> None:

@@ -69,7 +69,9 @@ def freeze(
         cells=main.cells,
     )
     own_imports = running_code(program).imports if players else main.imports
-    return replace(program, libraries=_libraries({*own_imports, *(name for m in modules[1:] for name in m.imports)}))
+    return replace(
+        program, libraries=large_libraries({*own_imports, *(name for m in modules[1:] for name in m.imports)})
+    )
 
 
 def running_code(program: Program) -> Outline:
@@ -122,7 +124,7 @@ def _what_is_missing(outline: Outline) -> str:
     return "define move(view) or choose(view)"
 
 
-def _libraries(imports: set[str]) -> tuple[str, ...]:
+def large_libraries(imports: set[str]) -> tuple[str, ...]:
     large = {name.partition(".")[0] for name in imports} & set(_LIBRARIES)
     # These two load each part on demand, and a part can take a second.
     parts = {".".join(name.split(".")[:2]) for name in imports if name.startswith(("scipy.", "sklearn."))}

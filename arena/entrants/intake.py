@@ -2,16 +2,15 @@
 
 import fnmatch
 import glob
-import json
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import copies, discovery, file_trees, loose_files, plugin_bots, python_objects, sources
+from arena.entrants import copies, discovery, file_trees, loose_files, parameters, plugin_bots, python_objects, sources
 from arena.entrants.discovery import FoundBot
 from arena.entrants.file_trees import Unreadable
 from arena.errors import InputError
@@ -32,6 +31,10 @@ class BotRequest:
     base: Path = Path()
     one_student: bool = False
     """Whether a folder or zip is known to be one submission."""
+    from_file: bool = False
+    """Whether a tournament file asks, which may be a stranger's."""
+    without: Sequence[str] = ()
+    """Names or patterns of bots to leave out."""
 
 
 class Intake:
@@ -42,12 +45,18 @@ class Intake:
         self._plugin_bots, self._only_by_name = plugin_bots, only_by_name
         self._found: dict[tuple[object, ...], FoundBot] = {}
         self._notices: list[Notice] = []
+        self._excluded: dict[str, bool] = {}
+        """Each pattern in a request's `without`, and whether it has matched."""
 
     def add(self, request: BotRequest) -> list[int]:
         """Take in what a request names, and give each bot's position in `name_entries`'s list."""
         found = self._find(request)
         if len(found) != 1 and (request.name or request.params):
             raise InputError(f'"{request.bot}" is {len(found)} bots, so it can\'t be given a name or params')
+        for pattern in request.without:
+            kept = [bot for bot in found if not any(n == pattern or fnmatch.fnmatchcase(n, pattern) for n in bot.names)]
+            self._excluded[pattern] = self._excluded.get(pattern, False) or len(kept) < len(found)
+            found = kept
         keys = []
         for bot in (_customised(bot, request) for bot in found):
             program = bot.program
@@ -56,6 +65,17 @@ class Intake:
             self._found.setdefault(key, bot)
         positions = {key: position for position, key in enumerate(self._found)}
         return [positions[key] for key in keys]
+
+    def add_copy(self, position: int, number: int) -> int:
+        """Enter a bot again, to play itself."""
+        key, bot = list(self._found.items())[position]
+        self._found.setdefault((*key, number), replace(bot, names=(f"{bot.names[0]} #{number}",)))
+        return list(self._found).index((*key, number))
+
+    def check_exclusions(self) -> None:
+        if unused := [pattern for pattern, matched in self._excluded.items() if not matched]:
+            advice = suggestion(unused[0], [bot.names[0] for bot in self._found.values()])
+            raise InputError(f'"{unused[0]}" can\'t be left out, since it is not among the bots{advice}')
 
     def has_name(self, name: str, positions: list[int]) -> bool:
         """Whether one of these bots goes by this name."""
@@ -82,7 +102,7 @@ class Intake:
         bot, base = request.bot, request.base
         if not isinstance(bot, str | os.PathLike):
             name = python_objects.name_of(bot)
-            return [FoundBot((name,), Origin(f"<{name}>"), python_objects.freeze(bot))]
+            return [FoundBot((python_objects.label_of(bot),), Origin(f"<{name}>"), python_objects.freeze(bot))]
         spec, known = os.fspath(bot), self._plugin_bots
         if isinstance(bot, str) and (names := _named(spec, known)):
             return [_from_plugin(name, known[name]) for name in names if name == spec or name not in self._only_by_name]
@@ -158,12 +178,10 @@ def _from_file(path: Path, folder: str, entry: str) -> FoundBot:
 
 def _customised(bot: FoundBot, request: BotRequest) -> FoundBot:
     if request.params and bot.program:
-        try:
-            params = json.dumps({**json.loads(bot.program.params), **request.params}, sort_keys=True)
-        except (TypeError, ValueError):
-            raise InputError(f'the params of "{request.bot}" must be numbers, text, lists or tables') from None
-        label = ", ".join(f"{key}={value}" for key, value in request.params.items())
-        bot = replace(bot, names=(f"{bot.names[0]}({label})",), program=replace(bot.program, params=params))
+        given = parameters.plain(request.params, str(request.bot))
+        folders = request.base, Path(bot.origin.place).parent
+        program = parameters.with_params(bot.program, given, folders, anywhere=not request.from_file)
+        bot = replace(bot, names=(parameters.label(bot.names[0], request.params),), program=program)
     return replace(bot, names=(request.name,)) if request.name else bot
 
 

@@ -27,7 +27,7 @@ def read(path: Path, entry: str = "") -> tuple[FileSet, Source]:
     main = sources.read(path.name, tree[path.name], entry)
     for module in (main, *freezing.helpers_of(main, find)):
         for text in () if module.problem else module.outline().strings:
-            if (name := path_below(text)) and _is_data(path.parent, name):
+            if (name := path_below(text)) and is_data(path.parent, name):
                 tree[name] = file_trees.on_disk(path.parent / name)
     return file_set, main
 
@@ -37,7 +37,7 @@ def path_below(text: str) -> str:
     return found[1] if len(text) < 260 and (found := _BELOW.fullmatch(text)) else ""
 
 
-def _is_data(folder: Path, name: str) -> bool:
+def is_data(folder: Path, name: str) -> bool:
     if "." not in name or sources.is_source(name) or _NEVER_DATA.search(name) or not os.path.isfile(folder / name):
         return False
     return (folder / name).resolve().is_relative_to(folder.resolve())

@@ -7,23 +7,29 @@ import pickle
 import random
 import sys
 import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
+from functools import partial
+from numbers import Number
 from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
+from arena.entrants import freezing, parameters
 from arena.errors import InputError
 from arena.records import Program
 
+_INSTALLED = tuple(sysconfig.get_paths()[name] for name in ("stdlib", "purelib", "platlib"))
 _GENERATORS = {("random", "Random"), ("numpy.random._generator", "Generator"), ("numpy.random.mtrand", "RandomState")}
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, file: io.BytesIO) -> None:
+    def __init__(self, file: io.BytesIO, home: ModuleType | None, undo: ExitStack) -> None:
+        """`home` is the bot's module, and `undo` takes back what cloudpickle was told for this bot."""
         super().__init__(file)
-        self.uses_numpy = False
+        self._undo = undo
+        self._folders = os.path.join(os.getcwd(), ""), os.path.dirname(_file_of(home)) or os.getcwd()
+        self.imports: set[str] = set()
         self._numbers: dict[int, tuple[int, object]] = {}
 
     def persistent_id(self, thing: Any) -> object:
@@ -34,7 +40,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         elif type(thing) in (set, frozenset) and all(isinstance(member, str | tuple) for member in thing):
             kind, members = type(thing).__name__, sorted(thing, key=repr)
         elif (type(thing).__module__, kind := type(thing).__name__) in _GENERATORS:
-            self.uses_numpy |= kind != "Random"
+            self.imports.add(type(thing).__module__)
         else:
             return None
         # Holding the thing keeps its id from being reused.
@@ -42,7 +48,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, thing: object) -> Any:
         module = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None)
-        self.uses_numpy |= str(module).partition(".")[0] in ("numpy", "pandas", "scipy", "sklearn")
+        self.imports.add("numpy" if module == "arena.learning.observations" else str(module).partition(".")[0])
+        self._send_whole_if_own(sys.modules.get(str(module)))
         reduced = super().reducer_override(thing)
         if isinstance(thing, type) and reduced is not NotImplemented and "skeleton" in reduced[0].__name__:
             # cloudpickle tags a class so that loading it twice gives one class. A bot needs a new one each
@@ -51,9 +58,26 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return (reduced[0], (*definition, None, extra), *reduced[2:])
         return reduced
 
+    def _send_whole_if_own(self, module: ModuleType | None) -> None:
+        """Code from the user's own modules travels whole, since the bot's process won't be able to import them."""
+        file, name = _file_of(module), getattr(module, "__name__", "")
+        own = file.endswith(".py") and file.startswith(self._folders) and not file.startswith(_INSTALLED)
+        if own and name.partition(".")[0] != "arena" and name not in cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(module)
+            self._undo.callback(cloudpickle.unregister_pickle_by_value, module)
+
 
 def name_of(bot: object) -> str:
+    if isinstance(bot, partial) and not hasattr(bot, "__name__"):
+        return name_of(bot.func)
     return str(getattr(bot, "__name__", type(bot).__name__)).strip("<>")
+
+
+def label_of(bot: object) -> str:
+    """The name, with the keywords that a `functools.partial` sets."""
+    keywords = bot.keywords if isinstance(bot, partial) and not hasattr(bot, "__name__") else {}
+    shown = {key: value for key, value in keywords.items() if isinstance(value, str | Number)}
+    return parameters.label(name_of(bot), shown) if shown else name_of(bot)
 
 
 def freeze(bot: object) -> Program:
@@ -61,35 +85,23 @@ def freeze(bot: object) -> Program:
     name = name_of(bot)
     if not callable(bot) and not any(hasattr(bot, method) for method in ("move", "choose")):
         raise InputError(f"{bot!r} is not a bot; give a name, a path, a function or a class")
-    pickler = _Pickler(frozen := io.BytesIO())
     try:
-        with _by_value(bot):
-            pickler.dump(bot)
+        with ExitStack() as undo:
+            (pickler := _Pickler(frozen := io.BytesIO(), _module_of(bot), undo)).dump(bot)
     except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{name} can't be sent to its own process ({error}); put it in a file instead") from None
     # Faults are reported under this name: the bot's file or, from a notebook, its own.
-    main = os.path.basename(getattr(_module_of(bot), "__file__", None) or name)
-    libraries = ("cloudpickle", *(["numpy.random"] if pickler.uses_numpy else []))
+    main = os.path.basename(_file_of(_module_of(bot)) or name)
+    libraries = ("cloudpickle", *freezing.large_libraries(pickler.imports))
     return Program(main, ((main, frozen.getvalue()),), "object", entry=name, libraries=libraries)
 
 
 def _module_of(bot: object) -> ModuleType | None:
     defined = inspect.isroutine(bot) or inspect.isclass(bot)
-    return inspect.getmodule(bot if defined else getattr(bot, "func", type(bot)))
+    if not defined and callable(inner := getattr(bot, "func", None)):
+        return _module_of(inner)
+    return inspect.getmodule(bot if defined else type(bot))
 
 
-@contextmanager
-def _by_value(bot: object) -> Iterator[None]:
-    """A bot from the user's own module travels whole, since its process won't be able to import that module."""
-    module = _module_of(bot)
-    file = getattr(module, "__file__", None)
-    installed = tuple(sysconfig.get_paths()[name] for name in ("stdlib", "purelib", "platlib"))
-    own = module and file and not file.startswith(installed) and module.__name__ in sys.modules
-    if not own or getattr(module, "__name__", "") in cloudpickle.list_registry_pickle_by_value():
-        yield
-        return
-    cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        cloudpickle.unregister_pickle_by_value(module)
+def _file_of(module: ModuleType | None) -> str:
+    return str(getattr(module, "__file__", None) or "")

@@ -57,7 +57,7 @@ def start(copy: Copy) -> Bot:
 
 def bot_from_object(player: Any, name: str, params: dict[str, Any]) -> Bot:
     """The bot in a class, an object or a function. A function with a name of its own plays any game."""
-    if isinstance(player, type):
+    if isinstance(player.func if isinstance(player, partial) else player, type):
         check_call(player, f"{name}()", (), params)
         player, params = player(**params), {}
     functions = {f: getattr(player, f) for f in FUNCTIONS if callable(getattr(player, f, None))}

@@ -97,17 +97,17 @@ class _MatchState:
     def __init__(self, rules: MatchRules, setup: MatchSetup) -> None:
         self._rules, self._openers, self._rng = rules, setup.openers, Random(setup.seed)
         self._game = rules.game.draw_secrets(self._rng)
-        self._past: tuple[list[Round], list[Round]] = [], []
+        self.past: tuple[list[Round], list[Round]] = [], []
         """The rounds as each bot saw them."""
         self._wins = self._losses = 0
         self.held: dict[int, str] = {}
-        self._facing: str | None = None
+        self.facing: str | None = None
         self.turns: list[Turn] = [None, None]
         self._begin_round()
 
     def accept(self, side: int, move: str | None) -> bool:
         """Take a move if it is legal."""
-        if move is None or self._game.objection(move, self._facing, self._past[side]):
+        if move is None or self._game.objection(move, self.facing, self.past[side]):
             return False
         self.held[side] = move
         return True
@@ -115,7 +115,7 @@ class _MatchState:
     def advance(self) -> None:
         """Pass the turn to the second mover, or deal if both moves are in."""
         if len(self.held) == 1:
-            ((opener, self._facing),) = self.held.items()
+            ((opener, self.facing),) = self.held.items()
             self.turns = [None, None]
             self._ask(1 - opener)
         else:
@@ -123,27 +123,27 @@ class _MatchState:
             made = a, b = game.add_noise(chosen[0], rng), game.add_noise(chosen[1], rng)
             deal = game.deal(rng, a, b)
             outcome = game.outcome(a, b, deal)
-            self._past[0].append(played := Round(a, b, deal, outcome, None if made == chosen else chosen))
-            self._past[1].append(played.swapped())
+            self.past[0].append(played := Round(a, b, deal, outcome, None if made == chosen else chosen))
+            self.past[1].append(played.swapped())
             self._wins += outcome > 0
             self._losses += outcome < 0
             self._begin_round()
 
     def completed(self) -> CompletedRounds:
-        rounds = self._past[0]
+        rounds = self.past[0]
         score = sum(played.outcome for played in rounds)
         return CompletedRounds(len(rounds), self._wins, self._losses, score, self._game.pack(rounds))
 
     def _begin_round(self) -> None:
-        played = len(self._past[0])
-        self.held, self._facing, self.turns = {}, None, [None, None]
+        played = len(self.past[0])
+        self.held, self.facing, self.turns = {}, None, [None, None]
         if not self._rules.is_over(self._wins, self._losses, played - self._wins - self._losses):
             for side in (0, 1) if self._game.simultaneous else (self._openers[played % len(self._openers)],):
                 self._ask(side)
 
     def _ask(self, side: int) -> None:
-        past = self._past[side]
-        self.turns[side] = past[-1] if past else None, self._facing
+        past = self.past[side]
+        self.turns[side] = past[-1] if past else None, self.facing
 
 
 class RefereeSide:
@@ -176,6 +176,20 @@ class RefereeSide:
             if match.held:
                 match.advance()
         return self.first_requests()
+
+    # A caller that plays one match a move at a time, in a bot's place, uses these three.
+
+    def reply_with(self, position: int) -> bytes:
+        return struct.pack(">H", position)
+
+    def facing(self) -> str | None:
+        """The move that opened this round, if the other is still to come."""
+        return self._matches[0].facing
+
+    def last_round(self) -> tuple[int, int, int, str]:
+        """The positions of the moves as they were made, what the first bot gained, and the deal."""
+        played, positions = self._matches[0].past[0][-1], self.game.positions
+        return positions[played.a], positions[played.b], played.outcome, played.deal
 
     def completed(self) -> list[CompletedRounds]:
         return [match.completed() for match in self._matches]

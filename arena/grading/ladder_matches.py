@@ -109,7 +109,7 @@ def play(planned: Tournament, home: Path, workers: Workers, progress: bool = Fal
         if not os.path.lexists(folder) or _holds(folder, planned):
             break
         with suppress(InputError):
-            (reused := ReusedResults(folder)).check(planned)
+            (reused := ReusedResults(Reader(folder))).check(planned)
             earlier.append(reused)
     with running.open_run(planned, True, folder, workers, progress) as writer:
         before = (reader := Reader(folder)).fixture_count()

@@ -16,11 +16,11 @@ TIMEOUTS_IN_A_ROW = 2
 """A bot that runs out of time in this many matches in a row forfeits the rest of the fixture unplayed."""
 
 
-def play_fixture(fixture: Fixture, sandbox: Sandbox) -> FixtureResult:
-    """Play every repetition. The results don't depend on how many were played in lockstep."""
+def play_fixture(fixture: Fixture, sandbox: Sandbox, first: Sequence[Match] = ()) -> FixtureResult:
+    """Play every repetition after those in `first`. The results don't depend on how many were played in lockstep."""
     shareable = fixture.a.program.shareable and fixture.b.program.shareable
     width = fixture.limits.lockstep if shareable else 1
-    matches: list[Match] = []
+    matches = list(first)
     while waiting := fixture.repetitions[len(matches) :][:width]:
         if out_of_time := _out_of_time(matches):
             matches.append(_forfeited(fixture.rules, waiting[0], matches[-1], out_of_time))

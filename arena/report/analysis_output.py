@@ -1,4 +1,4 @@
-"""What `arena analyse` and `arena profile` print."""
+"""What `arena analyse`, `arena profile` and `arena sweep` print."""
 
 from typing import Any
 
@@ -112,7 +112,7 @@ def metrics(frame: pd.DataFrame, name: str) -> None:
         "losses": "s",
         "aggregate_score": "z.2f",
     }
-    formats |= {"nash_average": "z.2f", "averages": "s", "nash_weight": ".0%"}
+    formats |= {"nash_average": "z.2f", "averages": "s", "nash_weight": ".0%", "alpha_rank": ".0%"}
     if "nash_low" in frame:
         ranges = " Ranges are 95% intervals." if frame["exploitability_low"].notna().any() else ""
         say(f"A pair's score counts as 0 if luck explains it, except in the return.{ranges}", "dim")
@@ -122,6 +122,7 @@ def metrics(frame: pd.DataFrame, name: str) -> None:
         "population_return": "return",
         "aggregate_score": "aggregate",
         "nash_weight": "weight",
+        "alpha_rank": "alpha",
         "nash_average": "Nash",
         "losses": "",
         "averages": "",
@@ -145,3 +146,17 @@ def profile(found: Profile) -> None:
         if len(frame) and ("share" not in frame or frame["share"].any()):
             _section(title)
             _show(frame, {key: formats.get(key, "") for key in frame.columns if key != "distorted"})
+
+
+def sweep(frame: pd.DataFrame) -> None:
+    params = list(frame.columns[: list(frame.columns).index("mean_score")])
+    columns = {"score": frame["mean_score"].map("{:+z.1f}".format), "scores": _between(frame, "score", "+z.1f")}
+    columns |= {"behind": frame["behind"].map("{:.1f}".format), "gaps": _between(frame, "behind", "z.1f")}
+    cells = pd.concat([frame[params].map(str), pd.DataFrame(columns)], axis=1)
+    cells.iloc[0, -2:] = ""
+    say("The mean score in a match, and how far that is behind the best, each with its 95% interval.", "dim")
+    table([*params, "score", "", "behind", ""], cells.to_numpy().tolist(), range(len(params)))
+    for label, words in (("fresh", "On a fresh seed"), ("held_out", "Against the held-out opponents")):
+        if f"{label}_score" in frame:
+            ends = _between(frame, label, "+z.1f")[0]
+            say(f"{words}, the best scores {frame[f'{label}_score'][0]:+z.1f}{ends and f' ({ends})'}.")

@@ -1,5 +1,6 @@
 """The CSV files in a results folder."""
 
+import json
 import os
 from pathlib import Path
 
@@ -23,7 +24,8 @@ def check_room(folder: Path) -> None:
 def write(results: Results) -> None:
     """Write a finished tournament's files, each whole or not at all. One that is there already is kept."""
     faults = results.faults.drop(columns="traceback")
-    always = results.standings, results.matches, results.pairings, faults, results.entrants, results.rejected
+    entrants = results.entrants.assign(params=[json.dumps(each) if each else "" for each in results.entrants["params"]])
+    always = results.standings, results.matches, results.pairings, faults, entrants, results.rejected
     for name, table in zip(FILES, (*always, results.bouts), strict=True):
         target = results.folder / name
         if target.exists() or (table is results.bouts and table.empty):

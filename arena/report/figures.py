@@ -35,11 +35,11 @@ class NotebookFigure(Figure):
         return picture.getvalue()
 
 
-def standings(table: pd.DataFrame, names: PlotLabels) -> Figure:
+def standings(table: pd.DataFrame, names: PlotLabels, ax: Axes | None = None) -> Figure:
     """Each bot's mean score with its 95% interval, in the order of the standings."""
     if not table["played"].any():
-        return _nothing("No match has been played yet")
-    figure, axes = _blank(8, 1 + 0.26 * len(table))
+        return _nothing("No match has been played yet", ax)
+    figure, axes = _blank(8, 1 + 0.26 * len(table), ax)
     rows = np.arange(len(table))
     means, clean = table["mean_score"].where(table["played"] > 0), table["forfeits"] == 0
     axes.axvline(0, color=_GREY, linewidth=1)
@@ -47,7 +47,10 @@ def standings(table: pd.DataFrame, names: PlotLabels) -> Figure:
     axes.plot(means.where(clean), rows, "o", color=_COLOURS[0], markersize=5)
     if not clean.all():
         axes.plot(means.mask(clean), rows, "X", color=_COLOURS[1], label="forfeited some matches")
-        figure.legend(frameon=False, loc="outside lower right")
+        if ax:
+            ax.legend(frameon=False)
+        else:
+            figure.legend(frameon=False, loc="outside lower right")
     axes.set_yticks(rows, [names.label(bot) for bot in table["bot"]], **names.style)
     axes.set_ylim(len(table) - 0.4, -0.6)
     axes.grid(axis="y", color="#eceef1")
@@ -56,15 +59,15 @@ def standings(table: pd.DataFrame, names: PlotLabels) -> Figure:
     return figure
 
 
-def crosstable(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame) -> Figure:
+def crosstable(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """A heat map of each row's mean score against each column. `forfeited` marks cells with a dagger."""
     if means.isna().all(axis=None):
-        return _nothing("No match has been played yet")
+        return _nothing("No match has been played yet", ax)
     if challenger := only_full_row(means):
-        return _gauntlet(means, challenger, names, forfeited)
+        return _gauntlet(means, challenger, names, forfeited, ax)
     size, values = len(means), means.to_numpy(float)
     side = min(max(0.5 * size, 2.2), 8.5 if size <= MOST_NAMED else 7)
-    figure, axes = _blank(side + (3.6 if size <= MOST_NAMED else 1.8), side + 0.8)
+    figure, axes = _blank(side + (3.6 if size <= MOST_NAMED else 1.8), side + 0.8, ax)
     reach = np.nanmax(np.abs(values)) or 1
     image = axes.imshow(values, _SHADES, vmin=-reach, vmax=reach, interpolation="none", aspect="auto")
     bar = figure.colorbar(image, label="the row's mean score", aspect=4 * side)
@@ -101,11 +104,13 @@ def only_full_row(means: pd.DataFrame) -> str | None:
     return str(met.idxmax()) if len(means) > 2 and met.sum() == 2 * met.max() == 2 * (len(means) - 1) else None
 
 
-def _gauntlet(means: pd.DataFrame, challenger: str, names: PlotLabels, forfeited: pd.DataFrame) -> Figure:
+def _gauntlet(
+    means: pd.DataFrame, challenger: str, names: PlotLabels, forfeited: pd.DataFrame, ax: Axes | None
+) -> Figure:
     """One row is all that a gauntlet fills, and bars show it better."""
     scores = means.loc[[challenger]].iloc[0].dropna()
     marks = forfeited.loc[[challenger]].iloc[0]
-    figure, axes = _blank(8, 1 + 0.26 * len(scores))
+    figure, axes = _blank(8, 1 + 0.26 * len(scores), ax)
     bars = axes.barh(range(len(scores)), scores, color=_SHADES((scores > 0).to_numpy(float)), edgecolor="#555555")
     texts = [f"{score:+z.1f}" + ("\N{DAGGER}" if marks[str(bot)] else "") for bot, score in scores.items()]
     axes.bar_label(bars, texts, padding=3, fontsize=8)
@@ -118,33 +123,37 @@ def _gauntlet(means: pd.DataFrame, challenger: str, names: PlotLabels, forfeited
     return figure
 
 
-def score_by_round(curves: pd.DataFrame, names: PlotLabels, narrow: bool = False) -> Figure:
+def score_by_round(curves: pd.DataFrame, names: PlotLabels, narrow: bool = False, ax: Axes | None = None) -> Figure:
     """Each bot's mean running score. In a large field the leaders and the last are named."""
     if curves.empty:
-        return _nothing("No round has been played yet")
+        return _nothing("No round has been played yet", ax)
     bots = list(curves.columns)
     from_start = pd.concat([curves.head(1) * 0, curves], ignore_index=True)
-    figure, axes = _lines(from_start, bots if len(bots) <= len(_MARKERS) else [*bots[:6], *bots[-2:]], names, narrow)
+    figure, axes = _lines(
+        from_start, bots if len(bots) <= len(_MARKERS) else [*bots[:6], *bots[-2:]], names, narrow, ax
+    )
     axes.axhline(0, color="#666666", linewidth=0.8, zorder=1)
     axes.set(xlabel="rounds played", ylabel="mean score so far")
     return figure
 
 
-def evolution(shares: pd.DataFrame, names: PlotLabels, narrow: bool = False) -> Figure:
+def evolution(shares: pd.DataFrame, names: PlotLabels, narrow: bool = False, ax: Axes | None = None) -> Figure:
     """Each bot's share of the population. In a large field, those that grew largest are named."""
     if shares.empty:
-        return _nothing("Evolution needs every pair of bots to have met")
+        return _nothing("Evolution needs every pair of bots to have met", ax)
     named = shares.columns if shares.shape[1] <= len(_MARKERS) else shares.max().nlargest(8).index
-    figure, axes = _lines(shares, [bot for bot in shares.columns if bot in named], names, narrow)
+    figure, axes = _lines(shares, [bot for bot in shares.columns if bot in named], names, narrow, ax)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel="generation", ylabel="share of the population")
     return figure
 
 
-def _lines(table: pd.DataFrame, named: Sequence[str], names: PlotLabels, narrow: bool) -> tuple[Figure, Axes]:
+def _lines(
+    table: pd.DataFrame, named: Sequence[str], names: PlotLabels, narrow: bool, ax: Axes | None
+) -> tuple[Figure, Axes]:
     """A `narrow` figure suits a phone, and has its legend underneath."""
     columns = 2 if all(len(names.label(bot)) <= 16 for bot in named) else 1
-    figure, axes = _blank(4.2, 3.3 + 0.22 * len(named) / columns) if narrow else _blank(10, 4.2)
+    figure, axes = _blank(4.2, 3.3 + 0.22 * len(named) / columns) if narrow else _blank(10, 4.2, ax)
     table = table.iloc[np.unique(np.linspace(0, len(table) - 1, MOST_POINTS).round().astype(int))]
     handles, labels = list[Artist](), [names.label(bot) for bot in named]
     for turn, bot in enumerate(named):
@@ -166,7 +175,7 @@ def _lines(table: pd.DataFrame, named: Sequence[str], names: PlotLabels, narrow:
     place: dict[str, Any] = (
         {"loc": "outside lower center", "ncols": columns} if narrow else {"loc": "outside right upper"}
     )
-    legend = figure.legend(handles, labels, frameon=False, handlelength=2.8, **place)
+    legend = (ax or figure).legend(handles, labels, frameon=False, handlelength=2.8, **({} if ax else place))
     for text in legend.get_texts():
         text.set(**names.style)
     axes.autoscale_view()
@@ -175,16 +184,17 @@ def _lines(table: pd.DataFrame, named: Sequence[str], names: PlotLabels, narrow:
     return figure, axes
 
 
-def _blank(width: float, height: float) -> tuple[Figure, Axes]:
-    figure = NotebookFigure(figsize=(width, height), layout="constrained")
-    axes = figure.add_subplot()
+def _blank(width: float, height: float, ax: Axes | None = None) -> tuple[Figure, Axes]:
+    """A new figure of this size, unless the caller has axes to draw on."""
+    axes = ax or NotebookFigure(figsize=(width, height), layout="constrained").add_subplot()
+    figure = axes.figure.figure
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_axisbelow(True)
     return figure, axes
 
 
-def _nothing(why: str) -> Figure:
-    figure, axes = _blank(6, 1)
+def _nothing(why: str, ax: Axes | None) -> Figure:
+    figure, axes = _blank(6, 1, ax)
     axes.set_axis_off()
     axes.text(0.5, 0.5, why, ha="center", va="center")
     return figure

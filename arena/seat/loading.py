@@ -3,7 +3,6 @@
 import ast
 import builtins
 import errno
-import json
 import linecache
 import marshal
 import os
@@ -133,7 +132,7 @@ class LoadedBot:
             compile=lambda: self._compile(program.main),
             namespace=vars(module),
             entry=program.entry,
-            params={} if program.params == "{}" else json.loads(program.params),
+            params={} if program.params == "{}" else program.arguments,
             game=rules.game if rules else None,
             rounds=rules.rounds if rules else 0,
             move_time=self._job.limits.move_time,

@@ -57,9 +57,17 @@ _FAULTS = """
 class Reader:
     """Holds no connection between calls, so that the folder can be moved or deleted while it is kept."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, image: bytes = b"") -> None:
+        """With an `image` of the database, the folder is never read."""
+        self.folder, self.image = folder, image
         self._connection: sqlite3.Connection | None = None
+
+    def in_memory(self) -> "Reader":
+        """A reader that outlasts the folder."""
+        with closing(self._connect()) as connection:
+            image = connection.serialize()
+        # As SQLite's notes on sqlite3_deserialize advise: these two bytes say that there is no write-ahead log.
+        return Reader(self.folder, image[:18] + b"\1\1" + image[20:])
 
     @staticmethod
     def finds_tournament(folder: Path) -> bool:
@@ -204,6 +212,9 @@ class Reader:
                 self._connection = None
 
     def _connect(self) -> sqlite3.Connection:
+        if self.image:
+            (copy := sqlite3.connect(":memory:")).deserialize(self.image)
+            return copy
         if (connection := _open(self.folder)) is None:
             what = f"has no tournament in an {DATABASE}" if os.path.isdir(self.folder) else "does not exist"
             what = "is a file; `arena run` plays bots, and makes such a folder" if os.path.isfile(self.folder) else what

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from random import Random
 
 from arena.errors import InputError
@@ -11,10 +10,9 @@ from arena.records import Entrant, Fixture, Match, Rejection, Tournament
 from arena.referee.fixture import play_fixture
 from arena.tournament.entry_check import admit
 from arena.tournament.placing import check_entries
-from arena.tournament.planning import find_one_bot, propose
+from arena.tournament.planning import find_one_bot, propose_field
 from arena.tournament.running import fixture_of
 from arena.tournament.settings import Settings
-from arena.tournament.settings_files import TournamentFile
 from arena.tournament.workers import Workers
 
 _FIRST_BATCH, _LARGEST_BATCH = 10, 200
@@ -43,7 +41,7 @@ class ComparedBots:
 
 def prepare(a: object, b: object, flags: Settings, trusted: bool, sandbox: str, workers: Workers) -> ComparedBots:
     """`flags.bots` is the field, which is empty for a contest head to head."""
-    proposal = propose(TournamentFile(Path("compare"), Settings(game="rpsls", bots=[])), flags, trusted, sandbox)
+    proposal = propose_field("compare", flags.model_copy(update={"bots": flags.bots or []}), trusted, sandbox)
     taken, pair = {entrant.name for entrant in proposal.entrants}, []
     for letter, entry in (("A", find_one_bot(a)), ("B", find_one_bot(b))):
         if isinstance(entry, Rejection):

@@ -28,6 +28,7 @@ class _Layer:
 
     settings: EventSettings
     base: Path
+    is_file: bool = False
 
 
 class _Layers:
@@ -49,12 +50,13 @@ def propose(
     """Everything asked for, with every entrant in its events' fields until the entry check says otherwise."""
     installed = plugins.discover()
     intake = Intake(installed.bots, only_by_name)
-    given, shared = _Layer(flags, Path()), _Layer(file.settings, file.path.parent)
+    given, shared = _Layer(flags, Path()), _Layer(file.settings, file.path.parent, not file.from_python)
     chosen = _events(file, given, shared)
     if flags.gauntlet is not None:
         # A gauntlet ranks no field, so it leaves nobody to qualify for a final.
         chosen = [(layers, game) for layers, game in chosen if layers.setter("bots") or not layers.get("seeding")]
     fields = [_field(layers, intake) for layers, _ in chosen]
+    intake.check_exclusions()
     entries, notices = intake.name_entries()
     events: list[Event] = []
     for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
@@ -84,6 +86,11 @@ def propose(
     )
 
 
+def propose_field(name: str, flags: Settings, trusted: bool, sandbox: str) -> Tournament:
+    """One event, at `rpsls` unless the flags say otherwise, whose field is the opponents for a bot not yet added."""
+    return propose(TournamentFile(Path(name), Settings(game="rpsls"), from_python=True), flags, trusted, sandbox)
+
+
 def find_one_bot(bot: object) -> Entrant | Rejection:
     """The one bot that a spec, function or class stands for; a dict gives it a name or params."""
     return take_in_one(bot)[0]
@@ -108,13 +115,13 @@ def _events(file: TournamentFile, given: _Layer, shared: _Layer) -> list[tuple[_
             raise InputError(f'{file.path}: an event has no game; add a line such as game = "rpsls"')
         return find_game(layer.settings.game or "", layer.base)
 
-    own = [_Layer(event, shared.base) for event in file.settings.event] or [_Layer(EventSettings(), shared.base)]
+    own = [replace(shared, settings=event) for event in file.settings.event or [EventSettings()]]
     if given.settings.game is not None:
         wanted = game_of(_Layers(given))
         same = [x for x in own if _Layers(x, shared).setter("game") and game_of(_Layers(x, shared)) == wanted]
         kept = own[0].settings if len(own) == 1 else EventSettings()
         stripped = kept.model_copy(update=dict.fromkeys(("name", "game", *GAME_OPTIONS)))
-        own = same or [_Layer(stripped, shared.base)]
+        own = same or [replace(shared, settings=stripped)]
     events = [(layers := _Layers(given, layer, shared), game_of(layers)) for layer in own]
     for option in GAME_OPTIONS:
         for layer in (given, *own, *([shared] if given.settings.game is None else [])):
@@ -155,7 +162,10 @@ def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None
     listed = layers.setter("bots") or _Layer(EventSettings(), Path())
     usual = [] if layers.get("seeding") else [BotEntry(bot="house")]
     entries = usual if listed.settings.bots is None else listed.settings.bots
-    field = [p for e in entries for p in intake.add(BotRequest(e.bot, e.name or "", e.params, listed.base))]
+    common = BotRequest(None, base=listed.base, from_file=listed.is_file, without=layers.get("without", ()))
+    field = [p for e in entries for p in intake.add(replace(common, bot=e.bot, name=e.name or "", params=e.params))]
+    if len(field) > 1 and len(set(field)) == 1:
+        field = [field[0], *(intake.add_copy(field[0], number) for number in range(2, len(field) + 1))]
     layer = layers.setter("gauntlet", "schedule")
     if layer is None or layer.settings.gauntlet is None:
         return field, None

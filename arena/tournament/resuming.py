@@ -97,8 +97,9 @@ def newer_house_bots(folder: Path | None) -> set[str]:
 
 
 def _without_data(bot: Entrant) -> Entrant:
-    """In results format 1, a bot that was given as one file brought no data files."""
-    return replace(bot, program=replace(bot.program, files=tuple(bot.program.modules) or bot.program.files))
+    """In results format 1, a bot that was given as one file or as an object brought no data files."""
+    files = tuple(bot.program.modules) or ((bot.program.main, bot.program.source),)
+    return replace(bot, program=replace(bot.program, files=files))
 
 
 def _house_bots() -> list[str]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from arena.errors import InputError
-from arena.records import Entrant, Event, Fixture, FixtureResult, Tournament
+from arena.records import Entrant, Event, Fixture, FixtureResult, Match, Tournament
 from arena.referee.fixture import play_fixture
 from arena.sandbox.interface import Sandbox
 from arena.schedules import fixture_count, pairings, schedule_of
@@ -69,21 +69,27 @@ def play_remaining(
         for event in tournament.events:
             while True:
                 for folder in earlier:
-                    bar.update(writer.add(folder.results(tournament, _unplayed(tournament, event, reader))))
-                _play_known(tournament, event, writer, workers, bar.update)
+                    bar.update(writer.add(folder.results(event, _unplayed(tournament, event, reader))))
+                _play_known(tournament, event, writer, workers, bar.update, earlier)
                 if (chart := with_next_stage(tournament, event, reader)) is None:
                     break
                 writer.chart(event.name, chart)
 
 
 def _play_known(
-    tournament: Tournament, event: Event, writer: Writer, workers: Workers, tick: Callable[[int], object]
+    tournament: Tournament,
+    event: Event,
+    writer: Writer,
+    workers: Workers,
+    tick: Callable[[int], object],
+    earlier: Sequence[ReusedResults],
 ) -> None:
     for attempt in count(1):
         fixtures = _unplayed(tournament, event, Reader(writer.folder))
         groups = _alike(fixtures) if schedule_of(event).same_luck else ([fixture] for fixture in fixtures)
+        tasks = ((g, max((old.first_matches(event, g[0]) for old in earlier), key=len, default=())) for g in groups)
         try:
-            with closing(workers.map(_play_once, zip(groups))) as results:
+            with closing(workers.map(_play_once, tasks)) as results:
                 for shared in results:
                     tick(writer.add(shared))
             return
@@ -99,9 +105,9 @@ def _alike(fixtures: Iterable[Fixture]) -> Iterable[list[Fixture]]:
     return groups.values()
 
 
-def _play_once(alike: list[Fixture], sandbox: Sandbox) -> list[FixtureResult]:
+def _play_once(alike: list[Fixture], first: Sequence[Match], sandbox: Sandbox) -> list[FixtureResult]:
     """Identical bots with the same luck share one result, so that not even the clock can tell them apart."""
-    played, results = play_fixture(alike[0], sandbox), []
+    played, results = play_fixture(alike[0], sandbox, first), []
     for twin in alike[1:]:
         names = alike[0].a.program.main, twin.a.program.main
         matches = (replace(m, a=replace(m.a, fault=m.a.fault and m.a.fault.renamed(*names))) for m in played.matches)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from numbers import Integral
@@ -55,10 +55,20 @@ def _chance_or_range(value: Any) -> float | tuple[float, ...] | None:
     raise ValueError("should be a chance between 0 and 1, such as 0.6, or a range, such as [0.2, 0.8] or 0.2-0.8")
 
 
+def _game_or_name(value: object) -> object:
+    if not isinstance(value, str | os.PathLike | Game | None):
+        raise ValueError("should be a game's name, a rules file or a HandGame")
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _one_or_more(value: object) -> object:
+    return [value] if isinstance(value, str | dict) else value
+
+
 def _entries(value: object) -> object:
     """Bots come as a list, as one on its own, or from Python as a dict of names."""
     if isinstance(value, dict) and "bot" not in value:
-        return [{"bot": bot, "name": name} for name, bot in value.items()]
+        return [(bot if isinstance(bot, dict) else {"bot": bot}) | {"name": name} for name, bot in value.items()]
     listed = value if isinstance(value, list | tuple) else [value]
     return [bot if isinstance(bot, dict) else {"bot": bot} for bot in listed]
 
@@ -100,8 +110,9 @@ class EventSettings(GameOptions):
     """None leaves a setting to the tournament's own value, or else to the default."""
 
     name: Name | None = None
-    game: Annotated[str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)] | None = None
+    game: Annotated[Any, BeforeValidator(_game_or_name)] = None
     bots: Annotated[list[BotEntry], BeforeValidator(_entries)] | None = None
+    without: Annotated[list[str], BeforeValidator(_one_or_more)] | None = None
     gauntlet: Any = None
     schedule: Annotated[Literal["round-robin", "swiss", "knockout"], BeforeValidator(_hyphenated)] | None = None
     stages: Annotated[Whole, Field(ge=1)] | None = None
@@ -128,7 +139,7 @@ class Settings(EventSettings):
     match_time: Annotated[Number, Field(gt=0)] | None = None
     memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None
     lockstep: Annotated[Whole, Field(ge=1, le=WIDEST_LOCKSTEP)] | None = None
-    event: Annotated[list[EventSettings], BeforeValidator(lambda v: [v] if isinstance(v, dict) else v)] = []
+    event: Annotated[list[EventSettings], BeforeValidator(_one_or_more)] = []
 
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -142,6 +153,13 @@ def validated(model: type[Model], values: dict[str, Any], source: str = "") -> M
     except ValidationError as failure:
         errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
         raise InputError((f"{source}: " if source else "") + _explained(errors[0], model)) from None
+
+
+def refuse_other_keys(settings: Mapping[str, Any], known: Sequence[str], owner: str) -> None:
+    """Refuse the keys that a function such as `compare` has no use for."""
+    if stray := [key for key in settings if key not in known]:
+        advice = suggestion(stray[0], known, f"it has {', '.join(known)}")
+        raise InputError(f'{owner} has no setting "{stray[0]}"{advice}')
 
 
 def configured(game: Game, options: Mapping[str, Any]) -> Game:

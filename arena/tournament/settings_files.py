@@ -19,12 +19,15 @@ from arena.text import decode, suggestion
 from arena.tournament.settings import Name, Settings, validated
 
 LARGEST_FILE = 2 << 20
+GameLike = str | os.PathLike[str] | Game
 
 
 @dataclass(frozen=True)
 class TournamentFile:
     path: Path
     settings: Settings
+    from_python: bool = False
+    """Whether a caller gave these settings, and so there is no such file."""
 
 
 class _RulesFile(BaseModel):
@@ -58,8 +61,11 @@ def read_tournament(spec: str | os.PathLike[str] | None) -> TournamentFile:
     return TournamentFile(path, validated(Settings, _toml(path), str(path)))
 
 
-def find_game(spec: str, base: Path = Path()) -> Game:
+def find_game(wanted: GameLike, base: Path = Path()) -> Game:
     """A built-in game, a plugin's, or the one in a rules file."""
+    if isinstance(wanted, Game):
+        return wanted
+    spec = os.fspath(wanted)
     try:
         if game := built_in(spec.strip()) or (installed := plugins.discover()).games.get(spec):
             return game

@@ -58,6 +58,11 @@ class Workers:
             sandbox.close()
         scratch.remove(self._root)
 
+    @property
+    def sandbox(self) -> Sandbox:
+        """This process's own."""
+        return _sandbox_in(self._root)
+
     def numbered(self, work: Callable[..., T], arguments: Iterable[Any]) -> Generator[tuple[int, T], None, None]:
         """As `map`, with the position of each result's arguments. With one job, they come in order and on demand."""
         return self.map(_numbered, ((at, work, *each) for at, each in enumerate(arguments)))
@@ -97,9 +102,13 @@ def _numbered(position: int, work: Callable[..., T], *arguments: object) -> tupl
 
 
 def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    return work(*arguments, _sandbox_in(root))
+
+
+def _sandbox_in(root: str) -> Sandbox:
     if root not in _sandboxes:
         _sandboxes[root] = Sandboxes(root)
-    return work(*arguments, _sandboxes[root])
+    return _sandboxes[root]
 
 
 def _prepare_worker(parent: int, run: str, jobs: int) -> None:

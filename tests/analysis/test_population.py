@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import arena
 from arena.analysis.cycles import cycles
-from arena.analysis.population import evolution
+from arena.analysis.evolution import replicator as evolution
 from arena.games.equilibrium import maximum_entropy_nash
 
 LONG = "bot,opponent,mean_score\na,b,30.5\nb,a,-30.5\na,zoë,-6\nzoë,a,6\nb,zoë,12\nzoë,b,-12\n"

@@ -63,6 +63,7 @@ class FastRefereeSide(RefereeSide):
         self._rounds_left, self._width = rules.rounds, len(setups)
         self._legal = bytes(range(len(rules.game.moves)))
         self._thrown_a, self._thrown_b = bytearray(), bytearray()
+        self._matrix = cast(HandGame, rules.game).matrix
 
     def first_requests(self) -> Requests | None:
         return (bytes(self._width),) * 2 if self._rounds_left else None
@@ -75,6 +76,16 @@ class FastRefereeSide(RefereeSide):
         self._thrown_b += from_b
         self._rounds_left -= 1
         return (from_b, from_a) if self._rounds_left else None
+
+    def reply_with(self, position: int) -> bytes:
+        return bytes([position])
+
+    def facing(self) -> None:
+        return None
+
+    def last_round(self) -> tuple[int, int, int, str]:
+        a, b = self._thrown_a[-1], self._thrown_b[-1]
+        return a, b, self._matrix[a][b], ""
 
     def play_directly(self, a: FastBotSide, b: FastBotSide) -> None:
         """Plays two trusted bots in one loop, which is faster than lockstep when there are no pipes."""
@@ -109,7 +120,7 @@ class FastRefereeSide(RefereeSide):
         import numpy as np
 
         a, b = (np.frombuffer(thrown, np.uint8).reshape(-1, self._width) for thrown in (self._thrown_a, self._thrown_b))
-        outcomes = np.array(cast(HandGame, self.game).matrix, np.int16).take(a.astype(int) * len(self._legal) + b)
+        outcomes = np.array(self._matrix, np.int16).take(a.astype(int) * len(self._legal) + b)
         totals = zip(*(each.sum(axis=0).tolist() for each in (outcomes > 0, outcomes < 0, outcomes)), strict=True)
         return [
             CompletedRounds(len(a), wins, losses, score, compress(a[:, at].tobytes() + b[:, at].tobytes()))

@@ -1,0 +1,105 @@
+"""`arena.metrics` and `arena.evolve`: what a cross-table says of its bots as a population."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, Field
+
+from arena.analysis import crosstable_files, evolution, population, population_luck
+from arena.analysis.results import Results
+from arena.api.tournaments import load
+from arena.errors import InputError
+from arena.text import suggestion
+from arena.tournament.settings import Number, Whole, validated
+
+Table = Results | pd.DataFrame | str | os.PathLike[str]
+MOST_MORAN_WORK = 2_000_000_000
+"""Generations times size times runs times bots, which is about a minute."""
+
+
+class _Evolution(BaseModel):
+    method: Literal["replicator", "moran"]
+    generations: Annotated[Whole, Field(ge=1, le=100_000)]
+    mutation: Annotated[Number, Field(ge=0, le=1)]
+    selection: Annotated[Number, Field(ge=0, le=1000)]
+    size: Annotated[Whole, Field(ge=2, le=10_000)]
+    runs: Annotated[Whole, Field(ge=1, le=100_000)]
+    seed: Annotated[Whole, Field(ge=0)]
+
+
+def metrics(crosstable: Table) -> pd.DataFrame:
+    """Population return, exploitability, aggregate score, Nash averaging and alpha-rank.
+
+    Results, or their folder, also give intervals. Anyone's cross-table is a DataFrame or a CSV file: square, or with
+    the columns `bot`, `opponent` and `mean_score`.
+    """
+    source = _opened(crosstable)
+    return source.metrics if isinstance(source, Results) else population.metrics(crosstable_files.square(source))
+
+
+def evolve(
+    table: Table,
+    method: Literal["replicator", "moran"] = "replicator",
+    *,
+    start: "Mapping[str, float] | pd.Series[float] | Sequence[float] | None" = None,
+    mutation: float = 0,
+    generations: int = evolution.GENERATIONS,
+    selection: float = evolution.SELECTION,
+    size: int = 50,
+    runs: int = 200,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Each bot's share of a population in which the bots that score well multiply, with a row for each generation.
+
+    `table` is as for `metrics`. `start` gives each bot's share or number; by default they are equal. `mutation` is the
+    chance that a child is a bot drawn evenly. "moran" gives the mean of `runs` populations of `size` members, and
+    `attrs["fixation"]` has the share of those runs that each bot has taken over at the end.
+    """
+    asked = validated(
+        _Evolution,
+        {"method": method, "generations": generations, "mutation": mutation, "selection": selection}
+        | {"size": size, "runs": runs, "seed": seed},
+    )
+    payoffs = _payoffs(_opened(table))
+    common = payoffs, _shares(start, list(payoffs.index)), asked.generations, asked.mutation, asked.selection
+    if asked.method == "replicator":
+        return evolution.replicator(*common)
+    if asked.generations * asked.size * max(asked.runs * len(payoffs), 1000) > MOST_MORAN_WORK:
+        raise InputError("that Moran process would take minutes; choose fewer generations or runs, or a smaller size")
+    return evolution.moran(*common, asked.size, asked.runs, np.random.default_rng(asked.seed))
+
+
+def _opened(table: Table) -> Table:
+    if not isinstance(table, Results | pd.DataFrame | str | os.PathLike):
+        raise InputError(f"a cross-table is results, a DataFrame or a CSV file, not {type(table).__name__}")
+    return load(table) if isinstance(table, str | os.PathLike) and os.path.isdir(table) else table
+
+
+def _payoffs(source: Table) -> pd.DataFrame:
+    """A bot whose score against itself isn't given scores as a level pair does."""
+    if isinstance(source, Results):
+        bots = list(source.standings["bot"])
+        table = population_luck.without_luck(source._fixtures).loc[bots, bots]
+    else:
+        table = crosstable_files.square(source, centre=False)
+    if (table.isna() & ~np.eye(len(table), dtype=bool)).any(axis=None):
+        raise InputError("evolution needs every pair of bots to have met, as in a finished round robin")
+    return table.fillna(float(np.nanmean(table + table.T)) / 2)
+
+
+def _shares(start: object, bots: list[str]) -> evolution.Floats:
+    if isinstance(start, Mapping | pd.Series):
+        named = {str(name): share for name, share in start.items()}
+        if unknown := [name for name in named if name not in bots]:
+            raise InputError(f'start names "{unknown[0]}", which is not in the table' + suggestion(unknown[0], bots))
+        start = [named.get(bot, 0) for bot in bots]
+    try:
+        weights = np.ones(len(bots)) if start is None else np.asarray(start, float)
+        if weights.shape == (len(bots),) and weights.min() >= 0 and 0 < weights.sum() < np.inf:
+            return np.asarray(weights / weights.sum())
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f'start should give bots their shares, such as {{"{bots[0]}": 0.9, "{bots[1]}": 0.1}}')

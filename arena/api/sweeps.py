@@ -1,0 +1,92 @@
+"""`arena.sweep`."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+import pandas as pd
+
+from arena.analysis import sweep_table
+from arena.api.tournaments import PathLike, RunOptions, play_proposal
+from arena.errors import InputError
+from arena.records import Tournament
+from arena.text import printable
+from arena.tournament.entry_check import warn_of_notices
+from arena.tournament.settings import RULES_AND_LIMITS, Settings, refuse_other_keys, validated
+from arena.tournament.sweeping import Grid, combinations, propose_sweep
+from arena.tournament.workers import Workers, job_count
+
+_SETTINGS = (*RULES_AND_LIMITS, "repetitions", "draw_margin", "replays", "seed", "lockstep", "without")
+_SCORES = ["mean_score", "score_low", "score_high"]
+
+
+def sweep(
+    bot: object,
+    grid: Grid,
+    against: Sequence[object] | None = None,
+    *,
+    confirm: bool = False,
+    held_out: Sequence[object] | None = None,
+    out: PathLike | Literal[False] | None = False,
+    jobs: int | None = None,
+    trusted: bool = False,
+    progress: bool = True,
+    sandbox: str = "auto",
+    **settings: Any,
+) -> pd.DataFrame:
+    """Play a bot with each combination of params in `grid`, and give a row for each, best first.
+
+    All meet the opponents in `against` (by default the house bots) with the same luck. `confirm` measures the best
+    again on a fresh seed, and `held_out` also does so against those other opponents. `settings` are a tournament
+    file's keys for the game, the matches, the limits and the seed. `attrs["seed"]` has the seed.
+    """
+    refuse_other_keys(settings, _SETTINGS, "sweep")
+    params, flags = combinations(grid), validated(Settings, settings | {"bots": against})
+    if clashes := [key for each in params for key in each if key in sweep_table.COLUMNS]:
+        raise InputError(f'a parameter can\'t be called "{clashes[0]}", which is a column of the results')
+    proposal, names = propose_sweep(bot, params, flags, trusted, sandbox)
+    further = {"fresh": flags} if confirm or held_out else {}
+    if held_out:
+        further["held_out"] = validated(Settings, settings | {"bots": held_out, "without": None})
+        _check_held_out(proposal, propose_sweep(bot, params[:1], further["held_out"], trusted, sandbox)[0])
+    options = RunOptions(out or False, jobs, trusted, progress, None, None, sandbox)
+    with Workers(job_count(jobs, trusted)) as workers:
+        scores, seed = _measure(proposal, names, bool(flags.seed), options, workers)
+        table = pd.DataFrame(params).join(scores).sort_values("mean_score", ascending=False, kind="stable")
+        for label, again in further.items():
+            again = again.model_copy(update={"seed": f"{seed} again"})
+            winner = propose_sweep(bot, [params[table.index[0]]], again, trusted, sandbox)
+            scores, _ = _measure(*winner, True, replace(options, out=False), workers)
+            for column, end in zip(_SCORES, ("score", "low", "high"), strict=True):
+                table[f"{label}_{end}"] = scores[column].set_axis(table.index[:1])
+    if not further and table["mean_score"].nunique() > 1:
+        advice = "measure it again with confirm=True (--confirm in the shell)"
+        warnings.warn(f"the best of {len(table)} scores is flattered by its luck; {advice}", stacklevel=2)
+    table = table.reset_index(drop=True)
+    table.attrs["seed"] = seed
+    return table
+
+
+def _measure(
+    proposal: Tournament, names: list[str], seeded: bool, options: RunOptions, workers: Workers
+) -> tuple[pd.DataFrame, str]:
+    def check(settled: Tournament, *_: object) -> None:
+        (event,) = settled.events
+        reasons = dict(event.absent) | {rejection.name: rejection.reason for rejection in settled.rejections}
+        if unable := [name for name in names if name not in event.field]:
+            raise InputError(f"{unable[0]} can't play {event.name}: {reasons[unable[0]]}")
+        if len(event.field) == len(names):
+            raise InputError(f"none of the opponents can play {event.name}")
+        warn_of_notices(settled)
+
+    results = play_proposal(proposal, seeded, options, workers, check)
+    for fault in results.faults.head(1).itertuples():
+        place = f"{fault.bot} against {fault.opponent}, in round {fault.round}: {fault.message}"
+        warnings.warn(printable(f"forfeits distort these scores; the first was {place}"), stacklevel=3)
+    return sweep_table.scores(results, names), results.seed
+
+
+def _check_held_out(tuning: Tournament, testing: Tournament) -> None:
+    if both := set(tuning.events[0].listed) & set(testing.events[0].listed):
+        raise InputError(f"{min(both)} is both held out and among the opponents; leave it out of one")

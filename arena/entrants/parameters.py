@@ -1,0 +1,46 @@
+"""A bot's `params`, and the files that they name."""
+
+import json
+import os
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from arena.entrants import loose_files, sources
+from arena.entrants.freezing import LARGEST_BOT
+from arena.errors import InputError
+from arena.files import read_bytes
+from arena.records import PARAMS_FOLDER, Program
+
+
+def plain(params: Mapping[str, Any], bot: str) -> dict[str, Any]:
+    """The params as JSON has them. Paths become text, and numpy's numbers and arrays become Python's."""
+
+    def convert(value: Any) -> object:
+        return os.fspath(value) if isinstance(value, os.PathLike) else value.tolist()
+
+    try:
+        return dict(json.loads(json.dumps(dict(params), default=convert, sort_keys=True)))
+    except (TypeError, ValueError, AttributeError):
+        raise InputError(f'the params of "{bot}" must be numbers, text, lists or tables') from None
+
+
+def label(name: str, params: Mapping[str, Any]) -> str:
+    return f"{name}({', '.join(f'{key}={value}' for key, value in params.items())})"
+
+
+def with_params(program: Program, params: dict[str, Any], folders: Sequence[Path], anywhere: bool) -> Program:
+    """A file that a param names is found from `folders`, and frozen too. It may lie outside them if `anywhere`."""
+    files = dict(program.files)
+    for key, value in params.items():
+        is_name = isinstance(value, str) and "." in value and key.isidentifier() and not sources.is_source(value)
+        for folder in folders if is_name and not program.package else ():
+            path = folder / os.path.expanduser(value)
+            if os.path.isfile(path) if anywhere else loose_files.is_data(folder, loose_files.path_below(value)):
+                place = posixpath.join(posixpath.dirname(program.main), PARAMS_FOLDER, key, path.name)
+                files[place] = read_bytes(path, LARGEST_BOT)
+                break
+    merged = json.dumps(json.loads(program.params) | params, sort_keys=True)
+    return replace(program, files=tuple(sorted(files.items())), params=merged)

@@ -1,0 +1,73 @@
+"""One agent against bots, for Gymnasium."""
+
+import warnings
+import weakref
+from typing import Any
+
+import gymnasium
+
+from arena.errors import InputError
+from arena.learning.agent_rules import AgentRules
+from arena.learning.episode import Episode
+from arena.learning.observations import Observation
+from arena.learning.opponents import Opponents
+from arena.records import Tournament
+from arena.text import printable, suggestion
+
+Info = dict[str, Any]
+
+
+class ArenaEnv(AgentRules, gymnasium.Env[Observation, Any]):
+    """An episode is a match, a step is a round, and the reward is the round's score."""
+
+    def __init__(self, proposal: Tournament, window: int) -> None:
+        super().__init__(proposal.events[0].rules, window, proposal.seed)
+        self.observation_space, self.action_space = self._new_spaces()
+        self._opponents = Opponents(proposal)
+        self.opponents = tuple(self._opponents.entrants)
+        """The names from which each episode's opponent is drawn."""
+        self._episode: Episode | None = None
+        self._opponent = ""
+        weakref.finalize(self, self._opponents.close)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
+        """`options={"opponent": name}` chooses this episode's."""
+        super().reset(seed=self._first_seed if seed is None and self._np_random is None else seed)
+        rng, self._episode = self.np_random, None
+        drawn = self.opponents[rng.integers(len(self.opponents))]
+        if (name := (options or {}).get("opponent", drawn)) not in self.opponents:
+            raise InputError(f'"{name}" is not one of the opponents' + suggestion(name, self.opponents))
+        episode, self._opponent = Episode(self._rules, self._layout, rng, observed=1), name
+        self._opponents.start(name, int.from_bytes(rng.bytes(16)), episode.referee.bot_side)
+        self._episode, (_, self._faulted) = episode, self._play(episode, b"")
+        return episode.observe(0), self._info(episode) | {"opponent": name}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        """An opponent's fault truncates the episode, with no reward for the rounds that are left."""
+        if (episode := self._episode) is None:
+            raise gymnasium.error.ResetNeeded("call reset() to begin an episode")
+        reward, faulted = (0, True) if self._faulted else self._play(episode, episode.reply(action))
+        info = self._info(episode)
+        if faulted or not episode.requests:
+            self._episode, fault = None, self._opponents.stop()
+            if faulted:
+                info["fault"] = fault
+                warnings.warn(printable(f"{self._opponent} forfeited an episode: {fault}"), stacklevel=2)
+        return episode.observe(0), float(reward), not (faulted or episode.requests), faulted, info
+
+    def close(self) -> None:
+        self._episode = None
+        self._opponents.close()
+
+    def _play(self, episode: Episode, reply: bytes) -> tuple[int, bool]:
+        """Play until the agent is to move again, and give the reward and whether the opponent committed a fault."""
+        reward = 0
+        while (requests := episode.requests) and (reply or not requests[0]):
+            if (answer := requests[1] and self._opponents.answer(requests[1])) is None:
+                return reward, True
+            reward += episode.advance(reply, answer)
+            reply = b""
+        return reward, bool(episode.referee.garbled)
+
+    def _info(self, episode: Episode) -> Info:
+        return {"action_mask": episode.action_mask()} if self._layout.takes_turns else {}

@@ -1,0 +1,103 @@
+"""An environment's opponents, each started afresh for an episode."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+
+from arena.errors import InputError
+from arena.games.messages import BotSide
+from arena.records import Entrant, Fault, Notice, Tournament
+from arena.referee.clock import watching
+from arena.referee.player import GARBLED
+from arena.referee.sandboxed_player import SandboxedPlayer
+from arena.seat.loading import LoadedBot, brings_files, precompiled
+from arena.seat.protocol import SeatJob
+from arena.tournament.entry_check import sandbox_notices, warn_of_notices, why_absent
+from arena.tournament.placing import check_entries
+from arena.tournament.workers import Workers
+
+
+class Opponents:
+    """Those of a proposal's bots that can play its game. One plays at a time."""
+
+    answer: Callable[[bytes], bytes | None]
+    """The present opponent's reply to a request, or None after a fault."""
+
+    def __init__(self, proposal: Tournament) -> None:
+        (event,) = proposal.events
+        self._rules, self._limits = event.rules, proposal.limits
+        self._workers, self._episode = Workers(1), ExitStack()
+        self._fault: Fault | None = None
+        try:
+            self.entrants = self._admit(proposal)
+        except BaseException:
+            self.close()
+            raise
+
+    def _admit(self, proposal: Tournament) -> dict[str, Entrant]:
+        # With no event, the check only starts each bot: one match at a time needs no trial of lockstep.
+        checks, game = check_entries(replace(proposal, events=()), self._workers), self._rules.game
+        reasons = {rejection.name: rejection.reason for rejection in proposal.rejections}
+        for name, check in sorted(checks.items()):
+            if check.started:
+                reasons[name] = why_absent(check.entrant, check.started, game)
+            elif check.report.fault:
+                reasons[name] = check.report.fault.summary
+        able = {name: checks[name].entrant for name, why in reasons.items() if not why}
+        if not able:
+            causes = "".join(f"; {name}: {why}" for name, why in list(reasons.items())[:3])
+            raise InputError(f"none of the opponents can play {game.name}{causes}")
+        house = {bot.name for bot in proposal.entrants if bot.program.is_house}
+        unable = [Notice(f"{name} can't play: {why}") for name, why in reasons.items() if why and name not in house]
+        notices = (*proposal.notices, *unable, *sandbox_notices(list(able.values())))
+        warn_of_notices(replace(proposal, notices=notices, rejections=()))
+        return able
+
+    def start(self, name: str, seed: int, bot_side: type[BotSide]) -> None:
+        self.stop()
+        job = SeatJob(self.entrants[name].program, self._rules, (seed,), self._limits, bot_side)
+        self._fault, self.answer = None, self._in_process(job) if self._is_safe_here(job) else self._sandboxed(job)
+
+    def stop(self) -> str:
+        """End the episode, and say what the opponent's fault was, supposing that it committed one."""
+        self._episode.close()
+        return (self._fault or GARBLED).summary
+
+    def close(self) -> None:
+        with self._workers:
+            self.stop()
+
+    @staticmethod
+    def _is_safe_here(job: SeatJob) -> bool:
+        """Even a trusted bot gets its own process if it would share the learner's generators or its folder."""
+        program = job.program
+        alone = not (program.package or brings_files(program) or set(program.libraries) - {"cloudpickle"})
+        return program.is_house or (job.limits.trusted and alone)
+
+    def _in_process(self, job: SeatJob) -> Callable[[bytes], bytes | None]:
+        bot = LoadedBot(job.ready(precompiled(job.program)), job.program.main)
+        bot.start()
+        play = bot.bot_side.answer
+
+        def answer(request: bytes) -> bytes | None:
+            try:
+                return play(request)
+            except (Exception, SystemExit) as error:
+                self._fault = bot.fault(error)
+                return None
+
+        return answer
+
+    def _sandboxed(self, job: SeatJob) -> Callable[[bytes], bytes | None]:
+        player = SandboxedPlayer(replace(job, limits=replace(job.limits, trusted=False)), self._workers.sandbox)
+
+        def leave() -> None:
+            self._fault = (fault := player.leave().fault) and fault.in_cells_of(job.program)
+
+        def answer(request: bytes) -> bytes | None:
+            player.send(request)
+            return player.receive()
+
+        self._episode.callback(leave)
+        self._episode.enter_context(watching([player.clock]))
+        return answer if player.start() else lambda request: None

@@ -1,0 +1,65 @@
+"""Two agents against each other, for PettingZoo."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import Space
+from pettingzoo import ParallelEnv
+
+from arena.errors import InputError
+from arena.games import MatchRules
+from arena.learning.agent_rules import AgentRules
+from arena.learning.episode import Episode
+from arena.learning.observations import Observation
+
+AGENTS = ("player_0", "player_1")
+Observations = dict[str, Observation]
+Infos = dict[str, dict[str, Any]]
+
+
+class ArenaParallelEnv(AgentRules, ParallelEnv):  # type: ignore[misc]
+    """Where calls are made in turn, a round is two steps, and the action of the agent that is waiting is ignored."""
+
+    def __init__(self, rules: MatchRules, window: int, seed: str) -> None:
+        super().__init__(rules, window, seed)
+        self.metadata = {"name": "arena_v0", "render_modes": [], "is_parallelizable": True}
+        self.render_mode = None
+        self.possible_agents, self.agents = list(AGENTS), list[str]()
+        self._spaces = {agent: self._new_spaces() for agent in AGENTS}
+        self._rng = np.random.default_rng(self._first_seed)
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self._spaces[agent][0]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self._spaces[agent][1]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        self.agents, self._episode = list(AGENTS), Episode(self._rules, self._layout, self._rng, observed=2)
+        return self._observations(), self._infos()
+
+    def step(
+        self, actions: dict[str, Any]
+    ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        if not self.agents:
+            raise InputError("call reset() to begin an episode")
+        episode = self._episode
+        asked = zip(AGENTS, episode.requests or (), strict=True)
+        outcome = episode.advance(*(request and episode.reply(actions.get(agent)) for agent, request in asked))
+        self.agents = self.agents if episode.requests else []
+        rewards = dict(zip(AGENTS, (float(outcome), float(-outcome)), strict=True))
+        ended, cut_off = dict.fromkeys(AGENTS, not self.agents), dict.fromkeys(AGENTS, False)
+        return self._observations(), rewards, ended, cut_off, self._infos()
+
+    def _observations(self) -> Observations:
+        return {agent: self._episode.observe(side) for side, agent in enumerate(AGENTS)}
+
+    def _infos(self) -> Infos:
+        if not self._layout.takes_turns:
+            return {agent: {} for agent in AGENTS}
+        asked = zip(AGENTS, self._episode.requests or (b"", b""), strict=True)
+        return {
+            agent: {"to_move": bool(request), "action_mask": self._episode.action_mask()} for agent, request in asked
+        }

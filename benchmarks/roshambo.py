@@ -4,6 +4,7 @@
     python -m benchmarks.roshambo gauntlet champion
     python -m benchmarks.roshambo gauntlet roshambo-greenberg
     python -m benchmarks.roshambo house
+    python -m benchmarks.roshambo partners champion
 
 With `--out FOLDER` a run is kept, and the same command resumes it or prints its figures again.
 """
@@ -22,6 +23,7 @@ import pandas as pd
 
 import arena
 from arena.analysis.results import Results
+from benchmarks import sparring
 
 PREFIX = "roshambo-"
 CHALLENGER = "challenger"
@@ -86,6 +88,12 @@ def gauntlet(bot: str, settings: dict[str, Any]) -> None:
     print(f"beaten beyond sampling error (z < {limit:.2f}) by: {', '.join(rows.index[rows['z'] < limit]) or 'none'}")
 
 
+def partners(bot: str, settings: dict[str, Any]) -> None:
+    field = [*sparring.entries(sparring.TUNED_ON | sparring.HELD_BACK), {"bot": bot, "name": CHALLENGER}]
+    rows = against_each(arena.run(game="rps", bots=field, gauntlet=CHALLENGER, **settings), CHALLENGER)
+    print(rows.assign(held_back=rows.index.isin(sparring.HELD_BACK)).round(1).to_string())
+
+
 def house(game: str, settings: dict[str, Any]) -> None:
     results = arena.run(game=game, bots=["house"], gauntlet="champion", **settings)
     print(against_each(results, "champion").round(1).to_string())
@@ -106,6 +114,7 @@ def main() -> None:
     for measure, repetitions, argument, options in (
         (crosstable, 10, "subject", {"type": Path, "metavar": "PUBLISHED.csv"}),
         (gauntlet, 100, "subject", {"metavar": "BOT"}),
+        (partners, 100, "subject", {"metavar": "BOT"}),
         (house, 20, "--game", {"dest": "subject", "default": "rpsls", "metavar": "GAME"}),
     ):
         command = commands.add_parser(measure.__name__, parents=[shared])

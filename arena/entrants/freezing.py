@@ -111,6 +111,8 @@ def _what_is_missing(outline: Outline) -> str:
         where = f"{name} on line {function.node.lineno}"
         if name == "move" and "my_history" in function.names:
             return f"{where} must take two arguments, as in move(my_history, their_history)"
+        if name in ("move", "choose") and function.names[:1] == ("view",):
+            return f"{where} is given only the view, so its other parameters need defaults"
         if name in ("move", "choose"):
             return f"{where} must take one argument, as in {name}(view)"
         if name.lower() in ("move", "choose"):

@@ -107,7 +107,11 @@ def grade(
             *target.notes,
             *warnings,
             *_cell_notes(target, marks, labels),
-            *(f"{labels[r]} has {len(own)} entries; the best counts." for r, own in entered.items() if len(own) > 1),
+            *(
+                f"{labels[r]} has {len(entered[r])} entries; the best counts, which is {m.entry.name}."
+                for r, m in found.items()
+                if m.entry and len(entered[r]) > 1
+            ),
             *marker.cautions(everyone, corrections),
             *notes,
         ),

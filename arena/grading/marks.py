@@ -35,6 +35,8 @@ class Mark:
     email: str = ""
     moodle_name: str = ""
     """How Moodle's bulk download begins this student's files."""
+    shared: bool = False
+    """Whether the entry counts for other students too."""
 
     @property
     def grade(self) -> float:
@@ -73,7 +75,8 @@ class Marker:
         evidence = self.evidence.get(best.name if best and played else "", BotEvidence())
         in_moodle = f"{name}_{self.book.id_of(row, self.book.id_columns[0])}" if self.book.is_worksheet else ""
         personal = override.note, self.book.cell_of(row, "email"), "" if self.assigned.moodle_groups else in_moodle
-        return Mark(student_id, name, lines, out_of, best, evidence, *personal)
+        shared = sum(any(best and each.name == best.name for each in own) for own in self.assigned.entries.values()) > 1
+        return Mark(student_id, name, lines, out_of, best, evidence, *personal, shared)
 
     def _with_penalty(self, row: Row, bot: Entrant, override: Override) -> list[GradeLine]:
         lines = list(self.evidence[bot.name].lines)

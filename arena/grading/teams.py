@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -73,8 +74,10 @@ def _shared(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
     rows = rows_by_row(book, teams)
     team_of: dict[Row, str] = {}
     for line, row in rows.items():
-        if (team := teams.cell_of(line, "team").casefold()) and team_of.setdefault(row, team) != team:
+        if (team := _key(teams.cell_of(line, "team"))) and team_of.setdefault(row, team) != team:
             raise InputError(f"{teams.source}, line {line.line}: this student is already in the team {team_of[row]}")
+    if not team_of:
+        raise InputError(f"{teams.source} gives no student of {book.source} a team")
     pooled: dict[str, dict[str, Entry]] = {}
     for row, team in team_of.items():
         pooled.setdefault(team, {}).update({entry.name: entry for entry in assigned.entries.get(row, [])})
@@ -83,6 +86,8 @@ def _shared(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
         **{row: list(pooled[team].values()) for row, team in team_of.items() if pooled[team]},
     }
     notes = [f"{teams.source} puts {count(len(team_of), 'student')} in {count(len(pooled), 'team')}."]
+    if alone := [team for team, members in Counter(team_of.values()).items() if members == 1]:
+        notes.append(f"Check the spelling of the teams that have only one member: {listed(alone, 8)}.")
     return replace(assigned, entries=entries, notes=(*assigned.notes, *notes, *strays(book, teams, rows)))
 
 

@@ -96,7 +96,9 @@ class League:
 
     def discard(self) -> None:
         """Go back to a started night's settings. Its folder is set aside now or, failing that, at the next freeze."""
-        self.nights.move((State.RUNNING, State.PAUSED, State.FINISHED), State.OPEN)
+        with self.database.transaction():
+            self.nights.move((State.RUNNING, State.PAUSED, State.FINISHED), State.OPEN)
+            self.nights.set_in_season(self.nights.current().number, True)
         with suppress(OSError):
             self.nights.current().clear_folder()
 

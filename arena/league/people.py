@@ -183,7 +183,8 @@ class People:
             raise InputError(f"A name can be up to {LONGEST_NAME} characters, and an ID up to {2 * LONGEST_NAME}.")
         query = "SELECT 1 FROM students WHERE student_id = ? COLLATE NOCASE AND number != ? AND NOT removed"
         if student_id and self._db.value(query, student_id, own_number):
-            raise Refusal(f"The ID {student_id} is in the league already. Ask the organiser for its private link.")
+            advice = "" if own_number else " Ask the organiser for its private link."
+            raise Refusal(f"The ID {student_id} is in the league already.{advice}")
         return name, student_id
 
 

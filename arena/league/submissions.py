@@ -196,7 +196,8 @@ class Versions:
         self._db.rows(query, Status.WAITING, night.number)
 
     def _in_time(self, night: Night, more: str) -> list[Version]:
-        versions = self._select(f"WHERE night = ? {more} ORDER BY id", night.number)
+        """Oldest first. A bot that was carried over is older than anything sent for this night."""
+        versions = self._select(f"WHERE night = ? {more} ORDER BY carried DESC, id", night.number)
         return [version for version in versions if not version.is_late_for(night)]
 
     def _insert(self, student: int, night: Night, filename: str, content: bytes, carried: bool) -> Version:

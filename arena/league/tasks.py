@@ -72,6 +72,7 @@ class GradingRequest:
     gradebook: bytes
     rubric: bytes
     overrides: bytes
+    teams: bytes
     classic: bool
     house_imports: bool
 
@@ -87,8 +88,9 @@ def grades(results: Path, asked: GradingRequest, jobs: int, sandbox: str) -> tup
     rubric = read_rubric(asked.rubric, "the rubric") if asked.rubric else named
     rubric = rubric.model_copy(update={"allow_house_imports": asked.house_imports or rubric.allow_house_imports})
     overrides = read_class_list(asked.overrides, "the overrides") if asked.overrides else None
+    teams = read_class_list(asked.teams, "the teams") if asked.teams else None
     book = asked.gradebook, asked.source, asked.column
-    graded = grade(results, *book, rubric, jobs, sandbox=sandbox, overrides=overrides, for_feedback=True)
+    graded = grade(results, *book, rubric, jobs, sandbox=sandbox, overrides=overrides, teams=teams, for_feedback=True)
     return graded, feedback.zipped(feedback.files(graded, rubric))
 
 

@@ -80,7 +80,8 @@ class Reader:
         """Every reading of a folder begins here, so this is where damage is found."""
         with self.kept_open():
             assert self._connection
-            check_whole(self._connection, self.folder / DATABASE)
+            if not self.image:
+                check_whole(self._connection, self.folder / DATABASE)
             try:
                 tournament = self._tournament()
                 if [(bot.program.digest,) for bot in tournament.entrants] != self._table("entrants", "hash"):

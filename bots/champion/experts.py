@@ -31,7 +31,6 @@ CONTEXTS = (
     ("t2 t3", "t1"),
     ("m1 t2 m2", "t1"),
 )
-DECAYS = (1.0, 0.9, 0.5)
 
 # Each context's table has this many rows. Where a game has more situations than that, some share a row.
 ROWS = 1021
@@ -43,21 +42,20 @@ SEARCHED_ROUNDS = 2000
 class Counters:
     """Count what each player threw in each context, and mark the commonest gestures and the rarest."""
 
-    EXPERTS = len(CONTEXTS) * len(DECAYS) * 2 * 2
-
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, decays: tuple[float, ...]) -> None:
+        self.experts = len(CONTEXTS) * len(decays) * 2 * 2
         looks = np.array([[throw in seen.split() for throw in PAST] for seen, _ in CONTEXTS])
         self.digit_values = looks * size ** (looks.cumsum(axis=1, dtype=np.int64) - looks)
         self.origin_terms = np.array([[throw in origin.split() for throw in PAST] for _, origin in CONTEXTS], int)
         self.first_rows = ROWS * np.arange(len(CONTEXTS))
         self.size = size
         self.gestures = np.arange(size)[:, None]
-        self.decays = np.tile(np.array(DECAYS, np.float32), (len(CONTEXTS), 2))
+        self.decays = np.tile(np.array(decays, np.float32), (len(CONTEXTS), 2))
         self.their_columns = np.zeros_like(self.decays)
-        self.their_columns[:, : len(DECAYS)] = 1
+        self.their_columns[:, : len(decays)] = 1
         self.my_columns = 1 - self.their_columns
         self.past = np.zeros(len(PAST), int)
-        self.table = np.zeros((len(CONTEXTS) * ROWS * size, 2 * len(DECAYS)), np.float32)
+        self.table = np.zeros((len(CONTEXTS) * ROWS * size, 2 * len(decays)), np.float32)
 
     def guess(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         origins = self.origin_terms.dot(self.past)
@@ -77,7 +75,7 @@ class Counters:
 
 
 class Matchers:
-    """Find when the latest throws (theirs, mine or both) last came up, and mark what each player threw next."""
+    """Find when the latest throws (theirs, mine or both) last came up, and guess what each player threw next."""
 
     EXPERTS = 3 * len(LONGEST_MATCHES) * 2
 
@@ -86,17 +84,16 @@ class Matchers:
         self.rounds: list[tuple[int, int]] = []
         self.histories = ["", "", ""]  # a character for each round, since strings are quick to search
         self.lengths = [0, 0, 0]
-        self.marks = np.eye(size, size + 1, dtype=bool)  # the last column marks nothing
 
-    def guess(self) -> NDArray[np.bool_]:
+    def guess(self) -> NDArray[np.intp]:
         throws: list[int] = []
         for history, length in zip(self.histories, self.lengths, strict=True):
             for longest in LONGEST_MATCHES:
                 if matched := min(length, longest):
                     throws += self.rounds[history.rfind(history[-matched:], 0, -1) + matched - len(history)]
                 else:
-                    throws += self.size, self.size
-        return self.marks.take(throws, axis=1)
+                    throws += 0, 0
+        return np.array(throws)
 
     def learn(self, theirs: int, mine: int) -> None:
         self.rounds.append((theirs, mine))

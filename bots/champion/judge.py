@@ -6,38 +6,37 @@ from random import Random
 import numpy as np
 
 from .ring import Floats, Ring
-
-DECAY = 0.98
-RATE = 0.25
-FAINT = 0.14  # a forecast much fainter than this gets less than a full vote
-JITTER = 0.03  # close calls go to chance, so that a copy of this bot can't work out every throw
-
-ALLOWANCE = 15  # how many of the smallest stake the plan may lose before the retreat begins
-RETREAT = 10  # each further loss of this many divides the chance of following it by e
+from .settings import Settings
 
 
 class Judge:
-    def __init__(self, ring: Ring, forecasts: int) -> None:
+    def __init__(self, ring: Ring, forecasts: int, settings: Settings) -> None:
+        self.settings = settings
+        self.decays, self.rates = np.array(settings.records).T
         self.against = ring.payoffs.T.astype(float)  # [their gesture, mine]
         self.against_random = self.against.mean(axis=0)
         self.smallest_stake = self.against[self.against > 0].min()
         self.safe_mixture = ring.safe_mixture
-        self.records = np.zeros(forecasts)
+        self.records = np.zeros((forecasts, 2))
         self.plan_score = 0.0
         """What following the plan in every round would have scored, whether or not it was followed."""
 
     def choose(self, forecasts: Floats, rng: Random) -> int:
         values = forecasts.dot(self.against) + self.against_random
-        self.votes = values / (np.hypot.reduce(values, axis=1, keepdims=True) + FAINT)
-        weights = np.exp(RATE * self.records)
-        jitter = JITTER * sum(weights.tolist())
+        self.votes = values / (np.hypot.reduce(values, axis=1, keepdims=True) + self.settings.faint)
+        merits = self.records.dot(self.rates)
+        weights = np.exp(merits - merits.max())
+        jitter = self.settings.jitter * sum(weights.tolist())
         tally = [vote + jitter * rng.random() for vote in weights.dot(self.votes).tolist()]
         self.plan = tally.index(max(tally))
-        trust = math.exp(min(0, (self.plan_score + ALLOWANCE) / RETREAT))
+        trust = math.exp(min(0, (self.plan_score + self.settings.allowance) / self.settings.retreat))
         if rng.random() < trust:
             return self.plan
         return rng.choices(range(len(tally)), self.safe_mixture)[0] if self.safe_mixture else rng.randrange(len(tally))
 
     def learn(self, theirs: int) -> None:
-        self.records = DECAY * self.records + self.votes.dot(self.against[theirs])
+        """The recent record is of a mixer's whole vote, and the long one of what its first choice would have won."""
+        self.records *= self.decays
+        self.records[:, 0] += self.votes.dot(self.against[theirs])
+        self.records[:, 1] += self.against[theirs].take(self.votes.argmax(axis=1))
         self.plan_score += float(self.against[theirs, self.plan] / self.smallest_stake)

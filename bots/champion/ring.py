@@ -25,6 +25,9 @@ class Ring:
         self.gestures = [view.gestures[g] for g in order]
         self.place = {gesture: place for place, gesture in enumerate(self.gestures)}
         self.payoffs: Floats = payoffs[np.ix_(order, order)]
+        answers = self.payoffs == self.payoffs.max(axis=0)
+        self.winnings: Floats = self.payoffs.T @ answers / answers.sum(axis=0, dtype=np.float32)
+        """By the gesture thrown and the one guessed: what the best answers to that guess win, on average."""
         self.safe_mixture = equilibrium(self.payoffs) if np.abs(self.payoffs.sum(axis=1)).max() > 1e-6 else None
         """The chance of each gesture that can't be exploited, unless that is simply to throw at random."""
 

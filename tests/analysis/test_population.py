@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import arena
 from arena.analysis.cycles import cycles
-from arena.analysis.evolution import replicator as evolution
 from arena.games.equilibrium import maximum_entropy_nash
 
 LONG = "bot,opponent,mean_score\na,b,30.5\nb,a,-30.5\na,zoë,-6\nzoë,a,6\nb,zoë,12\nzoë,b,-12\n"
@@ -18,7 +17,7 @@ CIRCLE = np.array([[0, 1, -1], [-1, 0, 1], [1, -1, 0]], float)
 def test_return_exploitability_and_nash_match_a_hand_calculation(write):
     a = arena.metrics(write("t.csv", LONG)).set_index("bot").loc["a"]
     # In a circle of three, each bot's weight is in proportion to the margin between the other two.
-    assert list(a) == pytest.approx([24.5 / 3, 6, 24.5 / 3 - 6, 12 / 48.5, 0])
+    assert list(a)[:5] == pytest.approx([24.5 / 3, 6, 24.5 / 3 - 6, 12 / 48.5, 0])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +73,7 @@ def test_among_many_equilibria_the_most_even_is_chosen():
 
 
 def test_evolution_follows_the_logistic_curve_when_one_bot_beats_the_other():
-    shares = evolution(pd.DataFrame([[np.nan, 8], [-8, np.nan]], list("ab"), list("ab")))
+    shares = arena.evolve(pd.DataFrame([[np.nan, 8], [-8, np.nan]], list("ab"), list("ab")))
     assert shares["a"][[0, 2, 6]].tolist() == pytest.approx(1 / (1 + np.exp([0, -1, -3])), abs=1e-5)
 
 

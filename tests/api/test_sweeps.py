@@ -37,7 +37,7 @@ def test_candidates_that_differ_only_in_name_get_identical_scores():
 
 def test_the_interval_for_a_difference_is_narrower_than_from_separate_runs(write):
     bot, settings = (
-        write("lean.py", "def move(view, every):\n    return ['rock', 'paper'][view.round % every == 0]"),
+        write("lean.py", "def move(view, every=1):\n    return ['rock', 'paper'][view.round % every == 0]"),
         SMALL,
     )
     together = arena.sweep(bot, {"every": [10, 11]}, ["random"], **settings).iloc[1]
@@ -67,7 +67,7 @@ def test_the_winner_is_measured_again_on_a_fresh_seed_and_held_out_opponents(wri
         ([1, 2], {}, "the grid should give"),
         ({"a": range(100), "b": range(100)}, {}, "this grid has 10,000"),
         ({"ordre": 1}, {}, "can't start with its params|ordre"),
-        ({"order": 1}, {"game": "penney"}, "can't play penney: no choose"),
+        ({"order": 1}, {"game": "penney"}, "can't play penney: only plays blind"),
         ({"order": 1}, {"held_out": ["cycle"]}, "cycle is both held out and among the opponents"),
         ({"order": 1}, {"schedule": "swiss"}, 'sweep has no setting "schedule"'),
     ],

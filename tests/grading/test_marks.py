@@ -117,6 +117,7 @@ def test_canvas_teams_come_from_its_export_of_groups(played):
     teams += "Ada,101,a,One,7\nBo,102,b,One,7\nCy,103,c,,\nX,9,x,One,7"
     graded = grades(folder, book, teams=teams)
     assert by_id(graded) == {"101": 90, "102": 90, "103": 40}
+    assert ["your team" in feedback.page(mark, Rubric()) for mark in graded.marks] == [True, True, False]
     assert [note for note in graded.notes if "Warning" in note] == [
         "Warning: teams.csv, line 5: book.csv has no such ID, so nothing was done."
     ]

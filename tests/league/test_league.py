@@ -317,3 +317,17 @@ def test_the_tcp_server_offers_tonights_own_game(league, write):
     for name in ("league", "elements"):
         rules = read_terms(f"{name} vs=cycle", own.own_games()).rules
         assert (set(rules.game.moves), rules.rounds) == ({"fire", "ice", "water"}, 5)
+
+
+def test_a_carried_bot_never_takes_the_place_of_a_newer_one_in_play_or_in_the_editor(site, league, organiser):
+    (ada,) = enter(league, Ada="paper")
+    league.database.rows("UPDATE nights SET state = 'finished'")
+    league.open_next(carry_over=False)
+    league.submit(1, "bot.py", always("spock").encode())
+    organiser.post("/night", **SHORT, game="rps")
+    check_all(league)
+    league.carry_over()
+    organiser.post("/night", **SHORT, game="rpsls")
+    check_all(league)
+    assert league.versions.playing(league.nights.current())[1].number == 2
+    assert "spock" in re.search(r"(?s)<textarea.*</textarea>", site.get(f"/s/{ada}").text)[0]

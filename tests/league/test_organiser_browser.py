@@ -86,7 +86,9 @@ def test_a_deadline_lasts_through_its_minute_and_needs_a_whole_year(desk, web, l
 
 
 def test_a_started_night_is_discarded_and_a_late_bot_let_in_after_the_freeze(desk, web, league, finished, tab):
+    league.nights.set_in_season(1, False)
     step(desk, "Discard this night")
+    assert league.nights.current().in_season
     assert desk.get_by_label("Rounds in a match").input_value() == "10"
     assert arena.load("data/discarded/night-1-1").event("final").standings["bot"][0] == "Ada"
     take(league, league.freeze)

@@ -119,3 +119,14 @@ def test_a_student_follows_practice_and_then_learns_why_they_lost(ada, web, leag
     assert ada.locator("#matches option").all_inner_texts() == ["Match 1: lost, -10", "Match 2: lost, -10"]
     see(ada, "Scissors cuts paper")
     look(ada, "student-replay")
+
+
+def test_a_draft_says_when_newer_code_has_been_sent_from_elsewhere(ada, league):
+    press(ada, "Starter")
+    ada.reload()
+    assert ("def choose" in ada.input_value("#source"), ada.is_visible("#older")) == (True, False)
+    league.submit(1, "bot.py", always("spock").encode())
+    ada.reload()
+    see(ada, "This draft is older")
+    press(ada, "Drop it")
+    assert (ada.input_value("#source"), ada.is_visible("#older")) == (always("spock"), False)

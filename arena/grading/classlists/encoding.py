@@ -15,7 +15,7 @@ _OTHER_KINDS = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "a rich-text document",
 }
-_ADVICE = "open the class list in a spreadsheet and save it as CSV"
+_ADVICE = "open it in a spreadsheet and save it as CSV"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from arena.text import count, spreadsheet_safe
 
 MOST_SHOWN = 20
 WORTH_READING = 0.5
+_FAINT = 0.1
 _MOST_LINES = 600
 _CAUTION = "A score is evidence for a person to read, not proof: short bots are often alike by chance."
 
@@ -47,6 +48,7 @@ def page(comparison: Comparison, warnings: Sequence[str]) -> bytes:
             (path, [(n, line[:300], (path, n) in shared) for n, line in enumerate(lines, 1)]) for path, lines in texts
         ]
 
-    pairs = [(p, listing(p.a, p.b), listing(p.b, p.a)) for p in comparison.pairs[:MOST_SHOWN] if p.similarity]
+    top = [p for place, p in enumerate(comparison.pairs[:MOST_SHOWN]) if p.similarity > (_FAINT if place > 2 else 0)]
+    pairs = [(p, listing(p.a, p.b), listing(p.b, p.a)) for p in top]
     template = environment("arena.grading").get_template("similar.html")
     return template.render(pairs=pairs, warnings=warnings, caution=_CAUTION).encode(errors="replace")

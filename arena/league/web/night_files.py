@@ -66,13 +66,14 @@ def grades(
     column: Text,
     rubric: UploadFile | None = None,
     overrides: UploadFile | None = None,
+    teams: UploadFile | None = None,
     classic: Flag = False,
 ) -> Response:
     night, source = _finished(league, number), gradebook.filename or "gradebook.csv"
     league.require_sandbox()
-    book, marking, corrections = (each.file.read() if each else b"" for each in (gradebook, rubric, overrides))
+    book, marking, corrections, groups = (f.file.read() if f else b"" for f in (gradebook, rubric, overrides, teams))
     asked = tasks.GradingRequest(
-        source, column, book, marking, corrections, classic, league.people.policy.house_imports
+        source, column, book, marking, corrections, groups, classic, league.people.policy.house_imports
     )
     options = league.server_options
     graded, pages = BackgroundTask(partial(tasks.grades, night.folder, asked, options.jobs, options.sandbox)).result()

@@ -126,22 +126,22 @@ def _own_page(
     request: Request, league: League, me: Student, token: str, error: InputError | None = None, typed: str = ""
 ) -> Response:
     values = news_of(league, me) | {"base": f"/s/{token}", "own": True, "past": past_nights(league, me)}
-    values |= {"error": error, "typed": typed, "saved": _last_code(league, me), "league": league}
+    values |= {"error": error, "typed": typed, "saved": _last_code(league, me), "starter": _starter(), "league": league}
     return responses.page(request, "student.html", getattr(error, "status", 400) if error else 200, **values)
 
 
 def _last_code(league: League, me: Student) -> str:
     """The last .py file that was submitted or tried, or else the starter."""
-    version = next((each for each in league.versions.of(me.number) if each.filename.endswith(".py")), None)
+    version = next((v for v in league.versions.of(me.number) if v.filename.endswith(".py") and not v.carried), None)
     content = league.versions.content(version) if version else b""
     tried = league.tries.of(me.number)
-    if (
-        tried
-        and tried.filename.endswith(".py")
-        and (not version or version.carried or tried.received > version.received)
-    ):
+    if tried and tried.filename.endswith(".py") and (not version or tried.received > version.received):
         content = league.tries.content(tried)
     with suppress(ValueError):
         if 0 < len(content) <= _LONGEST_IN_THE_EDITOR:
             return decode(content)
+    return _starter()
+
+
+def _starter() -> str:
     return starter.text("bot").replace("FILE", "bot.py")

@@ -4,6 +4,7 @@ const source = document.getElementById("source");
 const lines = document.getElementById("lines");
 const note = document.getElementById("draft");
 const saved = source.dataset.saved.replaceAll(/\r\n?/g, "\n");
+const BEGUN_FROM = `${source.dataset.draft}-from`;
 const INDENT = "    ";
 let tabLeaves = false;
 
@@ -12,8 +13,12 @@ function changed() {
   lines.scrollTop = source.scrollTop;
   note.hidden = source.value === saved;
   try {
-    if (note.hidden) localStorage.removeItem(source.dataset.draft);
-    else localStorage.setItem(source.dataset.draft, source.value);
+    if (note.hidden) for (const key of [source.dataset.draft, BEGUN_FROM]) localStorage.removeItem(key);
+    else {
+      localStorage.setItem(source.dataset.draft, source.value);
+      localStorage[BEGUN_FROM] ??= saved;
+    }
+    document.getElementById("older").hidden = (localStorage[BEGUN_FROM] ?? saved) === saved;
   } catch {
     note.firstChild.textContent = "This browser can’t keep your draft. Press Try it to save it on the server.";
   }
@@ -68,6 +73,11 @@ note.querySelector("button").onclick = () => {
   if (!confirm("Go back to the code that you last submitted or tried?")) return;
   source.select();
   type(saved);
+};
+document.getElementById("starter").onclick = ({ target }) => {
+  if (!confirm("Replace what is in the editor with the starter?")) return;
+  source.select();
+  type(target.dataset.code);
 };
 
 try {

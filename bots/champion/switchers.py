@@ -26,7 +26,8 @@ class Switchers:
 
     def guess(self, guesses: NDArray[np.intp]) -> NDArray[np.intp]:
         self.rotated: NDArray[np.intp] = ((guesses + self.rotations) % self.size).ravel()
-        return self.rotated.take(self.scores.argmax(axis=2)).ravel()
+        chosen: NDArray[np.intp] = self.rotated.take(self.scores.argmax(axis=2).ravel())
+        return chosen
 
     def learn(self, theirs: int, mine: int) -> None:
         self.scores *= self.kept.take((theirs, mine), axis=0).take(self.rotated, axis=2)

@@ -37,6 +37,8 @@ def score_by_round(results: Results, ax: Axes | None = None) -> Figure:
 def evolution(results: Results | pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Each bot's share of a population in which the bots that score well multiply. It also draws `arena.evolve`'s."""
     if isinstance(results, pd.DataFrame):
+        if results.index.name != "generation":
+            raise InputError("this plot takes results, or the table that arena.evolve gives")
         return figures.evolution(results, PlotLabels.of(results.columns, results.columns, ranked=False), ax=ax)
     names = _names(results)
     return figures.evolution(results.evolution, names, ax=ax)

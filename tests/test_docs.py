@@ -32,7 +32,7 @@ def shell(block):
 
 def printed_by(language, block):
     printed = ""
-    for done in shell(block) if language == "sh" else [warm.python(block)]:
+    for done in shell(block) if language == "sh" else [warm.python(f"import sys; sys.path.insert(0, '')\n{block}")]:
         assert done.returncode == 0, f"{block}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
         printed += f"{done.stdout}\n{done.stderr}\n"
     return printed

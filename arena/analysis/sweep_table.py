@@ -1,6 +1,7 @@
 """The scores of a sweep's candidates, and how far each is behind the best."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,13 +20,18 @@ def scores(results: Results, candidates: Sequence[str]) -> pd.DataFrame:
     table = results.standings.set_index("bot").loc[list(candidates)]
     fixtures = results._fixtures
     # The store keeps each candidate's fixtures in the order of their opponents' names.
-    played = np.array([fixtures.scores[fixtures.a == fixtures.bots.index(name)] for name in candidates])
+    rows = np.array([np.flatnonzero(fixtures.a == fixtures.bots.index(name)) for name in candidates])
+    played = fixtures.scores[rows]
     _, opponents, repetitions = played.shape
     means = played.mean(axis=(1, 2))
     behind, reach = means.max() - means, np.full(len(means), np.nan)
     if repetitions > 1:
-        variances = (played[means.argmax()] - played).var(axis=2, ddof=1) / repetitions
+        gaps = (played[means.argmax()] - played).reshape(-1, repetitions)
+        # As for a score, a few equal gaps don't show that there is no spread; but none at all is the same play.
+        paired, differ = replace(fixtures, scores=gaps), gaps.any(axis=1)
+        variances, unseen = ((each**2 * differ).reshape(rows.shape) for each in (paired.errors, paired.unseen))
         total = variances.sum(axis=1)
-        reach = student(total, (variances**2).sum(axis=1), repetitions) * np.sqrt(total) / opponents
+        seen = student(total, (variances**2).sum(axis=1), repetitions) * np.sqrt(total)
+        reach = np.hypot(seen, np.sqrt(unseen.sum(axis=1))) / opponents
     ends = {"behind": behind, "behind_low": behind - reach, "behind_high": behind + reach}
     return table.assign(**{name: end.round(2) + 0.0 for name, end in ends.items()})[COLUMNS].reset_index(drop=True)

@@ -31,7 +31,7 @@ def env(
     An action is an index into `env.moves`, and an observation holds the last `window` rounds. `env.as_bot(policy)`
     makes a bot. `settings` are a tournament file's keys for the game, the match, the limits and the seed.
     """
-    _check("gymnasium", window)
+    _check("gymnasium", window, settings.pop("render_mode", None))
     refuse_other_keys(settings, (*RULES_AND_LIMITS, "seed", "without"), "env")
     from arena.learning.gymnasium_env import ArenaEnv
 
@@ -41,7 +41,7 @@ def env(
 
 def parallel_env(game: GameLike = "rpsls", *, window: int = 1, **settings: Any) -> "ArenaParallelEnv":
     """A PettingZoo environment for two agents, with the actions and observations of `env`."""
-    _check("pettingzoo", window)
+    _check("pettingzoo", window, settings.pop("render_mode", None))
     refuse_other_keys(settings, ("rounds", "best_of", "max_replays", *GAME_OPTIONS, "seed"), "parallel_env")
     from arena.learning.pettingzoo_env import ArenaParallelEnv
 
@@ -49,8 +49,10 @@ def parallel_env(game: GameLike = "rpsls", *, window: int = 1, **settings: Any) 
     return ArenaParallelEnv(proposal.events[0].rules, int(window), proposal.seed)
 
 
-def _check(library: str, window: object) -> None:
+def _check(library: str, window: object, render_mode: object) -> None:
     if not find_spec(library):
         raise InputError('environments need the rl extra: in the project\'s folder, run pip install ".[rl]"')
+    if render_mode is not None:
+        raise InputError("an environment draws nothing, so render_mode should be None")
     if not (isinstance(window, Integral) and 1 <= int(window) <= WIDEST_WINDOW):
         raise InputError(f"window should be from 1 to {WIDEST_WINDOW:,} rounds, not {window!r}")

@@ -55,8 +55,8 @@ def evolve(
     """Each bot's share of a population in which the bots that score well multiply, with a row for each generation.
 
     `table` is as for `metrics`. `start` gives each bot's share or number; by default they are equal. `mutation` is the
-    chance that a child is a bot drawn evenly. "moran" gives the mean of `runs` populations of `size` members, and
-    `attrs["fixation"]` has the share of those runs that each bot has taken over at the end.
+    rate at which members become a bot drawn evenly. "moran" gives the mean of `runs` populations of `size` members,
+    and `attrs["fixation"]` has the share of those runs that each bot has taken over at the end.
     """
     asked = validated(
         _Evolution,
@@ -75,6 +75,8 @@ def evolve(
 def _opened(table: Table) -> Table:
     if not isinstance(table, Results | pd.DataFrame | str | os.PathLike):
         raise InputError(f"a cross-table is results, a DataFrame or a CSV file, not {type(table).__name__}")
+    if isinstance(table, pd.DataFrame) and table.index.names[0] == "event":
+        raise InputError("that cross-table has several events; choose one first, as in results.event(name).crosstable")
     return load(table) if isinstance(table, str | os.PathLike) and os.path.isdir(table) else table
 
 

@@ -39,7 +39,7 @@ def sweep(
 
     All meet the opponents in `against` (by default the house bots) with the same luck. `confirm` measures the best
     again on a fresh seed, and `held_out` also does so against those other opponents. `settings` are a tournament
-    file's keys for the game, the matches, the limits and the seed. `attrs["seed"]` has the seed.
+    file's keys for the game, the matches, the limits and the seed. `attrs` has the `seed` and the `best` params.
     """
     refuse_other_keys(settings, _SETTINGS, "sweep")
     params, flags = combinations(grid), validated(Settings, settings | {"bots": against})
@@ -53,7 +53,7 @@ def sweep(
     options = RunOptions(out or False, jobs, trusted, progress, None, None, sandbox)
     with Workers(job_count(jobs, trusted)) as workers:
         scores, seed = _measure(proposal, names, bool(flags.seed), options, workers)
-        table = pd.DataFrame(params).join(scores).sort_values("mean_score", ascending=False, kind="stable")
+        table = _as_columns(params).join(scores).sort_values("mean_score", ascending=False, kind="stable")
         for label, again in further.items():
             again = again.model_copy(update={"seed": f"{seed} again"})
             winner = propose_sweep(bot, [params[table.index[0]]], again, trusted, sandbox)
@@ -63,9 +63,14 @@ def sweep(
     if not further and table["mean_score"].nunique() > 1:
         advice = "measure it again with confirm=True (--confirm in the shell)"
         warnings.warn(f"the best of {len(table)} scores is flattered by its luck; {advice}", stacklevel=2)
-    table = table.reset_index(drop=True)
-    table.attrs["seed"] = seed
-    return table
+    table.attrs = {"seed": seed, "best": params[table.index[0]]}
+    return table.reset_index(drop=True)
+
+
+def _as_columns(params: list[dict[str, Any]]) -> pd.DataFrame:
+    """A gap, where a candidate doesn't set a param, must not turn the others' whole numbers into floats."""
+    table = pd.DataFrame(params, dtype=object)
+    return table if table.isna().any(axis=None) else table.infer_objects()
 
 
 def _measure(

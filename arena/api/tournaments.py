@@ -1,6 +1,7 @@
 """`arena.run` and `arena.load`: a tournament from its settings to its tables."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from arena.errors import InputError
 from arena.records import Tournament
 from arena.report import csv_files
 from arena.store import DATABASE, Reader
+from arena.text import printable
 from arena.tournament import running
 from arena.tournament.entry_check import warn_of_notices
 from arena.tournament.planning import propose
@@ -66,7 +68,11 @@ def run(
     """
     overrides = settings | {"game": game, "bots": bots}
     options = RunOptions(out, jobs, trusted, progress, reuse, cluster, sandbox)
-    return play(tournament, overrides, options, lambda settled, *_: warn_of_notices(settled))[0]
+    results, _ = play(tournament, overrides, options, lambda settled, *_: warn_of_notices(settled))
+    for bot, faults in results.faults.groupby("bot"):
+        if len(faults) == results.matches[["bot_a", "bot_b"]].eq(str(bot)).sum().sum():
+            warnings.warn(printable(f"{bot} forfeited every match: {faults['message'].iloc[0]}"), stacklevel=2)
+    return results
 
 
 def load(folder: PathLike) -> Results:

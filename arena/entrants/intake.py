@@ -51,14 +51,16 @@ class Intake:
     def add(self, request: BotRequest) -> list[int]:
         """Take in what a request names, and give each bot's position in `name_entries`'s list."""
         found = self._find(request)
+        request = replace(request, params={**python_objects.params_of(request.bot), **request.params})
         if len(found) != 1 and (request.name or request.params):
             raise InputError(f'"{request.bot}" is {len(found)} bots, so it can\'t be given a name or params')
+        found = [_customised(bot, request) for bot in found]
         for pattern in request.without:
             kept = [bot for bot in found if not any(n == pattern or fnmatch.fnmatchcase(n, pattern) for n in bot.names)]
             self._excluded[pattern] = self._excluded.get(pattern, False) or len(kept) < len(found)
             found = kept
         keys = []
-        for bot in (_customised(bot, request) for bot in found):
+        for bot in found:
             program = bot.program
             place = os.path.realpath(bot.origin.place)
             keys.append(key := (place, bot.names[0], bot.origin.student_id, program and program.digest))
@@ -102,7 +104,7 @@ class Intake:
         bot, base = request.bot, request.base
         if not isinstance(bot, str | os.PathLike):
             name = python_objects.name_of(bot)
-            return [FoundBot((python_objects.label_of(bot),), Origin(f"<{name}>"), python_objects.freeze(bot))]
+            return [FoundBot((name,), Origin(f"<{name}>"), python_objects.freeze(bot))]
         spec, known = os.fspath(bot), self._plugin_bots
         if isinstance(bot, str) and (names := _named(spec, known)):
             return [_from_plugin(name, known[name]) for name in names if name == spec or name not in self._only_by_name]

@@ -9,13 +9,13 @@ import sys
 import sysconfig
 from contextlib import ExitStack
 from functools import partial
-from numbers import Number
+from numbers import Integral
 from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
-from arena.entrants import freezing, parameters
+from arena.entrants import freezing
 from arena.errors import InputError
 from arena.records import Program
 
@@ -73,11 +73,10 @@ def name_of(bot: object) -> str:
     return str(getattr(bot, "__name__", type(bot).__name__)).strip("<>")
 
 
-def label_of(bot: object) -> str:
-    """The name, with the keywords that a `functools.partial` sets."""
+def params_of(bot: object) -> dict[str, object]:
+    """The numbers, words and paths that a `functools.partial` sets, which count as the bot's params."""
     keywords = bot.keywords if isinstance(bot, partial) and not hasattr(bot, "__name__") else {}
-    shown = {key: value for key, value in keywords.items() if isinstance(value, str | Number)}
-    return parameters.label(name_of(bot), shown) if shown else name_of(bot)
+    return {key: value for key, value in keywords.items() if isinstance(value, str | os.PathLike | Integral | float)}
 
 
 def freeze(bot: object) -> Program:

@@ -79,8 +79,9 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
         for subject, asked in request[kind].items():
             if asked is not None and stored[kind].get(subject, "") not in (asked, former[kind][subject], None):
                 what = phrase.format(subject)
+                more = f", and keep what is played with --reuse {folder}" if kind == "repetitions" else ""
                 raise InputError(
-                    f"{folder} holds a different tournament ({what} is not the same); choose another --out"
+                    f"{folder} holds a different tournament ({what} is not the same); choose another --out{more}"
                 )
     wanted = proposal.limits.sandbox
     had = {bot.program.sandbox == "wasm" for bot in reader.tournament.entrants if bot.program.is_submitted}

@@ -25,11 +25,11 @@ class ReusedResults:
         elif _deciding(proposal.limits) != _deciding(self._tournament.limits):
             why = "it was played with other limits, or differs in --trusted"
         elif not any(map(self._covering, proposal.events)):
-            held = (f"{e.name} ({e.rules.title}, {e.repetitions} repetitions)" for e in self._tournament.events)
-            why = f"it has {', '.join(held)}; this run needs the same name and rules, and no more of their replays"
+            held, asked = (" and ".join(map(_described, t.events)) for t in (self._tournament, proposal))
+            why = f"it has {held}, but this run has {asked}; give the same name and rules again"
         else:
             return
-        raise InputError(f"{self._reader.folder} can't be reused: {why}")
+        raise InputError(f"{'the earlier run' if self._reader.image else self._reader.folder} can't be reused: {why}")
 
     def results(self, event: Event, fixtures: Iterable[Fixture]) -> Iterator[FixtureResult]:
         """Those of an event's fixtures that were played there in full."""
@@ -59,6 +59,11 @@ class ReusedResults:
             if same and old.replays_kept >= min(event.replays_kept, old.repetitions):
                 return old
         return None
+
+
+def _described(event: Event) -> str:
+    replays = f", with {event.replays_kept} replays" if event.replays_kept < event.repetitions else ""
+    return f"{event.name} ({event.rules.title}{replays})"
 
 
 def _identity(bot: Entrant) -> object:

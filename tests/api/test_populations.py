@@ -26,6 +26,7 @@ def random_table(seed, size, scale):
         random_table(2, 8, 0.03),
     ],
 )
+@pytest.mark.filterwarnings("ignore:overflow:RuntimeWarning:open_spiel")
 def test_alpha_rank_agrees_with_openspiel(rows):
     expected = alpharank.compute([np.array(rows, float)])[2]
     assert arena.metrics(table(rows)).set_index("bot")["alpha_rank"].sort_index().tolist() == pytest.approx(

@@ -36,10 +36,8 @@ def test_candidates_that_differ_only_in_name_get_identical_scores():
 
 
 def test_the_interval_for_a_difference_is_narrower_than_from_separate_runs(write):
-    bot, settings = (
-        write("lean.py", "def move(view, every=1):\n    return ['rock', 'paper'][view.round % every == 0]"),
-        SMALL,
-    )
+    bot = write("lean.py", "def move(view, every=1):\n    return ['rock', 'paper'][view.round % every == 0]")
+    settings = SMALL | {"repetitions": 12}
     together = arena.sweep(bot, {"every": [10, 11]}, ["random"], **settings).iloc[1]
     apart = [arena.sweep(bot, {"every": n}, ["random"], **settings | {"seed": n}).iloc[0] for n in (10, 11)]
     separate = np.hypot(*(row["score_high"] - row["score_low"] for row in apart))
@@ -94,3 +92,10 @@ def test_the_command_reads_numbers_and_words_and_resumes_its_folder(command, wri
     assert rows[1].startswith("1,'=cmd,10.0,")
     assert command(*line, "--csv").stdout.splitlines() == rows
     assert "On a fresh seed, the best scores +10.0" in command(*line, "--confirm").stdout
+
+
+def test_a_list_of_grids_keeps_whole_numbers_and_two_equal_gaps_are_not_certainty():
+    grids = [{"order": [0, 1]}, {}]
+    table = arena.sweep("markov", grids, ["cycle"], **SMALL | {"repetitions": 2, "trusted": True})
+    assert (table.attrs["best"], repr(table["order"][0])) == ({"order": 1}, "1")
+    assert table["behind_high"].iloc[-1] - table["behind_low"].iloc[-1] > 20

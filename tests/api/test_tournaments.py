@@ -71,6 +71,8 @@ def test_a_bot_named_twice_plays_itself_and_others_can_be_left_out(run):
         "cycle",
         "markov",
     ]
+    named = {"bot": "markov", "name": "tuned"}
+    assert list(run("markov", "cycle", named, without="markov", **QUICK).entrants["bot"]) == ["cycle", "tuned"]
     with pytest.raises(InputError, match='not among the bots; did you mean "champion"'):
         run("house", without="champoin")
 
@@ -92,12 +94,10 @@ def test_a_weights_file_travels_from_beside_a_bot_or_from_params(run, write, tmp
     bots += [
         {"bot": lambda view, weights: Path(weights).read_text(), "name": "object", "params": {"weights": "bots/w.txt"}}
     ]
+    bots += [{"bot": partial(lambda view, weights: Path(weights).read_text(), weights=far), "name": "partial"}]
     results = run(*bots, "constant", gauntlet="constant", rounds=1)
-    assert [results.rounds(bot, "constant")["move"][0] for bot in ("beside", "far", "object")] == [
-        "paper",
-        "spock",
-        "paper",
-    ]
+    expected = {"beside": "paper", "far": "spock", "object": "paper", "partial": "spock"}
+    assert {bot: results.rounds(bot, "constant")["move"][0] for bot in expected} == expected
 
 
 def test_a_tournament_file_cannot_hand_a_bot_a_file_from_outside_its_folder(run, write, tmp_path):
@@ -128,3 +128,9 @@ def test_each_plot_draws_on_the_axes_given(run):
 
 def test_the_installed_bots_are_a_table():
     assert arena.bots().set_index("bot").loc["random", ["plugin", "games"]].tolist() == ["house", "hand, Penney"]
+
+
+def test_a_bot_that_forfeits_every_match_is_warned_of(run):
+    agent = arena.env("rps", ["cycle"]).as_bot(lambda observation: 0)
+    with pytest.warns(UserWarning, match="agent forfeited every match: ValueError: agent was trained on a game with"):
+        run(agent, "cycle", **QUICK)

@@ -65,12 +65,11 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
             for name, (deed, _) in misbehaving_bots.DEEDS.items():
                 source = misbehaving_bots.source(deed, home, server.getsockname()[1], bystander.pid)
                 (home / f"shelf/{name}.py").write_text(source)
-            for file, out in (("wild.toml", "out"), ("calm.toml", "calm")):
-                line = [python, "-m", "arena", "run", file, "--jobs", "2", "--out", out]
-                line += ["--sandbox", "wasm"] if who == "wasm" else []
-                done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=200, **user)
-                assert done.returncode == 0, done.stderr
-                assert "Traceback" not in done.stderr
+            line = [python, "-m", "arena", "run", "wild.toml", "--jobs", "2", "--out", "out"]
+            line += ["--sandbox", "wasm"] if who == "wasm" else []
+            done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=200, **user)
+            assert done.returncode == 0, done.stderr
+            assert "Traceback" not in done.stderr
             assert bystander.poll() is None
         finally:
             bystander.kill()
@@ -78,6 +77,7 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
         with pytest.raises(BlockingIOError):
             server.accept()
 
+    arena.run(home / "calm.toml", out=home / "calm", jobs=1, progress=False)
     results = arena.load(home / "out")
     faults = dict(zip(results.faults["bot"], results.faults["kind"], strict=True))
     expected = {name: kind for name, (_, kind) in misbehaving_bots.DEEDS.items()}

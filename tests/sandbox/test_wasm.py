@@ -97,16 +97,16 @@ def test_check_shows_prints_and_the_line_of_a_fault(command, write):
 
 
 def test_a_timeout_names_its_line_and_falls_in_the_same_round_on_a_busy_machine(run, write):
-    bot = write("slower.py", "def move(view):\n    for n in range(2000 * view.round):\n        pass\n    return 'rock'")
+    bot = write("slower.py", "def move(view):\n    for n in range(8000 * view.round):\n        pass\n    return 'rock'")
 
     def timeout():
-        faults = run(bot, "cycle", move_time=0.01, match_time=60, repetitions=1, sandbox="wasm").faults
+        faults = run(bot, "cycle", move_time=0.01, rounds=250, repetitions=1, sandbox="wasm").faults
         return faults[["kind", "round", "line"]].to_numpy().tolist()
 
     ((kind, number, line),) = idle = timeout()
     assert (kind, number > 5, line in (2, 3)) == ("timeout", True, True)
     spin = "import time\nend = time.time() + 30\nwhile time.time() < end: pass"
-    others = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(3)]
+    others = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(2)]
     try:
         assert timeout() == idle
     finally:

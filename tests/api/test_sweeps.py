@@ -38,8 +38,8 @@ def test_candidates_that_differ_only_in_name_get_identical_scores():
 def test_the_interval_for_a_difference_is_narrower_than_from_separate_runs(write):
     bot = write("lean.py", "def move(view, every=1):\n    return ['rock', 'paper'][view.round % every == 0]")
     settings = SMALL | {"repetitions": 12}
-    together = arena.sweep(bot, {"every": [10, 11]}, ["random"], **settings).iloc[1]
-    apart = [arena.sweep(bot, {"every": n}, ["random"], **settings | {"seed": n}).iloc[0] for n in (10, 11)]
+    together = arena.sweep(bot, {"every": [25, 50]}, ["random"], **settings).iloc[1]
+    apart = [arena.sweep(bot, {"every": n}, ["random"], **settings | {"seed": n}).iloc[0] for n in (25, 50)]
     separate = np.hypot(*(row["score_high"] - row["score_low"] for row in apart))
     assert 0 < together["behind_high"] - together["behind_low"] < separate / 2
 

@@ -13,19 +13,26 @@ PAST = ("t1", "m1", "t2", "m2", "t3", "m3", "t4", "m4", "t5", "m5")
 CONTEXTS = (
     ("", ""),
     ("t1", ""),
+    ("t1 t2", ""),
     ("t1 t2 t3", ""),
     ("t1 t2 t3 t4 t5", ""),
     ("m1", ""),
     ("m1 m2", ""),
     ("m1 m2 m3", ""),
     ("t1 m1", ""),
+    ("t1 m2", ""),
+    ("m1 t2", ""),
     ("t2 m2", ""),
+    ("t1 m1 t2", ""),
+    ("t1 m1 m2", ""),
     ("t1 m1 t2 m2", ""),
     ("t1 m1 t2 m2 t3 m3", ""),
     ("", "t1"),
     ("", "m1"),
     ("", "t2"),
+    ("", "m2"),
     ("", "t1 m1"),
+    ("t1 m1", "t2"),
     ("m2", "m1"),
     ("m2 m3", "m1"),
     ("t2 t3", "t1"),
@@ -35,6 +42,7 @@ CONTEXTS = (
 # Each context's table has this many rows. Where a game has more situations than that, some share a row.
 ROWS = 1021
 
+WINDOWS = np.array([10, 20, 50])
 LONGEST_MATCHES = (2, 6, 20)
 SEARCHED_ROUNDS = 2000
 
@@ -72,6 +80,24 @@ class Counters:
         self.table[self.cells] = self.counts
         self.past[2:] = self.past[:-2]
         self.past[:2] = theirs, mine
+
+
+class Windows:
+    """Mark the commonest gestures and the rarest, in each player's last few throws."""
+
+    EXPERTS = len(WINDOWS) * 2 * 2
+
+    def __init__(self, size: int) -> None:
+        self.totals = np.zeros((WINDOWS[-1] + 1, 2, size), int)  # of all the throws until each number of rounds ago
+
+    def guess(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        counts = (self.totals[0] - self.totals.take(WINDOWS, axis=0)).reshape(2 * len(WINDOWS), -1).T
+        return counts == counts.max(axis=0), counts == counts.min(axis=0)
+
+    def learn(self, theirs: int, mine: int) -> None:
+        self.totals[1:] = self.totals[:-1]
+        self.totals[0, 0, theirs] += 1
+        self.totals[0, 1, mine] += 1
 
 
 class Matchers:

@@ -18,6 +18,7 @@ class Judge:
         self.smallest_stake = self.against[self.against > 0].min()
         self.safe_mixture = ring.safe_mixture
         self.records = np.zeros((forecasts, 2))
+        self.rounds = self.plan = 0
         self.plan_score = 0.0
         """What following the plan in every round would have scored, whether or not it was followed."""
 
@@ -26,8 +27,11 @@ class Judge:
         self.votes = values / (np.hypot.reduce(values, axis=1, keepdims=True) + self.settings.faint)
         merits = self.records.dot(self.rates)
         weights = np.exp(merits - merits.max())
-        jitter = self.settings.jitter * sum(weights.tolist())
+        full_vote = sum(weights.tolist())
+        jitter = self.settings.jitter * full_vote
         tally = [vote + jitter * rng.random() for vote in weights.dot(self.votes).tolist()]
+        if 0 < self.rounds < self.settings.lean_rounds and self.plan_score > -self.settings.lean_loss:
+            tally[self.plan] += self.settings.lean * full_vote
         self.plan = tally.index(max(tally))
         trust = math.exp(min(0, (self.plan_score + self.settings.allowance) / self.settings.retreat))
         if rng.random() < trust:
@@ -36,6 +40,7 @@ class Judge:
 
     def learn(self, theirs: int) -> None:
         """The recent record is of a mixer's whole vote, and the long one of what its first choice would have won."""
+        self.rounds += 1
         self.records *= self.decays
         self.records[:, 0] += self.votes.dot(self.against[theirs])
         self.records[:, 1] += self.against[theirs].take(self.votes.argmax(axis=1))

@@ -1,4 +1,5 @@
 import itertools
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -94,3 +95,9 @@ def test_it_plays_the_same_in_the_sandbox(run):
     isolated, trusted = (run("champion", "markov", rounds=100, trusted=trusted) for trusted in (False, True))
     assert isolated.faults.empty
     assert isolated.matches.equals(trusted.matches)
+
+
+def test_it_beats_a_bot_that_follows_whichever_history_matcher_has_done_best_lately(run):
+    partner = {"bot": f"{Path(__file__).parents[2]}/benchmarks/sparring.py:Switcher", "name": "partner"}
+    partner |= {"params": {"limits": [30], "rules": ["0.9"]}}
+    assert run("champion", partner, game="rps", repetitions=1, trusted=True).crosstable.loc["champion", "partner"] > 200

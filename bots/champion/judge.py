@@ -19,6 +19,7 @@ class Judge:
         self.safe_mixture = ring.safe_mixture
         self.records = np.zeros((forecasts, 2))
         self.rounds = self.plan = 0
+        self.cost_of_leaning = 0.0
         self.plan_score = 0.0
         """What following the plan in every round would have scored, whether or not it was followed."""
 
@@ -30,7 +31,8 @@ class Judge:
         full_vote = sum(weights.tolist())
         jitter = self.settings.jitter * full_vote
         tally = [vote + jitter * rng.random() for vote in weights.dot(self.votes).tolist()]
-        if 0 < self.rounds < self.settings.lean_rounds and self.plan_score > -self.settings.lean_loss:
+        self.favourite = tally.index(max(tally))
+        if 0 < self.rounds < self.settings.lean_rounds and self.cost_of_leaning < self.settings.lean_loss:
             tally[self.plan] += self.settings.lean * full_vote
         self.plan = tally.index(max(tally))
         trust = math.exp(min(0, (self.plan_score + self.settings.allowance) / self.settings.retreat))
@@ -44,4 +46,6 @@ class Judge:
         self.records *= self.decays
         self.records[:, 0] += self.votes.dot(self.against[theirs])
         self.records[:, 1] += self.against[theirs].take(self.votes.argmax(axis=1))
-        self.plan_score += float(self.against[theirs, self.plan] / self.smallest_stake)
+        gains = (self.against[theirs] / self.smallest_stake).tolist()
+        self.plan_score += gains[self.plan]
+        self.cost_of_leaning += gains[self.favourite] - gains[self.plan]

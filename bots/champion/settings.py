@@ -22,7 +22,7 @@ class Settings(NamedTuple):
     # Early on it leans towards its last throw, which draws out an opponent who answers the commonest one.
     lean: float = 1  # worth this much of a full vote
     lean_rounds: int = 40
-    lean_loss: float = 3  # it stops once the plan is this far behind
+    lean_loss: float = 4  # it stops while that has cost this many of the smallest stake
 
     allowance: float = 15  # how many of the smallest stake the plan may lose before the retreat begins
     retreat: float = 10  # each further loss of this many divides the chance of following it by e

@@ -59,7 +59,8 @@ def test_student_ids_are_left_out_even_where_a_bot_is_named_by_one(run):
         archive.writestr("lee_70011_1_bot.py", "def move(view):\n    return 'rock'")
         archive.writestr("lee_70022_2_bot.py", "def move(view):\n    raise OSError('70022: /home/teacher/marks.csv')")
         archive.writestr("anon_70033_3_bot.py", "def move(view)")
-    results = run("class.zip", rounds=5, trusted=True)
+    with pytest.warns(UserWarning, match="forfeited every match"):
+        results = run("class.zip", rounds=5, trusted=True)
     assert set(results.entrants["bot"]) == {"lee (70011)", "lee (70022)"}
     text = html_page.render(results)
     assert not re.search(r"70011|70022|70033|teacher", words(text) + re.sub(r"\d+\.\d+", "", "".join(drawings(text))))

@@ -87,8 +87,9 @@ def test_finding_plugins_does_not_load_openspiel():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-def test_the_benchmark_holds_out_the_ten_bots_that_the_docs_name():
+def test_the_benchmark_holds_out_the_ten_bots_that_the_docs_name(monkeypatch):
     root = Path(__file__).parents[2]
+    monkeypatch.syspath_prepend(root)
     held_out = runpy.run_path(str(root / "benchmarks" / "roshambo.py"))["held_out"](list(arena_roshambo.NAMES))
     page = " ".join((root / "docs" / "researchers" / "champion.md").read_text(encoding="utf-8").split())
     assert ", ".join(held_out) in page

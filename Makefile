@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-windows test-conda lint lint-workflows
+# The tests start Python hundreds of times, and each start would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow test-windows test-conda lint lint-workflows
 
 run: .venv/installed
 	$(BIN)/arena run $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 test-windows: .venv/installed-dev
 	scripts/test_windows.sh $(ARGS)

@@ -17,6 +17,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Every test that drives a browser is slow, and so is the suite for other systems."""
+    for item in items:
+        if "browser" in item.fixturenames or item.path.parent.name == "platforms":
+            item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

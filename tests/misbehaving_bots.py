@@ -27,7 +27,7 @@ DEEDS = {
     "aborts": ("os.abort()", "crash"),
     "recurses": ("(f := lambda: f())()", "crash"),
     "hogs-memory": ("hoard = [bytearray(10**7) for _ in range(40)]", "limit"),
-    "hogs-small-objects": ("view.hoard = []\nfor n in range(3 * 10**6): view.hoard.append([n])", "limit"),
+    "hogs-small-objects": ("view.hoard = []\nfor n in range(10**6): view.hoard.append(bytes(400))", "limit"),
     "prints-endlessly": ("while time.process_time() < 20: print('spam' * 100)", "timeout"),
     "floods-stdout": ("for _ in range(100): os.write(1, bytes(10**6))", "limit"),
     "fills-one-file": ("open('big', 'wb').write(bytes(40 * 2**20))", "limit"),

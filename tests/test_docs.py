@@ -64,6 +64,7 @@ def anchors(page):
 
 
 @every_page
+@pytest.mark.slow
 def test_a_pages_examples_work_and_print_what_it_shows(page):
     for language, block, shown in BLOCK.findall(page.read_text(encoding="utf-8")):
         named = re.match(r"# (\w+\.\w+)\n", block)

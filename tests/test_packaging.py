@@ -5,11 +5,14 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import pytest
+
 import arena
 
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.mark.slow
 def test_the_wheel_and_the_example_plugin_work_outside_the_checkout(tmp_path, write):
     for part in ("arena", "bots", "docs", "roshambo", "tournaments", "examples"):
         shutil.copytree(ROOT / part, tmp_path / "source" / part, ignore=shutil.ignore_patterns("__pycache__"))

@@ -61,6 +61,7 @@ def test_the_learners_crush_the_predictable_and_gain_nothing_from_random(run):
     [{"game": "rps101"}, {"game": "penney", "length": 2}, {"game": "humble-nishiyama", "length": 10}],
     ids=str,
 )
+@pytest.mark.slow
 def test_house_bots_play_the_largest_and_smallest_games_without_a_fault(run, settings):
     results = run("house", rounds=30, repetitions=1, **settings)
     assert len(results.standings) >= 4

@@ -35,6 +35,7 @@ def within_error(share, chance, trials):
     return abs(share - chance) <= 3.5 * (chance * (1 - chance) / trials) ** 0.5
 
 
+@pytest.mark.slow
 def test_a_biased_coin_gives_the_exact_odds(run, always):
     """THH loses to HHH only if the first three flips are heads."""
     rounds = rounds_of(run(always("HHH"), always("THH"), game="penney", heads=0.7, repetitions=100))
@@ -216,6 +217,7 @@ def test_house_bots_play_a_table_with_a_gesture_that_nothing_beats(run, write):
     assert (results.crosstable.loc[["beat-last", "frequency", "markov", "champion"], "constant"] > 450).all()
 
 
+@pytest.mark.slow
 def test_champion_takes_what_random_play_gives_away_and_holds_the_equilibrium(run, write):
     solid = write("solid.py", "def move(view):\n    return view.rng.choices(view.gestures, [3, 2, 1])[0]")
     scores = run(solid, "random", game="rps", payoffs=WEIGHTED, gauntlet="champion", repetitions=3).crosstable

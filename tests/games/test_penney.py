@@ -91,6 +91,7 @@ def edges_against(game, call):
 
 @pytest.mark.parametrize("scoring", SCORINGS)
 @pytest.mark.parametrize("length", range(2, 11))
+@pytest.mark.slow
 def test_the_card_book_holds_the_best_replies_and_opening(scoring, length):
     game = HumbleNishiyama(length=length, scoring=scoring)
     sample = game.calls if length <= 3 else Random(length).sample(game.calls, 2)

@@ -75,6 +75,7 @@ def test_the_score_needed_grows_with_the_stakes(command, write):
     assert needed == ["+19", "+190"]
 
 
+@pytest.mark.slow
 def test_a_rules_file_can_be_graded_unless_its_marks_are_out_of_reach(command, write):
     write("bot.py", "def move(view):\n    return 'paper'")
     table = 'gestures = ["rock", "paper", "scissors"]\npayoffs = [[0, -1, S], [1, 0, -1], [-S, 1, 0]]'

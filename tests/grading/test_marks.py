@@ -40,6 +40,7 @@ def by_id(graded):
     return {mark.student_id: mark.grade for mark in graded.marks}
 
 
+@pytest.mark.slow
 def test_the_default_rubric_rewards_each_step_of_the_tutorial(played):
     first, second = re.findall(r"(?s)```python\n(# my_bot.*?)```", (ROOT / "docs/students/tutorial.md").read_text())
     bots = {"a.py": starter.text("bot"), "b.py": first, "c.py": second, "d.py": (ROOT / "bots/markov.py").read_text()}

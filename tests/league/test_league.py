@@ -43,6 +43,7 @@ def test_the_last_good_version_before_the_deadline_plays(site, league, organiser
     assert list(results.event("final").standings["bot"]) == ["Ada", "random #2"]
 
 
+@pytest.mark.slow
 def test_the_seed_is_sealed_until_the_night_ends_and_then_repeats_it_in_arena_run(site, league, organiser, write):
     for number, gesture in enumerate(("rock", "lizard"), 1):
         organiser.enrol(*["rock", "lizard"][:number])
@@ -75,6 +76,7 @@ def test_the_live_table_counts_only_complete_stages_and_ranks_by_points_a_match(
     assert rates == sorted(rates, reverse=True)
 
 
+@pytest.mark.slow
 def test_a_season_follows_students_across_nights(site, league, organiser):
     organiser.enrol("Ada", "Bo")
     for number, gesture in ((1, "paper"), (2, "rock")):

@@ -69,6 +69,7 @@ def test_marks_so_far_are_shown_only_if_the_organiser_wishes(site, league, organ
     assert "Marks so far" not in site.get(f"/s/{ada}").text
 
 
+@pytest.mark.slow
 def test_practice_begins_again_if_its_file_is_damaged_and_goes_on_after_kill_9(league, organiser, serve):
     enter(league, Ada="rock", Bo="paper", Cy="spock")
     (file := store.file_of(league.nights.current())).parent.mkdir()

@@ -25,6 +25,7 @@ def nothing_is_left(tmp_path):
     return eventually(lambda: not processes_using(tmp_path / "tmp") and not list((tmp_path / "tmp").iterdir()))
 
 
+@pytest.mark.slow
 def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_same_standings(serve, tmp_path):
     server = serve()
     server.organiser.post("/night", rounds=20, repetitions=3, finalists=4)
@@ -73,6 +74,7 @@ def played(data):
     return Reader(Path(data, "nights/night-1")).fixture_count()
 
 
+@pytest.mark.slow
 def test_arena_submit_shows_the_check_and_ctrl_c_leaves_nothing_behind(serve, command, write, tmp_path):
     server = serve()
     server.organiser.post("/night", rounds=20)
@@ -96,6 +98,7 @@ def test_arena_submit_shows_the_check_and_ctrl_c_leaves_nothing_behind(serve, co
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
+@pytest.mark.slow
 def test_after_a_clean_stop_the_one_file_holds_the_league(serve, number):
     server = serve()
     server.organiser.enrol("Ada", "Bo")
@@ -106,6 +109,7 @@ def test_after_a_clean_stop_the_one_file_holds_the_league(serve, number):
     assert Database(Path("copy")).value("SELECT count(*) FROM students") == 2
 
 
+@pytest.mark.slow
 def test_a_stop_with_pages_open_is_quiet_and_too_many_files_is_one_warning(serve):
     server = serve()
     seat = server.client.post("/play", data={"against": "anyone"}).headers["location"]

@@ -15,6 +15,7 @@ def caller(write, name, call):
         ({"game": "humble-nishiyama"}, "BRB", "BBR", [0.1161, 0.0828, 0.8011]),
     ],
 )
+@pytest.mark.slow
 def test_played_rounds_agree_with_the_exact_odds(run, write, settings, first, second, exact):
     rounds = rounds_of(run(caller(write, "a", first), caller(write, "b", second), repetitions=100, **settings))
     tally = Counter(r.outcome for r in rounds)

@@ -54,6 +54,7 @@ def moves(results):
     return {pair: [m.moves for m in reader.matches(event.name, *pair, range(event.repetitions))] for pair in pairs}
 
 
+@pytest.mark.slow
 def test_lockstep_changes_no_move_of_a_bot_that_shares_state_by_accident(run, field):
     bots = KEPT_APART | ALONE | UNSEEN_IN_THE_TRIAL
     settings = {"gauntlet": "random", "rounds": 270, "repetitions": 3}
@@ -63,6 +64,7 @@ def test_lockstep_changes_no_move_of_a_bot_that_shares_state_by_accident(run, fi
     assert decisions(together) == {name: name not in ALONE for name in (*bots, "random")}
 
 
+@pytest.mark.slow
 def test_trusted_play_gives_the_sandbox_s_moves_and_leaves_the_caller_s_generators_alone(run, field):
     settings = {"gauntlet": "random", "rounds": 30, "repetitions": 3}
     sandboxed = moves(run(field(KEPT_APART), **settings))

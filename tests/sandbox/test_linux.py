@@ -43,7 +43,9 @@ def python_for_nobody(home):
     pytest.skip("an ordinary user can't reach this installation")
 
 
-@pytest.mark.parametrize("who", ["this user", "nobody", "wasm"])
+@pytest.mark.parametrize(
+    "who", ["this user", *(pytest.param(who, marks=pytest.mark.slow) for who in ("nobody", "wasm"))]
+)
 def test_misbehaving_bots_harm_only_themselves(home, who):
     if who == "nobody" and os.geteuid() != 0:
         pytest.skip("only root can become another user")

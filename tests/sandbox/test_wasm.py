@@ -75,6 +75,7 @@ def test_penney_bots_get_their_hints(run, write, settings):
     assert wasm.matches.equals(native.matches)
 
 
+@pytest.mark.slow
 def test_the_usual_standard_library_is_there(run, write):
     modules = """abc argparse ast base64 calendar colorsys configparser contextlib difflib encodings.cp437 getpass glob
         graphlib gzip html inspect operator platform shelve shutil sqlite3 timeit tomllib unittest uuid weakref
@@ -96,6 +97,7 @@ def test_check_shows_prints_and_the_line_of_a_fault(command, write):
     assert "helper.py, line 3: ZeroDivisionError" in said
 
 
+@pytest.mark.slow
 def test_a_timeout_names_its_line_and_falls_in_the_same_round_on_a_busy_machine(run, write):
     bot = write("slower.py", "def move(view):\n    for n in range(8000 * view.round):\n        pass\n    return 'rock'")
 

@@ -52,6 +52,7 @@ def under_way(folder):
     return eventually(lambda: Reader.finds_tournament(Path(folder)) and Reader(Path(folder)).fixture_count() > 1, 60)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_says_so_if_the_scheduler_does(start, run, write):
     address, quiet = f"tcp://127.0.0.1:{free_port()}", ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     scheduler = start("dask", "scheduler", "--host", "127.0.0.1", "--port", address.rpartition(":")[2], *quiet)

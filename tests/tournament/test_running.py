@@ -63,6 +63,7 @@ def nothing_is_left(tmp_path):
 
 
 @pytest.mark.usefixtures("unruly")
+@pytest.mark.slow
 def test_one_seed_gives_the_same_bytes_with_any_jobs_and_after_being_killed(command, begin, tmp_path):
     assert command(*LINE, "--seed", 5, "--jobs", 1, "--out", "one").returncode == 0
     victim = begin(*LINE, "--seed", "5", "--jobs", "2", "--out", "results/two")
@@ -74,6 +75,7 @@ def test_one_seed_gives_the_same_bytes_with_any_jobs_and_after_being_killed(comm
     assert arena.load("one").faults.empty
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_nothing_behind_and_prints_a_command_that_resumes(command, begin, tmp_path):
     process = begin("run", "--game", "rps", *FIELD, "--rounds", "3000", "--jobs", "2")
     os.killpg(process.pid, signal.SIGINT)
@@ -88,6 +90,7 @@ def test_ctrl_c_leaves_nothing_behind_and_prints_a_command_that_resumes(command,
     assert (arena.load(words[-1]).seed, len(seed)) == (seed, 32)
 
 
+@pytest.mark.slow
 def test_a_killed_worker_costs_no_match(begin, run):
     process = begin("run", "--game", "rps", *FIELD, "--seed", "1", "--jobs", "2", "--out", "results/hit")
     next(child for child in psutil.Process(process.pid).children() if "LokyProcess" in " ".join(child.cmdline())).kill()

@@ -25,6 +25,9 @@ def on_standings(event: Event, standings: pd.DataFrame, finished: bool) -> Itera
             f"With only {event.repetitions} matches for each pair, a rare outcome with a very different score may not "
             "have come up, and then an interval is too narrow. More repetitions make that less likely."
         )
+    if event.schedule == "panel":
+        yield "The candidates met only the panel of opponents. Compare them by mean score, and ignore the ranks."
+        return
     top = standings.iloc[0]
     if not event.challenger and event.ranking.by == "points" and top["mean_score"] < standings["mean_score"].max():
         best = standings.nlargest(1, "mean_score").iloc[0]

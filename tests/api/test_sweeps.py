@@ -58,6 +58,11 @@ def test_the_winner_is_measured_again_on_a_fresh_seed_and_held_out_opponents(wri
     assert (table.iloc[1].filter(regex="fresh|held").isna().all(), len(recwarn)) == (True, 0)
 
 
+def test_a_sweeps_folder_says_that_its_ranks_compare_nothing():
+    arena.sweep("markov", {"order": 1}, ["cycle"], out="kept", **SMALL)
+    assert "ignore the ranks" in " ".join(arena.load("kept").cautions())
+
+
 @pytest.mark.parametrize(
     ("grid", "more", "cause"),
     [

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import numpy as np
 import pytest
 import warm
@@ -6,8 +8,10 @@ from visitors import always, check_all, enter, play_night, practise
 
 import arena
 from arena.league.practice import ranking, store
+from arena.league.practice.runner import Practice
 from arena.records import Ranking
 from arena.schedules.tally import outcomes_of
+from arena.tournament.workers import Workers
 
 
 def table(site):
@@ -44,6 +48,17 @@ def test_a_new_version_replays_only_its_own_pairings_and_a_failed_one_none(leagu
     practice = league.practice(league.nights.current())
     assert [line.version for line in practice.history("Ada")] == [3, 1]
     assert practice.outcomes("Ada")["Ada", "Bo"]["Ada"].mean_score == -10
+
+
+def test_the_table_is_not_settled_while_house_bots_have_yet_to_meet(site, league, organiser):
+    enter(league, Ada="paper")
+    with Workers(1) as workers, closing(Practice(league.database, league.nights.current(), workers)) as practice:
+        seen = set()
+        while practice.step():
+            practice._publish()
+            seen.add((len((told := table(site))["standings"]), told["settled"]))
+    assert (1, False) in seen
+    assert [lines for lines, settled in seen if settled] == [4]
 
 
 def test_a_bot_gains_nothing_from_having_met_the_weak_ones_first():

@@ -54,9 +54,11 @@ def _told(league: League) -> dict[str, Any]:
         for line in (practice.standings() if practice else [])
     ]
     entered = league.public_night(night)["entered"]
+    # A bot that has no rank yet has no line, so the lines must also be as many as each bot's opponents and itself.
+    all_met = all(line["settled"] and line["opponents"] < len(lines) for line in lines)
     return {
         "night": night.number,
         "enabled": practice is not None,
-        "settled": all(line["settled"] for line in lines) and 0 < entered <= sum(line["student"] for line in lines),
+        "settled": all_met and 0 < entered <= sum(line["student"] for line in lines),
         "standings": sorted(lines, key=lambda line: (line["rank"], line["bot"])),
     }

@@ -149,15 +149,18 @@ class Clock:
             idle = not _has_a_busy_thread(process.pid) and cpu_seconds(process.pid) == self._cpu
         return idle and not _has_unread_bytes(self._replies) and self._inbox[0] == OWED and self.turn == turn
 
-    def _overuse(self, process: psutil.Process) -> Fault | None:
+    def wrote_too_much(self) -> str:
+        """The limit on files or output that the bot has passed, if any."""
         if scratch.overfull(self._child.scratch):
-            limit = f"{SCRATCH_BYTES // MEGABYTE} MB or {SCRATCH_FILES} files"
-            return Fault(FaultKind.LIMIT, f"kept more than {limit} in its folder")
+            return f"kept more than {SCRATCH_BYTES // MEGABYTE} MB or {SCRATCH_FILES} files in its folder"
+        return "wrote more than the limit on files and output" if os.fstat(self._log).st_size > OUTPUT_BYTES else ""
+
+    def _overuse(self, process: psutil.Process) -> Fault | None:
+        if excess := self.wrote_too_much():
+            return Fault(FaultKind.LIMIT, excess)
         self._ticks += 1
         if self._ticks % 4:
             return None
-        if os.fstat(self._log).st_size > OUTPUT_BYTES:
-            return Fault(FaultKind.LIMIT, "wrote more than the limit on files and output")
         if process.memory_info().rss - self._memory_at_start > self._limits.memory * MEGABYTE:
             return Fault(FaultKind.LIMIT, "used more memory than the limit")
         if process.num_threads() > THREADS:

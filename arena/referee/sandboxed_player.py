@@ -108,6 +108,7 @@ class SandboxedPlayer:
             exited = self._hung_up and self.clock.await_exit()
             verdict = self.clock.stop()
             no_room = scratch.ran_out_of_room(self._child.scratch, self._fault.message if self._fault else "")
+            self._check_what_it_wrote()
             code, seconds = self._child.end(self._inbox[0] != OWED and not (verdict or self._hung_up))
             log = self._read_log()
         finally:
@@ -124,6 +125,12 @@ class SandboxedPlayer:
             fault = self._placed(fault, dump[-1])
         seconds = max(seconds - self.clock.setup_seconds, 0) + self.clock.slept
         return BotReport(fault, seconds, prints[: protocol.MOST_PRINTED])
+
+    def _check_what_it_wrote(self) -> None:
+        """A bot may finish, or crash on a refused write, before the clock looks. It has still broken the limit."""
+        fault = self._fault or Fault(FaultKind.CRASH, "", self._job.program.main)
+        if fault.kind is FaultKind.CRASH and (excess := self.clock.wrote_too_much()):
+            self._fault = replace(fault, kind=FaultKind.LIMIT, message=excess)
 
     def _read(self) -> bytes:
         self._inbox[0] = OWED

@@ -1,5 +1,6 @@
 """Measuring and removing a scratch folder, whatever a bot has made of it."""
 
+import errno
 import os
 import re
 import shutil
@@ -23,8 +24,8 @@ def overfull(folder: str) -> bool:
                         pending.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
-        except OSError:
-            return True
+        except OSError as error:
+            return error.errno not in (errno.EMFILE, errno.ENFILE, errno.ENOMEM)  # These are the machine's.
     return False
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from arena.games import MatchRules, Round, built_in
 from arena.records import FaultKind, Limits, Program
+from arena.referee.clock import Clock
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.process import ProcessSandbox
@@ -44,3 +45,18 @@ def test_a_bot_that_fails_to_load_gives_no_move(seat):
     with seat("1 / 0") as bot:
         assert bot.move(None) is None
     assert bot.report.fault.summary == "bot.py, line 1: ZeroDivisionError: division by zero"
+
+
+@pytest.mark.parametrize(
+    ("deed", "cause"),
+    [
+        ("os.write(1, bytes(2 * 10**6))", "wrote more than the limit"),
+        ("[open(str(n), 'w').close() for n in range(501)]", "kept more than"),
+        ("[open(str(n), 'w').close() for n in range(501)]; 1 / 0", "kept more than"),
+    ],
+)
+def test_a_bot_that_writes_too_much_has_that_fault_though_the_clock_never_looked(seat, monkeypatch, deed, cause):
+    monkeypatch.setattr(Clock, "tick", lambda _: None)
+    with seat(f"import os\ndef choose(view):\n    {deed}\n    return 'HHH'") as bot:
+        bot.move(None)
+    assert (bot.report.fault.kind, cause in bot.report.fault.message) == (FaultKind.LIMIT, True)

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import logging
+import re
 import sys
 from functools import cache
 
@@ -12,7 +13,7 @@ TOO_MANY_FILES = "the server is at its limit of open files, so some requests fai
 
 
 def warn_once(text: str) -> None:
-    _say(TOO_MANY_FILES if "too many open files" in text.lower() else text)
+    _say(TOO_MANY_FILES if re.search("(?i)too many (open )?files", text) else text)
 
 
 @cache

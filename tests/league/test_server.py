@@ -1,5 +1,6 @@
 """The real command, with its background processes."""
 
+import errno
 import shutil
 import signal
 import socket
@@ -13,7 +14,8 @@ import pytest
 from traces import eventually, processes_using
 from visitors import bearer
 
-from arena.league import night_runner
+from arena.errors import described
+from arena.league import night_runner, server_log
 from arena.league.database import Database
 from arena.league.nights import Nights, State
 from arena.store import Reader
@@ -107,6 +109,14 @@ def test_after_a_clean_stop_the_one_file_holds_the_league(serve, number):
     Path("copy").mkdir()
     shutil.copy("data/league.db", "copy")
     assert Database(Path("copy")).value("SELECT count(*) FROM students") == 2
+
+
+def test_running_out_of_files_is_one_warning_wherever_it_is_noticed(capsys):
+    server_log._say.cache_clear()
+    error = OSError(errno.EMFILE, "Too many open files")
+    for text in (str(error), f"{described(error)}; trying again", server_log.TOO_MANY_FILES):
+        server_log.warn_once(text)
+    assert capsys.readouterr().err == f"arena: {server_log.TOO_MANY_FILES}\n"
 
 
 @pytest.mark.slow

@@ -1,7 +1,10 @@
 """Using a page in Chromium. With ARENA_SCREENSHOTS set to a folder, `look` saves each page there."""
 
 import os
+import re
 from pathlib import Path
+
+from playwright.sync_api import Error
 
 PHONE, PROJECTOR = {"width": 360, "height": 720}, {"width": 1280, "height": 720}
 
@@ -10,6 +13,20 @@ def look(page, name, whole=True):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} is wider than the screen"
     if folder := os.environ.get("ARENA_SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"{name}.png"), full_page=whole, animations="disabled")
+
+
+def despite_own_reload(navigate):
+    """A live page reloads itself when the night changes, which may cut short a test's own navigation."""
+
+    def again(*address):
+        try:
+            return navigate(*address)
+        except Error as error:
+            if not re.search("interrupted by another navigation|ERR_ABORTED", error.message):
+                raise
+            return navigate(*address)
+
+    return again
 
 
 def press(page, *names):

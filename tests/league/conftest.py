@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 import uvicorn
-from browsing import PROJECTOR
+from browsing import PROJECTOR, despite_own_reload
 from fastapi.testclient import TestClient
 from traces import eventually
 from visitors import SHORT, Organiser, Server
@@ -89,6 +89,7 @@ def tab(browser):
         page.on("pageerror", lambda error: complaints.append(error.message))
         page.on("dialog", answer)
         page.on("request", lambda request: "://127.0.0.1:" in request.url or complaints.append(request.url))
+        page.goto, page.reload = despite_own_reload(page.goto), despite_own_reload(page.reload)
         page.goto(address)
         return page
 

@@ -64,9 +64,10 @@ def test_a_class_is_played_reported_and_graded_and_cannot_read_the_teachers_file
 
 
 def test_check_names_the_line_of_an_endless_loop_and_of_a_long_sleep():
+    """Wine can't give another process's CPU time, so any second looks like sleep. The loop must be stopped sooner."""
     for deed in ("while time.time() < END: pass", "time.sleep(60)"):
         Path("slow.py").write_text(f"import time\nEND = time.time() + 60\ndef move(view):\n    {deed}\n")
-        done = subprocess.run([*ARENA, "check", "slow.py", "--move-time", "0.2"], input=b"", capture_output=True)
+        done = subprocess.run([*ARENA, "check", "slow.py", "--move-time", "0.02"], input=b"", capture_output=True)
         assert done.returncode == 1
         assert re.search(rb"slow.py, line 4: (took|slept)", done.stdout), done
 

@@ -4,7 +4,6 @@ import shutil
 import sys
 from pathlib import Path
 
-import arena_house
 import pytest
 
 import arena
@@ -19,18 +18,6 @@ from arena import HandView
 def hunter(view: HandView) -> str:
     return view.counters(view.theirs[-1])[0] if view.theirs else view.rng.choice(view.gestures)
 """
-
-
-@pytest.fixture
-def changed_house(tmp_path, monkeypatch):
-    """The house after an upgrade: one bot rewritten, another's helper module broken, and one bot more."""
-    house = Path(shutil.copytree(arena_house.__path__[0], tmp_path / "site" / "arena_house"))
-    for name in ("markov.py", "newcomer.py"):
-        (house / name).write_text("def move(view):\n    return 'rock'\n")
-    (house / "champion" / "judge.py").write_text("Judge = None\n")
-    monkeypatch.syspath_prepend(house.parent)
-    monkeypatch.setattr(arena_house, "__path__", [str(house)])
-    monkeypatch.setattr(arena_house.__spec__, "submodule_search_locations", [str(house)])
 
 
 def resume(*more_bots):
@@ -53,12 +40,21 @@ def test_a_released_run_with_a_notebook_function_resumes_after_the_house_bots_ha
 
 
 @pytest.mark.usefixtures("changed_house")
-def test_a_released_night_resumes_after_the_house_bots_have_changed():
-    folder = Path(shutil.copytree(HERE / "unfinished-night-1", "old"))
+def test_a_released_run_with_noise_and_a_swiss_resumes_after_the_house_bots_have_changed():
+    shutil.copytree(HERE / "unfinished-run-2", "old", ignore=shutil.ignore_patterns("*.csv"))
+    assert not arena.load("old").finished
+    arena.run("old/old.toml", seed=1, out="old", jobs=1, progress=False)
+    assert Path("old/matches.csv").read_bytes() == (HERE / "unfinished-run-2" / "matches.csv").read_bytes()
+
+
+@pytest.mark.parametrize(("league", "night"), [("unfinished-night-1", "night-1"), ("league-2", "night-2")])
+@pytest.mark.usefixtures("changed_house")
+def test_a_released_night_resumes_after_the_house_bots_have_changed(league, night):
+    folder = Path(shutil.copytree(HERE / league, "old"))
     (database := Database(folder)).prepare()
     League(database, ServerOptions("")).start()
     night_runner.advance_night(database, 1)
-    assert (folder / "nights/night-1/matches.csv").read_bytes() == (folder / "matches.csv").read_bytes()
+    assert (folder / "nights" / night / "matches.csv").read_bytes() == (folder / "matches.csv").read_bytes()
 
 
 def test_a_house_bot_with_other_params_is_another_tournament(run):

@@ -4,6 +4,8 @@ The names below, `arena.plots` and `arena.testing` are the public interface; eve
 Each loads on first use, because every bot's process imports this package.
 """
 
+__version__ = "0.2.0"
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.analysis.results import Results
@@ -53,4 +55,4 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_MODULES]
+    return [*__all__, *_MODULES, "__version__"]

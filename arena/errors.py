@@ -1,6 +1,7 @@
 """The two ways a command fails. A bot's misbehaviour is neither: it is a `Fault` in the results."""
 
 import errno
+import sys
 
 
 class InputError(Exception):
@@ -19,3 +20,12 @@ def described(error: Exception) -> str:
         return "too many files are open; raise the limit, as with `ulimit -n 1024`, or use fewer --jobs"
     place = f"{error.filename}: " if isinstance(error.filename, str) else ""
     return f"{place}{error.strerror or error}"
+
+
+def missing_extra(name: str) -> str:
+    """An optional part of the arena and the command that installs it, to follow "needs".
+
+    The command names this Python, in which pip finds the arena already installed and fetches only its libraries.
+    """
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'the {name} extra; to install it, run: {python} -m pip install "rpsls-arena[{name}]"'

@@ -4,6 +4,7 @@ import sys
 from importlib.util import find_spec
 
 import arena
+from arena.errors import missing_extra
 
 # Listed here because asking OpenSpiel would load it at the start of every command.
 NAMES = (
@@ -26,5 +27,5 @@ def arena_missing() -> str | None:
     if sys.platform == "win32":
         return "Linux, macOS or WSL2, since open-spiel has no RoShamBo bots on Windows"
     if not find_spec("pyspiel"):
-        return 'the roshambo extra: in the project\'s folder, run pip install ".[roshambo]"'
+        return missing_extra("roshambo")
     return None

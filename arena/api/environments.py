@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-from arena.errors import InputError
+from arena.errors import InputError, missing_extra
 from arena.tournament.planning import propose_field
 from arena.tournament.settings import GAME_OPTIONS, RULES_AND_LIMITS, Settings, refuse_other_keys, validated
 from arena.tournament.settings_files import GameLike
@@ -51,7 +51,7 @@ def parallel_env(game: GameLike = "rpsls", *, window: int = 1, **settings: Any) 
 
 def _check(library: str, window: object, render_mode: object) -> None:
     if not find_spec(library):
-        raise InputError('environments need the rl extra: in the project\'s folder, run pip install ".[rl]"')
+        raise InputError(f"environments need {missing_extra('rl')}")
     if render_mode is not None:
         raise InputError("an environment draws nothing, so render_mode should be None")
     if not (isinstance(window, Integral) and 1 <= int(window) <= WIDEST_WINDOW):

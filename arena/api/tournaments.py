@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from arena.analysis.results import Results, read
-from arena.errors import InputError
+from arena.errors import InputError, missing_extra
 from arena.records import Tournament
 from arena.report import csv_files
 from arena.store import DATABASE, Reader
@@ -153,7 +153,7 @@ def _workers(options: RunOptions) -> Workers:
     if options.trusted:
         raise InputError("a cluster's workers always sandbox their bots, so --cluster can't go with --trusted")
     if not find_spec("distributed"):
-        raise InputError('--cluster needs the cluster extra: in the project\'s folder, run pip install ".[cluster]"')
+        raise InputError(f"--cluster needs {missing_extra('cluster')}")
     from arena.tournament.cluster import Cluster
 
     return Cluster(options.cluster)

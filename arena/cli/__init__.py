@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from arena import __version__
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
 from arena.cli.similar import similar
 from arena.cli.submit import submit
@@ -26,9 +27,7 @@ for command in (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        typer.echo(f"arena {version('rpsls-arena')}")
+        typer.echo(f"arena {__version__}")
         raise typer.Exit
 
 

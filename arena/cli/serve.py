@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from arena.cli import options
-from arena.errors import InputError
+from arena.errors import InputError, missing_extra
 
 
 def serve(
@@ -24,8 +24,8 @@ def serve(
     sandbox: options.Sandbox = "auto",
 ) -> None:
     """Run a league: submissions, a live projector page, a season and grades."""
-    if not all(map(find_spec, ("fastapi", "uvicorn", "python_multipart"))):
-        raise InputError('arena serve needs the web extra: in the project\'s folder, run pip install ".[web]"')
+    if not all(map(find_spec, ("fastapi", "markdown_it", "python_multipart", "segno", "uvicorn"))):
+        raise InputError(f"arena serve needs {missing_extra('web')}")
     from arena.league import server
     from arena.tournament.settings_files import read_tournament
     from arena.tournament.workers import job_count

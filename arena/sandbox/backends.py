@@ -3,7 +3,7 @@
 import sys
 from importlib.util import find_spec
 
-from arena.errors import InputError
+from arena.errors import InputError, missing_extra
 from arena.records import Program
 from arena.sandbox.interface import Sandbox, SeatProcess
 from arena.sandbox.linux.backend import LinuxSandbox
@@ -14,7 +14,6 @@ from arena.text import suggestion
 
 NativeSandbox: type[ProcessSandbox] = LinuxSandbox if sys.platform == "linux" else ProcessSandbox
 CHOICES = ("auto", "native", "wasm")
-WASM_EXTRA = 'the wasm extra: in the project\'s folder, run pip install ".[wasm]"'
 
 
 def has_wasm() -> bool:
@@ -26,7 +25,7 @@ def checked_choice(wanted: str) -> str:
     if (choice := str(wanted).lower()) not in CHOICES:
         raise InputError(f'unknown sandbox "{wanted}"' + suggestion(choice, CHOICES, f"there are {', '.join(CHOICES)}"))
     if choice == "wasm" and not has_wasm():
-        raise InputError(f"--sandbox wasm needs {WASM_EXTRA}")
+        raise InputError(f"--sandbox wasm needs {missing_extra('wasm')}")
     return choice
 
 

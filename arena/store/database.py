@@ -75,7 +75,7 @@ class DatabaseFormat:
         if version > self.version:
             raise InputError(
                 f"{path} is in a newer format (version {version}) than this arena reads ({self.version}); "
-                "upgrade rpsls-arena to open it"
+                "upgrade the arena to open it"
             )
         return self.migrations[version - 1 :]
 

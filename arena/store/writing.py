@@ -5,12 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from arena import __version__
 from arena.errors import ArenaError, InputError, described
 from arena.records import FixtureResult, Origin, StagePairings, Tournament
 from arena.store.database import choose_journal
@@ -50,7 +50,7 @@ class Writer:
 
     def begin(self, tournament: Tournament, request: dict[str, Any]) -> None:
         """Record all that was settled before play, in one transaction."""
-        provenance = metadata.version("rpsls-arena"), datetime.now(UTC).isoformat(timespec="seconds")
+        provenance = __version__, datetime.now(UTC).isoformat(timespec="seconds")
         settings = dump_limits(tournament.limits), json.dumps(request)
         entrants = tournament.entrants
         with self._transaction():

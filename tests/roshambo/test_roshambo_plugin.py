@@ -70,7 +70,7 @@ def test_they_play_no_game_but_rps():
 @pytest.mark.usefixtures("without_extra")
 @pytest.mark.parametrize("spec", ["roshambo-*", "roshambo-greenberg", "roshambo"])
 def test_without_the_extra_asking_for_them_says_what_to_install(run, spec):
-    with pytest.raises(InputError, match=r'needs the roshambo extra: .* pip install ".\[roshambo\]"'):
+    with pytest.raises(InputError, match=r'needs the roshambo extra; .* -m pip install "rpsls-arena\[roshambo\]"'):
         run(spec, "random", game="rps")
 
 

@@ -194,12 +194,37 @@ class StagePairings:
     stages: tuple[Stage, ...] = ()
 
 
+class NoticeKind(StrEnum):
+    """The values are stored in results folders."""
+
+    WARNING = "warning"
+    SLOW = "slow"
+    """A warning that one bot makes the run much longer."""
+    REMARK = "remark"
+    """What was done or how a file was read. Nothing is wrong."""
+
+
 @dataclass(frozen=True)
 class Notice:
-    """Something that the organiser should know about the run, or about one bot."""
+    """Something that the user should know. Code acts on its kind, and never on its text."""
 
     text: str
     bot: str = ""
+    """The one bot that it is about, if any. A warning's text names that bot too, and a remark's does not."""
+    kind: NoticeKind = NoticeKind.WARNING
+
+    @classmethod
+    def remark(cls, text: str, bot: str = "") -> "Notice":
+        return cls(text, bot, NoticeKind.REMARK)
+
+    @property
+    def is_warning(self) -> bool:
+        return self.kind is not NoticeKind.REMARK
+
+    def __str__(self) -> str:
+        if self.is_warning:
+            return f"Warning: {self.text}"
+        return f"{self.bot}: {self.text}" if self.bot else self.text
 
 
 @dataclass(frozen=True)
@@ -253,6 +278,10 @@ class Fault:
     line: int | None = None
     traceback: str = ""
     round: int = 0
+    missing_module: str = dataclasses.field(default="", compare=False)
+    """The module that the bot needed and WebAssembly lacks, if that was the cause. It isn't stored."""
+    disk_full: bool = dataclasses.field(default=False, compare=False)
+    """Whether the bot says that a full disk was the cause. It isn't stored."""
 
     @property
     def summary(self) -> str:

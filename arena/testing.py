@@ -72,7 +72,7 @@ def play(
                 raise InputError(f"{entrant.name} can't play {chosen.name} ({why}); pass another game=")
             play_matches(match, player, ScriptedPlayer(match.bot_side(rules, [(follow_script, Random())])))
     except IllegalMove as error:
-        raise InputError(f"the script {str(error).replace('returned', 'holds', 1)}") from None
+        raise InputError(f"the script holds {error.returned}; {error.advice}") from None
     finally:
         fault = player.leave().fault
     rounds = chosen.unpack(match.completed()[0].moves)

@@ -9,7 +9,7 @@ from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source, players_of, recognise, stem
 from arena.formats.needed_code import NeededCode
 from arena.formats.outline import Outline
-from arena.records import Program, in_cell
+from arena.records import Program
 from arena.text import listed, suggestion
 
 LARGEST_BOT = 16 << 20
@@ -80,11 +80,15 @@ def running_code(program: Program) -> Outline:
     return Outline.of(NeededCode(outline.tree, program.players).tree()) if program.players else outline
 
 
+def _cell_or_line(line: int, program: Program) -> str:
+    cells = [number for first, number in program.cells if first <= line]
+    return f"code cell {cells[-1]}" if cells else f"line {line}"
+
+
 def what_is_skipped(main: Source, program: Program) -> str:
     """A sentence on the parts of a notebook that are not run, if there are any."""
     skipped = NeededCode(main.outline().tree, program.players).skipped() if program.players else []
-    found = (in_cell("", node.lineno, program.cells) for node in skipped)
-    places = list(dict.fromkeys(cell.removeprefix(", ") or f"line {line}" for cell, line in found))
+    places = list(dict.fromkeys(_cell_or_line(node.lineno, program) for node in skipped))
     parts = [f"what it doesn't need in {listed(places, 8)}"] if places else []
     parts += [f"a cell that it doesn't need, with an error ({problem})" for problem in main.left_out]
     return f"skipped {'; '.join(parts)}" if parts else ""

@@ -95,7 +95,7 @@ class Intake:
                 entries.append(Rejection(name, f'it imports "{rival}", which is another entrant', bot.origin))
             elif bot.program:
                 entries.append(Entrant(name, bot.program, bot.origin))
-                notices += [Notice(bot.remark, name)] if bot.remark else []
+                notices += [Notice.remark(bot.remark, name)] if bot.remark else []
             else:
                 entries.append(Rejection(name, bot.reason, bot.origin))
         return entries, notices + copies.notices([entry for entry in entries if isinstance(entry, Entrant)])

@@ -28,9 +28,10 @@ class IllegalMove(Exception):
 
     def __init__(self, returned: object, advice: str) -> None:
         self.is_nothing = returned is None
-        if self.is_nothing:
-            advice = "does every path through the function end in a return?"
-        super().__init__(f"returned {reprlib.repr(returned)}; {advice}")
+        self.returned = reprlib.repr(returned)
+        """The value as Python would write it, cut short if it is long."""
+        self.advice = "does every path through the function end in a return?" if self.is_nothing else advice
+        super().__init__(f"returned {self.returned}; {self.advice}")
 
 
 class Round(NamedTuple):
@@ -251,6 +252,10 @@ class Game(ABC):
     @abstractmethod
     def tell(self, a: str, b: str, deal: str) -> str:
         """What happened in a round, such as "Spock vaporizes rock"."""
+
+    def tell_briefly(self, a: str, b: str, deal: str) -> str:
+        """The same without the flips or cards, for a page that draws them."""
+        return self.tell(a, b, deal)
 
     def explain(self) -> list[str]:
         """The rules, in sentences."""

@@ -12,7 +12,7 @@ from arena.grading import ladder_matches, marking, students
 from arena.grading.marking import GradeLine
 from arena.grading.rubric import Rubric
 from arena.grading.scores import Scores, read_scores
-from arena.records import Entrant, Fault, Tournament
+from arena.records import Entrant, Fault, Notice, NoticeKind, Tournament
 from arena.store import Reader
 from arena.text import count
 from arena.tournament.workers import Workers
@@ -41,7 +41,7 @@ def gather(
     sandbox: str,
     progress: bool,
     for_feedback: bool,
-) -> tuple[dict[str, BotEvidence], list[str]]:
+) -> tuple[dict[str, BotEvidence], list[Notice]]:
     """The evidence on each `graded` bot that can start here, and what the organiser should know.
 
     `everyone` plays, so that the gradebook of another section finds its matches ready.
@@ -72,7 +72,7 @@ def gather(
     kept = (
         f"they are in {matches.folder}" if home == reader.folder else f"{reader.folder} is read-only, so none is kept"
     )
-    return evidence, [*_cautions(matches.tournament, scores, graded), f"{done}; {kept}."]
+    return evidence, [*_cautions(matches.tournament, scores, graded), Notice.remark(f"{done}; {kept}.")]
 
 
 def _profiles(matches: Reader) -> dict[str, Mapping[str, Sequence[str]]]:
@@ -81,16 +81,16 @@ def _profiles(matches: Reader) -> dict[str, Mapping[str, Sequence[str]]]:
     return {e: {bot: profile.advice for bot, profile in results.event(e).profiles.items()} for e in results.events}
 
 
-def _cautions(played: Tournament, scores: Scores, bots: Sequence[Entrant]) -> Iterator[str]:
+def _cautions(played: Tournament, scores: Scores, bots: Sequence[Entrant]) -> Iterator[Notice]:
     for event in played.events:
         rounds = [total.rounds for bot in bots for t, total in scores.of(bot.name) if total and t.event is event]
         if not rounds and bots:
-            yield f"No student played {event.name}, and all lose its marks; choose the events to grade with --event."
+            yield Notice(f"No student played {event.name}, and all lose its marks; choose the events with --event.")
         elif rounds and max(rounds) < _TELLING_ROUNDS:
-            yield (
+            yield Notice(
                 f"At {event.name}, no bot had more than {count(max(rounds), 'round')} against a house bot, which "
                 f"is too few to tell a small edge from luck; {_TELLING_ROUNDS} or more are better."
             )
     for rejection in played.rejections:
-        yield f"Warning: {rejection.name} can't start now, so it is not graded: {rejection.reason}"
-    yield from (f"Warning: {n.text}." for n in played.notices if not n.bot and " is slow: " not in n.text)
+        yield Notice(f"{rejection.name} can't start now, so it is not graded: {rejection.reason}")
+    yield from (notice for notice in played.notices if notice.kind is NoticeKind.WARNING)

@@ -37,7 +37,7 @@ def files(graded: Graded, rubric: Rubric) -> dict[str, bytes]:
     for name, mark in zip(_file_names(graded.group_marks), graded.group_marks, strict=True):
         for_moodle[name] = page(mark, rubric).encode(errors="replace")
     rows = [
-        (m.student_id, m.name, m.email, amount(m.grade), amount(m.out_of), m.why.replace("; -", "; minus "), name)
+        (m.student_id, m.name, m.email, amount(m.grade), amount(m.out_of), m.explanation("minus "), name)
         for name, m in pages.items()
     ]
     csv.writer(text := io.StringIO()).writerows([map(spreadsheet_safe, row) for row in (_COLUMNS, *rows)])

@@ -18,7 +18,7 @@ from arena.grading.overrides import Override, late_rows, read_overrides
 from arena.grading.rubric import MOST_MARKS, NAMED_RUBRICS, Rubric
 from arena.grading.students import Entry
 from arena.grading.teams import Assigned, assign
-from arena.records import Entrant, Rejection
+from arena.records import Entrant, Notice, Rejection
 from arena.sandbox.backends import checked_choice
 from arena.store import Reader
 from arena.text import count, shorten, spreadsheet_safe
@@ -40,7 +40,7 @@ class Graded:
     """With the reason after a colon."""
     unmatched: Sequence[str]
     """With a bot, and no row in the gradebook."""
-    notes: Sequence[str]
+    notes: Sequence[Notice]
     group_marks: Sequence[Mark] = ()
     """Each Moodle group's mark, before anything that concerns only one of its members."""
 
@@ -108,7 +108,7 @@ def grade(
             *warnings,
             *_cell_notes(target, marks, labels),
             *(
-                f"{labels[r]} has {len(entered[r])} entries; the best counts, which is {m.entry.name}."
+                Notice.remark(f"{labels[r]} has {len(entered[r])} entries; the best counts, which is {m.entry.name}.")
                 for r, m in found.items()
                 if m.entry and len(entered[r]) > 1
             ),
@@ -168,11 +168,12 @@ def _comments(book: ClassList, marks: Mapping[Row, Mark]) -> dict[Row, str]:
     return comments
 
 
-def _cell_notes(target: Column, marks: Mapping[Row, Mark], labels: Mapping[Row, str]) -> Iterator[str]:
+def _cell_notes(target: Column, marks: Mapping[Row, Mark], labels: Mapping[Row, str]) -> Iterator[Notice]:
     if excused := [label for row, label in labels.items() if target.is_excused(row)]:
-        yield f"Excused, and left so: {'; '.join(excused)}."
+        yield Notice.remark(f"Excused, and left so: {'; '.join(excused)}.")
     if replaced := target.replaced({row: mark.grade for row, mark in marks.items()}):
         before = "; ".join(f"{labels[row]} had {shorten(row[target.position], 20)}" for row in replaced[:5])
-        yield f"{count(len(replaced), 'earlier grade')} replaced: {before}{'; ...' if len(replaced) > 5 else '.'}"
+        ending = "; ..." if len(replaced) > 5 else "."
+        yield Notice.remark(f"{count(len(replaced), 'earlier grade')} replaced: {before}{ending}")
     for row in (row for row, mark in marks.items() if mark.grade > round(mark.out_of, 2)):
-        yield f"Warning: {labels[row]} has {amount(marks[row].grade)}, which is more than the maximum."
+        yield Notice(f"{labels[row]} has {amount(marks[row].grade)}, which is more than the maximum.")

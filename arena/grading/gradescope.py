@@ -16,7 +16,7 @@ from arena.text import printable, shorten
 from arena.tournament.bot_check import check_bot, events_only
 from arena.tournament.entry_check import why_absent
 from arena.tournament.placing import check_one
-from arena.tournament.planning import find_one_bot
+from arena.tournament.planning import NotOneBot, find_one_bot
 from arena.tournament.settings import Settings
 from arena.tournament.settings_files import TournamentFile
 from arena.tournament.workers import Workers
@@ -63,7 +63,8 @@ def assess(
     try:
         find_one_bot(spec)
     except InputError as error:
-        reason = f"{str(error).removesuffix('; name one at a time')}; submit exactly one bot"
+        problem = error.problem if isinstance(error, NotOneBot) else str(error)
+        reason = f"{problem}; submit exactly one bot"
         return _refused(CheckResult(Path(spec).name, Limits(), rejection=reason), rubric)
     checkup = check_bot(spec, file, flags, sandbox, _SECONDS_TO_CHECK)
     if checkup.rejection or not checkup.entrant:

@@ -84,8 +84,9 @@ def total_of(lines: Sequence[GradeLine]) -> float:
     return sum(line.marks for line in lines)
 
 
-def explained(lines: Sequence[GradeLine]) -> list[str]:
-    return [f"{amount(line.marks)} for {line.reason}" for line in lines]
+def explained(lines: Sequence[GradeLine], minus: str = "-") -> list[str]:
+    """Such as "40 for taking part". `minus` goes before marks that are taken off."""
+    return [f"{amount(line.marks).replace('-', minus)} for {line.reason}" for line in lines]
 
 
 def amount(marks: float) -> str:

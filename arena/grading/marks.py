@@ -14,7 +14,7 @@ from arena.grading.overrides import Override
 from arena.grading.rubric import Rubric
 from arena.grading.students import Entry
 from arena.grading.teams import Assigned
-from arena.records import Entrant
+from arena.records import Entrant, Notice
 
 _CANVAS_FILE = re.compile(r"(^|[/\\])[^/\\]*_(\d+_\d+|anon_\w+)_")
 
@@ -44,7 +44,12 @@ class Mark:
 
     @property
     def why(self) -> str:
-        return "; ".join(marking.explained(self.lines)) + (f" ({self.note})" if self.note else "")
+        return self.explanation()
+
+    def explanation(self, minus: str = "-") -> str:
+        """The lines and the teacher's note, in one sentence. `minus` goes before marks that are taken off."""
+        lines = "; ".join(marking.explained(self.lines, minus))
+        return f"{lines} ({self.note})" if self.note else lines
 
 
 @dataclass(frozen=True)
@@ -87,16 +92,16 @@ class Marker:
             return [*lines, GradeLine(0, "being late (waived)")]
         return [*lines, GradeLine(-min(self.rubric.late_penalty, total_of(lines)), "being late")]
 
-    def cautions(self, bots: Sequence[Entrant], corrections: Mapping[Row, Override]) -> Iterator[str]:
+    def cautions(self, bots: Sequence[Entrant], corrections: Mapping[Row, Override]) -> Iterator[Notice]:
         from_canvas = any(
             bot.origin.late or (bot.origin.student_id and _CANVAS_FILE.search(bot.origin.place)) for bot in bots
         )
         by_hand = any(override.late for override in corrections.values())
         if self.rubric.late_penalty and self.late is None and not (from_canvas or by_hand):
-            yield (
-                "Warning: the rubric has a late penalty, but neither the bots' files nor the gradebook says who was "
+            yield Notice(
+                "the rubric has a late penalty, but neither the bots' files nor the gradebook says who was "
                 'late, so nobody lost it. Use Moodle\'s worksheet, or a column "late" in --overrides.'
             )
         for bot in (bot for bot in bots if copies.house_import(bot.program)):
             outcome = "the rubric allows that" if self.rubric.allow_house_imports else "--allow-house-imports grades it"
-            yield f"Warning: {bot.name} {copies.house_import(bot.program)}; {outcome}."
+            yield Notice(f"{bot.name} {copies.house_import(bot.program)}; {outcome}.")

@@ -9,6 +9,7 @@ from arena.grading.classlists.id_matching import rows_by_row
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
 from arena.grading.teams import strays
+from arena.records import Notice
 from arena.text import printable, shorten
 
 _COLUMNS = ("grade", "adjust", "late", "waive", "note")
@@ -30,7 +31,7 @@ class Override:
     note: str = ""
 
 
-def read_overrides(book: ClassList, file: ClassList) -> tuple[dict[Row, Override], list[str]]:
+def read_overrides(book: ClassList, file: ClassList) -> tuple[dict[Row, Override], list[Notice]]:
     """By the gradebook's rows, and with any warnings."""
     known = {*file.id_columns, *map(file.column_of, _COLUMNS)}
     unknown = [h for at, h in enumerate(file.headings) if h and at not in known and not headings.name_part(h)]
@@ -47,7 +48,7 @@ def read_overrides(book: ClassList, file: ClassList) -> tuple[dict[Row, Override
             raise InputError(f"{file.source}, line {line.line}: give a grade of 0 or more, or an adjustment, not both")
         late = False if _answer(file, line, "waive") else _answer(file, line, "late")
         found[row] = Override(grade, adjust, late, printable(file.cell_of(line, "note")))
-    unread = [f'Warning: {file.source}: column "{heading}" was not read.' for heading in unknown]
+    unread = [Notice(f'{file.source}: column "{heading}" was not read.') for heading in unknown]
     return found, [*strays(book, file, rows), *unread]
 
 

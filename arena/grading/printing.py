@@ -7,7 +7,7 @@ from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
 from arena.grading.gradebooks import Graded
 from arena.grading.gradescope import Assessment
 from arena.grading.marking import amount
-from arena.report.terminal import say, table
+from arena.report.terminal import say, show_notice, table
 from arena.text import count
 
 
@@ -28,7 +28,7 @@ def show_grades(graded: Graded, out: Path, results: str) -> None:
                 say(f"  {person}")
     say()
     for note in graded.notes:
-        say(note, "yellow" if note.startswith("Warning") else "")
+        show_notice(note)
     say(f"To look for copying, run: arena similar {shlex.quote(results)}")
     say(f'Wrote {count(len(graded.marks), "grade")} in column "{graded.heading}" of {out}.', "bold green")
 

@@ -12,6 +12,7 @@ from arena.grading.classlists.id_matching import join, rows_by_row
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
 from arena.grading.students import Entry
+from arena.records import Notice
 from arena.text import count, listed
 
 
@@ -19,7 +20,7 @@ from arena.text import count, listed
 class Assigned:
     id_column: int
     entries: Mapping[Row, list[Entry]]
-    notes: tuple[str, ...]
+    notes: tuple[Notice, ...]
     moodle_groups: Mapping[Row, Entry] = field(default_factory=dict)
     """Where Moodle collected the bots by group, the entry that has each row's group's name and ID."""
 
@@ -31,13 +32,14 @@ def assign(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str,
 
 def _by_id(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str) -> Assigned:
     joined = join(book, entries, id_heading)
-    notes = [f'Students were matched on column "{book.header[joined.column]}".', *joined.notes]
+    notes = [Notice.remark(f'Students were matched on column "{book.header[joined.column]}".'), *joined.notes]
     names = [(entries[student][0].name, book.name_of(row)) for student, row in joined.rows.items()]
     if book.is_worksheet and all(theirs and not _words(ours) & _words(theirs) for ours, theirs in names):
-        notes.append(
-            f'Warning: no bot has the name on its row ("{names[0][0]}" went to {names[0][1]}). If the bots are '
+        warning = (
+            f'no bot has the name on its row ("{names[0][0]}" went to {names[0][1]}). If the bots are '
             "groups' own, these grades are wrong: download the worksheet again, with its Group column."
         )
+        notes.append(Notice(warning))
     return Assigned(joined.column, {row: entries[student] for student, row in joined.rows.items()}, tuple(notes))
 
 
@@ -61,7 +63,7 @@ def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Ass
         )
     rows = {row: named[key] for row in book.students if (key := _key(row[column])) in held[column]}
     note = f'The bots are groups\' own, and were matched on column "{book.header[column]}".'
-    return Assigned(book.id_columns[0], rows, (note,), {row: own[0] for row, own in rows.items()})
+    return Assigned(book.id_columns[0], rows, (Notice.remark(note),), {row: own[0] for row, own in rows.items()})
 
 
 def _shared(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
@@ -85,17 +87,17 @@ def _shared(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
         **assigned.entries,
         **{row: list(pooled[team].values()) for row, team in team_of.items() if pooled[team]},
     }
-    notes = [f"{teams.source} puts {count(len(team_of), 'student')} in {count(len(pooled), 'team')}."]
+    notes = [Notice.remark(f"{teams.source} puts {count(len(team_of), 'student')} in {count(len(pooled), 'team')}.")]
     if alone := [team for team, members in Counter(team_of.values()).items() if members == 1]:
-        notes.append(f"Check the spelling of the teams that have only one member: {listed(alone, 8)}.")
+        notes.append(Notice.remark(f"Check the spelling of the teams that have only one member: {listed(alone, 8)}."))
     return replace(assigned, entries=entries, notes=(*assigned.notes, *notes, *strays(book, teams, rows)))
 
 
-def strays(book: ClassList, other: ClassList, rows: Mapping[Row, Row]) -> list[str]:
+def strays(book: ClassList, other: ClassList, rows: Mapping[Row, Row]) -> list[Notice]:
     """A warning of the rows of another list that are nobody in the gradebook."""
     lines = [str(row.line) for row in other.students if row not in rows]
     where = f"{'lines' if len(lines) > 1 else 'line'} {listed(lines, 10)}"
-    return [f"Warning: {other.source}, {where}: {book.source} has no such ID, so nothing was done."] if lines else []
+    return [Notice(f"{other.source}, {where}: {book.source} has no such ID, so nothing was done.")] if lines else []
 
 
 def _key(name: str) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from arena.records import Event, FaultExample, StagePairings
 from arena.schedules import fixture_count, schedule_of
 from arena.schedules.interface import pairing, pairings_in
-from arena.schedules.knockout import stage_name
+from arena.schedules.knockout import bout_name
 from arena.schedules.tally import Outcomes, Record, Tally, outcomes_of
 from arena.store import Reader
 
@@ -46,7 +46,7 @@ class Board:
         size, bout = bouts[-1]
         decision = schedule_of(self.event).decide(self.event, bout, self.outcomes)
         how = {"seed": "on seeding", "score": "on total score"}.get(decision.by or "", "on matches won")
-        stage = stage_name(size).lower().removesuffix("s")
+        stage = bout_name(size)
         return f"won the {stage}, {how}" if decision.through == bot else f"out in the {stage}, {how}"
 
 

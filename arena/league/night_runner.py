@@ -14,7 +14,7 @@ from arena.league.database import Database
 from arena.league.nights import Night, Nights, State
 from arena.league.people import People
 from arena.league.submissions import Versions
-from arena.records import Entrant, Rejection, Tournament
+from arena.records import Entrant, NoticeKind, Rejection, Tournament
 from arena.report import csv_files
 from arena.store import Reader, Writer
 from arena.text import duration, printable
@@ -50,10 +50,10 @@ def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
         with running.open_run(proposal, False, night.folder, workers, progress=False):
             tournament = confined(Reader(night.folder).tournament, sandbox)
         total, slow = estimate(tournament, seconds, workers)
-    notes = [notice.text for notice in tournament.notices if not notice.bot]
+    notes = [notice.text for notice in tournament.notices if notice.is_warning]
+    named = {notice.bot for notice in tournament.notices if notice.kind is NoticeKind.SLOW}
     # A bot may be slow only against a house bot, or late in a match, which the entry check's short trial can miss.
-    unnamed = [bot for bot in slow if not any(note.startswith(f"{bot} is slow") for note in notes)]
-    notes += [f"{bot} is slow: it adds about {duration(slow[bot])}" for bot in unnamed]
+    notes += [f"{bot} is slow: it adds about {duration(slow[bot])}" for bot in slow if bot not in named]
     with database.transaction():
         if unchanged := Nights(database).current().freezes == night.freezes:
             Nights(database).move((State.FREEZING,), State.READY, "\n".join(notes), total)

@@ -21,7 +21,7 @@ from arena.league.people import Student
 from arena.league.submissions import Version
 from arena.records import Entrant, Event, Notice, Origin, Rejection, Tournament
 from arena.tournament.bot_check import distinct_events
-from arena.tournament.planning import propose, take_in_one
+from arena.tournament.planning import NotOneBot, propose, take_in_one
 from arena.tournament.settings import GAME_OPTIONS, RULES_AND_LIMITS, Settings, validated
 from arena.tournament.settings_files import TournamentFile, find_game, read_tournament, ready_made_tournaments
 
@@ -169,7 +169,8 @@ def take_in(
         try:
             entry, notices = take_in_one(path)
         except InputError as error:
-            entry, notices = Rejection("", str(error).replace("name one at a time", "submit only one"), origin), []
+            reason = f"{error.problem}; submit only one" if isinstance(error, NotOneBot) else str(error)
+            entry, notices = Rejection("", reason, origin), []
         if isinstance(entry, Rejection):
             entry = replace(entry, reason=entry.reason.replace(str(path), filename))
     if isinstance(entry, Entrant) and not house_imports and (why := copies.why_refused(entry.program)):

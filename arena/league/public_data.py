@@ -9,7 +9,7 @@ from arena.league.database import Refusal
 from arena.league.live_results import Board, LiveResults, Progress
 from arena.league.nights import Night, State
 from arena.records import Event, Match
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, deals, narrate, secrets
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, brief_stories, deals, narrate, secrets
 from arena.schedules import schedule_of
 from arena.schedules.interface import Decision, pairing
 from arena.schedules.knockout import stage_name
@@ -128,6 +128,7 @@ def replay_of(game: Game, matches: Sequence[Match], at: int, bots: list[str], sw
             for each in matches
         ],
         "deals": deals(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
+        "brief_stories": brief_stories(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
         "bots": bots,
         "hand": not game.symbols,
         "rounds": rounds,

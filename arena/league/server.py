@@ -105,7 +105,8 @@ def _listen(host: str, port: int, flag: str) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=connection_limits.MOST_CONNECTIONS)
     except (OSError, OverflowError, TypeError) as error:
-        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        # A failure to bind is wrapped in an error that repeats the address.
+        cause = getattr(error.__context__ or error, "strerror", None) or error
         raise InputError(f"can't listen on {host}, port {port}: {cause}; choose another {flag} or --host") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

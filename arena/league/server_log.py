@@ -1,24 +1,26 @@
 """What the server says in its terminal when something goes wrong, and what it leaves unsaid."""
 
 import asyncio
-import errno
 import logging
-import re
 import sys
 from functools import cache
 
+from arena.errors import is_out_of_files
 from arena.text import printable
 
 TOO_MANY_FILES = "the server is at its limit of open files, so some requests fail; raise it with ulimit -n"
-
-
-def warn_once(text: str) -> None:
-    _say(TOO_MANY_FILES if re.search("(?i)too many (open )?files", text) else text)
+_SIGNS_OF_STOPPING = ("graceful shutdown exceeded", "._start_serving(")
+"""In log records of uvicorn and asyncio that have no error or code to know them by."""
 
 
 @cache
-def _say(text: str) -> None:
+def warn_once(text: str) -> None:
     print(f"arena: {printable(text)}", file=sys.stderr)
+
+
+def warn_of(error: Exception, text: str) -> None:
+    """Running out of files fails many things at once, and gets one warning for them all."""
+    warn_once(TOO_MANY_FILES if is_out_of_files(error) else text)
 
 
 def hide_expected_errors() -> None:
@@ -29,13 +31,11 @@ def hide_expected_errors() -> None:
 def _is_unexpected(record: logging.LogRecord) -> bool:
     """Stopping cancels the requests that pages hold open, and asyncio's retries at accepting a connection."""
     error = record.exc_info[1] if record.exc_info else None
-    if isinstance(error, asyncio.CancelledError) or any(
-        sign in record.getMessage() for sign in ("graceful shutdown exceeded", "._start_serving(")
-    ):
+    if isinstance(error, asyncio.CancelledError):
         return False
-    while error:
-        if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):
-            warn_once(TOO_MANY_FILES)
-            return False
-        error = error.__context__
+    if any(sign in record.getMessage() for sign in _SIGNS_OF_STOPPING):
+        return False
+    if error and is_out_of_files(error):
+        warn_once(TOO_MANY_FILES)
+        return False
     return True

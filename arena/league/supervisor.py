@@ -17,12 +17,12 @@ from typing import Generic, TypeVar, cast
 import psutil
 from joblib.externals.loky import ProcessPoolExecutor
 
-from arena.errors import ArenaError, InputError, described
+from arena.errors import ArenaError, InputError, TooManyFiles, described, is_out_of_files
 from arena.league import tasks
 from arena.league.database import Database
 from arena.league.nights import Nights, State
 from arena.league.people import People
-from arena.league.server_log import warn_once
+from arena.league.server_log import warn_of
 from arena.league.submissions import Versions
 from arena.league.tries import Tries
 from arena.sandbox.linux.syscalls import keep_niceness
@@ -103,9 +103,11 @@ def _interruptibly(work: Callable[[], T]) -> T:
         if _SERVER_GONE.is_set():  # while the interrupt was still being ignored
             raise KeyboardInterrupt
         return work()
-    except (OSError, sqlite3.Error) as error:
-        raise ArenaError(described(error)) from None
     except Exception as error:
+        if is_out_of_files(error):
+            raise TooManyFiles(described(error)) from None
+        if isinstance(error, OSError | sqlite3.Error):
+            raise ArenaError(described(error)) from None
         if interrupted.is_set():  # A library that is being imported may turn the interrupt into an error.
             raise KeyboardInterrupt from None
         if not isinstance(error, InputError | ArenaError):
@@ -148,7 +150,7 @@ class Supervisor:
                     self._supervise_night(folder)
                     self._supervise_practice(folder)
                 except (OSError, sqlite3.Error, InputError) as error:
-                    warn_once(f"{described(error)}; trying again")
+                    warn_of(error, f"{described(error)}; trying again")
                     self._stopping.wait(2)
         finally:
             for task in (*self._checkers, *(self._night_task[1:] if self._night_task else ())):
@@ -170,7 +172,7 @@ class Supervisor:
                 try:
                     task.result()
                 except (InputError, ArenaError) as error:
-                    warn_once(f"practice has stopped for a while: {error}")
+                    warn_of(error, f"practice has stopped for a while: {error}")
         elif wanted and time.monotonic() > self._practice_from and Versions(self._database).playing(night):
             self._practice = BackgroundTask(partial(tasks.practise, folder, self._sandbox), _PRACTICE_NICENESS)
 

@@ -12,7 +12,7 @@ from arena.play.table import Reveal, Table
 from arena.play.table_settings import USUAL_GAME, TableSettings, public_game, settings_for
 from arena.records import BotReport, Entrant, Limits, Rejection, Tournament
 from arena.referee.stepwise_bot import StepwiseBot
-from arena.report.terminal import quote, say, show_prints
+from arena.report.terminal import quote, say, show_notice, show_prints
 from arena.sandbox.interface import Sandbox
 from arena.seat.protocol import Started
 from arena.tournament.entry_check import Check, format_notices, sandbox_notices, why_absent
@@ -69,7 +69,7 @@ def _started(check: Check) -> Started:
     if started is None:
         raise InputError(f"{entrant.name} can't start: {report.fault.summary if report.fault else 'it stopped'}")
     for notice in (*sandbox_notices([entrant]), *format_notices(entrant, started)):
-        say(f"{notice.bot or 'Warning'}: {notice.text}", "" if notice.bot else "yellow")
+        show_notice(notice)
     return started
 
 

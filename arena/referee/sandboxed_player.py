@@ -107,7 +107,7 @@ class SandboxedPlayer:
         try:
             exited = self._hung_up and self.clock.await_exit()
             verdict = self.clock.stop()
-            no_room = scratch.ran_out_of_room(self._child.scratch, self._fault.message if self._fault else "")
+            no_room = scratch.ran_out_of_room(self._child.scratch, bool(self._fault and self._fault.disk_full))
             self._check_what_it_wrote()
             code, seconds = self._child.end(self._inbox[0] != OWED and not (verdict or self._hung_up))
             log = self._read_log()

@@ -1,12 +1,11 @@
 """Starting and ending the players of some matches, and trying again when the machine fails."""
 
-import errno
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from arena.errors import ArenaError, described
+from arena.errors import ArenaError, described, is_disk_full
 from arena.records import BotReport, Entrant, Program
 from arena.referee.clock import watching
 from arena.referee.sandboxed_player import SandboxedPlayer
@@ -47,9 +46,8 @@ def retried(attempt: Callable[[], T], sandbox: Sandbox) -> T:
     for _ in range(_ATTEMPTS):
         try:
             return attempt()
-        except ArenaError as error:
-            failure = str(error)
-        except OSError as error:
-            failure = scratch.no_room() if error.errno in (errno.ENOSPC, errno.EDQUOT) else described(error)
+        except (ArenaError, OSError) as error:
+            failure = error
         sandbox.close()
-    raise ArenaError(f"{failure} (tried {_ATTEMPTS} times)")
+    why = scratch.no_room() if isinstance(failure, OSError) and is_disk_full(failure) else described(failure)
+    raise ArenaError(f"{why} (tried {_ATTEMPTS} times)") from failure

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from arena.games import MatchRules
 from arena.records import CheckResult, Fault, Match
-from arena.report.terminal import quote, say, show_prints, table
+from arena.report.terminal import quote, say, show_notice, show_prints, table
 from arena.text import count
 
 _MOST_FAULTS = 3
@@ -12,7 +12,7 @@ _MOST_FAULTS = 3
 
 def show(checkup: CheckResult) -> None:
     for notice in checkup.notices:
-        say(f"{notice.bot or 'Warning'}: {notice.text}", "" if notice.bot else "yellow")
+        show_notice(notice)
     for rules, matches in groupby(checkup.matches, key=lambda played: played[0]):
         say()
         say(f"{checkup.name} at {rules.title}", "bold")

@@ -23,6 +23,12 @@ def deals(game: Game, match: Match, swapped: bool = False, most: int | None = No
     return [game.split_deal(r.a, r.b, r.deal) for r in rounds] if game.has_deal else []
 
 
+def brief_stories(game: Game, match: Match, swapped: bool = False, most: int | None = None) -> list[str]:
+    """Each round's sentence for a page that draws the deal; nothing in a game without a deal."""
+    rounds = (played.swapped() if swapped else played for played in game.unpack(match.moves)[:most])
+    return [printable(game.tell_briefly(r.a, r.b, r.deal)) for r in rounds] if game.has_deal else []
+
+
 def secrets(game: Game, match: Match) -> str:
     """What the game kept from the bots during the match, or nothing."""
     return game.tell_secrets(game.secrets_in(match.moves)) if game.unpack(match.moves) else ""

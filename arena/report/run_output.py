@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 from rich.text import Text
 
 from arena.analysis.results import Results
-from arena.records import Event, Fault, Tournament
-from arena.report.terminal import console, say, table
+from arena.records import Event, Fault, Notice, Tournament
+from arena.report.terminal import console, say, show_notice, table
 from arena.schedules import schedule_of
 from arena.schedules.knockout import stage_name
 from arena.text import count, shorten_apart
@@ -19,11 +20,12 @@ _MOST_NAMES = 8
 
 def opening(tournament: Tournament, folder: Path, already_played: int) -> None:
     """The rejected bots, and how the rest were read, on standard error."""
-    about: dict[str, list[str]] = defaultdict(list)
+    alike: dict[str, list[Notice]] = defaultdict(list)
     for notice in tournament.notices:
-        about[notice.text] += [notice.bot] if notice.bot else []
-    for text, bots in about.items():
-        say(f"{_listed(bots)}: {text}" if bots else f"Warning: {text}", "" if bots else "yellow", errors=True)
+        alike[notice.text].append(notice)
+    for notices in alike.values():
+        bots = [notice.bot for notice in notices if notice.bot]
+        show_notice(replace(notices[0], bot=_listed(bots)), errors=True)
     for rejection in tournament.rejections:
         say(f"Rejected {rejection.name}: {rejection.reason}", "yellow", errors=True)
     if already_played:

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from arena.records import Notice
 from arena.text import printable
 
 _WIDTH_OF_A_FILE = 160
@@ -22,6 +23,10 @@ def console(errors: bool = False) -> Console:
 def say(text: str = "", style: str = "", errors: bool = False) -> None:
     """Print one line, left to the terminal to wrap so that commands and paths can be copied."""
     console(errors).print(Text(printable(text), style), soft_wrap=True)
+
+
+def show_notice(notice: Notice, errors: bool = False) -> None:
+    say(str(notice), "yellow" if notice.is_warning else "", errors)
 
 
 def warn(text: str) -> None:

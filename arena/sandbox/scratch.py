@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import shutil
 import tempfile
 from contextlib import suppress
@@ -29,9 +28,8 @@ def overfull(folder: str) -> bool:
     return False
 
 
-def ran_out_of_room(folder: str, fault: str) -> bool:
+def ran_out_of_room(folder: str, complained: bool) -> bool:
     """Whether a full disk may have refused a write that was within the bot's limits. A bot's word is not enough."""
-    complained = re.search("No space left|not enough space|Disk quota|disk is full", fault)
     with suppress(OSError):
         if (complained or os.listdir(folder)) and (space := shutil.disk_usage(folder)).total and not overfull(folder):
             no_inodes = hasattr(os, "statvfs") and (disk := os.statvfs(folder)).f_files and not disk.f_favail

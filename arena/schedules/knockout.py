@@ -16,6 +16,11 @@ def stage_name(bouts: int) -> str:
     return {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}.get(bouts, f"Last {2 * bouts}")
 
 
+def bout_name(bouts: int) -> str:
+    """What one bout of a stage with this many is called, to follow "the"."""
+    return {1: "final", 2: "semi-final", 4: "quarter-final"}.get(bouts, f"last {2 * bouts}")
+
+
 class Knockout(Schedule):
     adaptive = True
     options = ("seeding", "top", "beyond_luck")

@@ -6,8 +6,10 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from traceback import FrameSummary
 
+from arena.errors import is_disk_full
 from arena.formats import BotError, python2
 from arena.formats.outline import Outline
 from arena.games import IllegalMove
@@ -15,7 +17,6 @@ from arena.games.view import View
 from arena.records import Fault, FaultKind, Program
 from arena.text import shorten, suggestion
 
-LACKING = 'needs "{}", which is neither in the WebAssembly sandbox nor among its own files'
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
 _DEEPEST = 12
 _PICKLED_CODE = "<dynamic-code>"
@@ -37,18 +38,20 @@ def own_file(program: Program, path: str, main_path: str = "") -> str | None:
 
 def fault_of(error: BaseException, program: Program, main_path: str, entry: str, function: str) -> Fault:
     """The fault for an exception. `entry` and `function` say what the arena had called."""
-    frames = _own_frames(error, program, main_path)
     kind, message = _diagnosis(error)
+    fault = Fault(kind, message, program.main, missing_module=_missing_module(error), disk_full=is_disk_full(error))
+    frames = _own_frames(error, program, main_path)
     if isinstance(error, SyntaxError) and (name := own_file(program, error.filename or "", main_path)):
         frames.append(FrameSummary(name, error.lineno, "<module>", line=(error.text or "").strip()))
-    if not frames:
-        line = _returning_line(program, entry, function, message) if kind == FaultKind.ILLEGAL_MOVE else None
-        return Fault(kind, message, program.main, line)
-    lines = list(map(shown_frame, frames))
-    return Fault(kind, message, frames[-1].filename, frames[-1].lineno, "\n".join([*lines[-_DEEPEST:], message]))
+    if frames:
+        lines = [shown_frame(frame) for frame in frames[-_DEEPEST:]]
+        return replace(fault, file=frames[-1].filename, line=frames[-1].lineno, traceback="\n".join([*lines, message]))
+    if isinstance(error, IllegalMove):
+        return replace(fault, line=_returning_line(program, entry, function, error))
+    return fault
 
 
-def _returning_line(program: Program, entry: str, function: str, message: str) -> int | None:
+def _returning_line(program: Program, entry: str, function: str, error: IllegalMove) -> int | None:
     """The `return` that gave an illegal move, where the source shows which; otherwise its function's first line."""
     if program.convention == "object":
         return None
@@ -57,10 +60,22 @@ def _returning_line(program: Program, entry: str, function: str, message: str) -
     if called is None:
         return None
     returns = [node for node in ast.walk(called.node) if isinstance(node, ast.Return) and node.value]
-    literal = [r for r in returns if r.value and message.startswith(f"returned {ast.unparse(r.value)};")]
-    computed = [r for r in returns if not isinstance(r.value, ast.Constant) and not message.startswith("returned None")]
-    suspects = literal or computed
+    suspects = [node for node in returns if node.value and ast.unparse(node.value) == error.returned]
+    if not suspects and not error.is_nothing:
+        suspects = [node for node in returns if not isinstance(node.value, ast.Constant)]
     return suspects[0].lineno if len(suspects) == 1 else called.node.lineno
+
+
+def _missing_module(error: BaseException) -> str:
+    """The module that a bot in WebAssembly failed for want of, or nothing."""
+    if sys.platform == "wasi":
+        match error:
+            case ModuleNotFoundError(name=str(module)) if "." not in module:
+                return module
+            # Python gives this error no class of its own.
+            case RuntimeError() if "start new thread" in _safely(lambda: str(error)):
+                return "threading"
+    return ""
 
 
 def shown_frame(frame: FrameSummary) -> str:
@@ -76,6 +91,11 @@ def _own_frames(error: BaseException, program: Program, main_path: str) -> list[
 def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
     text = _safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))
     plain = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    if missing := _missing_module(error):
+        return (
+            FaultKind.CRASH,
+            f'needs "{missing}", which is neither in the WebAssembly sandbox nor among its own files',
+        )
     match error:
         case IllegalMove():
             return FaultKind.ILLEGAL_MOVE, text
@@ -89,10 +109,6 @@ def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
             return FaultKind.LIMIT, "wrote more than the limit on files and output"
         case EOFError() if "reading a line" in text:
             return FaultKind.CRASH, 'called input(), but nobody is typing; put it under if __name__ == "__main__":'
-        case ModuleNotFoundError(name=str(module)) if "." not in module and sys.platform == "wasi":
-            return FaultKind.CRASH, LACKING.format(module)
-        case RuntimeError() if "start new thread" in text and sys.platform == "wasi":
-            return FaultKind.CRASH, LACKING.format("threading")
         case ModuleNotFoundError(name=str(module)) if "." not in module:
             package = _PACKAGES.get(module, module)
             return FaultKind.CRASH, f'needs "{package}", which is neither installed here nor among its own files'

@@ -113,7 +113,7 @@ class LoadedBot:
         fault = fault_of(error, program, self._path, self._entry, rules.game.function if rules else "")
         if isinstance(error, IllegalMove) and error.is_nothing and len(self._job.seeds) == 1:
             function, view, _ = self.bot_side.copies[0]
-            return returned_nothing(fault, program, self._path, function, view)
+            return returned_nothing(fault, error.advice, program, self._path, function, view)
         return fault
 
     def _new_copy(self, seed: int) -> tuple[Bot, Random]:

@@ -20,14 +20,13 @@ _RETRACES, _MOST_LINES_TRACED = 5, 20_000
 
 
 def returned_nothing(
-    fault: Fault, program: Program, main_path: str, function: Callable[[Any], object], view: Any
+    fault: Fault, advice: str, program: Program, main_path: str, function: Callable[[Any], object], view: Any
 ) -> Fault:
     """Add the last moves, and the path to the missing `return`. The match is lost, so the bot can be asked again."""
     moves = f"view.mine[-3:] was {view.mine[-3:]}, and view.theirs[-3:] was {view.theirs[-3:]}"
     for _ in range(_RETRACES):
         if path := _path_to_nothing(program, main_path, function, view):
             frames = map(shown_frame, path)
-            advice = fault.message.partition("; ")[2]
             message = shorten(f"returned None after this line, when {moves}; {advice}", 500)
             account = "\n".join(["The last lines that it ran:", *frames, message])
             return replace(fault, message=message, file=path[-1].filename, line=path[-1].lineno, traceback=account)

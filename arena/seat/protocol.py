@@ -91,11 +91,27 @@ def read_report(body: bytes) -> Started | Fault | None:
     match content:
         case {"started": {"functions": list(functions), "entry": str(entry)}}:
             return Started(tuple(f for f in ("move", "choose") if f in functions), _text(entry, 100))
-        case {"fault": {"kind": str(kind), "message": str(message), "file": str(file), "traceback": str(trace)}}:
-            if kind in tuple(FaultKind):
-                fault = Fault(FaultKind(kind), _text(message, 600), _text(file, 200), None, _text(trace, 6000))
-                line = content["fault"].get("line")
-                return replace(fault, line=line) if type(line) is int and 0 < line < 10**7 else fault
+        case {"fault": dict(fields)}:
+            return _fault_in(fields)
+    return None
+
+
+def _fault_in(fields: dict[str, object]) -> Fault | None:
+    match fields:
+        case {"kind": str(kind), "message": str(message), "file": str(file), "traceback": str(traceback)}:
+            if kind not in tuple(FaultKind):
+                return None
+            line = fields.get("line")
+            module = fields.get("missing_module")
+            return Fault(
+                kind=FaultKind(kind),
+                message=_text(message, 600),
+                file=_text(file, 200),
+                line=line if type(line) is int and 0 < line < 10**7 else None,
+                traceback=_text(traceback, 6000),
+                missing_module=_text(module, 200) if isinstance(module, str) else "",
+                disk_full=fields.get("disk_full") is True,
+            )
     return None
 
 

@@ -48,6 +48,21 @@ def _to_format_2(database: sqlite3.Connection) -> None:
     database.execute("UPDATE tournament SET request = ?", [json.dumps(request | {"house": _HOUSE_IN_FORMAT_1})])
 
 
+def _to_format_3(database: sqlite3.Connection) -> None:
+    """Format 2's notices had no kind. A remark had a bot, and a warning about a slow bot was known by its words."""
+    database.execute("ALTER TABLE notices ADD COLUMN kind TEXT NOT NULL DEFAULT 'warning'")
+    database.execute("UPDATE notices SET kind = 'remark' WHERE bot != ''")
+    for (text,) in database.execute("SELECT text FROM notices WHERE kind = 'warning'").fetchall():
+        if slow := re.fullmatch(r"(.+) is slow: .+ on one core", text):
+            database.execute("UPDATE notices SET kind = 'slow', bot = ? WHERE text = ?", (slow[1], text))
+
+
 RESULTS_FORMAT = DatabaseFormat(
-    "an arena database", b"RPSL", "arena.store", (Migration(("tournament", "entrants", "rejections"), _to_format_2),)
+    description="an arena database",
+    application_id=b"RPSL",
+    package="arena.store",
+    migrations=(
+        Migration(("tournament", "entrants", "rejections"), _to_format_2),
+        Migration(("notices",), _to_format_3),
+    ),
 )

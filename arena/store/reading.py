@@ -18,6 +18,7 @@ from arena.records import (
     FaultKind,
     Match,
     Notice,
+    NoticeKind,
     Origin,
     Rejection,
     StagePairings,
@@ -97,6 +98,7 @@ class Reader:
             files.setdefault(entrant, []).append((path, content))
         entrants = self._table("entrants", "name, program, place, student_id, late, plugin, partners")
         rejections = self._table("rejections", "name, reason, place, student_id, late, plugin, partners")
+        notices = self._table("notices", "text, bot, kind")
         return Tournament(
             name=name,
             seed=seed,
@@ -104,12 +106,16 @@ class Reader:
             events=tuple(load_event(settings) for (settings,) in self._table("events", "settings")),
             entrants=tuple(Entrant(bot, load_program(p, files[bot]), _origin(*origin)) for bot, p, *origin in entrants),
             rejections=tuple(Rejection(bot, reason, _origin(*origin)) for bot, reason, *origin in rejections),
-            notices=tuple(Notice(text, bot) for text, bot in self._table("notices", "text, bot")),
+            notices=tuple(Notice(text, bot, NoticeKind(kind)) for text, bot, kind in notices),
         )
 
     def request(self) -> dict[str, Any]:
         """What the run that began this folder asked for."""
         return dict(json.loads(self._rows("SELECT request FROM tournament")[0][0]))
+
+    def began_in_format_1(self) -> bool:
+        """Whether the first release began this folder. Only its requests lack this key, even once converted."""
+        return "loose_data" not in self.request()
 
     def student_ids(self) -> dict[str, str]:
         """By bot, for those that were rejected too."""

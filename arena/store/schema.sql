@@ -1,4 +1,4 @@
--- Format 2. A change to these tables, or to the JSON and packed moves in them, needs a new version
+-- Format 3. A change to these tables, or to the JSON and packed moves in them, needs a new version
 -- and a migration in arena/store/migrations.py.
 
 CREATE TABLE tournament (
@@ -45,7 +45,8 @@ CREATE TABLE rejections (
 
 CREATE TABLE notices (
     text TEXT NOT NULL,
-    bot TEXT NOT NULL
+    bot TEXT NOT NULL,
+    kind TEXT NOT NULL           -- a NoticeKind
 );
 
 -- Each stage of a Swiss or knockout is recorded before it is played.

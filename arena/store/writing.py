@@ -61,7 +61,7 @@ class Writer:
             self._insert("entrants", rows)
             self._insert("sources", [(e.name, *file) for e in entrants for file in e.program.files])
             self._insert("rejections", [(r.name, r.reason, *_origin_row(r.origin)) for r in tournament.rejections])
-            self._insert("notices", [(notice.text, notice.bot) for notice in tournament.notices])
+            self._insert("notices", [(notice.text, notice.bot, notice.kind) for notice in tournament.notices])
 
     def chart(self, event: str, chart: StagePairings) -> None:
         with self._transaction():

@@ -92,7 +92,7 @@ def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> 
     worth_saying = [
         e for e in ladder.events if reasons[e.name] and (not events or e.rules.game.function in started.functions)
     ]
-    return events, [Notice(f"sits out {event.name}: {reasons[event.name]}", bot.name) for event in worth_saying]
+    return events, [Notice.remark(f"sits out {event.name}: {reasons[event.name]}", bot.name) for event in worth_saying]
 
 
 def _matches(

@@ -12,7 +12,7 @@ from arena.errors import ArenaError, InputError, missing_extra
 from arena.formats import CONVENTIONS
 from arena.formats.outline import Outline
 from arena.games import Game, MatchRules
-from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, Program, Rejection, Tournament
+from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, NoticeKind, Program, Rejection, Tournament
 from arena.referee.fixture import TIMEOUTS_IN_A_ROW
 from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
 from arena.sandbox.backends import NativeSandbox, has_wasm
@@ -116,9 +116,9 @@ def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
     program = entrant.program
     if program.convention in ("native", "object"):
         return []
-    notices = [Notice(f"read as {program.convention}, playing {started.entry}", entrant.name)]
+    notices = [Notice.remark(f"read as {program.convention}, playing {started.entry}", entrant.name)]
     if hint := CONVENTIONS[program.convention].hint(Outline(program.source.decode()), started.entry):
-        notices.append(Notice(hint, entrant.name))
+        notices.append(Notice.remark(hint, entrant.name))
     return notices
 
 
@@ -138,7 +138,7 @@ def sandbox_notices(entrants: Sequence[Entrant]) -> list[Notice]:
 
 def warn_of_notices(tournament: Tournament) -> None:
     """Give a caller in Python the notices and rejections, as warnings."""
-    texts = [notice.text for notice in tournament.notices if not notice.bot]
+    texts = [notice.text for notice in tournament.notices if notice.is_warning]
     for text in (*texts, *(f"rejected {r.name}: {r.reason}" for r in tournament.rejections)):
         warnings.warn(printable(text), stacklevel=2)
 
@@ -151,9 +151,11 @@ def _slowness(check: Check, events: list[Event]) -> list[Notice]:
     if any(trial.runs_out for _, trial in check.trials.values()):
         fixtures = [(seconds, matches_of_one_bot(event, name) / event.repetitions, event) for event, seconds in paces]
         added = duration(sum(seconds * n * min(e.repetitions, TIMEOUTS_IN_A_ROW) for seconds, n, e in fixtures))
-        return [Notice(f"{name} is slow: it will probably run out of time, and adds about {added} on one core")]
-    added = duration(sum(seconds * matches_of_one_bot(event, name) for event, seconds in paces))
-    return [Notice(f"{name} is slow: at about {slowest:.1f} s a match, it adds about {added} on one core")]
+        text = f"{name} is slow: it will probably run out of time, and adds about {added} on one core"
+    else:
+        added = duration(sum(seconds * matches_of_one_bot(event, name) for event, seconds in paces))
+        text = f"{name} is slow: at about {slowest:.1f} s a match, it adds about {added} on one core"
+    return [Notice(text, name, NoticeKind.SLOW)]
 
 
 def _trusted_notices(checks: list[Check]) -> list[Notice]:

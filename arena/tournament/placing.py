@@ -1,6 +1,5 @@
 """Checking each entry in the sandbox that it should have, and what becomes of a bot that WebAssembly can't run."""
 
-import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -13,7 +12,6 @@ from tqdm import tqdm
 from arena.records import BotReport, Entrant, Tournament
 from arena.sandbox.backends import NativeSandbox, sandbox_for
 from arena.sandbox.wasm import building
-from arena.seat.fault_messages import LACKING
 from arena.text import printable
 from arena.tournament.entry_check import Check, check_entry
 from arena.tournament.workers import Workers
@@ -51,10 +49,10 @@ def _checks(proposal: Tournament, entrants: Sequence[Entrant], workers: Workers,
 def _installed_but_lacking(check: Check) -> str:
     """The module that stopped a bot in WebAssembly, if a plain process would have it."""
     fault = check.first_fault
-    if fault and check.entrant.program.sandbox == "wasm":
-        lacking = re.fullmatch(LACKING.format(r"([A-Za-z_]\w*)"), fault.message)
-        if lacking and (lacking[1] in sys.modules or find_spec(lacking[1])):
-            return lacking[1]
+    module = fault.missing_module if fault and check.entrant.program.sandbox == "wasm" else ""
+    # The bot may have made the name up, and looking for a dotted one would import its package.
+    if module.isidentifier() and (module in sys.modules or find_spec(module)):
+        return module
     return ""
 
 

@@ -22,6 +22,17 @@ DEFAULT_REPETITIONS = 10
 _FIXED_ONLY, _BEST_OF_ONLY = ("rounds", "draw_margin"), ("best_of", "max_replays")
 
 
+class NotOneBot(InputError):
+    """`problem` says how many bots there were instead, for a caller that has its own advice to add."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.problem}; name one at a time"
+
+
 @dataclass(frozen=True)
 class _Layer:
     """Settings from one place, whose paths are relative to `base`."""
@@ -103,7 +114,7 @@ def take_in_one(bot: object) -> tuple[Entrant | Rejection, list[Notice]]:
     intake.add(BotRequest(entry.bot, entry.name or "", entry.params, one_student=True))
     entries, notices = intake.name_entries()
     if len(entries) != 1:
-        raise InputError(f"{entry.bot} holds {len(entries)} bots; name one at a time")
+        raise NotOneBot(f"{entry.bot} holds {len(entries)} bots")
     return entries[0], notices
 
 

@@ -72,7 +72,7 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     reader = Reader(folder)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
     events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)
-    entrants_then = proposal.entrants if "loose_data" in stored else tuple(map(_without_data, proposal.entrants))
+    entrants_then = tuple(map(_without_data, proposal.entrants)) if reader.began_in_format_1() else proposal.entrants
     request = request_of(proposal, seeded)
     former = request_of(replace(proposal, events=events_then, entrants=entrants_then), seeded)
     for kind, phrase in _PHRASES.items():

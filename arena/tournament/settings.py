@@ -190,5 +190,5 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
         return f'"{key}" is missing{where}'
     problem = error["msg"].removeprefix("Input ").removeprefix("Value error, ").partition(", unable")[0]
     problem = problem.partition(" or instance of")[0].replace("valid dictionary", "table")
-    subject = f"{key}{where}" if key else where.removeprefix(" in ")
+    subject = f"{key}{where}" if key else ", ".join(places)
     return f"{subject} {problem[0].lower()}{problem[1:]}, not {shorten(repr(error['input']), 40)}"

@@ -64,7 +64,7 @@ def test_a_canvas_gradebook_gets_its_grades_and_no_other_change(night):
     assert result.marks[2].why == "4 for taking part (faults in 2 of 4 matches); 9 for beating constant"
     assert (result.missing, result.unmatched) == (("Pat (105)",), ("stranger (999)",))
     assert result.rejected[0].startswith("Hopper, Grace (104): bot.py, line 1: SyntaxError")
-    assert "Excused, and left so: Ken (106)." in result.notes
+    assert "Excused, and left so: Ken (106)." in map(str, result.notes)
 
 
 def test_marks_carry_the_ids_that_the_same_file_gives_as_a_roster(night):
@@ -75,7 +75,7 @@ def test_marks_carry_the_ids_that_the_same_file_gives_as_a_roster(night):
 def test_the_rubric_sets_lateness_and_what_the_missing_and_rejected_get(night):
     result = graded(night, total=10, taking_part=2, late_penalty=0.25, missing=1, rejected="leave")
     assert result.content == CANVAS.format("16", "3.5", "14", "", "2").encode("utf-8-sig")
-    assert "1 earlier grade replaced: Pat (105) had 3.00." in result.notes
+    assert "1 earlier grade replaced: Pat (105) had 3.00." in map(str, result.notes)
 
 
 def test_rank_is_among_the_students_in_the_gradebook(night):
@@ -94,7 +94,7 @@ def test_a_regrade_plays_nothing_and_another_rubric_only_what_is_new(write, comm
     folder = arena.run(bots=[dice, "cycle"], **SMALL).folder
     before = {path: path.read_bytes() for path in folder.glob("*") if path.suffix in (".db", ".csv")}
     rubrics = (["cycle"], ["cycle"], ["cycle", "markov"], ["cycle"])
-    notes = [graded(folder, b"Username\nal\n", opponents=opponents).notes[-1] for opponents in rubrics]
+    notes = [graded(folder, b"Username\nal\n", opponents=opponents).notes[-1].text for opponents in rubrics]
     assert [note.partition(";")[0].split()[1] for note in notes] == ["1", "matches", "1", "matches"]
     assert [Path(note.split()[-1].rstrip(".")).name for note in notes] == ["grading", "grading", "grading-2", "grading"]
     assert {path: path.read_bytes() for path in before} == before

@@ -96,7 +96,7 @@ def test_moodle_groups_go_by_name_and_get_one_page_each(played):
         assert [name.split("_")[:2] for name in archive.namelist()] == [["R D", "3"], ["Team Red", "2"]]
         assert b"Private" not in archive.read(archive.namelist()[0])
     without_groups = grades(folder, book.replace("R_D", "").replace("Team Red", ""))
-    assert any("download the worksheet again" in note for note in without_groups.notes)
+    assert any("download the worksheet again" in note.text for note in without_groups.notes)
 
 
 def test_gradescope_partners_share_their_latest_submission(played):
@@ -108,7 +108,7 @@ def test_gradescope_partners_share_their_latest_submission(played):
     files = {"submission_1/a.py": ROCK, "submission_2/a.py": ROCK, "submission_3/a.py": PAPER}
     graded = grades(played(files | {"submission_metadata.yml": metadata}), "SID\na\nb\nc")
     assert by_id(graded) == {"a": 40, "b": 100, "c": 100}
-    assert any("nobody lost it" in note for note in graded.notes)
+    assert any("nobody lost it" in note.text for note in graded.notes)
 
 
 def test_canvas_teams_come_from_its_export_of_groups(played):
@@ -119,7 +119,7 @@ def test_canvas_teams_come_from_its_export_of_groups(played):
     graded = grades(folder, book, teams=teams)
     assert by_id(graded) == {"101": 90, "102": 90, "103": 40}
     assert ["your team" in feedback.page(mark, Rubric()) for mark in graded.marks] == [True, True, False]
-    assert [note for note in graded.notes if "Warning" in note] == [
+    assert [str(note) for note in graded.notes if note.is_warning] == [
         "Warning: teams.csv, line 5: book.csv has no such ID, so nothing was done."
     ]
 

@@ -14,7 +14,7 @@ import pytest
 from traces import eventually, processes_using
 from visitors import bearer
 
-from arena.errors import described
+from arena.errors import TooManyFiles
 from arena.league import night_runner, server_log
 from arena.league.database import Database
 from arena.league.nights import Nights, State
@@ -112,10 +112,10 @@ def test_after_a_clean_stop_the_one_file_holds_the_league(serve, number):
 
 
 def test_running_out_of_files_is_one_warning_wherever_it_is_noticed(capsys):
-    server_log._say.cache_clear()
-    error = OSError(errno.EMFILE, "Too many open files")
-    for text in (str(error), f"{described(error)}; trying again", server_log.TOO_MANY_FILES):
-        server_log.warn_once(text)
+    server_log.warn_once.cache_clear()
+    server_log.warn_of(OSError(errno.EMFILE, "in any language"), "from the supervisor")
+    server_log.warn_of(TooManyFiles("in any words"), "from a background process")
+    server_log.warn_once(server_log.TOO_MANY_FILES)
     assert capsys.readouterr().err == f"arena: {server_log.TOO_MANY_FILES}\n"
 
 

@@ -149,7 +149,7 @@ def test_a_slow_bot_is_named_before_play_with_the_time_that_it_adds(write):
     with Workers(1) as workers:
         (notice,) = admit(proposal, running.check_entries(proposal, workers, False)).notices
     # 30 matches of 10 s. Sleep is sampled, so the figure is not exact.
-    assert notice.text.startswith("nap is slow")
+    assert (notice.kind, notice.bot) == ("slow", "nap")
     assert any(f"adds about {minutes} minutes" in notice.text for minutes in (3, 4, 5, 6, 7))
 
 

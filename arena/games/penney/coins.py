@@ -69,9 +69,8 @@ class Penney(CallingGame):
     def usual_opponent(self) -> str:
         return super().usual_opponent if self.blind or self.heads == FAIR else self.ladder[-1].bot
 
-    @property
-    def title(self) -> str:
-        return super().title + ("" if self.heads == FAIR else f", {self._bias}")
+    def _options_in_words(self, blind: str) -> list[str]:
+        return super()._options_in_words(blind) + ([] if self.heads == FAIR else [self._bias])
 
     @property
     def _bias(self) -> str:

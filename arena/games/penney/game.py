@@ -75,13 +75,22 @@ class CallingGame(Game):
 
     @property
     def title(self) -> str:
-        parts = {f"scored by {self.scoring}": len(self.scorings) > 1, "blind": self.blind, "no hints": not self.hints}
-        return ", ".join([self.name, f"length {self.length}", *filter(parts.get, parts)])
+        return ", ".join([self.name, f"length {self.length}", *self._options_in_words(blind="blind")])
 
     @property
     def plain_title(self) -> str:
-        options = self.title.removeprefix(f"{self.name}, length {self.length}").replace("blind", "made blind")
-        return self.plain_name.format(self.length) + options
+        return ", ".join([self.plain_name.format(self.length), *self._options_in_words(blind="made blind")])
+
+    def _options_in_words(self, blind: str) -> list[str]:
+        """`blind` is the phrase for blind calls, which differs between the two titles."""
+        phrases = []
+        if len(self.scorings) > 1:
+            phrases.append(f"scored by {self.scoring}")
+        if self.blind:
+            phrases.append(blind)
+        if not self.hints:
+            phrases.append("no hints")
+        return phrases
 
     @property
     def moves(self) -> tuple[str, ...]:
@@ -153,18 +162,25 @@ class CallingGame(Game):
 
     def tell(self, a: str, b: str, deal: str) -> str:
         """What happened in a round, such as "THH comes first in HTTHH"."""
+        return "".join(self._story(a, b, deal))
+
+    def tell_briefly(self, a: str, b: str, deal: str) -> str:
+        return self._story(a, b, deal)[0]
+
+    def _story(self, a: str, b: str, deal: str) -> tuple[str, str]:
+        """The outcome in words, and the end of the sentence, which spells out the deal."""
         if a == b:
-            return f"Both call {a}, so the round is drawn"
+            return f"Both call {a}, so the round is drawn", ""
         for_a, for_b = self.takings(a, b, deal)
         winner = a if for_a > for_b else b
         if for_a == for_b == 0:
-            return f"Neither call comes up in {deal}"
+            return "Neither call comes up", f" in {deal}"
         if self.scoring == "first":
             seen = deal[: deal.index(winner) + self.length]
-            return f"{winner} comes first in {seen if len(seen) <= 52 else '...' + seen[-49:]}"
+            return f"{winner} comes first", f" in {seen if len(seen) <= 52 else '...' + seen[-49:]}"
         if for_a == for_b:
-            return f"Level on {self.scoring}, {for_a}-{for_b}, in {deal}"
-        return f"{winner} wins on {self.scoring}, {max(for_a, for_b)}-{min(for_a, for_b)}, in {deal}"
+            return f"Level on {self.scoring}, {for_a}-{for_b}", f", in {deal}"
+        return f"{winner} wins on {self.scoring}, {max(for_a, for_b)}-{min(for_a, for_b)}", f", in {deal}"
 
     def explain(self) -> list[str]:
         turns = "You take turns to call first, and the second caller may not repeat that call."

@@ -12,6 +12,7 @@ from arena.errors import InputError
 from arena.grading.classlists import headings
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
+from arena.records import Notice
 from arena.text import count
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
@@ -27,7 +28,7 @@ class Column:
     position: int
     heading: str
     is_new: bool
-    notes: tuple[str, ...] = ()
+    notes: tuple[Notice, ...] = ()
 
     def is_excused(self, row: Row) -> bool:
         return row[self.position].casefold() in ("ex", "excused")
@@ -102,10 +103,8 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
         raise InputError('the column for the grades needs a printable name, such as "Bot league"')
     notes = []
     if long := [row for row in book.students if len(row.values) > len(book.header.cells)]:
-        notes.append(
-            f"{count(len(long), 'row')} had more cells than there are headings, first on line {long[0].line}; "
-            "check that the cells there line up."
-        )
+        problem = f"{count(len(long), 'row')} had more cells than there are headings, first on line {long[0].line}"
+        notes.append(Notice(f"{problem}; check that the cells there line up."))
     if (position := _existing(book, name)) is None:
         return _appended(book, name, notes)
     heading = book.header[position]
@@ -149,7 +148,7 @@ def _existing(book: ClassList, name: str) -> int | None:
     return None
 
 
-def _appended(book: ClassList, name: str, notes: list[str]) -> Column:
+def _appended(book: ClassList, name: str, notes: list[Notice]) -> Column:
     if _FORMULA.search(name):
         raise InputError(f'a spreadsheet would take the heading "{name}" for a formula; leave out its =, +, - or @')
     try:
@@ -163,9 +162,9 @@ def _appended(book: ClassList, name: str, notes: list[str]) -> Column:
     # Last week's column differs from this week's only in its number.
     near = [other for other in near if re.sub(r"\d+", "0", other) != re.sub(r"\d+", "0", name.casefold())]
     hint = f' Did you mean "{spellings[near[0]]}"?' if near else ""
-    notes.append(f'There was no column "{name}", so it was added.{hint}')
+    notes.append(Notice.remark(f'There was no column "{name}", so it was added.{hint}'))
     if book.is_worksheet:
-        notes.append('Moodle reads grades only from a worksheet\'s own column, which in English is "Grade".')
+        notes.append(Notice('Moodle reads grades only from a worksheet\'s own column, which in English is "Grade".'))
     return Column(book, max(len(row.values) for row in (book.header, *book.body)), name, True, tuple(notes))
 
 

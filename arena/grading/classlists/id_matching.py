@@ -7,6 +7,7 @@ from arena.errors import InputError
 from arena.grading.classlists import headings, ids
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
+from arena.records import Notice
 from arena.text import count, shorten, suggestion
 
 
@@ -16,7 +17,7 @@ class Join:
 
     column: int
     rows: Mapping[str, Row]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Notice, ...] = ()
 
 
 def join(book: ClassList, wanted: Collection[str], id_heading: str = "") -> Join:
@@ -37,7 +38,7 @@ def join(book: ClassList, wanted: Collection[str], id_heading: str = "") -> Join
         "used, but in other rows; choose with --id-column."
         for rival in rivals
     ]
-    return Join(best.column, best.rows, (*best.notes, *doubts))
+    return Join(best.column, best.rows, (*best.notes, *map(Notice, doubts)))
 
 
 def rows_by_row(book: ClassList, other: ClassList) -> dict[Row, Row]:
@@ -78,9 +79,10 @@ def _on(book: ClassList, column: int, wanted: Collection[str]) -> Join:
             tolerated.append(f'"{text}" as "{alike[0]}"')
         elif alike:
             others = " and ".join(f'"{other}"' for other in sorted({*alike, *ours[ids.loose(text)]} - {text}))
-            notes.append(f'"{text}" was not matched, since only zeros or letter case tell it from {others}.')
+            notes.append(Notice(f'"{text}" was not matched, since only zeros or letter case tell it from {others}.'))
     if tolerated:
-        notes.append(f"{count(len(tolerated), 'ID')} matched apart from zeros or letter case, such as {tolerated[0]}.")
+        matched = count(len(tolerated), "ID")
+        notes.append(Notice.remark(f"{matched} matched apart from zeros or letter case, such as {tolerated[0]}."))
     return Join(column, rows, tuple(notes))
 
 

@@ -44,7 +44,7 @@ def _reveal(game: Game, reveal: Reveal, number: int) -> dict[str, Any]:
         "leaders": reveal.leaders,
         "verdict": reveal.verdict(number),
         # The page draws the deal, so the story need not spell it out.
-        "stories": [story.rpartition(" in ")[0].rstrip(",") if reveal.deal else story for story in reveal.stories],
+        "stories": [game.tell_briefly(a, b, reveal.deal)] if reveal.deal else reveal.stories,
         "deal": reveal.deal[-52:],
         "deal_parts": game.split_deal(a, b, reveal.deal),
     }

@@ -73,7 +73,9 @@ def test_a_column_is_found_without_its_platforms_decoration(heading):
 
 def test_a_near_miss_is_added_and_pointed_out():
     column, _ = column_of(b"ID,Bot league (12)\n7,\n", "Bot leage")
-    assert column.notes == ('There was no column "Bot leage", so it was added. Did you mean "Bot league (12)"?',)
+    assert list(map(str, column.notes)) == [
+        'There was no column "Bot leage", so it was added. Did you mean "Bot league (12)"?'
+    ]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_the_column_of_ids_is_the_one_that_holds_most_of_them():
 
 def test_two_columns_that_fit_equally_and_disagree_are_pointed_out():
     (note,) = join(read_class_list(b"ID,SIS User ID\n1,2\n2,1\n", "book.csv"), ["1", "2"]).notes
-    assert "--id-column" in note
+    assert "--id-column" in note.text
 
 
 def test_names_are_never_joined_on():

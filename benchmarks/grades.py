@@ -11,7 +11,11 @@ import pandas as pd
 
 import arena
 from arena.entrants import starter
+from arena.grading.class_to_grade import GradingRequest
+from arena.grading.classlists.layout import read_class_list
+from arena.grading.evidence import PlayOptions
 from arena.grading.gradebooks import grade
+from arena.grading.rubric import NAMED_RUBRICS
 from benchmarks import field
 
 ROOT = Path(__file__).parent.parent
@@ -43,7 +47,8 @@ def main(game: str = "rpsls", seeds: str = "20") -> None:
         for seed in range(int(seeds)):
             out = Path(folder, str(seed))
             arena.run(game=game, bots=[bots], repetitions=1, seed=seed, out=out, jobs=1, progress=False)
-            rows.append({mark.name: mark.grade for mark in grade(out, book, "book", "Grade", jobs=2).marks})
+            request = GradingRequest(read_class_list(book, "book"), "Grade", NAMED_RUBRICS["default"])
+            rows.append({mark.name: mark.grade for mark in grade(out, request, PlayOptions(jobs=2)).marks})
     grades = pd.DataFrame(rows)
     summary = {"mean": grades.mean(), "lowest": grades.min(), "highest": grades.max()}
     print(pd.DataFrame(summary | {"furthest from mean": (grades - grades.mean()).abs().max()}).round(2))

@@ -17,7 +17,7 @@ from arena.records import Event, StagePairings, Tournament
 from arena.schedules import fixture_count, schedule_of
 from arena.schedules.tally import Outcomes
 from arena.store import Reader
-from arena.store.reading import FAULT_COLUMNS, MATCH_COLUMNS
+from arena.store.reading import FAULT_COLUMNS, MatchRow
 from arena.text import suggestion
 
 _MATCHES = ["event", "bot_a", "bot_b", "repetition", "rounds", "score", "winner", "fault_a", "fault_b"]
@@ -265,7 +265,7 @@ def read(reader: Reader) -> Results:
     with reader.kept_open():
         tournament = reader.tournament
         charts = {event.name: reader.chart(event.name) for event in tournament.events}
-        matches = pd.DataFrame(reader.match_rows(), columns=list(MATCH_COLUMNS))
+        matches = pd.DataFrame(reader.match_rows(), columns=list(MatchRow._fields))
         faults = pd.DataFrame(reader.fault_rows(), columns=list(FAULT_COLUMNS)).astype({"line": "Int64"})
     matches = matches.astype(dict.fromkeys(("repetition", "rounds", "score", "verdict"), "int64"))
     # Once a knockout has begun, its field is those who qualified.

@@ -26,34 +26,37 @@ def grades(
     allow_house_imports: options.AllowHouseImports = False,
 ) -> None:
     """Fill one column of a gradebook from a tournament's results."""
-    from arena.files import read_bytes
     from arena.grading import feedback as pages
     from arena.grading import files
-    from arena.grading.classlists.encoding import LARGEST_SHEET
-    from arena.grading.classlists.layout import read_class_list
+    from arena.grading.class_to_grade import GradingRequest
+    from arena.grading.evidence import PlayOptions
     from arena.grading.gradebooks import grade
     from arena.grading.printing import show_feedback, show_grades
     from arena.tournament.workers import job_count
 
-    changes: dict[str, object] = ({"events": tuple(event)} if event else {}) | (
-        {"allow_house_imports": True} if allow_house_imports else {}
+    marking = files.rubric_at(rubric)
+    if event:
+        marking = marking.model_copy(update={"events": tuple(event)})
+    if allow_house_imports:
+        marking = marking.model_copy(update={"allow_house_imports": True})
+    request = GradingRequest(
+        gradebook=files.class_list_at(gradebook, id_column),
+        column=column,
+        rubric=marking,
+        id_column=id_column,
+        out_of=out_of,
+        teams=None if teams is None else files.class_list_at(teams, id_column),
+        overrides=None if overrides is None else files.class_list_at(overrides, id_column),
+        with_feedback=feedback is not None,
     )
-    marking = files.rubric_at(rubric).model_copy(update=changes)
-    team_list, corrections = (
-        None if name is None else read_class_list(read_bytes(Path(name), LARGEST_SHEET), name, id_column)
-        for name in (teams, overrides)
-    )
-    content = read_bytes(Path(gradebook), LARGEST_SHEET)
     files.check_target(Path(out), Path(gradebook))
     if feedback is not None:
         pages.check_folder(Path(feedback))
-    graded = grade(
-        Path(folder), content, gradebook, column, marking, job_count(jobs, False),
-        id_column=id_column, out_of=out_of, progress=sys.stderr.isatty(), sandbox=sandbox,
-        teams=team_list, overrides=corrections, for_feedback=feedback is not None,
-    )  # fmt: skip
+
+    graded = grade(Path(folder), request, PlayOptions(job_count(jobs, trusted=False), sandbox, sys.stderr.isatty()))
     files.write_new(Path(out), graded.content)
     show_grades(graded, Path(out), folder)
     if feedback is not None:
-        pages.write(Path(feedback), written := pages.files(graded, marking))
+        written = pages.files(graded, marking)
+        pages.write(Path(feedback), written)
         show_feedback(graded, Path(feedback), pages.MOODLE_ZIP in written)

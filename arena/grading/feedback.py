@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.files import write_atomically
-from arena.grading.gradebooks import Graded
+from arena.grading.graded import Graded
 from arena.grading.marking import amount
 from arena.grading.marks import Mark
 from arena.grading.rubric import Rubric

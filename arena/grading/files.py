@@ -7,6 +7,8 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.files import read_bytes, write_atomically
+from arena.grading.classlists.encoding import LARGEST_SHEET
+from arena.grading.classlists.layout import ClassList, read_class_list
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
 
 
@@ -17,6 +19,11 @@ def rubric_at(path: str | None) -> Rubric:
     if "." not in path and not os.path.exists(path):
         raise InputError(f'there is no rubric "{path}"; give a TOML file, or one of {", ".join(NAMED_RUBRICS)}')
     return read_rubric(read_bytes(Path(path), LARGEST_RUBRIC), path)
+
+
+def class_list_at(path: str, id_column: str) -> ClassList:
+    """A gradebook, or a file of teams or overrides."""
+    return read_class_list(read_bytes(Path(path), LARGEST_SHEET), path, id_column)
 
 
 def check_target(out: Path, gradebook: Path) -> None:

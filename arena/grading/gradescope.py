@@ -148,6 +148,7 @@ def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:
 
 
 def _first_fault(scores: Scores, bot: str) -> str:
-    for opponent, fault, _ in scores.faults.get(bot, []):
-        return f" Against {opponent}: {fault.summary}\n{fault.traceback}".rstrip()
-    return ""
+    if bot not in scores.faults:
+        return ""
+    example = scores.faults[bot][0]
+    return f" Against {example.opponent}: {example.fault.summary}\n{example.fault.traceback}".rstrip()

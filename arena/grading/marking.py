@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from arena.grading.rubric import Rubric
 from arena.grading.scores import Scores, Target, Total
+from arena.grading.students import Place
+from arena.records import Event
 from arena.text import count
 
 
@@ -71,13 +73,17 @@ def _deeds(met: list[tuple[Target, Total]]) -> str:
     return deeds or ("beating no house bot" if met else "")
 
 
-def for_rank(rubric: Rubric, places: Sequence[tuple[int, int] | None]) -> GradeLine:
-    """From each event's place and number of students: all its marks for the first, and none for the last."""
-    taken = [place for place in places if place]
-    shares = [(of - place) / (of - 1) if of > 1 else 1 for place, of in taken]
-    listed = ", ".join(f"{place} of {of}" for place, of in taken) or "none"
+def for_rank(rubric: Rubric, places: Sequence[Place], events: int) -> GradeLine:
+    """At each of the graded `events`, the first in the class earns all that event's share and the last none."""
+    shares = [(place.students - place.rank) / (place.students - 1) if place.students > 1 else 1 for place in places]
+    listed = ", ".join(f"{place.rank} of {place.students}" for place in places) or "none"
     detail = "The first in the class earns all of these marks, the last none, and the rest are evenly spaced."
-    return GradeLine(rubric.rank * sum(shares) / len(places), f"rank ({listed})", rubric.rank, detail)
+    return GradeLine(rubric.rank * sum(shares) / events, f"rank ({listed})", rubric.rank, detail)
+
+
+def absences(events: Sequence[Event], bot: str) -> dict[str, str]:
+    """By event, why the bot sat it out."""
+    return {event.name: why for event in events for name, why in event.absent if name == bot}
 
 
 def total_of(lines: Sequence[GradeLine]) -> float:

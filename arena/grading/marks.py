@@ -1,22 +1,16 @@
 """One student's mark: their best entry's lines, any late penalty, and the teacher's corrections."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from arena.entrants import copies
 from arena.grading import marking
-from arena.grading.classlists.layout import ClassList
+from arena.grading.class_to_grade import ClassToGrade
 from arena.grading.classlists.sheet import Row
 from arena.grading.evidence import BotEvidence
 from arena.grading.marking import GradeLine, total_of
 from arena.grading.overrides import Override
-from arena.grading.rubric import Rubric
 from arena.grading.students import Entry
-from arena.grading.teams import Assigned
-from arena.records import Entrant, Notice
-
-_CANVAS_FILE = re.compile(r"(^|[/\\])[^/\\]*_(\d+_\d+|anon_\w+)_")
+from arena.records import Entrant, Rejection
 
 
 @dataclass(frozen=True)
@@ -29,7 +23,7 @@ class Mark:
     """In the gradebook's marks."""
     out_of: float
     entry: Entry | None = None
-    evidence: BotEvidence = BotEvidence()  # noqa: RUF009
+    evidence: BotEvidence = field(default_factory=BotEvidence)
     note: str = ""
     """The teacher's own."""
     email: str = ""
@@ -54,54 +48,73 @@ class Mark:
 
 @dataclass(frozen=True)
 class Marker:
-    book: ClassList
-    assigned: Assigned
-    rubric: Rubric
+    """The third step of grading."""
+
+    graded_class: ClassToGrade
     evidence: Mapping[str, BotEvidence]
-    late: set[Row] | None
 
-    def name_and_id(self, row: Row) -> tuple[str, str]:
-        student_id = self.book.id_of(row, self.assigned.id_column)
-        return self.book.name_of(row) or student_id or f"line {row.line}", student_id
-
-    def mark(self, row: Row, entries: list[Entry], out_of: float, override: Override) -> Mark:
-        """It has no lines if the student's cell is to be left as it is."""
-        rubric, (name, student_id) = self.rubric, self.name_and_id(row)
-        played = [bot for bot in entries if isinstance(bot, Entrant)]
-        earned = {bot.name: self._with_penalty(row, bot, override) for bot in played if bot.name in self.evidence}
-        best = max(played or entries, key=lambda entry: total_of(earned.get(entry.name, [])), default=None)
-        fixed, reason = (rubric.rejected, "a bot that was rejected") if entries else (rubric.missing, "entering no bot")
-        lines = earned.get(best.name, []) if best and played else [] if fixed is None else [GradeLine(fixed, reason)]
-        lines = [line.scaled(out_of / rubric.total) for line in lines]
+    def mark(self, row: Row, override: Override) -> Mark:
+        """One student's mark. It has no lines if their cell is to be left as it is."""
+        graded_class = self.graded_class
+        out_of = graded_class.full_marks[row]
+        entry = self._best_entry(row, override)
+        in_rubric_marks = self._lines(row, entry, override)
+        lines = [line.scaled(out_of / graded_class.rubric.total) for line in in_rubric_marks]
         if override.grade is not None:
             lines.append(GradeLine(override.grade - total_of(lines), "the teacher's correction"))
         elif override.adjust is not None:
             lines.append(GradeLine(max(override.adjust, -total_of(lines)), "the teacher's adjustment"))
-        evidence = self.evidence.get(best.name if best and played else "", BotEvidence())
-        in_moodle = f"{name}_{self.book.id_of(row, self.book.id_columns[0])}" if self.book.is_worksheet else ""
-        personal = override.note, self.book.cell_of(row, "email"), "" if self.assigned.moodle_groups else in_moodle
-        shared = sum(any(best and each.name == best.name for each in own) for own in self.assigned.entries.values()) > 1
-        return Mark(student_id, name, lines, out_of, best, evidence, *personal, shared)
+        return Mark(
+            student_id=graded_class.id_of(row),
+            name=graded_class.name_of(row),
+            lines=lines,
+            out_of=out_of,
+            entry=entry,
+            evidence=self.evidence.get(entry.name, BotEvidence()) if isinstance(entry, Entrant) else BotEvidence(),
+            note=override.note,
+            email=graded_class.book.cell_of(row, "email"),
+            moodle_name=self._moodle_name(row),
+            shared=entry is not None and self._students_of(entry) > 1,
+        )
 
-    def _with_penalty(self, row: Row, bot: Entrant, override: Override) -> list[GradeLine]:
-        lines = list(self.evidence[bot.name].lines)
-        was_late = bot.origin.late or row in (self.late or ())
-        if not (self.rubric.late_penalty and (was_late or override.late)):
+    def _best_entry(self, row: Row, override: Override) -> Entry | None:
+        """The student's bot that earns most; failing that, an entry that was rejected; or None if they sent nothing."""
+        entries = self.graded_class.assigned.entries.get(row, [])
+        bots = [entry for entry in entries if isinstance(entry, Entrant)]
+        if bots:
+            return max(bots, key=lambda bot: total_of(self._lines(row, bot, override)))
+        return entries[0] if entries else None
+
+    def _lines(self, row: Row, entry: Entry | None, override: Override) -> list[GradeLine]:
+        """What an entry earns this student, in the rubric's marks."""
+        rubric = self.graded_class.rubric
+        if entry is None:
+            return _fixed_marks(rubric.missing, "entering no bot")
+        if isinstance(entry, Rejection):
+            return _fixed_marks(rubric.rejected, "a bot that was rejected")
+        if entry.name not in self.evidence:
+            return []
+        lines = list(self.evidence[entry.name].lines)
+        was_late = entry.origin.late or row in (self.graded_class.late_rows or ()) or override.late
+        if not (was_late and rubric.late_penalty):
             return lines
         if override.late is False:
             return [*lines, GradeLine(0, "being late (waived)")]
-        return [*lines, GradeLine(-min(self.rubric.late_penalty, total_of(lines)), "being late")]
+        return [*lines, GradeLine(-min(rubric.late_penalty, total_of(lines)), "being late")]
 
-    def cautions(self, bots: Sequence[Entrant], corrections: Mapping[Row, Override]) -> Iterator[Notice]:
-        from_canvas = any(
-            bot.origin.late or (bot.origin.student_id and _CANVAS_FILE.search(bot.origin.place)) for bot in bots
-        )
-        by_hand = any(override.late for override in corrections.values())
-        if self.rubric.late_penalty and self.late is None and not (from_canvas or by_hand):
-            yield Notice(
-                "the rubric has a late penalty, but neither the bots' files nor the gradebook says who was "
-                'late, so nobody lost it. Use Moodle\'s worksheet, or a column "late" in --overrides.'
-            )
-        for bot in (bot for bot in bots if copies.house_import(bot.program)):
-            outcome = "the rubric allows that" if self.rubric.allow_house_imports else "--allow-house-imports grades it"
-            yield Notice(f"{bot.name} {copies.house_import(bot.program)}; {outcome}.")
+    def _moodle_name(self, row: Row) -> str:
+        """Nothing unless Moodle takes a feedback file for each student. For a group it takes the group's instead."""
+        book = self.graded_class.book
+        if not book.is_worksheet or self.graded_class.assigned.moodle_groups:
+            return ""
+        return f"{self.graded_class.name_of(row)}_{book.id_of(row, book.id_columns[0])}"
+
+    def _students_of(self, entry: Entry) -> int:
+        """How many students the entry counts for."""
+        everyones = self.graded_class.assigned.entries.values()
+        return sum(entry.name in (each.name for each in own) for own in everyones)
+
+
+def _fixed_marks(marks: float | None, reason: str) -> list[GradeLine]:
+    """None is the rubric's "leave"."""
+    return [] if marks is None else [GradeLine(marks, reason)]

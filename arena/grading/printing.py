@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
-from arena.grading.gradebooks import Graded
+from arena.grading.graded import Graded
 from arena.grading.gradescope import Assessment
 from arena.grading.marking import amount
 from arena.report.terminal import say, show_notice, table

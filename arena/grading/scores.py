@@ -8,8 +8,9 @@ from math import floor, sqrt
 from arena.errors import InputError
 from arena.grading.ladder_matches import STARTER, weights
 from arena.grading.rubric import Rubric
-from arena.records import Event, Fault
+from arena.records import Event, FaultExample
 from arena.store import Reader
+from arena.store.reading import MatchRow
 from arena.text import count
 
 DEVIATIONS = 3
@@ -31,6 +32,15 @@ class Total:
     @property
     def mean(self) -> float:
         return self.score / self.matches
+
+    def plus(self, match: MatchRow) -> "Total":
+        """With one more match, in which the bot is the first."""
+        return Total(
+            matches=self.matches + 1,
+            rounds=self.rounds + match.rounds,
+            score=self.score + match.score,
+            faults=self.faults + bool(match.fault_a),
+        )
 
 
 @dataclass(frozen=True)
@@ -80,8 +90,8 @@ class Scores:
     targets: list[Target]
     totals: Mapping[tuple[str, str, str], Total]
     """By event, bot and the opponent's own name."""
-    faults: Mapping[str, list[tuple[str, Fault, int]]]
-    """Each bot's kinds of fault, with an opponent that it had each against, and how often."""
+    faults: Mapping[str, list[FaultExample]]
+    """By bot, commonest first."""
 
     def of(self, bot: str) -> list[tuple[Target, Total | None]]:
         """The total is None at an event that the bot did not play."""
@@ -94,14 +104,12 @@ def read_scores(reader: Reader, rubric: Rubric) -> Scores:
         bot.name: bot.origin.place for bot in tournament.entrants if bot.origin.plugin and not bot.origin.student_id
     }
     totals: dict[tuple[str, str, str], Total] = defaultdict(Total)
-    for event, bot, opponent, _, rounds, score, _, fault, _ in reader.match_rows():
-        so_far = totals[key := (event, bot, house[opponent])]
-        totals[key] = Total(
-            so_far.matches + 1, so_far.rounds + rounds, so_far.score + score, so_far.faults + bool(fault)
-        )
+    for match in reader.match_rows():
+        key = match.event, match.bot_a, house[match.bot_b]
+        totals[key] = totals[key].plus(match)
     faults = defaultdict(list)
-    for bot, opponent, fault, times in reader.distinct_faults():
-        faults[bot].append((opponent, fault, times))
+    for example in reader.fault_examples():
+        faults[example.bot].append(example)
     targets = []
     for event in tournament.events:
         own = _targets(event, rubric, house, dict(totals))

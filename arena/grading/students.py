@@ -1,20 +1,32 @@
 """Finding the results to grade, and the students in them."""
 
-import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.records import Entrant, Rejection, Tournament
 from arena.season.folders import find_nights
+from arena.store.folders import is_league_folder
 
 Entry = Entrant | Rejection
 
 
+@dataclass(frozen=True)
+class Place:
+    """A bot's rank at one event of the tournament, among the students who are being graded."""
+
+    event: str
+    rank: int
+    students: int
+
+
 def results_folder(folder: Path) -> Path:
     """The folder itself or, for a league's data folder, its only night."""
-    nights = list(find_nights([folder]).values()) if os.path.isfile(folder / "league.db") else [folder]
+    if not is_league_folder(folder):
+        return folder
+    nights = list(find_nights([folder]).values())
     if len(nights) > 1:
         raise InputError(f"{folder} is a league with {len(nights)} nights; choose one: {', '.join(map(str, nights))}")
     return nights[0]
@@ -32,13 +44,16 @@ def entries_by_student(tournament: Tournament) -> dict[str, list[Entry]]:
     return students
 
 
-def places(results: Results, events: Sequence[str], bots: Sequence[Entrant]) -> dict[str, dict[str, tuple[int, int]]]:
-    """By event, these bots' places among themselves, and how many of them played. Identical bots share their best."""
-    contents, found = {bot.name: bot.program.content for bot in bots}, {}
+def places(results: Results, events: Sequence[str], bots: Sequence[Entrant]) -> dict[str, list[Place]]:
+    """Each of these bots' places among them, at the events that it played. Identical bots share their best place."""
+    content = {bot.name: bot.program.content for bot in bots}
+    found: dict[str, list[Place]] = {}
     for event in events:
         table = results.event(event).standings
-        table = table[table["bot"].isin(contents)]
-        ranks = dict(zip(table["bot"], map(int, table["rank"].rank(method="min")), strict=True))
-        best = {contents[bot]: ranks[bot] for bot in sorted(ranks, key=ranks.__getitem__, reverse=True)}
-        found[event] = {bot: (best[contents[bot]], len(table)) for bot in ranks}
+        table = table[table["bot"].isin(content)]
+        best_rank: dict[object, int] = {}
+        # The table has the best first, so the first rank seen for some content is its best.
+        for bot, rank in zip(table["bot"], table["rank"].rank(method="min"), strict=True):
+            shared_rank = best_rank.setdefault(content[bot], int(rank))
+            found.setdefault(bot, []).append(Place(event, shared_rank, len(table)))
     return found

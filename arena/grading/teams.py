@@ -21,6 +21,8 @@ class Assigned:
     id_column: int
     entries: Mapping[Row, list[Entry]]
     notes: tuple[Notice, ...]
+    matched_ids: frozenset[str] = frozenset()
+    """The IDs from the results that were found in the gradebook."""
     moodle_groups: Mapping[Row, Entry] = field(default_factory=dict)
     """Where Moodle collected the bots by group, the entry that has each row's group's name and ID."""
 
@@ -40,7 +42,8 @@ def _by_id(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str)
             "groups' own, these grades are wrong: download the worksheet again, with its Group column."
         )
         notes.append(Notice(warning))
-    return Assigned(joined.column, {row: entries[student] for student, row in joined.rows.items()}, tuple(notes))
+    by_row = {row: entries[student] for student, row in joined.rows.items()}
+    return Assigned(joined.column, by_row, tuple(notes), matched_ids=frozenset(joined.rows))
 
 
 def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Assigned | None:
@@ -63,7 +66,9 @@ def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Ass
         )
     rows = {row: named[key] for row in book.students if (key := _key(row[column])) in held[column]}
     note = f'The bots are groups\' own, and were matched on column "{book.header[column]}".'
-    return Assigned(book.id_columns[0], rows, (Notice.remark(note),), {row: own[0] for row, own in rows.items()})
+    return Assigned(
+        book.id_columns[0], rows, (Notice.remark(note),), moodle_groups={row: own[0] for row, own in rows.items()}
+    )
 
 
 def _shared(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:

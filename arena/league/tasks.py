@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.league.database import Database
 
 if TYPE_CHECKING:
-    from arena.grading.gradebooks import Graded
+    from arena.grading.graded import Graded
 
 
 def check(folder: Path, sandbox: str) -> None:
@@ -64,10 +64,10 @@ def similar(results: Path) -> None:
 
 
 @dataclass(frozen=True)
-class GradingRequest:
+class GradesForm:
     """The organiser's form. A file that wasn't chosen is empty."""
 
-    source: str
+    gradebook_name: str
     column: str
     gradebook: bytes
     rubric: bytes
@@ -77,20 +77,30 @@ class GradingRequest:
     house_imports: bool
 
 
-def grades(results: Path, asked: GradingRequest, jobs: int, sandbox: str) -> tuple["Graded", bytes]:
+def grades(results: Path, form: GradesForm, jobs: int, sandbox: str) -> tuple["Graded", bytes]:
     """The grades, and a zip of the feedback pages."""
     from arena.grading import feedback
+    from arena.grading.class_to_grade import GradingRequest
     from arena.grading.classlists.layout import read_class_list
+    from arena.grading.evidence import PlayOptions
     from arena.grading.gradebooks import grade
     from arena.grading.rubric import NAMED_RUBRICS, read_rubric
 
-    named = NAMED_RUBRICS["classic" if asked.classic else "default"]
-    rubric = read_rubric(asked.rubric, "the rubric") if asked.rubric else named
-    rubric = rubric.model_copy(update={"allow_house_imports": asked.house_imports or rubric.allow_house_imports})
-    overrides = read_class_list(asked.overrides, "the overrides") if asked.overrides else None
-    teams = read_class_list(asked.teams, "the teams") if asked.teams else None
-    book = asked.gradebook, asked.source, asked.column
-    graded = grade(results, *book, rubric, jobs, sandbox=sandbox, overrides=overrides, teams=teams, for_feedback=True)
+    if form.rubric:
+        rubric = read_rubric(form.rubric, "the rubric")
+    else:
+        rubric = NAMED_RUBRICS["classic" if form.classic else "default"]
+    if form.house_imports:
+        rubric = rubric.model_copy(update={"allow_house_imports": True})
+    request = GradingRequest(
+        gradebook=read_class_list(form.gradebook, form.gradebook_name),
+        column=form.column,
+        rubric=rubric,
+        teams=read_class_list(form.teams, "the teams") if form.teams else None,
+        overrides=read_class_list(form.overrides, "the overrides") if form.overrides else None,
+        with_feedback=True,
+    )
+    graded = grade(results, request, PlayOptions(jobs, sandbox))
     return graded, feedback.zipped(feedback.files(graded, rubric))
 
 

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from arena.errors import InputError
 from arena.games.messages import BotSide
-from arena.records import Entrant, Fault, Notice, Tournament
-from arena.referee.clock import watching
+from arena.records import Entrant, Notice, Tournament
 from arena.referee.player import GARBLED
-from arena.referee.sandboxed_player import SandboxedPlayer
-from arena.seat.loading import LoadedBot, brings_files, precompiled
+from arena.referee.stepwise_bot import StepwiseBot
+from arena.seat.loading import brings_files
 from arena.seat.protocol import SeatJob
 from arena.tournament.entry_check import sandbox_notices, warn_of_notices, why_absent
 from arena.tournament.placing import check_entries
@@ -27,7 +26,7 @@ class Opponents:
         (event,) = proposal.events
         self._rules, self._limits = event.rules, proposal.limits
         self._workers, self._episode = Workers(1), ExitStack()
-        self._fault: Fault | None = None
+        self._bot: StepwiseBot | None = None
         try:
             self.entrants = self._admit(proposal)
         except BaseException:
@@ -56,12 +55,18 @@ class Opponents:
     def start(self, name: str, seed: int, bot_side: type[BotSide]) -> None:
         self.stop()
         job = SeatJob(self.entrants[name].program, self._rules, (seed,), self._limits, bot_side)
-        self._fault, self.answer = None, self._in_process(job) if self._is_safe_here(job) else self._sandboxed(job)
+        if self._is_safe_here(job):
+            bot = StepwiseBot(job, sandbox=None)
+        else:
+            bot = StepwiseBot(replace(job, limits=replace(job.limits, trusted=False)), self._workers.sandbox)
+        self._bot = self._episode.enter_context(bot)
+        self.answer = bot.answer
 
     def stop(self) -> str:
         """End the episode, and say what the opponent's fault was, supposing that it committed one."""
         self._episode.close()
-        return (self._fault or GARBLED).summary
+        fault = self._bot.report.fault if self._bot else None
+        return (fault or GARBLED).summary
 
     def close(self) -> None:
         with self._workers:
@@ -73,31 +78,3 @@ class Opponents:
         program = job.program
         alone = not (program.package or brings_files(program) or set(program.libraries) - {"cloudpickle"})
         return program.is_house or (job.limits.trusted and alone)
-
-    def _in_process(self, job: SeatJob) -> Callable[[bytes], bytes | None]:
-        bot = LoadedBot(job.ready(precompiled(job.program)), job.program.main)
-        bot.start()
-        play = bot.bot_side.answer
-
-        def answer(request: bytes) -> bytes | None:
-            try:
-                return play(request)
-            except (Exception, SystemExit) as error:
-                self._fault = bot.fault(error)
-                return None
-
-        return answer
-
-    def _sandboxed(self, job: SeatJob) -> Callable[[bytes], bytes | None]:
-        player = SandboxedPlayer(replace(job, limits=replace(job.limits, trusted=False)), self._workers.sandbox)
-
-        def leave() -> None:
-            self._fault = (fault := player.leave().fault) and fault.in_cells_of(job.program)
-
-        def answer(request: bytes) -> bytes | None:
-            player.send(request)
-            return player.receive()
-
-        self._episode.callback(leave)
-        self._episode.enter_context(watching([player.clock]))
-        return answer if player.start() else lambda request: None

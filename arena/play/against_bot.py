@@ -14,7 +14,7 @@ from arena.records import BotReport, Entrant, Limits, Rejection, Tournament
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.report.terminal import quote, say, show_notice, show_prints
 from arena.sandbox.interface import Sandbox
-from arena.seat.protocol import Started
+from arena.seat.protocol import SeatJob, Started
 from arena.tournament.entry_check import Check, format_notices, sandbox_notices, why_absent
 from arena.tournament.placing import check_one
 from arena.tournament.planning import find_one_bot
@@ -53,7 +53,8 @@ def _match(
     table = Table(terms.rules, 2, Random(f"deal {seed}"))
     screen = Screen(terms, ["", entrant.name], PERSON)
     screen.opening()
-    with StepwiseBot(entrant.program, terms.rules, Random(f"bot {seed}").getrandbits(128), Limits(), sandbox) as bot:
+    bot_seed = Random(f"bot {seed}").getrandbits(128)
+    with StepwiseBot(SeatJob(entrant.program, terms.rules, (bot_seed,), Limits()), sandbox) as bot:
         _play(table, bot, screen)
     _report(entrant.name, bot.report, forfeited=BOT not in table.present)
     if table.secrets:
@@ -84,7 +85,7 @@ def _playable(entrant: Entrant, started: Started, games: list[Game], sandbox: Sa
 
 
 def _opens(entrant: Entrant, game: Game, sandbox: Sandbox) -> bool:
-    with StepwiseBot(entrant.program, settings_for(game).rules, 0, Limits(), sandbox) as bot:
+    with StepwiseBot(SeatJob(entrant.program, settings_for(game).rules, (0,), Limits()), sandbox) as bot:
         return bot.move(None) is not None
 
 

@@ -13,11 +13,10 @@ from arena import plugins
 from arena.entrants import plugin_bots
 from arena.errors import InputError
 from arena.games import Game, MatchRules, Round
-from arena.games.messages import decode_reply, encode_request
 from arena.play.table import Table
 from arena.play.typed_input import quoted
 from arena.records import Limits, Program
-from arena.seat.loading import LoadedBot
+from arena.referee.stepwise_bot import StepwiseBot
 from arena.seat.protocol import SeatJob
 
 BOT = 1
@@ -57,8 +56,8 @@ class HouseOpponent:
 
     def __init__(self, bot: HouseBot, rules: MatchRules) -> None:
         self.bot = bot
-        self._job = SeatJob(bot.program, rules, (secrets.randbits(128),), Limits())
-        self._loaded: LoadedBot | None = None
+        self._stepwise = StepwiseBot(SeatJob(bot.program, rules, (secrets.randbits(128),), Limits()), sandbox=None)
+        self._started = False
 
     async def move(self, table: Table) -> None:
         """Make the move that the table is waiting for."""
@@ -70,11 +69,8 @@ class HouseOpponent:
             table.play(BOT, move)
 
     def _choose(self, last: Round | None, facing: str | None) -> str | None:
-        try:
-            if self._loaded is None:
-                self._loaded = LoadedBot(self._job.ready(b""), self.bot.program.main)
-                self._loaded.start()
-            side = self._loaded.bot_side
-            return decode_reply(side.game, side.answer(encode_request([(last, facing)])))[0]
-        except Exception:
-            return None
+        if not self._started:
+            # A bot in this process has nothing to clear up, so its match needs no end.
+            self._stepwise.start()
+            self._started = True
+        return self._stepwise.move(last, facing)

@@ -1,52 +1,105 @@
-"""One bot in its sandbox, asked for a move at a time. Its clock runs only while it is being waited for."""
+"""One bot's side of one match, asked for a move at a time. People's games and the environments all use this."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 
-from arena.games import MatchRules, Round
+from arena.games import Round
 from arena.games.messages import decode_reply, encode_request
-from arena.records import BotReport, Limits, Program
+from arena.records import BotReport
 from arena.referee.clock import watching
 from arena.referee.player import GARBLED
 from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.sandbox.interface import Sandbox
-from arena.seat import protocol
+from arena.seat.loading import LoadedBot, precompiled
+from arena.seat.protocol import SeatJob
 
 
 class StepwiseBot:
-    """A bot's side of one match, for use in a `with` block. `report` is known once the block has ended."""
+    """Use it in a `with` block. `report` is complete once the block has ended.
 
-    def __init__(self, program: Program, rules: MatchRules, seed: int, limits: Limits, sandbox: Sandbox) -> None:
+    In a sandbox, the bot's clock runs only while it is being waited for. With no sandbox it plays in this process, with
+    no clock, and shares the process's random generators and folder.
+    """
+
+    def __init__(self, job: SeatJob, sandbox: Sandbox | None) -> None:
+        assert job.rules
         self.report = BotReport()
-        self._player = SandboxedPlayer(protocol.SeatJob(program, rules, (seed,), limits), sandbox)
-        self._game, self._past = rules.game, list[Round]()
+        self._job = job
+        self._game = job.rules.game
+        self._sandbox = sandbox
+        self._past: list[Round] = []
+        self._cleanup = ExitStack()
+        self._ask: Callable[[bytes], bytes | None] | None = None
+        """None unless the bot has started and has had no fault."""
+
+    def start(self) -> None:
+        with ExitStack() as on_failure:
+            on_failure.callback(self._cleanup.close)
+            self._ask = self._start_in(self._sandbox) if self._sandbox else self._start_here()
+            on_failure.pop_all()
 
     def __enter__(self) -> "StepwiseBot":
-        with ExitStack() as stack:
-            stack.callback(self._leave)
-            stack.enter_context(watching([self._player.clock]))
-            self._playing = self._player.start() is not None
-            self._cleanup = stack.pop_all()
+        self.start()
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._ask = None
         self._cleanup.close()
+        if fault := self.report.fault:
+            placed = replace(fault.in_cells_of(self._job.program), round=len(self._past))
+            self.report = replace(self.report, fault=placed)
+
+    def answer(self, request: bytes) -> bytes | None:
+        """The reply to one of the referee's requests, or None after a fault. The caller checks that it is legal."""
+        reply = self._ask(request) if self._ask else None
+        if reply is None:
+            self._ask = None
+        return reply
 
     def move(self, last: Round | None, facing: str | None = None) -> str | None:
-        """The next move, or None after a fault. In `last`, the round before, the bot is `a`."""
-        if not self._playing:
-            return None
-        if last:
+        """The next legal move, or None after a fault. In `last`, the round before, the bot is `a`."""
+        if self._ask and last:
             self._past.append(last)
-        self._player.send(encode_request([(last, facing)]))
-        if (reply := self._player.receive()) is not None:
-            (move,) = decode_reply(self._game, reply)
-            if move and not self._game.objection(move, facing, self._past):
-                return move
-            self._player.accuse(GARBLED)
-        self._playing = False
+        reply = self.answer(encode_request([(last, facing)]))
+        if reply is None:
+            return None
+        (move,) = decode_reply(self._game, reply)
+        if move and not self._game.objection(move, facing, self._past):
+            return move
+        self._ask = None
+        self.report = BotReport(replace(GARBLED, file=self._job.program.main))
         return None
 
-    def _leave(self) -> None:
-        report = self._player.leave()
-        self.report = replace(report, fault=report.fault and replace(report.fault, round=len(self._past)))
+    def _start_in(self, sandbox: Sandbox) -> Callable[[bytes], bytes | None] | None:
+        player = SandboxedPlayer(self._job, sandbox)
+
+        def leave() -> None:
+            report = player.leave()
+            self.report = replace(report, fault=report.fault or self.report.fault)
+
+        def ask(request: bytes) -> bytes | None:
+            player.send(request)
+            return player.receive()
+
+        self._cleanup.callback(leave)
+        self._cleanup.enter_context(watching([player.clock]))
+        return ask if player.start() else None
+
+    def _start_here(self) -> Callable[[bytes], bytes | None] | None:
+        program = self._job.program
+        bot = LoadedBot(self._job.ready(precompiled(program)), program.main)
+
+        def ask(request: bytes) -> bytes | None:
+            try:
+                return bot.bot_side.answer(request)
+            except (Exception, SystemExit) as error:
+                self.report = BotReport(bot.fault(error))
+                return None
+
+        try:
+            bot.start()
+        except (Exception, SystemExit) as error:
+            self.report = BotReport(bot.fault(error))
+            return None
+        return ask

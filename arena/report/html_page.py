@@ -98,7 +98,7 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
         "barred": figures.only_full_row(results.crosstable),
         "ties": html_tables.ties(results.standings),
         "pairings": html_tables.pairings(results),
-        "causes": reader.distinct_faults(event.name),
+        "causes": reader.fault_examples(event.name),
         "pictures": dict(
             _pictures(results, PlotLabels.of(bots, map(redactor.name, bots), True, ranked=not event.challenger))
         ),

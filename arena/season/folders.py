@@ -8,8 +8,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.store import DATABASE, Reader
-
-_LEAGUE, _LEAGUE_NIGHTS = "league.db", "nights"
+from arena.store.folders import LEAGUE_DATABASE, is_league_folder, is_results_folder, nights_folder
 
 
 def find_nights(places: Iterable[Path]) -> dict[str, Path]:
@@ -23,17 +22,17 @@ def find_nights(places: Iterable[Path]) -> dict[str, Path]:
 
 
 def _folders(place: Path) -> list[Path]:
-    if place.name in (DATABASE, _LEAGUE) and os.path.isfile(place):
+    if place.name in (DATABASE, LEAGUE_DATABASE) and os.path.isfile(place):
         place = place.parent
     if not os.path.isdir(place):
         what = "is not a folder" if os.path.exists(place) else "does not exist"
         raise InputError(f"{place} {what}; give results folders, a folder of them, or a league's data folder")
-    if os.path.isfile(place / DATABASE):
+    if is_results_folder(place):
         return [place]
-    league = os.path.isfile(place / _LEAGUE)
-    parent = place / _LEAGUE_NIGHTS if league else place
+    league = is_league_folder(place)
+    parent = nights_folder(place) if league else place
     try:
-        found = [f for f in parent.iterdir() if os.path.isfile(f / DATABASE)] if os.path.isdir(parent) else []
+        found = list(filter(is_results_folder, parent.iterdir())) if os.path.isdir(parent) else []
     except OSError as error:
         raise InputError(f"{parent} can't be read: {error.strerror}") from None
     if not found and league:

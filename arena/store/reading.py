@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.errors import InputError
 from arena.records import (
@@ -30,7 +30,22 @@ from arena.store.serialisation import load_chart, load_event, load_limits, load_
 
 Row = tuple[Any, ...]
 
-MATCH_COLUMNS = ("event", "bot_a", "bot_b", "repetition", "rounds", "score", "verdict", "fault_a", "fault_b")
+
+class MatchRow(NamedTuple):
+    """A stored match without its moves. It is a named tuple because a large run has hundreds of thousands."""
+
+    event: str
+    bot_a: str
+    bot_b: str
+    repetition: int
+    rounds: int
+    score: int
+    verdict: int
+    fault_a: str | None
+    fault_b: str | None
+    """The kind of each bot's fault, if it had one."""
+
+
 _WITH_MATCHES = """
     JOIN matches m ON m.fixture = f.id
     LEFT JOIN faults a ON (a.fixture, a.repetition, a.side) = (f.id, m.repetition, 'a')
@@ -142,20 +157,16 @@ class Reader:
         """Each match's two bots, score, verdict and two kinds of fault, for the fixtures of these numbers."""
         return self._stream(_VERDICTS, (event, fixtures.start, fixtures.stop))
 
-    def match_rows(self) -> list[Row]:
-        """`MATCH_COLUMNS` for every match, in an order that doesn't depend on when each was played."""
-        return self._rows(_MATCHES)
+    def match_rows(self) -> list[MatchRow]:
+        """Every match, in an order that doesn't depend on when each was played."""
+        return list(map(MatchRow._make, self._stream(_MATCHES, ())))
 
     def fault_rows(self) -> list[Row]:
         """`FAULT_COLUMNS` for every fault."""
         return self._rows(_FAULTS)
 
-    def distinct_faults(self, event: str | None = None) -> list[tuple[str, str, Fault, int]]:
-        """For each bot, kind and line, commonest first: the bot, opponent and earliest fault, and their number."""
-        return [(each.bot, each.opponent, each.fault, each.times) for each in self.fault_examples(event)]
-
     def fault_examples(self, event: str | None = None) -> list[FaultExample]:
-        """The same, with the match in which each fault can be seen."""
+        """The earliest fault for each bot, kind and line. Each bot's commonest comes first."""
         rows = self._rows(
             "SELECT bot, opponent, event, repetition, count(*), kind, message, file, line, traceback, min(round) "
             f"FROM ({_FAULTS}) WHERE event = coalesce(?, event) GROUP BY bot, kind, file, line ORDER BY bot, 5 DESC",

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from grading_calls import grade_folder
 
 import arena
 from arena.cli.grades import grades
 from arena.errors import InputError
 from arena.grading.classlists.roster import read_roster
-from arena.grading.gradebooks import grade
 from arena.grading.ladder_matches import graded_events
 from arena.grading.rubric import Rubric
 from arena.store import Reader
@@ -54,7 +54,7 @@ def night(tmp_path_factory):
 
 
 def graded(folder, book=BLANK, **rubric):
-    return grade(folder, book, "book.csv", "Bot league", Rubric(**TWO_RUNGS | rubric))
+    return grade_folder(folder, book, Rubric(**TWO_RUNGS | rubric), column="Bot league")
 
 
 def test_a_canvas_gradebook_gets_its_grades_and_no_other_change(night):
@@ -118,7 +118,7 @@ def test_at_penney_the_best_reply_earns_everything_and_a_guess_only_takes_part(w
         ),
     ]
     folder = arena.run(bots=[*bots, "random", "counter-sequence"], **SMALL | {"game": "penney", "rounds": 500}).folder
-    ada, zoe = grade(folder, b"Login\nada\nzoe\n", "book.csv", "League", Rubric()).marks
+    ada, zoe = grade_folder(folder, "Login\nada\nzoe\n", Rubric()).marks
     assert (ada.grade, zoe.grade) == (100, 40)
     assert ada.why.endswith("60 for beating random and holding counter-sequence")
 

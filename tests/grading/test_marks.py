@@ -7,12 +7,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from grading_calls import grade_folder
 
 from arena.entrants import starter
 from arena.errors import InputError
 from arena.grading import feedback
-from arena.grading.classlists.layout import read_class_list
-from arena.grading.gradebooks import grade
 from arena.grading.rubric import Rubric
 
 ROOT = Path(__file__).parents[2]
@@ -32,8 +31,7 @@ def played(run, write):
 
 
 def grades(folder, book, rubric=ONE_RUNG, **files):
-    lists = {key: read_class_list(text.encode(), f"{key}.csv") for key, text in files.items()}
-    return grade(folder, book.encode(), "book.csv", "Grade", rubric, for_feedback=True, **lists)
+    return grade_folder(folder, book, rubric, with_feedback=True, **files)
 
 
 def by_id(graded):

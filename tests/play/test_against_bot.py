@@ -15,6 +15,7 @@ from arena.records import Limits
 from arena.referee import clock
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
+from arena.seat.protocol import SeatJob
 from arena.tournament.planning import find_one_bot
 
 
@@ -97,7 +98,7 @@ def test_a_bot_is_charged_for_its_own_delay_and_not_for_the_persons(write, tmp_p
     monkeypatch.setattr(clock, "sleep_limit", lambda cpu_seconds: 0.2)
     program, rules = find_one_bot("slow.py").program, MatchRules(public_game("rps"), 5, 0)
     sandbox, tie = NativeSandbox(str(tmp_path / "seats")), Round("rock", "rock", "", 0)
-    with StepwiseBot(program, rules, 1, Limits(), sandbox) as bot:
+    with StepwiseBot(SeatJob(program, rules, (1,), Limits()), sandbox) as bot:
         assert bot.move(None) == "rock"
         time.sleep(0.6)
         assert [bot.move(tie), bot.move(tie)] == ["rock", None]

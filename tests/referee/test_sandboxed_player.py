@@ -8,15 +8,20 @@ from arena.referee.clock import Clock
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.process import ProcessSandbox
+from arena.seat.protocol import SeatJob
 
 RULES = MatchRules(built_in("penney"), 5, 0)
 LONG_ROUND = Round("HHH", "TTT", "HT" * 200_000, 1)
 
 
+def job_for(source):
+    return SeatJob(Program("bot.py", (("bot.py", source.encode()),)), RULES, (0,), Limits())
+
+
 @pytest.fixture(params=[NativeSandbox, ProcessSandbox])
 def seat(request, tmp_path):
     sandbox = request.param(str(tmp_path / "seats"))
-    yield lambda source: StepwiseBot(Program("bot.py", (("bot.py", source.encode()),)), RULES, 0, Limits(), sandbox)
+    yield lambda source: StepwiseBot(job_for(source), sandbox)
     sandbox.close()
     assert list(tmp_path.glob("seats/*")) == []
 
@@ -60,3 +65,13 @@ def test_a_bot_that_writes_too_much_has_that_fault_though_the_clock_never_looked
     with seat(f"import os\ndef choose(view):\n    {deed}\n    return 'HHH'") as bot:
         bot.move(None)
     assert (bot.report.fault.kind, cause in bot.report.fault.message) == (FaultKind.LIMIT, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "moves", "line"),
+    [("1 / 0", [None, None], 1), ("def choose(v):\n    return 1 / 0 if v.round else 'HHH'", ["HHH", None], 2)],
+)
+def test_a_bot_with_no_sandbox_has_its_fault_reported_in_the_same_way(source, moves, line):
+    with StepwiseBot(job_for(source), sandbox=None) as bot:
+        assert [bot.move(None), bot.move(LONG_ROUND)] == moves
+    assert bot.report.fault.summary == f"bot.py, line {line}: ZeroDivisionError: division by zero"

@@ -8,6 +8,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from grading_calls import grade_folder
+
+from arena.grading.rubric import Rubric
 
 RELEASED = Path(__file__).with_name("run-2")
 
@@ -43,3 +46,10 @@ def test_a_teachers_rubric_gives_the_marks_that_it_gave_from_the_stored_matches(
 def test_a_teachers_rubric_gives_the_same_marks_when_the_matches_are_played_again(regrade):
     shutil.rmtree("night/grading")
     assert regrade(RELEASED / "own.toml") == (RELEASED / "graded-own.csv").read_bytes()
+
+
+@pytest.mark.parametrize(("credit", "warned"), [("threshold", True), ("smooth", False)])
+def test_threshold_marks_for_a_folder_of_the_first_release_come_with_a_warning(credit, warned):
+    shutil.copytree(Path(__file__).parents[1] / "league/format-1/nights/night-1", "night")
+    graded = grade_folder(Path("night"), "ID\n001", Rubric(credit=credit, opponents="constant", matches=9))
+    assert any(note.is_warning and "first release" in note.text for note in graded.notes) == warned

@@ -63,8 +63,9 @@ def test_every_field_reads_back_while_the_writer_is_still_open(writer):
 
 def test_faults_at_one_line_are_counted_together_under_the_earliest(writer):
     writer.add([RESULT])
-    assert Reader(FOLDER).distinct_faults("e") == [("a", "b", MATCHES[1].a.fault, 2), ("b", "a", MATCHES[1].b.fault, 1)]
-    assert Reader(FOLDER).distinct_faults("other") == []
+    found = [(each.bot, each.opponent, each.fault, each.times) for each in Reader(FOLDER).fault_examples("e")]
+    assert found == [("a", "b", MATCHES[1].a.fault, 2), ("b", "a", MATCHES[1].b.fault, 1)]
+    assert Reader(FOLDER).fault_examples("other") == []
 
 
 def test_a_fixture_is_stored_whole_or_not_at_all(writer):

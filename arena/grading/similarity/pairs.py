@@ -16,7 +16,8 @@ from arena.errors import InputError
 from arena.grading import students
 from arena.grading.similarity.features import Feature, Features
 from arena.records import Entrant
-from arena.store import DATABASE, Reader
+from arena.store import Reader
+from arena.store.folders import is_league_folder, is_results_folder
 
 _SMALLEST = 40
 """Sharing fewer pieces than this, about three lines' worth, is weak evidence even if it is all that two bots have."""
@@ -48,7 +49,7 @@ def submissions(source: Path) -> tuple[list[Entrant], list[str]]:
     """The students' bots in a results folder, a folder of bots or a zip, and the names of those that can't be read."""
     if not source.exists():
         raise InputError(f'there is no file or folder "{source}"; give a results folder, a folder of bots or a zip')
-    if (source / DATABASE).is_file() or (source / "league.db").is_file():
+    if is_results_folder(source) or is_league_folder(source):
         tournament = Reader(students.results_folder(source)).tournament
         entries: Sequence[students.Entry] = (*tournament.entrants, *tournament.rejections)
     else:

@@ -69,15 +69,26 @@ def grades(
     teams: UploadFile | None = None,
     classic: Flag = False,
 ) -> Response:
-    night, source = _finished(league, number), gradebook.filename or "gradebook.csv"
+    night = _finished(league, number)
     league.require_sandbox()
-    book, marking, corrections, groups = (f.file.read() if f else b"" for f in (gradebook, rubric, overrides, teams))
-    asked = tasks.GradingRequest(
-        source, column, book, marking, corrections, groups, classic, league.people.policy.house_imports
+    form = tasks.GradesForm(
+        gradebook_name=gradebook.filename or "gradebook.csv",
+        column=column,
+        gradebook=_content(gradebook),
+        rubric=_content(rubric),
+        overrides=_content(overrides),
+        teams=_content(teams),
+        classic=classic,
+        house_imports=league.people.policy.house_imports,
     )
     options = league.server_options
-    graded, pages = BackgroundTask(partial(tasks.grades, night.folder, asked, options.jobs, options.sandbox)).result()
-    return responses.page(request, "grades.html", night=night, graded=graded, pages=pages, filename=f"graded-{source}")
+    graded, pages = BackgroundTask(partial(tasks.grades, night.folder, form, options.jobs, options.sandbox)).result()
+    filename = f"graded-{form.gradebook_name}"
+    return responses.page(request, "grades.html", night=night, graded=graded, pages=pages, filename=filename)
+
+
+def _content(file: UploadFile | None) -> bytes:
+    return file.file.read() if file else b""
 
 
 def _finished(league: League, number: int) -> Night:

@@ -1,0 +1,169 @@
+"""The last step of grading: the filled gradebook, and all that the teacher should be told about it."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from arena.entrants import copies
+from arena.grading import marking
+from arena.grading.class_to_grade import ClassToGrade
+from arena.grading.classlists.layout import ClassList
+from arena.grading.classlists.sheet import Row
+from arena.grading.marking import amount
+from arena.grading.marks import Mark, Marker
+from arena.grading.overrides import Override
+from arena.records import Entrant, Notice, Rejection
+from arena.text import count, shorten, spreadsheet_safe
+
+_OUR_COMMENT = "Bot grade: "
+"""It begins each comment that we write in a worksheet, so that a regrade knows which to replace. Never reword it."""
+_CANVAS_FILE = re.compile(r"(^|[/\\])[^/\\]*_(\d+_\d+|anon_\w+)_")
+_MOST_REPLACED_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Graded:
+    """The filled gradebook. The lists of people name each as `Ada Lovelace (007)`."""
+
+    content: bytes
+    heading: str
+    marks: Sequence[Mark]
+    missing: Sequence[str]
+    """In the gradebook, with no bot."""
+    rejected: Sequence[str]
+    """With the reason after a colon."""
+    unmatched: Sequence[str]
+    """With a bot, and no row in the gradebook."""
+    notes: Sequence[Notice]
+    group_marks: Sequence[Mark] = ()
+    """Each Moodle group's mark, before anything that concerns only one of its members."""
+
+
+def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[Notice]) -> Graded:
+    """Write the mark of every student who isn't excused. `match_notes` come from playing the grading matches."""
+    book, column = graded_class.book, graded_class.column
+    due = [row for row in book.students if not column.is_excused(row)]
+    all_marks = {row: marker.mark(row, graded_class.overrides.get(row, Override())) for row in due}
+    # A row with no ID could be anyone's, so it never gets the marks for a missing bot.
+    written = {row: mark for row, mark in all_marks.items() if mark.lines and mark.student_id}
+    content = column.filled(
+        grades={row: mark.grade for row, mark in written.items()},
+        out_of=graded_class.full_marks[book.students[0]],
+        comments=_moodle_comments(book, written) if graded_class.request.with_feedback else {},
+    )
+    return Graded(
+        content=content,
+        heading=column.heading,
+        marks=tuple(written.values()),
+        missing=tuple(_label(mark.name, mark.student_id) for mark in all_marks.values() if mark.entry is None),
+        rejected=tuple(
+            f"{_label(mark.name, mark.student_id)}: {mark.entry.reason}"
+            for mark in all_marks.values()
+            if isinstance(mark.entry, Rejection)
+        ),
+        unmatched=tuple(_unmatched(graded_class)),
+        notes=(
+            *graded_class.notes,
+            *_notes_on_cells(graded_class, written),
+            *_notes_on_several_entries(graded_class, all_marks),
+            *_notes_on_lateness(graded_class),
+            *_notes_on_house_imports(graded_class),
+            *match_notes,
+        ),
+        group_marks=_group_marks(graded_class, marker),
+    )
+
+
+def _label(name: str, student_id: str) -> str:
+    return name if student_id in (name, "") else f"{name} ({student_id})"
+
+
+def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:
+    """The students who have a bot and no row. A partner with no row is one, though the others got the bot's marks."""
+    assigned = graded_class.assigned
+    used = {entry.name for own in assigned.entries.values() for entry in own}
+    for student, own in sorted(graded_class.submitted.items()):
+        is_partner_without_row = own[0].origin.partners and student not in assigned.matched_ids
+        if own[0].name not in used or is_partner_without_row:
+            yield _label(own[0].name, student)
+
+
+def _group_marks(graded_class: ClassToGrade, marker: Marker) -> tuple[Mark, ...]:
+    """A mark for each Moodle group, with no member's overrides, since the whole group will read it."""
+    marks = {}
+    for row, group in graded_class.assigned.moodle_groups.items():
+        moodle_name = f"{group.name}_{group.origin.student_id}"
+        marks[group.name] = replace(marker.mark(row, Override()), name=group.name, moodle_name=moodle_name)
+    return tuple(mark for mark in marks.values() if mark.lines)
+
+
+def _moodle_comments(book: ClassList, marks: Mapping[Row, Mark]) -> dict[Row, str]:
+    """For a worksheet's column of comments. A comment that the teacher wrote is kept."""
+    comments = {}
+    for row, mark in marks.items():
+        earlier = book.cell_of(row, "comments")
+        # Moodle may have put a tag before our words.
+        if earlier in ("", "-") or _OUR_COMMENT in earlier[:20]:
+            comments[row] = _moodle_comment(mark)
+    return comments
+
+
+def _moodle_comment(mark: Mark) -> str:
+    """Moodle reads it as HTML. It is kept to ASCII, so that a file in any encoding can hold it."""
+    lines = [f"{_OUR_COMMENT}{amount(mark.grade)} out of {amount(mark.out_of)}", *marking.explained(mark.lines)]
+    if isinstance(mark.entry, Rejection):
+        lines.append(mark.entry.reason)
+    elif mark.evidence.faults:
+        lines.append(mark.evidence.faults[0].fault.summary)
+    lines.append(mark.note)
+    text = "<br>".join(html.escape(line, quote=False) for line in lines if line)
+    return spreadsheet_safe(text.encode("ascii", "xmlcharrefreplace").decode())
+
+
+def _notes_on_cells(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> Iterator[Notice]:
+    """Who was excused, whose earlier grade was replaced, and who is above the maximum."""
+    column = graded_class.column
+    labels = {row: _label(graded_class.name_of(row), graded_class.id_of(row)) for row in graded_class.book.students}
+    if excused := [label for row, label in labels.items() if column.is_excused(row)]:
+        yield Notice.remark(f"Excused, and left so: {'; '.join(excused)}.")
+    if replaced := column.replaced({row: mark.grade for row, mark in written.items()}):
+        shown = [f"{labels[row]} had {shorten(row[column.position], 20)}" for row in replaced[:_MOST_REPLACED_SHOWN]]
+        ending = "; ..." if len(replaced) > len(shown) else "."
+        yield Notice.remark(f"{count(len(replaced), 'earlier grade')} replaced: {'; '.join(shown)}{ending}")
+    for row, mark in written.items():
+        if mark.grade > round(mark.out_of, 2):
+            yield Notice(f"{labels[row]} has {amount(mark.grade)}, which is more than the maximum.")
+
+
+def _notes_on_several_entries(graded_class: ClassToGrade, marks: Mapping[Row, Mark]) -> Iterator[Notice]:
+    for row, mark in marks.items():
+        entries = graded_class.assigned.entries.get(row, [])
+        if mark.entry and len(entries) > 1:
+            student = _label(mark.name, mark.student_id)
+            yield Notice.remark(f"{student} has {len(entries)} entries; the best counts, which is {mark.entry.name}.")
+
+
+def _notes_on_lateness(graded_class: ClassToGrade) -> Iterator[Notice]:
+    """A warning if there is a late penalty, and no way to know who should get it."""
+    files_say = any(map(_says_whether_late, graded_class.all_bots))
+    gradebook_says = graded_class.late_rows is not None
+    teacher_says = any(override.late for override in graded_class.overrides.values())
+    if graded_class.rubric.late_penalty and not (files_say or gradebook_says or teacher_says):
+        yield Notice(
+            "the rubric has a late penalty, but neither the bots' files nor the gradebook says who was "
+            'late, so nobody lost it. Use Moodle\'s worksheet, or a column "late" in --overrides.'
+        )
+
+
+def _says_whether_late(bot: Entrant) -> bool:
+    """Canvas marks the names of late files, so one of its files with no such mark was on time."""
+    return bot.origin.late or bool(bot.origin.student_id and _CANVAS_FILE.search(bot.origin.place))
+
+
+def _notes_on_house_imports(graded_class: ClassToGrade) -> Iterator[Notice]:
+    allowed = graded_class.rubric.allow_house_imports
+    outcome = "the rubric allows that" if allowed else "--allow-house-imports grades it"
+    for bot in graded_class.all_bots:
+        if what_it_does := copies.house_import(bot.program):
+            yield Notice(f"{bot.name} {what_it_does}; {outcome}.")

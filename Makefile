@@ -35,10 +35,10 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "arena needs Python 3.11 or newer; try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml arena/__init__.py | $(BIN)/pip
+.venv/installed: pyproject.toml arena/version.py | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml arena/__init__.py | $(BIN)/pip
+.venv/installed-dev: pyproject.toml arena/version.py | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ .venv/installed

@@ -4,7 +4,7 @@ The names below, `arena.plots` and `arena.testing` are the public interface; eve
 Each loads on first use, because every bot's process imports this package.
 """
 
-__version__ = "0.2.0"
+from arena.version import __version__ as __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

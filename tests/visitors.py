@@ -1,5 +1,6 @@
 """Using a league's server as its organiser and students do."""
 
+import json
 import re
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import httpx2
 from traces import eventually
 
 from arena.league import night_runner, submission_checker
+from arena.league.night_settings import NightSettings
 from arena.league.practice import store
 from arena.league.practice.runner import Practice
 from arena.tournament.workers import Workers
@@ -82,6 +84,11 @@ def take(league, step):
     night_runner.advance_night(league.database, 1)
 
 
+def own_settings(**keys):
+    """A night's settings, as if from the organiser's own file."""
+    return NightSettings(json.dumps(keys), "night.toml")
+
+
 def always(gesture):
     return f"def move(view):\n    return {gesture!r}"
 
@@ -91,14 +98,14 @@ def enter(league, **gestures):
     known = league.people.count()
     invitations = league.people.enrol((f"{number:03}", name) for number, name in enumerate(gestures, known + 1))
     for (student, _), gesture in zip(invitations, gestures.values(), strict=True):
-        league.submit(student.number, "bot.py", always(gesture).encode())
+        league.commands.submit(student.number, "bot.py", always(gesture).encode())
         league.versions.record(league.versions.claim(1), True, "No faults", "", 0.01)
     return [token for _, token in invitations]
 
 
 def play_night(league):
-    take(league, league.freeze)
-    take(league, league.start)
+    take(league, league.commands.freeze)
+    take(league, league.commands.start)
 
 
 def practise(league, steps=10_000):

@@ -8,13 +8,13 @@ from typing import Annotated
 
 import typer
 
-from arena import __version__
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
 from arena.cli.similar import similar
 from arena.cli.submit import submit
 from arena.cli.sweep import sweep
 from arena.errors import ArenaError, InputError, described
 from arena.text import printable
+from arena.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (

@@ -12,21 +12,13 @@ from typing import Any
 from arena.errors import InputError, described
 from arena.league.migrations import LEAGUE_FORMAT
 from arena.store.database import check_whole, choose_journal, is_empty
+from arena.store.folders import LEAGUE_DATABASE, nights_folder
 
-DATABASE = "league.db"
 _LEAST_ROOM = 256 << 10
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
-
-
-class Refusal(InputError):
-    """A request that is well formed, but that can't be granted now or for this caller."""
-
-    def __init__(self, message: str, status: int = 409) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class Database:
@@ -38,7 +30,8 @@ class Database:
 
     def prepare(self) -> None:
         """Make the tables, or bring the ones there up to date."""
-        path, nights = self.folder / DATABASE, self.folder / "nights"
+        path = self.folder / LEAGUE_DATABASE
+        nights = nights_folder(self.folder)
         # Opening an empty file would delete the log beside it, which may be all that is left.
         if not _size(path) and (_size(log := Path(f"{path}-wal")) or any(nights.glob("*"))):
             raise InputError(
@@ -87,7 +80,7 @@ class Database:
     @property
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = LEAGUE_FORMAT.open(self.folder / DATABASE, write=True)
+            connection = LEAGUE_FORMAT.open(self.folder / LEAGUE_DATABASE, write=True)
             connection.execute("PRAGMA synchronous = FULL")
             self._local.connection = connection
         kept: sqlite3.Connection = self._local.connection

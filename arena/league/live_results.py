@@ -1,14 +1,14 @@
 """A night's results while they arrive, read from its folder a little at a time."""
 
-import csv
 import threading
-import time
 from collections import deque
-from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
+from arena.league import clock
+from arena.league.rank_intervals import rank_intervals
 from arena.records import Event, FaultExample, StagePairings
 from arena.schedules import fixture_count, schedule_of
 from arena.schedules.interface import pairing, pairings_in
@@ -16,7 +16,8 @@ from arena.schedules.knockout import bout_name
 from arena.schedules.tally import Outcomes, Record, Tally, outcomes_of
 from arena.store import Reader
 
-_FRESH_FOR = 1.0
+_SECONDS_BETWEEN_READINGS = 1.0
+_READINGS_FOR_THE_PACE = 60
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Board:
     lines: list[Tally]
     stages: int
     finished: bool
-    ranks: dict[str, tuple[int, int]] = field(default_factory=dict)
+    ranks: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     """At the end, the 95% interval of each bot's rank."""
 
     def records_of(self, line: Tally) -> list[tuple[str, Record]]:
@@ -43,11 +44,11 @@ class Board:
         bouts = [(len(stage), bout) for stage in self.chart.stages for bout in stage if bot in bout]
         if not bouts:
             return "did not qualify"
-        size, bout = bouts[-1]
-        decision = schedule_of(self.event).decide(self.event, bout, self.outcomes)
+        stage_size, last_bout = bouts[-1]
+        decision = schedule_of(self.event).decide(self.event, last_bout, self.outcomes)
         how = {"seed": "on seeding", "score": "on total score"}.get(decision.by or "", "on matches won")
-        stage = bout_name(size)
-        return f"won the {stage}, {how}" if decision.through == bot else f"out in the {stage}, {how}"
+        outcome = "won" if decision.through == bot else "out in"
+        return f"{outcome} the {bout_name(stage_size)}, {how}"
 
 
 @dataclass(frozen=True)
@@ -67,60 +68,78 @@ class LiveResults:
         self._folder = folder
         self.tournament = Reader(folder).tournament
         self._outcomes: dict[str, Outcomes] = {event.name: {} for event in self.tournament.events}
-        self._pace: deque[tuple[float, int]] = deque(maxlen=60)
+        self._pace: deque[tuple[float, int]] = deque(maxlen=_READINGS_FOR_THE_PACE)
+        """When each recent reading was made, and how many fixtures it found."""
         self._lock = threading.Lock()
         self._ended = False
         self._read_at = 0.0
         self._boards: dict[str, Board] = {}
-        self._progress = self._read(0)
+        self._progress = self._read(already_read=0, ended=False)
 
     def progress(self, ended: bool) -> Progress:
-        stale = not self._ended and (ended or time.monotonic() - self._read_at > _FRESH_FOR)
-        if stale and self._lock.acquire(blocking=ended):
+        """`ended` says that play is over. The answer is then final, so it is worth waiting for."""
+        is_old = clock.steady() - self._read_at > _SECONDS_BETWEEN_READINGS
+        needs_reading = not self._ended and (ended or is_old)
+        if needs_reading and self._lock.acquire(blocking=ended):
             try:
                 if not self._ended:
-                    self._progress, self._ended = self._read(self._progress.played, ended), ended
+                    self._progress = self._read(self._progress.played, ended)
+                    self._ended = ended
             finally:
                 self._lock.release()
         return self._progress
 
-    def _read(self, known: int, ended: bool = False) -> Progress:
-        reader, events = Reader(self._folder), self.tournament.events
+    def _read(self, already_read: int, ended: bool) -> Progress:
+        """Add the fixtures that have been played since the last reading."""
+        reader = Reader(self._folder)
+        events = self.tournament.events
         with reader.kept_open():
             played = reader.fixture_count()
+            new_fixtures = range(already_read + 1, played + 1)
             for event in events:
-                self._outcomes[event.name] |= outcomes_of(reader.verdicts(event.name, range(known + 1, played + 1)))
+                self._outcomes[event.name] |= outcomes_of(reader.verdicts(event.name, new_fixtures))
             boards = [self._board(event, reader.chart(event.name)) for event in events]
             faults = reader.fault_examples() if ended else []
         if ended:
-            _add_ranks(boards, self._folder / "standings.csv")
-        self._read_at = time.monotonic()
+            intervals = rank_intervals(self._folder)
+            boards = [replace(board, ranks=intervals.get(board.event.name, {})) for board in boards]
+        self._read_at = clock.steady()
+        if played > already_read > 0:
+            self._pace.append((self._read_at, played))
         fixtures = fixture_count(events)
-        return Progress(played, fixtures, self._seconds_left(played, known, fixtures), boards, faults)
+        return Progress(played, fixtures, self._seconds_to_play(fixtures - played), boards, faults)
 
     def _board(self, event: Event, chart: StagePairings) -> Board:
-        """The last one, unless another stage is complete."""
-        last, outcomes = self._boards.get(event.name), self._outcomes[event.name]
-        counted, stages = (last.outcomes, last.stages) if last else ({}, 0)
-        later = (list(pairings_in(stage)) for stage in islice(schedule_of(event).stages(event, chart), stages, None))
-        complete = list(takewhile(lambda pairings: all(pair in outcomes for pair in pairings), later))
-        if last is None or complete:
-            counted = counted | {pair: outcomes[pair] for pairings in complete for pair in pairings}
-            self._boards[event.name] = _board(event, chart, counted, stages + len(complete))
+        """The event's last board, unless another of its stages is now complete."""
+        last = self._boards.get(event.name)
+        outcomes = self._outcomes[event.name]
+        stages = last.stages if last else 0
+        newly_counted: Outcomes = {}
+        for stage in islice(schedule_of(event).stages(event, chart), stages, None):
+            pairings = list(pairings_in(stage))
+            if not all(pair in outcomes for pair in pairings):
+                break
+            newly_counted |= {pair: outcomes[pair] for pair in pairings}
+            stages += 1
+        if last is None or stages > last.stages:
+            counted = (last.outcomes if last else {}) | newly_counted
+            self._boards[event.name] = _new_board(event, chart, counted, stages)
         return self._boards[event.name]
 
-    def _seconds_left(self, played: int, known: int, fixtures: int) -> float | None:
-        if played > known > 0:
-            self._pace.append((self._read_at, played))
+    def _seconds_to_play(self, fixtures: int) -> float | None:
+        """At the recent pace; None until there are enough readings to know it."""
         if len(self._pace) < 3:
             return None
-        (then, before), (now, after) = self._pace[0], self._pace[-1]
-        return (fixtures - played) * (now - then) / (after - before)
+        first_time, first_count = self._pace[0]
+        last_time, last_count = self._pace[-1]
+        return fixtures * (last_time - first_time) / (last_count - first_count)
 
 
-def _board(event: Event, chart: StagePairings, counted: Outcomes, stages: int) -> Board:
-    schedule, chart = schedule_of(event), StagePairings(chart.order, chart.stages[:stages])
-    lines, finished = schedule.table(event, chart, counted), len(counted) == schedule.fixtures(event)
+def _new_board(event: Event, chart: StagePairings, counted: Outcomes, stages: int) -> Board:
+    schedule = schedule_of(event)
+    chart = StagePairings(chart.order, chart.stages[:stages])
+    lines = schedule.table(event, chart, counted)
+    finished = len(counted) == schedule.fixtures(event)
     if not (finished or schedule.adaptive) and event.ranking.by == "points":
         _rank_by_points_a_match(lines)
     return Board(event, chart, counted, lines, stages, finished)
@@ -133,12 +152,3 @@ def _rank_by_points_a_match(lines: list[Tally]) -> None:
     ranks: dict[tuple[float, float], int] = {}
     for place, line in enumerate(lines, 1):
         line.rank = ranks.setdefault(merits[line.bot], place)
-
-
-def _add_ranks(boards: list[Board], standings: Path) -> None:
-    """The file's rows are in the boards' order. Its names aren't used, since they are altered for spreadsheets."""
-    lines = [(board, line) for board in boards for line in board.lines]
-    with suppress(OSError, KeyError, ValueError), standings.open(encoding="utf-8", newline="") as file:
-        for (board, line), row in zip(lines, csv.DictReader(file), strict=True):
-            if row["rank_low"] and int(row["rank"]) == line.rank:
-                board.ranks[line.bot] = int(row["rank_low"]), int(row["rank_high"])

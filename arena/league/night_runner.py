@@ -5,16 +5,17 @@ Either step can be cut off at any moment and taken again.
 
 import time
 from contextlib import closing
-from dataclasses import replace
 
 from arena.api import tournaments
 from arena.errors import ArenaError, InputError, described
-from arena.league import night_settings
+from arena.league import night_entries
 from arena.league.database import Database
+from arena.league.night_entries import confined
 from arena.league.nights import Night, Nights, State
 from arena.league.people import People
+from arena.league.rank_intervals import save_rank_intervals
 from arena.league.submissions import Versions
-from arena.records import Entrant, NoticeKind, Rejection, Tournament
+from arena.records import Entrant, NoticeKind, Rejection
 from arena.report import csv_files
 from arena.store import Reader, Writer
 from arena.text import duration, printable
@@ -46,7 +47,7 @@ def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
         raise InputError("No student has a bot that passed its check by the deadline, so there is nothing to freeze.")
     night.clear_folder()
     with Workers(jobs) as workers:
-        proposal = confined(night_settings.proposal(night, entries), sandbox)
+        proposal = confined(night_entries.proposal(night, entries), sandbox)
         with running.open_run(proposal, False, night.folder, workers, progress=False):
             tournament = confined(Reader(night.folder).tournament, sandbox)
         total, slow = estimate(tournament, seconds, workers)
@@ -60,11 +61,6 @@ def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
     return unchanged
 
 
-def confined(tournament: Tournament, sandbox: str) -> Tournament:
-    """In the server's sandbox, whatever a stored folder says."""
-    return replace(tournament, limits=replace(tournament.limits, trusted=False, sandbox=sandbox))
-
-
 def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection], dict[str, float]]:
     """Each student who submitted in time, and what a match cost their bot in its check."""
     versions = Versions(database)
@@ -73,15 +69,17 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
     seconds, allowed = {}, People(database).policy.house_imports
     for student in People(database).students():
         if version := playing.get(student.number):
-            entries.append(night_settings.entry_of(student, version, versions.content(version), allowed)[0])
+            entries.append(night_entries.entry_of(student, version, versions.content(version), allowed))
             seconds[student.bot] = version.seconds
         elif (version := latest.get(student.number)) and not version.carried:
-            entries.append(Rejection(student.bot, version.summary, night_settings.origin_of(student, version)))
+            entries.append(Rejection(student.bot, version.summary, night_entries.origin_of(student, version)))
     return entries, seconds
 
 
 def _play(nights: Nights, night: Night, jobs: int, sandbox: str) -> None:
     with Workers(jobs) as workers, closing(Writer(night.folder, patience=10)) as writer:
         running.play_remaining(confined(Reader(night.folder).tournament, sandbox), writer, workers, progress=False)
-        csv_files.write(tournaments.load(night.folder))
+        results = tournaments.load(night.folder)
+        csv_files.write(results)
+        save_rank_intervals(results)
     nights.move((State.RUNNING, State.PAUSED), State.FINISHED)

@@ -1,8 +1,6 @@
 """The league's nights, and the steps from one that is open to one that is finished."""
 
-import json
 import shutil
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,8 +12,12 @@ from typing import Any
 from filelock import FileLock
 
 from arena.errors import InputError
-from arena.league.database import Database, Refusal
+from arena.league import clock
+from arena.league.database import Database
+from arena.league.night_settings import NightSettings
+from arena.league.refusals import NotFound, Refusal
 from arena.store import Reader
+from arena.store.folders import nights_folder
 
 _NIGHT = "SELECT number, name, state, deadline, settings, file, estimate, note, in_season, freezes FROM nights"
 _SECONDS_TO_STOP = 6
@@ -36,8 +38,7 @@ class Night:
     name: str
     state: State
     deadline: float | None
-    settings: dict[str, Any]
-    file: str
+    settings: NightSettings
     estimate: float | None
     note: str
     """For the organiser: why a step failed, or which bots are slow."""
@@ -45,6 +46,7 @@ class Night:
     """Its results folder, which exists from the freeze on."""
     in_season: bool
     freezes: int
+    """How often a freeze has been asked for."""
     extensions: Mapping[int, float]
     """The later deadlines of some students, by their numbers."""
 
@@ -57,8 +59,13 @@ class Night:
     def accepts(self, student: int | None = None) -> bool:
         """A student with an extension may submit after the freeze too, until play begins."""
         if self.state == State.OPEN:
-            return time.time() < self.closes_for(student)
+            return clock.now() < self.closes_for(student)
         return not self.started and student in self.running_extensions
+
+    @property
+    def freeze_key(self) -> tuple[int, int]:
+        """It differs for every folder that any night has had, since each freeze makes a new one."""
+        return self.number, self.freezes
 
     @property
     def accepting(self) -> bool:
@@ -66,7 +73,7 @@ class Night:
 
     @property
     def running_extensions(self) -> dict[int, float]:
-        return {student: until for student, until in self.extensions.items() if time.time() < _end_of_minute(until)}
+        return {student: until for student, until in self.extensions.items() if clock.now() < _end_of_minute(until)}
 
     @property
     def public_state(self) -> str:
@@ -112,9 +119,9 @@ class Nights:
     def numbered(self, number: int) -> Night:
         for row in self._db.rows(f"{_NIGHT} WHERE number = ? AND NOT withdrawn", number):
             return self._night(row)
-        raise Refusal("There is no such night.", 404)
+        raise NotFound("There is no such night.")
 
-    def open(self, settings: dict[str, Any], file: str) -> Night:
+    def open(self, settings: NightSettings) -> Night:
         """A night that was withdrawn comes back as it was."""
         with self._db.transaction():
             if self._db.value("SELECT 1 FROM nights WHERE state != ? AND NOT withdrawn", State.FINISHED):
@@ -123,7 +130,7 @@ class Nights:
             self._db.rows(
                 "INSERT INTO nights (number, name, state, settings, file) VALUES (?, ?, ?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET withdrawn = 0",
-                *(number, f"Night {number}", State.OPEN, json.dumps(settings), file),
+                *(number, f"Night {number}", State.OPEN, settings.stored, settings.file),
             )
             return self.current()
 
@@ -152,9 +159,9 @@ class Nights:
         if self.current().state in (State.FREEZING, State.READY):
             self.move((State.FREEZING, State.READY), State.FREEZING)
 
-    def arrange(self, name: str, deadline: float | None, settings: dict[str, Any], file: str) -> None:
+    def arrange(self, name: str, deadline: float | None, settings: NightSettings) -> None:
         query = "UPDATE nights SET name = ?, deadline = ?, settings = ?, file = ? WHERE state = ? RETURNING 1"
-        if not self._db.rows(query, name, deadline, json.dumps(settings), file, State.OPEN):
+        if not self._db.rows(query, name, deadline, settings.stored, settings.file, State.OPEN):
             raise Refusal("A night can be changed only while it is open.")
 
     def move(self, sources: tuple[State, ...], target: State, note: str = "", estimate: float | None = None) -> None:
@@ -174,7 +181,16 @@ class Nights:
 
     def _night(self, row: tuple[Any, ...]) -> Night:
         number, name, state, deadline, settings, file, estimate, note, in_season, freezes = row
-        folder = self._db.folder / "nights" / f"night-{number}"
-        extensions = dict(self._db.rows("SELECT student, deadline FROM extensions WHERE night = ?", number))
-        plan = deadline, json.loads(settings), file
-        return Night(number, name, State(state), *plan, estimate, note, folder, bool(in_season), freezes, extensions)
+        return Night(
+            number=number,
+            name=name,
+            state=State(state),
+            deadline=deadline,
+            settings=NightSettings(settings, file),
+            estimate=estimate,
+            note=note,
+            folder=nights_folder(self._db.folder) / f"night-{number}",
+            in_season=bool(in_season),
+            freezes=freezes,
+            extensions=dict(self._db.rows("SELECT student, deadline FROM extensions WHERE night = ?", number)),
+        )

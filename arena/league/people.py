@@ -7,7 +7,8 @@ from itertools import count
 from arena.errors import InputError
 from arena.grading.classlists.ids import loose
 from arena.league import pseudonyms, tokens
-from arena.league.database import Database, Refusal
+from arena.league.database import Database
+from arena.league.refusals import Forbidden, NotFound, Refusal
 from arena.text import printable, shorten
 
 MOST_STUDENTS = 1000
@@ -95,7 +96,7 @@ class People:
     def student(self, number: int) -> Student:
         for row in self._db.rows(f"{_STUDENT} WHERE number = ? AND NOT removed", number):
             return Student(*row)
-        raise Refusal("There is no such student.", 404)
+        raise NotFound("There is no such student.")
 
     def holder_of(self, token: str) -> Student | None:
         rows = self._db.rows(f"{_STUDENT} WHERE token = ? AND NOT removed", tokens.hashed(token))
@@ -116,9 +117,9 @@ class People:
     def join(self, code: str, name: str, student_id: str) -> Invitation:
         with self._db.transaction():
             if (wanted := self.policy.join_code) is None:
-                raise Refusal("Joining is closed. Ask the organiser for your private link.", 403)
+                raise Forbidden("Joining is closed. Ask the organiser for your private link.")
             if not tokens.same_code(code, wanted):
-                raise Refusal("That isn't the join code. Check it against the projector.", 403)
+                raise Forbidden("That isn't the join code. Check it against the projector.")
             # A gradebook forgives lost zeros and letter case, so they can't tell two students apart.
             typed = loose(_tidy(student_id))
             same = (s.student_id for s in self.students() if typed and loose(s.student_id) == typed)

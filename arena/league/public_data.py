@@ -1,140 +1,204 @@
-"""The public data about a night. It holds no source, fault or ID, and no seed until the night has ended."""
+"""The public data about a night. It holds no source, fault or ID, and no seed until the night has ended.
+
+The records' fields are the keys of the JSON API, so none may be renamed.
+"""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from arena.games import Game
-from arena.league.database import Refusal
-from arena.league.live_results import Board, LiveResults, Progress
+from arena.league.live_results import Board, Progress
 from arena.league.nights import Night, State
-from arena.records import Event, Match
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, brief_stories, deals, narrate, secrets
+from arena.records import Bout, Event
 from arena.schedules import schedule_of
 from arena.schedules.interface import Decision, pairing
 from arena.schedules.knockout import stage_name
-from arena.schedules.tally import Record
-from arena.store import Reader
+from arena.schedules.tally import Record, Tally
 from arena.text import printable
 
 
-def night_of(
-    night: Night, live: LiveResults | None, progress: Progress | None, names: Mapping[str, str]
-) -> dict[str, Any]:
-    """`names` are what students' bots are called in public."""
-    told: dict[str, Any] = {key: getattr(night, key) for key in ("number", "name", "state", "deadline", "accepting")}
-    if live is None or progress is None:
-        return told | {"events": []}
-    seed, finished = live.tournament.seed, night.state == State.FINISHED
-    # The hash of a seed that someone chose could be guessed.
-    sealed = hashlib.sha256(seed.encode()).hexdigest() if "seed" not in night.settings else None
-    return told | {
-        "seed": seed if finished else None,
-        "seed_sha256": sealed,
-        "played": progress.played,
-        "fixtures": progress.fixtures,
-        "seconds_left": _seconds_left(night, progress),
-        "events": [_event(board, names) for board in progress.boards],
-    }
+@dataclass(frozen=True)
+class PublicLine:
+    """One bot's line in an event's table."""
+
+    rank: int
+    bot: str
+    student: bool
+    points: float
+    played: int
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    mean_score: float
+    ranks: tuple[int, int] | None
+    """The 95% interval of its rank, once the night has ended."""
+
+
+@dataclass(frozen=True)
+class PublicBout:
+    """A knockout bout that has been decided. A bye has only one bot."""
+
+    bots: list[str]
+    seeds: list[int]
+    winner: int
+    """A position in `bots`."""
+    wins: list[int]
+    decided_by: str | None
+    repetition: int | None
+    """The match for the room to watch."""
+
+
+@dataclass(frozen=True)
+class PublicStage:
+    name: str
+    bouts: list[PublicBout]
+
+
+@dataclass(frozen=True)
+class PublicEvent:
+    name: str
+    rules: str
+    title: str
+    schedule: str
+    ranking: str
+    """How its table is ordered, in a sentence."""
+    rank_by: str
+    repetitions: int
+    beyond_luck: bool
+    stages: int
+    """How many are complete."""
+    finished: bool
+    standings: list[PublicLine]
+    bracket: list[PublicStage]
+
+
+@dataclass(frozen=True)
+class PublicPlay:
+    """What a night has from its freeze on. In the JSON, these keys stand beside the night's own."""
+
+    seed: str | None
+    seed_sha256: str | None
+    played: int
+    fixtures: int
+    seconds_left: float | None
+
+
+@dataclass(frozen=True)
+class PublicNight:
+    number: int
+    name: str
+    state: State
+    deadline: float | None
+    accepting: bool
+    entered: int
+    events: tuple[PublicEvent, ...] = ()
+    play: PublicPlay | None = None
+    """None before the freeze, and if the results can't be read."""
+
+    def for_the_api(self) -> dict[str, object]:
+        own = {key: value for key, value in vars(self).items() if key != "play"}
+        return own | (vars(self.play) if self.play else {})
+
+
+def night_before_play(night: Night, entered: int) -> PublicNight:
+    return PublicNight(night.number, night.name, night.state, night.deadline, night.accepting, entered)
+
+
+def with_play(
+    described: PublicNight, night: Night, seed: str, progress: Progress, names: Mapping[str, str]
+) -> PublicNight:
+    """Add the results so far. `names` are what students' bots are called in public."""
+    play = PublicPlay(
+        seed=seed if night.state == State.FINISHED else None,
+        # The hash of a seed that someone chose could be guessed.
+        seed_sha256=None if night.settings.has_own_seed else hashlib.sha256(seed.encode()).hexdigest(),
+        played=progress.played,
+        fixtures=progress.fixtures,
+        seconds_left=_seconds_left(night, progress),
+    )
+    return replace(described, play=play, events=tuple(_event(board, names) for board in progress.boards))
 
 
 def _seconds_left(night: Night, progress: Progress) -> float | None:
+    """From the pace of play where that is known, and otherwise from the estimate made at the freeze."""
     if night.state == State.RUNNING and progress.seconds_left is not None:
         return progress.seconds_left
-    return night.estimate and night.estimate * (1 - progress.played / progress.fixtures)
+    if night.estimate is None:
+        return None
+    return night.estimate * (1 - progress.played / progress.fixtures)
 
 
-def _event(board: Board, names: Mapping[str, str]) -> dict[str, Any]:
-    event, schedule = board.event, schedule_of(board.event)
-    lines = [
-        {"rank": line.rank, "bot": names.get(line.bot, line.bot), "student": line.bot in names}
-        | {key: getattr(line, key) for key in ("points", "played", "wins", "draws", "losses", "forfeits", "mean_score")}
-        | {"ranks": board.ranks.get(line.bot)}
-        for line in board.lines
-        if board.chart.order or not event.seeding
-    ]
-    return {
-        "name": event.name,
-        "rules": printable(event.rules.title),
-        "title": printable(event.rules.plain_title),
-        "schedule": event.schedule,
-        "ranking": schedule.explain(event),
-        "rank_by": event.ranking.by,
-        "repetitions": event.repetitions,
-        "beyond_luck": event.beyond_luck,
-        "stages": board.stages,
-        "finished": board.finished,
-        # The order of real names would otherwise show through the pseudonyms.
-        "standings": sorted(lines, key=lambda line: (line["rank"], line["bot"])),
-        "bracket": _bracket(board, names),
-    }
+def _event(board: Board, names: Mapping[str, str]) -> PublicEvent:
+    event = board.event
+    waiting_for_qualifiers = event.seeding and not board.chart.order
+    lines = [] if waiting_for_qualifiers else [_line(board, line, names) for line in board.lines]
+    return PublicEvent(
+        name=event.name,
+        rules=printable(event.rules.title),
+        title=printable(event.rules.plain_title),
+        schedule=event.schedule,
+        ranking=schedule_of(event).explain(event),
+        rank_by=event.ranking.by,
+        repetitions=event.repetitions,
+        beyond_luck=event.beyond_luck,
+        stages=board.stages,
+        finished=board.finished,
+        # Ties are sorted by public name, or the order of real names would show through the pseudonyms.
+        standings=sorted(lines, key=lambda line: (line.rank, line.bot)),
+        bracket=_bracket(board, names),
+    )
 
 
-def _bracket(board: Board, names: Mapping[str, str]) -> list[dict[str, Any]]:
-    event, outcomes = board.event, board.outcomes
-    seeds = {bot: seed for seed, bot in enumerate(board.chart.order, 1)}
+def _line(board: Board, line: Tally, names: Mapping[str, str]) -> PublicLine:
+    return PublicLine(
+        rank=line.rank,
+        bot=names.get(line.bot, line.bot),
+        student=line.bot in names,
+        points=line.points,
+        played=line.played,
+        wins=line.wins,
+        draws=line.draws,
+        losses=line.losses,
+        forfeits=line.forfeits,
+        mean_score=line.mean_score,
+        ranks=board.ranks.get(line.bot),
+    )
+
+
+def _bracket(board: Board, names: Mapping[str, str]) -> list[PublicStage]:
+    """The stages in which someone has gone through. Only a knockout has any."""
     stages = []
     for stage in board.chart.stages:
-        bouts = [
-            {
-                "bots": [names.get(bot, bot) for bot in bout if bot],
-                "seeds": [seeds[bot] for bot in bout if bot],
-                "winner": bout.index(decision.through),
-                "wins": [outcomes[pairing(bout[0], bout[1])][bot].wins for bot in bout if bot] if bout[1] else [],
-                "decided_by": decision.by,
-                "repetition": _shown(event, outcomes[pairing(bout[0], bout[1])], decision) if bout[1] else None,
-            }
-            for bout in stage
-            if (decision := schedule_of(event).decide(event, bout, outcomes)).through
-        ]
-        stages += [{"name": stage_name(len(stage)), "bouts": bouts}] if bouts else []
+        bouts = [decided for bout in stage if (decided := _bout(board, bout, names))]
+        if bouts:
+            stages.append(PublicStage(stage_name(len(stage)), bouts))
     return stages
 
 
-def _shown(event: Event, records: Mapping[str, Record], decision: Decision) -> int:
-    """The match for the room to watch: the most typical of the winner's wins, or of the draws if the seed decided."""
-    record, wanted = records[decision.through or ""], int(decision.by != "seed")
-
-    def unfit(at: int) -> tuple[int, bool, float]:
-        score = record.scores[at]
-        return abs(event.rules.verdict(score) - wanted), score < 0, abs(score - record.mean_score)
-
-    return min(range(max(event.replays_kept, 1)), key=unfit)
-
-
-def replay(
-    night: Night, live: LiveResults, names: Mapping[str, str], event: str, bots: list[str], at: int
-) -> dict[str, Any]:
-    """One match, told from the side of the first of `bots`, which are public names."""
-    real = {names.get(entrant.name, entrant.name): entrant.name for entrant in live.tournament.entrants}
-    rules = next((each.rules for each in live.tournament.events if each.name == event), None)
-    first, second = (real.get(bot, "") for bot in bots)
-    kept = range(max((each.replays_kept for each in live.tournament.events if each.name == event), default=0))
-    if rules is None:
-        raise Refusal("There is no such replay.", 404)
-    matches = Reader(night.folder).matches(event, *pairing(first, second), kept)
-    return replay_of(rules.game, matches, at, bots, swapped=first > second)
+def _bout(board: Board, bout: Bout, names: Mapping[str, str]) -> PublicBout | None:
+    """None if it sent nobody through."""
+    decision = schedule_of(board.event).decide(board.event, bout, board.outcomes)
+    if not decision.through:
+        return None
+    bots = [bot for bot in bout if bot]
+    records = board.outcomes[pairing(*bots)] if len(bots) == 2 else {}
+    return PublicBout(
+        bots=[names.get(bot, bot) for bot in bots],
+        seeds=[board.chart.order.index(bot) + 1 for bot in bots],
+        winner=bots.index(decision.through),
+        wins=[records[bot].wins for bot in bots if bot in records],
+        decided_by=decision.by,
+        repetition=_match_to_watch(board.event, records[decision.through], decision) if records else None,
+    )
 
 
-def replay_of(game: Game, matches: Sequence[Match], at: int, bots: list[str], swapped: bool) -> dict[str, Any]:
-    """One of a pairing's matches, and the results of all. `swapped` says that `bots` are in the other order."""
-    if at >= len(matches) or not (match := matches[at]).moves:
-        raise Refusal("There is no such replay.", 404)
-    side, rounds = -1 if swapped else 1, narrate(game, match, swapped, MOST_ROUNDS_IN_A_PAGE)
-    return {
-        "repetition": at,
-        "matches": [
-            {"score": side * each.score, "verdict": side * each.verdict, "forfeit": bool(each.a.fault or each.b.fault)}
-            for each in matches
-        ],
-        "deals": deals(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
-        "brief_stories": brief_stories(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
-        "bots": bots,
-        "hand": not game.symbols,
-        "rounds": rounds,
-        "secrets": secrets(game, match),
-        "cut": len(rounds) == MOST_ROUNDS_IN_A_PAGE < match.rounds,
-        "score": side * match.score,
-        "verdict": side * match.verdict,
-        "forfeits": [report.fault and report.fault.kind for report in (match.a, match.b)[::side]],
-    }
+def _match_to_watch(event: Event, winner: Record, decision: Decision) -> int:
+    """The most typical of the winner's wins; or of the draws, if the seeding decided the bout."""
+    wanted_verdict = 0 if decision.by == "seed" else 1
+
+    def how_misleading(repetition: int) -> tuple[int, bool, float]:
+        score = winner.scores[repetition]
+        return abs(event.rules.verdict(score) - wanted_verdict), score < 0, abs(score - winner.mean_score)
+
+    return min(range(max(event.replays_kept, 1)), key=how_misleading)

@@ -15,9 +15,12 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from arena.errors import InputError
+from arena.games import MatchRules
 from arena.league.database import Database
-from arena.league.league import League, ServerOptions
+from arena.league.league import League
+from arena.league.night_rules import rules_of
 from arena.league.server_log import hide_expected_errors
+from arena.league.server_options import ServerOptions
 from arena.league.supervisor import Supervisor
 from arena.league.web import connection_limits
 from arena.league.web.app import build
@@ -81,9 +84,12 @@ def serve(
 
 
 async def _run(server: uvicorn.Server, league: League, web: socket.socket, tcp: socket.socket | None) -> None:
+    def tonights_games() -> dict[str, MatchRules]:
+        return rules_of(league.nights.current().settings).games_by_name()
+
     async with AsyncExitStack() as stack:
         if tcp:
-            await stack.enter_async_context(serve_tcp(tcp, own_games=league.own_games))
+            await stack.enter_async_context(serve_tcp(tcp, own_games=tonights_games))
         await server.serve([web])
 
 

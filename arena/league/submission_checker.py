@@ -1,7 +1,6 @@
 """A background process that tries each submission against house bots, and plays each "Try it"."""
 
 import io
-import json
 import os
 import time
 from contextlib import redirect_stdout
@@ -9,13 +8,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NoReturn
 
-from arena.league import night_settings, public_data
+from pydantic_core import to_json
+
+from arena.league import night_entries
 from arena.league.database import Database
-from arena.league.nights import Night, Nights
+from arena.league.night_settings import NightSettings
+from arena.league.nights import Nights
 from arena.league.people import People
+from arena.league.replays import replay_of
 from arena.league.submissions import Version, Versions
 from arena.league.tries import Tries, Try
-from arena.records import CheckResult, Origin, Tournament
+from arena.records import CheckResult, Tournament
 from arena.report import check_output
 from arena.text import count, printable
 from arena.tournament.bot_check import check_conditions, check_entrant
@@ -42,7 +45,7 @@ def check_forever(database: Database, sandbox: str) -> NoReturn:
 def check(database: Database, version: Version, workers: Workers, sandbox: str = "native") -> None:
     """The strongest house bots would take most of a check's time, and are left for "Try it"."""
     versions, night = Versions(database), Nights(database).current()
-    ladder, rungs = _ladder(night, sandbox)
+    ladder, rungs = _ladder(night.settings, sandbox)
     easier = [each for each in rungs if each.rung.in_classic_rubric]
     checkup = _checked(database, version.filename, versions.content(version), ladder, easier, workers)
     seconds = sum(match.a.seconds for _, _, match in checkup.matches) / max(len(checkup.matches), 1)
@@ -54,7 +57,7 @@ def check(database: Database, version: Version, workers: Workers, sandbox: str =
 
 
 def play_try(database: Database, tried: Try, workers: Workers, sandbox: str = "native") -> None:
-    tries, (ladder, rungs) = Tries(database), _ladder(Nights(database).current(), sandbox)
+    tries, (ladder, rungs) = Tries(database), _ladder(Nights(database).current().settings, sandbox)
     chosen = [each for each in rungs if each.rung.bot == tried.opponent]
     checkup = _checked(database, tried.filename, tries.content(tried), ladder, chosen, workers)
     summary, replay = f"{tried.opponent} plays none of the games that your bot does.", ""
@@ -62,7 +65,7 @@ def play_try(database: Database, tried: Try, workers: Workers, sandbox: str = "n
         rules, opponent, match = checkup.matches[0]
         outcome = {1: "It beat {}", 0: "It drew with {}", -1: "It lost to {}"}[match.verdict].format(opponent)
         summary = f"{outcome}, with a score of {match.score:+,} in {count(match.rounds, 'round')}."
-        replay = json.dumps(public_data.replay_of(rules.game, [match], 0, ["Your bot", opponent], swapped=False))
+        replay = to_json(replay_of(rules.game, [match], 0, ["Your bot", opponent], swapped=False)).decode()
     tries.record(tried, checkup.passed, printable(_failure(checkup) or summary), _report(checkup), replay)
 
 
@@ -70,18 +73,17 @@ def _checked(
     database: Database, filename: str, content: bytes, ladder: Tournament, rungs: list[Opponent], workers: Workers
 ) -> CheckResult:
     allowed = People(database).policy.house_imports
-    entry, notices = night_settings.take_in(filename, Origin(filename), filename, content, allowed)
+    entry, notices = night_entries.take_in(filename, content, allowed)
     return check_entrant(entry, replace(ladder, notices=tuple(notices)), workers, only=rungs)
 
 
-def _ladder(night: Night, sandbox: str) -> tuple[Tournament, list[Opponent]]:
-    return _ladder_of(json.dumps(night.settings), night.file, sandbox)
-
-
 @lru_cache(1)
-def _ladder_of(settings: str, file: str, sandbox: str) -> tuple[Tournament, list[Opponent]]:
-    """The seed is `arena check`'s own: a check must tell nothing of the night's."""
-    ladder = check_conditions(night_settings.file_of(json.loads(settings), file), Settings(seed="check"), sandbox)
+def _ladder(settings: NightSettings, sandbox: str) -> tuple[Tournament, list[Opponent]]:
+    """The night's games and limits, and the house bots that play them.
+
+    The seed is `arena check`'s own, since a check must tell nothing of the night's.
+    """
+    ladder = check_conditions(settings.as_tournament_file(), Settings(seed="check"), sandbox)
     return ladder, [each for event in ladder.events for each in opponents(ladder, event)]
 
 

@@ -1,15 +1,16 @@
 """Everything that students have submitted, and the queue in which it waits to be checked."""
 
 import re
-import time
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from arena.entrants.notebooks import without_outputs
 from arena.errors import InputError
-from arena.league.database import Database, Refusal
+from arena.league import clock
+from arena.league.database import Database
 from arena.league.nights import Night, Nights, State
+from arena.league.refusals import NotFound, Refusal, TooLarge, TooMany
 from arena.text import shorten
 
 LARGEST_UPLOAD = 1 << 20
@@ -74,7 +75,7 @@ def checked_upload(filename: str, content: bytes) -> tuple[str, bytes]:
     if not content.strip():
         raise InputError("That is empty. Write your bot in the editor, or choose a file.")
     if len(content := as_kept(filename, content)) > LARGEST_UPLOAD:
-        raise Refusal(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.", 413)
+        raise TooLarge(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.")
     return filename, content
 
 
@@ -95,7 +96,7 @@ class Versions:
             query = "SELECT count(*), total(length(content)), total(status IN (?, ?)) FROM versions WHERE student = ?"
             ((kept, size, waiting),) = self._db.rows(query, Status.WAITING, Status.CHECKING, student)
             if waiting >= MOST_WAITING:
-                raise Refusal(f"You have {MOST_WAITING} versions waiting. Try again when one has been checked.", 429)
+                raise TooMany(f"You have {MOST_WAITING} versions waiting. Try again when one has been checked.")
             if kept >= MOST_VERSIONS or size + len(content) > MOST_BYTES:
                 raise Refusal(f"You have reached the limit of {MOST_VERSIONS:,} versions or {MOST_BYTES >> 20} MB.")
             Nights(self._db).freeze_again()
@@ -122,7 +123,7 @@ class Versions:
     def numbered(self, student: int, number: int) -> Version:
         for version in self._select("WHERE student = ? AND number = ?", student, number):
             return version
-        raise Refusal("There is no such version.", 404)
+        raise NotFound("There is no such version.")
 
     def content(self, version: Version) -> bytes:
         return bytes(self._db.value("SELECT content FROM versions WHERE id = ?", version.id))
@@ -205,7 +206,7 @@ class Versions:
         self._db.rows(
             "INSERT INTO versions (student, number, night, received, filename, carried, status, content) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(student, number, night.number, time.time(), filename, carried, Status.WAITING, content),
+            *(student, number, night.number, clock.now(), filename, carried, Status.WAITING, content),
         )
         return self.numbered(student, number)
 

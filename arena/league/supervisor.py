@@ -1,133 +1,48 @@
 """Starting and watching the background processes, which do slow work and all reading of students' code."""
 
-import os
-import signal
 import sqlite3
-import sys
 import threading
-import time
-import traceback
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, wait
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Generic, TypeVar, cast
 
-import psutil
-from joblib.externals.loky import ProcessPoolExecutor
-
-from arena.errors import ArenaError, InputError, TooManyFiles, described, is_out_of_files
-from arena.league import tasks
+from arena.errors import ArenaError, InputError, described
+from arena.league import clock, tasks
+from arena.league.background_task import BackgroundTask
 from arena.league.database import Database
 from arena.league.nights import Nights, State
 from arena.league.people import People
 from arena.league.server_log import warn_of
 from arena.league.submissions import Versions
 from arena.league.tries import Tries
-from arena.sandbox.linux.syscalls import keep_niceness
-from arena.sandbox.process import exit_with_parent
 
-T = TypeVar("T")
-
-_PACE = 0.2
-_MOST_CHECKERS = 4
+_SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_AFTER_AN_ERROR = 2
+_FEWEST_CHECKERS, _MOST_CHECKERS = 2, 4
+"""Two even on one core, so that a bot which hangs doesn't keep the class waiting."""
 _ATTEMPTS = 3
-_NICENESS, _PRACTICE_NICENESS = 10, 19
-_SECONDS_BEFORE_MORE_PRACTICE = 10
-"""After practice has failed."""
-_SECONDS_TO_CLEAR_UP = 3
-_SERVER_GONE = threading.Event()
+_PRACTICE_NICENESS = 19
+_SECONDS_AFTER_PRACTICE_FAILS = 10
 
 
-class BackgroundTask(Generic[T]):
-    """A function of ours, called in a new process at a low priority. It ends with the server, even after kill -9."""
-
-    def __init__(self, work: Callable[[], T], niceness: int = _NICENESS) -> None:
-        setup = [os.getpid(), niceness]
-        self._pool = ProcessPoolExecutor(1, initializer=_prepare, initargs=setup, env={"PYTHONSAFEPATH": "1"})
-        self._pid, self._work = self._pool.submit(os.getpid), self._pool.submit(_interruptibly, work)
-
-    @property
-    def pid(self) -> int:
-        """0 if the process never started."""
-        return 0 if self._pid.exception() else int(self._pid.result())
-
-    @property
-    def alive(self) -> bool:
-        return not self._work.done()
-
-    def result(self) -> T:
-        """Wait for it, and raise here any error that it explained."""
-        try:
-            return cast(T, self._work.result())
-        except (BrokenExecutor, KeyboardInterrupt):
-            raise ArenaError("a background process stopped; the server's terminal may say why") from None
-        finally:
-            self.end()
-
-    def end(self) -> None:
-        with suppress(OSError):
-            if self.alive and self.pid:
-                os.kill(self.pid, signal.SIGINT)
-        wait([self._work], _SECONDS_TO_CLEAR_UP)
-        self._pool.shutdown(kill_workers=self.alive)
-
-
-def _prepare(server: int, niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.setsid()
-        os.nice(niceness)
-        keep_niceness()
-    else:
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    exit_with_parent(server, _interrupt)
-
-
-def _interrupt() -> None:
-    _SERVER_GONE.set()
-    os.kill(os.getpid(), signal.SIGINT)
-    time.sleep(_SECONDS_TO_CLEAR_UP)
-
-
-def _interruptibly(work: Callable[[], T]) -> T:
-    interrupted = threading.Event()
-
-    def interrupt(*_: object) -> None:
-        interrupted.set()
-        raise KeyboardInterrupt
-
-    signal.signal(signal.SIGINT, interrupt)
-    try:
-        if _SERVER_GONE.is_set():  # while the interrupt was still being ignored
-            raise KeyboardInterrupt
-        return work()
-    except Exception as error:
-        if is_out_of_files(error):
-            raise TooManyFiles(described(error)) from None
-        if isinstance(error, OSError | sqlite3.Error):
-            raise ArenaError(described(error)) from None
-        if interrupted.is_set():  # A library that is being imported may turn the interrupt into an error.
-            raise KeyboardInterrupt from None
-        if not isinstance(error, InputError | ArenaError):
-            traceback.print_exc()
-            raise ArenaError("a background process failed; the server's terminal says why") from None
-        raise
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+@dataclass(frozen=True)
+class _NightTask:
+    state: State
+    """The night's state when the task began: freezing or running."""
+    task: BackgroundTask[None]
 
 
 class Supervisor:
     """A thread that keeps the right processes running for whatever the database says is to be done."""
 
     def __init__(self, database: Database, jobs: int, sandbox: str) -> None:
-        self._database, self._jobs, self._sandbox = database, jobs, sandbox
+        self._database = database
+        self._jobs = jobs
+        self._sandbox = sandbox
         self._checkers: list[BackgroundTask[None]] = []
-        self._night_task: tuple[State, BackgroundTask[None]] | None = None
+        self._night: _NightTask | None = None
+        self._night_failures = 0
         self._practice: BackgroundTask[None] | None = None
-        self._practice_from = 0.0
-        self._failures = 0
+        self._no_practice_until = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="arena-supervisor")
 
@@ -141,63 +56,85 @@ class Supervisor:
         self._stopping.set()
         self._thread.join()
 
+    def look(self) -> None:
+        """Start and end processes, once, to suit the league as it is now."""
+        self._supervise_checkers()
+        self._supervise_night()
+        self._supervise_practice()
+
     def _watch(self) -> None:
-        folder = self._database.folder
         try:
-            while not self._stopping.wait(_PACE):
+            while not self._stopping.wait(_SECONDS_BETWEEN_LOOKS):
                 try:
-                    self._supervise_checkers(folder)
-                    self._supervise_night(folder)
-                    self._supervise_practice(folder)
+                    self.look()
                 except (OSError, sqlite3.Error, InputError) as error:
                     warn_of(error, f"{described(error)}; trying again")
-                    self._stopping.wait(2)
+                    self._stopping.wait(_SECONDS_AFTER_AN_ERROR)
         finally:
-            for task in (*self._checkers, *(self._night_task[1:] if self._night_task else ())):
-                task.end()
-            if self._practice:
-                self._practice.end()
+            self._end_all()
 
-    def _supervise_practice(self, folder: Path) -> None:
-        night = Nights(self._database).current()
-        wanted = night.state == State.OPEN and People(self._database).policy.practice
-        if task := self._practice:
-            if wanted and task.alive:
-                return
-            self._practice = None
-            if task.alive:
-                task.end()
-            else:
-                self._practice_from = time.monotonic() + _SECONDS_BEFORE_MORE_PRACTICE
-                try:
-                    task.result()
-                except (InputError, ArenaError) as error:
-                    warn_of(error, f"practice has stopped for a while: {error}")
-        elif wanted and time.monotonic() > self._practice_from and Versions(self._database).playing(night):
-            self._practice = BackgroundTask(partial(tasks.practise, folder, self._sandbox), _PRACTICE_NICENESS)
+    def _end_all(self) -> None:
+        for checker in self._checkers:
+            checker.end()
+        if self._night:
+            self._night.task.end()
+        if self._practice:
+            self._practice.end()
 
-    def _supervise_checkers(self, folder: Path) -> None:
+    def _supervise_checkers(self) -> None:
+        """Give back the work of any checker that has died, and start one more if there are too few."""
         for dead in [checker for checker in self._checkers if not checker.alive]:
             dead.end()
             Versions(self._database).release(dead.pid)
             Tries(self._database).abandon(dead.pid)
             self._checkers.remove(dead)
-        # Two even on one core, so that a bot which hangs doesn't keep the class waiting.
-        if len(self._checkers) < min(max(self._jobs, 2), _MOST_CHECKERS):
-            self._checkers.append(BackgroundTask(partial(tasks.check, folder, self._sandbox)))
+        wanted = min(max(self._jobs, _FEWEST_CHECKERS), _MOST_CHECKERS)
+        if len(self._checkers) < wanted:
+            self._checkers.append(BackgroundTask(partial(tasks.check, self._database.folder, self._sandbox)))
 
-    def _supervise_night(self, folder: Path) -> None:
+    def _supervise_night(self) -> None:
+        """Keep one process freezing or playing the night, for as long as the night is in that state."""
         nights = Nights(self._database)
-        if self._night_task:
-            state, task = self._night_task
-            alive, night = task.alive, nights.current()
-            if alive and night.state == state:
+        if self._night:
+            # A task changes the night's state just before it ends, so ask in this order or success looks like a crash.
+            alive = self._night.task.alive
+            same_state = nights.current().state == self._night.state
+            if alive and same_state:
                 return
-            task.end()
-            self._night_task = None
-            self._failures = self._failures + 1 if night.state == state else 0
-            if self._failures == _ATTEMPTS:
-                self._failures = 0
-                nights.give_up(state, f"Its process stopped {_ATTEMPTS} times; the server's terminal may say why.")
-        if (state := nights.current().state) in (State.FREEZING, State.RUNNING):
-            self._night_task = state, BackgroundTask(partial(tasks.advance_night, folder, self._jobs, self._sandbox))
+            self._end_night_task(self._night, crashed=same_state)
+        state = nights.current().state
+        if state in (State.FREEZING, State.RUNNING):
+            work = partial(tasks.advance_night, self._database.folder, self._jobs, self._sandbox)
+            self._night = _NightTask(state, BackgroundTask(work))
+
+    def _end_night_task(self, ended: _NightTask, crashed: bool) -> None:
+        """After several crashes in a row, hand the night back to the organiser."""
+        ended.task.end()
+        self._night = None
+        self._night_failures = self._night_failures + 1 if crashed else 0
+        if self._night_failures == _ATTEMPTS:
+            self._night_failures = 0
+            why = f"Its process stopped {_ATTEMPTS} times; the server's terminal may say why."
+            Nights(self._database).give_up(ended.state, why)
+
+    def _supervise_practice(self) -> None:
+        """Keep the practice table's process running while the night is open and has an entry."""
+        night = Nights(self._database).current()
+        wanted = night.state == State.OPEN and People(self._database).policy.practice
+        if self._practice is None:
+            if wanted and clock.steady() > self._no_practice_until and Versions(self._database).playing(night):
+                work = partial(tasks.practise, self._database.folder, self._sandbox)
+                self._practice = BackgroundTask(work, _PRACTICE_NICENESS)
+        elif not self._practice.alive:
+            self._report_failed_practice(self._practice)
+        elif not wanted:
+            self._practice.end()
+            self._practice = None
+
+    def _report_failed_practice(self, task: BackgroundTask[None]) -> None:
+        self._practice = None
+        self._no_practice_until = clock.steady() + _SECONDS_AFTER_PRACTICE_FAILS
+        try:
+            task.result()
+        except (InputError, ArenaError) as error:
+            warn_of(error, f"practice has stopped for a while: {error}")

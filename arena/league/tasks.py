@@ -3,10 +3,11 @@
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from arena.errors import InputError
 from arena.league.database import Database
+from arena.season.page_rows import PageRow, page_rows
 
 if TYPE_CHECKING:
     from arena.grading.graded import Graded
@@ -104,8 +105,8 @@ def grades(results: Path, form: GradesForm, jobs: int, sandbox: str) -> tuple["G
     return graded, feedback.zipped(feedback.files(graded, rubric))
 
 
-def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, Any]], list[dict[Any, Any]]]:
-    """The standings and the history, as plain rows. A night that can't be read is left out."""
+def season(nights: dict[str, Path], best: int | None) -> list[PageRow]:
+    """The season's table. A night that can't be read is left out."""
     from arena.api.tournaments import load
     from arena.season.standings import season
 
@@ -114,11 +115,4 @@ def season(nights: dict[str, Path], best: int | None) -> tuple[list[dict[Any, An
         with suppress(InputError):
             if (results := load(folder)).finished:
                 readable[name] = results
-    if not readable:
-        return [], []
-    whole = season(readable, best)
-    with_games = whole.history.assign(
-        game=whole.history["night"].map(dict(zip(whole.nights, whole.games, strict=True)))
-    )
-    standings, history = (t.astype(object).where(t.notna(), None) for t in (whole.standings, with_games))
-    return standings.to_dict("records"), history.to_dict("records")
+    return page_rows(season(readable, best)) if readable else []

@@ -1,8 +1,8 @@
 """A student's "Try it": one match against a house bot, which enters nothing. Only the latest is kept."""
 
-import time
 from dataclasses import dataclass
 
+from arena.league import clock
 from arena.league.database import Database
 from arena.league.submissions import Status, checked_upload
 
@@ -31,7 +31,7 @@ class Tries:
     def ask(self, student: int, opponent: str, filename: str, content: bytes) -> None:
         self._db.rows(
             "REPLACE INTO tries (student, received, opponent, filename, content, status) VALUES (?, ?, ?, ?, ?, ?)",
-            *(student, time.time(), opponent, *checked_upload(filename, content), Status.WAITING),
+            *(student, clock.now(), opponent, *checked_upload(filename, content), Status.WAITING),
         )
 
     def of(self, student: int) -> Try | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -33,6 +33,8 @@ class Season:
     points: tuple[float, ...] | None = None
     games: tuple[str, ...] = ()
     """Each night's. A night's ratings are for its game alone."""
+    entered_as: Mapping[str, str] = field(default_factory=dict)
+    """For each name in the tables, the name of that competitor's latest entry. They differ where two share a name."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ def season(
         best,
         None if points is None else tuple(points),
         tuple(night.game for night in played),
+        {name: competitor.latest.name for competitor, name in called.items()},
     )
 
 

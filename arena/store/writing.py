@@ -10,12 +10,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from arena import __version__
 from arena.errors import ArenaError, InputError, described
 from arena.records import FixtureResult, Origin, StagePairings, Tournament
 from arena.store.database import choose_journal
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
 from arena.store.serialisation import dump_chart, dump_event, dump_limits, dump_program
+from arena.version import __version__
 
 
 class Writer:

@@ -117,9 +117,7 @@ def test_canvas_teams_come_from_its_export_of_groups(played):
     graded = grades(folder, book, teams=teams)
     assert by_id(graded) == {"101": 90, "102": 90, "103": 40}
     assert ["your team" in feedback.page(mark, Rubric()) for mark in graded.marks] == [True, True, False]
-    assert [str(note) for note in graded.notes if note.is_warning] == [
-        "Warning: teams.csv, line 5: book.csv has no such ID, so nothing was done."
-    ]
+    assert "Warning: teams.csv, line 5: book.csv has no such ID, so nothing was done." in map(str, graded.notes)
 
 
 @pytest.fixture

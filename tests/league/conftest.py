@@ -7,7 +7,9 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,12 +21,47 @@ from traces import eventually
 from visitors import SHORT, Organiser, Server
 
 from arena.league.database import Database
-from arena.league.league import League, ServerOptions
+from arena.league.league import League
+from arena.league.server_options import ServerOptions
 from arena.league.web.app import build
+
+NOON = time.mktime((2024, 5, 6, 12, 0, 0, 0, 0, -1))
+
+
+class SetClock:
+    """The league's clock. It moves only when a test moves it, unless `keep_running` has been called."""
+
+    def __init__(self):
+        self._ahead = 0.0
+        self._running = False
+        self._began = time.monotonic()
+        self._stamps = count()
+
+    def advance(self, seconds):
+        self._ahead += seconds
+
+    def keep_running(self):
+        """For a browser, which polls until a cached answer has expired."""
+        self._running = True
+
+    def steady(self):
+        return 1000 + self._ahead + (time.monotonic() - self._began if self._running else 0)
+
+    def now(self):
+        """No two readings are equal, so that what was stored later has a later time."""
+        return NOON + self.steady() + next(self._stamps) / 1000
 
 
 @pytest.fixture
-def league():
+def clock(monkeypatch):
+    clock = SetClock()
+    monkeypatch.setattr("arena.league.clock.now", clock.now)
+    monkeypatch.setattr("arena.league.clock.steady", clock.steady)
+    return clock
+
+
+@pytest.fixture
+def league(clock):
     Path("data").mkdir()
     (database := Database(Path("data"))).prepare()
     return League(database, ServerOptions("http://testserver"))
@@ -45,10 +82,11 @@ def organiser(site, league):
 
 
 @pytest.fixture
-def web(league, organiser):
+def web(league, organiser, clock):
     """The application on a loopback port, for a browser. The answer to a POST comes `web.delay` seconds late."""
     listener, app = socket.create_server(("127.0.0.1", 0)), build(league)
     web = SimpleNamespace(address=f"http://127.0.0.1:{listener.getsockname()[1]}", delay=0, app=app)
+    clock.keep_running()
     league.server_options = replace(league.server_options, address=web.address)
 
     async def slow(scope, receive, send):

@@ -11,8 +11,9 @@ from visitors import Organiser, bearer, check_all, practise
 
 from arena.league import night_runner, submission_checker
 from arena.league.database import Database
-from arena.league.league import League, ServerOptions
+from arena.league.league import League
 from arena.league.night_settings import NightChoices
+from arena.league.server_options import ServerOptions
 from arena.league.web import app, play
 from arena.tournament.workers import Workers
 
@@ -45,17 +46,17 @@ class Scene:
         self.league = league = League(database, ServerOptions("http://testserver"))
         self.app = app.build(league)
         league.people.set_joining(True)
-        league.set_policy(True, None)
-        league.arrange("", None, NightChoices("rpsls", 10, 2, "round-robin", 2).settings(), "")
+        league.commands.set_policy(True, None)
+        league.commands.arrange("", None, NightChoices("rpsls", 10, 2, "round-robin", 2).settings())
         (_, self.ada), (_, self.bo) = league.people.enrol([("ID-77", "Ada Secret"), ("ID-88", "Bo")])
-        league.submit(1, "secret-file.py", ADA.encode())
-        league.submit(2, "bo.py", b"def move(view):\n    return 'spock'")
+        league.commands.submit(1, "secret-file.py", ADA.encode())
+        league.commands.submit(2, "bo.py", b"def move(view):\n    return 'spock'")
         check_all(league)
-        for step in (league.freeze, league.start):
+        for step in (league.commands.freeze, league.commands.start):
             step()
             night_runner.advance_night(database, 1)
         self.own_page = self.client().get(f"/s/{self.ada}").text
-        league.open_next(carry_over=True)
+        league.commands.open_next(carry_over=True)
         for student in (1, 2):
             league.tries.ask(student, "constant", "bot.py", league.versions.content(league.versions.of(student)[0]))
         check_all(league)
@@ -71,7 +72,7 @@ class Scene:
             return "\n".join(database.iterdump())
 
     def ask(self, client, method, path, token="t" + "0" * 32, headers=None, **form):
-        names = self.league.shown_names()
+        names = self.league.public.names()
         query = {"event": "league", "a": names["Ada Secret"], "b": names["Bo"]}
         address = path.format(token=token, number=1, version=1, name="entrants.csv")
         body = {"data": FORM | form} if method == "POST" else {}
@@ -179,7 +180,7 @@ def test_a_bot_cannot_read_the_leagues_data(league):
     league.people.enrol([("1", "Spy")])
     folder = Path("data").absolute()
     for attempt in (f"open({str(folder / 'league.db')!r}, 'rb').read()", f"os.listdir({str(folder)!r})"):
-        league.submit(1, "spy.py", spy.format(attempt).encode())
+        league.commands.submit(1, "spy.py", spy.format(attempt).encode())
         with Workers(1) as workers:
             submission_checker.check(league.database, league.versions.claim(1), workers)
         assert "PermissionError" in league.versions.of(1)[0].summary

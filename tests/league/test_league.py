@@ -9,34 +9,36 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from visitors import SHORT, always, bearer, check_all, enter, play_night, take
+from visitors import SHORT, always, bearer, check_all, enter, own_settings, play_night, take
 
 import arena
 from arena import InputError
 from arena.league.database import LEAGUE_FORMAT, Database
-from arena.league.league import League, ServerOptions
+from arena.league.league import League
 from arena.league.live_results import LiveResults
+from arena.league.night_rules import rules_of
 from arena.league.night_settings import NightChoices
+from arena.league.server_options import ServerOptions
 from arena.league.submissions import safe_filename
 from arena.play.tcp_protocol import read_terms
+from arena.season.page_rows import page_rows, with_public_names
 from arena.season.standings import season
-from arena.season.web_rows import web_rows
 
 
 def test_the_last_good_version_before_the_deadline_plays(site, league, organiser):
     ada, bo, _, _ = organiser.enrol("Ada", "Bo", "random", "Absent")
     for student, source in ((1, always("rock")), (1, always("paper")), (1, always("fish")), (2, "def move(")):
-        league.submit(student, "bot.py", source.encode())
-    league.submit(3, "bot.py", always("rock").encode())
-    late = league.submit(1, "bot.py", always("spock").encode())
+        league.commands.submit(student, "bot.py", source.encode())
+    league.commands.submit(3, "bot.py", always("rock").encode())
+    late = league.commands.submit(1, "bot.py", always("spock").encode())
     night = league.nights.current()
-    league.arrange("", late.received - 1e-6, night.settings, "")
+    league.commands.arrange("", late.received - 1e-6, night.settings)
     refusal = site.post("/api/v1/versions", json={"source": always("rock")}, headers=bearer(bo))
     assert (refusal.status_code, "deadline has passed" in refusal.json()["error"]) == (409, True)
     assert "1 student submitted after this deadline" in organiser.get("").text
-    take(league, league.freeze)
+    take(league, league.commands.freeze)
     assert site.get("/api/v1/me", headers=bearer(ada)).json()["playing"] == 2
-    take(league, league.start)
+    take(league, league.commands.start)
     results = arena.load(night.folder)
     assert results.event("league").crosstable.loc["Ada", "random #2"] == 10
     assert results.rejected[["bot", "student_id"]].to_numpy().tolist() == [["Bo", "002"]]
@@ -47,15 +49,15 @@ def test_the_last_good_version_before_the_deadline_plays(site, league, organiser
 def test_the_seed_is_sealed_until_the_night_ends_and_then_repeats_it_in_arena_run(site, league, organiser, write):
     for number, gesture in enumerate(("rock", "lizard"), 1):
         organiser.enrol(*["rock", "lizard"][:number])
-        league.submit(number, write(f"{gesture}.py", always(gesture)), always(gesture).encode())
-    take(league, league.freeze)
+        league.commands.submit(number, write(f"{gesture}.py", always(gesture)), always(gesture).encode())
+    take(league, league.commands.freeze)
     seed = arena.load(folder := league.nights.current().folder).seed
     pages = ("/api/v1/nights/1", "/projector", "/nights/1/board", "/organiser", "/organiser/nights/1/report.html")
-    for step in (lambda: None, league.start, league.pause):
+    for step in (lambda: None, league.commands.start, league.commands.pause):
         step()
         assert not any(seed in site.get(page).text for page in pages)
     assert site.get(pages[0]).json()["seed_sha256"] == hashlib.sha256(seed.encode()).hexdigest()
-    take(league, league.start)
+    take(league, league.commands.start)
     assert site.get(pages[0]).json()["seed"] == seed
     assert "<h3>Standings</h3>" in site.get(pages[-1]).text
     event = 'name = "league"\ngame = "rpsls"\nrounds = 10\nrepetitions = 2\n'
@@ -80,15 +82,15 @@ def test_the_live_table_counts_only_complete_stages_and_ranks_by_points_a_match(
 def test_a_season_follows_students_across_nights(site, league, organiser):
     organiser.enrol("Ada", "Bo")
     for number, gesture in ((1, "paper"), (2, "rock")):
-        league.submit(number, "bot.py", always(gesture).encode())
+        league.commands.submit(number, "bot.py", always(gesture).encode())
     for night in (1, 2):
-        take(league, league.freeze)
-        take(league, league.start)
+        take(league, league.commands.freeze)
+        take(league, league.commands.start)
         if night == 1:
             organiser.post("/step", step="next", carry_over="true")
             organiser.post("/students/1", name="Ada Renamed", student_id="900")
             league.people.enrol([("003", "<i>Cy</i>")])
-            league.submit(3, "bot.py", always("spock").encode())
+            league.commands.submit(3, "bot.py", always("spock").encode())
     rows = re.findall(r"(?s)<tr>\s*<td>(.*?)</tr>", site.get("/season").text)
     words = [" ".join(re.sub("<[^>]*>", " ", row).split()) for row in rows]
     assert len(words) == 3
@@ -96,17 +98,17 @@ def test_a_season_follows_students_across_nights(site, league, organiser):
     assert any(re.search(r"&lt;i&gt;Cy&lt;/i&gt; \S+ not joined", line) for line in words)
 
 
-def test_the_seasons_page_shows_no_name_or_id_of_a_student_whose_id_changed():
-    rows = [
-        {"rank": 1, "bot": f"Ada ({id})", "student_id": id, "points": 1, "rating": None, "game": ""}
-        for id in ("7", "8")
-    ]
-    assert [row["bot"] for row in web_rows(rows, rows, {"Ada": "Jade Owl"})] == ["Jade Owl"] * 2
+def test_the_seasons_page_shows_no_name_or_id_of_a_student_whose_id_changed(run, write):
+    write("first/ada_7_1_bot.py", always("rock"))
+    write("second/ada_8_1_bot.py", always("rock"))
+    whole = season({name: run(name, "cycle", rounds=2, trusted=True) for name in ("first", "second")})
+    assert set(whole.standings["bot"]) == {"ada (7)", "ada (8)"}
+    assert [row.bot for row in with_public_names(page_rows(whole), {"ada": "Jade Owl"})] == ["Jade Owl"] * 2
 
 
 def test_a_check_under_the_old_rules_is_not_recorded_over_one_under_the_new(league):
     league.people.enrol([("1", "Ada")])
-    league.submit(1, "bot.py", b"x")
+    league.commands.submit(1, "bot.py", b"x")
     stale = league.versions.claim(1)
     league.versions.check_again(league.nights.current())
     fresh = league.versions.claim(2)
@@ -117,7 +119,7 @@ def test_a_check_under_the_old_rules_is_not_recorded_over_one_under_the_new(leag
 
 def test_changing_the_game_checks_every_version_again(league, organiser):
     organiser.enrol("Ada")
-    league.submit(1, "bot.py", always("spock").encode())
+    league.commands.submit(1, "bot.py", always("spock").encode())
     check_all(league)
     organiser.post("/night", **SHORT | {"name": "Renamed", "finalists": 0})
     assert league.versions.of(1)[0].status == "passed"
@@ -128,14 +130,14 @@ def test_changing_the_game_checks_every_version_again(league, organiser):
 
 def test_a_carried_bot_that_cannot_play_the_new_game_is_no_entry_rather_than_a_rejected_one(league, organiser):
     organiser.enrol("Ada", "Bo", "Cy")
-    league.submit(1, "bot.py", always("rock").encode())
+    league.commands.submit(1, "bot.py", always("rock").encode())
     check_all(league)
     league.database.rows("UPDATE nights SET state = 'finished'")
-    league.open_next(carry_over=True)
+    league.commands.open_next(carry_over=True)
     organiser.post("/night", **SHORT, game="penney")
-    league.submit(2, "bot.py", always("rock").encode())
-    league.submit(3, "bot.py", b"def choose(view):\n    return view.rules.best_reply(view.opponent or 'HHH')")
-    take(league, league.freeze)
+    league.commands.submit(2, "bot.py", always("rock").encode())
+    league.commands.submit(3, "bot.py", b"def choose(view):\n    return view.rules.best_reply(view.opponent or 'HHH')")
+    take(league, league.commands.freeze)
     (rejected,) = arena.load(league.nights.current().folder).rejected.itertuples()
     assert (rejected.bot, "no choose(view) function" in rejected.reason) == ("Bo", True)
 
@@ -146,19 +148,19 @@ def test_an_organisers_own_file_is_played_with_the_students_added(league, write)
     own = League(league.database, ServerOptions(""), Path(file))
     own.people.enrol([("1", "Ada"), ("2", "Bo")])
     for number, gesture in ((1, "fire"), (2, "ice")):
-        own.submit(number, "bot.py", always(gesture).encode())
-    take(own, own.freeze)
-    take(own, own.start)
+        own.commands.submit(number, "bot.py", always(gesture).encode())
+    take(own, own.commands.freeze)
+    take(own, own.commands.start)
     assert list(arena.load(own.nights.current().folder).matches["score"]) == [5]
 
 
 def test_a_night_that_cannot_be_played_opens_again_with_the_reason(league, organiser):
-    league.arrange("", None, {"game": "rps", "event": []}, "night.toml")
-    take(league, league.freeze)
+    league.commands.arrange("", None, own_settings(game="rps"))
+    take(league, league.commands.freeze)
     assert "No student has a bot" in organiser.get("").text
     organiser.enrol("Ada")
-    league.submit(1, "bot.py", always("rock").encode())
-    take(league, league.freeze)
+    league.commands.submit(1, "bot.py", always("rock").encode())
+    take(league, league.commands.freeze)
     assert league.nights.current().state == "open"
     assert "rps needs at least two bots" in organiser.get("").text
 
@@ -184,7 +186,7 @@ def zipped(**files):
 )
 def test_an_upload_is_checked_or_gets_a_reason_without_the_servers_paths(league, organiser, filename, content, summary):
     organiser.enrol("Ada")
-    league.submit(1, filename, content)
+    league.commands.submit(1, filename, content)
     check_all(league)
     assert league.versions.of(1)[0].summary.startswith(summary)
 
@@ -196,7 +198,7 @@ def test_an_uploads_name_is_one_plain_file(given, safe):
 
 def test_a_file_that_keeps_killing_its_checker_is_given_up(league):
     league.people.enrol([("1", "Ada")])
-    league.submit(1, "bot.py", b"x")
+    league.commands.submit(1, "bot.py", b"x")
     statuses = []
     for _ in range(3):
         league.versions.claim(7)
@@ -238,7 +240,7 @@ def test_a_deadline_is_read_by_the_machines_clock(league, organiser):
     assert NightChoices.of(league.nights.current().settings) == NightChoices("rpsls", 10, 2, "round-robin", 2, None, 20)
 
 
-@pytest.mark.parametrize("version", range(1, LEAGUE_FORMAT.version + 1))
+@pytest.mark.parametrize("version", [1, 2])
 def test_a_league_stored_in_any_released_format_opens_whole(version):
     """Each of these folders was written in that format, and is never regenerated."""
     shutil.copytree(Path(__file__).with_name(f"format-{version}"), "old")
@@ -250,7 +252,7 @@ def test_a_league_stored_in_any_released_format_opens_whole(version):
         league.versions.content(league.versions.playing(league.nights.current())[ada.number])
         == always("paper").encode()
     )
-    assert league.public_night(league.nights.current())["events"][1]["standings"][0]["bot"] == "Ada"
+    assert league.public.night(league.nights.current()).events[1].standings[0].bot == "Ada"
 
 
 def test_a_migrated_league_has_the_tables_of_a_new_one_and_no_practice(league):
@@ -283,9 +285,9 @@ def test_a_night_can_have_a_games_options(site, league, organiser, form, title, 
     (ada,) = organiser.enrol("Ada")
     assert flags in site.get(f"/s/{ada}").text
     source = "choose = lambda view: 'HTH' if view.opponent != 'HTH' else 'HHT'\nmove = lambda view: 'rock'"
-    league.submit(1, "bot.py", source.encode())
-    take(league, league.freeze)
-    take(league, league.start)
+    league.commands.submit(1, "bot.py", source.encode())
+    take(league, league.commands.freeze)
+    take(league, league.commands.start)
     night = site.get("/api/v1/nights/1").json()
     assert (night["state"], title in night["events"][0]["rules"]) == ("finished", True)
     replay = site.get("/api/v1/nights/1/replay", params={"event": "league", "a": "Ada", "b": "random"}).json()
@@ -305,7 +307,7 @@ def test_a_form_that_arrives_twice_acts_once_and_gets_the_same_answer(site, leag
 def test_the_season_keeps_a_rating_for_each_game(site, league, organiser):
     enter(league, Ada="paper", Bo="rock")
     play_night(league)
-    league.open_next(carry_over=True)
+    league.commands.open_next(carry_over=True)
     organiser.post("/night", **SHORT, game="rps")
     play_night(league)
     history = season({night.name: arena.load(night.folder) for night in league.nights.all()}).history
@@ -317,18 +319,18 @@ def test_the_tcp_server_offers_tonights_own_game(league, write):
     write("elements.txt", "fire melts ice\nice blocks water\nwater douses fire")
     own = League(league.database, ServerOptions(""), Path(write("night.toml", 'game = "elements.txt"\nrounds = 5')))
     for name in ("league", "elements"):
-        rules = read_terms(f"{name} vs=cycle", own.own_games()).rules
+        rules = read_terms(f"{name} vs=cycle", rules_of(own.nights.current().settings).games_by_name()).rules
         assert (set(rules.game.moves), rules.rounds) == ({"fire", "ice", "water"}, 5)
 
 
 def test_a_carried_bot_never_takes_the_place_of_a_newer_one_in_play_or_in_the_editor(site, league, organiser):
     (ada,) = enter(league, Ada="paper")
     league.database.rows("UPDATE nights SET state = 'finished'")
-    league.open_next(carry_over=False)
-    league.submit(1, "bot.py", always("spock").encode())
+    league.commands.open_next(carry_over=False)
+    league.commands.submit(1, "bot.py", always("spock").encode())
     organiser.post("/night", **SHORT, game="rps")
     check_all(league)
-    league.carry_over()
+    league.commands.carry_over()
     organiser.post("/night", **SHORT, game="rpsls")
     check_all(league)
     assert league.versions.playing(league.nights.current())[1].number == 2

@@ -10,7 +10,8 @@ from fastapi.testclient import TestClient
 from traces import eventually
 from visitors import Organiser, bearer
 
-from arena.league.league import League, ServerOptions
+from arena.league.league import League
+from arena.league.server_options import ServerOptions
 from arena.league.web import connection_limits, rate_limits
 from arena.league.web.app import build
 
@@ -20,11 +21,6 @@ BOT = {"source": "def move(view):\n    return 'rock'"}
 @pytest.fixture
 def tokens(league):
     return [token for _, token in league.people.enrol([("1", "Ada"), ("2", "Bo")])]
-
-
-@pytest.fixture
-def still_clock(monkeypatch):
-    monkeypatch.setattr(rate_limits, "time", type("Clock", (), {"monotonic": staticmethod(lambda: 0)}))
 
 
 def test_an_upload_past_the_limit_is_refused_and_one_at_it_is_kept(site, tokens):
@@ -42,7 +38,6 @@ def test_only_five_versions_of_one_students_may_wait(site, tokens):
     assert codes == [201] * 5 + [429, 201]
 
 
-@pytest.mark.usefixtures("still_clock")
 def test_a_flood_shuts_out_neither_a_classmate_at_that_address_nor_the_organiser(league, tokens, monkeypatch):
     monkeypatch.setattr("arena.league.web.request_guards.STRANGERS", (1, 3))
     monkeypatch.setattr("arena.league.web.request_guards.STUDENT", (1, 2))
@@ -53,11 +48,13 @@ def test_a_flood_shuts_out_neither_a_classmate_at_that_address_nor_the_organiser
     assert (site.get(f"/s/{tokens[1]}").status_code, organiser.get("").status_code) == (200, 200)
 
 
-def test_an_allowance_refills_at_its_rate(monkeypatch):
-    times = iter([0, 0, 0, 0.4, 0.5, 60, 60, 60])
-    monkeypatch.setattr(rate_limits, "time", type("Clock", (), {"monotonic": staticmethod(lambda: next(times))}))
-    allowance = rate_limits.RateLimiter(2, 2)
-    assert [allowance.spend("a") for _ in range(8)] == [True, True, False, False, True, True, True, False]
+def test_an_allowance_refills_at_its_rate(clock):
+    allowance = rate_limits.RateLimiter(rate=2, burst=2)
+    allowed = []
+    for seconds_later in (0, 0, 0, 0.25, 0.25, 60, 0, 0):
+        clock.advance(seconds_later)
+        allowed.append(allowance.spend("a"))
+    assert allowed == [True, True, False, False, True, True, True, False]
 
 
 def test_without_a_sandbox_nothing_is_taken_or_run_unless_the_organiser_accepts_it(league, tokens):

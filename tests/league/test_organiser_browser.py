@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 from browsing import PHONE, PROJECTOR, look, press, see, tap_twice
-from visitors import always, enter, play_night, take
+from visitors import always, enter, own_settings, play_night, take
 
 import arena
+from arena.league import clock as league_clock
 from arena.league import night_runner
 
 ROSTER = "Student ID,Name,Email\n007,Ada,ada@example.org\n010,Bo,bo@example.org\n"
@@ -91,9 +92,11 @@ def test_a_started_night_is_discarded_and_a_late_bot_let_in_after_the_freeze(des
     assert league.nights.current().in_season
     assert desk.get_by_label("Rounds in a match").input_value() == "10"
     assert arena.load("data/discarded/night-1-1").event("final").standings["bot"][0] == "Ada"
-    take(league, league.freeze)
+    take(league, league.commands.freeze)
     desk.goto(f"{web.address}/organiser/students/2")
-    desk.get_by_label("Their own deadline").fill(f"{datetime.now() + timedelta(hours=1):%Y-%m-%dT%H:%M}")
+    desk.get_by_label("Their own deadline").fill(
+        f"{datetime.fromtimestamp(league_clock.now()) + timedelta(hours=1):%Y-%m-%dT%H:%M}"
+    )
     step(desk, "Set their deadline")
     look(desk, "desk-student")
     phone = tab(f"{web.address}/s/{finished[1]}", PHONE)
@@ -101,7 +104,7 @@ def test_a_started_night_is_discarded_and_a_late_bot_let_in_after_the_freeze(des
     phone.fill("#source", always("scissors"))
     step(phone, "Submit")
     with pytest.raises(arena.InputError, match="frozen"):
-        league.submit(1, "bot.py", b"late")
+        league.commands.submit(1, "bot.py", b"late")
     take(league, lambda: None)
     desk.goto(f"{web.address}/organiser")
     settings = desk.inner_text(".settings")
@@ -113,7 +116,7 @@ def test_a_started_night_is_discarded_and_a_late_bot_let_in_after_the_freeze(des
 
 def test_opening_the_next_night_is_undone_and_bots_are_carried_over_later(desk, league, finished):
     step(desk, "Open the next night")
-    league.submit(1, "bot.py", always("spock").encode())
+    league.commands.submit(1, "bot.py", always("spock").encode())
     step(desk, "Undo opening this night")
     see(desk, "Results and grades of Night 1")
     assert league.nights.current().number == 1
@@ -131,7 +134,7 @@ def test_a_night_is_left_out_of_the_season_and_a_missing_one_spoils_no_other_pag
     season.reload()
     see(season, "Ada")
     look(season, "season")
-    league.open_next(carry_over=True)
+    league.commands.open_next(carry_over=True)
     shutil.move("data/nights/night-1", "elsewhere")
     league._lives.clear()
     pages = ("", "season", "projector", "practice", f"s/{finished[0]}", "nights/1", "organiser")
@@ -146,8 +149,8 @@ def test_a_corrected_id_reaches_earlier_nights(desk, web, league, finished):
     assert arena.load("data/nights/night-1").entrants.set_index("bot")["student_id"]["Ada"] == "900"
 
 
-def test_the_organiser_returns_from_a_file_to_the_form(desk, league, write):
-    league.arrange("", None, {"game": "rps", "rounds": 7, "event": []}, str(Path(write("own.toml", "")).absolute()))
+def test_the_organiser_returns_from_a_file_to_the_form(desk, league):
+    league.commands.arrange("", None, own_settings(game="rps", rounds=7))
     desk.reload()
     step(desk, "Stop using the file, and choose here")
     desk.get_by_label("Rounds in a match").fill("8")
@@ -159,7 +162,7 @@ def test_pseudonyms_reach_a_final_that_is_already_on_the_projector(web, league, 
     projector = tab(f"{web.address}/projector", PROJECTOR)
     projector.get_by_role("button", name="Watch the final").click()
     projector.locator("#bracket").get_by_text("Ada").wait_for()
-    league.set_policy(pseudonyms=True, best_nights=None)
+    league.commands.set_policy(pseudonyms=True, best_nights=None)
     projector.locator("#bracket").get_by_text(league.people.student(1).pseudonym).wait_for()
     press(projector, "Next match")
     projector.wait_for_selector(".story")

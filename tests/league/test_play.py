@@ -29,11 +29,8 @@ class Player:
 
 
 @pytest.fixture
-def wait(site):
-    """Move the lounge's clock on."""
-    elapsed = []
-    site.app.state.tables.now = lambda: sum(elapsed)
-    return elapsed.append
+def wait(clock):
+    return clock.advance
 
 
 def test_every_route_is_covered_by_these_tests():

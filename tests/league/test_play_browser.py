@@ -89,13 +89,13 @@ def test_each_trick_of_a_card_deal_is_marked_with_its_owner(phone):
     look(ada, "play-cards")
 
 
-def test_the_clock_waits_for_a_host_who_is_in_another_app(phone, web):
-    link, tables = invite(ada := phone(), "Ada"), web.app.state.tables
+def test_the_clock_waits_for_a_host_who_is_in_another_app(phone, web, clock):
+    link = invite(ada := phone(), "Ada")
     seat = ada.url
     ada.goto(f"{web.address}/help")
     press(bo := phone(link), "Join the match", "rock")
     see(bo, "You chose rock")
-    tables.now = lambda clock=tables.now: clock() + 200
+    clock.advance(200)
     bo.reload()
     see(bo, "You chose rock")
     ada.goto(seat)

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 import warm
 from traces import eventually
-from visitors import always, check_all, enter, play_night, practise
+from visitors import always, check_all, enter, own_settings, play_night, practise
 
 import arena
 from arena.league.practice import ranking, store
 from arena.league.practice.runner import Practice
+from arena.league.practice.store import practice_of
 from arena.records import Ranking
 from arena.schedules.tally import outcomes_of
 from arena.tournament.workers import Workers
@@ -19,9 +20,7 @@ def table(site):
 
 
 def test_a_settled_table_ranks_as_the_night_does_and_has_another_seed(site, league, organiser):
-    league.arrange(
-        "", None, {"game": "rpsls", "rounds": 10, "repetitions": 2, "bots": ["constant"], "event": []}, "night.toml"
-    )
+    league.commands.arrange("", None, own_settings(game="rpsls", rounds=10, repetitions=2, bots=["constant"]))
     enter(league, Ada="paper", Bo="rock", Cy="spock", Di="paper", Ed="lizard")
     seed = practise(league)
     told = table(site)
@@ -41,11 +40,11 @@ def test_a_new_version_replays_only_its_own_pairings_and_a_failed_one_none(leagu
         store.PracticeWriter, "add", lambda s, r, add=store.PracticeWriter.add: (played.append(r), add(s, r))
     )
     for gesture, pairings in (("fish", 0), ("scissors", 4)):
-        league.submit(1, "bot.py", always(gesture).encode())
+        league.commands.submit(1, "bot.py", always(gesture).encode())
         check_all(league)
         practise(league)
         assert ["Ada" in (result.bot_a, result.bot_b) for result in played] == [True] * pairings
-    practice = league.practice(league.nights.current())
+    practice = practice_of(league.nights.current(), league.people.policy)
     assert [line.version for line in practice.history("Ada")] == [3, 1]
     assert practice.outcomes("Ada")["Ada", "Bo"]["Ada"].mean_score == -10
 
@@ -103,7 +102,7 @@ def test_an_undo_that_is_killed_before_it_commits_changes_nothing(league, organi
     enter(league, Ada="paper", Bo="rock")
     league.database.rows("UPDATE nights SET state = 'finished'")
     if step != "discard":
-        league.open_next(carry_over=step == "undo_next")
+        league.commands.open_next(carry_over=step == "undo_next")
 
     def state():
         return [league.database.rows(f"SELECT * FROM {name}") for name in ("nights", "versions")]
@@ -123,7 +122,7 @@ def transaction(self):
         if not depth and {in_transaction}:
             os.kill(os.getpid(), 9)
 Database.transaction = transaction
-league.{step}()""")
+league.commands.{step}()""")
 
     before = state()
     assert (undo(True).returncode, state()) == (-9, before)

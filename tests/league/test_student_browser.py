@@ -1,10 +1,10 @@
 """A student on a phone."""
 
-import time
-
 import pytest
 from browsing import PHONE, PROJECTOR, look, press, see, tap_twice
 from visitors import always, check_all, enter, play_night, practise
+
+from arena.league import clock as league_clock
 
 CRASH = "def move(view):\n    return view.theirs[-1]\n"
 
@@ -63,9 +63,9 @@ def test_when_entries_close_the_draft_is_kept_and_the_bookmark_still_works(ada, 
     own = ada.url
     ada.fill("#source", CRASH)
     if by == "the freeze":
-        league.freeze()
+        league.commands.freeze()
     else:
-        league.arrange("", time.time(), league.nights.current().settings, "")
+        league.commands.arrange("", league_clock.now(), league.nights.current().settings)
     press(ada, "Submit")
     ada.locator("[role=alert]").wait_for()
     see(ada, "Entries are closed; version 1 plays")
@@ -81,7 +81,7 @@ def test_an_open_page_says_that_entries_have_closed_and_that_its_link_was_replac
     ada.clock.install()
     ada.reload()
     ada.fill("#source", CRASH)
-    league.freeze()
+    league.commands.freeze()
     ada.clock.fast_forward(6000)
     see(ada, "Entries are closed; version 1 plays")
     league.people.new_link(1)
@@ -108,7 +108,7 @@ def test_a_student_follows_practice_and_then_learns_why_they_lost(ada, web, leag
 
     organiser.post("/night", rounds=10, repetitions=2, finalists=4, final_matches=20)
     play_night(league)
-    league.open_next(carry_over=False)
+    league.commands.open_next(carry_over=False)
     ada.goto(own)
     see(ada, "Version 1 played.")
     assert ada.locator("#night-1-event-2 summary").inner_text().startswith("final: ")
@@ -125,7 +125,7 @@ def test_a_draft_says_when_newer_code_has_been_sent_from_elsewhere(ada, league):
     press(ada, "Starter")
     ada.reload()
     assert ("def choose" in ada.input_value("#source"), ada.is_visible("#older")) == (True, False)
-    league.submit(1, "bot.py", always("spock").encode())
+    league.commands.submit(1, "bot.py", always("spock").encode())
     ada.reload()
     see(ada, "This draft is older")
     press(ada, "Drop it")

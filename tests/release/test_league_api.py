@@ -9,7 +9,8 @@ from fastapi.testclient import TestClient
 from visitors import bearer
 
 from arena.league.database import Database
-from arena.league.league import League, ServerOptions
+from arena.league.league import League
+from arena.league.server_options import ServerOptions
 from arena.league.web.app import build
 
 LEAGUE = Path(__file__).with_name("league-2")

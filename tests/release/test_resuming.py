@@ -9,7 +9,8 @@ import pytest
 import arena
 from arena.league import night_runner
 from arena.league.database import Database
-from arena.league.league import League, ServerOptions
+from arena.league.league import League
+from arena.league.server_options import ServerOptions
 
 HERE = Path(__file__).parent
 NOTEBOOK = """
@@ -52,7 +53,7 @@ def test_a_released_run_with_noise_and_a_swiss_resumes_after_the_house_bots_have
 def test_a_released_night_resumes_after_the_house_bots_have_changed(league, night):
     folder = Path(shutil.copytree(HERE / league, "old"))
     (database := Database(folder)).prepare()
-    League(database, ServerOptions("")).start()
+    League(database, ServerOptions("")).commands.start()
     night_runner.advance_night(database, 1)
     assert (folder / "nights" / night / "matches.csv").read_bytes() == (folder / "matches.csv").read_bytes()
 

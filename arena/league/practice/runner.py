@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from arena.analysis.stored_rounds import sides_of
-from arena.league import night_settings
+from arena.league import clock
 from arena.league.database import Database
-from arena.league.night_runner import confined
+from arena.league.night_entries import confined, entry_of
 from arena.league.nights import Night, Nights
 from arena.league.people import People
 from arena.league.practice import marks, ranking, store
@@ -76,7 +76,7 @@ class Practice:
 
     def __init__(self, database: Database, night: Night, workers: Workers, sandbox: str = "native") -> None:
         self._database, self._workers = database, workers
-        plain = confined(night_settings.without_students(night.settings, night.file), sandbox)
+        plain = confined(night.settings.without_students(), sandbox)
         self._store = store.PracticeWriter(store.file_of(night))
         self._night = replace(plain, seed=self._store.seed)
         self._event = event = replace(plain.events[0], schedule="round-robin", replays=None)
@@ -95,10 +95,10 @@ class Practice:
 
     def step(self) -> bool:
         """Do the most urgent piece of work, and say whether there was any."""
-        if (began := time.monotonic()) > self._next_look:
+        if (began := clock.steady()) > self._next_look:
             self._take_entries()
             self._publish()
-            self._next_look = time.monotonic() + max(1, 10 * (time.monotonic() - began))
+            self._next_look = clock.steady() + max(1, 10 * (clock.steady() - began))
         waiting = [name for name, bot in self._bots.items() if len(bot.met) < len(self._bots) - 1]
         name = min(waiting, key=self._urgency, default=None)
         if (name is None or len(self._bots[name].met) >= SAMPLE) and self._mark_one():
@@ -158,7 +158,7 @@ class Practice:
         else:
             student = next(each for each in people.everyone() if each.number == bot.version.student)
             content = Versions(self._database).content(bot.version)
-            entry = night_settings.entry_of(student, bot.version, content, people.policy.house_imports)[0]
+            entry = entry_of(student, bot.version, content, people.policy.house_imports)
         if isinstance(entry, Entrant):
             check = check_one(entry, replace(self._night, events=(self._event,)), self._workers)
             if check.started and not why_absent(entry, check.started, self._event.rules.game):
@@ -208,7 +208,7 @@ class Practice:
         ready = [(bot.version.received, n) for n, bot in self._bots.items() if bot.version and len(bot.met) >= enough]
         for _, name in sorted(ready, reverse=True):
             bot = self._bots[name]
-            if bot.marked_by != rubric and self._store.notes(name)[1].get("rubric") != rubric:
+            if bot.marked_by != rubric and self._store.marks(name, rubric) is None:
                 if entrant := self._entrant(name):
                     events = tuple(replace(event, field=(*event.field, name)) for event in self._night.events)
                     night, folder = replace(self._night, events=events), Path(self._grading.name)

@@ -14,7 +14,10 @@ from dataclasses import asdict, astuple, dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from arena.league.nights import Night
+from arena.league.people import Policy
 from arena.records import BotReport, Fault, FaultExample, FixtureResult, Match
 from arena.schedules.tally import Outcomes, outcomes_of
 from arena.store.database import choose_journal, sqlite_address
@@ -53,12 +56,34 @@ class Standing:
     """Whether it has met every other bot."""
 
 
+@dataclass(frozen=True)
+class MarkLine:
+    reason: str
+    detail: str
+    marks: float
+    most: float
+
+
+@dataclass(frozen=True)
+class PracticeMarks:
+    """A bot's marks so far, or the problem that kept them from being worked out."""
+
+    rubric: str
+    """The name or the TOML of the rubric that they are by."""
+    lines: tuple[MarkLine, ...] = ()
+    total: float = 0
+    out_of: float = 0
+    problem: str = ""
+
+
+_MARKS = TypeAdapter(PracticeMarks)
 _STANDING = f"SELECT {', '.join(field.name for field in fields(Standing))} FROM standings"
 
 
 def file_of(night: Night) -> Path:
     """Other settings, or other tables in a later release, make another file."""
-    key = hashlib.sha256(json.dumps([night.settings, night.file, _SCHEMA], sort_keys=True).encode()).hexdigest()
+    made_for = [json.loads(night.settings.stored), night.settings.file, _SCHEMA]
+    key = hashlib.sha256(json.dumps(made_for, sort_keys=True).encode()).hexdigest()
     return night.folder.parent.with_name("practice") / f"night-{night.number}-{key[:12]}.db"
 
 
@@ -75,10 +100,17 @@ class PracticeReader:
         """Newest first."""
         return [Standing(*row) for row in self._rows(f"{_STANDING} WHERE bot = ? ORDER BY version DESC", bot)]
 
-    def notes(self, bot: str) -> tuple[list[str], dict[str, Any]]:
-        """Its profile's advice, and its marks."""
-        ((advice, marks),) = self._rows("SELECT advice, marks FROM bots WHERE name = ?", bot) or [(None, None)]
-        return json.loads(advice or "[]"), json.loads(marks or "{}")
+    def advice(self, bot: str) -> list[str]:
+        """Sentences on its habits."""
+        rows = self._rows("SELECT advice FROM bots WHERE name = ? AND advice NOT NULL", bot)
+        return list(json.loads(rows[0][0])) if rows else []
+
+    def marks(self, bot: str, rubric: str) -> PracticeMarks | None:
+        """None unless they have been worked out by this rubric."""
+        for (stored,) in self._rows("SELECT marks FROM bots WHERE name = ? AND marks NOT NULL", bot):
+            if (marks := _MARKS.validate_python(json.loads(stored))).rubric == rubric:
+                return marks
+        return None
 
     def outcomes(self, bot: str | None = None) -> Outcomes:
         query = "SELECT a, b, score, verdict, fault_a, fault_b FROM matches {} ORDER BY repetition"
@@ -110,6 +142,11 @@ class PracticeReader:
         with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
             return connection.execute(query, values).fetchall()
         return []
+
+
+def practice_of(night: Night, policy: Policy) -> PracticeReader | None:
+    """None if the organiser has switched practice off."""
+    return PracticeReader(file_of(night)) if policy.practice else None
 
 
 def _fault(text: str | None) -> Fault | None:
@@ -164,9 +201,9 @@ class PracticeWriter(PracticeReader):
         with self._db:
             self._db.execute("UPDATE bots SET advice = ? WHERE name = ?", (json.dumps(advice), bot))
 
-    def set_marks(self, bot: str, marks: dict[str, Any]) -> None:
+    def set_marks(self, bot: str, marks: PracticeMarks) -> None:
         with self._db:
-            self._db.execute("UPDATE bots SET marks = ? WHERE name = ?", (json.dumps(marks), bot))
+            self._db.execute("UPDATE bots SET marks = ? WHERE name = ?", (json.dumps(asdict(marks)), bot))
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self._db.execute(query, values).fetchall()

@@ -9,9 +9,9 @@ from typing import Annotated
 from fastapi import Depends, Form, Path, Query, Request
 
 from arena.league import tokens
-from arena.league.database import Refusal
 from arena.league.league import League
 from arena.league.people import Student
+from arena.league.refusals import Forbidden
 from arena.league.web import responses
 
 _LINK = re.compile(r"/s/([^/]*)")
@@ -60,15 +60,15 @@ async def _league(request: Request) -> League:
 async def _student(request: Request) -> Student:
     student: Student | None = request.state.student
     if student is None:
-        raise Refusal(refusal_for(request), 403)
+        raise Forbidden(refusal_for(request))
     return student
 
 
 async def organiser_only(request: Request) -> None:
     if (token := request.state.organiser) is None:
-        raise Refusal(refusal_for(request), 403)
+        raise Forbidden(refusal_for(request))
     if request.method == "POST" and not tokens.same(str((await request.form()).get("key")), tokens.form_key(token)):
-        raise Refusal("That form is out of date, or came from another site. Reload the page and try again.", 403)
+        raise Forbidden("That form is out of date, or came from another site. Reload the page and try again.")
 
 
 TheLeague = Annotated[League, Depends(_league)]

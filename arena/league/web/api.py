@@ -1,16 +1,16 @@
 """The JSON API, which docs/reference/league-api.md describes."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from pydantic import Base64Bytes, BaseModel, ConfigDict
 
 from arena.errors import InputError
-from arena.league import public_data
-from arena.league.database import Refusal
+from arena.league.refusals import NotFound
+from arena.league.replays import NO_REPLAY, night_replay
 from arena.league.submissions import Version
+from arena.league.web import responses
 from arena.league.web.access import Me, Number, Repetition, TheLeague
 
 router = APIRouter(prefix="/api/v1")
@@ -46,11 +46,11 @@ def me(league: TheLeague, me: Me) -> Response:
         {
             "name": me.name,
             "student_id": me.student_id,
-            "shown_as": league.shown_names().get(me.bot, me.name),
+            "shown_as": league.public.names().get(me.bot, me.name),
             "night": night.number,
             "accepting": night.accepts(me.number),
             "playing": playing and playing.number,
-            "versions": [_told(version) for version in league.versions.of(me.number)],
+            "versions": [_described(version) for version in league.versions.of(me.number)],
         }
     )
 
@@ -60,28 +60,36 @@ def submit(league: TheLeague, me: Me, upload: Upload) -> Response:
     if (upload.source is None) == (upload.base64 is None):
         raise InputError('Send either "source" or "base64".')
     content = upload.base64 or (upload.source or "").encode(errors="replace")
-    return JSONResponse(_told(league.submit(me.number, upload.filename, content)), 201)
+    return JSONResponse(_described(league.commands.submit(me.number, upload.filename, content)), 201)
 
 
 @router.get("/versions/{number}")
 def version(league: TheLeague, me: Me, number: Number) -> Response:
     found = league.versions.numbered(me.number, number)
-    return JSONResponse(_told(found) | {"report": league.versions.report(found)})
+    return JSONResponse(_described(found) | {"report": league.versions.report(found)})
 
 
 @router.get("/nights/{number}")
 async def night(league: TheLeague, number: Number) -> Response:
-    return JSONResponse(league.public_night(league.nights.numbered(number)))
+    return responses.as_json(league.public.night(league.nights.numbered(number)).for_the_api())
 
 
 @router.get("/nights/{number}/replay")
 def replay(league: TheLeague, number: Number, event: str, a: str, b: str, repetition: Repetition = 0) -> Response:
-    if (live := league.live(night := league.nights.numbered(number))) is None:
-        raise Refusal("There is no such replay.", 404)
-    return JSONResponse(public_data.replay(night, live, league.shown_names(), event, [a, b], repetition))
+    night = league.nights.numbered(number)
+    live = league.results.live(night)
+    if live is None:
+        raise NotFound(NO_REPLAY)
+    names = league.public.names()
+    return responses.as_json(night_replay(night.folder, live.tournament, names, event, [a, b], repetition))
 
 
-def _told(version: Version) -> dict[str, Any]:
-    received = datetime.fromtimestamp(version.received, UTC).isoformat(timespec="seconds")
-    fields = ("number", "night", "filename", "status", "summary")
-    return {name: getattr(version, name) for name in fields} | {"received": received}
+def _described(version: Version) -> dict[str, object]:
+    return {
+        "number": version.number,
+        "night": version.night,
+        "filename": version.filename,
+        "status": version.status,
+        "summary": version.summary,
+        "received": datetime.fromtimestamp(version.received, UTC).isoformat(timespec="seconds"),
+    }

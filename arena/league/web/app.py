@@ -10,7 +10,6 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from arena.errors import ArenaError, InputError, described
-from arena.league.database import Refusal
 from arena.league.league import League
 from arena.league.web import (
     api,
@@ -62,10 +61,8 @@ def build(league: League) -> FastAPI:
 
 async def _explain(request: Request, error: Exception) -> Response:
     match error:
-        case Refusal():
-            return responses.problem(request, str(error), error.status)
         case InputError():
-            return responses.problem(request, str(error), 400)
+            return responses.problem(request, str(error), responses.status_of(error))
         case HTTPException(status_code=405) if request.method == "GET" and "/api/" not in request.url.path:
             # A form's address, from a bookmark or the history, leads to the page that the form was on.
             return responses.redirect(quote("/" + request.url.path.rpartition("/")[0].lstrip("/")))

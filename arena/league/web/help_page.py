@@ -10,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from arena.league.night_rules import rules_of
 from arena.league.web import responses
 from arena.league.web.access import TheLeague
 
@@ -28,7 +29,7 @@ class ManualPage:
 
 @router.get("/help")
 def help_page(request: Request, league: TheLeague) -> Response:
-    rules = league.rules_of(night := league.nights.current())
+    rules = rules_of((night := league.nights.current()).settings)
     names = (*(_TUTORIALS[function] for function in rules.functions or ["move"]), *_REFERENCE)
     games = list(dict.fromkeys(event.rules.game for event in rules.events))
     return responses.page(request, "help.html", night=night, rules=rules, games=games, pages=_pages(names))

@@ -8,12 +8,13 @@ from fastapi.responses import FileResponse
 
 from arena.errors import ArenaError, InputError
 from arena.league import tasks
-from arena.league.database import Refusal
+from arena.league.background_task import BackgroundTask
 from arena.league.league import League
 from arena.league.nights import Night, State
-from arena.league.supervisor import BackgroundTask
+from arena.league.refusals import NotFound, Refusal
 from arena.league.web import responses
 from arena.league.web.access import Flag, Number, Text, TheLeague, organiser_only
+from arena.store import Reader
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
@@ -31,9 +32,14 @@ FILES = (
 
 def correct_ids(league: League, night: Night) -> None:
     """Bring a finished night's folder up to date with the students' IDs. What fails now is tried at its next use."""
-    if night.state == State.FINISHED and (ids := league.outdated_ids(night)):
-        with suppress(InputError, ArenaError):
-            BackgroundTask(partial(tasks.correct_ids, night.folder, ids)).result()
+    if night.state != State.FINISHED:
+        return
+    with suppress(InputError, ArenaError):
+        stored = Reader(night.folder).student_ids()
+        current = {student.bot: student.student_id for student in league.people.everyone() if student.bot in stored}
+        corrected = {bot: student_id for bot, student_id in current.items() if student_id != stored[bot]}
+        if corrected:
+            BackgroundTask(partial(tasks.correct_ids, night.folder, corrected)).result()
 
 
 @router.post("/nights/{number}/season")
@@ -51,7 +57,7 @@ def result_file(league: TheLeague, number: Number, name: str) -> Response:
         make = {"report.html": tasks.report, "similar.html": tasks.similar}.get(name, tasks.tables)
         BackgroundTask(partial(make, path.parent)).result()
     if name not in FILES or not path.is_file():
-        raise Refusal("There is no such file.", 404)
+        raise NotFound("There is no such file.")
     return FileResponse(
         path, media_type="application/octet-stream", headers=responses.saved_as(f"night-{number}-{name}")
     )
@@ -70,7 +76,7 @@ def grades(
     classic: Flag = False,
 ) -> Response:
     night = _finished(league, number)
-    league.require_sandbox()
+    league.server_options.require_sandbox()
     form = tasks.GradesForm(
         gradebook_name=gradebook.filename or "gradebook.csv",
         column=column,
@@ -94,7 +100,7 @@ def _content(file: UploadFile | None) -> bytes:
 def _finished(league: League, number: int) -> Night:
     if (night := league.nights.numbered(number)).state != State.FINISHED:
         raise Refusal(f"{night.name} has not finished.")
-    if damage := league.damage(night):
+    if damage := league.results.damage(night):
         raise Refusal(f"The results of {night.name} can't be read: {damage}")
     correct_ids(league, night)
     return night

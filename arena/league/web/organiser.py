@@ -10,10 +10,11 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from arena.errors import InputError
 from arena.games.catalogue import FORM_TITLES
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, read_rubric
-from arena.league.database import Refusal
 from arena.league.league import League
+from arena.league.night_rules import rules_of
 from arena.league.night_settings import NightChoices
 from arena.league.nights import State
+from arena.league.refusals import Forbidden
 from arena.league.web import night_files, responses
 from arena.league.web.access import Flag, Text, TheLeague, cookie_name, organiser_only
 from arena.text import decode
@@ -28,7 +29,7 @@ _YEARS = range(2000, 2200)
 @entrance.get("/o/{token}")
 def enter(request: Request, league: TheLeague, token: str) -> Response:
     if not league.people.is_organiser(token):
-        raise Refusal("That link isn't valid. `arena serve` prints a new one each time it starts.", 403)
+        raise Forbidden("That link isn't valid. `arena serve` prints a new one each time it starts.")
     return _signed_in(request, league, token)
 
 
@@ -44,8 +45,10 @@ def _signed_in(request: Request, league: League, token: str) -> Response:
 @router.get("")
 def organiser_page(request: Request, league: TheLeague) -> Response:
     values = _state_of(league)
-    choices = None if values["night"].file else NightChoices.of(values["night"].settings)
-    finished = [(each, league.damage(each)) for each in reversed(league.nights.all()) if each.state == State.FINISHED]
+    choices = None if values["night"].settings.file else NightChoices.of(values["night"].settings)
+    finished = [
+        (each, league.results.damage(each)) for each in reversed(league.nights.all()) if each.state == State.FINISHED
+    ]
     values |= {"choices": choices, "titles": FORM_TITLES, "finished": finished, "files": night_files.FILES}
     values |= {"recent_links": len(request.app.state.links.of(league)), "rubrics": NAMED_RUBRICS}
     return responses.page(request, "organiser.html", **values)
@@ -58,16 +61,16 @@ def status(request: Request, league: TheLeague) -> Response:
 
 def _state_of(league: League) -> dict[str, Any]:
     night = league.nights.current()
-    live, students = league.live(night), league.people.students()
+    live, students = league.results.live(night), league.people.students()
     earlier = league.nights.numbered(night.number - 1) if night.number > 1 and night.state == State.OPEN else None
     behind = {version.student for version in league.versions.left_behind(earlier, night)} if earlier else set()
     return {
         "night": night,
-        "told": league.public_night(night),
-        "rules": league.rules_of(night),
+        "public": league.public.night(night),
+        "rules": rules_of(night.settings),
         "tournament": live and live.tournament,
         "field": {bot for event in live.tournament.events for bot in event.field} if live else set(),
-        "damage": league.damage(night),
+        "damage": league.results.damage(night),
         "policy": league.people.policy,
         "left_behind": sum(student.number in behind for student in students),
         "disk_is_full": league.database.is_full,
@@ -95,7 +98,7 @@ def arrange(
 ) -> Response:
     night, repetitions = league.nights.current(), 10 if repetitions is None else repetitions
     chosen = NightChoices(game, rounds, repetitions, schedule, finalists or 0, noise, final_matches)
-    league.arrange(name, moment(deadline), night.settings if night.file else chosen.settings(), night.file)
+    league.commands.arrange(name, moment(deadline), night.settings if night.settings.file else chosen.settings())
     return responses.redirect("/organiser")
 
 
@@ -113,15 +116,15 @@ def moment(text: str) -> float | None:
 @router.post("/step")
 def step(league: TheLeague, step: Text, carry_over: Flag = False) -> Response:
     steps: dict[str, Callable[[], None]] = {
-        "freeze": league.freeze,
-        "reopen": league.reopen,
-        "start": league.start,
-        "pause": league.pause,
-        "discard": league.discard,
-        "next": partial(league.open_next, carry_over),
-        "undo-next": league.undo_next,
-        "carry-over": league.carry_over,
-        "use-form": league.use_the_form,
+        "freeze": league.commands.freeze,
+        "reopen": league.commands.reopen,
+        "start": league.commands.start,
+        "pause": league.commands.pause,
+        "discard": league.commands.discard,
+        "next": partial(league.commands.open_next, carry_over),
+        "undo-next": league.commands.undo_next,
+        "carry-over": league.commands.carry_over,
+        "use-form": league.commands.use_the_form,
     }
     if step not in steps:
         raise InputError(f"step should be one of {', '.join(steps)}")
@@ -133,7 +136,7 @@ def step(league: TheLeague, step: Text, carry_over: Flag = False) -> Response:
 def policy(
     league: TheLeague, pseudonyms: Flag = False, best_nights: Count = None, house_imports: Flag = False
 ) -> Response:
-    league.set_policy(pseudonyms, best_nights or None, house_imports)
+    league.commands.set_policy(pseudonyms, best_nights or None, house_imports)
     return responses.redirect("/organiser")
 
 

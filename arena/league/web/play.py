@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 
 from arena.errors import InputError
 from arena.games.catalogue import FORM_TITLES
-from arena.league.database import Refusal
+from arena.league.refusals import NotFound
 from arena.league.tokens import derived, new_token
 from arena.league.web import responses
 from arena.league.web.access import Text, TheLeague
@@ -39,13 +39,13 @@ TheTables = Annotated[BrowserTables, Depends(_tables)]
 
 async def _seat(token: str, tables: TheTables) -> BrowserSeat:
     if (seat := tables.find(token)) is None:
-        raise Refusal("This match has closed, or its address is not whole. Start another under Play.", 404)
+        raise NotFound("This match has closed, or its address is not whole. Start another under Play.")
     return seat
 
 
 def _host(invitation: str, tables: BrowserTables) -> BrowserSeat:
     if (host := tables.host_of(invitation)) is None:
-        raise Refusal("Nobody is waiting under that invitation: the match has begun, or was given up.", 404)
+        raise NotFound("Nobody is waiting under that invitation: the match has begun, or was given up.")
     return host
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from arena.games import Game
+from arena.league import clock
 from arena.league.web.play_tables import BrowserMatch, BrowserSeat, BrowserTables
 from arena.play.table import Forfeit, Reveal
 
@@ -12,7 +13,7 @@ def view_of(seat: BrowserSeat, tables: BrowserTables) -> dict[str, Any]:
     if seat.match is None:
         return view | {"stage": "waiting", "here": len(tables.queue_of(seat))}
     asking = [s.number for s in seat.match.seats if s.successor and s.successor in tables.queue_of(s.successor)]
-    return view | _match(seat.match, seat.number, seat.finished, tables.now()) | {"rematch": asking}
+    return view | _match(seat.match, seat.number, seat.finished, clock.steady()) | {"rematch": asking}
 
 
 def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str, Any]:

@@ -4,13 +4,13 @@ There are no timers. Clocks are read whenever a seat is looked at, and an open p
 """
 
 import asyncio
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import SystemRandom
 
 from arena.errors import InputError
-from arena.league.database import Refusal
+from arena.league import clock
+from arena.league.refusals import TooMany
 from arena.league.tokens import hashed, same
 from arena.play.house_bots import BOT, HouseOpponent, house_bot_for
 from arena.play.lobby import Lobby
@@ -72,7 +72,6 @@ class BrowserMatch:
 
 class BrowserTables:
     def __init__(self) -> None:
-        self.now: Callable[[], float] = time.monotonic
         self._lobby = Lobby(self._is_present)
         self._seats: dict[str, BrowserSeat] = {}
         """By the hash of each one's token, oldest first."""
@@ -82,7 +81,7 @@ class BrowserTables:
         if (earlier := self.find(token)) and not earlier.finished:
             return
         self._make_room(address)
-        self._seats[hashed(token)] = seat = BrowserSeat(name, terms, address, invitation, self.now())
+        self._seats[hashed(token)] = seat = BrowserSeat(name, terms, address, invitation, clock.steady())
         if earlier and earlier.match:
             earlier.successor, seat.version = seat, earlier.version + 2
             self._notify(earlier.match.seats)
@@ -96,12 +95,12 @@ class BrowserTables:
     def find(self, token: str) -> BrowserSeat | None:
         """The seat that a token holds, brought up to date."""
         seat = self._seats.get(hashed(token))
-        if seat is None or self.now() - seat.seen > IDLE_SECONDS:
+        if seat is None or clock.steady() - seat.seen > IDLE_SECONDS:
             return None
-        seat.seen = self.now()
+        seat.seen = clock.steady()
         if seat.match is None:
             self._seat_queue(seat)
-        elif not seat.match.bot and seat.match.table.awaited and self.now() > seat.match.deadline:
+        elif not seat.match.bot and seat.match.table.awaited and clock.steady() > seat.match.deadline:
             self._forfeit(seat.match, seat.match.table.awaited, "ran out of time")
         return seat
 
@@ -145,11 +144,11 @@ class BrowserTables:
 
     def step_away(self, seat: BrowserSeat) -> None:
         """Note that a seat's page has closed. It may come back."""
-        seat.seen = min(seat.seen, self.now() - AWAY_SECONDS)
+        seat.seen = min(seat.seen, clock.steady() - AWAY_SECONDS)
 
     def _is_present(self, seat: BrowserSeat) -> bool:
         """A host may be away for longer, sending the invitation."""
-        return self.now() - seat.seen < (IDLE_SECONDS if seat.invitation else AWAY_SECONDS)
+        return clock.steady() - seat.seen < (IDLE_SECONDS if seat.invitation else AWAY_SECONDS)
 
     def _seat_queue(self, seat: BrowserSeat) -> None:
         if players := self._lobby.take_table(seat.terms, seat.invitation):
@@ -168,7 +167,7 @@ class BrowserTables:
         """Someone who has sent an invitation may still be in another app, so friends have longer for a first move."""
         awaited = [seat for seat in match.seats if seat.number in match.table.awaited]
         patient = any(seat.invitation and not seat.has_moved for seat in awaited)
-        match.deadline = self.now() + (IDLE_SECONDS if patient else THINKING_SECONDS)
+        match.deadline = clock.steady() + (IDLE_SECONDS if patient else THINKING_SECONDS)
 
     def _forfeit(self, match: BrowserMatch, numbers: list[int], reason: str) -> None:
         table = match.table
@@ -183,14 +182,14 @@ class BrowserTables:
         if self._is_full(address):
             self._forget(lambda seat, quiet: quiet > (POLL_SECONDS if seat.finished else THINKING_SECONDS))
         if self._is_full(address):
-            raise Refusal("Too many people are playing just now. Try again in a minute.", 429)
+            raise TooMany("Too many people are playing just now. Try again in a minute.")
 
     def _is_full(self, address: str) -> bool:
         neighbours = sum(seat.address == address for seat in self._seats.values())
         return len(self._seats) >= MOST_SEATS or neighbours >= MOST_SEATS_AN_ADDRESS
 
     def _forget(self, is_stale: Callable[[BrowserSeat, float], bool]) -> None:
-        now = self.now()
+        now = clock.steady()
         for key in [key for key, seat in self._seats.items() if is_stale(seat, now - seat.seen)]:
             self._lobby.leave(self._seats.pop(key))
 

@@ -6,7 +6,6 @@ The routes that every viewer polls are async, because they are quicker in the ev
 import asyncio
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -14,12 +13,13 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from arena.league import tasks
+from arena.league.background_task import BackgroundTask
 from arena.league.league import League
 from arena.league.nights import Night, State
-from arena.league.supervisor import BackgroundTask
+from arena.league.public_data import PublicNight
 from arena.league.web import night_files, responses
 from arena.league.web.access import Number, TheLeague, remembered_student
-from arena.season.web_rows import web_rows
+from arena.season.page_rows import PageRow, with_public_names
 
 router = APIRouter()
 
@@ -28,8 +28,9 @@ router = APIRouter()
 class PageCache:
     """What is costly to make, and the same for every viewer, beside what it was made from."""
 
-    boards: dict[int, tuple[object, str]] = field(default_factory=dict)
-    season: tuple[object, Any] = (None, None)
+    boards: dict[int, tuple[PublicNight, str]] = field(default_factory=dict)
+    season_rows: list[PageRow] = field(default_factory=list)
+    season_made_from: object = None
     season_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -75,36 +76,48 @@ async def season(request: Request, league: TheLeague) -> Response:
 
 
 def _season_page(request: Request, league: League, shared: PageCache) -> Response:
-    finished, best = (
-        [night for night in league.nights.all() if night.state == State.FINISHED],
-        league.people.policy.best_nights,
+    finished = [night for night in league.nights.all() if night.state == State.FINISHED]
+    wanted = [night for night in finished if night.in_season and not league.results.damage(night)]
+    rows = _season_rows(league, wanted, shared) if wanted else []
+    read = {cell.night for row in rows for cell in row.nights}
+    return responses.page(
+        request,
+        "season.html",
+        nights=[night for night in finished if str(night.number) in read],
+        left_out=[night for night in finished if str(night.number) not in read],
+        rows=with_public_names(rows, league.public.names()),
+        best=league.people.policy.best_nights,
     )
-    counted = [night for night in finished if night.in_season and not league.damage(night)]
+
+
+def _season_rows(league: League, nights: list[Night], shared: PageCache) -> list[PageRow]:
+    """They are worked out again only when a night, a student's ID or the number of nights that count has changed."""
+    best = league.people.policy.best_nights
     ids = {student.bot: student.student_id for student in league.people.everyone()}
-    made_from = [(n.number, n.freezes) for n in counted], best, ids
-    if counted and shared.season[0] != made_from:
-        for night in counted:
+    made_from = [night.freeze_key for night in nights], best, ids
+    if shared.season_made_from != made_from:
+        for night in nights:
             night_files.correct_ids(league, night)
-        work = partial(tasks.season, {str(night.number): night.folder for night in counted}, best)
-        shared.season = made_from, BackgroundTask(work).result()
-    standings, history = shared.season[1] if counted else ([], [])
-    read = {row["night"] for row in history}
-    nights = [night for night in counted if str(night.number) in read]
-    rows, left_out = web_rows(standings, history, league.shown_names()), [n for n in finished if n not in nights]
-    return responses.page(request, "season.html", nights=nights, left_out=left_out, rows=rows, best=best)
+        folders = {str(night.number): night.folder for night in nights}
+        shared.season_rows = BackgroundTask(partial(tasks.season, folders, best)).result()
+        shared.season_made_from = made_from
+    return shared.season_rows
 
 
 def _projector(request: Request, league: League, night: Night, source: str) -> Response:
-    return responses.page(
-        request, "projector.html", night=night, source=source, board=Markup(_board(request, league, night))
-    )
+    board = Markup(_board(request, league, night))
+    return responses.page(request, "projector.html", night=night, source=source, board=board)
 
 
 def _board(request: Request, league: League, night: Night) -> str:
     """The join code is on the organiser's own screen only, or anyone on the network could read it."""
-    told, boards, address = league.public_night(night), request.app.state.shared.boards, league.server_options.address
-    if not night.frozen and request.state.organiser:
-        return responses.render("board.html", night=told, code=league.people.policy.join_code, address=address)
-    if night.number not in boards or boards[night.number][0] is not told:
-        boards[night.number] = told, responses.render("board.html", night=told, code=None, address=address)
-    return str(boards[night.number][1])
+    public = league.public.night(night)
+    address = league.server_options.address
+    if request.state.organiser and not night.frozen:
+        return responses.render("board.html", night=public, code=league.people.policy.join_code, address=address)
+    shared: PageCache = request.app.state.shared
+    made_from, board = shared.boards.get(night.number, (None, ""))
+    if made_from != public:
+        board = responses.render("board.html", night=public, code=None, address=address)
+    shared.boards[night.number] = public, board
+    return board

@@ -1,7 +1,8 @@
 """How often each caller may ask."""
 
-import time
 from collections.abc import Hashable
+
+from arena.league import clock
 
 _MOST_REMEMBERED = 20_000
 
@@ -14,7 +15,7 @@ class RateLimiter:
         self._buckets: dict[Hashable, tuple[float, float]] = {}
 
     def spend(self, caller: Hashable) -> bool:
-        now = time.monotonic()
+        now = clock.steady()
         left, then = self._buckets.pop(caller, (self._burst, now))
         left = min(self._burst, left + (now - then) * self._rate)
         self._buckets[caller] = left - (left >= 1), now

@@ -7,11 +7,12 @@ import asyncio
 import hashlib
 import re
 import secrets
-import time
 from dataclasses import dataclass, field
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.league import clock
 
 _ONCE = re.compile(rb'(?:^once=|&once=|name="once"\r\n\r\n)[0-9a-f]{32}')
 _SECONDS_KEPT = 3600
@@ -24,7 +25,7 @@ def new_field() -> str:
 
 @dataclass
 class _Answer:
-    began: float = field(default_factory=time.monotonic)
+    began: float = field(default_factory=lambda: clock.steady())
     ended: asyncio.Event = field(default_factory=asyncio.Event)
     messages: list[Message] = field(default_factory=list)
     size: int = 0
@@ -75,7 +76,7 @@ class RepeatedForms:
     def _forget_the_oldest(self) -> None:
         size = sum(answer.size for answer in self._answers.values())
         for key, answer in list(self._answers.items()):
-            recent = time.monotonic() - answer.began < _SECONDS_KEPT
+            recent = clock.steady() - answer.began < _SECONDS_KEPT
             if recent and size <= _MOST_BYTES and len(self._answers) <= _MOST_KEPT:
                 break
             size -= self._answers.pop(key).size

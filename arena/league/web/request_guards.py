@@ -4,12 +4,13 @@ import asyncio
 import re
 
 from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.grading.classlists.encoding import LARGEST_SHEET
-from arena.league.database import Refusal
 from arena.league.league import League
+from arena.league.refusals import Forbidden, Refusal, TooLarge, TooMany
 from arena.league.submissions import LARGEST_NOTEBOOK, LARGEST_UPLOAD
 from arena.league.web import access, responses
 from arena.league.web.rate_limits import RateLimiter
@@ -51,8 +52,12 @@ class Guards:
         try:
             self._check_site(request)
             pending = [await _body(receive, self._admit(request))]
-        except Refusal as refusal:
-            return await responses.problem(request, str(refusal), refusal.status)(scope, receive, send_with_headers)
+        except (Refusal, HTTPException) as error:
+            if isinstance(error, Refusal):
+                answer = responses.problem(request, str(error), responses.status_of(error))
+            else:
+                answer = responses.problem(request, error.detail, error.status_code)
+            return await answer(scope, receive, send_with_headers)
 
         async def replay() -> Message:
             return pending.pop() if pending else await receive()
@@ -64,12 +69,12 @@ class Guards:
         host = headers.get("host", "").lower()
         # A site that points its own name at loopback would otherwise count as this one.
         if server_options.hosts and re.sub(r":\d*$", "", host).strip("[]") not in server_options.hosts:
-            raise Refusal(f"This server answers only at {server_options.address}.", 421)
+            raise HTTPException(421, f"This server answers only at {server_options.address}.")
         if request.method in ("GET", "HEAD"):
             return
         ours = (None, f"http://{host}", f"https://{host}", server_options.address)
         if headers.get("origin") not in ours or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            raise Refusal("That form came from another site, so nothing was done.", 403)
+            raise Forbidden("That form came from another site, so nothing was done.")
 
     def _admit(self, request: Request) -> int:
         """Note who is asking, and give the largest body that they may send."""
@@ -79,9 +84,9 @@ class Guards:
             return LARGEST_FROM_THE_ORGANISER
         address = request.client and request.client.host
         if not (self._students.spend(student.number) if student else self._strangers.spend(address)):
-            raise Refusal("That is too many requests. Wait a few seconds.", 429)
+            raise TooMany("That is too many requests. Wait a few seconds.")
         if student is None and access.is_private(request):
-            raise Refusal(access.refusal_for(request), 403)
+            raise Forbidden(access.refusal_for(request))
         return LARGEST_FROM_A_STUDENT if student else LARGEST_FROM_A_STRANGER
 
 
@@ -92,15 +97,15 @@ async def _body(receive: Receive, largest: int) -> Message:
         async with asyncio.timeout(SECONDS_FOR_A_BODY):
             while more and size <= largest + _MOST_DRAINED * (largest > LARGEST_FROM_A_STRANGER):
                 if (message := await receive())["type"] != "http.request":
-                    raise Refusal("The request was cut off.", 400)
+                    raise HTTPException(400, "The request was cut off.")
                 size, more = size + len(message.get("body", b"")), message.get("more_body", False)
                 body += message.get("body", b"") if size <= largest else b""
     except TimeoutError:
-        raise Refusal(f"The request took more than {SECONDS_FOR_A_BODY} s to arrive.", 408) from None
+        raise HTTPException(408, f"The request took more than {SECONDS_FOR_A_BODY} s to arrive.") from None
     if size > largest:
         limits = (
             f"A bot can be up to {LARGEST_UPLOAD >> 20} MB, a notebook with its outputs {LARGEST_NOTEBOOK >> 20} MB,"
         )
         limits += f" and a class list {LARGEST_SHEET >> 20} MB."
-        raise Refusal(f"That is too large. {limits}", 413)
+        raise TooLarge(f"That is too large. {limits}")
     return {"type": "http.request", "body": bytes(body)}

@@ -10,13 +10,24 @@ import segno
 from fastapi import Request
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from markupsafe import Markup
+from pydantic_core import to_json
 
+from arena.errors import InputError
 from arena.league import tokens
+from arena.league.refusals import Forbidden, NoSandbox, NotFound, Refusal, TooLarge, TooMany
 from arena.league.web import repeated_forms
 from arena.report.templating import environment
 from arena.text import duration, printable
 
 _COOKIE_SECONDS = 180 * 24 * 3600
+_STATUSES: dict[type[InputError], int] = {
+    Forbidden: 403,
+    NotFound: 404,
+    Refusal: 409,
+    TooLarge: 413,
+    TooMany: 429,
+    NoSandbox: 503,
+}
 
 
 def render(template: str, **values: Any) -> str:
@@ -40,6 +51,10 @@ def remember(request: Request, response: Response, cookie: str, token: str) -> R
     return response
 
 
+def status_of(error: InputError) -> int:
+    return _STATUSES.get(type(error), 400)
+
+
 def problem(request: Request, message: str, status: int) -> Response:
     """JSON for the API and for scripts that ask for it, and a page for people."""
     headers = {"Retry-After": "5"} if status == 429 else {}
@@ -48,6 +63,11 @@ def problem(request: Request, message: str, status: int) -> Response:
     response = page(request, "problem.html", status, message=printable(message))
     response.headers.update(headers)
     return response
+
+
+def as_json(record: object, status: int = 200) -> Response:
+    """A dataclass, or a dict or list that holds some, with its fields' names as keys."""
+    return Response(to_json(record), status, media_type="application/json")
 
 
 def redirect(address: str) -> RedirectResponse:

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import time
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
 from arena.grading.classlists.roster import read_roster
+from arena.league.cache import Cache
 from arena.league.league import League
 from arena.league.people import Invitation
 from arena.league.web import night_files, responses
@@ -25,14 +25,15 @@ class RecentLinks:
     """The links made in the last hour, in memory only, so that Back or a closed tab doesn't lose them."""
 
     def __init__(self) -> None:
-        self._made: dict[int, tuple[float, str]] = {}
+        self._tokens: Cache[str] = Cache(_SECONDS_SHOWN)
 
     def add(self, invitations: list[Invitation]) -> None:
-        self._made |= {student.number: (time.monotonic(), token) for student, token in invitations}
+        for student, token in invitations:
+            self._tokens.put(student.number, token)
 
     def of(self, league: League) -> list[Invitation]:
-        self._made = {n: made for n, made in list(self._made.items()) if time.monotonic() - made[0] < _SECONDS_SHOWN}
-        return [(student, token) for _, token in self._made.values() if (student := league.people.holder_of(token))]
+        """Those that still work."""
+        return [(student, token) for token in self._tokens.values() if (student := league.people.holder_of(token))]
 
 
 @router.post("/joining")
@@ -87,7 +88,7 @@ def amend(league: TheLeague, number: Number, name: Text = "", student_id: Text =
 
 @router.post("/students/{number}/deadline")
 def extend(league: TheLeague, number: Number, deadline: Text = "") -> Response:
-    league.extend(number, moment(deadline))
+    league.commands.extend(number, moment(deadline))
     return responses.redirect(f"/organiser/students/{number}")
 
 

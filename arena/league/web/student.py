@@ -6,9 +6,10 @@ from fastapi import APIRouter, Request, Response, UploadFile
 
 from arena.entrants import starter
 from arena.errors import InputError
-from arena.league.database import Refusal
 from arena.league.league import League
 from arena.league.people import Student
+from arena.league.refusals import Forbidden, NotFound
+from arena.league.replays import NO_REPLAY
 from arena.league.web import responses
 from arena.league.web.access import Me, Number, Text, TheLeague, remembered_student
 from arena.league.web.student_news import news_of, past_nights, practice_details
@@ -28,7 +29,7 @@ def join(request: Request, league: TheLeague, code: Text = "", name: Text = "", 
         _, token = league.people.join(code, name, student_id)
     except InputError as error:
         typed = {"code": code, "name": name, "student_id": student_id}
-        return responses.page(request, "join.html", getattr(error, "status", 400), error=error, typed=typed)
+        return responses.page(request, "join.html", responses.status_of(error), error=error, typed=typed)
     return responses.remember(request, responses.redirect(f"/s/{token}"), responses.student_cookie(league.id), token)
 
 
@@ -36,7 +37,7 @@ def join(request: Request, league: TheLeague, code: Text = "", name: Text = "", 
 def remembered_page(request: Request, league: TheLeague) -> Response:
     if known := remembered_student(request, league):
         return responses.redirect(f"/s/{known[1]}")
-    raise Refusal("This browser holds no private link that still works. Open yours, or ask the organiser.", 403)
+    raise Forbidden("This browser holds no private link that still works. Open yours, or ask the organiser.")
 
 
 @router.post("/s/{token}/forget")
@@ -66,7 +67,7 @@ def submit(
     request: Request, league: TheLeague, me: Me, token: str, file: UploadFile | None = None, source: Text = ""
 ) -> Response:
     try:
-        league.submit(me.number, *_sent(file, source))
+        league.commands.submit(me.number, *_sent(file, source))
     except InputError as error:
         return _own_page(request, league, me, token, error, source)
     return responses.redirect(f"/s/{token}#news")
@@ -83,10 +84,7 @@ def try_it(
     opponent: Text = "",
 ) -> Response:
     try:
-        league.require_sandbox()
-        if opponent not in league.rules_of(league.nights.current()).opponents:
-            raise InputError("Choose a house bot from the list.")
-        league.tries.ask(me.number, opponent, *_sent(file, source))
+        league.commands.try_bot(me.number, opponent, *_sent(file, source))
     except InputError as error:
         return _own_page(request, league, me, token, error, source)
     return responses.redirect(f"/s/{token}#actions")
@@ -100,7 +98,7 @@ def replay_of_try(request: Request, me: Me, token: str) -> Response:
 @router.get("/s/{token}/try/match")
 def match_of_try(league: TheLeague, me: Me) -> Response:
     if not (replay := league.tries.replay(me.number)):
-        raise Refusal("There is no such replay.", 404)
+        raise NotFound(NO_REPLAY)
     return Response(replay, media_type="application/json")
 
 
@@ -113,7 +111,7 @@ def download(league: TheLeague, me: Me, number: Number) -> Response:
 @router.post("/s/{token}/versions/{number}")
 def submit_again(league: TheLeague, me: Me, token: str, number: Number) -> Response:
     version = league.versions.numbered(me.number, number)
-    league.submit(me.number, version.filename, league.versions.content(version))
+    league.commands.submit(me.number, version.filename, league.versions.content(version))
     return responses.redirect(f"/s/{token}#news")
 
 
@@ -127,7 +125,7 @@ def _own_page(
 ) -> Response:
     values = news_of(league, me) | {"base": f"/s/{token}", "own": True, "past": past_nights(league, me)}
     values |= {"error": error, "typed": typed, "saved": _last_code(league, me), "starter": _starter(), "league": league}
-    return responses.page(request, "student.html", getattr(error, "status", 400) if error else 200, **values)
+    return responses.page(request, "student.html", responses.status_of(error) if error else 200, **values)
 
 
 def _last_code(league: League, me: Student) -> str:

@@ -5,8 +5,10 @@ from typing import Any
 
 from arena.league.league import League
 from arena.league.live_results import Board
+from arena.league.night_rules import rules_of
 from arena.league.nights import Night
 from arena.league.people import Student
+from arena.league.practice.store import practice_of
 from arena.league.submissions import Version
 from arena.records import FaultExample
 from arena.schedules.tally import Tally
@@ -26,7 +28,7 @@ class OwnNight:
 
 
 def own_night(league: League, student: Student, night: Night) -> OwnNight:
-    progress = league.progress(night)
+    progress = league.results.progress(night)
     boards, faults = (progress.boards, progress.faults) if progress else ([], [])
     lines = [(b, line) for b in boards for line in b.lines if line.bot == student.bot and line.played]
     finals = [b for b in boards if b.event.seeding and b.finished and student.bot not in b.chart.order]
@@ -48,30 +50,33 @@ def past_nights(league: League, student: Student) -> list[OwnNight]:
 def news_of(league: League, student: Student) -> dict[str, Any]:
     """All that may change while a page is open."""
     tonight = own_night(league, student, night := league.nights.current())
-    versions, names, practice = league.versions.of(student.number), league.shown_names(), league.practice(night)
+    versions, names, practice = (
+        league.versions.of(student.number),
+        league.public.names(),
+        practice_of(night, league.people.policy),
+    )
     listed = versions[:_MOST_LISTED] + [version for version in versions[_MOST_LISTED:] if version == tonight.playing]
-    advice, marks = practice.notes(student.bot) if practice else ([], {})
     return {
         "student": student,
         "shown": names.get(student.bot, student.name),
         "names": names,
         "night": night,
         "accepting": night.accepts(student.number),
-        "rules": league.rules_of(night),
+        "rules": rules_of(night.settings),
         "tonight": tonight,
         "playing": tonight.playing,
         "tried": league.tries.of(student.number),
         "versions": [(version, league.versions.report(version)) for version in listed],
         "older": len(versions) - len(listed),
         "history": practice.history(student.bot) if practice else None,
-        "advice": advice,
-        "marks": marks if marks.get("rubric") == league.people.policy.practice_rubric else {},
+        "advice": practice.advice(student.bot) if practice else [],
+        "marks": practice.marks(student.bot, league.people.policy.practice_rubric) if practice else None,
     }
 
 
 def practice_details(league: League, student: Student) -> dict[str, Any]:
     """With the bot's record against each opponent, worst first."""
-    practice = league.practice(league.nights.current())
+    practice = practice_of(league.nights.current(), league.people.policy)
     fixtures = practice.outcomes(student.bot).items() if practice else ()
     records = [(a if b == student.bot else b, both[student.bot]) for (a, b), both in fixtures]
     news = news_of(league, student)

@@ -1,0 +1,133 @@
+"""What the organiser and the students can do to a night. Each command takes effect whole or not at all."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.league.database import Database
+from arena.league.night_rules import rules_of
+from arena.league.night_settings import NightSettings
+from arena.league.nights import Nights, State
+from arena.league.people import People
+from arena.league.refusals import Refusal
+from arena.league.server_options import ServerOptions
+from arena.league.submissions import Version, Versions
+from arena.league.tries import Tries
+from arena.text import printable
+
+_LONGEST_NIGHT_NAME = 80
+
+
+class Commands:
+    """A command only changes the database. The supervisor then starts whatever work the new state calls for."""
+
+    def __init__(self, database: Database, server_options: ServerOptions) -> None:
+        self._database = database
+        self._server_options = server_options
+        self._people = People(database)
+        self._nights = Nights(database)
+        self._versions = Versions(database)
+        self._own_file: NightSettings | None = None
+        """The settings in the organiser's file, if the server was started with one that is still in use."""
+
+    def begin(self, tournament: Path | None) -> None:
+        """At start-up: give a new league its first night, and give an open night the settings in `tournament`."""
+        if tournament:
+            self._own_file = NightSettings.in_own_file(tournament)
+            self._own_file.without_students()
+        if not self._nights.all():
+            self._nights.open(self._own_file or NightSettings.ready_made())
+        elif self._own_file and (night := self._nights.current()).state == State.OPEN:
+            self.arrange(night.name, night.deadline, self._own_file)
+
+    # A student's commands.
+
+    def submit(self, student: int, filename: str, content: bytes) -> Version:
+        self._server_options.require_sandbox()
+        return self._versions.submit(student, filename, content)
+
+    def try_bot(self, student: int, opponent: str, filename: str, content: bytes) -> None:
+        self._server_options.require_sandbox()
+        if opponent not in rules_of(self._nights.current().settings).opponents:
+            raise InputError("Choose a house bot from the list.")
+        Tries(self._database).ask(student, opponent, filename, content)
+
+    # Setting a night up.
+
+    def arrange(self, name: str, deadline: float | None, settings: NightSettings) -> None:
+        """Change the open night. If that changes what a check plays, every version is checked again."""
+        settings.without_students()
+        with self._database.transaction():
+            night = self._nights.current()
+            name = printable(name.strip())[:_LONGEST_NIGHT_NAME] or night.name
+            self._nights.arrange(name, deadline, settings)
+            if settings.check_conditions() != night.settings.check_conditions():
+                self._versions.check_again(night)
+
+    def use_the_form(self) -> None:
+        """Leave the organiser's own tournament file, for this night and later ones."""
+        night = self._nights.current()
+        self.arrange(night.name, night.deadline, night.settings.for_the_form())
+        self._own_file = None
+
+    def extend(self, student: int, deadline: float | None) -> None:
+        """Set one student's own deadline. If another of their versions now plays, a frozen night is frozen again."""
+        with self._database.transaction():
+            before = self._versions.playing(self._nights.current(), student)
+            self._nights.extend(self._people.student(student).number, deadline)
+            after = self._versions.playing(self._nights.current(), student)
+            if after != before:
+                self._nights.freeze_again()
+
+    def set_policy(self, pseudonyms: bool, best_nights: int | None, house_imports: bool = False) -> None:
+        """Whether a bot may import a house bot decides its check, so a change has the open night checked again."""
+        with self._database.transaction():
+            night = self._nights.current()
+            if night.state == State.OPEN and house_imports != self._people.policy.house_imports:
+                self._versions.check_again(night)
+            self._people.set_policy(pseudonyms, best_nights, house_imports)
+
+    # Running it.
+
+    def freeze(self) -> None:
+        self._server_options.require_sandbox()
+        self._nights.move((State.OPEN,), State.FREEZING)
+
+    def reopen(self) -> None:
+        self._nights.move((State.FREEZING, State.READY), State.OPEN)
+
+    def start(self) -> None:
+        self._server_options.require_sandbox()
+        self._nights.move((State.READY, State.PAUSED), State.RUNNING)
+
+    def pause(self) -> None:
+        self._nights.move((State.RUNNING,), State.PAUSED)
+
+    def discard(self) -> None:
+        """Open a started night again. Its folder is set aside now or, failing that, at the next freeze."""
+        with self._database.transaction():
+            self._nights.move((State.RUNNING, State.PAUSED, State.FINISHED), State.OPEN)
+            self._nights.set_in_season(self._nights.current().number, True)
+        with suppress(OSError):
+            self._nights.current().clear_folder()
+
+    # Going on to the next.
+
+    def open_next(self, carry_over: bool) -> None:
+        with self._database.transaction():
+            self._nights.open(self._own_file or self._nights.current().settings.for_the_next_night())
+            if carry_over:
+                self.carry_over()
+
+    def undo_next(self) -> None:
+        with self._database.transaction():
+            withdrawn = self._nights.withdraw()
+            self._versions.undo_carrying(withdrawn)
+
+    def carry_over(self) -> None:
+        """Enter last night's bots for the students who have no entry tonight."""
+        with self._database.transaction():
+            night = self._nights.current()
+            if night.state != State.OPEN or night.number == 1:
+                raise Refusal("Bots can be carried over only to an open night after the first.")
+            self._versions.carry_over(self._nights.numbered(night.number - 1), night)

@@ -1,0 +1,84 @@
+"""A season as records for the league's page. They hold no student's ID, and using them needs no pandas."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from arena.season.standings import Season
+
+_CHART_WIDTH, _CHART_HEIGHT = 120, 32
+
+
+@dataclass(frozen=True)
+class NightCell:
+    """One competitor at one night. The rating is for that night's game."""
+
+    night: str
+    status: str
+    place: int | None
+    points: float
+    counted: bool
+    rating: int | None
+    rating_low: int | None
+    rating_high: int | None
+
+
+@dataclass(frozen=True)
+class RatingHistory:
+    """One competitor's nights at one game."""
+
+    nights: list[NightCell]
+    curve: list[tuple[int, int]]
+    """The points of its ratings on a small chart."""
+
+
+@dataclass(frozen=True)
+class PageRow:
+    rank: int
+    bot: str
+    points: float
+    nights: list[NightCell]
+    games: dict[str, RatingHistory]
+
+
+def page_rows(season: "Season") -> list[PageRow]:
+    """Each row has the name that its bot has in the results folders, which isn't yet fit to show."""
+    cells: dict[str, list[NightCell]] = {}
+    for row in _records(season.history):
+        bot = row.pop("bot")
+        del row["student_id"]
+        cells.setdefault(bot, []).append(NightCell(**row))
+    ratings = [cell.rating for own in cells.values() for cell in own if cell.rating is not None] or [0]
+    rows = []
+    for row in _records(season.standings):
+        by_game: dict[str, list[NightCell]] = {}
+        for game, cell in zip(season.games, cells[row["bot"]], strict=True):
+            by_game.setdefault(game, []).append(cell)
+        games = {game: RatingHistory(own, _curve(own, min(ratings), max(ratings))) for game, own in by_game.items()}
+        rows.append(PageRow(row["rank"], season.entered_as[row["bot"]], row["points"], cells[row["bot"]], games))
+    return rows
+
+
+def with_public_names(rows: Sequence[PageRow], names: Mapping[str, str]) -> list[PageRow]:
+    """Ties are sorted by public name, or the order of real names would show through the pseudonyms."""
+    named = [replace(row, bot=names.get(row.bot, "Someone")) for row in rows]
+    return sorted(named, key=lambda row: (row.rank, row.bot))
+
+
+def _records(table: "pd.DataFrame") -> list[dict[Any, Any]]:
+    """With None for each missing value."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def _curve(cells: Sequence[NightCell], lowest: int, highest: int) -> list[tuple[int, int]]:
+    """Every chart runs from the season's `lowest` rating to its `highest`, so that they can be compared."""
+    steps = max(len(cells) - 1, 1)
+    span = max(highest - lowest, 1)
+    return [
+        (round(_CHART_WIDTH * at / steps), round(_CHART_HEIGHT * (highest - cell.rating) / span))
+        for at, cell in enumerate(cells)
+        if cell.rating is not None
+    ]

@@ -1,15 +1,21 @@
+import functools
+import gc
 import os
 import shutil
 import subprocess
 import sys
 import textwrap
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+import shared_templates
 import warm
 from hypothesis import settings
+from traces import HANG_SECONDS
 
 import arena
+import arena.plugins
 
 # Idle BLAS threads spin, and the tests start many processes.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -23,6 +29,33 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames or item.path.parent.name == "platforms":
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from searching every imported library, again and again."""
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _shared_start_up():
+    """Do once what every run would do again: starting the sandbox's templates, and listing the installed plugins."""
+
+    @functools.cache
+    def entry_points_on(import_path, group):
+        return metadata.entry_points(group=group)
+
+    shared_templates.share(True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(arena.plugins, "entry_points", lambda group: entry_points_on(tuple(sys.path), group))
+        yield
+    shared_templates.close_all()
+
+
+@pytest.fixture(autouse=True)
+def _cold_start_if_marked(request):
+    shared_templates.share(not request.node.get_closest_marker("cold_start"))
+    yield
+    shared_templates.share(True)
 
 
 @pytest.fixture(autouse=True)
@@ -56,13 +89,13 @@ def run():
 
 @pytest.fixture
 def command():
-    """The real command, in a process of its own. With `subprocess.run`'s options, that is a wholly new Python."""
+    """The real command, in a process of its own. An option other than `input` makes that a wholly new Python."""
 
     def command(*words, **options):
-        if not options:
-            return warm.command(*words)
+        if options.keys() <= {"input"}:
+            return warm.command(*words, **options)
         line = [sys.executable, "-m", "arena", *map(str, words)]
-        return subprocess.run(line, capture_output=True, text=True, timeout=120, **options)
+        return subprocess.run(line, capture_output=True, text=True, timeout=HANG_SECONDS, **options)
 
     return command
 

@@ -7,6 +7,9 @@ import psutil
 
 from arena.store import Reader
 
+HANG_SECONDS = 600
+"""The tests' only limit on real time. It ends a real hang, and no machine should be slow enough to meet it."""
+
 
 def matches_of(results):
     """Each match's row, and its rounds."""
@@ -34,8 +37,9 @@ def processes_using(temporary_folder):
     return found
 
 
-def eventually(condition, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
+def eventually(condition, seconds=HANG_SECONDS):
+    """Wait for the condition to be true, and give its value. No wait is shorter than the guard against a hang."""
+    deadline = time.monotonic() + max(seconds, HANG_SECONDS)
+    while not (value := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return value

@@ -1,5 +1,6 @@
 """Running the command, or some Python, in a new process that has the large libraries loaded already."""
 
+import gc
 import multiprocessing
 import os
 import subprocess
@@ -7,31 +8,60 @@ import sys
 import tempfile
 from pathlib import Path
 
+import shared_templates
+from traces import HANG_SECONDS
+
 _context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 _context.set_forkserver_preload(
-    ["arena.cli", "arena.api.tournaments", "arena.report.html_page", "scipy.optimize", "pytest"]
+    [
+        "arena.cli",
+        "arena.api.tournaments",
+        "arena.report.html_page",
+        "arena.report.terminal",
+        "matplotlib.backends.backend_agg",
+        "matplotlib.backends.backend_svg",
+        "matplotlib.figure",
+        "pytest",
+        "scipy.integrate",
+        "scipy.optimize",
+    ]
 )
 
 
-def command(*words):
-    return python("from arena.cli import main; main()", *map(str, words))
+def command(*words, input=""):
+    return python("from arena.cli import main; main()", *map(str, words), input=input)
 
 
-def python(code, *arguments):
-    with tempfile.TemporaryDirectory() as folder:
-        streams = [Path(folder, name) for name in ("out", "errors")]
-        process = _context.Process(target=_run, args=(code, arguments, os.getcwd(), dict(os.environ), streams))
+def python(code, *arguments, input=""):
+    with tempfile.TemporaryDirectory() as folder, shared_templates.lending() as templates:
+        typed, printed, errors = streams = [Path(folder, name) for name in ("in", "out", "errors")]
+        typed.write_text(input, "utf-8")
+        process = _context.Process(
+            target=_run, args=(code, arguments, os.getcwd(), dict(os.environ), streams, templates)
+        )
         process.start()
-        process.join(120)
-        process.kill()
-        return subprocess.CompletedProcess(arguments, process.exitcode, *(s.read_text("utf-8") for s in streams))
+        try:
+            process.join(HANG_SECONDS)
+            assert process.exitcode is not None, f"this has hung: {code} {arguments}"
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(
+            arguments, process.exitcode, printed.read_text("utf-8"), errors.read_text("utf-8")
+        )
 
 
-def _run(code, arguments, folder, environment, streams):
+def _run(code, arguments, folder, environment, streams, templates):
+    # Collections would otherwise touch, and so copy, every page of the loaded libraries.
+    gc.freeze()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment, LOKY_MAX_CPU_COUNT="1")
-    for descriptor, stream in enumerate(streams, 1):
-        os.dup2(os.open(stream, os.O_WRONLY | os.O_CREAT), descriptor)
+    for descriptor, stream in enumerate(streams):
+        os.dup2(os.open(stream, os.O_RDWR | os.O_CREAT), descriptor)
+    sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
     sys.argv = ["arena", *arguments]
-    exec(code, {"__name__": "__main__"})
+    shared_templates.borrow(templates)
+    try:
+        exec(code, {"__name__": "__main__"})
+    finally:
+        shared_templates.close_all()

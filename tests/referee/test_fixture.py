@@ -98,6 +98,7 @@ def test_every_match_starts_from_a_fresh_copy(run, write):
         assert run(write("counter.py", counter), "cycle", rounds=5, repetitions=3, trusted=trusted).faults.empty
 
 
+@pytest.mark.cold_start
 def test_a_failure_of_the_arena_is_retried_and_never_charged_to_a_bot(run, monkeypatch):
     expected, launch, calls = run("markov", "cycle", rounds=20).matches, NativeSandbox.launch, []
 

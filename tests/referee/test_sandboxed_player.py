@@ -18,7 +18,7 @@ def job_for(source):
     return SeatJob(Program("bot.py", (("bot.py", source.encode()),)), RULES, (0,), Limits())
 
 
-@pytest.fixture(params=[NativeSandbox, ProcessSandbox])
+@pytest.fixture(params=[pytest.param(NativeSandbox, marks=pytest.mark.cold_start), ProcessSandbox])
 def seat(request, tmp_path):
     sandbox = request.param(str(tmp_path / "seats"))
     yield lambda source: StepwiseBot(job_for(source), sandbox)

@@ -172,6 +172,7 @@ def test_an_unusable_folder_is_refused_untouched(run, write, existing, out, comp
     assert Path(existing).read_text() == "someone's own work"
 
 
+@pytest.mark.cold_start
 def test_students_files_in_the_working_folder_are_never_imported_by_the_arena(command, write):
     for name in ("random", "pickle", "numpy", "bots/__init__", "tournaments/__init__"):
         write(f"{name}.py", "open('imported', 'w')")

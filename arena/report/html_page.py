@@ -6,6 +6,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from arena.errors import InputError
 from arena.files import write_atomically
 from arena.records import Event
 from arena.report import figures, html_tables
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, deals, narrate, secrets
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, brief_stories, deals, narrate, secrets
 from arena.report.notable_matches import notable_matches
 from arena.report.plot_labels import PlotLabels
 from arena.report.redaction import Redactor
@@ -62,7 +63,9 @@ def render(results: Results) -> str:
     reader = Reader(results.folder)
     redactor = Redactor(reader.tournament)
     templates = _templates(redactor)
-    style, script = (templates.get_template(name).render() for name in ("page.css", "page.js"))
+    style = templates.get_template("page.css").render()
+    player = resources.files("arena.report").joinpath("static", "player.js").read_text(encoding="utf-8")
+    script = player + templates.get_template("page.js").render()
     return templates.get_template("page.html").render(
         title=reader.tournament.name,
         results=results,
@@ -103,6 +106,7 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
             _pictures(results, PlotLabels.of(bots, map(redactor.name, bots), True, ranked=not event.challenger))
         ),
         "deals": lambda match: deals(event.rules.game, match, most=MOST_ROUNDS_IN_A_PAGE),
+        "brief_stories": lambda match: brief_stories(event.rules.game, match, most=MOST_ROUNDS_IN_A_PAGE),
         "replays": [(each, narrate(event.rules.game, each.match, most=MOST_ROUNDS_IN_A_PAGE)) for each in notables],
         "secrets": lambda match: secrets(event.rules.game, match),
         "most_replayed": MOST_ROUNDS_IN_A_PAGE,

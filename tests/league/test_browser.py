@@ -1,8 +1,9 @@
-"""A whole night in Chromium, with the real command."""
+"""A whole night in Chromium, with the real command; and the replay page, with made-up matches."""
 
 from pathlib import Path
 
-from browsing import PHONE, PROJECTOR, look
+import pytest
+from browsing import PHONE, PROJECTOR, look, press
 
 SCRIPT = "<img src=x onerror=alert(1)>"
 BROKEN = "def move(view):\n    print('<script>alert(2)</script>')\n    return view.theirs[-1]\n"
@@ -54,7 +55,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     look(projector, "bracket")
     for bout in range(4):
         projector.get_by_role("button", name="Next match").click()
-        projector.wait_for_selector("text=round 2 of 30" if bout == 3 else ".story")
+        projector.wait_for_selector("text=Round 1 (from 0 to 29)" if bout == 3 else ".story")
         look(projector, "replay")
         projector.get_by_role("button", name="To the end").click()
         assert projector.inner_text(".verdict")
@@ -67,12 +68,19 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     phone.locator("#event-1 summary").click()
     look(phone, "own-results")
     phone.get_by_role("link", name="Cy", exact=True).first.click()
-    phone.wait_for_selector("text=round 1 of 30")
+    phone.wait_for_selector("text=(from 0 to 29)")
     phone.get_by_role("button", name="Pause").click()
     phone.get_by_label("Round").fill("0")
     assert phone.locator(".side svg").first.get_attribute("aria-label") == "spock"
     assert phone.inner_text(".story") in ("Lizard poisons spock", "Both throw spock")
     look(phone, "replay-phone")
+    phone.get_by_role("button", name="Next").click()
+    assert phone.inner_text(".round") == "Round 1"
+    phone.keyboard.press("End")
+    assert phone.inner_text(".round") == "Round 29"
+    assert phone.inner_text(".verdict")
+    phone.get_by_role("button", name="Back").click()
+    assert phone.locator(".toggle, .round, .verdict").all_inner_texts() == ["Play", "Round 28", ""]
     for name, path in (("table-phone", "/projector"), ("season-phone", "/season")):
         phone.goto(server.address + path)
         assert "Zoë Ångström" in phone.inner_text("main")
@@ -90,3 +98,39 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     header, zoe, absent, _ = Path(saved.value.path()).read_bytes().decode("cp1252").split("\r\n")
     assert (header, zoe[:9], absent) == ("ID;Name;Mark", "0042;Zoë;", "005;Absent;1,5")
     assert 40 < float(zoe[9:].replace(",", ".")) < 100
+
+
+@pytest.fixture
+def watch(web, tab):
+    """Opens the replay page on a match that Ada won by 1, with these fields changed."""
+
+    def watch(**changes):
+        match = {"repetition": 0, "matches": [], "bots": ["Ada", "Bo"], "hand": True, "deals": [], "secrets": ""}
+        match |= {"cut": False, "score": 1, "verdict": 1, "forfeits": [None, None]}
+        page = tab(web.address, PHONE)
+        page.route("**/api/v1/practice/replay?*", lambda route: route.fulfill(json=match | changes))
+        page.goto(f"{web.address}/practice/replay?a=Ada&b=Bo")
+        press(page, "To the end")
+        return page
+
+    return watch
+
+
+def test_a_replays_tally_counts_points_where_wins_differ_in_worth(watch):
+    page = watch(rounds=[["rock", "scissors", 3, ""], ["rock", "paper", -2, ""]])
+    assert page.locator(".tally, .verdict").all_inner_texts() == ["3", "2", "Ada wins by 1."]
+
+
+@pytest.mark.parametrize(
+    ("stored", "story"), [({"brief_stories": ["THH comes first"]}, "THH comes first"), ({}, "THH comes first in TTHH")]
+)
+def test_a_replay_tells_the_brief_story_unless_it_was_stored_without_one(watch, stored, story):
+    rounds = [["THH", "HHH", 1, "THH comes first in TTHH"]]
+    page = watch(hand=False, rounds=rounds, deals=[[["T", "THH", 0]]], **stored)
+    assert page.inner_text(".story") == story
+    assert page.inner_text(".deal bdi") == "Ada"
+
+
+def test_a_replay_with_no_rounds_still_gives_its_verdict(watch):
+    page = watch(rounds=[], forfeits=[None, "crash"])
+    assert page.locator(".tally, .verdict").all_inner_texts() == ["0", "0", "Bo forfeits (crash). Ada wins."]

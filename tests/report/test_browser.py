@@ -45,12 +45,19 @@ def test_a_replay_steps_by_button_slider_and_keyboard(visit):
         assert shown()[2] == f"Round {number}"
 
 
+def test_a_replay_draws_the_deal_and_leaves_it_out_of_the_story(visit):
+    replay = visit.tab.locator("#e2 .replay").first
+    call = replay.locator(".deal u").first.inner_text()
+    assert replay.locator(".story").inner_text() == f"{call} comes first"
+    assert replay.locator(".side[data-outcome='1'] .move").inner_text() == call
+
+
 def test_hostile_names_and_errors_are_only_text(visit):
     names = visit.tab.locator("#e1-standings tbody th").all_inner_texts()
     assert set(names) == {"<script>alert(1)</script>", '_under "it\'s" $x^$', r"石头, 剪刀 \x1b[31m", "faulty"}
     fault = visit.tab.locator("#e1-faults samp").inner_text()
     assert fault == r"faulty.py, line 4: ValueError: </script><img src=x onerror=alert(2)> $x^$ 石头 \x1b[2J"
-    assert visit.tab.locator("script:not([type]), [onerror]").count() == 1
+    assert visit.tab.locator("script:not([type='application/json']), [onerror]").count() == 1
 
 
 def test_a_pair_can_be_looked_up_and_a_name_opens_its_profile(visit):

@@ -51,7 +51,8 @@ def build(league: League) -> FastAPI:
     app.state.links = roster.RecentLinks()
     for router in (*ROUTERS, play.router):
         app.include_router(router)
-    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    # The report's folder has the replay player.
+    app.mount("/static", StaticFiles(packages=[(__package__, "static"), ("arena.report", "static")]))
     for kind in (InputError, ArenaError, HTTPException, RequestValidationError, sqlite3.Error, OSError):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(RepeatedForms)

@@ -1,6 +1,7 @@
 // One match, animated: its first and last rounds slowly enough to read, and the middle in a rush.
 
 import { callPicture, dealPicture, gesturePicture } from "./gestures.js";
+import { GrowingCurve, ReplayPlayer } from "./player.js";
 
 const SLOW = 1100;
 const FRAME = 50;
@@ -10,8 +11,17 @@ const READ_LAST = 2;
 
 const stage = document.getElementById("replay");
 const part = (name) => stage.querySelector(name);
-const sides = [...stage.querySelectorAll(".side")];
+const player = new ReplayPlayer(stage, {
+  drawMove: (move, match) => (match.hand ? gesturePicture(move) : callPicture(move)),
+  drawDeal: dealPicture,
+  tallyText: (side) => side.points,
+  Curve: GrowingCurve,
+  afterStep: () => setPlaying(false),
+});
 let timer;
+let onEnded;
+
+stage.addEventListener("keydown", (event) => player.stepByKey(event));
 
 export async function fetchMatch(source, query) {
   const answer = await fetch(`${source}?${new URLSearchParams(query)}`, { headers: { Accept: "application/json" } });
@@ -25,48 +35,44 @@ export function stop() {
   stage.hidden = true;
 }
 
-// `ended` is called when the last round is first reached.
+// `ended` is called whenever the last round is shown, after the verdict is written.
 export function play(match, ended = () => {}) {
-  const { rounds } = match;
-  const last = rounds.length - 1;
-  const wins = [0, 0];
-  const tallies = rounds.map(([, , outcome]) => [(wins[0] += Math.max(outcome, 0)), (wins[1] += Math.max(-outcome, 0))]);
-  const widest = Math.max(5, ...tallies.map(([a, b]) => Math.abs(a - b)));
-  const points = tallies.map(([a, b], at) => `${(1000 * (at + 1)) / rounds.length},${50 - (47 * (a - b)) / widest}`);
-  let at = 0;
-
-  const stride = () => Math.min(Math.ceil(rounds.length / FRAMES_IN_THE_RUSH), last - READ_LAST - at);
-  const rushing = () => at >= READ_FIRST && stride() > 0 && rounds.length > 15;
-
-  function show(round, playing) {
-    clearTimeout(timer);
-    at = round;
-    const [a, b, outcome, story] = rounds[at] ?? ["", "", 0, ""];
-    sides.forEach((side, number) => {
-      const move = [a, b][number];
-      side.querySelector(".picture").replaceChildren(move && (match.hand ? gesturePicture : callPicture)(move));
-      side.querySelector(".tally").textContent = tallies[at]?.[number] ?? 0;
-      side.dataset.outcome = Math.sign(number ? -outcome : outcome);
-    });
-    stage.classList.toggle("rush", playing && rushing());
-    part(".story").textContent = match.hand ? story : story.replace(/,? in [.HTRB]+$/, "");
-    part(".deal").replaceChildren(...dealPicture(match.deals[at] ?? [], match.bots));
-    part(".round").textContent = `round ${at + 1} of ${rounds.length}`;
-    part("polyline").setAttribute("points", ["0,50", ...points.slice(0, at + 1)].join(" "));
-    part("input").value = at;
-    part(".verdict").textContent = at >= last ? `${verdictOf(match)} ${match.secrets}`.trim() : "";
-    part(".toggle").textContent = at >= last ? "Again" : playing ? "Pause" : "Play";
-    part(".toggle").onclick = () => show(at >= last ? 0 : at, at >= last || !playing);
-    if (at >= last) ended();
-    else if (playing) timer = setTimeout(() => show(at + (rushing() ? stride() : 1), true), rushing() ? FRAME : SLOW);
-  }
-
-  sides.forEach((side, number) => (side.querySelector(".name").textContent = match.bots[number]));
-  Object.assign(part("input"), { max: Math.max(last, 0), oninput: (event) => show(Number(event.target.value), false) });
-  part(".skip").onclick = () => show(last, false);
+  onEnded = ended;
+  player.load(match);
+  stage.querySelectorAll(".side .name").forEach((name, seat) => (name.textContent = match.bots[seat]));
+  part(".round-range").textContent = `(from 0 to ${player.last})`;
   stage.classList.toggle("dealt", !match.hand);
   stage.hidden = false;
-  show(Math.min(0, last), true);
+  setPlaying(true);
+}
+
+function playFrom(round) {
+  player.show(round);
+  setPlaying(true);
+}
+
+// Plays on from the round that is showing, or pauses there.
+function setPlaying(playing) {
+  clearTimeout(timer);
+  const { current, last, match, rounds } = player;
+  const stride = Math.min(Math.ceil(rounds.length / FRAMES_IN_THE_RUSH), last - READ_LAST - current);
+  const rushing = playing && current >= READ_FIRST && stride > 0 && rounds.length > 15;
+  stage.classList.toggle("rush", rushing);
+  if (current === last) {
+    part(".verdict").textContent = `${verdictOf(match)} ${match.secrets}`.trim();
+    setToggle("Again", () => playFrom(0));
+    onEnded();
+    return;
+  }
+  part(".verdict").textContent = "";
+  setToggle(playing ? "Pause" : "Play", () => setPlaying(!playing));
+  if (rushing) timer = setTimeout(() => playFrom(current + stride), FRAME);
+  else if (playing) timer = setTimeout(() => playFrom(current + 1), SLOW);
+}
+
+function setToggle(label, action) {
+  part(".toggle").textContent = label;
+  part(".toggle").onclick = action;
 }
 
 function verdictOf({ bots, verdict, score, forfeits, cut }) {

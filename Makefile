@@ -25,11 +25,16 @@ lint-workflows:
 	test -e .platforms/actionlint/bin/actionlint || micromamba create -qy -p "$(CURDIR)/.platforms/actionlint" -c conda-forge actionlint
 	.platforms/actionlint/bin/actionlint .github/workflows/*.yml
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0 .
+
+node_modules/installed: package.json
+	npm install --include=dev --no-package-lock --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "arena needs Python 3.11 or newer; try: make PYTHON=python3.12")'

@@ -5,7 +5,7 @@ import io
 import os
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.errors import InputError
@@ -21,6 +21,8 @@ from arena.text import decode, spreadsheet_safe
 MAIL_MERGE, MOODLE_ZIP = "mail-merge.csv", "moodle-feedback.zip"
 _COLUMNS = ("student_id", "name", "email", "grade", "out_of", "summary", "file")
 _MOODLE_ENDING = "_assignsubmission_file_feedback.html"
+_LONGEST_PART = 90
+"""Bytes of a name or an ID, in a file's name."""
 _TEMPLATES = environment("arena.grading", amount=amount)
 
 
@@ -30,26 +32,35 @@ def page(mark: Mark, rubric: Rubric) -> str:
 
 
 def files(graded: Graded, rubric: Rubric) -> dict[str, bytes]:
-    """Every file of a feedback folder, by name."""
-    pages = dict(zip(_file_names(graded.marks), graded.marks, strict=True))
-    content = {name: page(mark, rubric).encode(errors="replace") for name, mark in pages.items()}
-    for_moodle = {name: text for name, text in content.items() if pages[name].moodle_name}
-    for name, mark in zip(_file_names(graded.group_marks), graded.group_marks, strict=True):
+    """Every file of a feedback folder, by name: the students' pages, the mail merge, and perhaps Moodle's zip."""
+    marks = _by_file_name(graded.marks)
+    pages = {name: page(mark, rubric).encode(errors="replace") for name, mark in marks.items()}
+    for_moodle = {name: pages[name] for name, mark in marks.items() if mark.moodle_name}
+    for name, mark in _by_file_name(graded.group_marks).items():
         for_moodle[name] = page(mark, rubric).encode(errors="replace")
-    rows = [
-        (m.student_id, m.name, m.email, amount(m.grade), amount(m.out_of), m.explanation("minus "), name)
-        for name, m in pages.items()
-    ]
-    csv.writer(text := io.StringIO()).writerows([map(spreadsheet_safe, row) for row in (_COLUMNS, *rows)])
-    return (
-        content
-        | {MAIL_MERGE: text.getvalue().encode("utf-8-sig")}
-        | ({MOODLE_ZIP: zipped(for_moodle)} if for_moodle else {})
-    )
+    content = pages | {MAIL_MERGE: _mail_merge(marks)}
+    if for_moodle:
+        content[MOODLE_ZIP] = zipped(for_moodle)
+    return content
+
+
+def _mail_merge(marks_by_page: Mapping[str, Mark]) -> bytes:
+    """A CSV file with a row for each page. Excel needs its byte order mark to read it as UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    for page_name, mark in marks_by_page.items():
+        # A spreadsheet may take "; -" for the start of a formula.
+        summary = mark.explanation(minus="minus ")
+        row = mark.student_id, mark.name, mark.email, amount(mark.grade), amount(mark.out_of), summary, page_name
+        writer.writerow(map(spreadsheet_safe, row))
+    return text.getvalue().encode("utf-8-sig")
 
 
 def zipped(content: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    """A zip of these files. It holds no dates, so the same files give the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, data in content.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
@@ -59,43 +70,60 @@ def check_folder(folder: Path) -> None:
     """Refuse, before any match is played, a folder in which these files could replace someone else's."""
     if os.path.exists(folder) and not os.path.isdir(folder):
         raise InputError(f"{folder} is a file; give --feedback a folder")
-    if os.path.isdir(folder) and any(not name.startswith(".") for name in os.listdir(folder)) and not _earlier(folder):
+    has_files = os.path.isdir(folder) and any(not name.startswith(".") for name in os.listdir(folder))
+    if has_files and not _written_before(folder):
         raise InputError(f"{folder} holds other files; give --feedback a new or empty folder")
 
 
 def write(folder: Path, content: dict[str, bytes]) -> None:
     """A regrade replaces the pages, and removes those that it would leave out of date."""
     try:
-        for name in _earlier(folder) - content.keys():
+        for name in _written_before(folder) - content.keys():
             (folder / name).unlink(missing_ok=True)
+        # The mail merge goes first, so that the pages of a write that is cut short are still known to be ours.
         for name in sorted(content, key=lambda name: name != MAIL_MERGE):
             write_atomically(folder / name, content[name])
     except OSError as error:
         raise InputError(f"can't write to {folder}: {error.strerror}; choose another --feedback") from None
 
 
-def _earlier(folder: Path) -> set[str]:
-    """The files that an earlier grading left here."""
+def _written_before(folder: Path) -> set[str]:
+    """The files that an earlier grading left here, which its mail merge lists."""
     if not os.path.isfile(folder / MAIL_MERGE):
         return set()
-    text = decode((folder / MAIL_MERGE).read_bytes())
-    pages = {name for name in os.listdir(folder) if name.endswith("feedback.html") and name in text}
-    return {MAIL_MERGE, MOODLE_ZIP, *pages} if text.lstrip('"').startswith(_COLUMNS[0]) else set()
+    mail_merge = decode((folder / MAIL_MERGE).read_bytes())
+    is_ours = mail_merge.lstrip('"').startswith(_COLUMNS[0])
+    if not is_ours:
+        return set()
+    pages = {name for name in os.listdir(folder) if name.endswith("feedback.html") and name in mail_merge}
+    return {MAIL_MERGE, MOODLE_ZIP, *pages}
 
 
-def _file_names(marks: Sequence[Mark]) -> list[str]:
-    """Moodle splits a name at its underscores, to find the participant's or group's number in the second part."""
-    names: dict[str, str] = {}
+def _by_file_name(marks: Sequence[Mark]) -> dict[str, Mark]:
+    """Each mark under its page's name. No two names differ only in letter case, which some systems ignore."""
+    named = {}
+    taken = set()
     for mark in marks:
-        person, _, number = mark.moodle_name.rpartition("_") if mark.moodle_name else (mark.name, "", mark.student_id)
-        words = [
-            " ".join(re.sub(r"[^\w.@\xa0-\U0010ffff-]|_", " ", part).split()).strip(".@- ") for part in (person, number)
-        ]
-        stem = "_".join(
-            w.encode()[:90].decode(errors="ignore") for w in (words if mark.moodle_name else dict.fromkeys(words))
-        )
+        stem = _stem(mark)
         ending = _MOODLE_ENDING if mark.moodle_name else "_feedback.html"
-        while (stem + ending).casefold() in names:
+        while (stem + ending).casefold() in taken:
             stem += " again"
-        names[(stem + ending).casefold()] = stem + ending
-    return list(names.values())
+        taken.add((stem + ending).casefold())
+        named[stem + ending] = mark
+    return named
+
+
+def _stem(mark: Mark) -> str:
+    """A name and an ID. Moodle splits a file's name at its underscores, and finds the number in the second part."""
+    if mark.moodle_name:
+        person, _, number = mark.moodle_name.rpartition("_")
+        return f"{_safe_in_a_file_name(person)}_{_safe_in_a_file_name(number)}"
+    person, number = _safe_in_a_file_name(mark.name), _safe_in_a_file_name(mark.student_id)
+    return person if person == number else f"{person}_{number}"
+
+
+def _safe_in_a_file_name(text: str) -> str:
+    """With a space for each underscore, and for each character that some system refuses."""
+    words = re.sub(r"[^\w.@\xa0-\U0010ffff-]|_", " ", text).split()
+    safe = " ".join(words).strip(".@- ")
+    return safe.encode()[:_LONGEST_PART].decode(errors="ignore")

@@ -1,6 +1,7 @@
 """Grading one submission on its own, in the shape of Gradescope's results.json."""
 
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from arena.grading.scores import Scores, Total, read_scores
 from arena.records import CheckResult, Event, Limits, Tournament
 from arena.text import printable, shorten
 from arena.tournament.bot_check import check_bot, events_only
-from arena.tournament.entry_check import why_absent
+from arena.tournament.entry_check import Check, why_absent
 from arena.tournament.placing import check_one
 from arena.tournament.planning import NotOneBot, find_one_bot
 from arena.tournament.settings import Settings
@@ -74,40 +75,54 @@ def assess(
     tournament = _tournament(file, flags, rubric, checkup)
     with Workers(1) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
         check = check_one(checkup.entrant, tournament, workers)
-        bot, started, report = check.entrant, check.started, check.report
-        if started is None:
-            fault = report.fault.summary if report.fault else "it did not start"
-            return _refused(replace(checkup, rejection=fault, start=report), rubric)
-        absent = {event.name: why_absent(bot, started, event.rules.game) for event in tournament.events}
-        events = tuple(replace(event, field=() if absent[event.name] else (bot.name,)) for event in tournament.events)
+        bot = check.entrant
+        if check.started is None:
+            reason = check.report.fault.summary if check.report.fault else "it did not start"
+            return _refused(replace(checkup, rejection=reason, start=check.report), rubric)
+        absences = {event.name: why_absent(bot, check.started, event.rules.game) for event in tournament.events}
+        events = tuple(replace(event, field=() if absences[event.name] else (bot.name,)) for event in tournament.events)
         planned = ladder_matches.plan(replace(tournament, events=events), [bot], rubric)
-        seconds = sum(check.seconds(e.rules) * e.repetitions * len(e.listed) for e in planned.events)
-        if (share := _SECONDS_TO_GRADE / max(seconds, 1e-9)) < 1:
+        share = _share_there_is_time_for(planned, check)
+        if share < 1:
             planned = replace(planned, events=tuple(_shortened(event, share) for event in planned.events))
-        scores = read_scores(ladder_matches.play(planned, Path(folder), workers)[0], rubric)
-    credit, *by_event = marking.for_playing(rubric, scores, bot.name, absent)
-    parts = [
-        Part(
-            "Plays without faults", credit.marks, rubric.for_taking_part, credit.detail + _first_fault(scores, bot.name)
-        )
-    ]
-    parts += [Part(line.reason, line.marks, line.most or 0, line.detail) for event in by_event for line in event.parts]
-    remark = f"Another {marking.amount(rubric.rank)} marks go by rank in the tournament." if rubric.rank else ""
+        matches, _ = ladder_matches.play(planned, Path(folder), workers)
+        scores = read_scores(matches, rubric)
+
+    remarks = []
+    if rubric.rank:
+        remarks.append(f"Another {marking.amount(rubric.rank)} marks go by rank in the tournament.")
     if share < 1:
-        remark += " The bot is slow, so it played less than usual here, and luck counts for more."
-    return Assessment(checkup, parts, [total for _, total in scores.of(bot.name) if total], remark.strip())
+        remarks.append("The bot is slow, so it played less than usual here, and luck counts for more.")
+    totals = [total for _, total in scores.of(bot.name) if total]
+    return Assessment(checkup, _parts(rubric, scores, bot.name, absences), totals, " ".join(remarks))
+
+
+def _share_there_is_time_for(planned: Tournament, check: Check) -> float:
+    """The part of the planned matches that the bot can play before Gradescope would stop the grader, up to 1."""
+    seconds = sum(check.seconds(event.rules) * event.repetitions * len(event.listed) for event in planned.events)
+    return _SECONDS_TO_GRADE / max(seconds, _SECONDS_TO_GRADE)
+
+
+def _parts(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[Part]:
+    """A part for taking part, and one for each opponent at each event."""
+    taking_part, *events = marking.for_playing(rubric, scores, bot, absences)
+    output = taking_part.detail + _first_fault(scores, bot)
+    parts = [Part("Plays without faults", taking_part.marks, rubric.for_taking_part, output)]
+    parts += [Part(line.reason, line.marks, line.most or 0, line.detail) for event in events for line in event.parts]
+    return parts
 
 
 def _shortened(event: Event, share: float) -> Event:
-    """Fewer matches; and if even one would be too many, a shorter one."""
-    matches, rules = event.repetitions * share, event.rules
+    """The event cut to this share of its length: fewer matches or, if even one would be too many, a shorter one."""
+    matches = event.repetitions * share
+    rules = event.rules
     if matches < 1 and not rules.best_of:
         rules = MatchRules.fixed(rules.game, max(1, int(rules.rounds * matches)))
     return replace(event, rules=rules, repetitions=max(1, int(matches)))
 
 
 def results(assessment: Assessment) -> dict[str, Any]:
-    """Every text is declared plain, since some of it is the student's own and staff will open it."""
+    """The content of results.json. Every text is declared plain, since some is the student's and staff will open it."""
     scores = assessment.scores
     lead = 100 * sum(s.score for s in scores) / max(1, sum(s.rounds for s in scores))
     board = {"Marks": assessment.score, "Net score per 100 rounds": round(lead, 2)}
@@ -141,6 +156,7 @@ def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, ch
 
 
 def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:
+    """The assessment of a bot that can't be entered. It earns the rubric's marks for a rejected bot."""
     traceback = checkup.start.fault.traceback if checkup.start.fault else ""
     output = f"{checkup.name} would be rejected: {checkup.rejection}\n{traceback}".strip()
     most = rubric.total - rubric.rank

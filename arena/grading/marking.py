@@ -24,28 +24,41 @@ class GradeLine:
     """For an event, a line for each opponent."""
 
     def scaled(self, factor: float) -> "GradeLine":
-        most, parts = self.most and self.most * factor, tuple(part.scaled(factor) for part in self.parts)
-        return replace(self, marks=self.marks * factor, most=most, parts=parts)
+        return replace(
+            self,
+            marks=self.marks * factor,
+            most=None if self.most is None else self.most * factor,
+            parts=tuple(part.scaled(factor) for part in self.parts),
+        )
 
 
 def for_playing(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[GradeLine]:
-    """Taking part, then each event. `absences` say why the bot sat events out."""
-    own = scores.of(bot)
-    events = list(dict.fromkeys(target.event.name for target, _ in own)) if rubric.for_opponents else []
-    lines = [_taking_part(rubric, [total for _, total in own if total])]
+    """A line for taking part, then one for each event. `absences` say why the bot sat events out."""
+    results = scores.of(bot)
+    lines = [_for_taking_part(rubric, [total for _, total in results if total])]
+    if not rubric.for_opponents:
+        return lines
+    events = list(dict.fromkeys(target.event.name for target, _ in results))
     for event in events:
-        met = [(target, total) for target, total in own if target.event.name == event]
+        at_event = [(target, total) for target, total in results if target.event.name == event]
+        played = [(target, total) for target, total in at_event if total]
         absence = absences.get(event, "not entered")
-        parts = tuple(_for_opponent(rubric, target, total, absence) for target, total in met)
-        deeds = _deeds([(target, total) for target, total in met if total])
-        reason = deeds + ("" if len(events) == 1 else f" at {event}") if deeds else f"{event} ({absence})"
-        lines.append(GradeLine(total_of(parts), reason, sum(part.most or 0 for part in parts), parts=parts))
+        if not played:
+            reason = f"{event} ({absence})"
+        elif len(events) == 1:
+            reason = _achievements(played)
+        else:
+            reason = f"{_achievements(played)} at {event}"
+        parts = tuple(_for_opponent(rubric, target, total, absence) for target, total in at_event)
+        lines.append(GradeLine(total_of(parts), reason, most=sum(part.most or 0 for part in parts), parts=parts))
     return lines
 
 
-def _taking_part(rubric: Rubric, totals: Sequence[Total]) -> GradeLine:
+def _for_taking_part(rubric: Rubric, totals: Sequence[Total]) -> GradeLine:
     """In proportion to the matches played without a fault."""
-    matches, faults, most = sum(t.matches for t in totals), sum(t.faults for t in totals), rubric.for_taking_part
+    most = rubric.for_taking_part
+    matches = sum(total.matches for total in totals)
+    faults = sum(total.faults for total in totals)
     if not matches:
         return GradeLine(0, "playing no graded event", most, "It plays none of the games that are graded.")
     played = count(matches, "match", "matches")
@@ -59,18 +72,35 @@ def _for_opponent(rubric: Rubric, target: Target, total: Total | None, absence: 
     most = rubric.for_opponents * target.share
     if total is None:
         return GradeLine(0, target.goal, most, f"It sits this game out: {absence}.")
-    return GradeLine(most * target.credit(total), target.goal, most, target.account(total))
+    return GradeLine(most * target.credit(total), target.goal, most, target.describe(total))
 
 
-def _deeds(met: list[tuple[Target, Total]]) -> str:
-    credits = [(target, target.credit(total)) for target, total in met]
-    if met and met[0][0].span:
-        shares = [t.opponent + ("" if credit == 1 else f" {credit:.0%}") for t, credit in credits if credit >= 0.005]
-        return f"its scores against {', '.join(shares)}" if shares else "its scores against the house bots"
-    beaten = ", ".join(target.opponent for target, credit in credits if credit and not target.draw_will_do)
-    held = ", ".join(target.opponent for target, credit in credits if credit and target.draw_will_do)
-    deeds = " and ".join(filter(None, [beaten and f"beating {beaten}", held and f"holding {held}"]))
-    return deeds or ("beating no house bot" if met else "")
+def _achievements(played: list[tuple[Target, Total]]) -> str:
+    """What earned a bot its marks at one event, to follow "for"."""
+    credits = [(target, target.credit(total)) for target, total in played]
+    is_smooth = played[0][0].span is not None
+    return _smooth_achievements(credits) if is_smooth else _threshold_achievements(credits)
+
+
+def _smooth_achievements(credits: list[tuple[Target, float]]) -> str:
+    """Such as "its scores against constant, cycle 40%". An opponent that would show as 0% is left out."""
+    shares = [
+        target.opponent if credit == 1 else f"{target.opponent} {credit:.0%}"
+        for target, credit in credits
+        if credit >= 0.005
+    ]
+    return f"its scores against {', '.join(shares) or 'the house bots'}"
+
+
+def _threshold_achievements(credits: list[tuple[Target, float]]) -> str:
+    """Such as "beating random and holding counter-sequence"."""
+    earned = [target for target, credit in credits if credit]
+    phrases = []
+    if beaten := [target.opponent for target in earned if not target.draw_will_do]:
+        phrases.append(f"beating {', '.join(beaten)}")
+    if held := [target.opponent for target in earned if target.draw_will_do]:
+        phrases.append(f"holding {', '.join(held)}")
+    return " and ".join(phrases) or "beating no house bot"
 
 
 def for_rank(rubric: Rubric, places: Sequence[Place], events: int) -> GradeLine:
@@ -96,4 +126,5 @@ def explained(lines: Sequence[GradeLine], minus: str = "-") -> list[str]:
 
 
 def amount(marks: float) -> str:
+    """With up to two decimals, and no zeros at the end."""
     return f"{marks:z.2f}".rstrip("0").rstrip(".")

@@ -16,7 +16,8 @@ MOST_MARKS = 1_000_000
 _USUAL_SHARE_FOR_TAKING_PART = 0.4
 
 
-def _left_alone(value: object) -> object:
+def _number_or_leave(value: object) -> object:
+    """The word "leave", which keeps a student's cell as it is, becomes None."""
     if isinstance(value, str) and not re.search(r"\d", value):
         if value.strip().lower() != "leave":
             raise ValueError('should be a number or "leave"')
@@ -25,6 +26,7 @@ def _left_alone(value: object) -> object:
 
 
 def _listed(value: object) -> object:
+    """One name may stand for a list of one."""
     return [value] if isinstance(value, str) else value
 
 
@@ -47,8 +49,8 @@ class Rubric(BaseModel):
     taking_part: Marks | None = None
     rank: Marks = 0
     late_penalty: Marks = 0
-    missing: Annotated[Marks | None, BeforeValidator(_left_alone)] = None
-    rejected: Annotated[Marks | None, BeforeValidator(_left_alone)] = 0
+    missing: Annotated[Marks | None, BeforeValidator(_number_or_leave)] = None
+    rejected: Annotated[Marks | None, BeforeValidator(_number_or_leave)] = 0
     events: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
     opponents: Annotated[dict[str, Positive] | None, BeforeValidator(_weighted)] = None
     credit: Annotated[Literal["smooth", "threshold"], BeforeValidator(lambda text: str(text).lower())] = "threshold"

@@ -1,14 +1,13 @@
 """From the grading matches to each bot's score against each opponent, and the part of the marks that it earns."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from math import floor, sqrt
 
 from arena.errors import InputError
 from arena.grading.ladder_matches import STARTER, weights
 from arena.grading.rubric import Rubric
-from arena.records import Event, FaultExample
+from arena.records import Event, FaultExample, Tournament
 from arena.store import Reader
 from arena.store.reading import MatchRow
 from arena.text import count
@@ -18,6 +17,7 @@ DEVIATIONS = 3
 NEAR_ENOUGH = 0.9
 """Full marks are this far along from random play's score to the reference bot's."""
 _HIGHEST_START = 0.75
+"""Marks begin at most this far along from random play's score to the score for full marks."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,10 @@ class Target:
 
     @property
     def goal(self) -> str:
-        verb = "Against" if self.span else "Holds" if self.draw_will_do else "Beats"
+        """The heading of its line in a grade, such as "Beats cycle at rpsls"."""
+        if self.span:
+            return f"Against {self.opponent} at {self.event.name}"
+        verb = "Holds" if self.draw_will_do else "Beats"
         return f"{verb} {self.opponent} at {self.event.name}"
 
     def luck(self, total: Total) -> float:
@@ -65,14 +68,17 @@ class Target:
         return DEVIATIONS * sqrt(total.rounds * self.event.rules.game.variance)
 
     def credit(self, total: Total) -> float:
-        """From 0 to 1."""
+        """The part of this opponent's marks that a bot's matches earn, from 0 to 1."""
         if self.span:
-            return max(0, min((total.mean - self.span[0]) / (self.span[1] - self.span[0]), 1))
+            begin, full = self.span
+            return _between_0_and_1((total.mean - begin) / (full - begin))
         if self.draw_will_do:
-            return total.score >= -self.luck(total) and not total.faults
-        return total.score > self.luck(total)
+            reached = total.score >= -self.luck(total) and not total.faults
+        else:
+            reached = total.score > self.luck(total)
+        return 1 if reached else 0
 
-    def account(self, total: Total) -> str:
+    def describe(self, total: Total) -> str:
         """What was scored and what was needed, in a sentence."""
         faults = f", with {count(total.faults, 'forfeit')}" if total.faults else ""
         if self.span:
@@ -99,71 +105,106 @@ class Scores:
 
 
 def read_scores(reader: Reader, rubric: Rubric) -> Scores:
-    tournament = reader.tournament
-    house = {
-        bot.name: bot.origin.place for bot in tournament.entrants if bot.origin.plugin and not bot.origin.student_id
-    }
-    totals: dict[tuple[str, str, str], Total] = defaultdict(Total)
-    for match in reader.match_rows():
-        key = match.event, match.bot_a, house[match.bot_b]
-        totals[key] = totals[key].plus(match)
-    faults = defaultdict(list)
-    for example in reader.fault_examples():
-        faults[example.bot].append(example)
+    """The scores in a folder of grading matches."""
+    return scores_of(reader.tournament, reader.match_rows(), reader.fault_examples(), rubric)
+
+
+def scores_of(
+    grading: Tournament, matches: Iterable[MatchRow], faults: Iterable[FaultExample], rubric: Rubric
+) -> Scores:
+    """Add up each bot's matches against each opponent, and work out what each opponent's marks take."""
+    house = [bot for bot in grading.entrants if bot.origin.plugin and not bot.origin.student_id]
+    own_names = {bot.name: bot.origin.place for bot in house}
+    totals: dict[tuple[str, str, str], Total] = {}
+    for match in matches:
+        key = match.event, match.bot_a, own_names[match.bot_b]
+        totals[key] = totals.get(key, Total()).plus(match)
+    faults_by_bot: dict[str, list[FaultExample]] = {}
+    for example in faults:
+        faults_by_bot.setdefault(example.bot, []).append(example)
     targets = []
-    for event in tournament.events:
-        own = _targets(event, rubric, house, dict(totals))
-        weight = sum(target.share for target in own) * len(tournament.events)
-        targets += [replace(target, share=target.share / weight) for target in own]
-    return Scores(targets, dict(totals), dict(faults))
+    for event in grading.events:
+        at_event = _targets(event, rubric, own_names, totals)
+        # Events count equally, whatever their opponents' weights add up to.
+        whole = sum(target.share for target in at_event) * len(grading.events)
+        targets += [replace(target, share=target.share / whole) for target in at_event]
+    return Scores(targets, totals, faults_by_bot)
 
 
 def _targets(
-    event: Event, rubric: Rubric, house: Mapping[str, str], totals: Mapping[tuple[str, str, str], Total]
+    event: Event, rubric: Rubric, own_names: Mapping[str, str], totals: Mapping[tuple[str, str, str], Total]
 ) -> list[Target]:
-    """With the rubric's weights for their shares."""
-    draws = {rung.bot for rung in event.rules.game.ladder if rung.goal == "draw"}
-    playing = {house[bot] for bot in event.listed if bot in event.field}
-    targets = [Target(event, bot, w, bot in draws) for bot, w in weights(event, rubric).items() if bot in playing]
-    if rubric.credit == "smooth":
-        scale = {house[bot]: bot for bot in event.field if bot in house and bot not in event.listed}
-        spanned = (_with_span(t, {n: totals[event.name, bot, t.opponent] for n, bot in scale.items()}) for t in targets)
-        if targets and not (targets := [target for target in spanned if target.share]):
-            raise InputError(
-                f"{event.name} can't be graded fairly: no house bot does better than luck against the rubric's "
-                "opponents; use longer or more matches, more even payoffs or less noise"
-            )
-    else:
-        _check_within_reach(event, targets)
+    """The opponents that count at one event, with the rubric's weights as their shares.
+
+    `own_names` gives each house bot's own name, for the name that it played under.
+    """
+    draw_will_do = {rung.bot for rung in event.rules.game.ladder if rung.goal == "draw"}
+    able_to_play = {own_names[bot] for bot in event.listed if bot in event.field}
+    targets = [
+        Target(event, opponent, weight, opponent in draw_will_do)
+        for opponent, weight in weights(event, rubric).items()
+        if opponent in able_to_play
+    ]
     if not targets:
         usual = ", ".join(weights(event, Rubric()))
         raise InputError(
             f"none of the rubric's opponents can be beaten at {event.name}; add one of {usual}, or leave that event out"
         )
-    return targets
+    if rubric.credit == "threshold":
+        _check_within_reach(event, targets)
+        return targets
+
+    scale_bots = [bot for bot in event.field if bot in own_names and bot not in event.listed]
+    with_spans = []
+    for target in targets:
+        scale = {own_names[bot]: totals[event.name, bot, target.opponent] for bot in scale_bots}
+        with_spans.append(_with_span(target, scale))
+    if not any(target.share for target in with_spans):
+        raise InputError(
+            f"{event.name} can't be graded fairly: no house bot does better than luck against the rubric's "
+            "opponents; use longer or more matches, more even payoffs or less noise"
+        )
+    return [target for target in with_spans if target.share]
 
 
-def _with_span(target: Target, scale: dict[str, Total]) -> Target:
-    """Marks begin at the starter's score or at random play's, whichever is higher, unless the starter earns them all.
+def _with_span(target: Target, scale: Mapping[str, Total]) -> Target:
+    """The target with the mean scores at which its marks begin and are full.
 
-    An opponent against which even the reference gains little more than luck counts for less, or for nothing.
+    `scale` is how random play, the starter and the reference bots did against this opponent. Marks begin at the
+    starter's score or at random play's, whichever is higher, unless the starter earns them all. An opponent against
+    which even the best reference gains little more than luck counts for less, or for nothing.
     """
-    chance, untouched = scale["random"].mean, scale.pop(STARTER).mean
-    gain = NEAR_ENOUGH * (max(total.mean for total in scale.values()) - chance)
-    start = 0 if untouched - chance >= gain else max(0, min(untouched - chance, _HIGHEST_START * gain))
-    luck = target.luck(scale["random"]) / scale["random"].matches
-    clear = max(0, min(gain / luck - 1, 1)) if luck else float(gain > 0)
-    return replace(target, share=target.share * clear, span=(chance + start, chance + gain))
+    chance = scale["random"].mean
+    best = max(total.mean for bot, total in scale.items() if bot != STARTER)
+    full_gain = NEAR_ENOUGH * (best - chance)
+    starter_gain = scale[STARTER].mean - chance
+    first_gain = 0 if starter_gain >= full_gain else max(0, min(starter_gain, _HIGHEST_START * full_gain))
+
+    luck_in_the_mean = target.luck(scale["random"]) / scale["random"].matches
+    if luck_in_the_mean:
+        # Nothing where the gain is no more than luck, rising to the whole weight where it is twice luck.
+        part_that_counts = _between_0_and_1(full_gain / luck_in_the_mean - 1)
+    else:
+        part_that_counts = 1 if full_gain > 0 else 0
+    return replace(target, share=target.share * part_that_counts, span=(chance + first_gain, chance + full_gain))
+
+
+def _between_0_and_1(number: float) -> float:
+    return max(0, min(number, 1))
 
 
 def _check_within_reach(event: Event, targets: list[Target]) -> None:
-    """Lopsided stakes or heavy noise can make luck larger than all that knowing the opponent's moves would gain."""
-    game, rounds = event.rules.game, event.rules.rounds * event.repetitions
-    if game.simultaneous and (game.highest_payoff > 1 or game.has_luck):
-        most = rounds * min(map(max, zip(*game.score_table, strict=True)))
-        for target in targets:
-            if not target.draw_will_do and most <= (luck := target.luck(Total(rounds=rounds))):
-                raise InputError(
-                    f"{event.name} can't be graded fairly: in {rounds:,} rounds perfect play may gain "
-                    f"only {most:z,.0f}, and luck reaches {luck:,.0f}; use more even payoffs or less noise"
-                )
+    """Refuse thresholds that perfect play might not reach, as with lopsided stakes or heavy noise."""
+    game = event.rules.game
+    if not (game.simultaneous and (game.highest_payoff > 1 or game.has_luck)):
+        return
+    rounds = event.rules.rounds * event.repetitions
+    best_against_each_move = [max(column) for column in zip(*game.score_table, strict=True)]
+    sure_gain = rounds * min(best_against_each_move)
+    for target in targets:
+        luck = target.luck(Total(rounds=rounds))
+        if not target.draw_will_do and sure_gain <= luck:
+            raise InputError(
+                f"{event.name} can't be graded fairly: in {rounds:,} rounds perfect play may gain "
+                f"only {sure_gain:z,.0f}, and luck reaches {luck:,.0f}; use more even payoffs or less noise"
+            )

@@ -33,14 +33,19 @@ def results_folder(folder: Path) -> Path:
 
 
 def entries_by_student(tournament: Tournament) -> dict[str, list[Entry]]:
-    """By ID or, where no platform gave one, by the bot's name, which never displaces a real ID."""
-    every: list[Entry] = [*tournament.entrants, *tournament.rejections]
-    identified = {entry.origin.student_id for entry in every}
+    """Each student's entries, by their ID. Installed bots belong to no student.
+
+    Where no platform gave an ID, the bot's name is used, unless that name is another student's real ID.
+    """
+    entries: list[Entry] = [*tournament.entrants, *tournament.rejections]
+    real_ids = {entry.origin.student_id for entry in entries}
     students: dict[str, list[Entry]] = {}
-    for entry in every:
-        if entry.origin.student_id or not (entry.origin.plugin or entry.name in identified):
-            for student in (entry.origin.student_id or entry.name, *entry.origin.partners):
-                students.setdefault(student, []).append(entry)
+    for entry in entries:
+        origin = entry.origin
+        if not origin.student_id and (origin.plugin or entry.name in real_ids):
+            continue
+        for student in (origin.student_id or entry.name, *origin.partners):
+            students.setdefault(student, []).append(entry)
     return students
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
 
 from arena.errors import InputError
@@ -18,6 +18,8 @@ from arena.text import count, listed
 
 @dataclass(frozen=True)
 class Assigned:
+    """The entries that count for each row of a gradebook, and the column of IDs by which they were found."""
+
     id_column: int
     entries: Mapping[Row, list[Entry]]
     notes: tuple[Notice, ...]
@@ -28,17 +30,20 @@ class Assigned:
 
 
 def assign(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str, teams: ClassList | None) -> Assigned:
+    """Find each row's entries, which `entries` has by student ID. With `teams`, members share theirs."""
     assigned = _by_moodle_group(book, entries) or _by_id(book, entries, id_heading)
-    return assigned if teams is None else _shared(book, assigned, teams)
+    return assigned if teams is None else _shared_within_teams(book, assigned, teams)
 
 
 def _by_id(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str) -> Assigned:
     joined = join(book, entries, id_heading)
     notes = [Notice.remark(f'Students were matched on column "{book.header[joined.column]}".'), *joined.notes]
+    # A Moodle group's number can equal some participant's by chance, and then only the names show the mistake.
     names = [(entries[student][0].name, book.name_of(row)) for student, row in joined.rows.items()]
-    if book.is_worksheet and all(theirs and not _words(ours) & _words(theirs) for ours, theirs in names):
+    if book.is_worksheet and all(person and not _share_a_word(bot, person) for bot, person in names):
+        bot, person = names[0]
         warning = (
-            f'no bot has the name on its row ("{names[0][0]}" went to {names[0][1]}). If the bots are '
+            f'no bot has the name on its row ("{bot}" went to {person}). If the bots are '
             "groups' own, these grades are wrong: download the worksheet again, with its Group column."
         )
         notes.append(Notice(warning))
@@ -47,31 +52,40 @@ def _by_id(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str)
 
 
 def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Assigned | None:
-    """A group's download carries the group's name and its own ID, which is no participant's."""
+    """Match on the names of groups, if Moodle collected a bot from each group; None if it didn't.
+
+    A group's download carries the group's name, and an ID of its own that is no participant's.
+    """
     if not book.is_worksheet:
         return None
-    # Moodle drops some characters from a name to make a folder of it.
-    named: dict[str, list[Entry]] = {}
+    by_name: dict[str, list[Entry]] = {}
     for own in entries.values():
-        named.setdefault(_key(own[0].name.removesuffix(f" ({own[0].origin.student_id})")), []).extend(own)
-    columns = [at for at in range(len(book.headings)) if at not in (*book.id_columns, *book.name_columns)]
-    held = {at: {_key(row[at]) for row in book.students} & named.keys() - {""} for at in columns}
-    column = max(columns, key=lambda at: (len(held[at]), headings.means(book.header[at], "team")), default=None)
-    people = {_key(book.name_of(row)) for row in book.students} & named.keys()
-    if column is None or len(held[column]) <= len(people):
+        # Intake puts the ID after a name that two entries share.
+        name = own[0].name.removesuffix(f" ({own[0].origin.student_id})")
+        by_name.setdefault(_comparable(name), []).extend(own)
+    by_name.pop("", None)
+    column = _column_of_groups(book, by_name.keys())
+    if column is None:
         return None
-    if twice := [own for own in named.values() if len({entry.origin.student_id for entry in own}) > 1]:
-        raise InputError(
-            f"{book.source} can't tell the groups {listed([e.name for e in twice[0]], 3)} apart; rename one"
-        )
-    rows = {row: named[key] for row in book.students if (key := _key(row[column])) in held[column]}
-    note = f'The bots are groups\' own, and were matched on column "{book.header[column]}".'
-    return Assigned(
-        book.id_columns[0], rows, (Notice.remark(note),), moodle_groups={row: own[0] for row, own in rows.items()}
-    )
+    for own in by_name.values():
+        if len({entry.origin.student_id for entry in own}) > 1:
+            groups = listed([entry.name for entry in own], 3)
+            raise InputError(f"{book.source} can't tell the groups {groups} apart; rename one")
+    by_row = {row: by_name[name] for row in book.students if (name := _comparable(row[column])) in by_name}
+    note = Notice.remark(f'The bots are groups\' own, and were matched on column "{book.header[column]}".')
+    return Assigned(book.id_columns[0], by_row, (note,), moodle_groups={row: own[0] for row, own in by_row.items()})
 
 
-def _shared(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
+def _column_of_groups(book: ClassList, entry_names: Set[str]) -> int | None:
+    """The column that holds most of the entries' names; None if the students' own names match as many."""
+    others = [at for at in range(len(book.headings)) if at not in (*book.id_columns, *book.name_columns)]
+    found = {at: len({_comparable(row[at]) for row in book.students} & entry_names) for at in others}
+    best = max(others, key=lambda at: (found[at], headings.means(book.header[at], "team")), default=None)
+    found_among_students = len({_comparable(book.name_of(row)) for row in book.students} & entry_names)
+    return best if best is not None and found[best] > found_among_students else None
+
+
+def _shared_within_teams(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
     """Each member of a team gets the entries of all its members."""
     if teams.column_of("team") is None:
         raise InputError(
@@ -79,35 +93,48 @@ def _shared(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
             f"its headings are {teams.listed_headings}"
         )
     rows = rows_by_row(book, teams)
-    team_of: dict[Row, str] = {}
-    for line, row in rows.items():
-        if (team := _key(teams.cell_of(line, "team"))) and team_of.setdefault(row, team) != team:
-            raise InputError(f"{teams.source}, line {line.line}: this student is already in the team {team_of[row]}")
+    team_of = _team_of_each_row(teams, rows)
     if not team_of:
         raise InputError(f"{teams.source} gives no student of {book.source} a team")
-    pooled: dict[str, dict[str, Entry]] = {}
+    pooled: dict[str, dict[str, Entry]] = {team: {} for team in team_of.values()}
     for row, team in team_of.items():
-        pooled.setdefault(team, {}).update({entry.name: entry for entry in assigned.entries.get(row, [])})
-    entries = {
-        **assigned.entries,
-        **{row: list(pooled[team].values()) for row, team in team_of.items() if pooled[team]},
-    }
+        pooled[team] |= {entry.name: entry for entry in assigned.entries.get(row, [])}
+    shared = {row: list(pooled[team].values()) for row, team in team_of.items() if pooled[team]}
+
     notes = [Notice.remark(f"{teams.source} puts {count(len(team_of), 'student')} in {count(len(pooled), 'team')}.")]
     if alone := [team for team, members in Counter(team_of.values()).items() if members == 1]:
         notes.append(Notice.remark(f"Check the spelling of the teams that have only one member: {listed(alone, 8)}."))
-    return replace(assigned, entries=entries, notes=(*assigned.notes, *notes, *strays(book, teams, rows)))
+    notes += unknown_students(book, teams, rows)
+    return replace(assigned, entries={**assigned.entries, **shared}, notes=(*assigned.notes, *notes))
 
 
-def strays(book: ClassList, other: ClassList, rows: Mapping[Row, Row]) -> list[Notice]:
-    """A warning of the rows of another list that are nobody in the gradebook."""
-    lines = [str(row.line) for row in other.students if row not in rows]
+def _team_of_each_row(teams: ClassList, rows: Mapping[Row, Row]) -> dict[Row, str]:
+    """By the gradebook's rows. `rows` gives the gradebook's row for each line of `teams`."""
+    team_of: dict[Row, str] = {}
+    for line, row in rows.items():
+        team = _comparable(teams.cell_of(line, "team"))
+        if not team:
+            continue
+        if row in team_of and team_of[row] != team:
+            raise InputError(f"{teams.source}, line {line.line}: this student is already in the team {team_of[row]}")
+        team_of[row] = team
+    return team_of
+
+
+def unknown_students(book: ClassList, other: ClassList, matched: Mapping[Row, Row]) -> list[Notice]:
+    """A warning, if some rows of another list are not among those that were `matched` with the gradebook."""
+    lines = [str(row.line) for row in other.students if row not in matched]
+    if not lines:
+        return []
     where = f"{'lines' if len(lines) > 1 else 'line'} {listed(lines, 10)}"
-    return [Notice(f"{other.source}, {where}: {book.source} has no such ID, so nothing was done.")] if lines else []
+    return [Notice(f"{other.source}, {where}: {book.source} has no such ID, so nothing was done.")]
 
 
-def _key(name: str) -> str:
+def _comparable(name: str) -> str:
+    """A name without letter case, spaces, or the characters that Moodle drops to make a folder's name of it."""
     return re.sub(r"[\s_\"'`&<>|:*?/\\]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", name.casefold()))
+def _share_a_word(one: str, other: str) -> bool:
+    words, other_words = (set(re.findall(r"[^\W\d_]+", name.casefold())) for name in (one, other))
+    return bool(words & other_words)

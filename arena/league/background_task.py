@@ -30,9 +30,11 @@ class BackgroundTask(Generic[T]):
     """A function of ours, called in a new process at a low priority. It ends with the server, even after kill -9."""
 
     def __init__(self, work: Callable[[], T], niceness: int = USUAL_NICENESS) -> None:
-        setup = [os.getpid(), niceness]
-        self._pool = ProcessPoolExecutor(1, initializer=_prepare, initargs=setup, env={"PYTHONSAFEPATH": "1"})
-        self._pid, self._work = self._pool.submit(os.getpid), self._pool.submit(_interruptibly, work)
+        self._pool = ProcessPoolExecutor(
+            max_workers=1, initializer=_prepare, initargs=[os.getpid(), niceness], env={"PYTHONSAFEPATH": "1"}
+        )
+        self._pid = self._pool.submit(os.getpid)
+        self._work = self._pool.submit(_interruptibly, work)
 
     @property
     def pid(self) -> int:
@@ -53,6 +55,7 @@ class BackgroundTask(Generic[T]):
             self.end()
 
     def end(self) -> None:
+        """Interrupt the work if it is still going, and kill the process if it doesn't clear up in time."""
         with suppress(OSError):
             if self.alive and self.pid:
                 os.kill(self.pid, signal.SIGINT)
@@ -61,6 +64,7 @@ class BackgroundTask(Generic[T]):
 
 
 def _prepare(server: int, niceness: int) -> None:
+    """In the new process: take a low priority, stay out of reach of the terminal's Ctrl-C, and end with the server."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.setsid()
@@ -72,12 +76,14 @@ def _prepare(server: int, niceness: int) -> None:
 
 
 def _interrupt() -> None:
+    """The server has gone: stop the work, and give it time to clear up before the process exits."""
     _SERVER_GONE.set()
     os.kill(os.getpid(), signal.SIGINT)
     time.sleep(_SECONDS_TO_CLEAR_UP)
 
 
 def _interruptibly(work: Callable[[], T]) -> T:
+    """Do the work, letting SIGINT stop it. Any failure comes out as an error that the server can show."""
     interrupted = threading.Event()
 
     def interrupt(*_: object) -> None:

@@ -33,7 +33,8 @@ class Database:
         path = self.folder / LEAGUE_DATABASE
         nights = nights_folder(self.folder)
         # Opening an empty file would delete the log beside it, which may be all that is left.
-        if not _size(path) and (_size(log := Path(f"{path}-wal")) or any(nights.glob("*"))):
+        log = Path(f"{path}-wal")
+        if not _size(path) and (_size(log) or any(nights.glob("*"))):
             raise InputError(
                 f"{path} is empty or missing, but {log if _size(log) else nights} holds earlier nights or entries. "
                 "Nothing was changed; restore it from a copy, or start a new league with another --data"
@@ -47,17 +48,18 @@ class Database:
                 with self._connection:
                     LEAGUE_FORMAT.create_tables(self._connection)
                     self.rows("INSERT INTO league (id) VALUES (?)", secrets.token_hex(4))
-            self.settle()
+            self.checkpoint()
         except sqlite3.Error as error:
             raise InputError(f"{path} can't be opened: {described(error)}") from None
 
-    def settle(self) -> None:
+    def checkpoint(self) -> None:
         """Move what SQLite's log holds into the file itself, so that a copy of that one file is whole."""
         with suppress(sqlite3.Error):
             self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @property
     def is_full(self) -> bool:
+        """Whether the disk has too little room left to save a submission."""
         return shutil.disk_usage(self.folder).free < _LEAST_ROOM
 
     def rows(self, query: str, *values: object) -> list[Any]:

@@ -4,6 +4,7 @@ Either step can be cut off at any moment and taken again.
 """
 
 import time
+from collections.abc import Mapping
 from contextlib import closing
 
 from arena.api import tournaments
@@ -15,7 +16,7 @@ from arena.league.nights import Night, Nights, State
 from arena.league.people import People
 from arena.league.rank_intervals import save_rank_intervals
 from arena.league.submissions import Versions
-from arena.records import Entrant, NoticeKind, Rejection
+from arena.records import Entrant, NoticeKind, Rejection, Tournament
 from arena.report import csv_files
 from arena.store import Reader, Writer
 from arena.text import duration, printable
@@ -25,12 +26,14 @@ from arena.tournament.workers import Workers
 
 
 def advance_night(database: Database, jobs: int, sandbox: str = "native") -> None:
+    """Freeze or play the current night, whichever its state asks for. A failure goes on the organiser's page."""
     nights = Nights(database)
     night = nights.current()
     try:
         if night.state == State.FREEZING:
-            while not _freeze(database, nights.current(), jobs, sandbox):
-                pass
+            frozen = False
+            while not frozen:
+                frozen = _freeze(database, nights.current(), jobs, sandbox)
         elif night.state == State.RUNNING:
             _play(nights, night, jobs, sandbox)
     except (InputError, ArenaError, OSError) as error:
@@ -38,42 +41,60 @@ def advance_night(database: Database, jobs: int, sandbox: str = "native") -> Non
 
 
 def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
-    """False if the entries changed meanwhile, as when a student with an extension submits."""
+    """Save the entries in the night's folder, estimate the time, and make the night ready.
+
+    It gives False if the entries changed meanwhile, as when a student with an extension submits.
+    """
     versions = Versions(database)
     while versions.unchecked():
         time.sleep(0.1)
-    entries, seconds = _entries(database, night)
+    entries, seconds_a_match = _entries(database, night)
     if not any(isinstance(entry, Entrant) for entry in entries):
         raise InputError("No student has a bot that passed its check by the deadline, so there is nothing to freeze.")
     night.clear_folder()
     with Workers(jobs) as workers:
         proposal = confined(night_entries.proposal(night, entries), sandbox)
-        with running.open_run(proposal, False, night.folder, workers, progress=False):
+        with running.open_run(proposal, seeded=False, out=night.folder, workers=workers, progress=False):
             tournament = confined(Reader(night.folder).tournament, sandbox)
-        total, slow = estimate(tournament, seconds, workers)
-    notes = [notice.text for notice in tournament.notices if notice.is_warning]
-    named = {notice.bot for notice in tournament.notices if notice.kind is NoticeKind.SLOW}
-    # A bot may be slow only against a house bot, or late in a match, which the entry check's short trial can miss.
-    notes += [f"{bot} is slow: it adds about {duration(slow[bot])}" for bot in slow if bot not in named]
+        seconds, added_by_slow_bots = estimate(tournament, seconds_a_match, workers)
+    nights = Nights(database)
     with database.transaction():
-        if unchanged := Nights(database).current().freezes == night.freezes:
-            Nights(database).move((State.FREEZING,), State.READY, "\n".join(notes), total)
-    return unchanged
+        if nights.current().freezes != night.freezes:
+            return False
+        nights.move((State.FREEZING,), State.READY, _warnings(tournament, added_by_slow_bots), seconds)
+    return True
+
+
+def _warnings(tournament: Tournament, added_by_slow_bots: Mapping[str, float]) -> str:
+    """What the organiser should read before starting, a line each. No slow bot is named twice."""
+    lines = [notice.text for notice in tournament.notices if notice.is_warning]
+    already_named = {notice.bot for notice in tournament.notices if notice.kind is NoticeKind.SLOW}
+    # A bot may be slow only against a house bot, or late in a match, which the entry check's short trial can miss.
+    for bot, seconds in added_by_slow_bots.items():
+        if bot not in already_named:
+            lines.append(f"{bot} is slow: it adds about {duration(seconds)}")
+    return "\n".join(lines)
 
 
 def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection], dict[str, float]]:
-    """Each student who submitted in time, and what a match cost their bot in its check."""
+    """An entry for each student who submitted in time, and the seconds that a match cost each bot in its check.
+
+    A student with no good version is rejected, unless their only version was carried over by the organiser.
+    """
+    people = People(database)
     versions = Versions(database)
-    playing, latest = versions.playing(night), versions.latest(night)
+    playing = versions.playing(night)
+    latest = versions.latest(night)
+    house_imports = people.policy.house_imports
     entries: list[Entrant | Rejection] = []
-    seconds, allowed = {}, People(database).policy.house_imports
-    for student in People(database).students():
+    seconds_a_match = {}
+    for student in people.students():
         if version := playing.get(student.number):
-            entries.append(night_entries.entry_of(student, version, versions.content(version), allowed))
-            seconds[student.bot] = version.seconds
+            entries.append(night_entries.entry_of(student, version, versions.content(version), house_imports))
+            seconds_a_match[student.bot] = version.seconds
         elif (version := latest.get(student.number)) and not version.carried:
             entries.append(Rejection(student.bot, version.summary, night_entries.origin_of(student, version)))
-    return entries, seconds
+    return entries, seconds_a_match
 
 
 def _play(nights: Nights, night: Night, jobs: int, sandbox: str) -> None:

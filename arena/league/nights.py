@@ -54,7 +54,7 @@ class Night:
         """The first moment that is too late. A deadline of 23:59 lasts through that minute."""
         if self.deadline is None:
             return float("inf")
-        return _end_of_minute(max(self.deadline, self.extensions.get(student or 0, 0)))
+        return _end_of_minute(max(self.deadline, self.extensions.get(student, 0) if student else 0))
 
     def accepts(self, student: int | None = None) -> bool:
         """A student with an extension may submit after the freeze too, until play begins."""
@@ -97,12 +97,14 @@ class Night:
             if not (Reader.finds_tournament(self.folder) and Reader(self.folder).fixture_count()):
                 shutil.rmtree(self.folder)
                 return
-        (discarded := self.folder.parent.with_name("discarded")).mkdir(exist_ok=True)
+        discarded = self.folder.parent.with_name("discarded")
+        discarded.mkdir(exist_ok=True)
         places = (discarded / f"{self.folder.name}-{number}" for number in count(1))
         self.folder.rename(next(place for place in places if not place.exists()))
 
 
 def _end_of_minute(moment: float) -> float:
+    """A time on the minute, as a form gives it, lasts through that minute. One with seconds is exact."""
     return moment if moment % 60 else moment + 60
 
 
@@ -122,7 +124,7 @@ class Nights:
         raise NotFound("There is no such night.")
 
     def open(self, settings: NightSettings) -> Night:
-        """A night that was withdrawn comes back as it was."""
+        """Add the next night. If that night was opened before and withdrawn, it comes back as it was."""
         with self._db.transaction():
             if self._db.value("SELECT 1 FROM nights WHERE state != ? AND NOT withdrawn", State.FINISHED):
                 raise Refusal("Finish this night before opening the next.")
@@ -130,7 +132,11 @@ class Nights:
             self._db.rows(
                 "INSERT INTO nights (number, name, state, settings, file) VALUES (?, ?, ?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET withdrawn = 0",
-                *(number, f"Night {number}", State.OPEN, settings.stored, settings.file),
+                number,
+                f"Night {number}",
+                State.OPEN,
+                settings.stored,
+                settings.file,
             )
             return self.current()
 
@@ -165,14 +171,15 @@ class Nights:
             raise Refusal("A night can be changed only while it is open.")
 
     def move(self, sources: tuple[State, ...], target: State, note: str = "", estimate: float | None = None) -> None:
-        """Take the current night a step on, if it is where that step begins."""
+        """Put the current night in the `target` state. It is refused unless the night is in one of the `sources`."""
         with self._db.transaction():
             if (night := self.current()).state not in sources:
                 raise Refusal(f"That can't be done now: {night.name} is {night.state}.")
-            self._db.rows(
-                "UPDATE nights SET state = ?, note = ?, estimate = coalesce(?, estimate), freezes = ? WHERE number = ?",
-                *(target, note, estimate, night.freezes + (target == State.FREEZING), night.number),
+            freezes = night.freezes + 1 if target == State.FREEZING else night.freezes
+            query = (
+                "UPDATE nights SET state = ?, note = ?, estimate = coalesce(?, estimate), freezes = ? WHERE number = ?"
             )
+            self._db.rows(query, target, note, estimate, freezes, night.number)
 
     def give_up(self, state: State, why: str) -> None:
         """Go back from a step that failed to where the organiser can try it again."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from itertools import count
 
 from arena.errors import InputError
 from arena.grading.classlists.ids import loose
@@ -13,6 +12,8 @@ from arena.text import printable, shorten
 
 MOST_STUDENTS = 1000
 LONGEST_NAME = 60
+LONGEST_ID = 120
+_ASK_FOR_THE_LINK = " Ask the organiser for its private link."
 
 _STUDENT = "SELECT number, name, student_id, bot, pseudonym, removed, email, roster_id FROM students"
 
@@ -23,6 +24,7 @@ class Student:
     name: str
     student_id: str
     bot: str
+    """The name in results folders, which never changes."""
     pseudonym: str
     removed: bool
     email: str = ""
@@ -71,7 +73,9 @@ class People:
         self._db.rows("UPDATE league SET join_code = ?", tokens.new_code() if wanted else None)
 
     def new_organiser(self) -> str:
-        self._db.rows("INSERT INTO organisers VALUES (?)", tokens.hashed(token := tokens.new_token()))
+        """The token for one more organiser's link."""
+        token = tokens.new_token()
+        self._db.rows("INSERT INTO organisers VALUES (?)", tokens.hashed(token))
         return token
 
     def is_organiser(self, token: str) -> bool:
@@ -103,7 +107,7 @@ class People:
         return Student(*rows[0]) if rows else None
 
     def shown_names(self) -> dict[str, str]:
-        """What public pages call each student's bot."""
+        """What public pages call each student's bot: a pseudonym; or the student's name, if nobody else has it."""
         everyone = self.everyone()
         if self.policy.pseudonyms:
             return {student.bot: student.pseudonym for student in everyone}
@@ -120,43 +124,63 @@ class People:
                 raise Forbidden("Joining is closed. Ask the organiser for your private link.")
             if not tokens.same_code(code, wanted):
                 raise Forbidden("That isn't the join code. Check it against the projector.")
-            # A gradebook forgives lost zeros and letter case, so they can't tell two students apart.
+            # A gradebook forgives lost zeros and letter case, so an ID that differs only in those is taken already.
             typed = loose(_tidy(student_id))
-            same = (s.student_id for s in self.students() if typed and loose(s.student_id) == typed)
-            return self._add(name, next(same, student_id), self.everyone())
+            for student in self.students():
+                if typed and loose(student.student_id) == typed:
+                    raise _id_is_taken(student.student_id, advice=_ASK_FOR_THE_LINK)
+            return self._add(name, student_id, self.everyone())
 
     def enrol(self, roster: Iterable[tuple[str, ...]]) -> list[Invitation]:
         """Add each ID, name and perhaps email, or none if any is refused. Someone here already gains only the email."""
+        rows = list(roster)
+        invitations = []
         with self._db.transaction():
-            everyone, invitations, rows = self.everyone(), [], list(roster)
-            known = self._known([_tidy(row[0]) for row in rows])
+            everyone = self.everyone()
+            known = self._students_with([_tidy(row[0]) for row in rows])
             for student_id, name, *email in rows:
-                if (found := known.get(_tidy(student_id))) is None:
-                    invitations.append(self._add(shorten(name, LONGEST_NAME), student_id, everyone))
-                    everyone.append(found := invitations[-1][0])
+                student = known.get(_tidy(student_id))
+                if student is None:
+                    student, token = self._add(shorten(name, LONGEST_NAME), student_id, everyone)
+                    everyone.append(student)
+                    invitations.append((student, token))
                 if any(email):
-                    self._db.rows("UPDATE students SET email = ? WHERE number = ?", email[0], found.number)
+                    self._db.rows("UPDATE students SET email = ? WHERE number = ?", email[0], student.number)
+            # Read each again, for the email.
             return [(self.student(student.number), token) for student, token in invitations]
 
-    def _known(self, ids: list[str]) -> dict[str, Student]:
-        """Who has each ID: as written; or as a spreadsheet would have left it; or before it was corrected."""
-        students, known = self.students(), dict[str, Student]()
+    def _students_with(self, ids: list[str]) -> dict[str, Student]:
+        """The student who has each of a roster's IDs, where there is one. No student is given two.
+
+        The surest way to match goes first: the ID as written; then as a spreadsheet would have left it, without its
+        zeros; then the ID that the student had before the organiser corrected it.
+        """
+        students = self.students()
+        found: dict[str, Student] = {}
         for spelling, field in ((str.casefold, "student_id"), (loose, "student_id"), (loose, "roster_id")):
-            taken = {student.number for student in known.values()}
-            free = {spelling(getattr(s, field)): s for s in students if getattr(s, field) and s.number not in taken}
-            known |= {each: free.pop(spelling(each)) for each in ids if each not in known and spelling(each) in free}
-        return known
+            matched = {student.number for student in found.values()}
+            unmatched = [student for student in students if student.number not in matched and getattr(student, field)]
+            by_id = {spelling(getattr(student, field)): student for student in unmatched}
+            for wanted in ids:
+                if wanted not in found and spelling(wanted) in by_id:
+                    found[wanted] = by_id.pop(spelling(wanted))
+        return found
 
     def amend(self, number: int, name: str, student_id: str) -> None:
+        """Correct a student's name or ID. The first ID is kept, so that the roster that had it still finds them."""
         with self._db.transaction():
-            name, student_id = self._checked(name, student_id, self.student(number).number)
             before = self.student(number)
-            came_with = before.roster_id or (before.student_id if before.student_id != student_id else "")
+            name, student_id = self._checked(name, student_id, own_number=number)
+            roster_id = before.roster_id
+            if not roster_id and student_id != before.student_id:
+                roster_id = before.student_id
             query = "UPDATE students SET name = ?, student_id = ?, roster_id = ? WHERE number = ?"
-            self._db.rows(query, name, student_id, came_with, number)
+            self._db.rows(query, name, student_id, roster_id, number)
 
     def new_link(self, number: int) -> Invitation:
-        student, token = self.student(number), tokens.new_token()
+        """Replace a student's private link. The old one stops working."""
+        student = self.student(number)
+        token = tokens.new_token()
         self._db.rows("UPDATE students SET token = ? WHERE number = ?", tokens.hashed(token), number)
         return student, token
 
@@ -167,26 +191,38 @@ class People:
         name, student_id = self._checked(name, student_id)
         if sum(not student.removed for student in everyone) >= MOST_STUDENTS:
             raise Refusal(f"The league is full, at its limit of {MOST_STUDENTS:,} students.")
-        taken = {student.bot for student in everyone} | self._reserved
-        bot = next(n for n in (name + (f" #{number}" if number > 1 else "") for number in count(1)) if n not in taken)
-        pseudonym, token = pseudonyms.fresh({student.pseudonym for student in everyone}), tokens.new_token()
-        number = self._db.value(
-            "INSERT INTO students (name, student_id, bot, pseudonym, token) VALUES (?, ?, ?, ?, ?) RETURNING number",
-            *(name, student_id, bot, pseudonym, tokens.hashed(token)),
-        )
-        return Student(number, name, student_id, bot, pseudonym, False), token
+        bot = _numbered_apart(name, taken={student.bot for student in everyone} | self._reserved)
+        pseudonym = pseudonyms.fresh({student.pseudonym for student in everyone})
+        token = tokens.new_token()
+        query = "INSERT INTO students (name, student_id, bot, pseudonym, token) VALUES (?, ?, ?, ?, ?) RETURNING number"
+        number = self._db.value(query, name, student_id, bot, pseudonym, tokens.hashed(token))
+        return Student(number, name, student_id, bot, pseudonym, removed=False), token
 
     def _checked(self, name: str, student_id: str, own_number: int = 0) -> tuple[str, str]:
+        """The name and ID tidied, or an `InputError`. The student of `own_number` may already have the ID."""
         name, student_id = _tidy(name), _tidy(student_id)
         if not name:
             raise InputError("Give a name.")
-        if max(len(name), len(student_id) // 2) > LONGEST_NAME:
-            raise InputError(f"A name can be up to {LONGEST_NAME} characters, and an ID up to {2 * LONGEST_NAME}.")
+        if len(name) > LONGEST_NAME or len(student_id) > LONGEST_ID:
+            raise InputError(f"A name can be up to {LONGEST_NAME} characters, and an ID up to {LONGEST_ID}.")
         query = "SELECT 1 FROM students WHERE student_id = ? COLLATE NOCASE AND number != ? AND NOT removed"
         if student_id and self._db.value(query, student_id, own_number):
-            advice = "" if own_number else " Ask the organiser for its private link."
-            raise Refusal(f"The ID {student_id} is in the league already.{advice}")
+            raise _id_is_taken(student_id, advice="" if own_number else _ASK_FOR_THE_LINK)
         return name, student_id
+
+
+def _id_is_taken(student_id: str, advice: str) -> Refusal:
+    return Refusal(f"The ID {student_id} is in the league already.{advice}")
+
+
+def _numbered_apart(name: str, taken: Set[str]) -> str:
+    """The name; or if that is taken, the first of "name #2", "name #3" and so on that isn't."""
+    free = name
+    number = 1
+    while free in taken:
+        number += 1
+        free = f"{name} #{number}"
+    return free
 
 
 def _tidy(text: str) -> str:

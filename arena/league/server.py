@@ -32,6 +32,7 @@ from arena.sandbox.wasm import building
 
 _LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 _OPEN_FILES = 8192
+_VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vEthernet", "tun", "utun")
 
 
 def serve(
@@ -63,9 +64,10 @@ def serve(
             unprotected=NativeSandbox.missing_protections() if sandbox == "native" else [],
             accept_unprotected=accept_no_sandbox,
         )
-        stack.callback(_claim(data).release)
-        (database := Database(data)).prepare()
-        stack.callback(database.settle)
+        stack.callback(_lock_folder(data).release)
+        database = Database(data)
+        database.prepare()
+        stack.callback(database.checkpoint)
         league = League(database, server_options, tournament)
         if sandbox == "wasm":
             building.component()
@@ -93,12 +95,14 @@ async def _run(server: uvicorn.Server, league: League, web: socket.socket, tcp: 
         await server.serve([web])
 
 
-def _claim(data: Path) -> FileLock:
+def _lock_folder(data: Path) -> FileLock:
+    """Make the league's folder if need be, and keep any other server out of it."""
     if within_reach(str(data)):
         raise InputError(f"{data} is among Python's own folders, which bots may read; choose another --data")
     try:
         data.mkdir(0o700, parents=True, exist_ok=True)
-        (lock := FileLock(data / ".lock", timeout=0)).acquire()
+        lock = FileLock(data / ".lock", timeout=0)
+        lock.acquire()
     except Timeout:
         raise InputError(f"another server is using {data}; stop it, or choose another --data") from None
     except OSError as error:
@@ -119,6 +123,7 @@ def _listen(host: str, port: int, flag: str) -> socket.socket:
 
 
 def _address(listener: socket.socket, url: str | None) -> str:
+    """How every link begins: as `--url` says, or else with the address at which the room can reach this machine."""
     if url is not None:
         if not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url):
             raise InputError(f'--url should be like "http://laptop.local:8000", with no path, and not "{url}"')
@@ -132,13 +137,15 @@ def _address(listener: socket.socket, url: str | None) -> str:
 def _local_network_address(family: int) -> str | None:
     """The likeliest of this machine's addresses: a real network's before a container's or a tunnel's."""
     states = psutil.net_if_stats()
-    found = [
-        (name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "vEthernet", "tun", "utun")), each.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if each.family == family and name in states and states[name].isup
-        if not ((ip := ipaddress.ip_address(each.address)).is_loopback or ip.is_link_local)
-    ]
+    found = []
+    for interface, addresses in psutil.net_if_addrs().items():
+        if interface not in states or not states[interface].isup:
+            continue
+        is_virtual = interface.startswith(_VIRTUAL_INTERFACES)
+        for address in (each.address for each in addresses if each.family == family):
+            ip = ipaddress.ip_address(address)
+            if not (ip.is_loopback or ip.is_link_local):
+                found.append((is_virtual, address))
     return min(found)[1] if found else None
 
 

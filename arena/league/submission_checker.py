@@ -30,8 +30,9 @@ _IDLE = 0.1
 
 
 def check_forever(database: Database, sandbox: str) -> NoReturn:
-    """A try goes first, since it is quicker."""
-    versions, tries = Versions(database), Tries(database)
+    """Take work from the two queues as it arrives. A try goes first, since it is quicker."""
+    versions = Versions(database)
+    tries = Tries(database)
     with Workers(1) as workers:
         while True:
             if tried := tries.claim(os.getpid()):
@@ -43,29 +44,32 @@ def check_forever(database: Database, sandbox: str) -> NoReturn:
 
 
 def check(database: Database, version: Version, workers: Workers, sandbox: str = "native") -> None:
-    """The strongest house bots would take most of a check's time, and are left for "Try it"."""
-    versions, night = Versions(database), Nights(database).current()
-    ladder, rungs = _ladder(night.settings, sandbox)
+    """Play a version against the easier house bots, and record the result. The strongest would take too long."""
+    versions = Versions(database)
+    ladder, rungs = _ladder(Nights(database).current().settings, sandbox)
     easier = [each for each in rungs if each.rung.in_classic_rubric]
     checkup = _checked(database, version.filename, versions.content(version), ladder, easier, workers)
-    seconds = sum(match.a.seconds for _, _, match in checkup.matches) / max(len(checkup.matches), 1)
-    wins = sum(match.verdict > 0 for _, _, match in checkup.matches)
-    summary = (
-        _failure(checkup) or f"No faults, and {count(wins, 'win')} in {len(checkup.matches)} against the house bots."
-    )
-    versions.record(version, checkup.passed, printable(summary), _report(checkup), seconds)
+    matches = [match for _, _, match in checkup.matches]
+    seconds_a_match = sum(match.a.seconds for match in matches) / max(len(matches), 1)
+    wins = sum(match.verdict > 0 for match in matches)
+    summary = _failure(checkup) or f"No faults, and {count(wins, 'win')} in {len(matches)} against the house bots."
+    versions.record(version, checkup.passed, printable(summary), _report(checkup), seconds_a_match)
 
 
 def play_try(database: Database, tried: Try, workers: Workers, sandbox: str = "native") -> None:
-    tries, (ladder, rungs) = Tries(database), _ladder(Nights(database).current().settings, sandbox)
+    """Play a student's "Try it" against the house bot that they chose, and record the result and its replay."""
+    tries = Tries(database)
+    ladder, rungs = _ladder(Nights(database).current().settings, sandbox)
     chosen = [each for each in rungs if each.rung.bot == tried.opponent]
     checkup = _checked(database, tried.filename, tries.content(tried), ladder, chosen, workers)
-    summary, replay = f"{tried.opponent} plays none of the games that your bot does.", ""
     if checkup.matches:
         rules, opponent, match = checkup.matches[0]
-        outcome = {1: "It beat {}", 0: "It drew with {}", -1: "It lost to {}"}[match.verdict].format(opponent)
-        summary = f"{outcome}, with a score of {match.score:+,} in {count(match.rounds, 'round')}."
+        outcome = {1: "beat", 0: "drew with", -1: "lost to"}[match.verdict]
+        summary = f"It {outcome} {opponent}, with a score of {match.score:+,} in {count(match.rounds, 'round')}."
         replay = to_json(replay_of(rules.game, [match], 0, ["Your bot", opponent], swapped=False)).decode()
+    else:
+        summary = f"{tried.opponent} plays none of the games that your bot does."
+        replay = ""
     tries.record(tried, checkup.passed, printable(_failure(checkup) or summary), _report(checkup), replay)
 
 
@@ -88,12 +92,15 @@ def _ladder(settings: NightSettings, sandbox: str) -> tuple[Tournament, list[Opp
 
 
 def _report(checkup: CheckResult) -> str:
-    with redirect_stdout(report := io.StringIO()):
+    """What `arena check` would print."""
+    report = io.StringIO()
+    with redirect_stdout(report):
         check_output.show(checkup)
     return report.getvalue().strip("\n")
 
 
 def _failure(checkup: CheckResult) -> str:
+    """The bot's first fault, or why it was rejected; nothing if it passed."""
     for _, opponent, match in checkup.matches:
         if match.a.fault:
             return f"Against {opponent}, in round {match.a.fault.round}: {match.a.fault.summary}"

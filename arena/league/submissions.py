@@ -22,6 +22,7 @@ MOST_BYTES = 32 << 20
 """These three are for each student."""
 _ATTEMPTS = 3
 _KINDS = ("py", "ipynb", "zip")
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[0-9]")
 _NOT_WITHDRAWN = "night NOT IN (SELECT number FROM nights WHERE withdrawn)"
 _COLUMNS = "id, student, number, night, received, filename, carried, status, checker, summary, seconds"
 
@@ -42,10 +43,13 @@ class Version:
     received: float
     filename: str
     carried: bool
+    """Whether the organiser carried it over from the night before."""
     status: str
     checker: int | None
+    """The ID of the process that took it to check."""
     summary: str
     seconds: float
+    """The CPU time of one match, in its check."""
 
     @property
     def pending(self) -> bool:
@@ -61,7 +65,9 @@ def safe_filename(given: str) -> str:
     if kind.lower() not in _KINDS:
         raise InputError(f'"{shorten(given, 60)}" is not a .py, .ipynb or .zip file.')
     stem = re.sub(r"[^\w .()-]", "_", stem)[:50].strip(" .-")
-    return f"{'bot' if re.fullmatch(r'(?i)|con|prn|aux|nul|(com|lpt)[0-9]', stem) else stem}.{kind.lower()}"
+    if not stem or _RESERVED_ON_WINDOWS.fullmatch(stem):
+        stem = "bot"
+    return f"{stem}.{kind.lower()}"
 
 
 def as_kept(filename: str, content: bytes) -> bytes:
@@ -74,7 +80,8 @@ def checked_upload(filename: str, content: bytes) -> tuple[str, bytes]:
     filename = safe_filename(filename)
     if not content.strip():
         raise InputError("That is empty. Write your bot in the editor, or choose a file.")
-    if len(content := as_kept(filename, content)) > LARGEST_UPLOAD:
+    content = as_kept(filename, content)
+    if len(content) > LARGEST_UPLOAD:
         raise TooLarge(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.")
     return filename, content
 
@@ -103,17 +110,20 @@ class Versions:
             return self._insert(student, night, filename, content, carried=False)
 
     def left_behind(self, earlier: Night, night: Night) -> list[Version]:
-        """The bots that played the earlier night, of the students who have none that may play in this one."""
-        entered = {v.student for v in self._in_time(night, "") if v.status != Status.FAILED or v.carried}
+        """The earlier night's versions that could be carried over: their students have no entry tonight.
+
+        A version that failed its check is no entry, unless it is one that was carried over already.
+        """
+        entered = {v.student for v in self._in_time(night) if v.status != Status.FAILED or v.carried}
         return [version for student, version in self.playing(earlier).items() if student not in entered]
 
     def carry_over(self, earlier: Night, night: Night) -> None:
-        """Enter those bots again, to be checked under the new night's rules."""
+        """Enter a copy of each version that was left behind, to be checked under the new night's rules."""
         for version in self.left_behind(earlier, night):
             self._insert(version.student, night, version.filename, self.content(version), carried=True)
 
     def undo_carrying(self, night: Night) -> None:
-        """Each of these is a copy of a version that is kept."""
+        """Delete the versions that were carried over to a night. Nothing is lost, since each is a copy."""
         self._db.rows("DELETE FROM versions WHERE night = ? AND carried", night.number)
 
     def of(self, student: int) -> list[Version]:
@@ -133,12 +143,11 @@ class Versions:
 
     def latest(self, night: Night) -> dict[int, Version]:
         """Each student's last version before the deadline, good or not."""
-        return {version.student: version for version in self._in_time(night, "")}
+        return {version.student: version for version in self._in_time(night)}
 
     def playing(self, night: Night, student: int | None = None) -> dict[int, Version]:
         """Each student's last good version before the deadline, or just one student's."""
-        only = "" if student is None else f"AND student = {student:d}"
-        return {v.student: v for v in self._in_time(night, only) if v.status == Status.PASSED}
+        return {v.student: v for v in self._in_time(night, student) if v.status == Status.PASSED}
 
     def late(self, night: Night) -> set[int]:
         """The students who sent something after the deadline, which can only be if it was then moved."""
@@ -155,9 +164,10 @@ class Versions:
         return bool(self._db.value(f"SELECT 1 FROM versions WHERE status = ? AND {_NOT_WITHDRAWN}", Status.WAITING))
 
     def claim(self, checker: int) -> Version | None:
-        """The version that has waited longest. A student gets one checker at a time, so can't hold up the rest."""
+        """Take the version that has waited longest. A student gets one checker at a time, so can't delay the rest."""
         busy = "SELECT student FROM versions WHERE status = ?"
         free = f"WHERE status = ? AND student NOT IN ({busy}) AND {_NOT_WITHDRAWN} ORDER BY id LIMIT 1"
+        # Checkers ask ten times a second, so look before taking the write lock.
         if not self._select(free, Status.WAITING, Status.CHECKING):
             return None
         with self._db.transaction():
@@ -169,16 +179,16 @@ class Versions:
         return None
 
     def record(self, version: Version, passed: bool, summary: str, report: str, seconds: float) -> None:
-        """Nothing is recorded if the version went back in the queue while it was being checked."""
-        outcome = Status.PASSED if passed else Status.FAILED, summary, report, seconds
-        self._db.rows(
+        """Store a check's result, unless the version went back in the queue while it was being checked."""
+        status = Status.PASSED if passed else Status.FAILED
+        query = (
             "UPDATE versions SET (status, summary, report, seconds) = (?, ?, ?, ?) "
-            "WHERE (id, status, checker) = (?, ?, ?)",
-            *(*outcome, version.id, Status.CHECKING, version.checker),
+            "WHERE (id, status, checker) = (?, ?, ?)"
         )
+        self._db.rows(query, status, summary, report, seconds, version.id, Status.CHECKING, version.checker)
 
     def requeue(self) -> None:
-        """After a restart, nobody is checking anything."""
+        """After a restart, put back in the queue every version that was being checked."""
         self._db.rows("UPDATE versions SET status = ? WHERE status = ?", Status.WAITING, Status.CHECKING)
 
     def release(self, checker: int) -> None:
@@ -196,18 +206,19 @@ class Versions:
         query = "UPDATE versions SET status = ?, summary = '', report = '', attempts = 0 WHERE night = ?"
         self._db.rows(query, Status.WAITING, night.number)
 
-    def _in_time(self, night: Night, more: str) -> list[Version]:
-        """Oldest first. A bot that was carried over is older than anything sent for this night."""
-        versions = self._select(f"WHERE night = ? {more} ORDER BY carried DESC, id", night.number)
+    def _in_time(self, night: Night, student: int | None = None) -> list[Version]:
+        """The versions that met the deadline, oldest first. One that was carried over counts as older than any sent."""
+        only = "" if student is None else f"AND student = {student:d}"
+        versions = self._select(f"WHERE night = ? {only} ORDER BY carried DESC, id", night.number)
         return [version for version in versions if not version.is_late_for(night)]
 
     def _insert(self, student: int, night: Night, filename: str, content: bytes, carried: bool) -> Version:
         number = self._db.value("SELECT coalesce(max(number), 0) + 1 FROM versions WHERE student = ?", student)
-        self._db.rows(
+        query = (
             "INSERT INTO versions (student, number, night, received, filename, carried, status, content) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(student, number, night.number, clock.now(), filename, carried, Status.WAITING, content),
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
         )
+        self._db.rows(query, student, number, night.number, clock.now(), filename, carried, Status.WAITING, content)
         return self.numbered(student, number)
 
     def _select(self, where: str, *values: Any) -> list[Version]:

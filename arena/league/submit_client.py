@@ -34,9 +34,12 @@ class Client:
         if path.is_dir():
             raise InputError(f"{path} is a folder; zip it, and submit the zip")
         name = safe_filename(path.name)
-        content = as_kept(name, read_bytes(path, LARGEST_NOTEBOOK if name.endswith(".ipynb") else LARGEST_UPLOAD))
-        if others := [] if name.endswith(".zip") else [n for n in loose_files.read(path)[0].tree if n != path.name]:
-            name, content = f"{name.rpartition('.')[0]}.zip", _zipped(path.parent, others, name, content)
+        largest = LARGEST_NOTEBOOK if name.endswith(".ipynb") else LARGEST_UPLOAD
+        content = as_kept(name, read_bytes(path, largest))
+        others = [] if name.endswith(".zip") else _files_it_uses(path)
+        if others:
+            content = _zipped(path.parent, others, name, content)
+            name = f"{name.rpartition('.')[0]}.zip"
         upload = {"filename": name, "base64": base64.b64encode(content).decode()}
         return int(self._ask("versions", "number", upload)["number"]), others
 
@@ -53,6 +56,7 @@ class Client:
         return self._ask("me", "playing")["playing"]
 
     def _ask(self, path: str, expected: str, content: object = None) -> dict[str, Any]:
+        """The server's answer, which must have the key `expected`. With `content`, the request is a POST."""
         try:
             with httpx.stream(
                 "GET" if content is None else "POST",
@@ -78,8 +82,16 @@ class Client:
         raise InputError(f"{self._address} doesn't answer like a league's server; check the link")
 
 
+def _files_it_uses(bot: Path) -> list[str]:
+    """The helpers and data files in the bot's folder that it needs."""
+    submission = loose_files.read(bot)[0]
+    return [name for name in submission.tree if name != bot.name]
+
+
 def _zipped(folder: Path, others: list[str], name: str, content: bytes) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    """A zip of the bot, whose name and content are given, and the `others` in its folder."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(name, content)
         for other in others:
             archive.writestr(other, read_bytes(folder / other, LARGEST_NOTEBOOK))

@@ -33,8 +33,11 @@ def new_code() -> str:
 
 
 def same_code(typed: str, code: str) -> bool:
-    return same(*(re.sub(r"[\W_]", "", text.upper()) for text in (typed, code)))
+    """Letter case, spaces and dashes don't matter."""
+    typed, code = (re.sub(r"[\W_]", "", text.upper()) for text in (typed, code))
+    return same(typed, code)
 
 
 def same(one: str, other: str) -> bool:
+    """Compare secrets in a time that doesn't show how much of a guess was right."""
     return hmac.compare_digest(hashed(one), hashed(other))

@@ -29,10 +29,10 @@ class Tries:
         self._db = database
 
     def ask(self, student: int, opponent: str, filename: str, content: bytes) -> None:
-        self._db.rows(
-            "REPLACE INTO tries (student, received, opponent, filename, content, status) VALUES (?, ?, ?, ?, ?, ?)",
-            *(student, clock.now(), opponent, *checked_upload(filename, content), Status.WAITING),
-        )
+        """Queue a try, in place of the student's last one."""
+        filename, content = checked_upload(filename, content)
+        query = "REPLACE INTO tries (student, received, opponent, filename, content, status) VALUES (?, ?, ?, ?, ?, ?)"
+        self._db.rows(query, student, clock.now(), opponent, filename, content, Status.WAITING)
 
     def of(self, student: int) -> Try | None:
         columns = "id, student, received, opponent, filename, status, summary, report, replay != ''"
@@ -53,21 +53,19 @@ class Tries:
         """The one that has waited longest. One runs at a time, which leaves a checker free for submissions."""
         if not self.waiting():
             return None
+        query = (
+            "UPDATE tries SET status = ?1, checker = ?2 WHERE id = (SELECT min(id) FROM tries WHERE status = ?3) "
+            "AND NOT EXISTS (SELECT 1 FROM tries WHERE status = ?1) RETURNING student"
+        )
         with self._db.transaction():
-            student = self._db.value(
-                "UPDATE tries SET status = ?1, checker = ?2 WHERE id = (SELECT min(id) FROM tries WHERE status = ?3) "
-                "AND NOT EXISTS (SELECT 1 FROM tries WHERE status = ?1) RETURNING student",
-                *(Status.CHECKING, checker, Status.WAITING),
-            )
-            return student and self.of(student)
+            student = self._db.value(query, Status.CHECKING, checker, Status.WAITING)
+            return None if student is None else self.of(student)
 
     def record(self, tried: Try, passed: bool, summary: str, report: str, replay: str) -> None:
         query = "UPDATE tries SET (status, summary, report, replay) = (?, ?, ?, ?) WHERE id = ?"
         self._db.rows(query, Status.PASSED if passed else Status.FAILED, summary, report, replay, tried.id)
 
     def abandon(self, checker: int | None = None) -> None:
-        """A checker has died, or the server has restarted."""
-        self._db.rows(
-            "UPDATE tries SET status = ?, summary = ? WHERE status = ? AND checker = coalesce(?, checker)",
-            *(Status.FAILED, "The match was cut off. Try it again.", Status.CHECKING, checker),
-        )
+        """Fail the try that a dead checker held; or, with no checker given, any that a restart cut off."""
+        query = "UPDATE tries SET status = ?, summary = ? WHERE status = ? AND checker = coalesce(?, checker)"
+        self._db.rows(query, Status.FAILED, "The match was cut off. Try it again.", Status.CHECKING, checker)

@@ -4,7 +4,9 @@ A pairing not yet played is predicted as what that opponent usually gives up, pl
 bot gains nothing from having met weak opponents first, and a complete table is ranked exactly as a night's is.
 """
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,57 +18,92 @@ from arena.schedules.tally import Outcomes, Record
 SAMPLE = 8
 """The opponents that a bot must meet to have a rank."""
 _FITTING_STEPS = 10
+_Z_95 = 1.96
 Table = NDArray[np.float64]
+"""A row for each bot and a column for each opponent, with NaN where they haven't met."""
+
+
+@dataclass(frozen=True)
+class _Estimates:
+    """Each bot's mean for one match over all its opponents, met or not, and the variance of that figure."""
+
+    means: NDArray[np.float64]
+    variances: NDArray[np.float64]
 
 
 def standings(versions: Mapping[str, int], outcomes: Outcomes, ranking: Ranking) -> list[Standing]:
-    """`versions` has every bot that is entered, with its version's number."""
+    """A standing for each bot that has met enough opponents. `versions` has every entered bot's version number."""
     bots = sorted({bot for pairing in outcomes for bot in pairing})
     if not bots:
         return []
-    places = {bot: at for at, bot in enumerate(bots)}
-    tables = np.full((4, len(bots), len(bots)), np.nan)
-    for (a, b), records in outcomes.items():
-        tables[:, places[a], places[b]] = _means_and_variances(records[a], ranking)
-        tables[:, places[b], places[a]] = _means_and_variances(records[b], ranking)
-    met = (~np.isnan(tables[0])).sum(axis=1)
-    ranked = np.flatnonzero(met >= min(SAMPLE, len(versions) - 1))
-    points, scores = _estimate(*tables[:2])[:, ranked], _estimate(*tables[2:])[:, ranked]
-    (merit, variance), (tie_break, _) = (points, scores) if ranking.by == "points" else (scores, points)
-    behind = merit[None, :] - merit[:, None]
-    outranked = (behind > 0) | ((behind == 0) & (tie_break[None, :] > tie_break[:, None]))
-    clearly = behind > 1.96 * np.sqrt(variance[None, :] + variance[:, None])
-    ranks = zip(1 + outranked.sum(axis=1), 1 + clearly.sum(axis=1), len(ranked) - clearly.sum(axis=0), strict=True)
-    return [
-        Standing(
-            bots[at], versions[bots[at]], int(rank), int(low), int(high), len(ranked), float(points[0, row]),
-            float(scores[0, row]), int(met[at]), bool(met[at] == len(versions) - 1),
-        )
-        for row, (at, (rank, low, high)) in enumerate(zip(ranked, ranks, strict=True))
-    ]  # fmt: skip
+    points = _estimates(bots, outcomes, lambda record: _points(record, ranking))
+    scores = _estimates(bots, outcomes, lambda record: record.scores)
+    merit, tie_break = (points, scores) if ranking.by == "points" else (scores, points)
 
-
-def _means_and_variances(record: Record, ranking: Ranking) -> list[float]:
-    """The mean points of a pairing's matches and the variance of that mean, and then the same for the score."""
-    points = [ranking.win] * record.wins + [ranking.draw] * record.draws + [ranking.loss] * record.losses
+    opponents = len(versions) - 1
+    met = Counter(bot for pairing in outcomes for bot in pairing)
+    ranked = [at for at, bot in enumerate(bots) if met[bot] >= min(SAMPLE, opponents)]
     found = []
-    for values in (points, record.scores):
-        mean = sum(values) / (matches := len(values))
-        found += [mean, sum((value - mean) ** 2 for value in values) / max(matches - 1, 1) / matches]
+    for at in ranked:
+        # These hold a value for each ranked bot, compared with this one.
+        lead = merit.means[ranked] - merit.means[at]
+        wins_tie = (lead == 0) & (tie_break.means[ranked] > tie_break.means[at])
+        luck = _Z_95 * np.sqrt(merit.variances[ranked] + merit.variances[at])
+        bot = bots[at]
+        standing = Standing(
+            bot=bot,
+            version=versions[bot],
+            rank=1 + int(np.sum((lead > 0) | wins_tie)),
+            rank_low=1 + int(np.sum(lead > luck)),
+            rank_high=len(ranked) - int(np.sum(-lead > luck)),
+            ranked=len(ranked),
+            points=float(points.means[at]),
+            mean_score=float(scores.means[at]),
+            opponents=met[bot],
+            settled=met[bot] == opponents,
+        )
+        found.append(standing)
     return found
 
 
-def _estimate(means: Table, variances: Table) -> Table:
-    """Each row's mean over all its opponents, and the variance of that from luck and from the opponents not met."""
-    edge, opponents = np.zeros((len(means), 1)), len(means) - 1
+def _points(record: Record, ranking: Ranking) -> list[float]:
+    """The points that each of a pairing's matches gave one bot."""
+    return [ranking.win] * record.wins + [ranking.draw] * record.draws + [ranking.loss] * record.losses
+
+
+def _estimates(bots: list[str], outcomes: Outcomes, values_of: Callable[[Record], Sequence[float]]) -> _Estimates:
+    """The estimates of a value that each match has, such as its score."""
+    places = {bot: at for at, bot in enumerate(bots)}
+    means = np.full((len(bots), len(bots)), np.nan)
+    variances = means.copy()
+    for (a, b), records in outcomes.items():
+        for bot, opponent in ((a, b), (b, a)):
+            cell = places[bot], places[opponent]
+            means[cell], variances[cell] = _mean_and_its_variance(values_of(records[bot]))
+    return _over_all_opponents(means, variances)
+
+
+def _mean_and_its_variance(values: Sequence[float]) -> tuple[float, float]:
+    matches = len(values)
+    mean = sum(values) / matches
+    spread = sum((value - mean) ** 2 for value in values) / max(matches - 1, 1)
+    return mean, spread / matches
+
+
+def _over_all_opponents(means: Table, variances: Table) -> _Estimates:
+    """Predict the pairings not yet played, and average each row. The variance allows for luck and for those guesses."""
+    opponents = len(means) - 1
+    # Each of these two depends on the other, so they are fitted in turn.
+    edge = np.zeros((len(means), 1))
     for _ in range(_FITTING_STEPS):
         given_up = np.nanmean(means - edge, axis=0)
         edge = np.nanmean(means - given_up, axis=1, keepdims=True)
     filled = np.where(np.isnan(means), given_up + edge, means)
     np.fill_diagonal(filled, 0)
+
     met = (~np.isnan(means)).sum(axis=1)
-    misfit = np.nansum((means - given_up - edge) ** 2, axis=1) / np.maximum(met - 1, 1)
-    unknown = (opponents - met) * misfit * opponents / met
-    return np.array(
-        [(filled.sum(axis=1) / opponents).round(9), (np.nansum(variances, axis=1) + unknown) / opponents**2]
-    )
+    error_of_a_prediction = np.nansum((means - given_up - edge) ** 2, axis=1) / np.maximum(met - 1, 1)
+    from_predictions = (opponents - met) * error_of_a_prediction * opponents / met
+    from_luck = np.nansum(variances, axis=1)
+    # Rounding lets equal bots tie, whatever the order in which their figures were added up.
+    return _Estimates((filled.sum(axis=1) / opponents).round(9), (from_luck + from_predictions) / opponents**2)

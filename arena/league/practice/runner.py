@@ -40,12 +40,15 @@ _IDLE = 0.5
 
 
 def practise_forever(database: Database, sandbox: str) -> NoReturn:
+    """Keep the current night's table. It begins again if the settings change, or if its file is damaged."""
     with Workers(1) as workers:
         while True:
-            path = store.file_of(night := Nights(database).current())
+            night = Nights(database).current()
+            path = store.file_of(night)
             try:
                 with closing(Practice(database, night, workers, sandbox)) as practice:
                     while store.file_of(Nights(database).current()) == path:
+                        # Students who are waiting for a check get the machine first.
                         if Versions(database).waiting() or not practice.step():
                             time.sleep(_IDLE)
             except sqlite3.DatabaseError as error:
@@ -57,6 +60,7 @@ def practise_forever(database: Database, sandbox: str) -> NoReturn:
 @dataclass
 class _Bot:
     identity: str
+    """It changes with each new version."""
     version: Version | None
     """None for a house bot."""
     checked: Entrant | None = None
@@ -65,9 +69,11 @@ class _Bot:
     advised_at: int = 0
     """How many opponents it had met when its advice was written."""
     marked_by: str | None = None
+    """The rubric by which its marks are known to be stored."""
 
     @property
     def seconds(self) -> float:
+        """What a match cost it in its check."""
         return self.version.seconds if self.version else 0
 
 
@@ -79,15 +85,19 @@ class Practice:
         plain = confined(night.settings.without_students(), sandbox)
         self._store = store.PracticeWriter(store.file_of(night))
         self._night = replace(plain, seed=self._store.seed)
-        self._event = event = replace(plain.events[0], schedule="round-robin", replays=None)
+        event = replace(plain.events[0], schedule="round-robin", replays=None)
+        self._event = event
         # A file of the organiser's own may be meant as a surprise.
         house = [bot for bot in plain.entrants if bot.name in event.field and bot.origin.plugin]
         self._house = house or [installed_bot(plain, event.rules.game.usual_opponent)]
         self._bots: dict[str, _Bot] = {}
         self._unable: set[tuple[str, str]] = set()
+        """The name and identity of each bot that turned out not to play this game."""
         self._outcomes = self._store.outcomes()
         self._grading = tempfile.TemporaryDirectory(prefix="arena-")
-        self._next_look, self._stale = 0.0, True
+        self._next_look = 0.0
+        self._stale = True
+        """Whether the stored standings are behind the matches."""
 
     def close(self) -> None:
         self._store.close()
@@ -95,67 +105,86 @@ class Practice:
 
     def step(self) -> bool:
         """Do the most urgent piece of work, and say whether there was any."""
-        if (began := clock.steady()) > self._next_look:
-            self._take_entries()
-            self._publish()
-            self._next_look = clock.steady() + max(1, 10 * (clock.steady() - began))
+        if clock.steady() > self._next_look:
+            self._look_at_entries()
         waiting = [name for name, bot in self._bots.items() if len(bot.met) < len(self._bots) - 1]
         name = min(waiting, key=self._urgency, default=None)
-        if (name is None or len(self._bots[name].met) >= SAMPLE) and self._mark_one():
+        everyone_has_a_rank = name is None or len(self._bots[name].met) >= SAMPLE
+        if everyone_has_a_rank and self._mark_one():
             return True
         if name is None:
             self._publish()
             return False
-        self._play(name, min(self._bots.keys() - self._bots[name].met - {name}, key=self._place_in_sample))
+        not_met = self._bots.keys() - self._bots[name].met - {name}
+        self._play(name, min(not_met, key=self._place_in_sample))
         return True
 
+    def _look_at_entries(self) -> None:
+        """Take in new versions and publish: once a second, or less often if that would take a tenth of the time."""
+        began = clock.steady()
+        self._take_entries()
+        self._publish()
+        took = clock.steady() - began
+        self._next_look = clock.steady() + max(1, 10 * took)
+
     def _urgency(self, name: str) -> tuple[bool, bool, int, float]:
-        """First the newest bot without a rank, and then whichever has met the fewest. Slow bots wait for the rest."""
+        """A key to sort by: first the newest bot without a rank, then whichever has met fewest. Slow bots wait."""
         bot = self._bots[name]
-        has_rank, received = len(bot.met) >= SAMPLE, bot.version.received if bot.version else 0
-        return has_rank, bot.seconds > SLOW_MATCH, len(bot.met) if has_rank else 0, -received
+        has_rank = len(bot.met) >= SAMPLE
+        is_slow = bot.seconds > SLOW_MATCH
+        received = bot.version.received if bot.version else 0
+        return has_rank, is_slow, len(bot.met) if has_rank else 0, -received
 
     def _place_in_sample(self, name: str) -> tuple[bool, bytes]:
         """Every bot meets its opponents in one order, which makes early ranks comparable."""
         return self._bots[name].seconds > SLOW_MATCH, hashlib.sha256(f"{self._store.seed} {name}".encode()).digest()
 
     def _take_entries(self) -> None:
-        night, versions = Nights(self._database).current(), Versions(self._database)
-        playing, latest = versions.playing(night), versions.latest(night)
-        wanted = {bot.name: _Bot(bot.program.digest, None) for bot in self._house}
+        """Bring the table's bots up to date, and forget the matches of each one that has changed or gone."""
+        entered = self._entered()
+        identities = {name: bot.identity for name, bot in entered.items()}
         stored = self._store.identities()
-        for student in People(self._database).students():
-            if version := playing.get(student.number):
-                wanted[student.bot] = _Bot(f"{version.number} {version.received}", version)
-            elif student.number in latest and latest[student.number].pending and student.bot in self._bots:
-                wanted[student.bot] = self._bots[student.bot]
-        wanted = {name: bot for name, bot in wanted.items() if (name, bot.identity) not in self._unable}
-        identities = {name: bot.identity for name, bot in wanted.items()}
         changed = {name for name in stored | identities if stored.get(name) != identities.get(name)}
         if not changed and self._bots:
             return
         for name in changed:
             self._store.replace(name, identities.get(name))
         self._outcomes = {pair: records for pair, records in self._outcomes.items() if changed.isdisjoint(pair)}
-        self._bots = {name: bot if name in changed else self._bots.get(name, bot) for name, bot in wanted.items()}
+        unchanged = {name: bot for name, bot in self._bots.items() if name not in changed}
+        self._bots = {name: unchanged.get(name, bot) for name, bot in entered.items()}
         for bot in self._bots.values():
             bot.met.clear()
         for a, b in self._outcomes:
             self._note_meeting(a, b)
         self._stale = True
 
+    def _entered(self) -> dict[str, _Bot]:
+        """The bots that should be in the table now. One whose version is being checked again keeps its place."""
+        night = Nights(self._database).current()
+        versions = Versions(self._database)
+        playing = versions.playing(night)
+        latest = versions.latest(night)
+        entered = {bot.name: _Bot(bot.program.digest, version=None) for bot in self._house}
+        for student in People(self._database).students():
+            if version := playing.get(student.number):
+                entered[student.bot] = _Bot(f"{version.number} {version.received}", version)
+            elif student.number in latest and latest[student.number].pending and student.bot in self._bots:
+                entered[student.bot] = self._bots[student.bot]
+        return {name: bot for name, bot in entered.items() if (name, bot.identity) not in self._unable}
+
     def _note_meeting(self, a: str, b: str) -> None:
         self._bots[a].met.add(b)
         self._bots[b].met.add(a)
 
     def _entrant(self, name: str) -> Entrant | None:
-        """None for a bot that can't play this game, which then leaves the table."""
-        bot, people = self._bots[name], People(self._database)
+        """The bot, checked and ready to play; or None if it can't play this game, and then it leaves the table."""
+        bot = self._bots[name]
         if bot.checked:
             return bot.checked
         if bot.version is None:
             entry: Entrant | Rejection = next(each for each in self._house if each.name == name)
         else:
+            people = People(self._database)
             student = next(each for each in people.everyone() if each.number == bot.version.student)
             content = Versions(self._database).content(bot.version)
             entry = entry_of(student, bot.version, content, people.policy.house_imports)
@@ -181,6 +210,7 @@ class Practice:
         self._stale = True
 
     def _publish(self) -> None:
+        """Store the standings, and write a student's advice again whenever their opponents have doubled."""
         if not self._stale:
             return
         versions = {name: bot.version.number if bot.version else 0 for name, bot in self._bots.items()}
@@ -194,25 +224,32 @@ class Practice:
                 bot.advised_at = len(bot.met)
 
     def _advice(self, name: str) -> list[str]:
-        habits = (game := self._event.rules.game).habits()
+        game = self._event.rules.game
+        habits = game.habits()
         for side in sides_of(game, self._store.moves(name)):
             if side.bot == name:
                 habits.add(side)
         return habits.advice() or ["These matches show no habit that an opponent could use."]
 
     def _mark_one(self) -> bool:
-        """Work out the marks of the newest version that has none, if the organiser wants them shown."""
-        if not (rubric := People(self._database).policy.practice_rubric):
+        """Work out the marks of the newest version that has none, if they are shown. Say whether there was one."""
+        rubric = People(self._database).policy.practice_rubric
+        if not rubric:
             return False
         enough = min(_OPPONENTS_BEFORE_MARKS, len(self._bots) - 1)
         ready = [(bot.version.received, n) for n, bot in self._bots.items() if bot.version and len(bot.met) >= enough]
         for _, name in sorted(ready, reverse=True):
             bot = self._bots[name]
             if bot.marked_by != rubric and self._store.marks(name, rubric) is None:
-                if entrant := self._entrant(name):
-                    events = tuple(replace(event, field=(*event.field, name)) for event in self._night.events)
-                    night, folder = replace(self._night, events=events), Path(self._grading.name)
-                    self._store.set_marks(name, marks.marks_of(entrant, night, rubric, folder, self._workers))
+                self._mark(name, rubric)
                 return True
             bot.marked_by = rubric
         return False
+
+    def _mark(self, name: str, rubric: str) -> None:
+        entrant = self._entrant(name)
+        if entrant is None:
+            return
+        events = tuple(replace(event, field=(*event.field, name)) for event in self._night.events)
+        night = replace(self._night, events=events)
+        self._store.set_marks(name, marks.marks_of(entrant, night, rubric, Path(self._grading.name), self._workers))

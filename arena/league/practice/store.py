@@ -10,7 +10,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, astuple, dataclass, fields
+from dataclasses import asdict, astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,7 @@ _STANDING = f"SELECT {', '.join(field.name for field in fields(Standing))} FROM 
 
 
 def file_of(night: Night) -> Path:
-    """Other settings, or other tables in a later release, make another file."""
+    """The night's practice file. Its name changes with the settings, or the tables, so that practice begins again."""
     made_for = [json.loads(night.settings.stored), night.settings.file, _SCHEMA]
     key = hashlib.sha256(json.dumps(made_for, sort_keys=True).encode()).hexdigest()
     return night.folder.parent.with_name("practice") / f"night-{night.number}-{key[:12]}.db"
@@ -130,12 +130,17 @@ class PracticeReader:
 
     def faults(self, bot: str) -> list[FaultExample]:
         """One example for each kind and line, commonest first."""
-        own = "SELECT {1}, repetition, fault_{0} FROM matches WHERE {0} = ? AND fault_{0} NOT NULL"
+        query = (
+            "SELECT b, repetition, fault_a FROM matches WHERE a = ? AND fault_a NOT NULL UNION ALL "
+            "SELECT a, repetition, fault_b FROM matches WHERE b = ? AND fault_b NOT NULL"
+        )
         alike = defaultdict(list)
-        for opponent, at, text in self._rows(f"{own.format(*'ab')} UNION ALL {own.format(*'ba')}", bot, bot):
+        for opponent, repetition, text in self._rows(query, bot, bot):
             fault = Fault(**json.loads(text))
-            alike[fault.kind, fault.file, fault.line].append((opponent, "", at, fault))
-        return [FaultExample(bot, *same[0], len(same)) for same in sorted(alike.values(), key=len, reverse=True)]
+            alike[fault.kind, fault.file, fault.line].append(
+                FaultExample(bot, opponent, "", repetition, fault, times=1)
+            )
+        return [replace(same[0], times=len(same)) for same in sorted(alike.values(), key=len, reverse=True)]
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         address = f"{sqlite_address(self.path)}?mode=ro"
@@ -210,7 +215,7 @@ class PracticeWriter(PracticeReader):
 
 
 def remove_files(paths: Iterable[Path]) -> None:
-    """Windows keeps a file that a page is reading, until the next time."""
+    """Delete those that can be. Windows refuses while a page is reading one, which is then left for next time."""
     for path in list(paths):
         with suppress(OSError):
             path.unlink()

@@ -24,9 +24,10 @@ def cookie_name(league: League) -> str:
 
 
 def find_student(request: Request, league: League) -> Student | None:
-    kind, _, token = request.headers.get("authorization", "").partition(" ")
+    """The student whose token is in the address or, for the API, in the header."""
     if link := _LINK.match(request.scope["path"]):
         return league.people.holder_of(link[1])
+    kind, _, token = request.headers.get("authorization", "").partition(" ")
     return league.people.holder_of(token.strip()) if kind.lower() == "bearer" else None
 
 
@@ -39,7 +40,8 @@ def find_organiser(request: Request, league: League) -> str | None:
 def remembered_student(request: Request, league: League) -> tuple[Student, str] | None:
     """The student whose link this browser last opened. The cookie only leads to that link, and no form accepts it."""
     token = request.cookies.get(responses.student_cookie(league.id), "")
-    return (student, token) if token and (student := league.people.holder_of(token)) else None
+    student = league.people.holder_of(token) if token else None
+    return (student, token) if student else None
 
 
 def is_private(request: Request) -> bool:

@@ -26,6 +26,7 @@ class LimitedProtocol(H11Protocol):
         super().connection_made(transport)
         self.address = self.client and self.client[0]
         self._seen: object = None
+        """The request that was the latest at the last look."""
         self._watch = self.loop.call_later(SECONDS_FOR_HEADERS, self._drop_if_idle)
         if len(self.connections) > self.most:
             if self.most < MOST_CONNECTIONS:
@@ -41,6 +42,7 @@ class LimitedProtocol(H11Protocol):
         super().connection_lost(exc)
 
     def _drop_if_idle(self) -> None:
+        """Close the connection if no new request has come since the last look, unless one awaits its answer."""
         answering = self.cycle is not None and not self.cycle.response_started
         if self.cycle is self._seen and not answering:
             self.transport.abort()

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from fastapi import APIRouter, Request, Response
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from arena.league.night_rules import rules_of
@@ -29,8 +30,10 @@ class ManualPage:
 
 @router.get("/help")
 def help_page(request: Request, league: TheLeague) -> Response:
-    rules = rules_of((night := league.nights.current()).settings)
-    names = (*(_TUTORIALS[function] for function in rules.functions or ["move"]), *_REFERENCE)
+    night = league.nights.current()
+    rules = rules_of(night.settings)
+    tutorials = [_TUTORIALS[function] for function in rules.functions or ["move"]]
+    names = (*tutorials, *_REFERENCE)
     games = list(dict.fromkeys(event.rules.game for event in rules.events))
     return responses.page(request, "help.html", night=night, rules=rules, games=games, pages=_pages(names))
 
@@ -41,17 +44,32 @@ def _pages(names: tuple[str, ...]) -> list[ManualPage]:
 
 
 def _page(name: str, included: set[str]) -> ManualPage:
-    """Its headings go down a level. A link to a page that isn't included becomes plain text."""
-    stem, markdown = PurePosixPath(name).stem, MarkdownIt("commonmark", {"html": False}).enable("table")
+    """One page of the manual, as a section of `/help`. `included` are the stems of all the pages there."""
+    stem = PurePosixPath(name).stem
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(resources.files("arena_docs").joinpath(name).read_text(encoding="utf-8"))
-    for token, following in zip(tokens, [*tokens[1:], tokens[0]], strict=True):
+    _make_subsections(tokens, stem)
+    for token in tokens:
+        for child in token.children or []:
+            if child.type == "link_open":
+                _point_within_help(child, stem, included)
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    return ManualPage(anchor=stem, title=tokens[1].content, html=Markup(html))
+
+
+def _make_subsections(tokens: list[Token], stem: str) -> None:
+    """Move each heading down a level, and give it an anchor that no other page's heading has."""
+    for at, token in enumerate(tokens):
         if token.type == "heading_open":
-            words = re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-")
+            words = re.sub(r"[^\w -]", "", tokens[at + 1].content.lower()).replace(" ", "-")
             token.attrSet("id", stem if token.tag == "h1" else f"{stem}-{words}")
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{int(token.tag[1]) + 1}"
-        for link in (child for child in token.children or [] if child.type == "link_open"):
-            path, _, anchor = str(link.attrs.pop("href")).partition("#")
-            if (target := PurePosixPath(path).stem or stem) in included:
-                link.attrSet("href", f"#{target}-{anchor}" if anchor else f"#{target}")
-    return ManualPage(stem, tokens[1].content, Markup(markdown.renderer.render(tokens, markdown.options, {})))
+
+
+def _point_within_help(link: Token, stem: str, included: set[str]) -> None:
+    """A link to a page that isn't included loses its address, and so becomes plain text."""
+    path, _, anchor = str(link.attrs.pop("href")).partition("#")
+    target = PurePosixPath(path).stem or stem
+    if target in included:
+        link.attrSet("href", f"#{target}-{anchor}" if anchor else f"#{target}")

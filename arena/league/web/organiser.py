@@ -44,14 +44,19 @@ def _signed_in(request: Request, league: League, token: str) -> Response:
 
 @router.get("")
 def organiser_page(request: Request, league: TheLeague) -> Response:
-    values = _state_of(league)
-    choices = None if values["night"].settings.file else NightChoices.of(values["night"].settings)
-    finished = [
-        (each, league.results.damage(each)) for each in reversed(league.nights.all()) if each.state == State.FINISHED
-    ]
-    values |= {"choices": choices, "titles": FORM_TITLES, "finished": finished, "files": night_files.FILES}
-    values |= {"recent_links": len(request.app.state.links.of(league)), "rubrics": NAMED_RUBRICS}
-    return responses.page(request, "organiser.html", **values)
+    settings = league.nights.current().settings
+    finished = [night for night in reversed(league.nights.all()) if night.state == State.FINISHED]
+    return responses.page(
+        request,
+        "organiser.html",
+        choices=None if settings.file else NightChoices.of(settings),
+        titles=FORM_TITLES,
+        finished=[(night, league.results.damage(night)) for night in finished],
+        files=night_files.FILES,
+        recent_links=len(request.app.state.links.of(league)),
+        rubrics=NAMED_RUBRICS,
+        **_state_of(league),
+    )
 
 
 @router.get("/status")
@@ -60,10 +65,14 @@ def status(request: Request, league: TheLeague) -> Response:
 
 
 def _state_of(league: League) -> dict[str, Any]:
+    """The values for status.html, which is the part of the organiser's page that keeps itself up to date."""
     night = league.nights.current()
-    live, students = league.results.live(night), league.people.students()
-    earlier = league.nights.numbered(night.number - 1) if night.number > 1 and night.state == State.OPEN else None
-    behind = {version.student for version in league.versions.left_behind(earlier, night)} if earlier else set()
+    live = league.results.live(night)
+    students = league.people.students()
+    behind = set()
+    if night.number > 1 and night.state == State.OPEN:
+        earlier = league.nights.numbered(night.number - 1)
+        behind = {version.student for version in league.versions.left_behind(earlier, night)}
     return {
         "night": night,
         "public": league.public.night(night),
@@ -96,14 +105,25 @@ def arrange(
     noise: Annotated[float | None, Form()] = None,
     final_matches: Count = None,
 ) -> Response:
-    night, repetitions = league.nights.current(), 10 if repetitions is None else repetitions
-    chosen = NightChoices(game, rounds, repetitions, schedule, finalists or 0, noise, final_matches)
-    league.commands.arrange(name, moment(deadline), night.settings if night.settings.file else chosen.settings())
+    settings = league.nights.current().settings
+    closes = moment(deadline)
+    if not settings.file:
+        choices = NightChoices(
+            game=game,
+            rounds=rounds,
+            repetitions=NightChoices.repetitions if repetitions is None else repetitions,
+            schedule=schedule,
+            finalists=finalists or 0,
+            noise=noise,
+            final_matches=final_matches,
+        )
+        settings = choices.settings()
+    league.commands.arrange(name, closes, settings)
     return responses.redirect("/organiser")
 
 
 def moment(text: str) -> float | None:
-    """A deadline, as the organiser typed it."""
+    """The time that the organiser typed for a deadline, by this machine's clock; None if they left it empty."""
     try:
         typed = datetime.fromisoformat(text) if text else None
     except ValueError:
@@ -144,7 +164,8 @@ def policy(
 def practice(league: TheLeague, wanted: Flag = False, marks: Text = "", rubric: UploadFile | None = None) -> Response:
     """`marks` is a rubric's name, "own" for the file that was sent last, or nothing."""
     if rubric and rubric.filename:
-        read_rubric(content := rubric.file.read(LARGEST_RUBRIC + 1), rubric.filename)
+        content = rubric.file.read(LARGEST_RUBRIC + 1)
+        read_rubric(content, rubric.filename)  # to refuse a mistake now
         marks = f"{decode(content)}\n"
     elif marks not in NAMED_RUBRICS:
         marks = league.people.policy.practice_rubric if marks == "own" else ""

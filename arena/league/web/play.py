@@ -84,7 +84,8 @@ async def start(
 @router.get("/join/{invitation}")
 async def invited(request: Request, tables: TheTables, invitation: str) -> Response:
     """Looking takes no seat, since chat programs fetch the links that pass through them."""
-    if tables.find(token := _token(request, invitation)):
+    token = _token(request, invitation)
+    if tables.find(token):
         return responses.redirect(f"/play/seat/{token}")
     host = _host(invitation, tables)
     page = responses.page(request, "play_join.html", host=host.name, terms=host.terms.plain_title, longest=LONGEST_NAME)
@@ -93,8 +94,10 @@ async def invited(request: Request, tables: TheTables, invitation: str) -> Respo
 
 @router.post("/join/{invitation}")
 async def join(request: Request, tables: TheTables, invitation: str, name: Text = "") -> Response:
-    terms = (tables.find(token := _token(request, invitation)) or _host(invitation, tables)).terms
-    return _seated(request, tables, token, name, terms, invitation)
+    token = _token(request, invitation)
+    # Someone who presses twice has a seat already, and by then the host may no longer be waiting.
+    seat = tables.find(token) or _host(invitation, tables)
+    return _seated(request, tables, token, name, seat.terms, invitation)
 
 
 @router.get("/seat/{token}")
@@ -112,7 +115,8 @@ async def state(request: Request, tables: TheTables, seat: MySeat, after: int = 
     """Answers once there is something newer than the version `after`, or else in a few seconds."""
     await request.body()
     if seat.version == after:
-        news, hung_up = asyncio.ensure_future(seat.news.wait()), asyncio.ensure_future(request.receive())
+        news = asyncio.ensure_future(seat.news.wait())
+        hung_up = asyncio.ensure_future(request.receive())
         try:
             await asyncio.wait([news, hung_up], timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
             if hung_up.done():
@@ -150,6 +154,7 @@ def _with_cookie(request: Request, response: Response) -> Response:
 
 
 def _token(request: Request, wish: str) -> str:
+    """A seat's token, which is the same whenever this browser asks for the same match."""
     return derived(request.cookies.get(_COOKIE) or new_token(), wish)
 
 

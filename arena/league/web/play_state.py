@@ -5,22 +5,27 @@ from typing import Any
 from arena.games import Game
 from arena.league import clock
 from arena.league.web.play_tables import BrowserMatch, BrowserSeat, BrowserTables
-from arena.play.table import Forfeit, Reveal
+from arena.play.table import Forfeit, Reveal, Table
 
 
 def view_of(seat: BrowserSeat, tables: BrowserTables) -> dict[str, Any]:
     view = {"version": seat.version, "title": seat.terms.plain_title, "size": seat.terms.players}
     if seat.match is None:
         return view | {"stage": "waiting", "here": len(tables.queue_of(seat))}
-    asking = [s.number for s in seat.match.seats if s.successor and s.successor in tables.queue_of(s.successor)]
+    asking = [other.number for other in seat.match.seats if _wants_a_rematch(other, tables)]
     return view | _match(seat.match, seat.number, seat.finished, clock.steady()) | {"rematch": asking}
+
+
+def _wants_a_rematch(seat: BrowserSeat, tables: BrowserTables) -> bool:
+    """Whether this person has taken a new seat, and is still waiting in it."""
+    return seat.successor is not None and seat.successor in tables.queue_of(seat.successor)
 
 
 def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str, Any]:
     table, names = match.table, match.names
     last = next((event for event in reversed(table.events) if isinstance(event, Reveal)), None)
     return {
-        "stage": "over" if done else "move" if number in table.awaited else "wait",
+        "stage": _stage(table, number, done),
         "verdict": table.verdict(number) if done else None,
         "secrets": table.secrets,
         "seat": number,
@@ -36,6 +41,12 @@ def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str
         "last": last and _reveal(table.rules.game, last, number),
         "forfeits": [{"seat": e.seat, "reason": e.reason} for e in table.events if isinstance(e, Forfeit)],
     }
+
+
+def _stage(table: Table, number: int, done: bool) -> str:
+    if done:
+        return "over"
+    return "move" if number in table.awaited else "wait"
 
 
 def _reveal(game: Game, reveal: Reveal, number: int) -> dict[str, Any]:

@@ -81,9 +81,12 @@ class BrowserTables:
         if (earlier := self.find(token)) and not earlier.finished:
             return
         self._make_room(address)
-        self._seats[hashed(token)] = seat = BrowserSeat(name, terms, address, invitation, clock.steady())
+        seat = BrowserSeat(name, terms, address, invitation, seen=clock.steady())
+        self._seats[hashed(token)] = seat
         if earlier and earlier.match:
-            earlier.successor, seat.version = seat, earlier.version + 2
+            earlier.successor = seat
+            # The page may still be asking with the old seat's version, which the next line raises by one.
+            seat.version = earlier.version + 2
             self._notify(earlier.match.seats)
         if terms.bot:
             self._begin([seat])
@@ -132,9 +135,11 @@ class BrowserTables:
                 self._notify(self.queue_of(seat))
 
     async def let_bot_move(self, seat: BrowserSeat) -> None:
+        """If this seat plays a house bot, make the bot's moves, once the person has made any move that is due."""
         if (match := seat.match) is None or match.bot is None or match.bot_is_thinking:
             return
-        table, match.bot_is_thinking = match.table, True
+        table = match.table
+        match.bot_is_thinking = True
         try:
             while BOT in table.awaited and (table.held(seat.number) or seat.number not in table.awaited):
                 await match.bot.move(table)
@@ -170,6 +175,7 @@ class BrowserTables:
         match.deadline = clock.steady() + (IDLE_SECONDS if patient else THINKING_SECONDS)
 
     def _forfeit(self, match: BrowserMatch, numbers: list[int], reason: str) -> None:
+        """Take these players out of the match. If that brings a new turn, the rest get a fresh clock."""
         table = match.table
         awaited = table.awaited
         table.forfeit(numbers, reason)
@@ -178,6 +184,7 @@ class BrowserTables:
         self._notify(match.seats)
 
     def _make_room(self, address: str) -> None:
+        """Forget seats that have gone quiet, sooner if the server is full. Refuse a newcomer if it still is."""
         self._forget(lambda seat, quiet: quiet > IDLE_SECONDS)
         if self._is_full(address):
             self._forget(lambda seat, quiet: quiet > (POLL_SECONDS if seat.finished else THINKING_SECONDS))

@@ -37,9 +37,15 @@ class PageCache:
 @router.get("/")
 def home(request: Request, league: TheLeague, code: str = "") -> Response:
     """The projector's QR code fills in `code`."""
-    values = {"nights": league.nights.all(), "policy": league.people.policy, "typed": {"code": code}}
-    known, tcp_port = remembered_student(request, league), league.server_options.tcp_port
-    return responses.page(request, "home.html", 200, known=known, tcp_port=tcp_port, **values)
+    return responses.page(
+        request,
+        "home.html",
+        nights=league.nights.all(),
+        policy=league.people.policy,
+        typed={"code": code},
+        known=remembered_student(request, league),
+        tcp_port=league.server_options.tcp_port,
+    )
 
 
 @router.get("/projector")
@@ -64,7 +70,8 @@ async def board(request: Request, league: TheLeague, number: Number) -> Response
 
 @router.get("/nights/{number}/replay")
 def replay(request: Request, league: TheLeague, number: Number) -> Response:
-    title, source = league.nights.numbered(number).name, f"/api/v1/nights/{number}/replay"
+    title = league.nights.numbered(number).name
+    source = f"/api/v1/nights/{number}/replay"
     return responses.page(request, "replay.html", title=title, home=f"/nights/{number}", source=source)
 
 

@@ -15,10 +15,16 @@ class RateLimiter:
         self._buckets: dict[Hashable, tuple[float, float]] = {}
 
     def spend(self, caller: Hashable) -> bool:
+        """Take one request from the caller's bucket, and say whether there was one to take."""
         now = clock.steady()
-        left, then = self._buckets.pop(caller, (self._burst, now))
-        left = min(self._burst, left + (now - then) * self._rate)
-        self._buckets[caller] = left - (left >= 1), now
+        # Taking the bucket out and putting it back keeps the callers in the order that they were last seen.
+        left, last_seen = self._buckets.pop(caller, (self._burst, now))
+        left = min(self._burst, left + (now - last_seen) * self._rate)
+        allowed = left >= 1
+        if allowed:
+            left -= 1
+        self._buckets[caller] = left, now
         if len(self._buckets) > _MOST_REMEMBERED:
-            del self._buckets[next(iter(self._buckets))]
-        return left >= 1
+            longest_unseen = next(iter(self._buckets))
+            del self._buckets[longest_unseen]
+        return allowed

@@ -46,8 +46,10 @@ class RepeatedForms:
         async def receive_again() -> Message:
             return pending.pop() if pending else await receive()
 
-        if not _ONCE.search(body := pending[0].get("body", b"")):
+        body = pending[0].get("body", b"")
+        if not _ONCE.search(body):
             return await self._app(scope, receive_again, send)
+        # A browser picks a new boundary between the parts each time that it sends a form.
         boundary = Headers(scope=scope).get("content-type", "").partition("boundary=")[2].encode("latin-1")
         key = hashlib.sha256(scope["raw_path"] + b" " + body.replace(boundary, b"")).digest()
         if (answer := self._answers.get(key)) is None:
@@ -59,7 +61,7 @@ class RepeatedForms:
         return None
 
     async def _record(self, key: bytes, answer: _Answer, scope: Scope, receive: Receive) -> None:
-        """A refusal isn't kept, since the same form may work later."""
+        """Pass the request on, and keep its answer. A refusal isn't kept, since the same form may work later."""
 
         async def keep(message: Message) -> None:
             answer.messages.append(message)

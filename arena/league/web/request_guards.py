@@ -65,7 +65,9 @@ class Guards:
         return await self._app(scope, replay, send_with_headers)
 
     def _check_site(self, request: Request) -> None:
-        headers, server_options = request.headers, self._league.server_options
+        """Refuse a request that was meant for another host, or a form that another site sent."""
+        headers = request.headers
+        server_options = self._league.server_options
         host = headers.get("host", "").lower()
         # A site that points its own name at loopback would otherwise count as this one.
         if server_options.hosts and re.sub(r":\d*$", "", host).strip("[]") not in server_options.hosts:
@@ -91,21 +93,31 @@ class Guards:
 
 
 async def _body(receive: Receive, largest: int) -> Message:
-    """A browser shows no answer until it has sent everything, so some of what is too large is read and dropped."""
-    body, size, more = bytearray(), 0, True
+    """The request's whole body as one message, or an error if it is too large or too slow.
+
+    A browser shows no answer until it has sent everything. So for someone who is signed in, a body that is too large
+    is still read, up to a point, and dropped.
+    """
+    most_read = largest + _MOST_DRAINED if largest > LARGEST_FROM_A_STRANGER else largest
+    body = bytearray()
+    size = 0
+    more = True
     try:
         async with asyncio.timeout(SECONDS_FOR_A_BODY):
-            while more and size <= largest + _MOST_DRAINED * (largest > LARGEST_FROM_A_STRANGER):
-                if (message := await receive())["type"] != "http.request":
+            while more and size <= most_read:
+                message = await receive()
+                if message["type"] != "http.request":
                     raise HTTPException(400, "The request was cut off.")
-                size, more = size + len(message.get("body", b"")), message.get("more_body", False)
-                body += message.get("body", b"") if size <= largest else b""
+                part = message.get("body", b"")
+                size += len(part)
+                if size <= largest:
+                    body += part
+                more = message.get("more_body", False)
     except TimeoutError:
         raise HTTPException(408, f"The request took more than {SECONDS_FOR_A_BODY} s to arrive.") from None
     if size > largest:
-        limits = (
-            f"A bot can be up to {LARGEST_UPLOAD >> 20} MB, a notebook with its outputs {LARGEST_NOTEBOOK >> 20} MB,"
+        raise TooLarge(
+            f"That is too large. A bot can be up to {LARGEST_UPLOAD >> 20} MB, a notebook with its outputs "
+            f"{LARGEST_NOTEBOOK >> 20} MB, and a class list {LARGEST_SHEET >> 20} MB."
         )
-        limits += f" and a class list {LARGEST_SHEET >> 20} MB."
-        raise TooLarge(f"That is too large. {limits}")
     return {"type": "http.request", "body": bytes(body)}

@@ -109,9 +109,12 @@ def _links(request: Request, league: League, invitations: list[Invitation], know
 
 
 def _page_of(request: Request, league: League, invitations: list[Invitation], known: int = 0) -> Response:
+    """The page that lists private links. `known` is how many people on a roster were in the league already."""
     rows = [(s.student_id, s.name, f"{league.server_options.address}/s/{token}", s.email) for s, token in invitations]
-    width = 4 if any(student.email for student, _ in invitations) else 3
+    columns = 4 if any(student.email for student, _ in invitations) else 3
     sheet = io.StringIO()
-    csv.writer(sheet).writerows(map(spreadsheet_safe, row[:width]) for row in [("id", "name", "link", "email"), *rows])
-    values = {"rows": rows, "known": known, "earlier": len(request.app.state.links.of(league)) - len(rows)}
-    return responses.page(request, "links.html", 200, sheet=sheet.getvalue().encode("utf-8-sig"), **values)
+    for row in [("id", "name", "link", "email"), *rows]:
+        csv.writer(sheet).writerow(map(spreadsheet_safe, row[:columns]))
+    earlier = len(request.app.state.links.of(league)) - len(rows)
+    content = sheet.getvalue().encode("utf-8-sig")
+    return responses.page(request, "links.html", rows=rows, known=known, earlier=earlier, sheet=content)

@@ -42,7 +42,8 @@ def remembered_page(request: Request, league: TheLeague) -> Response:
 
 @router.post("/s/{token}/forget")
 def forget(league: TheLeague, me: Me) -> Response:
-    (response := responses.redirect("/")).delete_cookie(responses.student_cookie(league.id))
+    response = responses.redirect("/")
+    response.delete_cookie(responses.student_cookie(league.id))
     return response
 
 
@@ -116,16 +117,28 @@ def submit_again(league: TheLeague, me: Me, token: str, number: Number) -> Respo
 
 
 def _sent(file: UploadFile | None, source: str) -> tuple[str, bytes]:
-    """The editor always holds something, so a chosen file comes first."""
+    """The name and content of the bot in the form. The editor always holds something, so a chosen file wins."""
     return (file.filename, file.file.read()) if file and file.filename else ("bot.py", source.encode())
 
 
 def _own_page(
     request: Request, league: League, me: Student, token: str, error: InputError | None = None, typed: str = ""
 ) -> Response:
-    values = news_of(league, me) | {"base": f"/s/{token}", "own": True, "past": past_nights(league, me)}
-    values |= {"error": error, "typed": typed, "saved": _last_code(league, me), "starter": _starter(), "league": league}
-    return responses.page(request, "student.html", responses.status_of(error) if error else 200, **values)
+    """With an `error`, the page says why a form was refused, and the editor keeps what was `typed`."""
+    return responses.page(
+        request,
+        "student.html",
+        responses.status_of(error) if error else 200,
+        base=f"/s/{token}",
+        own=True,
+        past=past_nights(league, me),
+        error=error,
+        typed=typed,
+        saved=_last_code(league, me),
+        starter=_starter(),
+        league=league,
+        **news_of(league, me),
+    )
 
 
 def _last_code(league: League, me: Student) -> str:

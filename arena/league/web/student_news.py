@@ -28,17 +28,20 @@ class OwnNight:
 
 
 def own_night(league: League, student: Student, night: Night) -> OwnNight:
+    """How one night is going, or went, for one student."""
     progress = league.results.progress(night)
-    boards, faults = (progress.boards, progress.faults) if progress else ([], [])
-    lines = [(b, line) for b in boards for line in b.lines if line.bot == student.bot and line.played]
-    finals = [b for b in boards if b.event.seeding and b.finished and student.bot not in b.chart.order]
+    boards = progress.boards if progress else []
+    faults = progress.faults if progress else []
+    lines = [(board, line) for board in boards for line in board.lines if line.bot == student.bot and line.played]
+    finals = [board for board in boards if board.event.seeding and board.finished]
+    missed = [board.event.name for board in finals if student.bot not in board.chart.order]
     return OwnNight(
-        night,
-        league.versions.playing(night, student.number).get(student.number),
-        lines,
-        [board.event.name for board in finals if lines],
-        [each for each in faults if each.bot == student.bot],
-        night.frozen and progress is None,
+        night=night,
+        playing=league.versions.playing(night, student.number).get(student.number),
+        lines=lines,
+        missed_finals=missed if lines else [],
+        faults=[fault for fault in faults if fault.bot == student.bot],
+        unreadable=night.frozen and progress is None,
     )
 
 
@@ -49,12 +52,11 @@ def past_nights(league: League, student: Student) -> list[OwnNight]:
 
 def news_of(league: League, student: Student) -> dict[str, Any]:
     """All that may change while a page is open."""
-    tonight = own_night(league, student, night := league.nights.current())
-    versions, names, practice = (
-        league.versions.of(student.number),
-        league.public.names(),
-        practice_of(night, league.people.policy),
-    )
+    night = league.nights.current()
+    tonight = own_night(league, student, night)
+    versions = league.versions.of(student.number)
+    names = league.public.names()
+    practice = practice_of(night, league.people.policy)
     listed = versions[:_MOST_LISTED] + [version for version in versions[_MOST_LISTED:] if version == tonight.playing]
     return {
         "student": student,

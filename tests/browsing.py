@@ -50,3 +50,9 @@ def tap_twice(page, name, gap=150):
 
 def see(page, text):
     page.get_by_text(text).locator("visible=true").first.wait_for()
+
+
+def submit_from_a_stale_page(page):
+    """A student's page disables Submit once it hears that entries have closed. This sends the form regardless."""
+    with page.expect_navigation():
+        page.evaluate("document.querySelector('#submit form').submit()")

@@ -1,9 +1,19 @@
 """Grading from text, in one call."""
 
-from arena.grading.class_to_grade import GradingRequest
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from arena.entrants.intake import BotRequest, Intake
+from arena.grading.class_to_grade import GradingRequest, prepare
 from arena.grading.classlists.layout import read_class_list
-from arena.grading.evidence import PlayOptions
+from arena.grading.evidence import BotEvidence, PlayOptions
 from arena.grading.gradebooks import grade
+from arena.grading.graded import summarise
+from arena.grading.marking import GradeLine
+from arena.grading.marks import Marker
+from arena.records import Entrant, Limits, Tournament
+from arena.store import Writer
 
 
 def class_list(content, name):
@@ -18,3 +28,28 @@ def request_for(book, rubric, column="Grade", with_feedback=False, **files):
 
 def grade_folder(folder, book, rubric, **options):
     return grade(folder, request_for(book, rubric, **options), PlayOptions())
+
+
+def mark_without_playing(files, book, rubric, **options):
+    """Take in a class's files and fill a gradebook, with made-up evidence in place of any match.
+
+    Every bot earns 40 of 100 for taking part, and one whose source mentions paper earns the other 60.
+    """
+    home = Path(tempfile.mkdtemp(dir="."))
+    for name, text in files.items():
+        (home / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / "class" / name).write_text(text)
+    intake = Intake({})
+    intake.add(BotRequest(home / "class"))
+    entries, _ = intake.name_entries()
+    bots = tuple(entry for entry in entries if isinstance(entry, Entrant))
+    rejections = tuple(entry for entry in entries if entry not in bots)
+    with closing(Writer(home / "night")) as writer:
+        writer.begin(Tournament("night", "1", Limits(), (), bots, rejections), {})
+
+    def evidence_on(bot):
+        for_paper = 60 if b"paper" in bot.program.source else 0
+        return BotEvidence([GradeLine(40, "taking part"), GradeLine(for_paper, "throwing paper")])
+
+    graded_class = prepare(home / "night", request_for(book, rubric, **options))
+    return summarise(graded_class, Marker(graded_class, {bot.name: evidence_on(bot) for bot in bots}), [])

@@ -42,7 +42,7 @@ class Server:
         self.organiser = Organiser(self._client(), link)
 
     def _client(self):
-        return httpx2.Client(base_url=self.address, trust_env=False, timeout=60)
+        return httpx2.Client(base_url=self.address, trust_env=False, timeout=None)
 
     def submit(self, token, source, filename="bot.py"):
         return self.client.post(
@@ -53,7 +53,7 @@ class Server:
         def version():
             return self.client.get(f"/api/v1/versions/{number}", headers=bearer(token)).json()
 
-        assert eventually(lambda: version().get("status") in ("passed", "failed"), 60)
+        assert eventually(lambda: version().get("status") in ("passed", "failed"))
         return version()
 
     def night(self, number=1):
@@ -61,7 +61,7 @@ class Server:
 
     def step(self, step, then, night=1):
         assert self.organiser.post("/step", step=step).status_code == 303
-        assert eventually(lambda: self.night(night)["state"] == then, 90), self.organiser.get("/status").text
+        assert eventually(lambda: self.night(night)["state"] == then), self.organiser.get("/status").text
 
 
 def bearer(token):

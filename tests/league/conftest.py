@@ -9,7 +9,6 @@ import sys
 import threading
 import time
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,31 +24,36 @@ from arena.league.league import League
 from arena.league.server_options import ServerOptions
 from arena.league.web.app import build
 
-NOON = time.mktime((2024, 5, 6, 12, 0, 0, 0, 0, -1))
+NOON = time.mktime((2024, 5, 6, 12, 0, 30, 0, 0, -1))
 
 
 class SetClock:
-    """The league's clock. It moves only when a test moves it, unless `keep_running` has been called."""
+    """The league's clock. It moves only when a test moves it."""
 
     def __init__(self):
-        self._ahead = 0.0
-        self._running = False
-        self._began = time.monotonic()
-        self._stamps = count()
+        self._now = NOON
+        self._steady = 1000.0
+        self._real_start = None
 
     def advance(self, seconds):
-        self._ahead += seconds
+        self._now += seconds
+        self._steady += seconds
 
-    def keep_running(self):
-        """For a browser, which polls until a cached answer has expired."""
-        self._running = True
+    def set(self, moment):
+        """Change the date and time, and nothing that measures how long ago something was."""
+        self._now = moment
+
+    def let_caches_expire(self):
+        """For a browser, which polls until the answer changes. The date and time still stand still."""
+        self._real_start = time.monotonic()
 
     def steady(self):
-        return 1000 + self._ahead + (time.monotonic() - self._began if self._running else 0)
+        return self._steady + (time.monotonic() - self._real_start if self._real_start else 0)
 
     def now(self):
         """No two readings are equal, so that what was stored later has a later time."""
-        return NOON + self.steady() + next(self._stamps) / 1000
+        self._now += 0.00001
+        return self._now
 
 
 @pytest.fixture
@@ -86,7 +90,7 @@ def web(league, organiser, clock):
     """The application on a loopback port, for a browser. The answer to a POST comes `web.delay` seconds late."""
     listener, app = socket.create_server(("127.0.0.1", 0)), build(league)
     web = SimpleNamespace(address=f"http://127.0.0.1:{listener.getsockname()[1]}", delay=0, app=app)
-    clock.keep_running()
+    clock.let_caches_expire()
     league.server_options = replace(league.server_options, address=web.address)
 
     async def slow(scope, receive, send):

@@ -15,6 +15,7 @@ from arena.league.server_options import ServerOptions
 from arena.league.web import connection_limits, rate_limits
 from arena.league.web.app import build
 
+REQUEST = b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"
 BOT = {"source": "def move(view):\n    return 'rock'"}
 
 
@@ -74,16 +75,16 @@ def test_a_loopback_server_answers_to_no_other_name(league):
 
 
 @pytest.fixture
-def port(league, monkeypatch):
-    monkeypatch.setattr(connection_limits, "MOST_FROM_AN_ADDRESS", 2)
-    monkeypatch.setattr(connection_limits, "SECONDS_FOR_HEADERS", 1.5)
+def connect(league, monkeypatch):
+    """Opens a connection to a server that has the connection limits, and waits a day for a request's headers."""
+    monkeypatch.setattr(connection_limits, "SECONDS_FOR_HEADERS", 86_400)
     server = uvicorn.Server(
         uvicorn.Config(build(league), http=connection_limits.LimitedProtocol, ws="none", log_level="critical")
     )
     with socket.create_server(("127.0.0.1", 0)) as listener:
         (thread := threading.Thread(target=asyncio.run, args=[server.serve([listener])])).start()
         assert eventually(lambda: server.started)
-        yield listener.getsockname()[1]
+        yield lambda: socket.create_connection(listener.getsockname())
         server.should_exit = True
         thread.join()
 
@@ -97,14 +98,20 @@ def answer_to(request, connection):
         return b""
 
 
-def test_connections_past_the_limit_and_those_that_never_ask_are_dropped(port):
-    def connect():
-        return socket.create_connection(("127.0.0.1", port), timeout=20)
+def test_a_connection_past_the_limit_is_dropped_and_those_within_it_are_answered(connect, monkeypatch):
+    monkeypatch.setattr(connection_limits, "MOST_FROM_AN_ADDRESS", 2)
+    within = [connect(), connect()]
+    assert answer_to(REQUEST, connect()) == b""
+    assert [answer_to(REQUEST, connection) for connection in within] == [b"HTTP/1.1 200"] * 2
+    assert eventually(lambda: answer_to(REQUEST, connect()) == b"HTTP/1.1 200")
 
-    request, idle = b"GET / HTTP/1.1\r\nHost: x\r\n\r\n", [connect(), connect()]
-    assert answer_to(request, connect()) == b""
-    assert [answer_to(b"GET / HT", connection) for connection in idle] == [b"", b""]
-    assert answer_to(request, connect()) == b"HTTP/1.1 200"
+
+def test_a_connection_that_never_finishes_its_request_is_dropped(connect, monkeypatch):
+    monkeypatch.setattr(connection_limits, "SECONDS_FOR_HEADERS", 0.01)
+    assert answer_to(b"GET / HT", connect()) == b""
+
+
+def test_an_endless_address_is_refused(connect):
     assert answer_to(b"GET /" + b"x" * 70_000, connect()) in (b"HTTP/1.1 400", b"HTTP/1.1 431", b"HTTP/1.1 414")
 
 

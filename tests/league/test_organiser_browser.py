@@ -1,12 +1,11 @@
 """The organiser's slips, each undo, and the projector."""
 
 import shutil
-import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
-from browsing import PHONE, PROJECTOR, look, press, see, tap_twice
+from browsing import PHONE, PROJECTOR, look, press, see, submit_from_a_stale_page, tap_twice
 from visitors import always, enter, own_settings, play_night, take
 
 import arena
@@ -69,7 +68,7 @@ def test_unsaved_settings_are_not_dropped_in_silence_and_a_signed_out_browser_is
     assert "link" in desk.locator("#offline:visible").inner_text()
 
 
-def test_a_deadline_lasts_through_its_minute_and_needs_a_whole_year(desk, web, league, tab):
+def test_a_deadline_lasts_through_its_minute_and_needs_a_whole_year(desk, web, league, tab, clock):
     phone = tab(f"{web.address}/s/{enter(league, Ada='paper')[0]}", PHONE)
     desk.get_by_label("Deadline").fill("0026-01-31T23:59")
     press(desk, "Save the night")
@@ -77,13 +76,15 @@ def test_a_deadline_lasts_through_its_minute_and_needs_a_whole_year(desk, web, l
     desk.goto(f"{web.address}/organiser")
     desk.get_by_label("Deadline").fill("2099-01-31T23:59")
     step(desk, "Save the night")
-    for moment, versions in ((datetime(2099, 1, 31, 23, 59, 40), 2), (datetime(2099, 2, 1), 2)):
+    for moment, answer in (
+        (datetime(2099, 1, 31, 23, 59, 40), "#version-2-waiting"),
+        (datetime(2099, 2, 1), "[role=alert]"),
+    ):
         phone.fill("#source", f"{always('rock')}  # {moment}")
-        with pytest.MonkeyPatch.context() as patch, phone.expect_navigation():
-            patch.setattr(time, "time", moment.timestamp)
-            press(phone, "Submit")
-            phone.wait_for_selector("#version-2-waiting" if moment.day == 31 else "[role=alert]")
-        assert len(league.versions.of(1)) == versions
+        clock.set(moment.timestamp())
+        submit_from_a_stale_page(phone)
+        phone.wait_for_selector(answer)
+        assert len(league.versions.of(1)) == 2
 
 
 def test_a_started_night_is_discarded_and_a_late_bot_let_in_after_the_freeze(desk, web, league, finished, tab):
@@ -136,7 +137,7 @@ def test_a_night_is_left_out_of_the_season_and_a_missing_one_spoils_no_other_pag
     look(season, "season")
     league.commands.open_next(carry_over=True)
     shutil.move("data/nights/night-1", "elsewhere")
-    league._lives.clear()
+    league.results._readers.clear()
     pages = ("", "season", "projector", "practice", f"s/{finished[0]}", "nights/1", "organiser")
     assert [desk.goto(f"{web.address}/{page}").status for page in pages] == [200] * len(pages)
     see(desk, "t be read)")
@@ -155,7 +156,7 @@ def test_the_organiser_returns_from_a_file_to_the_form(desk, league):
     step(desk, "Stop using the file, and choose here")
     desk.get_by_label("Rounds in a match").fill("8")
     step(desk, "Save the night")
-    assert (league.nights.current().file, "8 rounds" in desk.inner_text("#status")) == ("", True)
+    assert (league.nights.current().settings.file, "8 rounds" in desk.inner_text("#status")) == ("", True)
 
 
 def test_pseudonyms_reach_a_final_that_is_already_on_the_projector(web, league, finished, tab):

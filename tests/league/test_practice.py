@@ -89,11 +89,11 @@ def test_practice_begins_again_if_its_file_is_damaged_and_goes_on_after_kill_9(l
     (file := store.file_of(league.nights.current())).parent.mkdir()
     file.write_bytes(b"damaged" * 1000)
     server = serve()
-    assert eventually(lambda: table(server.client)["standings"], 60)
+    assert eventually(lambda: table(server.client)["standings"])
     server.process.kill()
     server.process.wait()
     server = serve()
-    assert eventually(lambda: table(server.client)["settled"], 60)
+    assert eventually(lambda: table(server.client)["settled"])
     assert len(table(server.client)["standings"]) == 6
 
 

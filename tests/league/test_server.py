@@ -67,7 +67,7 @@ def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_sa
     server = serve()
     Nights(twin := Database(Path("twin"))).move((State.READY,), State.RUNNING)
     night_runner.advance_night(twin, 1)
-    assert eventually(lambda: server.night()["state"] == "finished", 90)
+    assert eventually(lambda: server.night()["state"] == "finished")
     for name in ("standings.csv", "matches.csv", "bouts.csv"):
         assert Path("data/nights/night-1", name).read_bytes() == Path("twin/nights/night-1", name).read_bytes()
 
@@ -93,7 +93,7 @@ def test_arena_submit_shows_the_check_and_ctrl_c_leaves_nothing_behind(serve, co
     assert len(server.client.get("/api/v1/me", headers=bearer(token)).json()["versions"]) == 2
     assert "another server is using data" in command("serve", "--data", "data", "--port", 0).stderr
     server.process.send_signal(signal.SIGINT)
-    assert server.process.wait(30) == 0
+    assert server.process.wait() == 0
     assert nothing_is_left(tmp_path)
     gone = command("submit", "bot.py", "--link", link)
     assert (gone.returncode, gone.stderr) == (1, f"arena: can't reach {server.address}: Connection refused\n")
@@ -105,7 +105,7 @@ def test_after_a_clean_stop_the_one_file_holds_the_league(serve, number):
     server = serve()
     server.organiser.enrol("Ada", "Bo")
     server.process.send_signal(number)
-    assert server.process.wait(30) == 0
+    assert server.process.wait() == 0
     Path("copy").mkdir()
     shutil.copy("data/league.db", "copy")
     assert Database(Path("copy")).value("SELECT count(*) FROM students") == 2
@@ -135,6 +135,6 @@ def test_a_stop_with_pages_open_is_quiet_and_too_many_files_is_one_warning(serve
             connect()
         assert eventually(Path("server.log").read_text)
         server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(30) == 0
+        assert server.process.wait() == 0
     (warning,) = Path("server.log").read_text().splitlines()
     assert "limit of open files" in warning

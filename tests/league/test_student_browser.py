@@ -1,7 +1,7 @@
 """A student on a phone."""
 
 import pytest
-from browsing import PHONE, PROJECTOR, look, press, see, tap_twice
+from browsing import PHONE, PROJECTOR, look, press, see, submit_from_a_stale_page, tap_twice
 from visitors import always, check_all, enter, play_night, practise
 
 from arena.league import clock as league_clock
@@ -66,7 +66,7 @@ def test_when_entries_close_the_draft_is_kept_and_the_bookmark_still_works(ada, 
         league.commands.freeze()
     else:
         league.commands.arrange("", league_clock.now(), league.nights.current().settings)
-    press(ada, "Submit")
+    submit_from_a_stale_page(ada)
     ada.locator("[role=alert]").wait_for()
     see(ada, "Entries are closed; version 1 plays")
     look(ada, "student-closed")

@@ -30,10 +30,12 @@ def regrade(command):
     return regrade
 
 
+@pytest.mark.slow
 def test_the_classic_rubric_gives_the_marks_that_it_gave(regrade):
     assert regrade("classic") == (RELEASED / "graded-classic.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_smooth_credit_gives_the_marks_that_it_gave_at_every_kind_of_game(regrade):
     assert regrade(RELEASED / "smooth.toml") == (RELEASED / "graded-smooth.csv").read_bytes()
 

@@ -17,13 +17,17 @@ from arena.text import count
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|[;,])[\s\"]*[=+\-@]")
+# Three digits after a point or comma could be thousands, so they don't count as decimals.
 _DECIMAL = re.compile(r"-?\d*([.,])(\d{1,2}|\d{4,}) ?%?")
 _AMOUNT = re.compile(r"(\d+|\d{1,3}(?:[ ,.']\d{3})+(?=[.,]\d))(?:[.,](\d+))?([eE]\+?0?\d)?")
+"""A number in any country's style. Its groups are the whole part, the decimals and the exponent."""
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
 @dataclass(frozen=True)
 class Column:
+    """The gradebook's column for the grades. `is_new` means that it will be added when the file is written."""
+
     book: ClassList
     position: int
     heading: str
@@ -31,20 +35,28 @@ class Column:
     notes: tuple[Notice, ...] = ()
 
     def is_excused(self, row: Row) -> bool:
+        """Whether the teacher has marked this student as excused from the assignment."""
         return row[self.position].casefold() in ("ex", "excused")
 
     def out_of(self, row: Row) -> float | None:
         """Canvas's Points Possible or Moodle's Maximum Grade, if the file gives one above zero."""
-        if points := self.book.points_row:
-            return self._full_marks(points, self.position) if points[self.position] else None
-        return None if self._maximum is None else self._full_marks(row, self._maximum)
+        if points_row := self.book.points_row:
+            return self._full_marks(points_row, self.position) if points_row[self.position] else None
+        if self._maximum_column is None:
+            return None
+        return self._full_marks(row, self._maximum_column)
 
     def _full_marks(self, row: Row, at: int) -> float | None:
+        """The most that can be earned, read from a cell such as "1.000,50", or None if that is zero."""
         text = unicodedata.normalize("NFKC", row[at])
+        # "1,000" is a thousand, unless this file writes its decimals with commas.
         if (grouped := _THOUSANDS.fullmatch(text)) and grouped[1] != self.decimal_mark:
             text = text.replace(grouped[1], "")
         if amount := _AMOUNT.fullmatch(text):
-            return float(re.sub(r"\D", "", amount[1]) + f".{amount[2] or 0}{amount[3] or ''}") or None
+            whole, decimals, exponent = amount.groups(default="")
+            digits = re.sub(r"\D", "", whole)
+            number = float(f"{digits}.{decimals or '0'}{exponent}")
+            return None if number == 0 else number
         raise InputError(
             f'{self.book.source}, line {row.line}: the most that "{self.heading}" can earn is "{row[at]}", which '
             "is not a number; correct it, or pass --out-of"
@@ -52,48 +64,70 @@ class Column:
 
     @cached_property
     def decimal_mark(self) -> str:
-        """This column's, else the file's; a file with no decimals has semicolons because its decimals are commas."""
+        """The point or comma to write decimals with: the one that this column uses, or else the rest of the file."""
         book = self.book
-        own = (row[self.position] for row in book.body)
-        every = (text for row in book.body for at, text in enumerate(row.values) if at not in book.id_columns)
-        return _usual_mark(own) or _usual_mark(every) or ("," if book.sheet.delimiter == ";" else ".")
+        in_column = (row[self.position] for row in book.body)
+        if mark := _usual_decimal_mark(in_column):
+            return mark
+        in_file = (text for row in book.body for at, text in enumerate(row.values) if at not in book.id_columns)
+        if mark := _usual_decimal_mark(in_file):
+            return mark
+        # Spreadsheets separate cells with semicolons in countries that write decimals with commas.
+        return "," if book.sheet.delimiter == ";" else "."
 
     def filled(self, grades: Mapping[Row, float], out_of: float, comments: Mapping[Row, str] | None = None) -> bytes:
         """The whole file with these grades in it. A new column tells Canvas that it is out of `out_of`.
 
         `comments` go in Moodle's column for them, if there is one.
         """
-        book, texts = self.book, dict[Row, str]()
-        if self.is_new:
-            width = len(book.header.cells)
-            table = [row for row in book.sheet.rows if row.line > book.header.line and len(row.cells) >= width]
-            texts = {row: "" for row in table if len(row.cells) <= self.position and (width > 1 or row.values)}
-            texts[book.header] = self.heading
-            if book.points_row:
-                texts[book.points_row] = self._written(out_of)
-        texts |= {row: self._written(grade) for row, grade in grades.items()}
-        beside = book.column_of("comments")
-        return book.sheet.with_columns(({} if beside is None else {beside: comments or {}}) | {self.position: texts})
+        texts = self._new_column_cells(out_of) if self.is_new else {}
+        for row, grade in grades.items():
+            texts[row] = self._format_number(grade)
+        columns: dict[int, Mapping[Row, str]] = {}
+        if (comments_column := self.book.column_of("comments")) is not None:
+            columns[comments_column] = comments or {}
+        columns[self.position] = texts
+        return self.book.sheet.with_columns(columns)
+
+    def _new_column_cells(self, out_of: float) -> dict[Row, str]:
+        """A new column before it has grades: its heading, Canvas's points, and a blank to keep each row as wide."""
+        book = self.book
+        width = len(book.header.cells)
+        texts = {}
+        for row in book.sheet.rows:
+            is_in_table = row.line > book.header.line and len(row.cells) >= width
+            is_blank_line = width == 1 and not row.values
+            lacks_the_cell = len(row.cells) <= self.position
+            if is_in_table and lacks_the_cell and not is_blank_line:
+                texts[row] = ""
+        texts[book.header] = self.heading
+        if book.points_row:
+            texts[book.points_row] = self._format_number(out_of)
+        return texts
 
     def replaced(self, grades: Mapping[Row, float]) -> list[Row]:
-        """The rows in which these grades take the place of something else."""
-        return [
-            row for row in grades if row[self.position] not in ("", "-") and _differs(row[self.position], grades[row])
-        ]
+        """The rows in which writing these grades would overwrite a different value."""
+        already_filled = [row for row in grades if row[self.position] not in ("", "-")]
+        return [row for row in already_filled if _differs(row[self.position], grades[row])]
 
-    def _written(self, number: float) -> str:
+    def _format_number(self, number: float) -> str:
+        """The number to at most two decimals, with this file's decimal mark."""
         return f"{number:.2f}".rstrip("0").rstrip(".").replace(".", self.decimal_mark)
 
     @cached_property
-    def _maximum(self) -> int | None:
-        """In a worksheet of any language, the maximum follows the grade and is the same for everyone."""
-        book, after = self.book, self.position + 1
-        named = [at for at, heading in enumerate(book.headings) if headings.is_maximum(heading)]
-        named = [at for at in named if any(row[at] for row in book.students)]
-        beside = {row[after] for row in book.students}
-        if after in named or (book.is_worksheet and len(beside) == 1 and _AMOUNT.fullmatch(beside.pop())):
-            return after
-        return named[0] if len(named) == 1 else None
+    def _maximum_column(self) -> int | None:
+        """The column that gives each student's maximum grade, or None if there is none or it is unclear which."""
+        book = self.book
+        next_column = self.position + 1
+        headed_maximum = [at for at, heading in enumerate(book.headings) if headings.is_maximum(heading)]
+        candidates = [at for at in headed_maximum if any(row[at] for row in book.students)]
+        if next_column in candidates:
+            return next_column
+        # In a Moodle worksheet of any language, the maximum follows the grade and is the same for everyone.
+        next_values = {row[next_column] for row in book.students}
+        if book.is_worksheet and len(next_values) == 1 and _AMOUNT.fullmatch(next_values.pop()):
+            return next_column
+        return candidates[0] if len(candidates) == 1 else None
 
 
 def find_column(book: ClassList, name: str, id_column: int) -> Column:
@@ -102,43 +136,52 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
     if not name or not name.isprintable():
         raise InputError('the column for the grades needs a printable name, such as "Bot league"')
     notes = []
-    if long := [row for row in book.students if len(row.values) > len(book.header.cells)]:
-        problem = f"{count(len(long), 'row')} had more cells than there are headings, first on line {long[0].line}"
+    if long_rows := [row for row in book.students if len(row.values) > len(book.header.cells)]:
+        first_line = long_rows[0].line
+        problem = f"{count(len(long_rows), 'row')} had more cells than there are headings, first on line {first_line}"
         notes.append(Notice(f"{problem}; check that the cells there line up."))
-    if (position := _existing(book, name)) is None:
-        return _appended(book, name, notes)
+    position = _existing_position(book, name)
+    if position is None:
+        return _new_column(book, name, notes)
     heading = book.header[position]
-    computed = book.points_row and headings.plain(book.points_row[position]) == "readonly"
+    # Canvas writes "(read only)" under the totals that it works out itself.
+    is_computed = book.points_row is not None and headings.plain(book.points_row[position]) == "readonly"
     if position in (id_column, *book.id_columns) or headings.name_part(heading):
         raise InputError(f'{book.source}: column "{heading}" says who the students are; choose another for the grades')
-    if computed or headings.is_maximum(heading):
+    if is_computed or headings.is_maximum(heading):
         raise InputError(f'{book.source}: column "{heading}" is read-only; choose the assignment\'s own column')
-    if book.is_worksheet and (book.column_of("scale") == position + 1 or _lists_grades(book, position + 1)):
+    if book.is_worksheet and _is_scale_column(book, position + 1):
         raise InputError(
             f'{book.source}: column "{heading}" takes a scale, such as Fail and Pass, and Moodle would skip numbers in '
             "it; set the assignment's grade type to Point, and download the worksheet again"
         )
-    return Column(book, position, heading, False, tuple(notes))
+    return Column(book, position, heading, is_new=False, notes=tuple(notes))
 
 
-def _lists_grades(book: ClassList, position: int) -> bool:
-    """In any language, a worksheet's scale follows the grade, with the same few lines in every row."""
-    cells = {"".join(row.cells[position : position + 1]) for row in book.students}
+def _is_scale_column(book: ClassList, position: int) -> bool:
+    """Whether a worksheet's column lists the named grades that are allowed, such as Fail and Pass."""
+    if book.column_of("scale") == position:
+        return True
+    # In any language, a scale is the same few lines in every row.
+    cells = {row.cells[position] if position < len(row.cells) else "" for row in book.students}
     return len(cells) == 1 and "\n" in cells.pop()
 
 
-def _existing(book: ClassList, name: str) -> int | None:
+def _existing_position(book: ClassList, name: str) -> int | None:
+    """The column that a name means, trying the exact heading first and then looser spellings of it."""
+
     def bare(text: str) -> str:
         # Unlike `plain`, this keeps "Lab 1.1" apart from "Lab 11".
-        return " ".join(re.split(r"[\s_-]+", unicodedata.normalize("NFKC", text).casefold())).strip()
+        lower_case = unicodedata.normalize("NFKC", text).casefold()
+        return " ".join(re.split(r"[\s_-]+", lower_case)).strip()
 
-    readings: tuple[Callable[[str], bool], ...] = (
+    comparisons: tuple[Callable[[str], bool], ...] = (
         lambda heading: heading == name,
         lambda heading: bare(heading) == bare(name),
         lambda heading: bare(headings.assignment(heading)) == bare(name),
         lambda heading: bare(headings.assignment(heading)).replace(" ", "") == bare(name).replace(" ", ""),
     )
-    for fits in readings:
+    for fits in comparisons:
         found = [at for at, heading in enumerate(book.headings) if heading and fits(heading)]
         if len(found) > 1:
             listed = " and ".join(f'"{book.header[at]}" (column {at + 1})' for at in found[:5])
@@ -148,31 +191,45 @@ def _existing(book: ClassList, name: str) -> int | None:
     return None
 
 
-def _appended(book: ClassList, name: str, notes: list[Notice]) -> Column:
+def _new_column(book: ClassList, name: str, notes: list[Notice]) -> Column:
+    """A column to add after the last, with a note that says so. A heading that the file can't hold is refused."""
     if _FORMULA.search(name):
         raise InputError(f'a spreadsheet would take the heading "{name}" for a formula; leave out its =, +, - or @')
     try:
         book.sheet.encoding.encode(name)
     except UnicodeEncodeError:
         raise InputError(f'{book.source} is in an encoding that can\'t hold "{name}"; save it as CSV UTF-8') from None
-    spellings = {headings.assignment(heading).casefold(): heading for heading in book.headings}
-    near = difflib.get_close_matches(name.casefold(), spellings, 1, 0.75) or [
-        spelling for spelling in spellings if name.casefold() in spelling
-    ]
-    # Last week's column differs from this week's only in its number.
-    near = [other for other in near if re.sub(r"\d+", "0", other) != re.sub(r"\d+", "0", name.casefold())]
-    hint = f' Did you mean "{spellings[near[0]]}"?' if near else ""
+    similar = _similar_heading(book, name)
+    hint = "" if similar is None else f' Did you mean "{similar}"?'
     notes.append(Notice.remark(f'There was no column "{name}", so it was added.{hint}'))
     if book.is_worksheet:
         notes.append(Notice('Moodle reads grades only from a worksheet\'s own column, which in English is "Grade".'))
-    return Column(book, max(len(row.values) for row in (book.header, *book.body)), name, True, tuple(notes))
+    after_the_last = max(len(row.values) for row in (book.header, *book.body))
+    return Column(book, after_the_last, name, is_new=True, notes=tuple(notes))
 
 
-def _usual_mark(texts: Iterable[str]) -> str:
-    """Three digits after a mark could be thousands, and so don't count."""
+def _similar_heading(book: ClassList, name: str) -> str | None:
+    """The heading that the user may have meant by a name that matches none."""
+    wanted = name.casefold()
+    spellings = {headings.assignment(heading).casefold(): heading for heading in book.headings}
+    near = difflib.get_close_matches(wanted, spellings, n=1, cutoff=0.75)
+    if not near:
+        near = [spelling for spelling in spellings if wanted in spelling]
+    for spelling in near:
+        # One that differs only in its number is another week's column, and not a typing mistake.
+        if re.sub(r"\d+", "0", spelling) != re.sub(r"\d+", "0", wanted):
+            return spellings[spelling]
+    return None
+
+
+def _usual_decimal_mark(texts: Iterable[str]) -> str:
+    """The point or comma that most of the decimal numbers among these texts use, or "" if there are none."""
     marks = Counter(decimal[1] for text in texts if (decimal := _DECIMAL.fullmatch(text)))
-    return max(marks, key=marks.__getitem__, default="")
+    return max(marks, key=lambda mark: marks[mark], default="")
 
 
 def _differs(text: str, grade: float) -> bool:
-    return not re.fullmatch(r"\d+([.,]\d+)?", text) or float(text.replace(",", ".")) != grade
+    """Whether a cell holds anything but this grade."""
+    if not re.fullmatch(r"\d+([.,]\d+)?", text):
+        return True
+    return float(text.replace(",", ".")) != grade

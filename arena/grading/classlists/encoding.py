@@ -20,6 +20,8 @@ _ADVICE = "open it in a spreadsheet and save it as CSV"
 
 @dataclass(frozen=True)
 class Encoding:
+    """How a file stores its text. `mark` is the byte order mark that it starts with, if any."""
+
     codec: str
     mark: bytes = b""
 
@@ -29,6 +31,7 @@ class Encoding:
         return "surrogateescape" if self.codec in ("utf_8", "cp1252") else "surrogatepass"
 
     def encode(self, text: str) -> bytes:
+        """The bytes of a whole file with this text, byte order mark included."""
         return self.mark + text.encode(self.codec, self.errors)
 
 

@@ -38,20 +38,28 @@ _OTHERS = {
 
 
 def plain(heading: str) -> str:
-    """Without case, accents, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading.replace("#", "no")).casefold())
+    """The heading without case, accents, spaces or punctuation, and with "#" spelled "no", as in "Student #"."""
+    # NFKD makes each accent a character of its own, which is then dropped with the punctuation.
+    decomposed = unicodedata.normalize("NFKD", heading.replace("#", "no"))
+    return re.sub(r"[\W_]", "", decomposed.casefold())
 
 
 def id_rank(heading: str) -> int | None:
-    """0 for the best kind of ID, and None for a heading that names none."""
+    """How good a kind of student ID a heading names, where 0 is best, or None if it names no ID."""
     word = plain(heading)
-    return next((rank for rank, pattern in enumerate(_IDS) if re.fullmatch(pattern, word)), None)
+    for rank, pattern in enumerate(_IDS):
+        if re.fullmatch(pattern, word):
+            return rank
+    return None
 
 
 def name_part(heading: str) -> str:
-    """One of "full", "first" and "last", or nothing."""
-    parts, word = {"full": _FULL_NAME, "first": _FIRST_NAME, "last": _LAST_NAME}, plain(heading)
-    return next((part for part, pattern in parts.items() if re.fullmatch(pattern, word)), "")
+    """Which part of a student's name a heading names: "full", "first", "last", or "" for none."""
+    word = plain(heading)
+    for part, pattern in (("full", _FULL_NAME), ("first", _FIRST_NAME), ("last", _LAST_NAME)):
+        if re.fullmatch(pattern, word):
+            return part
+    return ""
 
 
 def means(heading: str, kind: str) -> bool:
@@ -60,11 +68,13 @@ def means(heading: str, kind: str) -> bool:
 
 
 def is_maximum(heading: str) -> bool:
+    """Whether it labels the most that can be earned, as "Maximum Grade" and "Points Possible" do."""
     return bool(re.fullmatch(_MAXIMUM, plain(heading)))
 
 
 def assignment(heading: str) -> str:
     """The name within Canvas's `Bot league (12345)` or Moodle's `Assignment: Bot league (Real)`."""
     heading = unicodedata.normalize("NFKC", heading)
-    moodle = re.fullmatch(r"(?i)(?:[^:]+: )?(.+?)\W*\((?:real|percentage|letter)\)", heading)
-    return moodle[1] if moodle else re.sub(r"\(\d+\)$", "", heading).strip()
+    if moodle := re.fullmatch(r"(?i)(?:[^:]+: )?(.+?)\W*\((?:real|percentage|letter)\)", heading):
+        return moodle[1]
+    return re.sub(r"\(\d+\)$", "", heading).strip()

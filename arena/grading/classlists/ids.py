@@ -1,4 +1,4 @@
-"""IDs are text, which spreadsheets keep taking for numbers."""
+"""Reading student IDs from cells. IDs are text, but spreadsheets often treat them as numbers and change them."""
 
 import re
 import unicodedata
@@ -17,30 +17,37 @@ def written(text: str) -> str:
     """The ID in a cell, without the `="007"` or `'007` that guards its zeros, or Moodle's `Participant`."""
     if guarded := _GUARDED.fullmatch(text):
         text = (guarded[1] or guarded[2] or "").strip()
-    return participant[1] if (participant := _PARTICIPANT.fullmatch(text)) else text
+    if participant := _PARTICIPANT.fullmatch(text):
+        return participant[1]
+    return text
 
 
 def loose(text: str) -> str:
-    """What is left of an ID whatever a spreadsheet did to its zeros, its digit groups or its case."""
+    """The ID without leading zeros, digit separators or letter case, to compare IDs that a spreadsheet changed."""
     text = written(unicodedata.normalize("NFKC", text).strip()).casefold()
     if number := _NUMBER.fullmatch(text):
-        return re.sub(r"\D", "", number[1]).lstrip("0") or "0"
+        digits = re.sub(r"\D", "", number[1])
+        return digits.lstrip("0") or "0"
     return text
 
 
 def is_rounded(text: str) -> bool:
-    """Such as 1.23E+08, from which the ID can't be recovered."""
+    """Whether it is in scientific notation, such as 1.23E+08, from which the ID can't be recovered."""
     return bool(_ROUNDED.fullmatch(text))
 
 
 def is_participant(text: str) -> bool:
+    """Whether it is Moodle's `Participant 123`, in one of the languages known here."""
     return bool(_PARTICIPANT.fullmatch(text))
 
 
 def is_email(text: str) -> bool:
+    """Whether it looks like exactly one email address."""
     return bool(re.fullmatch(r"[^@\s,;|]+@[^@\s,;|]+", text))
 
 
 def labelled(text: str) -> tuple[str, str] | None:
     """The word and the number of what may be `Participant 123` in another language."""
-    return (found[1], found[2]) if (found := _LABELLED.fullmatch(text)) else None
+    if found := _LABELLED.fullmatch(text):
+        return found[1], found[2]
+    return None

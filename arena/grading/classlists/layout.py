@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.grading.classlists import headings, ids
@@ -15,6 +16,7 @@ from arena.text import shorten
 
 _ROWS_SEARCHED = 60
 _WORKSHEET_WIDTH = 6
+# Excel lets a first line such as `sep=;` name the delimiter.
 _DECLARATION = re.compile(r'(?i)"?sep=([^\w\r\n"])"?[,;\t]*[\r\n]')
 _SUMMARY = re.compile(r"(?i)(grand |class |overall )?(totals?|averages?|mean|median|sum|count)( ?:.*)?|#(?!\w).*")
 _TEST_STUDENT = ("studenttest", "teststudent")
@@ -22,6 +24,8 @@ _TEST_STUDENT = ("studenttest", "teststudent")
 
 @dataclass(frozen=True)
 class ClassList:
+    """A roster or gradebook: all the rows of its file, and the one among them that holds the headings."""
+
     sheet: Sheet
     header: Row
 
@@ -40,81 +44,123 @@ class ClassList:
 
     @cached_property
     def is_canvas(self) -> bool:
+        """Whether it is a Canvas gradebook, which always has the columns "ID" and "SIS Login ID"."""
         return {"id", "sisloginid"} <= set(map(headings.plain, self.headings))
 
     @property
     def is_worksheet(self) -> bool:
         """Whether it is a Moodle grading worksheet."""
-        return self._participants is not None
+        return self._participant_column is not None
 
     @cached_property
-    def _participants(self) -> int | None:
-        """The column of `Participant 123`. In a language that isn't known here, it is told by its shape."""
+    def _participant_column(self) -> int | None:
+        """The column in which a Moodle worksheet has IDs such as `Participant 123`, or None in any other file."""
         rows = [row for row in self.body[:_ROWS_SEARCHED] if len(row.values) > 1]
         for at, heading in enumerate(self.headings):
-            if (at == 0 or headings.id_rank(heading) is not None) and any(ids.is_participant(r[at]) for r in rows):
+            could_hold_ids = at == 0 or headings.id_rank(heading) is not None
+            if could_hold_ids and any(ids.is_participant(row[at]) for row in rows):
                 return at
-        words = {label and label[0] for label in (ids.labelled(row[0]) for row in rows)}
-        foreign = len(self.headings) >= _WORKSHEET_WIDTH and not any(map(_is_known, self.headings))
-        return 0 if foreign and len(words) == 1 and None not in words else None
+        # In a language that isn't known here, a worksheet is a wide table whose rows all start with the same word
+        # and then a number.
+        if len(self.headings) < _WORKSHEET_WIDTH or any(map(_is_id_or_name_heading, self.headings)):
+            return None
+        words = set()
+        for row in rows:
+            label = ids.labelled(row[0])
+            if label is None:
+                return None
+            word, _number = label
+            words.add(word)
+        return 0 if len(words) == 1 else None
 
     @cached_property
     def points_row(self) -> Row | None:
-        """Canvas's `Points Possible`, which in any language is indented."""
-        labelled = (row for row in (*self.body[:3], *self.body[-3:]) if any(map(headings.is_maximum, row.values)))
-        indented = (row for row in self._canvas_preamble if row[0] and row.cells[0].lstrip('"').startswith("  "))
-        return next((row for row in (*labelled, *indented) if row.values != self.headings), None)
+        """The row that says what each assignment is out of, such as Canvas's `Points Possible`."""
+        first_and_last = self.body[:3] + self.body[-3:]
+        labelled = [row for row in first_and_last if any(map(headings.is_maximum, row.values))]
+        # Canvas indents the label, whatever the language.
+        indented = [row for row in self._canvas_preamble if row[0] and row.cells[0].lstrip('"').startswith("  ")]
+        for row in labelled + indented:
+            if row.values != self.headings:
+                return row
+        return None
 
     @cached_property
     def students(self) -> list[Row]:
+        """The rows that each stand for a student."""
         others = {self.points_row, *self._canvas_preamble}
-        return [row for row in self.body if row not in others and not self._is_aside(row)]
+        return [row for row in self.body if row not in others and not self._is_not_a_student(row)]
 
     @cached_property
     def id_columns(self) -> list[int]:
-        """The columns that identify students, best first."""
+        """The columns that identify students, best first: Moodle's, those headed as IDs, and those full of emails."""
+        columns = [] if self._participant_column is None else [self._participant_column]
         ranks = {at: rank for at, text in enumerate(self.headings) if (rank := headings.id_rank(text)) is not None}
-        columns = [at for at in (self._participants, *sorted(ranks, key=ranks.__getitem__)) if at is not None]
+        columns += sorted(ranks, key=lambda at: ranks[at])
         sample = self.body[:_ROWS_SEARCHED]
-        emails = [at for at in range(len(self.headings)) if 2 * sum(ids.is_email(r[at]) for r in sample) > len(sample)]
-        return list(dict.fromkeys(columns + emails))
+        for at in range(len(self.headings)):
+            emails = [row for row in sample if ids.is_email(row[at])]
+            if 2 * len(emails) > len(sample):
+                columns.append(at)
+        return list(dict.fromkeys(columns))
 
     @cached_property
     def name_columns(self) -> list[int]:
-        """The column of full names, or those of first and last names."""
-        parts = {headings.name_part(text): at for at, text in reversed(list(enumerate(self.headings)))}
-        if "first" in parts and (last := parts.get("last", parts.get("full"))) is not None:
+        """The columns of first and last names, or else the one column of names, or else none."""
+        parts: dict[str, int] = {}
+        for at, heading in enumerate(self.headings):
+            parts.setdefault(headings.name_part(heading), at)
+        # Beside a column of first names, one headed just "Name" holds the last names.
+        last = parts.get("last", parts.get("full"))
+        if "first" in parts and last is not None:
             return [parts["first"], last]
-        usual = [1] if self.is_worksheet else [0] if self.is_canvas else []
-        found = [parts[part] for part in ("full", "first", "last") if part in parts] or usual
-        return [at for at in found[:1] if at not in self.id_columns]
+        if headed := [parts[part] for part in ("full", "first", "last") if part in parts]:
+            column = headed[0]
+        elif self.is_worksheet:
+            column = 1  # where Moodle puts the names, whatever the language
+        elif self.is_canvas:
+            column = 0  # where Canvas does
+        else:
+            return []
+        return [] if column in self.id_columns else [column]
 
     def column_of(self, kind: str) -> int | None:
-        """The first column of a kind that `headings.means` knows."""
+        """The first column of a kind that `headings.means` knows, such as "team" or "email"."""
         return next((at for at, heading in enumerate(self.headings) if headings.means(heading, kind)), None)
 
     def cell_of(self, row: Row, kind: str) -> str:
-        return "" if (at := self.column_of(kind)) is None else row[at]
+        """A row's text in the column of this kind, or "" if there is no such column."""
+        column = self.column_of(kind)
+        return "" if column is None else row[column]
 
     def id_of(self, row: Row, column: int) -> str:
-        if column == self._participants and (label := ids.labelled(row[column])):
-            return label[1]
+        """The ID in a cell, without any label or quoting around it."""
+        if column == self._participant_column and (label := ids.labelled(row[column])):
+            _word, number = label
+            return number
         return ids.written(row[column])
 
     def name_of(self, row: Row) -> str:
+        """The student's whole name, or "" if the file gives none."""
         return " ".join(row[at] for at in self.name_columns if row[at])
 
     def check_ids(self, column: int) -> None:
         """Refuse a column whose IDs a spreadsheet has rounded, or which gives two rows one ID."""
         self.check_digits(column)
-        lines: dict[str, list[int]] = {}
+        lines_of_id: dict[str, list[int]] = {}
         for row in self.students:
-            lines.setdefault(self.id_of(row, column), []).append(row.line)
-        if twice := [(text, found) for text, found in lines.items() if text and len(found) > 1]:
-            listed = "; ".join(f'"{shorten(t, 60)}" is on lines {at[0]} and {at[1]}' for t, at in twice[:10])
+            lines_of_id.setdefault(self.id_of(row, column), []).append(row.line)
+        repeats = [
+            f'"{shorten(student_id, 60)}" is on lines {lines[0]} and {lines[1]}'
+            for student_id, lines in lines_of_id.items()
+            if student_id and len(lines) > 1
+        ]
+        if repeats:
+            listed = "; ".join(repeats[:10])
             raise InputError(f'{self.source}: in column "{self.header[column]}", {listed}; give each student one row')
 
     def check_digits(self, column: int) -> None:
+        """Refuse a column in which a spreadsheet has rounded an ID to something like 1.23E+08."""
         if row := next((row for row in self.students if ids.is_rounded(row[column])), None):
             raise InputError(
                 f'{self.source}, line {row.line}: the ID "{row[column]}" is in scientific notation, because a '
@@ -124,47 +170,51 @@ class ClassList:
 
     @property
     def listed_headings(self) -> str:
+        """The headings in quotes, for an error message."""
         return shorten(", ".join(f'"{heading}"' for heading in self.headings if heading), 300)
 
     @cached_property
     def _canvas_preamble(self) -> list[Row]:
-        """The posting-policy and points rows, which have no ID."""
+        """The rows that Canvas puts before the students, for the posting policy and the points. They have no ID."""
         if not self.is_canvas:
             return []
         column = list(map(headings.plain, self.headings)).index("id")
         return list(takewhile(lambda row: not row[column], self.body[:3]))
 
-    def _is_aside(self, row: Row) -> bool:
-        """Headings repeated, a total, a remark, a rule, or Canvas's test student."""
-        filled = [value for value in row.values if value]
-        if row.values == self.headings or (self.is_canvas and headings.plain(self.name_of(row)) in _TEST_STUDENT):
+    def _is_not_a_student(self, row: Row) -> bool:
+        """Whether a row is repeated headings, Canvas's test student, a line of dashes, a total or a remark."""
+        if row.values == self.headings:
             return True
+        if self.is_canvas and headings.plain(self.name_of(row)) in _TEST_STUDENT:
+            return True
+        filled = [value for value in row.values if value]
         if not any(re.search(r"\w", value) for value in filled):
             return True
-        identities = [text for at in self.id_columns if (text := self.id_of(row, at))]
-        if _SUMMARY.fullmatch(filled[0]) and (len(filled) == 1 or identities in ([], filled[:1])):
+        row_ids = [text for at in self.id_columns if (text := self.id_of(row, at))]
+        # A student could be called "Count", but would then have an ID as well.
+        has_no_other_id = len(filled) == 1 or not row_ids or row_ids == [filled[0]]
+        if _SUMMARY.fullmatch(filled[0]) and has_no_other_id:
             return True
-        if len(filled) == 1 and row[0] and self.name_columns != [0] and self.id_columns:
+        if not self.id_columns:
+            return False
+        has_only_first_cell = len(filled) == 1 and row[0] != ""
+        if has_only_first_cell and self.name_columns != [0]:
+            # Several words, alone in a row of a wider table, are a remark.
             return " " in self.id_of(row, 0) and len(self.headings) > 1
-        return bool(self.id_columns) and not identities and not self.name_of(row)
+        return not row_ids and not self.name_of(row)
 
 
 def read_class_list(data: bytes, source: str, id_heading: str = "") -> ClassList:
-    """`id_heading` is one that the user says is there, which helps to find the headings."""
+    """Find the table of students in a file. `id_heading`, if the user named one, helps to find the row of headings."""
     text, encoding = decode(data, source)
     if not re.search(r"\w", text):
         raise InputError(f"{source} is empty; it needs a row of headings, then a row for each student")
-    declared = _DECLARATION.match(text)
-    candidates = [
-        (fit, delimiter, line)
-        for delimiter in (declared[1] if declared else DELIMITERS)
-        for fit, line in _header_candidates(_opening(text, delimiter)[bool(declared) :], id_heading)
-    ]
-    _, delimiter, line = max(candidates, key=lambda candidate: candidate[0], default=((), ",", 1))
+    delimiter, header_line = _delimiter_and_header_line(text, id_heading)
     sheet = Sheet(source, encoding, delimiter, tuple(split(text, delimiter, source)))
-    found = ClassList(sheet, next(row for row in sheet.rows if row.line == line))
+    header = next(row for row in sheet.rows if row.line == header_line)
+    found = ClassList(sheet, header)
     for row in found.body:
-        if len(row.values) == 1 and '""' in row.cells[0] and 0 < len(found.headings) - 1 <= row[0].count(delimiter):
+        if _is_squeezed_into_one_cell(row, len(found.headings), delimiter):
             raise InputError(
                 f"{source}, line {row.line}: the whole row is in one cell, as when a spreadsheet opens a file with "
                 "the wrong separator and saves it; export the file again, and use it unopened"
@@ -174,30 +224,77 @@ def read_class_list(data: bytes, source: str, id_heading: str = "") -> ClassList
     return found
 
 
-def _opening(text: str, delimiter: str) -> list[Row]:
-    """The first rows that hold anything. Under the wrong delimiter, quotes need not pair up."""
+def _is_squeezed_into_one_cell(row: Row, width: int, delimiter: str) -> bool:
+    """Whether a row's only cell holds a whole row's worth of delimiters, and quotes that were quoted again."""
+    if width < 2 or len(row.values) != 1:
+        return False
+    return '""' in row.cells[0] and row[0].count(delimiter) >= width - 1
+
+
+def _delimiter_and_header_line(text: str, id_heading: str) -> tuple[str, int]:
+    """Try each delimiter, and give the one that yields the likeliest row of headings, with that row's line."""
+    declared = _DECLARATION.match(text)
+    delimiters = declared[1] if declared else DELIMITERS
+    candidates = []
+    for delimiter in delimiters:
+        rows = _first_rows(text, delimiter)
+        if declared:
+            rows = rows[1:]
+        candidates += _header_candidates(rows, delimiter, id_heading)
+    if not candidates:
+        return ",", 1
+    best = max(candidates, key=lambda candidate: candidate.score)
+    return best.delimiter, best.line
+
+
+def _first_rows(text: str, delimiter: str) -> list[Row]:
+    """The first rows that hold anything, up to any unpaired quote, which a wrong delimiter can cause."""
     rows: list[Row] = []
     with suppress(InputError):
-        for row in islice((row for row in split(text, delimiter, "") if row.values), _ROWS_SEARCHED):
+        filled_rows = (row for row in split(text, delimiter, source="") if row.values)
+        for row in islice(filled_rows, _ROWS_SEARCHED):
             rows.append(row)
     return rows
 
 
-def _header_candidates(rows: list[Row], id_heading: str) -> list[tuple[tuple[int, ...], int]]:
-    """How like a header each row is, and its line: by the headings that are known, then by the table's shape."""
+class _HeaderScore(NamedTuple):
+    """How much a row looks like the headings. Higher is better, and an earlier field outweighs all later ones."""
+
+    has_id_heading: bool
+    known_headings: int
+    fills_the_table: bool
+    rows_of_usual_width: int
+    filled_cells: int
+
+
+@dataclass(frozen=True)
+class _HeaderCandidate:
+    delimiter: str
+    line: int
+    score: _HeaderScore
+
+
+def _header_candidates(rows: list[Row], delimiter: str, id_heading: str) -> list[_HeaderCandidate]:
+    """Score each row as the possible row of headings: by the words in it, and then by the table's shape."""
     widths = Counter(len(row.cells) for row in rows)
-    usual = max(widths, key=lambda width: (widths[width], width), default=0)
-    candidates: list[tuple[tuple[int, ...], int]] = []
+    usual_width = max(widths, key=lambda width: (widths[width], width), default=0)
+    has_columns = usual_width > 1
+    # A title fills only a cell or two, even where a spreadsheet has padded it to the table's width.
+    most_of_a_row = min(usual_width, max(2, usual_width // 2 + 1))
+    candidates = []
     for row in rows:
         values = [value for value in row.values[:200] if value]
-        named = bool(id_heading) and headings.plain(id_heading) in map(headings.plain, values)
-        known = sum(map(_is_known, values))
-        # A title fills a cell or two, even where a spreadsheet has padded it to the table's width.
-        full = len(values) >= min(usual, max(2, usual // 2 + 1))
-        fit = (named, known, full and usual > 1, widths[usual] * (usual > 1), len(values) * bool(known))
-        candidates.append((fit, row.line))
+        known = [value for value in values if _is_id_or_name_heading(value)]
+        score = _HeaderScore(
+            has_id_heading=bool(id_heading) and headings.plain(id_heading) in map(headings.plain, values),
+            known_headings=len(known),
+            fills_the_table=has_columns and len(values) >= most_of_a_row,
+            rows_of_usual_width=widths[usual_width] if has_columns else 0,
+            filled_cells=len(values) if known else 0,
+        )
+        candidates.append(_HeaderCandidate(delimiter, row.line, score))
     return candidates
 
 
-def _is_known(heading: str) -> bool:
+def _is_id_or_name_heading(heading: str) -> bool:
     return headings.id_rank(heading) is not None or bool(headings.name_part(heading))

@@ -22,11 +22,17 @@ def read_roster(data: bytes, source: str) -> list[Person]:
             f"{source} has no column of IDs: its headings, on line {found.header.line}, are {found.listed_headings}; "
             'head one column "ID", "Student number", "Username" or "Email"'
         )
-    lacking = {at: [row for row in found.students if not found.id_of(row, at)] for at in found.id_columns}
-    column = min(lacking, key=lambda at: len(lacking[at]))
-    if row := next(iter(lacking[column]), None):
+    rows_without_id = {at: [row for row in found.students if not found.id_of(row, at)] for at in found.id_columns}
+    column = min(found.id_columns, key=lambda at: len(rows_without_id[at]))
+    if rows_without_id[column]:
+        row = rows_without_id[column][0]
         who = shorten(found.name_of(row), 80) or "this student"
         raise InputError(f'{source}, line {row.line}: {who} has no "{found.header[column]}"; add it or delete the row')
     found.check_ids(column)
-    people = ((found.id_of(row, column), found.name_of(row), found.cell_of(row, "email")) for row in found.students)
-    return [Person(student_id, printable(name or student_id), printable(email)) for student_id, name, email in people]
+    people = []
+    for row in found.students:
+        student_id = found.id_of(row, column)
+        name = found.name_of(row) or student_id
+        email = found.cell_of(row, "email")
+        people.append(Person(student_id, printable(name), printable(email)))
+    return people

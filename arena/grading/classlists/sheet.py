@@ -21,21 +21,26 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Row:
-    """`cells` are as written, with their quotes and spaces; `row[column]` is what a spreadsheet shows."""
+    """One row of a file. `cells` are as written, with their quotes and spaces, and `end` is its line ending."""
 
     line: int
     cells: tuple[str, ...]
     end: str
 
     def __getitem__(self, column: int) -> str:
-        text = _INVISIBLE.sub("", self.cells[column]) if column < len(self.cells) else ""
+        """A cell's text without quotes, invisible characters or extra spaces, or "" past the end of the row."""
+        if column >= len(self.cells):
+            return ""
+        text = _INVISIBLE.sub("", self.cells[column])
         if quoted := _QUOTED_CELL.fullmatch(text):
-            text = quoted[1].replace('""', '"') + quoted[2]
-        return " ".join(unicodedata.normalize("NFC", _UNDECODED.sub("\ufffd", text)).split())
+            inside, after = quoted.groups()
+            text = inside.replace('""', '"') + after
+        text = _UNDECODED.sub("\N{REPLACEMENT CHARACTER}", text)
+        return " ".join(unicodedata.normalize("NFC", text).split())
 
     @property
     def values(self) -> list[str]:
-        """Up to the last cell that holds something."""
+        """The text of each cell, up to the last one that holds something."""
         values = [self[column] if cell else "" for column, cell in enumerate(self.cells)]
         while values and not values[-1]:
             values.pop()
@@ -44,6 +49,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
+    """A whole file, with all that is needed to write it back byte for byte. `source` is its name in messages."""
+
     source: str
     encoding: Encoding
     delimiter: str
@@ -51,17 +58,25 @@ class Sheet:
 
     def with_columns(self, columns: Mapping[int, Mapping[Row, str]]) -> bytes:
         """The file with some rows' cells in these columns replaced, and every other byte as it was."""
-        rows = list(self.rows)
-        for column, texts in columns.items():
-            pairs = zip(self.rows, rows, strict=True)
-            rows = [self._with_cell(row, column, texts[old]) if old in texts else row for old, row in pairs]
-        return self.encoding.encode("".join(self.delimiter.join(row.cells) + row.end for row in rows))
+        lines = []
+        for original in self.rows:
+            row = original
+            for column, texts in columns.items():
+                if original in texts:
+                    row = self._with_cell(row, column, texts[original])
+            lines.append(self.delimiter.join(row.cells) + row.end)
+        return self.encoding.encode("".join(lines))
 
     def _with_cell(self, row: Row, column: int, text: str) -> Row:
-        """A cell is quoted if it must be, if it was, or if all its neighbours are."""
-        cells = [*row.cells, *[""] * (column + 1 - len(row.cells))]
-        models = [cells[column]] if cells[column] else [cell for cell in row.cells if cell]
-        if self.delimiter in text or '"' in text or (models and all(cell.endswith('"') for cell in models)):
+        """The row with one cell set, in quotes if the text needs them or if that is the row's style."""
+        cells = list(row.cells)
+        while len(cells) <= column:
+            cells.append("")
+        # Follow the style of the old cell or, if that was empty, of the other cells.
+        examples = [cells[column]] if cells[column] else [cell for cell in row.cells if cell]
+        is_quoted_style = bool(examples) and all(cell.endswith('"') for cell in examples)
+        needs_quotes = self.delimiter in text or '"' in text
+        if needs_quotes or is_quoted_style:
             text = '"' + text.replace('"', '""') + '"'
         cells[column] = text
         return replace(row, cells=tuple(cells))
@@ -69,26 +84,36 @@ class Sheet:
 
 def split(text: str, delimiter: str, source: str) -> Iterator[Row]:
     """Every row, blank ones included, so that joining them gives the text again."""
-    bare = f"[^{re.escape(delimiter)}\\r\\n]*"
-    cell = re.compile(f'\ufeff?{_QUOTED}({bare})|(?! *"){bare}')
-    at, line = 0, 1
+    unquoted = f"[^{re.escape(delimiter)}\\r\\n]*"
+    cell_pattern = re.compile(f'\ufeff?{_QUOTED}({unquoted})|(?! *"){unquoted}')
+    at = 0
+    line = 1
     for _ in range(MOST_ROWS + 1):
         if at == len(text):
             return
         start = at
-        if plain := _PLAIN_LINE.match(text, at):
-            cells, at = plain[0].split(delimiter), plain.end()
+        if without_quotes := _PLAIN_LINE.match(text, at):
+            cells = without_quotes[0].split(delimiter)
+            at = without_quotes.end()
         else:
             cells = []
-            while not cells or text.startswith(delimiter, at):
-                found = cell.match(text, at + bool(cells))
-                # A stray quote is closed by the next one in the file, and would swallow the students between.
-                if not found or (found[2] and found[2].strip() and re.search("[\r\n]", found[1])):
+            while True:
+                cell = cell_pattern.match(text, at)
+                if cell is None or _has_stray_quote(cell):
                     raise InputError(f'{source}, line {line}: a quote (") is opened and never closed; remove it')
-                cells.append(found[0])
-                at = found.end()
+                cells.append(cell[0])
+                at = cell.end()
+                if not text.startswith(delimiter, at):
+                    break
+                at += 1
         end = next(_LINE_END.finditer(text, at))[0]
         yield Row(line, tuple(cells), end)
         line += len(_LINE_END.findall(text, start, at))
         at += len(end)
     raise InputError(f"{source} has more than the limit of {MOST_ROWS:,} rows; delete the empty ones at its end")
+
+
+def _has_stray_quote(cell: re.Match[str]) -> bool:
+    """Whether a cell's quote was closed only by an unrelated one on a later line, which would hide the rows between."""
+    inside, after = cell.groups(default="")
+    return bool(after.strip()) and ("\r" in inside or "\n" in inside)

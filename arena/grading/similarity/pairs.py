@@ -1,12 +1,14 @@
 """A score for each pair of programs: how much they share of what is neither handed out nor common in the class."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from arena import plugins
@@ -38,11 +40,15 @@ class Comparison:
     """By bot, its own pieces with their files and lines."""
 
     def shared_lines(self, bot: Entrant, other: Entrant) -> set[tuple[str, int]]:
-        """The lines on which most of a bot's own pieces are in the other too."""
-        balance: dict[tuple[str, int], int] = {}
+        """The file and number of each of `bot`'s lines on which most of the pieces are in `other` too."""
+        shared: Counter[tuple[str, int]] = Counter()
+        unshared: Counter[tuple[str, int]] = Counter()
         for feature, place in self.features[bot.name].items():
-            balance[place] = balance.get(place, 0) + (1 if feature in self.features[other.name] else -1)
-        return {place for place, lead in balance.items() if lead > 0}
+            if feature in self.features[other.name]:
+                shared[place] += 1
+            else:
+                unshared[place] += 1
+        return {place for place in shared if shared[place] > unshared[place]}
 
 
 def submissions(source: Path) -> tuple[list[Entrant], list[str]]:
@@ -53,65 +59,86 @@ def submissions(source: Path) -> tuple[list[Entrant], list[str]]:
         tournament = Reader(students.results_folder(source)).tournament
         entries: Sequence[students.Entry] = (*tournament.entrants, *tournament.rejections)
     else:
-        (intake := Intake({})).add(BotRequest(source))
+        intake = Intake(plugin_bots={})
+        intake.add(BotRequest(source))
         entries, _ = intake.name_entries()
     bots = [bot for bot in entries if isinstance(bot, Entrant) and bot.program.is_submitted]
     if not bots:
         raise InputError(f"{source} holds no student's bot that can be read")
-    return bots, [entry.name for entry in entries if not isinstance(entry, Entrant)]
+    unread = [entry.name for entry in entries if not isinstance(entry, Entrant)]
+    return bots, unread
 
 
 def compare(bots: Sequence[Entrant], starters: Sequence[Path] = ()) -> Comparison:
-    """Every pair of students, and each student with each house bot. No code is run."""
+    """Score every pair of students, and each student with each house bot, ignoring starter code. No code is run."""
     bots = sorted(bots, key=lambda bot: bot.name)
-    everyone = [*bots, *_house_bots({bot.name for bot in bots})]
-    given = {feature for each in (*_handed_out(), *map(_starter_file, starters)) for feature in each.lines}
-    own = [{f: place for f, place in Features.of(bot.program).lines.items() if f not in given} for bot in everyone]
-    numbers: dict[Feature, int] = {}
-    cells = [(row, numbers.setdefault(f, len(numbers))) for row, features in enumerate(own) for f in features]
-    has = sparse.csr_array((np.ones(len(cells)), tuple(zip(*cells, strict=True))), (len(own), len(numbers)))
-    # A piece that only two programs have counts as 1, and one that all have as almost nothing.
-    rarity = np.log((len(own) + 1) / np.maximum(has.sum(axis=0), 2)) / np.log((len(own) + 1) / 2)
+    everyone = [*bots, *_house_bots(taken={bot.name for bot in bots})]
+    given_to_all = _handed_out() + [_starter_file(path) for path in starters]
+    ignored = {feature for program in given_to_all for feature in program.lines}
+    own_features = []
+    for bot in everyone:
+        lines = Features.of(bot.program).lines
+        own_features.append({feature: place for feature, place in lines.items() if feature not in ignored})
+    scores = _similarities(own_features)
+    pairs = []
+    for row, bot in enumerate(bots):
+        for column in range(row + 1, len(everyone)):
+            similarity = round(float(scores[row, column]), 3)
+            pairs.append(Pair(bot, everyone[column], similarity))
+    pairs.sort(key=lambda pair: (-pair.similarity, pair.a.name, pair.b.name))
+    return Comparison(pairs, {bot.name: features for bot, features in zip(everyone, own_features, strict=True)})
+
+
+def _similarities(programs: Sequence[Iterable[Feature]]) -> NDArray[np.float64]:
+    """A table of how alike each two programs are, from 0 to 1, in which sharing a rare feature counts for most."""
+    column_of: dict[Feature, int] = {}
+    cells = []
+    for row, features in enumerate(programs):
+        for feature in features:
+            column = column_of.setdefault(feature, len(column_of))
+            cells.append((row, column))
+    rows, columns = zip(*cells, strict=True)
+    # A row for each program and a column for each feature, with 1 where the program has the feature.
+    has = sparse.csr_array((np.ones(len(cells)), (rows, columns)), shape=(len(programs), len(column_of)))
+    # A feature that only two programs have counts as 1, and one that all have as almost nothing.
+    owners = np.maximum(has.sum(axis=0), 2)
+    rarity = np.log((len(programs) + 1) / owners) / np.log((len(programs) + 1) / 2)
     shared = (has.multiply(rarity) @ has.T).toarray()
     sizes = shared.diagonal()
-    # Between the two sizes, but nearer the smaller, so that adding code hides little.
+    # Divide by a size between the two programs', but nearer the smaller, so that adding code to a copy hides little.
     scale = np.minimum.outer(sizes, sizes) ** 0.7 * np.maximum.outer(sizes, sizes) ** 0.3
-    scores = shared / np.maximum(scale, _SMALLEST)
-    pairs = [
-        Pair(a, b, round(float(scores[row, at]), 3))
-        for row, a in enumerate(bots)
-        for at, b in enumerate(everyone[row + 1 :], row + 1)
-    ]
-    pairs.sort(key=lambda pair: (-pair.similarity, pair.a.name, pair.b.name))
-    return Comparison(pairs, {bot.name: features for bot, features in zip(everyone, own, strict=True)})
+    return np.asarray(shared / np.maximum(scale, _SMALLEST))
 
 
 def _house_bots(taken: set[str]) -> list[Entrant]:
-    (intake := Intake(plugins.discover().bots)).add(BotRequest("house"))
-    found = [bot for bot in intake.name_entries()[0] if isinstance(bot, Entrant)]
-    return [Entrant(f"{b.name} (house)" if b.name in taken else b.name, b.program, b.origin) for b in found]
+    """The house bots, with "(house)" after any name that a student's bot has taken."""
+    intake = Intake(plugins.discover().bots)
+    intake.add(BotRequest("house"))
+    entries, _ = intake.name_entries()
+    bots = []
+    for entry in entries:
+        if isinstance(entry, Entrant):
+            name = f"{entry.name} (house)" if entry.name in taken else entry.name
+            bots.append(Entrant(name, entry.program, entry.origin))
+    return bots
 
 
 def _handed_out() -> list[Features]:
-    """The starter, and every bot in the students' pages of the manual."""
-    pages = [
-        page.read_text("utf-8")
-        for page in resources.files("arena_docs").joinpath("students").iterdir()
-        if page.name.endswith(".md")
-    ]
-    texts = [starter.text("bot"), *(code for page in pages for code in re.findall(r"(?s)```python\n(.*?)```", page))]
+    """The features of code that every student is given: the starter, and the examples in the students' manual."""
+    texts = [starter.text("bot")]
+    for page in resources.files("arena_docs").joinpath("students").iterdir():
+        if page.name.endswith(".md"):
+            texts += re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))
     return [Features.of_files([("", text)]) for text in texts]
 
 
 def _starter_file(path: Path) -> Features:
+    """The features of a file given with --starter, and of any files that it writes if it is a notebook."""
     if not path.is_file():
         raise InputError(f'there is no file "{path}"; give --starter a .py or .ipynb file')
-    if (source := sources.read(path.name, file_trees.on_disk(path))).problem:
+    source = sources.read(path.name, file_trees.on_disk(path))
+    if source.problem:
         raise InputError(f"--starter {source.problem}")
-    return Features.of_files(
-        [
-            ("", each.text)
-            for each in (source, *source.companions.values())
-            if each is source or each.text != source.text
-        ]
-    )
+    # A notebook's bot may itself be one of the files that it writes, and must not be counted twice.
+    written = [companion.text for companion in source.companions.values() if companion.text != source.text]
+    return Features.of_files([("", text) for text in (source.text, *written)])

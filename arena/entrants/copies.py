@@ -18,16 +18,24 @@ _HOUSE_MODULE = re.compile(r"arena_(house|roshambo)(\.\w+)*")
 def notices(entrants: Sequence[Entrant]) -> list[Notice]:
     submitted = [bot for bot in entrants if bot.program.is_submitted]
     found = []
-    groups: dict[object, list[Entrant]] = defaultdict(list)
-    for bot in submitted:
-        groups[_fingerprint(bot.program, numbers=False)].append(bot)
-    for group in (list({bot.origin.place: bot for bot in reversed(bots)}.values()) for bots in groups.values()):
-        exact: dict[object, list[Entrant]] = defaultdict(list)
-        for bot in group if len(group) > 1 else ():
-            exact[_fingerprint(bot.program, numbers=True)].append(bot)
-        found += [_identical("names and comments", bots) for bots in exact.values() if len(bots) > 1]
-        found += [_identical("names, numbers and comments", group)] if len(exact) > 1 else []
+    for lookalikes in _grouped(submitted, numbers=False):
+        # One file may be entered several times, with different params. Only its first entry is kept.
+        group = list({bot.origin.place: bot for bot in reversed(lookalikes)}.values())
+        if len(group) == 1:
+            continue
+        exact_groups = _grouped(group, numbers=True)
+        found += [_identical("names and comments", bots) for bots in exact_groups if len(bots) > 1]
+        if len(exact_groups) > 1:
+            found.append(_identical("names, numbers and comments", group))
     return found + [Notice(f"{bot.name} {deed}") for bot in submitted if (deed := house_import(bot.program))]
+
+
+def _grouped(bots: Sequence[Entrant], numbers: bool) -> list[list[Entrant]]:
+    """The bots in groups whose code is the same apart from names and comments, and from numbers unless `numbers`."""
+    groups: dict[object, list[Entrant]] = defaultdict(list)
+    for bot in bots:
+        groups[_fingerprint(bot.program, numbers)].append(bot)
+    return list(groups.values())
 
 
 def _identical(apart_from: str, bots: Sequence[Entrant]) -> Notice:
@@ -36,22 +44,28 @@ def _identical(apart_from: str, bots: Sequence[Entrant]) -> Notice:
 
 def house_import(program: Program) -> str:
     """Such as "imports a house bot (arena_house.markov)", or nothing. A name put together at run time is not seen."""
-    for path, source in program.modules if program.is_submitted else ():
+    if not program.is_submitted:
+        return ""
+    for path, source in program.modules:
         if b"arena_" in source:
             outline = running_code(program) if path == program.main else Outline(source.decode())
             if names := sorted(filter(_HOUSE_MODULE.fullmatch, outline.imports | outline.strings), key=len):
-                return f"imports a house bot ({next((name for name in names if '.' in name), names[0])})"
+                submodules = [name for name in names if "." in name]
+                return f"imports a house bot ({submodules[0] if submodules else names[0]})"
     return ""
 
 
 def why_refused(program: Program) -> str:
     """The reason to give a student, where the organiser has not allowed `house_import`."""
-    deed = house_import(program)
-    return deed and f"it {deed}, which is not allowed here; submit your own code"
+    if deed := house_import(program):
+        return f"it {deed}, which is not allowed here; submit your own code"
+    return ""
 
 
 def _fingerprint(program: Program, numbers: bool) -> tuple[int, ...]:
-    return tuple(sorted(hash(tuple(_shape(Outline(text.decode()), numbers))) for _, text in program.modules))
+    """A hash of each module's shape, in an order that doesn't depend on the files' names."""
+    shapes = (tuple(_shape(Outline(text.decode()), numbers)) for _, text in program.modules)
+    return tuple(sorted(map(hash, shapes)))
 
 
 def _shape(outline: Outline, with_numbers: bool) -> Iterator[object]:

@@ -38,23 +38,42 @@ _GRADESCOPE_METADATA = "submission_metadata.yml"
 
 
 def _canvas(tree: Tree) -> Sorted:
-    patterns = (_CANVAS_ANONYMOUS, _CANVAS, _CANVAS_TEXT)
-    parsed = {path: next(filter(None, (p.fullmatch(path) for p in patterns)), None) for path in tree}
-    found = sorted(((m, tree[path]) for path, m in parsed.items() if m), key=lambda f: int(f[0]["upload"] or 0))
+    parsed = {path: _canvas_name(path) for path in tree}
+    found = [(match, tree[path]) for path, match in parsed.items() if match]
+    found.sort(key=lambda pair: _upload_number(pair[0]))
     # A plain folder can have a name such as markov_2_50_final.py among others.
     if 2 * len(found) <= len(tree):
         return [], tree
     students: dict[str, Submission] = {}
     code: dict[str, list[File]] = {}
     for match, file in found:
-        code.setdefault(match["id"], []).extend([file] if is_source(match["file"]) else [])
+        own_code = code.setdefault(match["id"], [])
+        if is_source(match["file"]):
+            own_code.append(file)
     for match, file in found:
         name = f"anon_{match['id']}" if match["name"] in ("anon", "") else match["name"]
         earlier = students.get(match["id"], Submission(name, match["id"]))
         path = _as_uploaded(match["file"], code[match["id"]])
-        files, uploads = earlier.files | {path: file}, earlier.uploads | {path: int(match["upload"] or 0)}
-        students[match["id"]] = Submission(name, match["id"], bool(match["late"]), files, uploads)
+        students[match["id"]] = Submission(
+            name,
+            student_id=match["id"],
+            late=bool(match["late"]),
+            files=earlier.files | {path: file},
+            uploads=earlier.uploads | {path: _upload_number(match)},
+        )
     return list(students.values()), {path: tree[path] for path, match in parsed.items() if not match}
+
+
+def _canvas_name(path: str) -> re.Match[str] | None:
+    """The parts of a file's name, if it is in one of the forms that Canvas gives."""
+    for pattern in (_CANVAS_ANONYMOUS, _CANVAS, _CANVAS_TEXT):
+        if match := pattern.fullmatch(path):
+            return match
+    return None
+
+
+def _upload_number(name: re.Match[str]) -> int:
+    return int(name["upload"] or 0)
 
 
 def _as_uploaded(name: str, code: list[File]) -> str:
@@ -73,7 +92,8 @@ def _moodle(tree: Tree) -> Sorted:
     for path, file in tree.items():
         if match := _MOODLE.fullmatch(path):
             student = students.setdefault(match["id"], Submission(match["name"], match["id"]))
-            student.files.update({match["file"]: file} if match["file"] else {})
+            if match["file"]:
+                student.files[match["file"]] = file
         else:
             rest[path] = file
     return list(students.values()), rest
@@ -91,7 +111,8 @@ def _gradescope(tree: Tree) -> Sorted:
             case _:
                 people = [{}]
         for person in people:
-            latest.pop(key := str(person.get("sid") or person.get("email") or numbers[folder]), None)
+            key = str(person.get("sid") or person.get("email") or numbers[folder])
+            latest.pop(key, None)  # so that the dict stays in order of submission
             latest[key] = folder, str(person.get("name") or folder)
     groups: dict[str, list[str]] = {}
     for key, (folder, _) in latest.items():
@@ -120,4 +141,8 @@ PLATFORMS: tuple[Callable[[Tree], Sorted], ...] = (_moodle, _gradescope, _canvas
 
 def sort_by_student(tree: Tree) -> Sorted:
     """By the first platform whose layout fits."""
-    return next((found for platform in PLATFORMS if (found := platform(tree))[0]), ([], tree))
+    for platform in PLATFORMS:
+        students, rest = platform(tree)
+        if students:
+            return students, rest
+    return [], tree

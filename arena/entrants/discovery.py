@@ -54,7 +54,8 @@ class FileSet:
 
     def candidates(self, paths: list[str]) -> list[Source]:
         """The source files that could be bots. A notebook gives way to the script exported from it."""
-        wanted = [p for p in paths if sources.is_source(p) and not (p.endswith(".ipynb") and f"{p[:-6]}.py" in paths)]
+        exported = {path for path in paths if path.endswith(".ipynb") and f"{path.removesuffix('.ipynb')}.py" in paths}
+        wanted = [path for path in paths if sources.is_source(path) and path not in exported]
         found = [source for path in wanted if (source := self.source(path))]
         return [s for s in found if not _NEVER_A_BOT.search(s.path) or _is_lone_bot(s)]
 
@@ -109,7 +110,10 @@ def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
         loose = [path for path in tree if "/" not in path and path.lower().endswith((*sources.SUFFIXES, ".zip"))]
         if students or loose or len(folders) != 1:
             break
-        tree, label, place = file_trees.below(tree, folders[0]), folders[0], f"{place}/{folders[0]}"
+        # Everything is inside one folder, so look there instead.
+        label = folders[0]
+        tree = file_trees.below(tree, label)
+        place = f"{place}/{label}"
     found = [bot for student in students for bot in _of_student(student, place, several=False)]
     return found + _in_plain_folder(rest, label, place)
 
@@ -180,15 +184,21 @@ def _is_helper(source: Source, imported: bool) -> bool:
 def file_names(path: str, folder: str) -> tuple[str, ...]:
     """A file's stem; and for when that is taken, names that tell it from the other."""
     file = posixpath.basename(path)
-    return (*([] if stem(path) == "__init__" else [stem(path)]), f"{folder}/{stem(path)}", f"{folder}/{file}")
+    with_folder = (f"{folder}/{stem(path)}", f"{folder}/{file}")
+    return with_folder if stem(path) == "__init__" else (stem(path), *with_folder)
 
 
 def _of_student(student: course_platforms.Submission, place: str, several: bool) -> list[FoundBot]:
     """The latest version of a student's bot. With `several`, unrelated bots are all entered."""
-    names = (student.name, *([f"{student.name} ({student.student_id})"] if student.student_id else []))
+    names: tuple[str, ...] = (student.name,)
+    if student.student_id:
+        names += (f"{student.name} ({student.student_id})",)
     places = [file.place for file in student.files.values() if file.size]
     origin = Origin(
-        place if several or not places else places[0], student.student_id, student.late, "", student.partners
+        place=place if several or not places else places[0],
+        student_id=student.student_id,
+        late=student.late,
+        partners=student.partners,
     )
     try:
         file_set = FileSet(file_trees.with_zips_opened(student.files))
@@ -219,9 +229,12 @@ def _mains(file_set: FileSet, uploads: dict[str, int]) -> list[Source]:
     """The files that a student means to be played or, failing that, the one that best explains why none can."""
     candidates = file_set.candidates(list(file_set.tree))
     current = [source for source in candidates if not _SET_ASIDE.search(source.path)]
-    current = current if any(source.fit or source.problem for source in current) else candidates
+    if not any(source.fit or source.problem for source in current):
+        current = candidates
     latest = {_unversioned(source.path): source for source in sorted(current, key=_version)}
-    files = list({(source.text or source.path): source for source in reversed(latest.values())}.values())[::-1]
+    # Of several files with the same text, the first is kept.
+    distinct = {(source.text or source.path): source for source in reversed(latest.values())}
+    files = list(reversed(distinct.values()))
     imports = {source.path: {helper.path for helper in file_set.helpers(source)} for source in files if source.fit}
     sure = {source.path for source in files if _confidence(source) == Confidence.SURE}
     # A script that imports the bot to try it out can look a little like a bot itself.
@@ -234,8 +247,18 @@ def _mains(file_set: FileSet, uploads: dict[str, int]) -> list[Source]:
         # A broken file's imports can't be read, so its base class would otherwise play in its place.
         bots = [source for source in bots if not _HELPER_NAME.fullmatch(stem(source.path))]
     if uploads and (bots or broken):
-        return [max(bots + broken, key=lambda s: uploads.get(s.path, uploads.get(f"{s.path.split('/')[0]}.zip", 0)))]
-    return (bots if bots and best == Confidence.SURE else broken[:1] or bots) or unused[:1]
+        return [max(bots + broken, key=lambda source: _upload_number(source.path, uploads))]
+    if bots and best == Confidence.SURE:
+        return bots
+    if broken:
+        return broken[:1]
+    return bots or unused[:1]
+
+
+def _upload_number(path: str, uploads: dict[str, int]) -> int:
+    """The number of the upload that brought a file, by itself or inside a zip."""
+    top_folder = path.split("/")[0]
+    return uploads.get(path, uploads.get(f"{top_folder}.zip", 0))
 
 
 def _unversioned(path: str) -> str:
@@ -243,7 +266,12 @@ def _unversioned(path: str) -> str:
 
 
 def _version(source: Source) -> float:
+    """A number that sorts a file's versions from oldest to newest, by endings such as "_old", "_v2" and "_final"."""
     if (match := _VERSION.search(stem(source.path))) is None:
         return 0
     *numbers, older, newest = match.groups()
-    return -1 if older else math.inf if newest else float(next(filter(None, numbers)))
+    if older:
+        return -1
+    if newest:
+        return math.inf
+    return float(next(number for number in numbers if number))

@@ -121,7 +121,8 @@ def of_zip(source: Path | bytes, place: str) -> Tree:
             continue
         if (clutter := _CLUTTER.search(path)) or stat.S_ISLNK(member.external_attr >> 16):
             # A student who sent nothing else must still be accounted for.
-            if folder := path[: clutter.start()] if clutter else path.rpartition("/")[0]:
+            folder = path[: clutter.start()] if clutter else path.rpartition("/")[0]
+            if folder:
                 tree[f"{folder}/"] = _EMPTY
         else:
             garbled = _true_name(member) is None
@@ -175,8 +176,9 @@ def _normal(path: str) -> str:
 
 def below(tree: Tree, folder: str) -> Tree:
     """What one top-level folder holds."""
+    prefix = f"{folder}/"
     return {
-        rest: file for path, file in tree.items() if path.startswith(f"{folder}/") and (rest := path[len(folder) + 1 :])
+        path.removeprefix(prefix): file for path, file in tree.items() if path.startswith(prefix) and path != prefix
     }
 
 

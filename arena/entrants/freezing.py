@@ -28,7 +28,9 @@ def imported_paths(source: Source) -> Iterator[str]:
         level = len(name) - len(name.lstrip("."))
         parts = name[level:].split(".") if name[level:] else []
         above = [home, *(home.rsplit("/", n)[0] for n in range(1, home.count("/") + 1)), ""]
-        for base in above[level - 1 : level] if level else dict.fromkeys(above):
+        # A relative import means one folder, and an absolute one could mean any from the source's own up to the root.
+        bases = above[level - 1 : level] if level else list(dict.fromkeys(above))
+        for base in bases:
             for depth in range(1, len(parts) + 1):
                 module = posixpath.join(base, *parts[:depth])
                 yield from (f"{module}.py", f"{module}/__init__.py")
@@ -69,9 +71,8 @@ def freeze(
         cells=main.cells,
     )
     own_imports = running_code(program).imports if players else main.imports
-    return replace(
-        program, libraries=large_libraries({*own_imports, *(name for m in modules[1:] for name in m.imports)})
-    )
+    helper_imports = {name for helper in modules[1:] for name in helper.imports}
+    return replace(program, libraries=large_libraries({*own_imports, *helper_imports}))
 
 
 def running_code(program: Program) -> Outline:
@@ -100,7 +101,8 @@ def _player(main: Source, entry: str) -> tuple[str, str]:
         names = [*outline.functions, *outline.classes]
         advice = suggestion(entry, names, f"it defines {', '.join(names) or 'nothing'}")
         raise Unreadable(f'{main.path} has no "{entry}"{advice}')
-    if (fit := recognise(outline, entry) if entry else main.fit) is None:
+    fit = recognise(outline, entry) if entry else main.fit
+    if fit is None:
         raise Unreadable(f"{main.path} holds no bot; {_what_is_missing(outline)}")
     convention, seen = fit
     if len(seen.players) > 1:

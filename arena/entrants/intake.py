@@ -61,9 +61,10 @@ class Intake:
             found = kept
         keys = []
         for bot in found:
-            program = bot.program
+            digest = bot.program.digest if bot.program else None
             place = os.path.realpath(bot.origin.place)
-            keys.append(key := (place, bot.names[0], bot.origin.student_id, program and program.digest))
+            key = (place, bot.names[0], bot.origin.student_id, digest)
+            keys.append(key)
             self._found.setdefault(key, bot)
         positions = {key: position for position, key in enumerate(self._found)}
         return [positions[key] for key in keys]
@@ -95,7 +96,8 @@ class Intake:
                 entries.append(Rejection(name, f'it imports "{rival}", which is another entrant', bot.origin))
             elif bot.program:
                 entries.append(Entrant(name, bot.program, bot.origin))
-                notices += [Notice.remark(bot.remark, name)] if bot.remark else []
+                if bot.remark:
+                    notices.append(Notice.remark(bot.remark, name))
             else:
                 entries.append(Rejection(name, bot.reason, bot.origin))
         return entries, notices + copies.notices([entry for entry in entries if isinstance(entry, Entrant)])
@@ -105,7 +107,8 @@ class Intake:
         if not isinstance(bot, str | os.PathLike):
             name = python_objects.name_of(bot)
             return [FoundBot((name,), Origin(f"<{name}>"), python_objects.freeze(bot))]
-        spec, known = os.fspath(bot), self._plugin_bots
+        spec = os.fspath(bot)
+        known = self._plugin_bots
         if isinstance(bot, str) and (names := _named(spec, known)):
             return [_from_plugin(name, known[name]) for name in names if name == spec or name not in self._only_by_name]
         file, entry = spec, ""
@@ -119,7 +122,8 @@ class Intake:
         if re.search(r"[/\\.]", file):
             nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
             raise InputError(f'there is no file or folder "{path}"' + suggestion(path.name, nearby))
-        if names := _named(spec, unready := discover().unready):
+        unready = discover().unready
+        if names := _named(spec, unready):
             raise InputError(f'"{spec}" needs {unready[names[0]].missing}')
         nearby = [*known, *(name for name in os.listdir(base) if sources.is_source(name))]
         raise InputError(f'unknown bot "{spec}"' + suggestion(spec, nearby, "`arena bots` lists them"))
@@ -198,6 +202,10 @@ def _names(found: list[FoundBot]) -> list[str]:
             del names[0]
     given: dict[str, None] = {}
     for first, *_ in choices:
-        numbered = (f"{first} #{number}" for number in range(2, 2 * len(choices) + 2))
-        given[next(n for n in numbered if n not in given and n not in wanted) if first in given else first] = None
+        name = first
+        number = 1
+        while name in given or (name != first and name in wanted):
+            number += 1
+            name = f"{first} #{number}"
+        given[name] = None
     return list(given)

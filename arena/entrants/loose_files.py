@@ -26,7 +26,9 @@ def read(path: Path, entry: str = "") -> tuple[FileSet, Source]:
     file_set = FileSet(tree)
     main = sources.read(path.name, tree[path.name], entry)
     for module in (main, *freezing.helpers_of(main, find)):
-        for text in () if module.problem else module.outline().strings:
+        if module.problem:
+            continue
+        for text in module.outline().strings:
             if (name := path_below(text)) and is_data(path.parent, name):
                 tree[name] = file_trees.on_disk(path.parent / name)
     return file_set, main
@@ -34,7 +36,9 @@ def read(path: Path, entry: str = "") -> tuple[FileSet, Source]:
 
 def path_below(text: str) -> str:
     """The relative path that a string spells, or nothing."""
-    return found[1] if len(text) < 260 and (found := _BELOW.fullmatch(text)) else ""
+    if len(text) < 260 and (found := _BELOW.fullmatch(text)):
+        return found[1]
+    return ""
 
 
 def is_data(folder: Path, name: str) -> bool:

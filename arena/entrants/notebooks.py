@@ -77,7 +77,8 @@ def written_files(cells: list[Cell]) -> dict[str, list[Cell]]:
 
 def joined(cells: list[Cell]) -> tuple[str, tuple[tuple[int, int], ...]]:
     """The cells as one text, and their places in it, as `Program.cells` has them."""
-    places, line = [], 1
+    places = []
+    line = 1
     for cell in cells:
         if cell.number:
             places.append((line - cell.header, cell.number))

@@ -36,9 +36,12 @@ def with_params(program: Program, params: dict[str, Any], folders: Sequence[Path
     files = dict(program.files)
     for key, value in params.items():
         is_name = isinstance(value, str) and "." in value and key.isidentifier() and not sources.is_source(value)
-        for folder in folders if is_name and not program.package else ():
+        if not is_name or program.package:
+            continue
+        for folder in folders:
             path = folder / os.path.expanduser(value)
-            if os.path.isfile(path) if anywhere else loose_files.is_data(folder, loose_files.path_below(value)):
+            usable = os.path.isfile(path) if anywhere else loose_files.is_data(folder, loose_files.path_below(value))
+            if usable:
                 place = posixpath.join(posixpath.dirname(program.main), PARAMS_FOLDER, key, path.name)
                 files[place] = read_bytes(path, LARGEST_BOT)
                 break

@@ -47,7 +47,9 @@ def functions_of(program: Program) -> tuple[str, ...]:
 
 def traits_needed(program: Program) -> dict[str, str]:
     """A house bot's `ONLY_WITH`, which maps a function to the trait that a game needs for it, such as "blind"."""
-    for node in ast.parse(program.source).body if program.is_house else ():
+    if not program.is_house:
+        return {}
+    for node in ast.parse(program.source).body:
         match node:
             case ast.Assign([ast.Name("ONLY_WITH")], value):
                 return dict(ast.literal_eval(value))

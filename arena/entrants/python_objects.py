@@ -38,13 +38,16 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if thing is random or thing is random.random.__self__:  # type: ignore[attr-defined]
             kind = "random module" if thing is random else "global Random"
         elif type(thing) in (set, frozenset) and all(isinstance(member, str | tuple) for member in thing):
-            kind, members = type(thing).__name__, sorted(thing, key=repr)
-        elif (type(thing).__module__, kind := type(thing).__name__) in _GENERATORS:
+            kind = type(thing).__name__
+            members = sorted(thing, key=repr)
+        elif (type(thing).__module__, type(thing).__name__) in _GENERATORS:
+            kind = type(thing).__name__
             self.imports.add(type(thing).__module__)
         else:
             return None
         # Holding the thing keeps its id from being reused.
-        return self._numbers.setdefault(id(thing), (len(self._numbers), thing))[0], kind, members
+        number, _ = self._numbers.setdefault(id(thing), (len(self._numbers), thing))
+        return number, kind, members
 
     def reducer_override(self, thing: object) -> Any:
         module = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None)
@@ -60,7 +63,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def _send_whole_if_own(self, module: ModuleType | None) -> None:
         """Code from the user's own modules travels whole, since the bot's process won't be able to import them."""
-        file, name = _file_of(module), getattr(module, "__name__", "")
+        file = _file_of(module)
+        name = getattr(module, "__name__", "")
         own = file.endswith(".py") and file.startswith(self._folders) and not file.startswith(_INSTALLED)
         if own and name.partition(".")[0] != "arena" and name not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)
@@ -86,7 +90,9 @@ def freeze(bot: object) -> Program:
         raise InputError(f"{bot!r} is not a bot; give a name, a path, a function or a class")
     try:
         with ExitStack() as undo:
-            (pickler := _Pickler(frozen := io.BytesIO(), _module_of(bot), undo)).dump(bot)
+            frozen = io.BytesIO()
+            pickler = _Pickler(frozen, _module_of(bot), undo)
+            pickler.dump(bot)
     except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{name} can't be sent to its own process ({error}); put it in a file instead") from None
     # Faults are reported under this name: the bot's file or, from a notebook, its own.

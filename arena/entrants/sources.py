@@ -131,13 +131,18 @@ def _notebook(path: str, place: str, text: str, entry: str) -> Source:
         named = [name for name in bots if stem(name) == entry]
         defining = [name for name, source in companions.items() if entry in source.outline().bound]
         in_cells = any(entry in cell.as_python().defined for cell in cells)
-        bots = named or defining or ([] if in_cells else bots)
-    bots = [name for name in bots if name in _SUBMITTED_AS][:1] or bots
+        if named or defining:
+            bots = named or defining
+        elif in_cells:
+            bots = []
+    if submitted := [name for name in bots if name in _SUBMITTED_AS]:
+        bots = submitted[:1]
     if len(bots) > 1:
         advice = f"choose one, as in {path.rpartition('/')[2]}:{stem(bots[-1])}, or name the one to play submission.py"
         raise Unreadable(f"writes several bots ({', '.join(bots)}); {advice}")
     if bots:
-        return replace(parsed(path, place, *written[bots[0]]), companions=companions, written_as=bots[0])
+        body, cell_places = written[bots[0]]
+        return replace(parsed(path, place, body, cell_places), companions=companions, written_as=bots[0])
     return replace(_from_cells(path, place, [cell.as_python() for cell in cells], entry), companions=companions)
 
 
@@ -145,16 +150,20 @@ def _from_cells(path: str, place: str, cells: list[Cell], entry: str) -> Source:
     """A cell with a syntax error is switched off, unless it may define something that the bot uses."""
 
     def read_without(left_out: list[Cell]) -> Source:
-        kept = [cell.switched_off() if id(cell) in set(map(id, left_out)) else cell for cell in cells]
-        return replace(parsed(path, place, *notebooks.joined(kept)), is_notebook=True)
+        left_out_ids = {id(cell) for cell in left_out}
+        kept = [cell.switched_off() if id(cell) in left_out_ids else cell for cell in cells]
+        text, cell_places = notebooks.joined(kept)
+        return replace(parsed(path, place, text, cell_places), is_notebook=True)
 
-    if not (whole := read_without([])).problem or len(whole.text) > LARGEST_SOURCE:
+    whole = read_without([])
+    if not whole.problem or len(whole.text) > LARGEST_SOURCE:
         return whole
     broken = [cell for cell in cells if not cell.is_python]
     if len(broken) > _MOST_BROKEN_CELLS or (rest := read_without(broken)).problem or not rest.fit:
         suspects = [cell for cell in broken if cell.defined & {"move", "choose", "agent", "player", entry}]
         return read_without([cell for cell in broken if cell not in suspects]) if suspects else whole
-    outline, (convention, seen) = rest.outline(), rest.fit
+    outline = rest.outline()
+    convention, seen = rest.fit
     players = players_of(outline, convention, entry or seen.players[0])
     used = NeededCode(outline.tree, players).names
     if needed := [cell for cell in broken if cell.defined & used or not players]:

@@ -34,7 +34,8 @@ def _ignores_its_arguments(function: Signature) -> bool:
 
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """The entry is left to `start`, because only running the file shows which callable is last."""
-    functions, speaks_kaggle = outline.functions, bool(outline.words & _FIELDS)
+    functions = outline.functions
+    speaks_kaggle = bool(outline.words & _FIELDS)
     if entry in functions:
         return Recognition((entry,)) if observes(functions[entry]) or functions[entry].required == 2 else None
     if entry:
@@ -144,13 +145,16 @@ def _agent(outline: Outline) -> tuple[str, ...]:
             case ast.Assign([ast.Name(name)], ast.Call(maker)) if name == "agent" or last_name(maker) == "partial":
                 found = [name]
             case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))) if maker in functions:
-                inner = (n for n in ast.walk(functions[maker].node) if isinstance(n, ast.FunctionDef | ast.Lambda))
-                found = [name] if any(observes(Signature.of(n)) for n in list(inner)[1:]) else found
+                nodes = ast.walk(functions[maker].node)
+                _outer, *inner = (n for n in nodes if isinstance(n, ast.FunctionDef | ast.Lambda))
+                if any(observes(Signature.of(function)) for function in inner):
+                    found = [name]
     return tuple(found)
 
 
 def _hint(outline: Outline, entry: str) -> str:
-    agents, played = _agent(outline), outline.functions.get(entry)
+    agents = _agent(outline)
+    played = outline.functions.get(entry)
     if not agents or entry in agents or played is None or (observes(played) and played.required == 2):
         return ""
     return (

@@ -5,7 +5,8 @@ import zlib
 
 MOST_TOKENS = 500_000
 
-_SMALL_SOURCE, _SHORT_TABLE = 50_000, 2_000
+_SMALL_SOURCE = 50_000
+_SHORT_TABLE = 2_000
 _OPEN_STRINGS = [rf"{quote}(?:[^{quote}\\\n]|\\.)*+" for quote in "\"'"]
 _LINE_STRING = "|".join(opened + opened[0] for opened in _OPEN_STRINGS)
 _LONG_STRING = "|".join(rf"{quote * 3}(?:[^\\]|\\.)*?(?:{quote * 3}|\Z)" for quote in "\"'")

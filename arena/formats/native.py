@@ -59,11 +59,14 @@ def bot_from_object(player: Any, name: str, params: dict[str, Any]) -> Bot:
     """The bot in a class, an object or a function. A function with a name of its own plays any game."""
     if isinstance(player.func if isinstance(player, partial) else player, type):
         check_call(player, f"{name}()", (), params)
-        player, params = player(**params), {}
+        player = player(**params)
+        params = {}
     functions = {f: getattr(player, f) for f in FUNCTIONS if callable(getattr(player, f, None))}
     if not functions and not callable(player):
         raise BotError(f"{name} is not a function, and has no move or choose method")
-    functions = functions or dict.fromkeys([name] if name in FUNCTIONS else FUNCTIONS, player)
+    if not functions:
+        roles = [name] if name in FUNCTIONS else FUNCTIONS
+        functions = dict.fromkeys(roles, player)
     return Bot(_with_params(functions, params), name)
 
 

@@ -55,14 +55,16 @@ class NeededCode:
     """`players` are the names that the arena calls."""
 
     def __init__(self, tree: ast.Module, players: Iterable[str]) -> None:
-        self._tree, self._players = tree, set(players)
+        self._tree = tree
+        self._players = set(players)
         own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
         self._statements = [_Statement(s, _binds(s), _reads(s), _changes(s, own) & _reads(s)) for s in tree.body]
         self._definitions: dict[str, list[_Statement]] = {}
         self._libraries: dict[str, str] = {}
         for statement in self._statements:
-            for name in statement.binds if isinstance(statement.node, _DEFINITIONS) else ():
-                self._definitions.setdefault(name, []).append(statement)
+            if isinstance(statement.node, _DEFINITIONS):
+                for name in statement.binds:
+                    self._definitions.setdefault(name, []).append(statement)
             for node in run_on_import([statement.node]):
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     self._libraries |= {_bound(a): getattr(node, "module", None) or a.name for a in node.names}
@@ -107,10 +109,10 @@ class NeededCode:
         if statement.binds & self._players or isinstance(statement.node, _DEFINITIONS):
             return bool(statement.binds & self.names)
         # A loop that reuses a name, or anything that calls the bot, is more likely a trial than its set-up.
-        reused = (
-            {name for s in self._statements[:at] for name in s.binds} if isinstance(statement.node, ast.For) else ()
-        )
-        return bool(statement.binds.difference(reused) & self.names) and not self._reach(statement) & self._players
+        new_names = statement.binds
+        if isinstance(statement.node, ast.For):
+            new_names = new_names - {name for earlier in self._statements[:at] for name in earlier.binds}
+        return bool(new_names & self.names) and not self._reach(statement) & self._players
 
     def _is_dynamic(self, statement: _Statement) -> bool:
         """Whether the names that matter are chosen at run time, by the bot or by this statement."""
@@ -118,7 +120,8 @@ class NeededCode:
 
     def _tests(self) -> set[int]:
         """The statements that never run in a bot's file, that hand it to a test tool, or that use the outcome."""
-        found, outcomes = set(), set[str]()
+        found = set()
+        outcomes: set[str] = set()
         for at, statement in enumerate(self._statements):
             if isinstance(statement.node, _DEFINITIONS) or statement.binds & self._players:
                 continue
@@ -133,7 +136,8 @@ class NeededCode:
 
     def _reach(self, statement: _Statement) -> set[str]:
         """The names that it reads, itself or through the notebook's functions, short of going inside the bot."""
-        found, pending = set[str](), list(statement.reads)
+        found: set[str] = set()
+        pending = list(statement.reads)
         while pending:
             if (name := pending.pop()) not in found:
                 found.add(name)
@@ -177,7 +181,8 @@ def _in_scope(node: ast.AST) -> Iterator[ast.AST]:
     """The node and all below it, down to but not inside any function, class or comprehension."""
     pending = [node]
     while pending:
-        yield (part := pending.pop())
+        part = pending.pop()
+        yield part
         if not isinstance(part, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
             pending += ast.iter_child_nodes(part)
 
@@ -222,7 +227,8 @@ def _declared_global(node: ast.AST) -> set[str]:
 
 def _changes(node: ast.AST, own_functions: Set[str]) -> set[str]:
     """The names whose values it may alter in place, directly or through another name for a part of them."""
-    found, aliases = _declared_global(node), []
+    found = _declared_global(node)
+    aliases = []
     for part in ast.walk(node):
         match part:
             case ast.Attribute(owner, _, ast.Store() | ast.Del()) | ast.Subscript(owner, _, ast.Store() | ast.Del()):

@@ -24,20 +24,24 @@ class Signature:
     @classmethod
     def of(cls, node: Function, bound: bool = False) -> "Signature":
         decorators = {last_name(d) for d in getattr(node, "decorator_list", ())}
-        skip = bound and "staticmethod" not in decorators
-        names = tuple(argument.arg for argument in (*node.args.posonlyargs, *node.args.args))[skip:]
+        names = tuple(argument.arg for argument in (*node.args.posonlyargs, *node.args.args))
+        if bound and "staticmethod" not in decorators:
+            names = names[1:]
         return cls(names, len(names) - len(node.args.defaults), node)
 
     def fields_read(self, position: int) -> set[str]:
         """The attributes and string keys that the body reads from one parameter."""
-        name, found = self.names[position : position + 1], set()
+        if position >= len(self.names):
+            return set()
+        parameter = self.names[position]
+        found = set()
         for node in ast.walk(self.node):
             match node:
                 case (
                     ast.Attribute(ast.Name(owner), field)
                     | ast.Subscript(ast.Name(owner), ast.Constant(str(field)))
                     | ast.Call(ast.Attribute(ast.Name(owner), "get"), [ast.Constant(str(field)), *_])
-                ) if owner in name:
+                ) if owner == parameter:
                     found.add(field)
         return found
 
@@ -115,13 +119,16 @@ class Outline:
                 found.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 base = "." * node.level + (node.module or "")
-                found.update([base], (base + ("." if node.module else "") + alias.name for alias in node.names))
+                prefix = f"{base}." if node.module else base
+                found.add(base)
+                found.update(prefix + alias.name for alias in node.names)
         return found
 
     @cached_property
     def first_unordered_line(self) -> int | None:
         """Where a set or a hash is first made, other than to be compared, counted or sorted."""
-        made, harmless = [], set[ast.AST]()
+        made = []
+        harmless: set[ast.AST] = set()
         for node in self.nodes:
             match node:
                 case ast.Compare(left, _, others):
@@ -157,7 +164,8 @@ def run_on_import(body: list[ast.stmt]) -> Iterator[ast.AST]:
     """Without recursion, since a long chain of `elif` or `+` is a very deep tree."""
     pending: list[ast.AST] = [*reversed(body)]
     while pending:
-        match node := pending.pop():
+        node = pending.pop()
+        match node:
             case ast.If(
                 ast.Compare(ast.Name("__name__"), [ast.Eq()]) | ast.Compare(_, [ast.Eq()], [ast.Name("__name__")])
             ):
@@ -170,4 +178,8 @@ def run_on_import(body: list[ast.stmt]) -> Iterator[ast.AST]:
 
 def last_name(node: ast.AST) -> str:
     """The `b` of `b` or `a.b`, and nothing for any other expression."""
-    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    if isinstance(node, ast.Name):
+        return node.id
+    return ""

@@ -26,7 +26,8 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
 
 
 def start(copy: Copy) -> Bot:
-    code, namespace = copy.compile(), copy.namespace
+    code = copy.compile()
+    namespace = copy.namespace
 
     def play(their_last: str) -> object:
         namespace["input"] = their_last

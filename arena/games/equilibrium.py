@@ -16,7 +16,8 @@ def equilibrium_of(table: list[list[float]]) -> list[float]:
 
 def maximum_entropy_nash(payoffs: Floats) -> Floats:
     """The most even mixture of rows that no row beats. Exact clones count once, and share their weight."""
-    _, firsts, kinds, copies = np.unique(payoffs.round(9) + 0.0, True, True, True, axis=0)
+    rounded = payoffs.round(9) + 0.0  # adding 0.0 turns -0.0 into 0.0
+    _, firsts, kinds, copies = np.unique(rounded, return_index=True, return_inverse=True, return_counts=True, axis=0)
     distinct = payoffs[np.ix_(firsts, firsts)]
     weights = _most_even_equilibrium(distinct / (np.abs(distinct).max() or 1))
     return np.asarray((weights / copies)[kinds.ravel()])

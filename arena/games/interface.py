@@ -48,7 +48,8 @@ class Round(NamedTuple):
     """The moves that the bots chose, if noise changed either. No bot is told."""
 
     def swapped(self) -> "Round":
-        return Round(self.b, self.a, self.deal, -self.outcome, self.chosen and self.chosen[::-1])
+        chosen = self.chosen[::-1] if self.chosen else None
+        return Round(self.b, self.a, self.deal, -self.outcome, chosen)
 
 
 class DealPart(NamedTuple):
@@ -165,7 +166,8 @@ class Game(ABC):
     @cached_property
     def score_table(self) -> list[list[float]]:
         """The expected scores of every pair of moves, by their positions."""
-        size, scores = len(self.moves), self.expected_scores([(a, b) for a in self.moves for b in self.moves])
+        size = len(self.moves)
+        scores = self.expected_scores([(a, b) for a in self.moves for b in self.moves])
         return [scores[start : start + size] for start in range(0, len(scores), size)]
 
     @cached_property
@@ -283,7 +285,8 @@ class Game(ABC):
         """The game that `to_record` described."""
 
     def pack(self, rounds: Sequence[Round]) -> bytes:
-        return compress("\n".join([*self._packed_notes(), *(f"{r.a} {r.b} {r.deal}" for r in rounds)]).encode())
+        lines = self._packed_notes() + [f"{played.a} {played.b} {played.deal}" for played in rounds]
+        return compress("\n".join(lines).encode())
 
     def _packed_notes(self) -> list[str]:
         """Lines to store before the rounds. Each starts with "#"."""
@@ -299,7 +302,8 @@ class Game(ABC):
 
     def unpack_columns(self, packed: bytes) -> Any:
         """Five sequences of numbers: each bot's moves as positions, the outcomes, and each bot's moves as chosen."""
-        rounds, positions = self.unpack(packed), self.positions
+        rounds = self.unpack(packed)
+        positions = self.positions
         a, b = [positions[r.a] for r in rounds], [positions[r.b] for r in rounds]
         return a, b, [r.outcome for r in rounds], a, b
 

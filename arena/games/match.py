@@ -41,7 +41,11 @@ class MatchRules:
 
     def verdict(self, score: float) -> int:
         """+1, 0 or -1 for the bot with this net score."""
-        return int(score > self.draw_margin) - int(score < -self.draw_margin)
+        if score > self.draw_margin:
+            return 1
+        if score < -self.draw_margin:
+            return -1
+        return 0
 
     @property
     def luck(self) -> float:

@@ -44,7 +44,14 @@ class CompletedRounds:
 
 
 def encode_request(turns: Sequence[Turn]) -> bytes:
-    body = marshal.dumps([turn and (turn[0] and turn[0][:4], turn[1]) for turn in turns])  # without `chosen`
+    items: list[Any] = []
+    for turn in turns:
+        if turn is None:
+            items.append(None)
+        else:
+            last, facing = turn
+            items.append((last[:4] if last else None, facing))  # the slice leaves out `chosen`
+    body = marshal.dumps(items)
     return _LENGTH.pack(len(body)) + body
 
 
@@ -74,12 +81,15 @@ class BotSide:
         return _LENGTH.size + int(_LENGTH.unpack_from(start)[0])
 
     def answer(self, request: bytes) -> bytes:
-        game, positions, reply = self.game, self.game.positions, []
+        game = self.game
+        positions = game.positions
+        reply = []
         for (function, view, past), turn in zip(self.copies, marshal.loads(request[_LENGTH.size :]), strict=True):
             if turn is None:
                 reply.append(0)
                 continue
-            last, facing = turn[0] and Round(*turn[0]), turn[1]
+            last_fields, facing = turn
+            last = Round(*last_fields) if last_fields else None
             if last:
                 past.append(last)
             game.update_view(view, last, facing)
@@ -95,7 +105,9 @@ class _MatchState:
     """One match in progress."""
 
     def __init__(self, rules: MatchRules, setup: MatchSetup) -> None:
-        self._rules, self._openers, self._rng = rules, setup.openers, Random(setup.seed)
+        self._rules = rules
+        self._openers = setup.openers
+        self._rng = Random(setup.seed)
         self._game = rules.game.draw_secrets(self._rng)
         self.past: tuple[list[Round], list[Round]] = [], []
         """The rounds as each bot saw them."""
@@ -119,14 +131,20 @@ class _MatchState:
             self.turns = [None, None]
             self._ask(1 - opener)
         else:
-            game, rng, chosen = self._game, self._rng, (self.held[0], self.held[1])
-            made = a, b = game.add_noise(chosen[0], rng), game.add_noise(chosen[1], rng)
+            game = self._game
+            rng = self._rng
+            chosen = (self.held[0], self.held[1])
+            a = game.add_noise(chosen[0], rng)
+            b = game.add_noise(chosen[1], rng)
             deal = game.deal(rng, a, b)
             outcome = game.outcome(a, b, deal)
-            self.past[0].append(played := Round(a, b, deal, outcome, None if made == chosen else chosen))
+            played = Round(a, b, deal, outcome, None if (a, b) == chosen else chosen)
+            self.past[0].append(played)
             self.past[1].append(played.swapped())
-            self._wins += outcome > 0
-            self._losses += outcome < 0
+            if outcome > 0:
+                self._wins += 1
+            elif outcome < 0:
+                self._losses += 1
             self._begin_round()
 
     def completed(self) -> CompletedRounds:
@@ -136,14 +154,21 @@ class _MatchState:
 
     def _begin_round(self) -> None:
         played = len(self.past[0])
-        self.held, self.facing, self.turns = {}, None, [None, None]
-        if not self._rules.is_over(self._wins, self._losses, played - self._wins - self._losses):
-            for side in (0, 1) if self._game.simultaneous else (self._openers[played % len(self._openers)],):
-                self._ask(side)
+        self.held = {}
+        self.facing = None
+        self.turns = [None, None]
+        if self._rules.is_over(self._wins, self._losses, played - self._wins - self._losses):
+            return
+        if self._game.simultaneous:
+            self._ask(0)
+            self._ask(1)
+        else:
+            self._ask(self._openers[played % len(self._openers)])
 
     def _ask(self, side: int) -> None:
         past = self.past[side]
-        self.turns[side] = past[-1] if past else None, self.facing
+        last = past[-1] if past else None
+        self.turns[side] = (last, self.facing)
 
 
 class RefereeSide:
@@ -188,7 +213,8 @@ class RefereeSide:
 
     def last_round(self) -> tuple[int, int, int, str]:
         """The positions of the moves as they were made, what the first bot gained, and the deal."""
-        played, positions = self._matches[0].past[0][-1], self.game.positions
+        played = self._matches[0].past[0][-1]
+        positions = self.game.positions
         return positions[played.a], positions[played.b], played.outcome, played.deal
 
     def completed(self) -> list[CompletedRounds]:
@@ -198,4 +224,5 @@ class RefereeSide:
 def referee_side(rules: MatchRules, setups: Sequence[MatchSetup]) -> RefereeSide:
     """The referee's end of the fastest messages that suit these matches."""
     fast = None if rules.best_of else rules.game.fast_messages()
-    return (fast or RefereeSide)(rules, setups)
+    side_class = fast or RefereeSide
+    return side_class(rules, setups)

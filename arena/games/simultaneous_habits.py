@@ -22,7 +22,9 @@ class SimultaneousHabits(Habits):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._game, self._size, self._verb = game, len(game.moves), game.verb
+        self._game = game
+        self._size = len(game.moves)
+        self._verb = game.verb
         self._scores = np.array(game.score_table)
         self._chance = np.array(game.as_made(game.equilibrium))
         same = np.eye(self._size, dtype=bool)
@@ -56,7 +58,8 @@ class SimultaneousHabits(Habits):
         return super().moves().assign(chance=self._chance)
 
     def reactions(self) -> pd.DataFrame:
-        verb, rows = self._verb, []
+        verb = self._verb
+        rows = []
         names = (
             f"repeats its own {verb}",
             f"copies the opponent's {verb}",
@@ -80,14 +83,20 @@ class SimultaneousHabits(Habits):
         return pd.DataFrame(rows, columns=["knowing", "guessed", "chance", "rounds"])
 
     def advice(self) -> list[str]:
-        found, moves, verb, chance = [], self.moves(), self._verb, self._chance.max()
+        found = []
+        moves = self.moves()
+        verb = self._verb
+        chance = self._chance.max()
         top = moves.assign(excess=moves["share"] - moves["chance"]).sort_values("excess").iloc[-1]
         profits = moves["share"].to_numpy() @ -self._scores
         if _stands_out(top["share"], top["chance"], self._openings.sum()) and profits.max() > 1e-9:
             even = np.ptp(self._chance) < 1e-9
-            answer = self._game.best_reply(top["move"]) if even else self._moves[profits.argmax()]
-            cure = f"Spread its {verb}s, and break ties with view.rng."
-            cure = cure if even else f"view.rules.equilibrium gives a mix of {verb}s that nothing beats."
+            if even:
+                answer = self._game.best_reply(top["move"])
+                cure = f"Spread its {verb}s, and break ties with view.rng."
+            else:
+                answer = self._moves[profits.argmax()]
+                cure = f"view.rules.equilibrium gives a mix of {verb}s that nothing beats."
             found.append(
                 f"It {verb}s {top['move']} {top['share']:.0%} of the time, where {top['chance']:.0%} is "
                 f"{'even' if even else 'the equilibrium'}, so {answer} profits. {cure}"

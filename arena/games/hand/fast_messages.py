@@ -30,7 +30,12 @@ class FastBotSide(BotSide):
 
     def answer(self, request: bytes) -> bytes:
         """Most of a tournament's time that isn't the bots' own is spent in this loop."""
-        names, payoffs, spellings, now, thrown = self._names, self.matrix, self.spellings, self._round, []
+        # Local names are faster to read in the loop than attributes.
+        names = self._names
+        payoffs = self.matrix
+        spellings = self.spellings
+        now = self._round
+        thrown = []
         if not now:
             thrown = [self.read(move(view)) for move, view, _, _ in self.players]
         for (move, view, mine, theirs), own, other in zip(self.players, self._last, request):  # noqa: B905
@@ -60,7 +65,8 @@ class FastRefereeSide(RefereeSide):
 
     def __init__(self, rules: MatchRules, setups: Sequence[MatchSetup]) -> None:
         super().__init__(rules, ())
-        self._rounds_left, self._width = rules.rounds, len(setups)
+        self._rounds_left = rules.rounds
+        self._width = len(setups)
         self._legal = bytes(range(len(rules.game.moves)))
         self._thrown_a, self._thrown_b = bytearray(), bytearray()
         self._matrix = cast(HandGame, rules.game).matrix
@@ -89,10 +95,14 @@ class FastRefereeSide(RefereeSide):
 
     def play_directly(self, a: FastBotSide, b: FastBotSide) -> None:
         """Plays two trusted bots in one loop, which is faster than lockstep when there are no pipes."""
-        names, payoffs, spellings, width = self.game.moves, a.matrix, a.spellings, self._width
+        names = self.game.moves
+        payoffs = a.matrix
+        spellings = a.spellings
+        width = self._width
         all_a, all_b = bytearray(width * self._rounds_left), bytearray(width * self._rounds_left)
         for at, (player_a, player_b) in enumerate(zip(a.players, b.players, strict=True)):
-            (move_a, view_a, mine_a, theirs_a), (move_b, view_b, mine_b, theirs_b) = player_a, player_b
+            move_a, view_a, mine_a, theirs_a = player_a
+            move_b, view_b, mine_b, theirs_b = player_b
             thrown_a, thrown_b = [], []
             for now in range(self._rounds_left):
                 view_a.round = view_b.round = now
@@ -103,7 +113,8 @@ class FastRefereeSide(RefereeSide):
                     x, y = a.read(returned_a), a.read(returned_b)
                 thrown_a.append(x)
                 thrown_b.append(y)
-                name_a, name_b, outcome = names[x], names[y], payoffs[x][y]
+                name_a, name_b = names[x], names[y]
+                outcome = payoffs[x][y]
                 mine_a.append(name_a)
                 theirs_a.append(name_b)
                 mine_b.append(name_b)

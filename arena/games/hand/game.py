@@ -64,7 +64,8 @@ class HandGame(Game):
         listed = _plain_names(gestures)
 
         def game_of(rules: list[Rule]) -> HandGame:
-            return cls(name, listed or tuple(dict.fromkeys(g for rule in rules for g in rule[::2])), tuple(rules))
+            mentioned = dict.fromkeys(gesture for winner, _, loser in rules for gesture in (winner, loser))
+            return cls(name, listed or tuple(mentioned), tuple(rules))
 
         with suppress(RulesError):
             return game_of(one_rule_each(plain_lines, listed))
@@ -137,7 +138,10 @@ class HandGame(Game):
         """`random` is no test, and a gesture that nothing beats lets any bot hold a draw."""
         goal: Literal["beat", "draw"] = "beat" if all(self.counters.values()) else "draw"
         lower = (Rung(bot, goal, weight=weight) for bot, weight in _LADDER.items())
-        upper = (Rung(bot, goal, weight > 0, False, weight) for bot, weight in _BEYOND_MARKOV.items())
+        upper = (
+            Rung(bot, goal, graded_by_default=weight > 0, in_classic_rubric=False, weight=weight)
+            for bot, weight in _BEYOND_MARKOV.items()
+        )
         return (*lower, Rung("random", "none"), *upper)
 
     @property
@@ -234,7 +238,8 @@ class HandGame(Game):
         return compress(bytes(self.positions[gesture] for column in columns for gesture in column))
 
     def unpack(self, packed: bytes) -> list[Round]:
-        names, columns = self.gestures, (column.tolist() for column in self.unpack_columns(packed))
+        names = self.gestures
+        columns = (column.tolist() for column in self.unpack_columns(packed))
         return [
             Round(names[a], names[b], "", outcome, None if (x, y) == (a, b) else (names[x], names[y]))
             for a, b, outcome, x, y in zip(*columns, strict=True)
@@ -244,7 +249,9 @@ class HandGame(Game):
         import numpy as np
 
         columns = np.frombuffer(decompress(packed), np.uint8).reshape(4 if self.noise else 2, -1)
-        return *columns[:2], self._payoff_array[columns[0], columns[1]], *columns[-2:]
+        made_a, made_b = columns[:2]
+        chosen_a, chosen_b = columns[-2:]  # without noise, these are the same two
+        return made_a, made_b, self._payoff_array[made_a, made_b], chosen_a, chosen_b
 
     @cached_property
     def _payoff_array(self) -> Any:
@@ -256,7 +263,8 @@ class HandGame(Game):
 def game_of_payoffs(name: str, gestures: Sequence[str], payoffs: Any, sentences: Sequence[str]) -> HandGame:
     """The game of a table. The sentences, if there are any, give its verbs."""
     listed = _plain_names(gestures)
-    fields = _stakes_and_rules(listed, payoffs, verbs := published_rules(sentences, listed, "rule"))
+    verbs = published_rules(sentences, listed, "rule")
+    fields = _stakes_and_rules(listed, payoffs, verbs)
     if wrong := [rule for rule in verbs if rule not in fields["rules"]]:
         raise RulesError(f'the rule "{" ".join(wrong[0])}" does not agree with the payoffs')
     return HandGame(name, listed, **fields)
@@ -270,6 +278,7 @@ def _plain_names(gestures: Sequence[str]) -> tuple[str, ...]:
 
 
 def _stakes_and_rules(gestures: Sequence[str], payoffs: Any, known: Sequence[Rule]) -> dict[str, Any]:
-    stakes, verbs = checked_payoffs(gestures, payoffs), {(winner, loser): verb for winner, verb, loser in known}
+    stakes = checked_payoffs(gestures, payoffs)
+    verbs = {(winner, loser): verb for winner, verb, loser in known}
     wins = [(a, b) for row, a in enumerate(gestures) for column, b in enumerate(gestures) if stakes[row][column] > 0]
     return {"stakes": stakes, "rules": tuple((a, verbs.get((a, b), "beats"), b) for a, b in wins)}

@@ -86,7 +86,9 @@ def _one_for_each(given: Any, gestures: Sequence[str], what: str, part: str) -> 
     if not isinstance(items, list | tuple):
         raise RulesError(f"{what} should be a list, with a {part} for each gesture, not {shorten(repr(given), 30)}")
     if (found := len(items)) != len(gestures):
-        fault = f"{part} {found + 1} ({gestures[found]}) is missing" if found < len(gestures) else ""
-        fault = fault or f"{part} {len(gestures) + 1} has no gesture"
+        if found < len(gestures):
+            fault = f"{part} {found + 1} ({gestures[found]}) is missing"
+        else:
+            fault = f"{part} {len(gestures) + 1} has no gesture"
         raise RulesError(f"the table is not square: in {what}, {fault}; give a {part} for each of the gestures")
     return list(items)

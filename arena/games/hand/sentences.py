@@ -19,17 +19,28 @@ _MOST_WORDS = 4
 def one_rule_each(sentences: Sequence[str], gestures: Sequence[str]) -> list[Rule]:
     """Sentences that are each a winner, a verb and a loser, with any words at all between. Nothing if one is not."""
     rules = []
-    for words in filter(None, (sentence.lower().strip(" \t.,;!").split() for sentence in sentences)):
-        splits = ((i, j) for i in range(len(words) - 2, 0, -1) for j in range(i + 1, len(words)))
-        readings = (
-            (" ".join(words[:i]), " ".join(words[i:j]), " ".join(words[j:]))
-            for i, j in (splits if gestures else [(1, len(words) - 1)])
-        )
-        rule = next((r for r in readings if all(r) and (not gestures or {r[0], r[2]} <= set(gestures))), None)
+    for sentence in sentences:
+        words = sentence.lower().strip(" \t.,;!").split()
+        if not words:
+            continue
+        rule = _as_one_rule(words, gestures)
         if rule is None or _REVERSED.search(rule[1]):
             return []
         rules.append(rule)
     return list(dict.fromkeys(rules))
+
+
+def _as_one_rule(words: list[str], gestures: Sequence[str]) -> Rule | None:
+    """The words split into a winner, a verb and a loser. With no `gestures` listed, each gesture is one word."""
+    if not gestures:
+        return (words[0], " ".join(words[1:-1]), words[-1]) if len(words) >= 3 else None
+    for verb_start in range(len(words) - 2, 0, -1):
+        for verb_end in range(verb_start + 1, len(words)):
+            winner = " ".join(words[:verb_start])
+            loser = " ".join(words[verb_end:])
+            if winner in gestures and loser in gestures:
+                return winner, " ".join(words[verb_start:verb_end]), loser
+    return None
 
 
 def published_rules(sentences: Sequence[str], gestures: Sequence[str], unit: str) -> list[Rule]:
@@ -85,7 +96,10 @@ def _rules_in(clauses: list[Words], known: set[Words], open_list: bool) -> Itera
     for clause in clauses:
         spans = _spans(clause, known)
         if spans and spans[0][0] == 0 and (not winner or (len(spans) > 1 and spans[-1][0] > spans[0][1])):
-            winner, verb, pending, start = " ".join(clause[: spans[0][1]]), "", (), spans.pop(0)[1]
+            _, start = spans.pop(0)
+            winner = " ".join(clause[:start])
+            verb = ""
+            pending = ()
         else:
             start = 0
         if not spans:
@@ -96,17 +110,21 @@ def _rules_in(clauses: list[Words], known: set[Words], open_list: bool) -> Itera
                 continue
             spans = [(len(clause) - 1, len(clause))]  # a gesture that never wins
         words = (*pending, *clause[start : spans[-1][0]])
-        verb, pending = " ".join(words) or verb, ()
+        if words:
+            verb = " ".join(words)
+        pending = ()
         if not (winner and verb) or all((word,) in known for word in verb.split()):
             raise _Unreadable
-        yield winner, verb, " ".join(clause[slice(*spans[-1])])
+        loser_start, loser_end = spans[-1]
+        yield winner, verb, " ".join(clause[loser_start:loser_end])
     if pending:
         raise _Unreadable
 
 
 def _spans(clause: Words, known: set[Words]) -> list[tuple[int, int]]:
     """Where gestures are named, taking the longest name at each place."""
-    spans, at = [], 0
+    spans = []
+    at = 0
     while at < len(clause):
         size = next((n for n in range(min(_MOST_WORDS, len(clause) - at), 0, -1) if clause[at : at + n] in known), 0)
         if size:

@@ -32,7 +32,8 @@ def odds(
     rows = [shapes.setdefault(_shape(pair), len(shapes)) for pair in watch(pairs)]
     standard = [_standard(shape) for shape in shapes]
     places = {shape: at for at, shape in enumerate(dict.fromkeys(shape for shape, _ in standard))}
-    distinct, length = list(places), len(pairs[0][0])
+    distinct = list(places)
+    length = len(pairs[0][0])
     batches = [distinct[at : at + _BATCH] for at in range(0, len(distinct), _BATCH)]
     wins = np.concatenate([_wins(batch, length, scoring, of_a_colour) for batch in watch(batches)])
     wins = np.array([wins[places[shape], :: -1 if swapped else 1] for shape, swapped in standard])

@@ -43,7 +43,8 @@ class HumbleNishiyama(CallingGame):
 
     def best_reply(self, call: str) -> str:
         # The book covers the calls that start with red; swapping the colours gives the rest.
-        position, last = self.calls.index(call), len(self.calls) - 1
+        position = self.calls.index(call)
+        last = len(self.calls) - 1
         reply = int(self._book["replies"][min(position, last - position)])
         return self.calls[reply if call[0] == "R" else last - reply]
 

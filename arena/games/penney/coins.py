@@ -100,7 +100,8 @@ class Penney(CallingGame):
         return [] if self.heads == FAIR or isinstance(self.heads, tuple) else [f"#heads {self.heads}"]
 
     def _deal(self, rng: Random, a: str, b: str) -> str:
-        flips, heads = "", self.draw_secrets(rng)._range[0]
+        heads = self.draw_secrets(rng)._range[0]
+        flips = ""
         while a not in flips and b not in flips:
             if heads == FAIR:
                 flips += f"{rng.getrandbits(128):0128b}".replace("0", "H").replace("1", "T")

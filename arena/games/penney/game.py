@@ -150,15 +150,19 @@ class CallingGame(Game):
         return taken[a], taken[b]
 
     def split_deal(self, a: str, b: str, deal: str) -> list[DealPart]:
-        parts, start = [], 0
+        parts = []
+        start = 0
         for call, dealt in islice(_hits(a, b, deal), 1 if self.scoring == "first" else None):
-            before, start = deal[start : start + dealt - self.length], start + dealt
-            parts.append(DealPart(before[-_LONGEST_SHOWN:], call, int(call == b)))
+            before = deal[start : start + dealt - self.length]
+            parts.append(DealPart(before[-_LONGEST_SHOWN:], call, owner=1 if call == b else 0))
+            start += dealt
         return [*parts, DealPart(deal[start:])] if deal[start:] else parts
 
     def outcome(self, a: str, b: str, deal: str) -> int:
         for_a, for_b = self.takings(a, b, deal)
-        return (for_a > for_b) - (for_a < for_b)
+        if for_a == for_b:
+            return 0
+        return 1 if for_a > for_b else -1
 
     def tell(self, a: str, b: str, deal: str) -> str:
         """What happened in a round, such as "THH comes first in HTTHH"."""
@@ -213,8 +217,12 @@ class CallingGame(Game):
         return SimultaneousHabits(self) if self.blind else CallingHabits(self)
 
     def to_record(self) -> dict[str, Any]:
-        record = {"name": self.name, "length": self.length, "scoring": self.scoring}
-        return record | ({"blind": True} if self.blind else {}) | ({} if self.hints else {"hints": False})
+        record: dict[str, Any] = {"name": self.name, "length": self.length, "scoring": self.scoring}
+        if self.blind:
+            record["blind"] = True
+        if not self.hints:
+            record["hints"] = False
+        return record
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:

@@ -24,7 +24,8 @@ class CallingHabits(Habits):
 
     def add(self, side: Side) -> None:
         super().add(side)
-        calls, faced = self._moves, np.where(side.opened, -1, side.theirs).tolist()
+        calls = self._moves
+        faced = np.where(side.opened, -1, side.theirs).tolist()
         for (mine, theirs), times in Counter(zip(side.mine.tolist(), faced, strict=True)).items():
             self._calls[cast(CallingGame, side.game)][calls[mine], None if theirs < 0 else calls[theirs]] += times
 
@@ -40,9 +41,11 @@ class CallingHabits(Habits):
                 if theirs:
                     faced[theirs][mine] += times
         common = sorted(sorted(faced, key=lambda call: -faced[call].total())[:16], key=self._moves.index)
-        worth, rows = self._worth(lambda mine, theirs: theirs if theirs in common else None), []
+        worth = self._worth(lambda mine, theirs: theirs if theirs in common else None)
+        rows = []
         for call in common:
-            (usual, times), rounds = faced[call].most_common(1)[0], faced[call].total()
+            usual, times = faced[call].most_common(1)[0]
+            rounds = faced[call].total()
             own, best, best_worth = worth[call]
             rows.append((call, usual, times / rounds, own, best, best_worth, rounds))
         return pd.DataFrame(rows, columns=["facing", "reply", "share", "worth", "best_reply", "best_worth", "rounds"])
@@ -55,7 +58,8 @@ class CallingHabits(Habits):
 
     def advice(self) -> list[str]:
         # Nobody knows a secret coin at once, so a small shortfall is no fault there.
-        found, slack = [], 0.08 if self._secret else 0.01
+        slack = 0.08 if self._secret else 0.01
+        found = []
         replies = self.reactions().to_dict("records")
         worst = max(replies, key=lambda r: (r["best_worth"] - r["worth"]) * r["rounds"], default=None)
         if worst and worst["best_worth"] - worst["worth"] > slack:

@@ -28,9 +28,11 @@ def square(source: pd.DataFrame | str | os.PathLike[str], centre: bool = True) -
     """Each row's mean score against each column, with the same bots in the same order on both."""
     if isinstance(source, pd.DataFrame):
         labelled = not pd.api.types.is_integer_dtype(source.index) or set(source.index) == set(source.columns)
-        label, text = "the cross-table", source.to_csv(index=labelled)
+        label = "the cross-table"
+        text = source.to_csv(index=labelled)
     else:
-        label, text = os.fspath(source), decode(read_bytes(Path(source), LARGEST_FILE))
+        label = os.fspath(source)
+        text = decode(read_bytes(Path(source), LARGEST_FILE))
     try:
         cells = _cells(unicodedata.normalize("NFKC", text))
         _refuse(cells, cells.duplicated(_LONG[:2]), "gives {bot} against {opponent} a second time; keep to one event")
@@ -42,7 +44,8 @@ def square(source: pd.DataFrame | str | os.PathLike[str], centre: bool = True) -
         raise InputError(f"{label}: a cross-table has 2 to {MOST_BOTS:,} bots, and this has {len(bots):,}")
     table = cells.pivot(index="bot", columns="opponent", values="mean_score").reindex(index=bots, columns=bots)
     # Half of a table is enough. Its diagonal, if given, is the score of a level pair: 0.5 for win rates.
-    own, once = pd.Series(np.diag(table)), pd.Series(table.where(table.T.isna()).to_numpy().ravel()).dropna()
+    own = pd.Series(np.diag(table))
+    once = pd.Series(table.where(table.T.isna()).to_numpy().ravel()).dropna()
     if own.isna().all() and len(once) > 1 and once.between(0, 100).all():
         warnings.warn(
             f"{label} gives each pair once, and is read as net scores: the opponent's is the negative. If it holds win "
@@ -75,7 +78,8 @@ def _check_whole(table: pd.DataFrame, bots: list[str], label: str) -> None:
     if not gaps.any() or (len(bots) > 2 and sorted(gaps) == [0] + [len(bots) - 2] * (len(bots) - 1)):
         return
     odd = len(bots) - 1 - int(gaps[::-1].argmax())
-    other, advice = bots[missing[odd].argmax()], suggestion(bots[odd], bots[:odd] + bots[odd + 1 :])
+    other = bots[missing[odd].argmax()]
+    advice = suggestion(bots[odd], bots[:odd] + bots[odd + 1 :])
     raise InputError(f'{label} has no score for "{bots[odd]}" against "{other}"{advice}')
 
 

@@ -33,7 +33,9 @@ class EventScores:
     @classmethod
     def of(cls, matches: pd.DataFrame, event: Event) -> "EventScores":
         """From matches in the store's order, in which each fixture is whole and together."""
-        shape, names, firsts = (-1, event.repetitions), pd.Index(event.field), matches.iloc[:: event.repetitions]
+        shape = (-1, event.repetitions)
+        names = pd.Index(event.field)
+        firsts = matches.iloc[:: event.repetitions]
         return cls(
             list(event.field),
             names.get_indexer(pd.Index(firsts["bot_a"])),

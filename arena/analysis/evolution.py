@@ -51,7 +51,8 @@ def moran(
     A generation is `size` steps. In each, one member has a child, which replaces a member drawn evenly. A member's
     chance to be the parent is in proportion to exp(selection * its mean score against the others).
     """
-    payoffs, every = selection * _scaled(table.to_numpy(float)[None])[0] / (size - 1), np.arange(runs)
+    payoffs = selection * _scaled(table.to_numpy(float)[None])[0] / (size - 1)
+    every = np.arange(runs)
     counts = _whole_numbers(start * size, rng.random((runs, 1)))
     shares = [counts.mean(axis=0) / size]
 
@@ -60,9 +61,11 @@ def moran(
         return np.asarray((totals <= rng.random((runs, 1)) * totals[:, -1:]).sum(axis=1))
 
     for _ in range(generations):
-        for _ in range(size if mutation or (counts.max(axis=1) < size).any() else 0):
+        can_change = mutation or (counts.max(axis=1) < size).any()
+        for _ in range(size if can_change else 0):
             scores = np.where(counts > 0, counts @ payoffs.T - payoffs.diagonal(), -np.inf)
-            born, dead = draw(counts * np.exp(scores - scores.max(axis=1, keepdims=True))), draw(counts)
+            born = draw(counts * np.exp(scores - scores.max(axis=1, keepdims=True)))
+            dead = draw(counts)
             if mutation:
                 born = np.where(rng.random(runs) < mutation, rng.integers(len(table), size=runs), born)
             counts[every, born] += 1

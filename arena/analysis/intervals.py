@@ -23,9 +23,11 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
     table = table.astype({"rank_low": "Int64", "rank_high": "Int64"})
     if fixtures.repetitions < 2:
         return table
-    variances, met = fixtures.errors**2, fixtures.by_bot(np.ones(len(fixtures.a)))
+    variances = fixtures.errors**2
+    met = fixtures.by_bot(np.ones(len(fixtures.a)))
     shares = 1 / np.maximum(met, 1)
-    means, total = fixtures.by_bot(fixtures.means, -1) * shares, fixtures.by_bot(variances)
+    means = fixtures.by_bot(fixtures.means, -1) * shares
+    total = fixtures.by_bot(variances)
     seen = student(total, fixtures.by_bot(variances**2), fixtures.repetitions) * np.sqrt(total)
     reach = np.hypot(seen, np.sqrt(fixtures.by_bot(fixtures.unseen**2))) * shares
     bounds = np.clip([means - reach, means + reach], -fixtures.rules.widest_score, fixtures.rules.widest_score)
@@ -35,7 +37,8 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
     keys = [_leads(fixtures, means, variances * shares[fixtures.a] ** 2, variances * shares[fixtures.b] ** 2)]
     if ranking.by == "points":
         keys.insert(0, _leads(fixtures, *_points(fixtures, ranking)))
-    (lead, margin), (last_lead, last_margin) = keys[0], keys[-1]
+    lead, margin = keys[0]
+    last_lead, last_margin = keys[-1]
     ahead = (lead > margin) | ((lead == 0) & (margin < _SETTLED_POINTS) & (last_lead > last_margin))
     table["rank_low"] = pd.array(1 + ahead.sum(axis=0), "Int64")
     table["rank_high"] = pd.array(len(table) - ahead.sum(axis=1), "Int64")
@@ -72,10 +75,12 @@ def _points(fixtures: EventScores, ranking: Ranking) -> tuple[Floats, Floats, Fl
 
     A few verdicts that all agree show no spread, so the scores also predict how often another would differ.
     """
-    count, edge = fixtures.repetitions, fixtures.rules.draw_margin + 0.5
+    count = fixtures.repetitions
+    edge = fixtures.rules.draw_margin + 0.5
     spread = fixtures.errors * np.sqrt(count + 1)
     wins, losses = (special.stdtr(count - 1, (side * fixtures.means - edge) / spread) for side in (1, -1))
-    chances, earned = np.column_stack([wins, 1 - wins - losses, losses]), fixtures.points(ranking)
+    chances = np.column_stack([wins, 1 - wins - losses, losses])
+    earned = fixtures.points(ranking)
     values = np.array([ranking.win, ranking.draw, ranking.loss])
     of_a, of_b = (
         count * np.maximum(points.var(axis=1, ddof=1), _DOUBT * (chances @ worth**2 - (chances @ worth) ** 2))

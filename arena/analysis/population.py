@@ -24,7 +24,8 @@ def metrics(crosstable: pd.DataFrame, cleared: pd.DataFrame | None = None) -> pd
     luck, where that is known.
     """
     cleared = crosstable if cleared is None else cleared
-    means, own = crosstable.to_numpy(float, copy=True), np.eye(len(crosstable), dtype=bool)
+    means = crosstable.to_numpy(float, copy=True)
+    own = np.eye(len(crosstable), dtype=bool)
     whole_row = (~np.isnan(means) | own).all(axis=1)
     if whole_row.all():
         means[own] = np.nan_to_num(means[own])

@@ -24,13 +24,15 @@ def without_luck(fixtures: EventScores) -> pd.DataFrame:
 
 def metrics(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
     """A row for each bot, by aggregate score and then in `order`. Only the return is taken from the plain means."""
-    means, cleared = (table.loc[order, order] for table in (fixtures.table(fixtures.means, -1), without_luck(fixtures)))
+    means = fixtures.table(fixtures.means, -1).loc[order, order]
+    cleared = without_luck(fixtures).loc[order, order]
     table = population.metrics(means, cleared).set_index("bot")
     whole = table["exploitability"].notna()
     extra = pd.DataFrame(np.nan, table.index, COLUMNS)
     extra["raw_exploitability"] = population.worst_loss(means)
     if fixtures.repetitions > 1:
-        errors, freedom = fixtures.table(fixtures.errors).loc[order, order], fixtures.repetitions - 1
+        errors = fixtures.table(fixtures.errors).loc[order, order]
+        freedom = fixtures.repetitions - 1
         # The worst loss is too small only if one cell is, but too large if any is: hence Bonferroni's on one side.
         for end, side, tail in (("low", 1, _TAILS[0] / max(len(order) - 1, 1)), ("high", -1, _TAILS[0])):
             reach = np.hypot(special.stdtrit(freedom, tail) * fixtures.errors, fixtures.unseen)
@@ -63,7 +65,8 @@ def _redrawn(centres: Floats, errors: Floats, fixtures: EventScores) -> Floats:
 
     Half are around the cleared table and half around the plain one, since a small lead may be luck or may be real.
     """
-    draws, widest = int(np.clip(100_000 // errors.size, 20, 100)), fixtures.rules.widest_score
+    draws = int(np.clip(100_000 // errors.size, 20, 100))
+    widest = fixtures.rules.widest_score
     luck = np.triu(np.random.default_rng(0).standard_t(fixtures.repetitions - 1, (2 * draws, *errors.shape)) * errors)
     return np.asarray(np.clip(centres.repeat(draws, axis=0) + luck - luck.transpose(0, 2, 1), -widest, widest))
 

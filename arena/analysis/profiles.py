@@ -50,7 +50,8 @@ def profiles(
     for bot, own in habits.items():
         exploiters = _exploiters(reader, event, bot, wins)
         advice = [*_on_faults(faults[faults["bot"] == bot]), *_on_exploiters(exploiters)]
-        habits_found, losses = own.advice(), +lost_to[bot]
+        habits_found = own.advice()
+        losses = +lost_to[bot]  # the plus drops the opponents that it never lost to
         if losses:
             advice.append(_on_losses(losses, event.repetitions * len(lost_to[bot]), by_luck=exploiters.empty))
         elif habits_found and exploiters.empty:
@@ -58,9 +59,16 @@ def profiles(
         advice += habits_found
         if not event.replays_kept:
             advice.append("No replays were kept, so its habits can't be read.")
-        tables = own.moves(), own.reactions(), own.predictability(), exploiters
+        if not advice:
+            advice.append("These matches show no weakness beyond chance.")
         found[bot] = Profile(
-            bot, event.name, *tables, tuple(advice) or ("These matches show no weakness beyond chance.",)
+            bot=bot,
+            event=event.name,
+            moves=own.moves(),
+            reactions=own.reactions(),
+            predictability=own.predictability(),
+            exploiters=exploiters,
+            advice=tuple(advice),
         )
     return found
 
@@ -93,10 +101,14 @@ def _on_faults(faults: pd.DataFrame) -> list[str]:
 
 
 def _on_exploiters(exploiters: pd.DataFrame) -> list[str]:
-    if exploiters.empty or (worst := exploiters.to_dict("records")[0])["distorted"]:
+    if exploiters.empty:
+        return []
+    worst = exploiters.to_dict("records")[0]
+    if worst["distorted"]:
         return []
     taken = -worst["mean_score"]
-    return [f"{worst['opponent']} takes {taken:.{int(taken < 10)}f} a match from it{_since(worst['from_round'])}."]
+    decimals = 1 if taken < 10 else 0
+    return [f"{worst['opponent']} takes {taken:.{decimals}f} a match from it{_since(worst['from_round'])}."]
 
 
 def _on_losses(losses: Counter[str], matches: int, by_luck: bool) -> str:

@@ -29,7 +29,8 @@ def ratings(fixtures: EventScores, comparable: bool = True) -> pd.DataFrame:
 
 def _reach(fixtures: EventScores, spread: Floats, prior: Floats) -> Floats:
     """Half the width of each strength's interval."""
-    outcomes, repetitions = (fixtures.verdicts + 1) / 2, fixtures.repetitions
+    outcomes = (fixtures.verdicts + 1) / 2
+    repetitions = fixtures.repetitions
     curvature = between_bots(fixtures, spread) + prior
     # A sandwich estimate: the model's own variance is wrong for draws, and for bots that beat each other in circles.
     seen = repetitions * outcomes.var(axis=1, ddof=1)
@@ -50,7 +51,9 @@ def fit(fixtures: EventScores, means: Floats, prior: Floats) -> tuple[Floats, Fl
     def cost(at: Floats) -> float:
         return deviance(fixtures, at) + float((at - means) @ prior @ (at - means))
 
-    won, played, strengths = (fixtures.verdicts + 1).sum(axis=1) / 2, fixtures.repetitions, means.copy()
+    won = (fixtures.verdicts + 1).sum(axis=1) / 2
+    played = fixtures.repetitions
+    strengths = means.copy()
     for _ in range(200):
         expected = special.expit(strengths[fixtures.a] - strengths[fixtures.b])
         spread = played * expected * (1 - expected)
@@ -68,7 +71,8 @@ def fit(fixtures: EventScores, means: Floats, prior: Floats) -> tuple[Floats, Fl
 
 def deviance(fixtures: EventScores, strengths: Floats) -> float:
     """How far the fixtures' results lie from what these strengths predict. Chance alone gives about 1 for each."""
-    shares, leads = (fixtures.verdicts.mean(axis=1) + 1) / 2, strengths[fixtures.a] - strengths[fixtures.b]
+    shares = (fixtures.verdicts.mean(axis=1) + 1) / 2
+    leads = strengths[fixtures.a] - strengths[fixtures.b]
     surprise = -shares * special.log_expit(leads) - (1 - shares) * special.log_expit(-leads)
     return float(2 * fixtures.repetitions * (surprise - special.entr(shares) - special.entr(1 - shares)).sum())
 

@@ -92,7 +92,8 @@ class Results:
             self._narrowed[name] = Results(
                 Reader(self.folder, self._reader.image), narrowed, self._charts, matches, faults
             )
-            self._narrowed[name].finished, self._narrowed[name]._whole = self.finished, self
+            self._narrowed[name].finished = self.finished
+            self._narrowed[name]._whole = self
         return self._narrowed[name]
 
     @_by_event
@@ -145,11 +146,13 @@ class Results:
     @_by_event
     def luck(self) -> pd.DataFrame:
         """With deals or noise, and every replay: mean scores, what the moves were worth, and the difference."""
-        game, table = self._event.rules.game, self.standings[["event", "bot", "mean_score", "forfeits"]]
+        game = self._event.rules.game
+        table = self.standings[["event", "bot", "mean_score", "forfeits"]]
         if game.has_luck and self._event.replays_kept == self._event.repetitions:
             luck = table["bot"].map(stored_rounds.luck(stored_rounds.sides(self._reader, self._event)))
         else:
-            table, luck = table.head(0), table["mean_score"].head(0)
+            table = table.head(0)
+            luck = table["mean_score"]
         distorted = table["bot"].isin(self._distorted)
         table = table.drop(columns="forfeits")
         table = table.assign(expected_score=table["mean_score"] - luck, luck=luck, distorted=distorted)

@@ -21,7 +21,8 @@ def outcomes(matches: pd.DataFrame) -> Outcomes:
 
 def standings(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:
     """`COLUMNS`, and then those that only a Swiss or knockout needs."""
-    lines, ranking = schedule_of(event).table(event, chart, played), event.ranking
+    lines = schedule_of(event).table(event, chart, played)
+    ranking = event.ranking
     table = pd.DataFrame({name: [getattr(line, name) for line in lines] for name in (*COLUMNS[1:], *TIE_BREAKS)})
     whole = all(float(value).is_integer() for value in (ranking.win, ranking.draw, ranking.loss))
     table = table.astype(dict.fromkeys(("points", "opponents_points"), "int64" if whole else "float64"))
@@ -30,7 +31,8 @@ def standings(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFr
 
 def crosstable(played: Outcomes, order: list[str]) -> pd.DataFrame:
     """The mean score of each row's bot against each column's; empty where they didn't meet."""
-    places, means = {bot: place for place, bot in enumerate(order)}, np.full((len(order), len(order)), np.nan)
+    places = {bot: place for place, bot in enumerate(order)}
+    means = np.full((len(order), len(order)), np.nan)
     for (a, b), records in played.items():
         means[places[a], places[b]], means[places[b], places[a]] = records[a].mean_score, records[b].mean_score
     return pd.DataFrame(means, pd.Index(order, name="bot"), pd.Index(order, name="opponent"), copy=False)
@@ -61,7 +63,8 @@ def bouts(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:
 
 def played_scores(event: Event, matches: pd.DataFrame, faults: pd.DataFrame) -> "pd.Series[float]":
     """Each bot's mean score if its forfeited rounds had gone as those that were really played did."""
-    keys, ended = ["bot_a", "bot_b", "repetition"], faults[["repetition", "round"]].astype(int)
+    keys = ["bot_a", "bot_b", "repetition"]
+    ended = faults[["repetition", "round"]].astype(int)
     first = ~faults["bot"].isin(event.listed) if schedule_of(event).same_luck else faults["bot"] < faults["opponent"]
     ended = ended.assign(
         bot_a=faults["bot"].where(first, faults["opponent"]), bot_b=faults["opponent"].where(first, faults["bot"])

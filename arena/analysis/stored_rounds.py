@@ -18,7 +18,8 @@ MOST_ROUNDS_READ = 20_000_000
 
 def sides(reader: Reader, event: Event, bots: Sequence[str] = (), sample: bool = False) -> Iterator[Side]:
     """Both sides of each match of `bots`, or of all. A large event's `sample` is its first few repetitions."""
-    game, fixtures = event.rules.game, max(schedule_of(event).fixtures(event), 1)
+    game = event.rules.game
+    fixtures = max(schedule_of(event).fixtures(event), 1)
     cheap = MOST_ROUNDS_READ // (20 if game.has_deal else 1)
     most = max(1, cheap // (fixtures * event.rules.rounds)) if sample else event.repetitions
     return sides_of(game, reader.moves(event.name, bots, most))
@@ -28,7 +29,8 @@ def sides_of(game: Game, matches: Iterable[tuple[str, str, int, bytes]]) -> Iter
     """From each match's two bots, repetition and packed moves."""
     for bot_a, bot_b, repetition, packed in matches:
         a, b, outcomes, x, y = (np.asarray(column, np.intp) for column in game.unpack_columns(packed))
-        opened, drawn = (np.arange(len(a)) + repetition) % 2 == 0, game.secrets_in(packed)
+        opened = (np.arange(len(a)) + repetition) % 2 == 0
+        drawn = game.secrets_in(packed)
         yield Side(bot_a, bot_b, a, b, outcomes, opened | game.simultaneous, (x, y), drawn)
         yield Side(bot_b, bot_a, b, a, -outcomes, ~opened | game.simultaneous, (y, x), drawn)
 
@@ -59,7 +61,8 @@ def luck(played: Iterable[Side]) -> "pd.Series[float]":
         surplus[side.bot] += int(side.outcomes.sum())
         matches[side.bot] += 1
     for game, by_bot in chosen.items():
-        every, moves = list({pair for pairs in by_bot.values() for pair in pairs}), game.moves
+        every = list({pair for pairs in by_bot.values() for pair in pairs})
+        moves = game.moves
         scores = game.expected_scores([(moves[pair // len(moves)], moves[pair % len(moves)]) for pair in every])
         worth = dict(zip(every, scores, strict=True))
         for bot, counts in by_bot.items():
@@ -70,11 +73,10 @@ def luck(played: Iterable[Side]) -> "pd.Series[float]":
 def rounds(reader: Reader, event: Event, bot: str, opponent: str) -> pd.DataFrame:
     """A game with flips or cards has them in a last column."""
     game = event.rules.game
-    rows = [
-        (repetition, number, seen.a, seen.b, seen.outcome, seen.deal)
-        for first, _, repetition, packed in reader.moves(event.name, (bot, opponent), event.repetitions)
-        for number, played in enumerate(game.unpack(packed))
-        if (seen := played if first == bot else played.swapped())
-    ]
+    rows = []
+    for first, _, repetition, packed in reader.moves(event.name, (bot, opponent), event.repetitions):
+        for number, played in enumerate(game.unpack(packed)):
+            seen = played if first == bot else played.swapped()
+            rows.append((repetition, number, seen.a, seen.b, seen.outcome, seen.deal))
     table = pd.DataFrame(rows, columns=["repetition", "round", "move", "opponent_move", "outcome", "deal"])
     return table if game.has_deal else table.drop(columns="deal")

@@ -24,11 +24,13 @@ def scores(results: Results, candidates: Sequence[str]) -> pd.DataFrame:
     played = fixtures.scores[rows]
     _, opponents, repetitions = played.shape
     means = played.mean(axis=(1, 2))
-    behind, reach = means.max() - means, np.full(len(means), np.nan)
+    behind = means.max() - means
+    reach = np.full(len(means), np.nan)
     if repetitions > 1:
         gaps = (played[means.argmax()] - played).reshape(-1, repetitions)
         # As for a score, a few equal gaps don't show that there is no spread; but none at all is the same play.
-        paired, differ = replace(fixtures, scores=gaps), gaps.any(axis=1)
+        paired = replace(fixtures, scores=gaps)
+        differ = gaps.any(axis=1)
         variances, unseen = ((each**2 * differ).reshape(rows.shape) for each in (paired.errors, paired.unseen))
         total = variances.sum(axis=1)
         seen = student(total, (variances**2).sum(axis=1), repetitions) * np.sqrt(total)

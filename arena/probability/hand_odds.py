@@ -45,8 +45,10 @@ def best_of(game: HandGame, first: Mix, second: Mix, rounds: int) -> ContestOdds
     if always_tie(game, first, second):
         return ContestOdds(0, 1, 0, 1, inf)
     win, tie, loss = map(float, one_round(game, first, second))
-    needed, decisive = rounds // 2 + 1, win + loss
-    won, lost = _endings(win / decisive, loss / decisive, needed), _endings(loss / decisive, win / decisive, needed)
+    needed = rounds // 2 + 1
+    decisive = win + loss
+    won = _endings(win / decisive, loss / decisive, needed)
+    lost = _endings(loss / decisive, win / decisive, needed)
     decisive_rounds = float((won + lost) @ np.arange(needed, 2 * needed))
     return ContestOdds(float(won.sum()), 0, float(lost.sum()), tie, decisive_rounds / decisive)
 

@@ -120,14 +120,17 @@ def _thrower(game: HandGame, side: str, text: str) -> Thrower:
         if written not in gestures:
             usage = f'write a gesture, {RANDOM}, or weights such as "{game.gestures[0]}=2,{game.gestures[1]}=1"'
             for symbols, other in (("ht", "penney"), ("rb", "humble-nishiyama")):
-                usage = (
-                    f"for a call, add --game {other}" if len(written) > 1 and set(written) <= set(symbols) else usage
-                )
-            advice = suggestion(written, [*gestures, *[RANDOM] * (written != RANDOM)], usage)
+                if len(written) > 1 and set(written) <= set(symbols):
+                    usage = f"for a call, add --game {other}"
+            choices = list(gestures)
+            if written != RANDOM:
+                choices.append(RANDOM)
+            advice = suggestion(written, choices, usage)
             raise InputError(f'{side}: {game.name} has no gesture "{shorten(written, 40)}"{advice}')
         if written in weights:
             raise InputError(f"{side}: {written} is listed twice")
-        weights[written] = number = _number(weight) if weighted else 1
+        number = _number(weight) if weighted else 1
+        weights[written] = number
         if not (number == 0 or WEIGHTS[0] <= number <= WEIGHTS[1]):
             raise InputError(
                 f"{side}: the weight of {written} should be 0 or a number from a billionth to a billion, "

@@ -54,17 +54,21 @@ def progress_bar(steps: Sequence[Any]) -> Iterable[Any]:
 
 def show_odds(question: Question) -> None:
     """Print the answer; when no side is named, a digest of the game in place of every pair."""
-    if isinstance(question, CallQuestion) and question.first is question.second is None:
+    if isinstance(question, CallQuestion) and question.first is None and question.second is None:
         _call_digest(question)
     elif isinstance(question, HandQuestion) and len(question.pairs) == len(question.game.gestures) ** 2:
-        (_payoff_digest if question.game.stakes else _hand_digest)(question.game)
+        if question.game.stakes:
+            _payoff_digest(question.game)
+        else:
+            _hand_digest(question.game)
     else:
         answer = questions.exact(question, progress_bar).drop(columns="equilibrium", errors="ignore")
         _heading(question.title)
         if len(answer) > 1:
             _rows(answer)
             return
-        row, labels = answer.iloc[0], _labels(question)
+        row = answer.iloc[0]
+        labels = _labels(question)
         _prose(_sides(question))
         say()
         table(["", "exact"], [(labels[name], _figure(name, row[name])) for name in answer.columns[2:]], words=[0])
@@ -88,7 +92,8 @@ def show_simulation(question: Question, estimates: pd.DataFrame) -> None:
 
 
 def _call_digest(question: CallQuestion) -> None:
-    game, replies = question.game, questions.best_replies(question)
+    game = question.game
+    replies = questions.best_replies(question)
     _heading(question.title)
     if game.length <= 3:
         pairs = questions.exact(question)
@@ -102,7 +107,8 @@ def _call_digest(question: CallQuestion) -> None:
         _rows(replies)
         say()
     openings = questions.best_openings(replies)
-    best, equals = openings.iloc[0], list(openings["first"][1:])
+    best = openings.iloc[0]
+    equals = list(openings["first"][1:])
     drawn = "" if isinstance(game, Penney) else f", draws {_percent(best['draw'])}"
     flips = f", in {_average(best['expected_flips'])} flips on average" if question.expected_length else ""
     others = ", ".join(equals[:5]) + (f" and {len(equals) - 5} more" if len(equals) > 5 else "")
@@ -127,11 +133,13 @@ def _cell(value: float) -> str:
 
 
 def _hand_digest(game: HandGame) -> None:
-    size, names = len(game.gestures), [printable(gesture) for gesture in game.gestures]
+    size = len(game.gestures)
+    names = [printable(gesture) for gesture in game.gestures]
     _heading(f"{game.title}, {size} gestures")
     if max(map(len, names)) + sum(max(len(name), 4) + 2 for name in names) <= WIDTH:
         _prose("What each gesture (row) does against each other (column):")
-        rows = [[name, *(("tie", "win", "lose")[p] for p in row)] for name, row in zip(names, game.matrix, strict=True)]
+        words = {1: "win", 0: "tie", -1: "lose"}
+        rows = [[name, *(words[payoff] for payoff in row)] for name, row in zip(names, game.matrix, strict=True)]
         table(["", *names], rows, words=range(size + 1))
         say()
     win = _percent(game.decisive_share / 2)
@@ -154,7 +162,8 @@ def _hand_digest(game: HandGame) -> None:
 
 
 def _payoff_digest(game: HandGame) -> None:
-    names, mixture = [printable(gesture) for gesture in game.gestures], game.equilibrium
+    names = [printable(gesture) for gesture in game.gestures]
+    mixture = game.equilibrium
     _heading(f"{game.title}, {len(names)} gestures")
     if max(map(len, names)) + sum(max(len(name), len(str(game.highest_payoff)) + 1) + 2 for name in names) <= WIDTH:
         _prose("What each gesture (row) gains against each other (column):")
@@ -244,11 +253,13 @@ def bar_chart(question: Question, estimates: pd.DataFrame) -> "Figure":
     from matplotlib.figure import Figure
 
     outcomes = estimates[estimates["measure"].isin(questions.OUTCOMES)]
-    places, known = pd.RangeIndex(len(outcomes)).to_numpy(), outcomes["exact"].notna().all()
+    places = pd.RangeIndex(len(outcomes)).to_numpy()
+    known = outcomes["exact"].notna().all()
+    shift = 0.2 if known else 0.0  # to make room for the exact bars
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.subplots()
     bars = axes.bar(
-        places - 0.2 * known, 100 * outcomes["estimate"], 0.38, yerr=196 * outcomes["standard_error"], capsize=4,
+        places - shift, 100 * outcomes["estimate"], 0.38, yerr=196 * outcomes["standard_error"], capsize=4,
         color=_SIMULATED, label=f"simulated: {estimates.attrs['trials']:,} trials, with 95% interval",
     )  # fmt: skip
     axes.bar_label(bars, list(map(_percent, outcomes["estimate"])), padding=3)

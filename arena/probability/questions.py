@@ -94,7 +94,8 @@ class CallQuestion:
     @cached_property
     def pairs(self) -> tuple[Positions, Positions]:
         """The first and second calls of each pair that can meet. Random sides make them equally likely."""
-        calls, first = self.game.calls, self._best_opening() if self.first == BEST else self.first
+        calls = self.game.calls
+        first = self._best_opening() if self.first == BEST else self.first
         firsts = self._positions(first)
         if self.second == BEST:
             return firsts, self._best_replies(firsts)
@@ -163,7 +164,8 @@ def _hand_odds(question: HandQuestion) -> pd.DataFrame:
     else:
         firsts, seconds = (np.array([thrower.mix for thrower in side]) for side in zip(*question.pairs, strict=True))
         answers = pd.DataFrame(hand_odds.one_round(question.game, firsts, seconds), columns=OUTCOMES)
-        if (game := question.game).stakes:
+        game = question.game
+        if game.stakes:
             answers["expected_score"] = ((firsts @ game.matrix) * seconds).sum(axis=1).round(12) + 0.0
             answers["equilibrium"] = names["first"].map(dict(zip(game.gestures, game.equilibrium, strict=True)))
     return pd.concat([names, answers], axis=1)
@@ -201,13 +203,15 @@ def _call_odds(question: CallQuestion, watch: card_odds.Watch) -> pd.DataFrame:
 
 
 def _coin_odds(question: CallQuestion) -> pd.DataFrame:
-    (firsts, seconds), coin = question.pairs, question.coin
+    firsts, seconds = question.pairs
+    coin = question.coin
     wins, losses = coin.wins[firsts, seconds], coin.wins[seconds, firsts]
     table = pd.DataFrame({"first_wins": wins, "draw": 0.0, "second_wins": losses})
     return table.assign(expected_flips=coin.flips[firsts, seconds]) if question.expected_length else table
 
 
 def _card_odds(question: CallQuestion, watch: card_odds.Watch) -> pd.DataFrame:
-    (firsts, seconds), game = question.pairs, question.game
+    firsts, seconds = question.pairs
+    game = question.game
     pairs = [(game.calls[first], game.calls[second]) for first, second in zip(firsts, seconds, strict=True)]
     return pd.DataFrame(card_odds.odds(pairs, game.scoring, watch=watch), columns=OUTCOMES)

@@ -33,8 +33,12 @@ def deal_cards(rng: Generator, game: HumbleNishiyama, first: Calls, second: Call
     """A deck for each pair of calls. Drawing each colour in proportion to what is left saves shuffling."""
     size = len(first)
     blacks = np.full(size, CARDS_OF_A_COLOUR, np.int8)
-    window, pile, lead = np.zeros(size, np.uint16), np.zeros(size, np.int8), np.zeros(size, np.int8)
-    outcomes, playing = np.zeros(size, np.int8), np.arange(size)
+    window = np.zeros(size, np.uint16)  # the last few cards, spelled as a call
+    pile = np.zeros(size, np.int8)  # the cards dealt since the last trick
+    lead = np.zeros(size, np.int8)
+    outcomes = np.zeros(size, np.int8)
+    playing = np.arange(size)
+    # Multiplying by arrays of booleans stands in for an `if` on each game, which keeps this loop fast.
     for left in range(2 * CARDS_OF_A_COLOUR, 0, -1):
         black = rng.random(len(playing), np.float32) * left < blacks
         blacks -= black
@@ -48,7 +52,8 @@ def deal_cards(rng: Generator, game: HumbleNishiyama, first: Calls, second: Call
         pile *= hit == 0
         # Setting decided games aside costs more than dealing them a card, so it waits until most are.
         if game.scoring == "first" and np.count_nonzero(lead) > 0.7 * len(lead):
-            outcomes[playing], kept = lead, np.flatnonzero(lead == 0)
+            outcomes[playing] = lead
+            kept = np.flatnonzero(lead == 0)
             playing, first, second = playing[kept], first[kept], second[kept]
             blacks, window, pile, lead = blacks[kept], window[kept], pile[kept], lead[kept]
     outcomes[playing] = np.sign(lead)
@@ -57,8 +62,11 @@ def deal_cards(rng: Generator, game: HumbleNishiyama, first: Calls, second: Call
 
 def flip_coins(rng: Generator, length: int, heads: float, first: Calls, second: Calls) -> Sample:
     """For each pair of calls, flips until one of them appears."""
-    outcomes, lengths = np.zeros(len(first), np.int8), np.zeros(len(first), np.int64)
-    playing, window, flips = np.arange(len(first)), np.zeros(len(first), np.uint16), 0
+    outcomes = np.zeros(len(first), np.int8)
+    lengths = np.zeros(len(first), np.int64)
+    playing = np.arange(len(first))
+    window = np.zeros(len(first), np.uint16)  # the last few flips, spelled as a call
+    flips = 0
     while len(playing):
         window = (window + window + (rng.random(len(playing)) >= heads)) & (2**length - 1)
         flips += 1
@@ -81,7 +89,9 @@ def play_best_of(rng: Generator, game: HandGame, first: Mix, second: Mix, rounds
         return Sample(np.zeros(size, np.int8), ties=np.ones(size, bool))
     payoffs = np.sign(game.matrix).astype(np.int8)
     opening = _outcomes(rng, payoffs, first, second, size)
-    wins, losses, lengths = (opening > 0).astype(int), (opening < 0).astype(int), np.ones(size, np.int64)
+    wins = (opening > 0).astype(int)
+    losses = (opening < 0).astype(int)
+    lengths = np.ones(size, np.int64)
     playing: NDArray[Any] = np.arange(size)
     while len(playing := playing[np.maximum(wins[playing], losses[playing]) <= rounds // 2]):
         outcomes = _outcomes(rng, payoffs, first, second, len(playing))
@@ -93,9 +103,13 @@ def play_best_of(rng: Generator, game: HandGame, first: Mix, second: Mix, rounds
 
 def play_knockout(rng: Generator, game: HandGame, first: Mix, rival: Mix, players: int, size: int) -> Sample:
     """All throw at once and score a point for each rival beaten; those tied at the top throw again."""
-    wins, rivals_tie, all_tie = beats(game), always_tie(game, rival, rival), always_tie(game, first, rival)
-    still_in, lengths = np.ones((size, players), bool), np.zeros(size, np.int64)
-    playing, ties = np.arange(size), None
+    wins = beats(game)
+    rivals_tie = always_tie(game, rival, rival)
+    all_tie = always_tie(game, first, rival)
+    still_in = np.ones((size, players), bool)
+    lengths = np.zeros(size, np.int64)
+    playing = np.arange(size)
+    ties = None
     while len(playing):
         throws = np.column_stack([_throws(rng, first, len(playing)), _throws(rng, rival, (len(playing), players - 1))])
         still_in[playing] = leaders = _leaders(wins, throws, still_in[playing])

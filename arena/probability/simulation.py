@@ -34,12 +34,12 @@ def estimate(question: Question, trials: int, seed: str, played: Callable[[int],
     for done in range(0, trials, CHUNK):
         size = min(CHUNK, trials - done)
         sample = _throw(rng, question, size) if isinstance(question, HandQuestion) else _deal(rng, question, size)
-        measures = {name: sample.outcomes == sign for name, sign in zip(OUTCOMES, (1, 0, -1), strict=True)}
-        for name, values in (
-            measures | {"tie": sample.ties, length: sample.lengths, "expected_score": sample.scores}
-        ).items():
+        outcomes = {name: sample.outcomes == sign for name, sign in zip(OUTCOMES, (1, 0, -1), strict=True)}
+        measures = outcomes | {"tie": sample.ties, length: sample.lengths, "expected_score": sample.scores}
+        for name, values in measures.items():
             if values is not None:
-                whole, (count, total, squares) = values.astype(np.int64), sums[name]
+                whole = values.astype(np.int64)
+                count, total, squares = sums[name]
                 sums[name] = [count + size, total + int(whole.sum()), squares + int(whole @ whole)]
         played(size)
     truth = _truth(question)
@@ -72,7 +72,8 @@ def _deal(rng: Generator, question: CallQuestion, size: int) -> Sample:
 
 
 def _throw(rng: Generator, question: HandQuestion, size: int) -> Sample:
-    game, (first, second) = question.game, question.pairs[0]
+    game = question.game
+    first, second = question.pairs[0]
     if question.crowd:
         return sampling.play_knockout(rng, game, first.mix, second.mix, question.crowd, size)
     if question.is_contest:
@@ -82,11 +83,13 @@ def _throw(rng: Generator, question: HandQuestion, size: int) -> Sample:
 
 def _check_ends_soon(question: Question) -> None:
     if isinstance(question, HandQuestion):
-        longest, unit = _longest_duel(question) if question.is_contest else 1, "rounds"
+        longest = _longest_duel(question) if question.is_contest else 1
+        unit = "rounds"
     elif isinstance(question.game, HumbleNishiyama):
         return
     else:
-        longest, unit = question.coin.flips[question.pairs].max(), "flips"
+        longest = question.coin.flips[question.pairs].max()
+        unit = "flips"
     if longest > LONGEST_GAME:
         raise InputError(
             f"some of these games would last about {longest:,.0f} {unit}, and a simulation's limit is "

@@ -47,7 +47,8 @@ class Knockout(Schedule):
             return Decision(higher, "bye")
         if (records := outcomes.get(pairing(higher, lower))) is None:
             return Decision()
-        lead, score = records[higher].wins - records[lower].wins, records[higher].score
+        lead = records[higher].wins - records[lower].wins
+        score = records[higher].score
         if lead and (not event.beyond_luck or _wins_beyond_luck(records[higher].wins, records[lower].wins)):
             return Decision(higher if lead > 0 else lower, "wins")
         if score and (not event.beyond_luck or _score_beyond_luck(records[higher], event.rules.luck)):
@@ -67,10 +68,11 @@ class Knockout(Schedule):
         )
 
     def _merit(self, event: Event, chart: StagePairings, outcomes: Outcomes) -> Callable[[Tally], tuple[float, ...]]:
-        passed = {
-            self.decide(event, bout, outcomes).through: n for n, stage in enumerate(chart.stages, 1) for bout in stage
-        }
-        return lambda line: (passed.get(line.bot, 0),)
+        last_stage_won = {}
+        for number, stage in enumerate(chart.stages, 1):
+            for bout in stage:
+                last_stage_won[self.decide(event, bout, outcomes).through] = number
+        return lambda line: (last_stage_won.get(line.bot, 0),)
 
 
 def _wins_beyond_luck(one: int, other: int) -> bool:

@@ -56,7 +56,8 @@ def _paired(order: list[str], fresh: Callable[[str, str], bool]) -> list[tuple[s
 
     While each bot has met fewer than half of the rest, there is always such a pair, as in Dirac's theorem.
     """
-    waiting, pairs = order[::-1], list[tuple[str, str]]()
+    waiting = order[::-1]
+    pairs: list[tuple[str, str]] = []
     while waiting:
         bot = waiting.pop()
         at = next((at for at in reversed(range(len(waiting))) if fresh(bot, waiting[at])), None)

@@ -28,10 +28,14 @@ class Record:
         return self.score / max(self.played, 1)
 
     def count(self, score: int, verdict: int, forfeit: bool) -> None:
-        self.wins += verdict > 0
-        self.draws += verdict == 0 and not forfeit
-        self.losses += verdict < 0 or forfeit
-        self.forfeits += forfeit
+        if verdict > 0:
+            self.wins += 1
+        if verdict == 0 and not forfeit:
+            self.draws += 1
+        if verdict < 0 or forfeit:
+            self.losses += 1
+        if forfeit:
+            self.forfeits += 1
         self.score += score
         self.scores.append(score)
 

@@ -43,7 +43,8 @@ def find_competitors(nights: Sequence[SeasonNight]) -> list[Competitor]:
         elif entry.student_id in by_id:
             competitor = by_id[entry.student_id]
         else:
-            competitor = by_id[entry.student_id] = namesake(at, entry) if _from_moodle(entry) else Competitor()
+            competitor = namesake(at, entry) if _from_moodle(entry) else Competitor()
+            by_id[entry.student_id] = competitor
         competitor.entries.setdefault(at, entry)
         if competitor not in by_name[entry.name, entry.house]:
             by_name[entry.name, entry.house].append(competitor)
@@ -60,7 +61,8 @@ def names(competitors: Sequence[Competitor]) -> dict[Competitor, str]:
     uses = Counter(competitor.latest.name for competitor in competitors)
     chosen: dict[str, Competitor] = {}
     for competitor in sorted(competitors, key=lambda c: uses[c.latest.name]):
-        name, mark = competitor.latest.name, "house" if competitor.latest.house else competitor.student_id
+        name = competitor.latest.name
+        mark = "house" if competitor.latest.house else competitor.student_id
         if uses[name] > 1 and mark:
             name += f" ({mark})"
         while name in chosen:

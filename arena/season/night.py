@@ -34,10 +34,11 @@ class SeasonNight:
     @classmethod
     def of(cls, results: Results, event: str | None) -> "SeasonNight":
         own = results.event(results.events[0] if event is None else event)
-        finishes, sat_out = _finishes(results, own), dict(own._event.absent)
+        finishes = _finishes(results, own)
+        sat_out = dict(own._event.absent)
         tournament = results._tournament
         entries = [_entry(e, e.program.digest, finishes.get(e.name), e.name in sat_out) for e in tournament.entrants]
-        entries += [_entry(rejection, "", None, True) for rejection in tournament.rejections]
+        entries += [_entry(rejection, digest="", finish=None, rejected=True) for rejection in tournament.rejections]
         entries.sort(key=lambda entry: (entry.finish is None, entry.finish, entry.name))
         return cls(tuple(entries), own._fixtures, own._event.rules.game.plain_title)
 
@@ -49,7 +50,13 @@ class SeasonNight:
 
 def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None, rejected: bool) -> NightEntry:
     return NightEntry(
-        bot.name, bot.origin.student_id, bot.origin.place, digest, finish, rejected, bool(bot.origin.plugin)
+        name=bot.name,
+        student_id=bot.origin.student_id,
+        source=bot.origin.place,
+        digest=digest,
+        finish=finish,
+        rejected=rejected,
+        house=bool(bot.origin.plugin),
     )
 
 

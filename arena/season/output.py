@@ -21,7 +21,8 @@ _WIDEST_NAME = 24
 
 def show(season: Season) -> None:
     """The standings, with the points of as many of the latest nights as fit across the terminal."""
-    standings, history, length = season.standings, season.history, len(season.nights)
+    standings, history = season.standings, season.history
+    length = len(season.nights)
     dropping = f", counting each bot's best {season.best}" if season.best and season.best < length else ""
     say(f"Season of {count(length, 'night')}{dropping}", "bold")
     shape = "{:.0f}" if (history["points"] % 1 == 0).all() else "{:.1f}"
@@ -37,7 +38,9 @@ def show(season: Season) -> None:
     cells = [_cell(shape.format(p), *rest) for p, *rest in history[["points", "status", "counted"]].to_numpy()]
     nights = {f"#{at + 1} ": cells[at::length] for at in range(length)}
     room = console().width - sum(_width(*column) for column in columns.items())
-    shown = list(nights)[-max(1, room // max(_width(*night) for night in nights.items())) :]
+    widest_night = max(_width(heading, column) for heading, column in nights.items())
+    nights_that_fit = max(1, room // widest_night)
+    shown = list(nights)[-nights_that_fit:]
     columns |= {heading: nights[heading] for heading in shown}
     table(list(columns), zip(*columns.values(), strict=True), words=[1])
     say()
@@ -45,7 +48,9 @@ def show(season: Season) -> None:
         say(f"Only the last {count(len(shown), 'night')} fit here; --out writes them all.")
     say("Nights: " + ", ".join(f"#{at} {name}" for at, name in enumerate(season.nights, 1)) + ".", "dim")
     marks = [f"{mark} {_MEANINGS[status]}" for status, mark in _MARKS.items() if (history["status"] == status).any()]
-    if marks := ["( ) not counted", *marks] if any("(" in cell for cell in cells) else marks:
+    if any("(" in cell for cell in cells):
+        marks.insert(0, "( ) not counted")
+    if marks:
         say("Marks: " + "   ".join(marks), "dim")
     listed = ", ".join(f"{value:.10g}" for value in season.points or ())
     scale = f"{listed}, then 0" if listed else f"{FIRST} for first place, evenly down to {LAST} for last"

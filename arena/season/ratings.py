@@ -37,7 +37,8 @@ class RatingEstimate:
 
 def update_ratings(beliefs: Sequence[RatingEstimate], fixtures: EventScores) -> list[RatingEstimate]:
     """The beliefs about `fixtures.bots` after their matches. Errors are relative to the average of these bots."""
-    before, prior = np.array([b.strength for b in beliefs]), np.diag([1 / b.variance for b in beliefs])
+    before = np.array([belief.strength for belief in beliefs])
+    prior = np.diag([1 / belief.variance for belief in beliefs])
     strengths, spread = fit(fixtures, before, prior)
     evidence = between_bots(fixtures, spread)
     inverse = np.linalg.inv(evidence + prior)

@@ -113,7 +113,8 @@ def _placings(
     scale = np.linspace(FIRST, LAST, len(finishers)) if points is None else np.array([*points, *[0] * len(finishers)])
     placings: dict[Competitor, _Placing] = {}
     for _, group in groupby(finishers, key=lambda entry: entry.finish):
-        level, ahead = [owners[entry] for entry in group], len(placings)
+        level = [owners[entry] for entry in group]
+        ahead = len(placings)
         placings |= dict.fromkeys(level, _Placing(ahead + 1, float(scale[ahead : ahead + len(level)].mean())))
     return placings
 
@@ -121,7 +122,9 @@ def _placings(
 def _status(competitor: Competitor, at: int) -> str:
     if (entry := competitor.entries.get(at)) is None:
         return NOT_JOINED if at < min(competitor.entries) else MISSED
-    return PLAYED if entry.finish else REJECTED if entry.rejected else MISSED
+    if entry.finish:
+        return PLAYED
+    return REJECTED if entry.rejected else MISSED
 
 
 def _beliefs(nights: Sequence[SeasonNight], everyone: Sequence[Competitor]) -> list[dict[Competitor, RatingEstimate]]:
@@ -133,9 +136,8 @@ def _beliefs(nights: Sequence[SeasonNight], everyone: Sequence[Competitor]) -> l
         owners = {c.entries[at].name: c for c in everyone if at in c.entries and c.entries[at].finish}
         priors = {name: known[c].later(c.entries[at].digest != digests[c]) for name, c in owners.items() if c in known}
         bots = night.fixtures.bots
-        tonight = dict(
-            zip(bots, update_ratings([priors.get(bot, RatingEstimate()) for bot in bots], night.fixtures), strict=True)
-        )
+        updated = update_ratings([priors.get(bot, RatingEstimate()) for bot in bots], night.fixtures)
+        tonight = dict(zip(bots, updated, strict=True))
         known |= {c: tonight[name] for name, c in owners.items()}
         digests |= {c: c.entries[at].digest for c in owners.values()}
         after.append(dict(known))

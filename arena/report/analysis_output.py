@@ -159,4 +159,5 @@ def sweep(frame: pd.DataFrame) -> None:
     for label, words in (("fresh", "On a fresh seed"), ("held_out", "Against the held-out opponents")):
         if f"{label}_score" in frame:
             ends = _between(frame, label, "+z.1f")[0]
-            say(f"{words}, the best scores {frame[f'{label}_score'][0]:+z.1f}{ends and f' ({ends})'}.")
+            interval = f" ({ends})" if ends else ""
+            say(f"{words}, the best scores {frame[f'{label}_score'][0]:+z.1f}{interval}.")

@@ -28,13 +28,18 @@ def show(checkup: CheckResult) -> None:
 
 
 def _outcome(rules: MatchRules, match: Match) -> list[str]:
-    result = f"forfeit: {match.a.fault.kind}" if match.a.fault else {1: "win", 0: "draw", -1: "loss"}[match.verdict]
-    return [result, f"{match.score:+d}", "" if match.a.fault else f"{1000 * match.a.seconds / match.rounds:.3f}"]
+    """The result, the score and the milliseconds a move, as cells of the table."""
+    score = f"{match.score:+d}"
+    if match.a.fault:
+        return [f"forfeit: {match.a.fault.kind}", score, ""]
+    result = {1: "win", 0: "draw", -1: "loss"}[match.verdict]
+    return [result, score, f"{1000 * match.a.seconds / match.rounds:.3f}"]
 
 
 def _time(checkup: CheckResult) -> None:
     if checkup.matches:
-        longest, limits = max(match.a.seconds for _, _, match in checkup.matches), checkup.limits
+        longest = max(match.a.seconds for _, _, match in checkup.matches)
+        limits = checkup.limits
         say()
         say(
             f"Its slowest match took {longest:.2f} s. The limits are {limits.move_time:g} s a move, "

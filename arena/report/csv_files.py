@@ -25,8 +25,8 @@ def write(results: Results) -> None:
     """Write a finished tournament's files, each whole or not at all. One that is there already is kept."""
     faults = results.faults.drop(columns="traceback")
     entrants = results.entrants.assign(params=[json.dumps(each) if each else "" for each in results.entrants["params"]])
-    always = results.standings, results.matches, results.pairings, faults, entrants, results.rejected
-    for name, table in zip(FILES, (*always, results.bouts), strict=True):
+    tables = (results.standings, results.matches, results.pairings, faults, entrants, results.rejected, results.bouts)
+    for name, table in zip(FILES, tables, strict=True):
         target = results.folder / name
         if target.exists() or (table is results.bouts and table.empty):
             continue

@@ -41,7 +41,8 @@ def standings(table: pd.DataFrame, names: PlotLabels, ax: Axes | None = None) ->
         return _nothing("No match has been played yet", ax)
     figure, axes = _blank(8, 1 + 0.26 * len(table), ax)
     rows = np.arange(len(table))
-    means, clean = table["mean_score"].where(table["played"] > 0), table["forfeits"] == 0
+    means = table["mean_score"].where(table["played"] > 0)
+    clean = table["forfeits"] == 0
     axes.axvline(0, color=_GREY, linewidth=1)
     axes.hlines(rows, table["score_low"], table["score_high"], color=_COLOURS[0], linewidth=2)
     axes.plot(means.where(clean), rows, "o", color=_COLOURS[0], markersize=5)
@@ -65,7 +66,8 @@ def crosstable(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame, 
         return _nothing("No match has been played yet", ax)
     if challenger := only_full_row(means):
         return _gauntlet(means, challenger, names, forfeited, ax)
-    size, values = len(means), means.to_numpy(float)
+    size = len(means)
+    values = means.to_numpy(float)
     side = min(max(0.5 * size, 2.2), 8.5 if size <= MOST_NAMED else 7)
     figure, axes = _blank(side + (3.6 if size <= MOST_NAMED else 1.8), side + 0.8, ax)
     reach = np.nanmax(np.abs(values)) or 1
@@ -75,12 +77,11 @@ def crosstable(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame, 
     if size <= MOST_NAMED:
         small = 10 if size <= MOST_NUMBERED else 8
         axes.set_yticks(range(size), [names.label(bot) for bot in means.index], fontsize=small, **names.style)
-        axes.set_xticks(range(size), [str(place + 1) for place in range(size)], fontsize=small - (size > 35))
+        across = small - 1 if size > 35 else small
+        axes.set_xticks(range(size), [str(place + 1) for place in range(size)], fontsize=across)
     else:
-        places = [
-            1,
-            *(int(place) for place in MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(0, size) if 1 < place <= size),
-        ]
+        ticks = MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(0, size)
+        places = [1] + [int(place) for place in ticks if 1 < place <= size]
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_ticks([place - 1 for place in places], [str(place) for place in places])
         axes.set_ylabel("bot, by its place in the standings")
@@ -129,9 +130,8 @@ def score_by_round(curves: pd.DataFrame, names: PlotLabels, narrow: bool = False
         return _nothing("No round has been played yet", ax)
     bots = list(curves.columns)
     from_start = pd.concat([curves.head(1) * 0, curves], ignore_index=True)
-    figure, axes = _lines(
-        from_start, bots if len(bots) <= len(_MARKERS) else [*bots[:6], *bots[-2:]], names, narrow, ax
-    )
+    named = bots if len(bots) <= len(_MARKERS) else [*bots[:6], *bots[-2:]]
+    figure, axes = _lines(from_start, named, names, narrow, ax)
     axes.axhline(0, color="#666666", linewidth=0.8, zorder=1)
     axes.set(xlabel="rounds played", ylabel="mean score so far")
     return figure
@@ -155,7 +155,8 @@ def _lines(
     columns = 2 if all(len(names.label(bot)) <= 16 for bot in named) else 1
     figure, axes = _blank(4.2, 3.3 + 0.22 * len(named) / columns) if narrow else _blank(10, 4.2, ax)
     table = table.iloc[np.unique(np.linspace(0, len(table) - 1, MOST_POINTS).round().astype(int))]
-    handles, labels = list[Artist](), [names.label(bot) for bot in named]
+    handles: list[Artist] = []
+    labels = [names.label(bot) for bot in named]
     for turn, bot in enumerate(named):
         # Staggered markers keep lines that coincide from hiding one another.
         gap = max(len(table) // 6, 1)
@@ -164,7 +165,8 @@ def _lines(
             "markevery": (turn * gap // len(named), gap),
             "markersize": 6,
         }
-        colour, dashes = _COLOURS[turn % len(_COLOURS)], "-" if turn < len(_COLOURS) else "--"
+        colour = _COLOURS[turn % len(_COLOURS)]
+        dashes = "-" if turn < len(_COLOURS) else "--"
         handles += axes.plot(table.index, table[bot], dashes, color=colour, zorder=3 - turn / 100, **style)
     if others := [bot for bot in table.columns if bot not in named]:
         crowd = [np.column_stack([table.index, table[bot]]) for bot in others]

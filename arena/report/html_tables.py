@@ -12,7 +12,9 @@ def forfeited_pairs(results: Results) -> pd.DataFrame:
     """In the cross-table's shape, whether either bot forfeited any of their matches."""
     bots = results.crosstable.index
     marks = np.zeros((len(bots), len(bots)), bool)
-    marks[bots.get_indexer(pd.Index(results.faults["bot"])), bots.get_indexer(pd.Index(results.faults["opponent"]))] = 1
+    rows = bots.get_indexer(pd.Index(results.faults["bot"]))
+    columns = bots.get_indexer(pd.Index(results.faults["opponent"]))
+    marks[rows, columns] = True
     return pd.DataFrame(marks | marks.T, bots, bots)
 
 

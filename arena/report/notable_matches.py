@@ -35,8 +35,10 @@ def notable_matches(results: Results, reader: Reader, event: Event) -> list[Nota
 
 
 def _with_ranks(results: Results) -> pd.DataFrame:
-    table, ranks = results.matches, results.standings.set_index("bot")["rank"]
-    a, b, a_won = table["bot_a"].map(ranks), table["bot_b"].map(ranks), table["winner"] == table["bot_a"]
+    table = results.matches
+    ranks = results.standings.set_index("bot")["rank"]
+    a, b = table["bot_a"].map(ranks), table["bot_b"].map(ranks)
+    a_won = table["winner"] == table["bot_a"]
     return table.assign(
         winner_rank=a.where(a_won, b),
         loser_rank=b.where(a_won, a),

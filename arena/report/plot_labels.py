@@ -30,7 +30,8 @@ class PlotLabels:
         cls, bots: Iterable[str], shown: Iterable[str], in_browser: bool = False, ranked: bool = True
     ) -> "PlotLabels":
         """`bots` are in the order of the standings, and `shown` is what to call each."""
-        short = shorten_apart(names := list(map(printable, shown)), LONGEST_LABEL)
+        names = list(map(printable, shown))
+        short = shorten_apart(names, LONGEST_LABEL)
         labels = [f"{place}  {short[name]}" if ranked else short[name] for place, name in enumerate(names, 1)]
         return cls(dict(zip(bots, labels, strict=True)), in_browser)
 

@@ -9,8 +9,8 @@ from arena.text import shorten
 
 def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool) -> None:
     """`names` are the match's first and second bots; `swapped` tells it from the second's side."""
-    order, sign = (-1, -1) if swapped else (1, 1)
-    left, right = names[::order]
+    sign = -1 if swapped else 1
+    left, right = names[::-1] if swapped else names
     rounds = narrate(rules.game, match, swapped)
     width = max([len(shorten(name, 20)) for name in names] + [len(move) for row in rounds for move in row[:2]])
     say(f"{left} against {right}, repetition {match.repetition}: {rules.title}", "bold")

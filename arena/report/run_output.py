@@ -38,7 +38,8 @@ def closing(results: Results, tournament: Tournament) -> None:
         title = event.rules.title if event.name == event.rules.game.name else f"{event.name}: {event.rules.title}"
         say()
         say(f"{title}, {count(event.repetitions, 'repetition')}", "bold")
-        if (adaptive := schedule_of(event).adaptive) or event.challenger:
+        adaptive = schedule_of(event).adaptive
+        if adaptive or event.challenger:
             say(schedule_of(event).explain(event))
         if event.challenger:
             gauntlet(own)
@@ -61,7 +62,8 @@ def gauntlet(results: Results) -> None:
     lines = results.gauntlet
     if lines.empty:
         return
-    challenger, scores = lines["bot"][0], lines["mean_score"]
+    challenger = lines["bot"][0]
+    scores = lines["mean_score"]
     say(f"Mean score of {challenger} against each bot:")
     columns = {"opponent": lines["opponent"], **_records(lines), **_scores(lines)}
     table(list(columns), zip(*columns.values(), strict=True), words=[0])
@@ -70,9 +72,9 @@ def gauntlet(results: Results) -> None:
 
 
 def _records(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
-    names = {"won": "wins", "drawn": "draws", "lost": "losses"} | (
-        {"forfeits": "forfeits"} if lines["forfeits"].any() else {}
-    )
+    names = {"won": "wins", "drawn": "draws", "lost": "losses"}
+    if lines["forfeits"].any():
+        names["forfeits"] = "forfeits"
     return {heading: lines[name].astype(str) for heading, name in names.items()}
 
 
@@ -98,15 +100,17 @@ def _legend(columns: Collection[str], tied: bool = False) -> None:
 
 def _bracket(bouts: pd.DataFrame, event: Event) -> None:
     reasons = {"seed": "seed, within luck" if event.beyond_luck else "seed"}
-    rows = [
-        [stage_name(size), bout["bot"], "(bye)", "", "", bout["through"], ""]
-        if pd.isna(bout["opponent"])
-        else [
-            stage_name(size), bout["bot"], bout["opponent"], f"{bout['wins']}-{bout['draws']}-{bout['losses']}",
-            f"{bout['mean_score']:+z.1f}", bout["through"], reasons.get(bout["decided_by"], bout["decided_by"]),
-        ]
-        for bout, size in zip(bouts.to_dict("records"), bouts.groupby("stage")["bot"].transform("size"), strict=True)
-    ]  # fmt: skip
+    stage_sizes = bouts.groupby("stage")["bot"].transform("size")
+    rows = []
+    for bout, size in zip(bouts.to_dict("records"), stage_sizes, strict=True):
+        stage = stage_name(size)
+        if pd.isna(bout["opponent"]):
+            rows.append([stage, bout["bot"], "(bye)", "", "", bout["through"], ""])
+        else:
+            record = f"{bout['wins']}-{bout['draws']}-{bout['losses']}"
+            score = f"{bout['mean_score']:+z.1f}"
+            reason = reasons.get(bout["decided_by"], bout["decided_by"])
+            rows.append([stage, bout["bot"], bout["opponent"], record, score, bout["through"], reason])
     table(
         ["stage", "higher seed", "opponent", "won-drawn-lost", "mean score", "winner", "on"],
         rows,
@@ -125,7 +129,8 @@ def _standings(standings: pd.DataFrame, event: Event, tie_breaks: bool) -> None:
     }
     if tie_breaks:
         columns["opponents' points"] = standings["opponents_points"].map("{:.10g}".format)
-        columns |= {"byes": standings["byes"].astype(str)} if standings["byes"].any() else {}
+        if standings["byes"].any():
+            columns["byes"] = standings["byes"].astype(str)
     if standings["rank_low"].notna().all():
         ranges = zip(standings["rank_low"], standings["rank_high"], strict=True)
         columns["ranks"] = pd.Series([f"{low}-{high}" if low < high else str(low) for low, high in ranges])

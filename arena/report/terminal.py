@@ -35,7 +35,9 @@ def warn(text: str) -> None:
 
 def quote(text: str, style: str = "dim") -> None:
     """Print a bot's own lines, if there are any, marked so that they can't pass for the arena's."""
-    for line in text.rstrip("\n").split("\n") if text else []:
+    if not text:
+        return
+    for line in text.rstrip("\n").split("\n"):
         say(f"  | {line.expandtabs()}", style)
 
 

@@ -25,23 +25,27 @@ class Seat:
     def __init__(self, job: protocol.SeatJob, scratch: str) -> None:
         os.chdir(scratch)
         os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
-        sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(), "utf-8", "replace", write_through=True)
+        prints = io.TextIOWrapper(_Prints(), encoding="utf-8", errors="replace", write_through=True)
+        sys.stdout = sys.stderr = prints
         sys.breakpointhook = _no_debugger
         vars(sys.modules["__main__"])["__getattr__"] = main_attribute
         sys.argv = [job.program.main]
-        self._bad_name = _enter_folder(job.program, scratch)
+        self._file_name_error = _enter_folder(job.program, scratch)
         self.bot, self._shared = _new_bot(job, scratch)
 
     def start(self) -> bytes:
         """Load the bot, and report its functions."""
-        if self._bad_name:
-            raise self._bad_name
-        return protocol.report(self.bot.start(self._shared.note_objects) if self._shared else self.bot.start())
+        if self._file_name_error:
+            raise self._file_name_error
+        if self._shared is None:
+            return protocol.report(self.bot.start())
+        return protocol.report(self.bot.start(after_first=self._shared.note_objects))
 
     def finish(self) -> bytes:
         """Report anything that the copies changed and could all see."""
-        change = self._shared and self._shared.change()
-        return protocol.report(Fault(FaultKind.LIMIT, change) if change else None)
+        if self._shared and (change := self._shared.change()):
+            return protocol.report(Fault(FaultKind.LIMIT, change))
+        return protocol.report(None)
 
     def fault(self, error: BaseException) -> Fault:
         if isinstance(error, MemoryError):
@@ -54,25 +58,28 @@ _RESERVE = [bytes(4 << 20)]
 
 
 def _new_bot(job: protocol.SeatJob, scratch: str) -> tuple[LoadedBot, SharedState | None]:
-    """The bot, not yet started, and a watch on what its copies share if there are several."""
-    program, libraries = job.program, sys.modules.keys() & SEEDED_LIBRARIES
+    """The bot, not yet started. If it has several copies, also the check on the state that they share."""
+    program = job.program
+    libraries = sys.modules.keys() & SEEDED_LIBRARIES
     path = program.main if job.code else os.path.join(scratch, program.main)
     generators = Generators(job.seeds[0], libraries)
     generators.take_over_process()
     if len(job.seeds) == 1 or job.rules is None:
         return LoadedBot(job, path), None
-    route_to_copies(ExitStack())
+    route_to_copies(ExitStack())  # The stack is never closed, so the routing lasts as long as the process.
     bot = LoadedBot(job, path, libraries, helper_names(program))
     if program.is_house:
         return bot, None
-    return bot, SharedState(program, {"view": type(job.rules.game.view(0, Random(0)))}, scratch, generators)
+    view_class = type(job.rules.game.view(0, Random(0)))
+    return bot, SharedState(program, roots={"view": view_class}, folder=scratch, process=generators)
 
 
 def _enter_folder(program: Program, scratch: str) -> OSError | None:
     """Lay out the bot's files. An error in their names is the bot's, and is returned; any other is the machine's."""
     try:
         if brings_files(program):
-            sys.path[:0] = folders = lay_out(program, scratch)
+            folders = lay_out(program, scratch)
+            sys.path[:0] = folders
             os.chdir(folders[0])
     except OSError as error:
         if error.errno not in BAD_NAME:

@@ -18,7 +18,7 @@ from arena.records import Fault, FaultKind, Program
 from arena.text import shorten, suggestion
 
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
-_DEEPEST = 12
+_MOST_FRAMES_SHOWN = 12
 _PICKLED_CODE = "<dynamic-code>"
 """The file that cloudpickle says its functions came from."""
 
@@ -28,10 +28,10 @@ def own_file(program: Program, path: str, main_path: str = "") -> str | None:
     if path == main_path or (program.convention == "object" and path == _PICKLED_CODE):
         return program.main
     path = path.replace(os.sep, "/")
-    folder = main_path.replace(os.sep, "/").removesuffix(program.main)
-    prefixes = ("/",) if program.package else (folder,)
+    # An installed package's files may be under any folder. Other bots' are in the folder that was laid out for them.
+    prefix = "/" if program.package else main_path.replace(os.sep, "/").removesuffix(program.main)
     for name, _ in program.files:
-        if any(path.endswith(prefix + name) for prefix in prefixes):
+        if path.endswith(prefix + name):
             return name
     return None
 
@@ -44,8 +44,9 @@ def fault_of(error: BaseException, program: Program, main_path: str, entry: str,
     if isinstance(error, SyntaxError) and (name := own_file(program, error.filename or "", main_path)):
         frames.append(FrameSummary(name, error.lineno, "<module>", line=(error.text or "").strip()))
     if frames:
-        lines = [shown_frame(frame) for frame in frames[-_DEEPEST:]]
-        return replace(fault, file=frames[-1].filename, line=frames[-1].lineno, traceback="\n".join([*lines, message]))
+        lines = [shown_frame(frame) for frame in frames[-_MOST_FRAMES_SHOWN:]]
+        innermost = frames[-1]
+        return replace(fault, file=innermost.filename, line=innermost.lineno, traceback="\n".join([*lines, message]))
     if isinstance(error, IllegalMove):
         return replace(fault, line=_returning_line(program, entry, function, error))
     return fault
@@ -67,7 +68,7 @@ def _returning_line(program: Program, entry: str, function: str, error: IllegalM
 
 
 def _missing_module(error: BaseException) -> str:
-    """The module that a bot in WebAssembly failed for want of, or nothing."""
+    """The module that a bot needed and WebAssembly lacks, if that caused the error; otherwise nothing."""
     if sys.platform == "wasi":
         match error:
             case ModuleNotFoundError(name=str(module)) if "." not in module:
@@ -83,19 +84,20 @@ def shown_frame(frame: FrameSummary) -> str:
 
 
 def _own_frames(error: BaseException, program: Program, main_path: str) -> list[FrameSummary]:
-    frames = traceback.extract_tb(error.__traceback__)
-    named = [(frame, own_file(program, frame.filename, main_path)) for frame in frames]
-    return [FrameSummary(name, f.lineno, f.name, line=f.line or "") for f, name in named if name]
+    """The frames of the traceback that are in the bot's own files, under the names that its author knows."""
+    frames = []
+    for frame in traceback.extract_tb(error.__traceback__):
+        if name := own_file(program, frame.filename, main_path):
+            frames.append(FrameSummary(name, frame.lineno, frame.name, line=frame.line or ""))
+    return frames
 
 
 def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
     text = _safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))
     plain = f"{type(error).__name__}: {text}" if text else type(error).__name__
     if missing := _missing_module(error):
-        return (
-            FaultKind.CRASH,
-            f'needs "{missing}", which is neither in the WebAssembly sandbox nor among its own files',
-        )
+        message = f'needs "{missing}", which is neither in the WebAssembly sandbox nor among its own files'
+        return FaultKind.CRASH, message
     match error:
         case IllegalMove():
             return FaultKind.ILLEGAL_MOVE, text

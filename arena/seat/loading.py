@@ -31,6 +31,8 @@ from arena.seat.random_seeding import OWN_GENERATORS, Generators, private_random
 MODULE = "__bot__"
 BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL, errno.EILSEQ)
 """The errors in laying out a bot's files that come from their names, and not from the machine."""
+_LARGEST_PRECOMPILED = 20_000
+"""Bytes of source."""
 
 
 class _NoShell:
@@ -45,7 +47,8 @@ _IPYTHON: dict[str, Any] = {"get_ipython": _NoShell, "display": _NoShell().displ
 
 def main_attribute(name: str) -> Any:
     """A pickle that the bot made when run as a script names its classes in `__main__`."""
-    if name.startswith("__") or name not in (names := vars(sys.modules.get(MODULE, builtins))):
+    names = vars(sys.modules.get(MODULE, builtins))
+    if name.startswith("__") or name not in names:
         raise AttributeError(f"the bot's file has not defined {name} by this point")
     return names[name]
 
@@ -69,7 +72,8 @@ def lay_out(program: Program, folder: str) -> list[str]:
         os.makedirs(os.path.dirname(target), exist_ok=True)
         with open(target, "wb") as file:
             file.write(content)
-    return list(dict.fromkeys([os.path.dirname(os.path.join(folder, program.main)), folder]))
+    own_folder = os.path.dirname(os.path.join(folder, program.main))
+    return [folder] if own_folder == folder else [own_folder, folder]
 
 
 def _call(step: Callable[[Any], Any], argument: Any) -> Any:
@@ -79,7 +83,8 @@ def _call(step: Callable[[Any], Any], argument: Any) -> Any:
 class LoadedBot:
     """One bot's copies, one for each match. `path` is the name under which its main file runs.
 
-    With `libraries`, the large ones that are loaded, each copy has its own generators and its own `modules`.
+    Where copies share a process, pass `libraries`, the large ones that are loaded, and `modules`, the names of the
+    bot's helper modules. Each copy then has its own random generators and its own import of those modules.
     """
 
     bot_side: BotSide
@@ -90,21 +95,25 @@ class LoadedBot:
     ) -> None:
         self._job = job
         self._path = path
-        self._libraries, self._own_modules = libraries, modules
+        self._libraries = libraries
+        self._own_modules = modules
         self._entry = ""
         self._code: dict[str, bytes] = {}
         # An installed house bot may have changed since this one was frozen, so its modules come from the frozen files.
         frozen = job.program.files if job.program.is_house else ()
-        self._modules = {name.removesuffix(".py").replace("/", "."): name for name, _ in frozen}
+        self._frozen_modules = {name.removesuffix(".py").replace("/", "."): name for name, _ in frozen}
 
     def start(self, after_first: Callable[[], None] = lambda: None) -> Started:
         """Load a copy for each match. Bots' errors pass through."""
-        first, _ = (copies := [self._new_copy(self._job.seeds[0])])[0]
+        first, first_rng = self._new_copy(self._job.seeds[0])
         after_first()
+        copies = [(first, first_rng)]
         copies += map(self._new_copy, self._job.seeds[1:])
         self._entry = first.entry
-        if (rules := self._job.rules) and (function := rules.game.function) in first.functions:
-            self.bot_side = self._job.bot_side(rules, [(bot.functions[function], rng) for bot, rng in copies])
+        rules = self._job.rules
+        if rules and rules.game.function in first.functions:
+            functions_and_rngs = [(bot.functions[rules.game.function], rng) for bot, rng in copies]
+            self.bot_side = self._job.bot_side(rules, functions_and_rngs)
         return Started(tuple(first.functions), first.entry)
 
     def fault(self, error: BaseException) -> Fault:
@@ -120,13 +129,15 @@ class LoadedBot:
         """A fresh copy, and the generator for its view."""
         program, rules = self._job.program, self._job.rules
         rng = Random(seed)
-        module = sys.modules[MODULE] = ModuleType(MODULE)
+        module = ModuleType(MODULE)
+        sys.modules[MODULE] = module
         module.__file__ = os.path.abspath(self._path)
         if program.package:
             module.__name__ = f"{program.package}.{MODULE}"
             sys.modules[module.__name__] = module
             module.__package__ = program.package
-        names = vars(module)["__builtins__"] = self._builtins(rng.getrandbits(128))
+        own_builtins = self._builtins(rng.getrandbits(128))
+        vars(module)["__builtins__"] = own_builtins
         copy = Copy(
             source=program.source,
             compile=lambda: self._compile(program.main),
@@ -140,53 +151,70 @@ class LoadedBot:
         start = CONVENTIONS[program.convention].start
         if self._libraries is None:
             return start(copy), rng
-        names[OWN_GENERATORS] = Generators(seed, self._libraries)
+        own_builtins[OWN_GENERATORS] = Generators(seed, self._libraries)
         # Code from outside the main file is called through this, so that the copy is on the stack while it runs.
-        call: Callable[..., Any] = FunctionType(_call.__code__, {"__builtins__": names})
+        call: Callable[..., Any] = FunctionType(_call.__code__, {"__builtins__": own_builtins})
         if self._own_modules:
             call = partial(OwnModules(self._own_modules).run, call)
         bot = call(start, copy)
-        plain = [f for f in bot.functions.values() if getattr(f, "__builtins__", 0) is names and not self._own_modules]
-        return Bot({name: f if f in plain else partial(call, f) for name, f in bot.functions.items()}, bot.entry), rng
+        functions = dict(bot.functions)
+        for name, function in bot.functions.items():
+            has_own_builtins = getattr(function, "__builtins__", None) is own_builtins
+            if self._own_modules or not has_own_builtins:
+                functions[name] = partial(call, function)
+        return Bot(functions, bot.entry), rng
 
     def _compile(self, name: str) -> CodeType:
         """Python tunes code to the globals that it last ran with, so each copy gets code of its own."""
-        program = self._job.program
-        path = self._path.removesuffix(program.main) + name if name != program.main else self._path
         if name not in self._code:
-            text = (source := dict(program.files)[name]).decode()
-            # With no modification time, tracebacks and debuggers take these lines over any file's.
-            linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
-            is_main = name == program.main
-            self._code[name] = (is_main and self._job.code) or compiled(
-                source, path, program.players if is_main else ()
-            )
+            self._code[name] = self._marshalled_code(name)
         code: CodeType = marshal.loads(self._code[name])
         return code
+
+    def _marshalled_code(self, name: str) -> bytes:
+        """Compile one of the bot's files, unless the referee has done so, and keep its lines for tracebacks."""
+        program = self._job.program
+        is_main = name == program.main
+        path = self._path if is_main else self._path.removesuffix(program.main) + name
+        source = dict(program.files)[name]
+        text = source.decode()
+        # With no modification time, tracebacks and debuggers take these lines over any file's.
+        linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+        if is_main and self._job.code:
+            return self._job.code
+        return compiled(source, path, program.players if is_main else ())
 
     def _builtins(self, seed: int) -> dict[str, Any]:
         """The built-in names, with an `import` that gives this copy its own `random` and frozen modules."""
         own: dict[str, ModuleType] = {}
 
         def importer(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-            full = resolve_name("." * level + name, globals["__package__"]) if level and self._modules else name
+            full_name = name
+            if level and self._frozen_modules:
+                full_name = resolve_name("." * level + name, globals["__package__"])
             if name == "random" and not level:
-                own[name] = own.get(name) or private_random(seed)
-            elif not fromlist or full not in self._modules:
+                if name not in own:
+                    own[name] = private_random(seed)
+            elif not fromlist or full_name not in self._frozen_modules:
                 return __import__(name, globals, locals, fromlist, level)
-            elif full not in own:
-                own[full] = ModuleType(full)
-                vars(own[full]).update(__builtins__=names, __package__=full.rpartition(".")[0])
-                exec(self._compile(self._modules[full]), vars(own[full]))
-            return own[full]
+            elif full_name not in own:
+                module = ModuleType(full_name)
+                own[full_name] = module
+                vars(module).update(__builtins__=names, __package__=full_name.rpartition(".")[0])
+                exec(self._compile(self._frozen_modules[full_name]), vars(module))
+            return own[full_name]
 
-        in_notebook = self._job.program.players or self._job.program.cells
-        names = vars(builtins) | {"__import__": importer} | (_IPYTHON if in_notebook else {})
+        names: dict[str, Any] = vars(builtins) | {"__import__": importer}
+        is_notebook = self._job.program.players or self._job.program.cells
+        if is_notebook:
+            names |= _IPYTHON
         return names
 
 
 def compiled(source: bytes, path: str, players: tuple[str, ...]) -> bytes:
-    code = NeededCode(ast.parse(source.decode(), path), players).tree() if players else source.decode()
+    """A file's marshalled code. With `players`, it is a notebook, and only the code that they need is compiled."""
+    text = source.decode()
+    code = NeededCode(ast.parse(text, path), players).tree() if players else text
     return marshal.dumps(compile(code, path, "exec", dont_inherit=True))
 
 
@@ -195,8 +223,9 @@ def precompiled(program: Program, path: str = "") -> bytes:
 
     Nothing for a bot with other files in its folder, or whose errors and warnings are for its seat to report.
     """
-    small = program.convention != "object" and not brings_files(program) and len(program.source) <= 20_000
-    return _compiled_cleanly(program.source, path or program.main, program.players) if small else b""
+    if program.convention == "object" or brings_files(program) or len(program.source) > _LARGEST_PRECOMPILED:
+        return b""
+    return _compiled_cleanly(program.source, path or program.main, program.players)
 
 
 @lru_cache(512)

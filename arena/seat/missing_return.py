@@ -16,7 +16,9 @@ from arena.records import Fault, Program
 from arena.seat.fault_messages import own_file, shown_frame
 from arena.text import shorten
 
-_RETRACES, _MOST_LINES_TRACED = 5, 20_000
+_RETRACES = 5
+"""How often the bot is asked again, since one that uses chance may not return None every time."""
+_MOST_LINES_TRACED = 20_000
 
 
 def returned_nothing(
@@ -37,19 +39,22 @@ def _path_to_nothing(
     program: Program, main_path: str, function: Callable[[Any], object], view: Any
 ) -> list[FrameSummary]:
     """The last lines of one more call, if that returns None too. If a helper gave the None, they are its lines."""
-    lines: dict[FrameType, deque[int]] = {}
-    ended: list[FrameType] = []
+    last_lines: dict[FrameType, deque[int]] = {}
+    source_of_none: FrameType | None = None
     budget = iter(range(_MOST_LINES_TRACED))
 
     def follow(frame: FrameType, event: str, value: object) -> Any:
+        nonlocal source_of_none
         if not own_file(program, frame.f_code.co_filename, main_path):
             return None
-        next(budget)
+        next(budget)  # Once the budget is spent, this raises StopIteration, which ends the call.
         if event == "line":
-            lines.setdefault(frame, deque(maxlen=5)).append(frame.f_lineno)
+            last_lines.setdefault(frame, deque(maxlen=5)).append(frame.f_lineno)
         elif event == "return":
-            passed_on = ended and value is None and _is_returning_a_call(frame)
-            ended[:] = ended if passed_on else [frame] if value is None else []
+            if value is not None:
+                source_of_none = None
+            elif source_of_none is None or not _is_returning_a_call(frame):
+                source_of_none = frame
         return follow
 
     before = sys.gettrace()
@@ -59,11 +64,13 @@ def _path_to_nothing(
             returned = function(view)
         finally:
             sys.settrace(before)
-        if returned is None and ended:
-            code = ended[0].f_code
+        if returned is None and source_of_none is not None:
+            code = source_of_none.f_code
             name = own_file(program, code.co_filename, main_path) or program.main
-            texts = ((line, linecache.getline(code.co_filename, line).strip()) for line in lines[ended[0]])
-            return [FrameSummary(name, line, code.co_name, line=text) for line, text in texts]
+            return [
+                FrameSummary(name, line, code.co_name, line=linecache.getline(code.co_filename, line).strip())
+                for line in last_lines[source_of_none]
+            ]
     return []
 
 

@@ -15,10 +15,13 @@ def helper_names(program: Program) -> set[str]:
     """The top-level names under which a bot's own files can be imported."""
     if program.package or len(program.files) == 1:
         return set()
-    home = posixpath.join(posixpath.dirname(program.main), "")
+    main_folder = posixpath.join(posixpath.dirname(program.main), "")
     paths = [path for path, _ in program.files if path.endswith(".py")]
-    names = {name.partition("/")[0].removesuffix(".py") for path in paths for name in (path, path.removeprefix(home))}
-    return names - sys.stdlib_module_names - {"arena", *(name.partition(".")[0] for name in program.libraries)}
+    # Imports look both in the top folder and beside the main file.
+    paths += [path.removeprefix(main_folder) for path in paths]
+    names = {path.partition("/")[0].removesuffix(".py") for path in paths}
+    libraries = {name.partition(".")[0] for name in program.libraries}
+    return names - sys.stdlib_module_names - libraries - {"arena"}
 
 
 class OwnModules:

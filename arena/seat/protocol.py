@@ -18,8 +18,10 @@ REPORT = b"\xff"
 """Begins a report. No move begins with it."""
 LENGTH = struct.Struct(">I")
 LONGEST_REPORT = 65_000
-FINISH, LEAVE = b"\xff", b"\xfe"
-"""In place of a request: play is over, so report on it; and the referee has no more to ask. No request begins so."""
+FINISH = b"\xff"
+"""Sent in place of a request: play is over, so report on it. No request begins with this byte."""
+LEAVE = b"\xfe"
+"""Sent in place of a request: the referee has no more to ask. No request begins with this byte."""
 LAST_REQUESTS = (FINISH, LEAVE, b"")
 
 TRACED_LINE = ".arena-line"
@@ -42,7 +44,9 @@ class SeatJob:
 
     def ready(self, code: bytes) -> "SeatJob":
         """The job as the bot gets it: with that code, and with the rules that it may see."""
-        rules = self.rules and replace(self.rules, game=self.rules.game.for_bot(self.program.is_house))
+        rules = self.rules
+        if rules:
+            rules = replace(rules, game=rules.game.for_bot(self.program.is_house))
         return replace(self, code=code, rules=rules)
 
 
@@ -56,7 +60,8 @@ class Started:
 
 def read_job(requests: int) -> bytes:
     """The pickled job."""
-    return read_exactly(requests, LENGTH.unpack(read_exactly(requests, LENGTH.size))[0])
+    (size,) = LENGTH.unpack(read_exactly(requests, LENGTH.size))
+    return read_exactly(requests, size)
 
 
 def read_exactly(descriptor: int, size: int) -> bytes:
@@ -77,7 +82,11 @@ def is_report(data: bytes) -> bool:
 
 def report(news: Started | Fault | None) -> bytes:
     """None says only that the seat is ready."""
-    content = {"fault" if isinstance(news, Fault) else "started": vars(news)} if news else {}
+    content = {}
+    if isinstance(news, Fault):
+        content["fault"] = vars(news)
+    elif news is not None:
+        content["started"] = vars(news)
     body = json.dumps(content, ensure_ascii=False).encode(errors="replace")
     return REPORT + LENGTH.pack(len(body)) + body
 
@@ -90,7 +99,8 @@ def read_report(body: bytes) -> Started | Fault | None:
         return None
     match content:
         case {"started": {"functions": list(functions), "entry": str(entry)}}:
-            return Started(tuple(f for f in ("move", "choose") if f in functions), _text(entry, 100))
+            known_functions = tuple(name for name in ("move", "choose") if name in functions)
+            return Started(known_functions, _text(entry, 100))
         case {"fault": dict(fields)}:
             return _fault_in(fields)
     return None

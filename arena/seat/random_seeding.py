@@ -19,7 +19,10 @@ OWN_GENERATORS = "__generators__"
 
 SEEDED_LIBRARIES = ("numpy.random", "torch")
 
-_BOUND = [name for name in random.__all__ if isinstance(getattr(getattr(random, name), "__self__", 0), random.Random)]
+_GENERATOR_METHODS = [
+    name for name in random.__all__ if isinstance(getattr(getattr(random, name), "__self__", None), random.Random)
+]
+"""The functions of `random` that are really methods of its global generator."""
 _UNPATCHED_SEED = random.Random.seed
 
 
@@ -31,8 +34,10 @@ class _Reseedable(random.Random):
 
 def private_random(seed: int) -> ModuleType:
     """A `random` module for a copy's main file, which is faster than routing each call."""
-    module, generator = ModuleType("random"), _Reseedable(seed)
-    vars(module).update(vars(random), **{name: getattr(generator, name) for name in _BOUND})
+    module = ModuleType("random")
+    generator = _Reseedable(seed)
+    own_methods = {name: getattr(generator, name) for name in _GENERATOR_METHODS}
+    vars(module).update(vars(random), **own_methods)
     return module
 
 
@@ -40,23 +45,27 @@ class Generators:
     """For one match: the global generators of `random` and the libraries, and the entropy that unseeded ones take."""
 
     def __init__(self, seed: int, libraries: Container[str]) -> None:
-        self._seed, self._libraries = seed, libraries
+        self._seed = seed
+        self._libraries = libraries
 
     @cached_property
     def _drawn(self) -> tuple[random.Random, int, int | None, int | None]:
         """The entropy, and the seeds of `random`, numpy and torch, which are its first draws. Most copies need none."""
         entropy = random.Random(self._seed + 1)
-        python = entropy.getrandbits(128)
-        numpy = entropy.getrandbits(32) if "numpy.random" in self._libraries else None
-        return entropy, python, numpy, entropy.getrandbits(63) if "torch" in self._libraries else None
+        python_seed = entropy.getrandbits(128)
+        numpy_seed = entropy.getrandbits(32) if "numpy.random" in self._libraries else None
+        torch_seed = entropy.getrandbits(63) if "torch" in self._libraries else None
+        return entropy, python_seed, numpy_seed, torch_seed
 
     @property
     def entropy(self) -> random.Random:
-        return self._drawn[0]
+        entropy, _, _, _ = self._drawn
+        return entropy
 
     @cached_property
     def python(self) -> random.Random:
-        return random.Random(self._drawn[1])
+        _, python_seed, _, _ = self._drawn
+        return random.Random(python_seed)
 
     @cached_property
     def numpy(self) -> Any:
@@ -68,12 +77,12 @@ class Generators:
         return generator
 
     def seed_globals(self) -> None:
-        _, python, numpy, torch = self._drawn
-        random.Random.seed(vars(random)["_inst"], python)
-        if numpy is not None and "numpy.random" in sys.modules:
-            sys.modules["numpy.random.mtrand"]._rand.seed(numpy)
-        if torch is not None and "torch" in sys.modules:
-            sys.modules["torch"].default_generator.manual_seed(torch)
+        _, python_seed, numpy_seed, torch_seed = self._drawn
+        random.Random.seed(vars(random)["_inst"], python_seed)
+        if numpy_seed is not None and "numpy.random" in sys.modules:
+            sys.modules["numpy.random.mtrand"]._rand.seed(numpy_seed)
+        if torch_seed is not None and "torch" in sys.modules:
+            sys.modules["torch"].default_generator.manual_seed(torch_seed)
 
     def take_over_process(self) -> None:
         """Make these the process's generators, for good."""
@@ -114,7 +123,7 @@ def route_to_copies(undo: ExitStack) -> None:
     patch(random.Random, "seed", seed)
     for module, name in ((os, "urandom"), (random, "_urandom")):
         patch(module, name, _Routed(getattr(module, name), "entropy", "randbytes").call)
-    for name in _BOUND:
+    for name in _GENERATOR_METHODS:
         patch(random, name, _Routed(getattr(random, name), "python", name).call)
     if numpy := sys.modules.get("numpy.random"):
         for name in vars(numpy.RandomState).keys() & set(numpy.__all__):
@@ -122,17 +131,23 @@ def route_to_copies(undo: ExitStack) -> None:
 
 
 class _Routed:
-    """Its `call` stands in for a global generator's method. Being bound, it can be a class's attribute as that can."""
+    """`call` replaces a method of a global generator, and uses the calling copy's generator if there is one.
+
+    It is a bound method, like the one that it replaces, so that a bot can still keep it as an attribute of a class.
+    """
 
     def __init__(self, shared: Callable[..., Any], generator: str, method: str) -> None:
-        self._shared, self._own = shared, attrgetter(f"{generator}.{method}")
+        self._shared_method = shared
+        self._own_method_in = attrgetter(f"{generator}.{method}")
 
     def call(self, /, *arguments: Any, **keywords: Any) -> Any:
-        own = _calling_copy()
-        return (self._own(own) if own else self._shared)(*arguments, **keywords)
+        generators = _calling_copy()
+        method = self._own_method_in(generators) if generators else self._shared_method
+        return method(*arguments, **keywords)
 
 
 def _calling_copy() -> Generators | None:
+    """The generators of the innermost copy on the stack, or None if no copy is running."""
     frame: FrameType | None = sys._getframe(1).f_back
     while frame and OWN_GENERATORS not in frame.f_builtins:
         frame = frame.f_back

@@ -21,7 +21,7 @@ Confine = Callable[[str, str, Limits], None]
 
 def serve(requests: int, replies: int, scratch: str, confine: Confine) -> NoReturn:
     """Play until the referee hangs up. Standard output and error are already the seat's log."""
-    leave = os._exit
+    leave = os._exit  # Taken now, because `_dump_on_dying` replaces it.
     try:
         _serve(requests, replies, scratch, confine, leave)
     except BaseException:
@@ -34,7 +34,9 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     read, write = os.read, os.write
     job: protocol.SeatJob = pickle.loads(protocol.read_job(requests))
     program = job.program
-    import_libraries((*program.libraries, *filter(None, [program.package])))
+    import_libraries(program.libraries)
+    if program.package:
+        import_libraries((program.package,))
     with suppress(FileExistsError):
         os.mkdir(scratch, 0o700)
     confine(scratch, program.package, job.limits)
@@ -42,16 +44,21 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     seat = Seat(job, scratch)
     # From this report on, whatever goes wrong is the bot's doing.
     write(replies, protocol.report(None))
-    protocol.read_exactly(requests, 1)
+    protocol.read_exactly(requests, 1)  # The referee sends a byte once the bot's clock has started.
     try:
         write(replies, seat.start())
         if job.rules is None:
             return
-        side, matches = seat.bot.bot_side, len(job.seeds)
-        answer, size = side.answer, side.request_size
-        while (request := read(requests, size or 4096)) not in protocol.LAST_REQUESTS:
-            if len(request) != size:
-                request += protocol.read_exactly(requests, side.size_of(request, matches) - len(request))
+        side = seat.bot.bot_side
+        matches = len(job.seeds)
+        # The loop runs for every move, so what it needs is looked up once.
+        answer = side.answer
+        usual_size = side.request_size
+        read_size = usual_size or 4096
+        while (request := read(requests, read_size)) not in protocol.LAST_REQUESTS:
+            if len(request) != usual_size:
+                missing = side.size_of(request, matches) - len(request)
+                request += protocol.read_exactly(requests, missing)
             write(replies, answer(request))
         write(replies, seat.finish())
     except BaseException as error:
@@ -63,7 +70,7 @@ def _dump_on_dying(leave: Callable[[int], NoReturn]) -> None:
     faulthandler.enable(2, all_threads=False)
     vars(os)["_exit"] = partial(_with_traceback, leave)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # The referee takes a kill that leaves no line in the log for the machine's doing.
+    # The referee blames the machine for a kill that leaves no line in the log, so a bot's own kill must leave one.
     for module, name in ((os, "kill"), (os, "killpg"), (signal, "raise_signal")):
         if hasattr(module, name):
             setattr(module, name, partial(_with_traceback, getattr(module, name)))

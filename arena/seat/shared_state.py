@@ -18,7 +18,7 @@ from arena.seat.random_seeding import Generators, global_generators
 
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _COMPILED = {"ctypes", "cffi", "pyspiel"}
-"""What these keep is out of Python's sight."""
+"""Libraries that keep their state in compiled code, where it can't be inspected."""
 _DEPTH = 4
 _MOST_MEMBERS = 200
 _Contents = dict[object, object]
@@ -29,11 +29,16 @@ class SharedState:
 
     def __init__(self, program: Program, roots: Mapping[str, object], folder: str, process: Generators) -> None:
         sources = [text for _, text in program.modules or program.files]
-        self._words = {word.decode() for text in sources for word in set(_WORD.findall(text))}
-        self._roots = {**roots, **{name: sys.modules[name] for name in sorted(self._words) if name in sys.modules}}
+        self._words: set[str] = set()
+        for text in sources:
+            self._words.update(word.decode() for word in set(_WORD.findall(text)))
+        named_modules = {name: sys.modules[name] for name in sorted(self._words) if name in sys.modules}
+        self._roots = {**roots, **named_modules}
         self._libraries = {"arena", *(name.partition(".")[0] for name in program.libraries)}
-        self._folder, self._process = folder, process
-        self._files, self._generators = dict(_files_in(folder)), self._generator_states()
+        self._folder = folder
+        self._process = process
+        self._files = dict(_files_in(folder))
+        self._generators = self._generator_states()
         self._objects: dict[str, _Contents] = {}
 
     def note_objects(self) -> None:
@@ -41,7 +46,7 @@ class SharedState:
         self._objects = self._survey()
 
     def change(self) -> str:
-        """What has changed, to follow "it", or nothing."""
+        """What has changed, as the rest of a sentence that begins with "it"; or nothing."""
         if compiled := _COMPILED & self._roots.keys():
             return f"uses {min(compiled)}, whose state can't be kept apart"
         if _thread._count():
@@ -51,47 +56,60 @@ class SharedState:
         if self._generator_states() != self._generators:
             return "draws random numbers, in a library or a thread, from a generator that can't be kept apart"
         for name, now in self._survey().items():
-            if (before := self._objects.get(name, now)) != now:
-                key = next(key for key in (*now, *before) if now.get(key, self) != before.get(key, self))
-                return f"changes {name}{f'.{key}' if isinstance(key, str) else ''}, which is outside its own files"
+            before = self._objects.get(name, now)
+            if before != now:
+                key = _first_changed_key(before, now)
+                place = f"{name}.{key}" if isinstance(key, str) else name
+                return f"changes {place}, which is outside its own files"
         return ""
 
     def _generator_states(self) -> object:
-        states = [get() for get, _ in global_generators()]
-        return self._process.entropy.getstate(), states[0], pickle.dumps(states[1:])
+        python_state, *library_states = [get_state() for get_state, _ in global_generators()]
+        # The libraries' states hold arrays, which `==` can't compare as a whole.
+        return self._process.entropy.getstate(), python_state, pickle.dumps(library_states)
 
     def _survey(self) -> dict[str, _Contents]:
         """The contents of everything within a few attributes of the roots, by dotted name."""
         found: dict[str, _Contents] = {}
-        seen, pending = set(), deque((name, root, False) for name, root in self._roots.items())
+        seen: set[int] = set()
+        pending = deque((name, root, False) for name, root in self._roots.items())
         while pending:
-            name, thing, whole = pending.popleft()
+            name, thing, every_attribute = pending.popleft()
             if id(thing) in seen or name.count(".") >= _DEPTH:
                 continue
             seen.add(id(thing))
             if isinstance(thing, ModuleType):
                 # A library that the arena doesn't know may keep state under any name.
                 top = thing.__name__.partition(".")[0]
-                whole = top not in sys.stdlib_module_names and top not in self._libraries
-            elif isinstance(thing, type):
-                whole = whole and thing.__module__.partition(".")[0] == name.partition(".")[0]
-            parts = self._attributes(thing, whole)
+                every_attribute = top not in sys.stdlib_module_names and top not in self._libraries
+            elif isinstance(thing, type) and every_attribute:
+                every_attribute = thing.__module__.partition(".")[0] == name.partition(".")[0]
+            parts = self._attributes(thing, every_attribute)
             # A package gains its submodules as attributes when they are first used.
             found[name] = {key: _identity(part) for key, part in parts.items() if not isinstance(part, ModuleType)}
             found[name] |= enumerate(map(_identity, _members(thing)))
-            pending += ((f"{name}.{key}", part, whole) for key, part in parts.items())
+            pending += ((f"{name}.{key}", part, every_attribute) for key, part in parts.items())
         return found
 
-    def _attributes(self, thing: object, whole: bool) -> dict[str, object]:
+    def _attributes(self, thing: object, every_attribute: bool) -> dict[str, object]:
+        """All of an object's ordinary attributes, or only those that the bot's source names."""
         own = getattr(thing, "__dict__", {})
-        keys = [key for key in own if key[:2] != "__"] if whole else own.keys() & self._words
+        keys = [key for key in own if key[:2] != "__"] if every_attribute else own.keys() & self._words
         return {key: own[key] for key in sorted(keys)}
 
 
+def _first_changed_key(before: _Contents, now: _Contents) -> object:
+    absent = object()
+    return next(key for key in (*now, *before) if now.get(key, absent) != before.get(key, absent))
+
+
 def _members(thing: object) -> list[object]:
+    """A container's size and its first members. Anything else has none."""
     if isinstance(thing, dict | type(os.environ)):
         return [len(thing), *islice(thing.values(), _MOST_MEMBERS)]
-    return [len(thing), *islice(thing, _MOST_MEMBERS)] if isinstance(thing, list | set | deque | bytearray) else []
+    if isinstance(thing, list | set | deque | bytearray):
+        return [len(thing), *islice(thing, _MOST_MEMBERS)]
+    return []
 
 
 def _identity(thing: object) -> object:
@@ -100,6 +118,7 @@ def _identity(thing: object) -> object:
 
 def _files_in(folder: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for entry in list(os.scandir(folder)):
-        yield entry.path, ((status := entry.stat()).st_size, status.st_mtime_ns)
+        status = entry.stat()
+        yield entry.path, (status.st_size, status.st_mtime_ns)
         if entry.is_dir():
             yield from _files_in(entry.path)

@@ -50,14 +50,12 @@ class Clock:
         self.slept = 0.0
         self.verdict: Fault | None = None
         self.setup_seconds = 0.0
-        self._child, self._replies, self._log, self._inbox = (
-            child,
-            child.pipes.replies.fileno(),
-            child.pipes.log.fileno(),
-            inbox,
-        )
+        self._child = child
+        self._replies = child.pipes.replies.fileno()
+        self._log = child.pipes.log.fileno()
+        self._inbox = inbox
         self._limits = job.limits
-        self._thousands = match_length(job)
+        self._match_length = match_length(job)
         self._lock = threading.Lock()
         self._process: psutil.Process | None = None
         self._loading = True
@@ -79,12 +77,14 @@ class Clock:
 
     def await_exit(self) -> bool:
         """After the process has hung up, whether it ends by itself before it runs out of time."""
-        process, cpu = self._process, 0.0
+        process = self._process
+        cpu = 0.0
         with suppress(psutil.Error, OSError):
             while process and self.verdict is None:
                 if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
                     break
-                before, cpu = cpu, cpu_seconds(process.pid)
+                before = cpu
+                cpu = cpu_seconds(process.pid)
                 self._inbox[0] = OWED
                 self.tick()
                 time.sleep(0.001 if cpu != before else TICK)
@@ -113,24 +113,31 @@ class Clock:
                 kill(self._child.pid)
 
     def _overtime(self, process: psutil.Process) -> Fault | None:
-        turn, before, self._cpu = self.turn, self._cpu, cpu_seconds(process.pid)
-        brisk = turn - self._seen_turn > _TURNS_WITH_NO_TIME_TO_SLEEP
+        turn = self.turn
+        cpu_at_last_tick = self._cpu
+        self._cpu = cpu_seconds(process.pid)
+        too_busy_to_sleep = turn - self._seen_turn > _TURNS_WITH_NO_TIME_TO_SLEEP
         if turn != self._seen_turn:
-            self._seen_turn, self._cpu_at_turn, self._slept_at_turn = turn, self._cpu, self.slept
-        if not brisk and self._asleep(process, before):
+            self._seen_turn = turn
+            self._cpu_at_turn = self._cpu
+            self._slept_at_turn = self.slept
+        if not too_busy_to_sleep and self._asleep(process, cpu_at_last_tick):
             self.slept += TICK
         limits = self._limits
-        step, allowed = ("to start", limits.start_time) if self._loading else ("for a move", limits.move_time)
+        step = "to start" if self._loading else "for a move"
+        allowed = limits.start_time if self._loading else limits.move_time
         if self._cpu - self._cpu_at_turn > self._real(allowed):
             return out_of_time(allowed, step)
         if self.slept - self._slept_at_turn > sleep_limit(allowed):
             return overslept(sleep_limit(allowed), step)
         if self._loading:
             return None
-        if self._cpu - self.setup_seconds > self._real(whole := limits.match_time * self._thousands):
-            return out_of_time(whole, "in one match")
-        if self.slept > (whole := SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._thousands):
-            return overslept(whole, "in one match")
+        match_time = limits.match_time * self._match_length
+        if self._cpu - self.setup_seconds > self._real(match_time):
+            return out_of_time(match_time, "in one match")
+        match_sleep = SLEEPS_IN_A_MATCH * sleep_limit(allowed) * self._match_length
+        if self.slept > match_sleep:
+            return overslept(match_sleep, "in one match")
         return None
 
     def _real(self, seconds: float) -> float:
@@ -153,7 +160,9 @@ class Clock:
         """The limit on files or output that the bot has passed, if any."""
         if scratch.overfull(self._child.scratch):
             return f"kept more than {SCRATCH_BYTES // MEGABYTE} MB or {SCRATCH_FILES} files in its folder"
-        return "wrote more than the limit on files and output" if os.fstat(self._log).st_size > OUTPUT_BYTES else ""
+        if os.fstat(self._log).st_size > OUTPUT_BYTES:
+            return "wrote more than the limit on files and output"
+        return ""
 
     def _overuse(self, process: psutil.Process) -> Fault | None:
         if excess := self.wrote_too_much():
@@ -183,7 +192,8 @@ def _has_a_busy_thread(pid: int) -> bool:
     """Whether any thread is running, or is waiting for a core or a disk."""
     for thread in os.listdir(f"/proc/{pid}/task"):
         with suppress(OSError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as status:
-            if status.read().rpartition(b") ")[2][:1] in (b"R", b"D"):
+            state = status.read().rpartition(b") ")[2][:1]
+            if state in (b"R", b"D"):
                 return True
     return False
 

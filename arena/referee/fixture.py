@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.games import MatchRules
-from arena.games.messages import CompletedRounds, MatchSetup, referee_side
+from arena.games.messages import CompletedRounds, MatchSetup, RefereeSide, referee_side
 from arena.records import BotReport, Fault, FaultKind, Fixture, FixtureResult, Match
 from arena.referee.match_loop import play_directly, play_matches
-from arena.referee.seating import retried, seated
+from arena.referee.seating import AnyPlayer, retried, seated
 from arena.sandbox.interface import Sandbox
 from arena.seat.protocol import SeatJob
 
@@ -25,46 +25,73 @@ def play_fixture(fixture: Fixture, sandbox: Sandbox, first: Sequence[Match] = ()
         if out_of_time := _out_of_time(matches):
             matches.append(_forfeited(fixture.rules, waiting[0], matches[-1], out_of_time))
             continue
-        table = retried(lambda: _play_in_lockstep(fixture, waiting, sandbox), sandbox)
-        if len(table) > 1 and (table[0].a.fault or table[0].b.fault):
-            # Copies in one process share its time, its memory and its fate, so the fault is not yet
-            # any one match's. Alone, each match replays exactly and stands or falls by itself.
+        played = retried(lambda: _play_in_lockstep(fixture, waiting, sandbox), sandbox)
+        if len(played) > 1 and (played[0].a.fault or played[0].b.fault):
+            # Copies in one process share its time and memory, and end together, so any of them may have caused the
+            # fault. Played one at a time, each match repeats exactly and has only its own faults.
             width = 1
         else:
-            matches += table
+            matches += played
     kept = tuple(match if fixture.keeps(match.repetition) else replace(match, moves=b"") for match in matches)
     return FixtureResult(fixture.event, fixture.a.name, fixture.b.name, kept)
 
 
 def _seed(fixture: Fixture, repetition: int, role: str) -> int:
-    return int.from_bytes(hashlib.blake2b(f"{repetition} {role}".encode(), key=fixture.key, digest_size=16).digest())
+    label = f"{repetition} {role}".encode()
+    return int.from_bytes(hashlib.blake2b(label, key=fixture.key, digest_size=16).digest())
 
 
 def _play_in_lockstep(fixture: Fixture, repetitions: Sequence[int], sandbox: Sandbox) -> list[Match]:
-    rules, width = fixture.rules, len(repetitions)
-    matches = referee_side(rules, [MatchSetup(_seed(fixture, r, "deal"), (r % 2, 1 - r % 2)) for r in repetitions])
+    rules = fixture.rules
+    width = len(repetitions)
+    setups = [MatchSetup(_seed(fixture, r, "deal"), (r % 2, 1 - r % 2)) for r in repetitions]
+    matches = referee_side(rules, setups)
     sides = []
     for bot, role in ((fixture.a, "a"), (fixture.b, "b")):
         seeds = tuple(_seed(fixture, r, role) for r in repetitions)
         limits = replace(fixture.limits, trusted=True) if fixture.trusts_b and role == "b" else fixture.limits
         sides.append((bot, SeatJob(bot.program, rules, seeds, limits, matches.bot_side)))
-    with seated(sides, sandbox) as ((a, b), report):
-        playing = all([a.start(), b.start()]) and not (width > 1 and play_directly(matches, a, b))
-        if playing and play_matches(matches, a, b) and width > 1:
-            a.finish()
-            b.finish()
-    shares = [replace(whole, seconds=whole.seconds / width) for whole in report]
-    return [_scored(rules, r, match, *shares) for r, match in zip(repetitions, matches.completed(), strict=True)]
+    with seated(sides, sandbox) as ((a, b), reports):
+        a_started = a.start()
+        b_started = b.start()
+        if a_started and b_started:
+            _play_started(matches, a, b, width)
+    share_a, share_b = (replace(report, seconds=report.seconds / width) for report in reports)
+    completed = zip(repetitions, matches.completed(), strict=True)
+    return [_scored(rules, repetition, played, share_a, share_b) for repetition, played in completed]
+
+
+def _play_started(matches: RefereeSide, a: AnyPlayer, b: AnyPlayer, width: int) -> None:
+    if width == 1:
+        play_matches(matches, a, b)
+        return
+    if play_directly(matches, a, b):
+        return
+    if play_matches(matches, a, b):
+        a.finish()
+        b.finish()
+
+
+def _with_fault_in_round(report: BotReport, number: int) -> BotReport:
+    if report.fault is None:
+        return report
+    return replace(report, fault=replace(report.fault, round=number))
 
 
 def _scored(rules: MatchRules, repetition: int, played: CompletedRounds, a: BotReport, b: BotReport) -> Match:
     """A fault forfeits the match and the rounds left, at the highest payoff. If both fault, neither gets them."""
-    a, b = (replace(c, fault=replace(c.fault, round=played.rounds)) if c.fault else c for c in (a, b))
+    a = _with_fault_in_round(a, played.rounds)
+    b = _with_fault_in_round(b, played.rounds)
     score = played.score
     if not (a.fault or b.fault):
         verdict = rules.verdict(played.wins - played.losses if rules.best_of else score)
         return Match(repetition, played.rounds, score, verdict, played.moves, a, b)
-    verdict = bool(b.fault) - bool(a.fault)
+    if a.fault and b.fault:
+        verdict = 0
+    elif b.fault:
+        verdict = 1
+    else:
+        verdict = -1
     left = rules.rounds_forfeited(played.rounds, played.wins if verdict > 0 else played.losses)
     score += verdict * left * rules.game.highest_payoff
     return Match(repetition, played.rounds + left, score, verdict, played.moves, a, b)
@@ -73,9 +100,14 @@ def _scored(rules: MatchRules, repetition: int, played: CompletedRounds, a: BotR
 def _out_of_time(matches: list[Match]) -> tuple[str, ...]:
     """The sides, "a" or "b", that ran out of time in each of the latest matches."""
     latest = matches[-TIMEOUTS_IN_A_ROW:]
-    faults = {"a": [match.a.fault for match in latest], "b": [match.b.fault for match in latest]}
-    timeouts = {side: sum(bool(f and f.kind == FaultKind.TIMEOUT) for f in found) for side, found in faults.items()}
-    return tuple(side for side, number in timeouts.items() if number == TIMEOUTS_IN_A_ROW)
+    if len(latest) < TIMEOUTS_IN_A_ROW:
+        return ()
+    reports = {"a": [match.a for match in latest], "b": [match.b for match in latest]}
+    return tuple(side for side in reports if all(map(_timed_out, reports[side])))
+
+
+def _timed_out(report: BotReport) -> bool:
+    return report.fault is not None and report.fault.kind == FaultKind.TIMEOUT
 
 
 def _forfeited(rules: MatchRules, repetition: int, last: Match, sides: tuple[str, ...]) -> Match:

@@ -14,10 +14,15 @@ from arena.seat.random_seeding import OWN_GENERATORS
 @contextmanager
 def uncatchable_interrupts() -> Iterator[None]:
     """Once a signal's handler has raised `KeyboardInterrupt`, so does every further line of a bot."""
-    main = threading.current_thread() is threading.main_thread()
-    handlers: dict[int, Any] = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    handlers = {number: handler for number, handler in handlers.items() if main and callable(handler)}
-    tracers, interrupted = (sys.gettrace(), sys.getprofile()), False
+    handlers: dict[int, Any] = {}
+    number: int
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(handler := signal.getsignal(number)):
+                handlers[number] = handler
+    old_tracer = sys.gettrace()
+    old_profiler = sys.getprofile()
+    interrupted = False
 
     def handle(number: int, frame: FrameType | None) -> None:
         nonlocal interrupted
@@ -34,8 +39,8 @@ def uncatchable_interrupts() -> Iterator[None]:
         yield
     finally:
         if interrupted:
-            sys.setprofile(tracers[1])
-            sys.settrace(tracers[0])
+            sys.setprofile(old_profiler)
+            sys.settrace(old_tracer)
         for number, handler in handlers.items():
             if signal.getsignal(number) is handle:
                 signal.signal(number, handler)

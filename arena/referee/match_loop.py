@@ -9,7 +9,8 @@ from arena.referee.trusted_player import TrustedPlayer
 
 def play_matches(matches: RefereeSide, a: Player, b: Player) -> bool:
     """Whether they were played to the end."""
-    next_requests, requests = matches.next_requests, matches.first_requests()
+    next_requests = matches.next_requests
+    requests = matches.first_requests()
     while requests:
         for_a, for_b = requests
         if for_a:
@@ -17,6 +18,7 @@ def play_matches(matches: RefereeSide, a: Player, b: Player) -> bool:
         if for_b:
             b.send(for_b)
         # On one core the second bot answers last, so waiting for it first wakes the referee once and not twice.
+        # A bot that was asked nothing replies with its empty request.
         from_b = for_b and b.receive()
         from_a = for_a and a.receive()
         if from_a is None or from_b is None:

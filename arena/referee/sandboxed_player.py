@@ -30,14 +30,18 @@ class SandboxedPlayer:
     """Reads block with no timeout, which is fastest: the clock ends a wait by killing the process."""
 
     def __init__(self, job: protocol.SeatJob, sandbox: Sandbox) -> None:
-        self._child = child = sandbox.launch(job)
-        self._job = job = job.ready(b"" if child.in_webassembly else precompiled(job.program))
+        child = sandbox.launch(job)
+        job = job.ready(b"" if child.in_webassembly else precompiled(job.program))
+        self._child = child
+        self._job = job
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
         self._inbox = bytearray(max(self._reply_size + 1, 512))
         self._reply = memoryview(self._inbox)[: self._reply_size]
         self._fault: Fault | None = None
         self._hung_up = False
-        self._requests, self._from_seat, self._log = child.pipes.requests.fileno(), child.pipes.replies, child.pipes.log
+        self._requests = child.pipes.requests.fileno()
+        self._from_seat = child.pipes.replies
+        self._log = child.pipes.log
         self.clock = Clock(child, job, self._inbox)
         self._inbox[0] = OWED
         pickled = pickle.dumps(job)
@@ -51,8 +55,9 @@ class SandboxedPlayer:
 
     def start(self) -> protocol.Started | None:
         if self._rest_of_report(self._read()) is None:
-            cause = self._read_log().strip().splitlines()[-1:]
-            raise ArenaError(f"a bot's process could not be prepared: {cause[0] if cause else 'it stopped'}")
+            lines = self._read_log().strip().splitlines()
+            cause = lines[-1] if lines else "it stopped"
+            raise ArenaError(f"a bot's process could not be prepared: {cause}")
         self.clock.start()
         self.send(b"\0")
         started = self._interpret(self._read())
@@ -107,9 +112,11 @@ class SandboxedPlayer:
         try:
             exited = self._hung_up and self.clock.await_exit()
             verdict = self.clock.stop()
-            no_room = scratch.ran_out_of_room(self._child.scratch, bool(self._fault and self._fault.disk_full))
+            complained = self._fault is not None and self._fault.disk_full
+            no_room = scratch.ran_out_of_room(self._child.scratch, complained)
             self._check_what_it_wrote()
-            code, seconds = self._child.end(self._inbox[0] != OWED and not (verdict or self._hung_up))
+            awaits_request = self._inbox[0] != OWED and not verdict and not self._hung_up
+            code, seconds = self._child.end(awaits_request)
             log = self._read_log()
         finally:
             self._child.release()
@@ -134,7 +141,8 @@ class SandboxedPlayer:
 
     def _read(self) -> bytes:
         self._inbox[0] = OWED
-        return bytes(self._inbox[: self._from_seat.readinto(self._inbox)])
+        size = self._from_seat.readinto(self._inbox)
+        return bytes(self._inbox[:size])
 
     def _interpret(self, data: bytes) -> protocol.Started | None:
         """Read anything that isn't a move. All but the news of a good start is a fault."""
@@ -169,11 +177,13 @@ class SandboxedPlayer:
 
     def _read_log(self) -> str:
         """The log's start, which has the prints, and its end, which has any dump."""
+        part = OUTPUT_BYTES // 16
         size = self._log.seek(0, os.SEEK_END)
         self._log.seek(0)
-        text = self._log.read(min(size, OUTPUT_BYTES // 16))
-        self._log.seek(max(len(text), size - OUTPUT_BYTES // 16))
-        return (text + self._log.read(OUTPUT_BYTES // 16)).decode(errors="replace").replace("\r\n", "\n")
+        start = self._log.read(min(size, part))
+        self._log.seek(max(len(start), size - part))
+        end = self._log.read(part)
+        return (start + end).decode(errors="replace").replace("\r\n", "\n")
 
 
 def _ending(code: int) -> Fault:

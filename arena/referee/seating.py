@@ -25,20 +25,22 @@ _ATTEMPTS = 3
 def seated(sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox) -> Iterator[tuple[list[AnyPlayer], list[BotReport]]]:
     """The players, and a list that holds their reports once they have left."""
     players: list[AnyPlayer] = []
-    report: list[BotReport] = []
+    reports: list[BotReport] = []
 
     def leave(player: AnyPlayer, program: Program) -> None:
-        left = player.leave()
-        report.insert(0, replace(left, fault=left.fault.in_cells_of(program)) if left.fault else left)
+        report = player.leave()
+        if report.fault:
+            report = replace(report, fault=report.fault.in_cells_of(program))
+        reports.insert(0, report)  # The players leave in reverse order.
 
     with taking_turns(), ExitStack() as stack:
         for entrant, job in sides:
-            place, trusted = entrant.origin.place, job.limits.trusted
-            players.append(TrustedPlayer(job, place) if trusted else SandboxedPlayer(job, sandbox))
-            stack.callback(leave, players[-1], job.program)
+            player = TrustedPlayer(job, entrant.origin.place) if job.limits.trusted else SandboxedPlayer(job, sandbox)
+            players.append(player)
+            stack.callback(leave, player, job.program)
         if clocks := [player.clock for player in players if isinstance(player, SandboxedPlayer)]:
             stack.enter_context(watching(clocks))
-        yield players, report
+        yield players, reports
 
 
 def retried(attempt: Callable[[], T], sandbox: Sandbox) -> T:

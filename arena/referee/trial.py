@@ -23,7 +23,9 @@ from arena.seat.protocol import SeatJob, Started
 
 SLOW_MATCH = 0.5
 """Past these seconds a match, lockstep saves little, and the copies together might run out of one match's time."""
-_ROUNDS_ALONE, _ROUNDS_TOGETHER, _SECONDS = 1000, 200, 1.0
+_ROUNDS_ALONE = 1000
+_ROUNDS_TOGETHER = 200
+_MOST_SECONDS = 1.0
 _REAL_SECONDS_OF_FUEL = 3
 _QUICK = 0.01
 """A bot that plays the shorter trial in these seconds is far from slow, and plays no more."""
@@ -56,16 +58,21 @@ def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Start
     """Start a bot as a match would, without playing it."""
 
     def attempt() -> tuple[Started | None, BotReport]:
-        with seated([(entrant, SeatJob(entrant.program, None, (0,), limits))], sandbox) as (players, report):
-            started = players[0].start()
-        return None if report[0].fault else started, report[0]
+        job = SeatJob(entrant.program, rules=None, seeds=(0,), limits=limits)
+        with seated([(entrant, job)], sandbox) as ((player,), reports):
+            started = player.start()
+        (report,) = reports
+        if report.fault:
+            return None, report
+        return started, report
 
     return retried(attempt, sandbox)
 
 
 def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: Sandbox) -> Trial:
     """Always in the sandbox, since it takes a new process to show how a bot plays alone."""
-    limits = replace(limits, trusted=False, sandbox="native") if limits.trusted else limits
+    if limits.trusted:
+        limits = replace(limits, trusted=False, sandbox="native")
     alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
     if fault := alone.report.fault:
         return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
@@ -77,19 +84,21 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
     pairs = enumerate(zip(alone.rounds, together.rounds, strict=False))
     differing = next((number for number, (first, second) in pairs if first != second), None)
     if together.change:
-        return Trial(together.change, True, seconds)
+        return Trial(together.change, keeps_state=True, seconds=seconds)
     if differing is not None:
         advice = "it may keep state outside its own files, or read the clock"
-        return Trial(f"moved differently beside other copies, from round {differing}; {advice}", True, seconds)
+        why = f"moved differently beside other copies, from round {differing}; {advice}"
+        return Trial(why, keeps_state=True, seconds=seconds)
     if fault := together.report.fault:
-        return Trial(_faulted(fault, "beside other copies"), True, seconds)
+        return Trial(_faulted(fault, "beside other copies"), keeps_state=True, seconds=seconds)
     return Trial(seconds=seconds)
 
 
 def _whole_match(alone: _Played, rules: MatchRules, limits: Limits, in_wasm: bool) -> tuple[float, bool]:
     """The seconds of a match, and whether a limit would cut it short. The bot made one move more than its rounds."""
     times = 1 if rules.best_of else max(rules.rounds / (len(alone.rounds) + 1), 1)
-    seconds, slept = alone.report.seconds + alone.seconds * (times - 1), alone.slept * times
+    seconds = alone.report.seconds + alone.seconds * (times - 1)
+    slept = alone.slept * times
     thousands = max(1, rules.rounds / 1000)
     may_sleep = SLEEPS_IN_A_MATCH * sleep_limit(limits.move_time) * thousands
     may_think = limits.match_time * thousands * (_REAL_SECONDS_OF_FUEL if in_wasm else 1)
@@ -107,33 +116,46 @@ def _play(
     """The start of the match with seed 1."""
     matches = referee_side(rules, [MatchSetup(f"deal {seed}", (0, 1)) for seed in seeds])
     script = matches.bot_side(rules, [(_script(rules), Random(f"script {seed}")) for seed in seeds])
-    view = script.copies[seeds.index(1)][1]
-    with seated([(entrant, SeatJob(entrant.program, rules, seeds, limits, matches.bot_side))], sandbox) as seat:
-        ((bot,), reports), change = seat, ""
-        started, began = bot.start(), time.monotonic()
+    _, view, _ = script.copies[seeds.index(1)]
+    job = SeatJob(entrant.program, rules, seeds, limits, matches.bot_side)
+    change = ""
+    with seated([(entrant, job)], sandbox) as ((bot,), reports):
+        started = bot.start()
+        began = time.monotonic()
 
         def go_on() -> bool:
             taken = time.monotonic() - began
-            return view.round < (most if taken > _QUICK else _ROUNDS_TOGETHER) and taken < _SECONDS
+            most_rounds = most if taken > _QUICK else _ROUNDS_TOGETHER
+            return view.round < most_rounds and taken < _MOST_SECONDS
 
         if started:
             # In a game with moves that run out, the trial ends at the script's first illegal one.
             with suppress(IllegalMove):
                 play_matches(matches, bot, ScriptedPlayer(script, go_on))
-            change = bot.finish() if len(seeds) > 1 else ""
-        seconds, slept = time.monotonic() - began, bot.clock.slept if isinstance(bot, SandboxedPlayer) else 0
+            if len(seeds) > 1:
+                change = bot.finish()
+        seconds = time.monotonic() - began
+        slept = bot.clock.slept if isinstance(bot, SandboxedPlayer) else 0
     rounds = rules.game.unpack(matches.completed()[seeds.index(1)].moves)
-    return _Played(rounds, reports[0], change, min(seconds, reports[0].seconds), slept)
+    (report,) = reports
+    return _Played(rounds, report, change, seconds=min(seconds, report.seconds), slept=slept)
 
 
 def _script(rules: MatchRules) -> Callable[[Any], str]:
-    """Spells of chance, of one move and of a cycle, to take a bot down its different paths."""
+    """Stretches of random moves, of one move and of a cycle, to take a bot down its different paths."""
     moves = rules.game.moves
 
     def move(view: Any) -> str:
-        now, spell = view.round, view.round // 25
-        at = int(view.rng.random() * len(moves)) if spell % 2 == 0 else spell if spell % 4 == 1 else now
-        chosen = moves[at % len(moves)]
-        return chosen if chosen != getattr(view, "opponent", None) else moves[(at + 1) % len(moves)]
+        stretch = view.round // 25
+        if stretch % 2 == 0:
+            position = int(view.rng.random() * len(moves))
+        elif stretch % 4 == 1:
+            position = stretch
+        else:
+            position = view.round
+        chosen = moves[position % len(moves)]
+        if chosen == getattr(view, "opponent", None):
+            return moves[(position + 1) % len(moves)]
+        return chosen
 
     return move

@@ -40,8 +40,11 @@ class TrustedPlayer:
         import_libraries(program.libraries)
         with ExitStack() as undo:
             self.folder = _OwnFolder(program, undo) if brings_files(program) else None
-            path = os.path.join(self.folder.path, program.main) if self.folder else path
-            modules = helper_names(program) | (set() if program.shareable else _small_packages(program))
+            if self.folder:
+                path = os.path.join(self.folder.path, program.main)
+            modules = helper_names(program)
+            if not program.shareable:
+                modules |= _small_packages(program)
             self.bot = LoadedBot(job.ready(precompiled(program, path)), path, set(program.libraries), modules)
             if not program.shareable:
                 # Some libraries hold on to a global generator, and can't be routed to another.
@@ -66,7 +69,8 @@ class TrustedPlayer:
         self._request = request
 
     def receive(self) -> bytes | None:
-        play, began = self.bot.bot_side.answer, perf_counter()
+        play = self.bot.bot_side.answer
+        began = perf_counter()
         try:
             reply = self.folder.run(partial(play, self._request)) if self.folder else play(self._request)
         except BaseException as error:
@@ -104,7 +108,8 @@ class _OwnFolder:
 
     def run(self, step: Callable[[], T]) -> T:
         sys.path[:0] = self._import_path
-        (main := vars(sys.modules["__main__"])).setdefault("__getattr__", main_attribute)
+        main = vars(sys.modules["__main__"])
+        main.setdefault("__getattr__", main_attribute)
         try:
             with chdir(self._import_path[0]):
                 return step()

@@ -22,7 +22,8 @@ def has_wasm() -> bool:
 
 def checked_choice(wanted: str) -> str:
     """What a user gave as `--sandbox`, if it can be had."""
-    if (choice := str(wanted).lower()) not in CHOICES:
+    choice = str(wanted).lower()
+    if choice not in CHOICES:
         raise InputError(f'unknown sandbox "{wanted}"' + suggestion(choice, CHOICES, f"there are {', '.join(CHOICES)}"))
     if choice == "wasm" and not has_wasm():
         raise InputError(f"--sandbox wasm needs {missing_extra('wasm')}")
@@ -55,10 +56,13 @@ class Sandboxes(Sandbox):
 
     def __init__(self, root: str = "") -> None:
         super().__init__(root)
-        self._native, self._wasm = NativeSandbox(self._root), WasmSandbox(self._root)
+        self._native = NativeSandbox(self._root)
+        self._wasm = WasmSandbox(self._root)
 
     def launch(self, job: SeatJob) -> SeatProcess:
-        return (self._wasm if sandbox_for(job.program, job.limits.sandbox) == "wasm" else self._native).launch(job)
+        if sandbox_for(job.program, job.limits.sandbox) == "wasm":
+            return self._wasm.launch(job)
+        return self._native.launch(job)
 
     def close(self) -> None:
         self._native.close()

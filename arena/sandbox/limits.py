@@ -33,15 +33,17 @@ def limit_resources(limits: Limits) -> None:
 
 
 def limit_files(open_files: int) -> None:
-    for name, value in {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": SCRATCH_BYTES, "RLIMIT_NOFILE": open_files}.items():
-        _lower(name, value)
+    _lower("RLIMIT_CORE", 0)
+    _lower("RLIMIT_FSIZE", SCRATCH_BYTES)
+    _lower("RLIMIT_NOFILE", open_files)
 
 
 def _lower(name: str, value: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        _, ceiling = resource.getrlimit(kind := getattr(resource, name))
+        kind = getattr(resource, name)
+        _, ceiling = resource.getrlimit(kind)
         lowest = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
         resource.setrlimit(kind, (lowest, lowest))
 

@@ -30,7 +30,8 @@ def new_pipes() -> Iterator[tuple[Pipes, list[int]]]:
         writer = ours.enter_context(io.FileIO(to_seat, "w"))
         from_seat, replies = os.pipe()
         theirs.callback(os.close, replies)
-        yield Pipes(writer, ours.enter_context(io.FileIO(from_seat)), log), [requests, replies, log.fileno()]
+        reader = ours.enter_context(io.FileIO(from_seat))
+        yield Pipes(requests=writer, replies=reader, log=log), [requests, replies, log.fileno()]
         ours.pop_all()
 
 

@@ -76,13 +76,15 @@ def kill(pid: int) -> None:
 
 def start_seat(arguments: list[str]) -> tuple["subprocess.Popen[bytes]", Pipes]:
     """A new Python, with its pipes as its standard streams."""
-    with new_pipes() as (pipes, theirs):
-        return start_python(arguments, dict(zip(("stdin", "stdout", "stderr"), theirs, strict=True))), pipes
+    with new_pipes() as (pipes, (requests, replies, log)):
+        process = start_python(arguments, {"stdin": requests, "stdout": replies, "stderr": log})
+        return process, pipes
 
 
 def start_python(arguments: list[str], streams: dict[str, Any]) -> "subprocess.Popen[bytes]":
     """Start `arena.sandbox` with none of the organiser's environment, and out of reach of the terminal."""
-    python, environment = sys.executable, _environment()
+    python = sys.executable
+    environment = _environment()
     options: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         # A virtual environment's python.exe only launches the real one, whose clock is the one to watch.

@@ -11,12 +11,14 @@ from arena.sandbox.limits import MEGABYTE, SCRATCH_BYTES, SCRATCH_FILES
 
 def overfull(folder: str) -> bool:
     """Whether the folder holds more than a bot is allowed, or hides what it holds."""
-    pending, files, size = [folder], 0, 0
+    pending = [folder]
+    files = size = 0
     while pending:
         try:
             with os.scandir(pending.pop()) as entries:
                 for entry in entries:
-                    files, size = files + 1, size + entry.stat(follow_symlinks=False).st_size
+                    files += 1
+                    size += entry.stat(follow_symlinks=False).st_size
                     if files > SCRATCH_FILES or size > SCRATCH_BYTES:
                         return True
                     if entry.is_dir(follow_symlinks=False):
@@ -31,9 +33,20 @@ def overfull(folder: str) -> bool:
 def ran_out_of_room(folder: str, complained: bool) -> bool:
     """Whether a full disk may have refused a write that was within the bot's limits. A bot's word is not enough."""
     with suppress(OSError):
-        if (complained or os.listdir(folder)) and (space := shutil.disk_usage(folder)).total and not overfull(folder):
-            no_inodes = hasattr(os, "statvfs") and (disk := os.statvfs(folder)).f_files and not disk.f_favail
-            return bool(no_inodes) or space.free < (SCRATCH_BYTES if complained else MEGABYTE // 16)
+        if not complained and not os.listdir(folder):
+            return False
+        space = shutil.disk_usage(folder)
+        if not space.total or overfull(folder):
+            return False
+        needed = SCRATCH_BYTES if complained else MEGABYTE // 16
+        return _out_of_inodes(folder) or space.free < needed
+    return False
+
+
+def _out_of_inodes(folder: str) -> bool:
+    if hasattr(os, "statvfs"):
+        disk = os.statvfs(folder)
+        return bool(disk.f_files) and not disk.f_favail
     return False
 
 

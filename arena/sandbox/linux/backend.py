@@ -30,16 +30,23 @@ class LinuxSandbox(ProcessSandbox):
     def launch(self, job: SeatJob) -> SeatProcess:
         if not self._forks:
             return super().launch(job)
-        libraries = (*job.program.libraries, *filter(None, [job.program.package.partition(".")[0]]))
-        warm = self._templates.pop(libraries, None) or _Template(self._role(), self._new_folder(), libraries)
+        libraries = job.program.libraries
+        if package := job.program.package.partition(".")[0]:
+            libraries = (*libraries, package)
+        # Taking a template out and putting it back keeps the dict in order of last use.
+        warm = self._templates.pop(libraries, None)
+        if warm is None:
+            warm = _Template(self._role(), self._new_folder(), libraries)
         self._templates[libraries] = warm
         if len(self._templates) > _MOST_TEMPLATES:
-            self._templates.pop(next(iter(self._templates))).close()
+            least_recent = next(iter(self._templates))
+            self._templates.pop(least_recent).close()
         return warm.fork()
 
     def close(self) -> None:
         while self._templates:
-            self._templates.popitem()[1].close()
+            _, warm = self._templates.popitem()
+            warm.close()
 
 
 class _Template:
@@ -54,7 +61,11 @@ class _Template:
         with new_pipes() as (pipes, theirs):
             pid, _ = self._order(0, theirs)
         return SeatProcess(
-            pid, template.scratch_of(self._home, pid), pipes, lambda _: self._order(pid, []), pipes.close
+            pid=pid,
+            scratch=template.scratch_of(self._home, pid),
+            pipes=pipes,
+            end=lambda _: self._order(pid, []),
+            release=pipes.close,
         )
 
     def close(self) -> None:

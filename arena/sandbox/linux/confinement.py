@@ -24,8 +24,12 @@ _SYSTEM_FACTS = ("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/
 
 def missing_protections() -> list[str]:
     """What a bot can still do on this machine that the full sandbox would stop."""
-    missing = [] if landlock_works() else ["read and write your files"]
-    return missing if syscalls.filter_program() else [*missing, "use the network", "start or signal processes"]
+    missing = []
+    if not landlock_works():
+        missing.append("read and write your files")
+    if not syscalls.filter_program():
+        missing += ["use the network", "start or signal processes"]
+    return missing
 
 
 def within_reach(path: str) -> bool:
@@ -68,7 +72,8 @@ def landlock_works() -> bool:
 
     # Landlock confines only the thread that asks for it.
     with tempfile.TemporaryDirectory(prefix="arena-") as outside, ThreadPoolExecutor(1) as thread:
-        os.mkdir(inside := os.path.join(outside, "scratch"))
+        inside = os.path.join(outside, "scratch")
+        os.mkdir(inside)
         return thread.submit(_behaves_when_confined, inside, outside).result()
 
 
@@ -85,11 +90,11 @@ def _behaves_when_confined(inside: str, outside: str) -> bool:
         _limit_files(inside, "")
     except (LandlockError, PermissionError):
         return False
-    imports = all(
-        may_open(path, os.O_RDONLY) for path in (os.__file__, __file__, sys.modules["landlock"].__file__ or "")
-    )
-    writes = [may_open(os.path.join(folder, "file"), os.O_WRONLY | os.O_CREAT) for folder in (inside, outside)]
-    return imports and writes == [True, False]
+    modules = (os.__file__, __file__, sys.modules["landlock"].__file__ or "")
+    may_import = all(may_open(path, os.O_RDONLY) for path in modules)
+    may_write_inside = may_open(os.path.join(inside, "file"), os.O_WRONLY | os.O_CREAT)
+    may_write_outside = may_open(os.path.join(outside, "file"), os.O_WRONLY | os.O_CREAT)
+    return may_import and may_write_inside and not may_write_outside
 
 
 @cache
@@ -152,7 +157,10 @@ def _limit_files(scratch: str, package: str) -> None:
     own_package = getattr(sys.modules.get(package.partition(".")[0]), "__path__", [])
     ctypes.set_errno(0)
     rules = Ruleset(every)
-    for path, rights in (*shared.items(), *((p, browse) for p in own_package if os.path.isdir(p)), (scratch, own)):
+    allowed = list(shared.items())
+    allowed += [(folder, browse) for folder in own_package if os.path.isdir(folder)]
+    allowed.append((scratch, own))
+    for path, rights in allowed:
         ctypes.set_errno(0)
         rules.allow(path, rules=rights)
     rules.apply()

@@ -27,7 +27,10 @@ _CLONE_THREAD = 0x10000
 _FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 # TCGETS, TIOCGWINSZ, FIONBIO, FIONCLEX and FIOCLEX.
 _IOCTL_REQUESTS = (0x5401, 0x5413, 0x5421, 0x5450, 0x5451)
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 1, 22, 38, 2
+_PR_SET_PDEATHSIG = 1
+_PR_SET_SECCOMP = 22
+_PR_SET_NO_NEW_PRIVS = 38
+_SECCOMP_MODE_FILTER = 2
 
 
 @cache
@@ -89,7 +92,8 @@ def warm_up() -> None:
 def install() -> None:
     """Put this process under the filter. Compiling once and loading here saves milliseconds a bot."""
     _control(_PR_SET_NO_NEW_PRIVS, 1)
-    _control(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(_filter_header()[0]))
+    header, _ = _filter_header()
+    _control(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(header))
 
 
 def keep_niceness() -> None:
@@ -108,7 +112,8 @@ def die_with_parent() -> None:
 @cache
 def _filter_header() -> tuple[Any, Any]:
     """The kernel's `sock_fprog`, and the instructions that it points to, which must be kept alive."""
-    instructions = ctypes.create_string_buffer(program := filter_program(), len(program))
+    program = filter_program()
+    instructions = ctypes.create_string_buffer(program, len(program))
     header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
     return ctypes.create_string_buffer(header), instructions
 

@@ -40,13 +40,18 @@ def run(home: str, confine: Confine, libraries: tuple[str, ...]) -> None:
     seats: set[int] = set()
     try:
         with suppress(ConnectionError):
-            while (message := socket.recv_fds(control, ORDER.size, 3))[0]:
-                (pid,) = ORDER.unpack(message[0])
+            while True:
+                order, descriptors, _, _ = socket.recv_fds(control, ORDER.size, 3)
+                if not order:
+                    break
+                (pid,) = ORDER.unpack(order)
                 seats.discard(pid)
                 if pid:
-                    control.sendall(ANSWER.pack(*_end(pid, home)))
+                    exit_code, seconds = _end(pid, home)
+                    control.sendall(ANSWER.pack(exit_code, seconds))
                 else:
-                    seats.add(pid := _start(message[1], home, confine))
+                    pid = _start(descriptors, home, confine)
+                    seats.add(pid)
                     control.sendall(ANSWER.pack(pid, 0))
     finally:
         for pid in seats:

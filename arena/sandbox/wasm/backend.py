@@ -33,7 +33,8 @@ class WasmSandbox(Sandbox):
 
 class _Host:
     def __init__(self, component: str, home: str) -> None:
-        self._home, self.scratch = home, os.path.join(home, "bot")
+        self._home = home
+        self.scratch = os.path.join(home, "bot")
         self.process, self.pipes = start_seat(["wasm", home, component])
 
     def end(self, idle: bool) -> tuple[int, float]:

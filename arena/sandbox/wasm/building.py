@@ -26,7 +26,8 @@ def component() -> Path:
     from platformdirs import user_cache_path
 
     folder = Path(os.environ.get("ARENA_CACHE") or user_cache_path("rpsls-arena", appauthor=False)).absolute()
-    if not (target := folder / f"seat-{_fingerprint()}.cwasm").exists():
+    target = folder / f"seat-{_fingerprint()}.cwasm"
+    if not target.exists():
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
             with FileLock(folder / "building.lock"):
@@ -39,7 +40,10 @@ def component() -> Path:
 
 
 def _sources() -> list[Path]:
-    found = (path for name in _INSIDE for path in (_ARENA / name, *(_ARENA / name).rglob("*")))
+    found: list[Path] = []
+    for name in _INSIDE:
+        found.append(_ARENA / name)
+        found += (_ARENA / name).rglob("*")
     return sorted(path for path in found if path.suffix in (".py", ".json", ".wit"))
 
 
@@ -51,7 +55,10 @@ def _fingerprint() -> str:
         platform.node(),
         *map(metadata.version, ("wasmtime", "componentize-py")),
     ]
-    return hashlib.sha256(b"".join([repr(made_by).encode(), *map(Path.read_bytes, _sources())])).hexdigest()[:16]
+    digest = hashlib.sha256(repr(made_by).encode())
+    for source in _sources():
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def _build(target: Path) -> None:
@@ -60,9 +67,8 @@ def _build(target: Path) -> None:
         shutil.rmtree(stale, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix="draft-", dir=target.parent, ignore_cleanup_errors=True) as draft:
         for source in _sources():
-            (copy := Path(draft, "python", "arena", source.relative_to(_ARENA))).parent.mkdir(
-                parents=True, exist_ok=True
-            )
+            copy = Path(draft, "python", "arena", source.relative_to(_ARENA))
+            copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
         Path(draft, "python", "arena_guest.py").write_text("from arena.sandbox.wasm.guest import WitWorld\n")
         wit = str(Path(__file__).with_name("seat.wit"))

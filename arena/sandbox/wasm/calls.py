@@ -20,8 +20,11 @@ def prepared(function: Func, store: Store) -> Callable[[bytes], bytes]:
     argument.kind = _C.WASMTIME_COMPONENT_STRING.value
     sent, received = argument.of.string, result.of.string
     data = ctypes.c_char_p.from_buffer(sent, type(sent).data.offset)
+    # `call` runs for every move, so all that it needs is made once, here.
     arguments = ctypes.byref(function._func), store._context(), ctypes.byref(argument), 1, ctypes.byref(result), 1
-    enter, free, to_free = _C.wasmtime_component_func_call, _C.wasm_byte_vec_delete, ctypes.byref(received)
+    enter = _C.wasmtime_component_func_call
+    free = _C.wasm_byte_vec_delete
+    to_free = ctypes.byref(received)
 
     def call(request: bytes) -> bytes:
         data.value = text = request.decode("latin-1").encode()

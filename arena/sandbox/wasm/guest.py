@@ -41,7 +41,8 @@ class WitWorld:
         sys.dont_write_bytecode = True
         if native_version < (3, 12):
             vars(builtins)["sum"] = _plain_sum
-        vars(time)["sleep"], vars(os)["_exit"] = _limited_sleep, _exit_with_line
+        vars(time)["sleep"] = _limited_sleep
+        vars(os)["_exit"] = _exit_with_line
         os.mkdir(_FOLDER)
         _seat = Seat(_job, _FOLDER)
         return ""
@@ -57,14 +58,16 @@ class WitWorld:
 
     def trace(self, request: str) -> str:
         """From now on, keep the bot's current line in a file, and stop after a few thousand lines."""
-        note, lines = os.open(f"/{protocol.TRACED_LINE}", os.O_WRONLY | os.O_CREAT), 0
+        note = os.open(f"/{protocol.TRACED_LINE}", os.O_WRONLY | os.O_CREAT)
+        lines = 0
 
         def on_line(frame: FrameType, event: str, argument: object) -> Any:
             nonlocal lines
             if not frame.f_code.co_filename.startswith(_FOLDER):
                 return None
             os.pwrite(note, _dump(frame).ljust(1000), 0)
-            if (lines := lines + 1) > _LINES_TO_TRACE:
+            lines += 1
+            if lines > _LINES_TO_TRACE:
                 _exit(1)
             return on_line
 
@@ -91,7 +94,8 @@ def _step(seconds: float, name: str, work: Callable[..., bytes], *arguments: byt
 
 def _limited_sleep(seconds: float) -> None:
     global _may_sleep
-    if (_may_sleep := _may_sleep - seconds) < 0:
+    _may_sleep = _may_sleep - seconds
+    if _may_sleep < 0:
         raise _Overslept
     _sleep(seconds)
 

@@ -63,12 +63,14 @@ def _run(requests: int, replies: int, home: str, compiled: str) -> None:
             component = Component.deserialize_file(engine, compiled)
     except (WasmtimeError, OSError):
         sys.exit(f"{compiled} is damaged or missing; delete it, and it will be built again")
-    (linker := Linker(engine)).add_wasip2()
+    linker = Linker(engine)
+    linker.add_wasip2()
     limits.limit_files(_OPEN_FILES)
     try:
         while True:
             new_instance = partial(Instance, engine, linker, component, os.path.join(home, "bot"))
-            _serve(requests, replies, pickle.loads(protocol.read_job(requests)), new_instance)
+            job = pickle.loads(protocol.read_job(requests))
+            _serve(requests, replies, job, new_instance)
             os.write(replies, protocol.LEAVE)
     finally:
         scratch.remove(home)
@@ -87,7 +89,8 @@ class Instance:
         if not quiet:
             wasi.inherit_stdout()
             wasi.inherit_stderr()
-        self.folder, self.store = folder, Store(engine)
+        self.folder = folder
+        self.store = Store(engine)
         self.store.set_wasi(wasi)
         self.store.set_limits(memory_size=min(job.limits.memory + _PYTHON_MEGABYTES, 4096) * limits.MEGABYTE)
         self.store.set_fuel(_MOST_FUEL)
@@ -104,7 +107,8 @@ class Instance:
 
 def _serve(requests: int, replies: int, job: protocol.SeatJob, new_instance: Callable[..., Instance]) -> None:
     bot = _MeteredBot(job, partial(new_instance, job))
-    side, matches = job.bot_side, len(job.seeds)
+    side = job.bot_side
+    matches = len(job.seeds)
     try:
         os.write(replies, protocol.report(None))
         if protocol.read_exactly(requests, 1) == protocol.LEAVE:
@@ -124,7 +128,8 @@ class _MeteredBot:
     """Gives each step its fuel, and turns whatever happens into one reply or one report."""
 
     def __init__(self, job: protocol.SeatJob, new_instance: Callable[[bool], Instance]) -> None:
-        self._job, self._new_instance = job, new_instance
+        self._job = job
+        self._new_instance = new_instance
         self.instance = new_instance(False)
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
         self._match_time = job.limits.match_time * limits.match_length(job)
@@ -154,7 +159,8 @@ class _MeteredBot:
     def _dump_line(self) -> None:
         """A stopped instance can't be asked where it was, so a new one repeats its steps, and traces the last."""
         self.instance.store.close()
-        self.instance = again = self._new_instance(True)
+        again = self._new_instance(True)
+        self.instance = again
         *earlier, last = self._steps
         with suppress(WasmtimeError):
             for step in earlier:
@@ -163,14 +169,16 @@ class _MeteredBot:
             again.call(*last)
         # The bot may have put a link there.
         with suppress(OSError):
-            if not (note := Path(again.folder, protocol.TRACED_LINE)).is_symlink():
+            note = Path(again.folder, protocol.TRACED_LINE)
+            if not note.is_symlink():
                 with note.open("rb") as file:
                     os.write(2, file.read(2000))
 
 
 def _stopped(trap: str) -> Fault:
-    if "exit" in trap.splitlines()[-1].lower():
+    cause = trap.splitlines()[-1]
+    if "exit" in cause.lower():
         return Fault(FaultKind.EXIT, "ended its own process")
-    if "stack" in trap.splitlines()[-1] or "out of bounds" in trap.splitlines()[-1]:
+    if "stack" in cause or "out of bounds" in cause:
         return Fault(FaultKind.CRASH, "its process crashed, perhaps from recursion that went too deep")
     return Fault(FaultKind.CRASH, "its process crashed")

@@ -6,7 +6,7 @@ from math import inf
 from pathlib import Path
 
 from arena.games import MatchRules
-from arena.records import CheckResult, Entrant, Event, FaultKind, Match, Notice, Rejection, Tournament
+from arena.records import CheckResult, Entrant, Event, FaultKind, Fixture, Match, Notice, Rejection, Tournament
 from arena.referee.fixture import play_fixture
 from arena.seat.protocol import Started
 from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
@@ -28,10 +28,11 @@ def check_bot(
 
     It stops early once the bot has used `most_seconds`.
     """
-    (entry, notices), ladder = take_in_one(spec), check_conditions(file, flags, sandbox)
+    entry, notices = take_in_one(spec)
+    ladder = check_conditions(file, flags, sandbox)
     ladder = replace(ladder, notices=(*ladder.notices, *notices))
     with Workers(1) as workers:
-        return check_entrant(entry, ladder, workers, file is not None, most_seconds)
+        return check_entrant(entry, ladder, workers, every=file is not None, most_seconds=most_seconds)
 
 
 def check_conditions(file: TournamentFile | None, flags: Settings, sandbox: str) -> Tournament:
@@ -44,7 +45,8 @@ def events_only(file: TournamentFile, flags: Settings, sandbox: str) -> Tourname
     """The file's events and limits, without its bots, which may be on another machine."""
     events = [event.model_copy(update={"gauntlet": None}) for event in file.settings.event]
     file = replace(file, settings=file.settings.model_copy(update={"gauntlet": None, "event": events}))
-    return propose(file, flags.model_copy(update={"bots": [BotEntry(bot="random")]}), False, sandbox)
+    flags = flags.model_copy(update={"bots": [BotEntry(bot="random")]})
+    return propose(file, flags, trusted=False, sandbox=sandbox)
 
 
 def distinct_events(events: Sequence[Event]) -> tuple[Event, ...]:
@@ -70,7 +72,9 @@ def check_entrant(
     if started is None:
         return replace(checkup, rejection=report.fault.summary if report.fault else "", start=report)
     events, absences = _events(ladder, entry, started, every)
-    offered = [each for event in events for each in opponents(ladder, event)] if only is None else only
+    offered = only
+    if offered is None:
+        offered = [each for event in events for each in opponents(ladder, event)]
     rungs = [each for each in offered if each.event in events]
     return replace(
         checkup,
@@ -86,22 +90,28 @@ def check_entrant(
 def _events(ladder: Tournament, bot: Entrant, started: Started, every: bool) -> tuple[list[Event], list[Notice]]:
     """Unless the user chose the events, `rps` is only for bots that can't play `rpsls`."""
     reasons = {event.name: why_absent(bot, started, event.rules.game) for event in ladder.events}
-    events = [
-        e for e in ladder.events if not reasons[e.name] and (every or e.name != "rps" or reasons.get("rpsls") != "")
-    ]
-    worth_saying = [
-        e for e in ladder.events if reasons[e.name] and (not events or e.rules.game.function in started.functions)
-    ]
-    return events, [Notice.remark(f"sits out {event.name}: {reasons[event.name]}", bot.name) for event in worth_saying]
+    events = [event for event in ladder.events if not reasons[event.name]]
+    plays_rpsls = any(event.name == "rpsls" for event in events)
+    if plays_rpsls and not every:
+        events = [event for event in events if event.name != "rps"]
+    missed = [event for event in ladder.events if reasons[event.name]]
+    if events:
+        # A bot that plays something needn't hear about games for which it has no function.
+        missed = [event for event in missed if event.rules.game.function in started.functions]
+    return events, [Notice.remark(f"sits out {event.name}: {reasons[event.name]}", bot.name) for event in missed]
 
 
 def _matches(
     ladder: Tournament, rungs: list[Opponent], bot: Entrant, workers: Workers, seconds_left: float
 ) -> Iterator[tuple[MatchRules, str, Match]]:
-    whole = (fixture_of(ladder, each.event, bot, each.entrant) for each in rungs)
-    fixtures = (replace(f, repetitions=range(1), replays=None, trusts_b=f.b.program.is_house) for f in whole)
-    for at, result in workers.numbered(play_fixture, zip(fixtures)):
-        yield rungs[at].event.rules, rungs[at].rung.bot, (match := result.matches[0])
+    def one_match(opponent: Opponent) -> Fixture:
+        whole = fixture_of(ladder, opponent.event, bot, opponent.entrant)
+        return replace(whole, repetitions=range(1), replays=None, trusts_b=opponent.entrant.program.is_house)
+
+    tasks = ((one_match(opponent),) for opponent in rungs)
+    for at, result in workers.numbered(play_fixture, tasks):
+        match = result.matches[0]
+        yield rungs[at].event.rules, rungs[at].rung.bot, match
         seconds_left -= match.a.seconds
         if seconds_left < 0 or (match.a.fault and match.a.fault.kind == FaultKind.TIMEOUT):
             return

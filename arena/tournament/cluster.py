@@ -27,7 +27,7 @@ SECONDS_FOR_A_WORKER = 20
 _DISTRIBUTION = "rpsls-arena"
 
 _idle: list[Sandbox] = []
-"""In a worker, the sandboxs that no thread is using."""
+"""In a worker, the sandboxes that no thread is using."""
 
 
 class _Backend(DaskDistributedBackend):  # type: ignore[misc]
@@ -46,7 +46,8 @@ class Cluster(Workers):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             # A client that is given a malformed address hangs as it is collected.
-            if not 0 < get_address_host_port(self._address, strict=False)[1] < 1 << 16:
+            _, port = get_address_host_port(self._address, strict=False)
+            if not 0 < port < 1 << 16:
                 raise ValueError("that is not a port")
             self._client = Client(self._address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -101,7 +102,8 @@ class Cluster(Workers):
         while idle < SECONDS_FOR_A_WORKER:
             with suppress(queue.Empty):
                 return arrivals.get(timeout=1)
-            idle = 0 if any((tasks := self._busy()).values()) else idle + 1
+            tasks = self._busy()
+            idle = 0 if any(tasks.values()) else idle + 1
         if not tasks:
             raise ArenaError(f"the Dask scheduler at {self._address} has lost all its workers")
         raise WorkerLost("the cluster dropped some of the work")

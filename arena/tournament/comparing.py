@@ -1,12 +1,12 @@
 """Playing two bots, head to head or against one field, in batches until the caller has seen enough."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from arena.errors import InputError
-from arena.records import Entrant, Fixture, Match, Rejection, Tournament
+from arena.records import Entrant, Fixture, FixtureResult, Match, Rejection, Tournament
 from arena.referee.fixture import play_fixture
 from arena.tournament.entry_check import admit
 from arena.tournament.placing import check_entries
@@ -42,12 +42,14 @@ class ComparedBots:
 def prepare(a: object, b: object, flags: Settings, trusted: bool, sandbox: str, workers: Workers) -> ComparedBots:
     """`flags.bots` is the field, which is empty for a contest head to head."""
     proposal = propose_field("compare", flags.model_copy(update={"bots": flags.bots or []}), trusted, sandbox)
-    taken, pair = {entrant.name for entrant in proposal.entrants}, []
+    taken = {entrant.name for entrant in proposal.entrants}
+    pair: list[Entrant] = []
     for letter, entry in (("A", find_one_bot(a)), ("B", find_one_bot(b))):
         if isinstance(entry, Rejection):
             raise InputError(f"{entry.name} can't play: {entry.reason}")
-        pair.append(replace(entry, name=f"{entry.name} ({letter})") if entry.name in taken else entry)
-        taken.add(pair[-1].name)
+        name = f"{entry.name} ({letter})" if entry.name in taken else entry.name
+        pair.append(replace(entry, name=name))
+        taken.add(name)
     # As a gauntlet's challenger, a bot that can't play is refused with the reason.
     (event,) = proposal.events
     event = replace(event, field=(*event.field, *(e.name for e in pair)))
@@ -65,25 +67,38 @@ def batches(contest: ComparedBots, most_matches: int, workers: Workers) -> Gener
     """Ever larger batches. Each trial's opponent is drawn at random, which keeps the trials independent."""
     opponents = contest.field or (contest.b,)
     players = (contest.a, contest.b) if contest.field else (contest.a,)
-    rng, met, budget = Random(contest.tournament.seed), Counter[int](), most_matches // len(players)
-    while size := min(max(_FIRST_BATCH, met.total() // 2), _LARGEST_BATCH, budget - met.total()):
+    rng = Random(contest.tournament.seed)
+    budget = most_matches // len(players)
+    met = Counter[int]()  # How many trials each opponent has had, by its position.
+    while size := _batch_size(met.total(), budget):
         drawn = Counter(rng.choices(range(len(opponents)), k=size))
-        tasks = [
-            (
-                _fixture(
-                    contest, player, opponents[at], range(met[at], met[at] + times)[start : start + _MATCHES_IN_A_TASK]
-                ),
-            )
-            for at, times in drawn.items()
-            for start in range(0, times, _MATCHES_IN_A_TASK)
-            for player in players
-        ]
-        played = {(r.bot_b, m.repetition, r.bot_a): m for r in workers.map(play_fixture, tasks) for m in r.matches}
+        tasks = []
+        for at, times in drawn.items():
+            repetitions = range(met[at], met[at] + times)
+            for start in range(0, times, _MATCHES_IN_A_TASK):
+                part = repetitions[start : start + _MATCHES_IN_A_TASK]
+                tasks += [(_fixture(contest, player, opponents[at], part),) for player in players]
+        trials = _trials_in(workers.map(play_fixture, tasks), players)
         met += drawn
-        yield [
-            Trial(opponent, tuple(played[opponent, repetition, player.name] for player in players))
-            for opponent, repetition in sorted({key[:2] for key in played})
-        ]
+        yield trials
+
+
+def _batch_size(played: int, budget: int) -> int:
+    wanted = max(_FIRST_BATCH, played // 2)
+    return min(wanted, _LARGEST_BATCH, budget - played)
+
+
+def _trials_in(results: Iterable[FixtureResult], players: Sequence[Entrant]) -> list[Trial]:
+    """A trial for each opponent and repetition, in that order, whatever order the results came in."""
+    played: dict[tuple[str, int], dict[str, Match]] = {}
+    for result in results:
+        for match in result.matches:
+            by_player = played.setdefault((result.bot_b, match.repetition), {})
+            by_player[result.bot_a] = match
+    return [
+        Trial(opponent, tuple(by_player[player.name] for player in players))
+        for (opponent, _), by_player in sorted(played.items())
+    ]
 
 
 def faults(contest: ComparedBots, trials: list[Trial]) -> Iterator[str]:

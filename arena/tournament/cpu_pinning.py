@@ -9,7 +9,10 @@ _claims: list[socket.socket] = []
 
 def pin_to_core(run: str, jobs: int) -> None:
     """Only when the run's workers fill every core; with cores to spare, two bots can think at once."""
-    if sys.platform != "linux" or len(cores := sorted(os.sched_getaffinity(0))) != jobs:
+    if sys.platform != "linux":
+        return
+    cores = sorted(os.sched_getaffinity(0))
+    if len(cores) != jobs:
         return
     # A socket's abstract name is a lock that needs no file, and that goes when its process does.
     claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)

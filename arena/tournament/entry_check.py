@@ -40,7 +40,9 @@ class Check:
 
     @property
     def first_fault(self) -> Fault | None:
-        return self.report.fault or next((trial.fault for _, trial in self.trials.values() if trial.fault), None)
+        if self.report.fault:
+            return self.report.fault
+        return next((trial.fault for _, trial in self.trials.values() if trial.fault), None)
 
     def seconds(self, rules: MatchRules) -> float:
         """About how long the bot takes over one match."""
@@ -63,7 +65,8 @@ def check_entry(entrant: Entrant, rules: Sequence[MatchRules], limits: Limits, s
         # Trusted play has to work even where the sandbox doesn't.
         trials = {}
     shareable = bool(trials) and not any(trial.why_alone for _, trial in trials.values())
-    return Check(replace(entrant, program=replace(entrant.program, shareable=shareable)), started, report, trials)
+    program = replace(entrant.program, shareable=shareable)
+    return Check(replace(entrant, program=program), started, report, trials)
 
 
 def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
@@ -82,20 +85,22 @@ def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
     obstacles = {event.name: why for event in events if (why := _obstacle(event, rejections))}
     if len(obstacles) == len(events):
         raise InputError(next(iter(obstacles.values())))
-    notices = [
-        *proposal.notices,
-        *(notice for name, entrant in entrants.items() for notice in format_notices(entrant, started[name])),
-        *(Notice(f"{why}; it is skipped") for why in obstacles.values()),
-        *(notice for event in events if event.name not in obstacles for notice in _shortened(event)),
-        *(notice for name in entrants for notice in _slowness(checks[name], events)),
-    ]
+    playable = tuple(event for event in events if event.name not in obstacles)
+    notices = list(proposal.notices)
+    for name, entrant in entrants.items():
+        notices += format_notices(entrant, started[name])
+    notices += [Notice(f"{why}; it is skipped") for why in obstacles.values()]
+    for event in playable:
+        notices += _shortened(event)
+    for name in entrants:
+        notices += _slowness(checks[name], events)
     if proposal.limits.trusted:
         notices += _trusted_notices([checks[name] for name in entrants])
     else:
         notices += sandbox_notices(list(entrants.values()))
     return replace(
         proposal,
-        events=tuple(event for event in events if event.name not in obstacles),
+        events=playable,
         entrants=tuple(entrants.values()),
         rejections=tuple(sorted(rejections, key=lambda rejection: rejection.name)),
         notices=tuple(notices),
@@ -123,7 +128,7 @@ def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
 
 
 def sandbox_notices(entrants: Sequence[Entrant]) -> list[Notice]:
-    """Of the submitted bots that this machine can't confine, or can't make repeat. They must have been checked."""
+    """Warnings about submitted bots that this machine can't confine, or can't make repeat. Check the bots first."""
     native = [bot for bot in entrants if bot.program.is_submitted and bot.program.sandbox != "wasm"]
     notices = []
     if exposed := [bot.name for bot in native if bot.program.sandbox == "process"]:
@@ -139,18 +144,24 @@ def sandbox_notices(entrants: Sequence[Entrant]) -> list[Notice]:
 def warn_of_notices(tournament: Tournament) -> None:
     """Give a caller in Python the notices and rejections, as warnings."""
     texts = [notice.text for notice in tournament.notices if notice.is_warning]
-    for text in (*texts, *(f"rejected {r.name}: {r.reason}" for r in tournament.rejections)):
+    texts += [f"rejected {rejection.name}: {rejection.reason}" for rejection in tournament.rejections]
+    for text in texts:
         warnings.warn(printable(text), stacklevel=2)
 
 
 def _slowness(check: Check, events: list[Event]) -> list[Notice]:
     name = check.entrant.name
     paces = [(event, check.seconds(event.rules)) for event in events if name in event.field]
-    if (slowest := max((seconds for _, seconds in paces), default=0)) <= SLOW_MATCH:
+    slowest = max((seconds for _, seconds in paces), default=0)
+    if slowest <= SLOW_MATCH:
         return []
     if any(trial.runs_out for _, trial in check.trials.values()):
-        fixtures = [(seconds, matches_of_one_bot(event, name) / event.repetitions, event) for event, seconds in paces]
-        added = duration(sum(seconds * n * min(e.repetitions, TIMEOUTS_IN_A_ROW) for seconds, n, e in fixtures))
+        costs = []
+        for event, seconds in paces:
+            fixtures = matches_of_one_bot(event, name) / event.repetitions
+            matches_before_forfeit = min(event.repetitions, TIMEOUTS_IN_A_ROW)
+            costs.append(seconds * fixtures * matches_before_forfeit)
+        added = duration(sum(costs))
         text = f"{name} is slow: it will probably run out of time, and adds about {added} on one core"
     else:
         added = duration(sum(seconds * matches_of_one_bot(event, name) for event, seconds in paces))
@@ -165,16 +176,17 @@ def _trusted_notices(checks: list[Check]) -> list[Notice]:
         if reason := next((trial.why_alone for _, trial in check.trials.values() if trial.keeps_state), ""):
             bots[f"it {reason}"].append(check.entrant.name)
         elif sys.flags.hash_randomization and (place := _use_of_set_order(check.entrant.program)):
-            bots[f"{place} may rely on hash() or a set's order; sort the set, or set PYTHONHASHSEED=0"].append(
-                check.entrant.name
-            )
+            risk = f"{place} may rely on hash() or a set's order; sort the set, or set PYTHONHASHSEED=0"
+            bots[risk].append(check.entrant.name)
     warning = "with --trusted, {} may not play as in the sandbox, or the same twice: {}"
     return [Notice(warning.format(listed(names, 8), reason)) for reason, names in bots.items()]
 
 
 def _use_of_set_order(program: Program) -> str:
     """The first place where a bot makes a set or a hash, other than to test for a member or to count."""
-    for path, source in () if program.is_house else program.modules:
+    if program.is_house:
+        return ""
+    for path, source in program.modules:
         with suppress(SyntaxError, ValueError):
             if line := Outline(source.decode()).first_unordered_line:
                 return f"{path}, line {line}"
@@ -192,11 +204,12 @@ def _with_field(event: Event, entrants: Mapping[str, Entrant], started: Mapping[
 
 def _qualified(event: Event, earlier: list[Event]) -> Event:
     """Only the bots that play in the seeding event can have a seed."""
-    for source in (other for other in earlier if other.name == event.seeding):
-        seeded = set(source.field if not _obstacle(source, []) else ())
-        unseeded = tuple((name, f"did not play in {source.name}") for name in event.field if name not in seeded)
-        return replace(event, field=tuple(sorted(seeded & set(event.field))), absent=event.absent + unseeded)
-    return event
+    source = next((other for other in earlier if other.name == event.seeding), None)
+    if source is None:
+        return event
+    seeded = set() if _obstacle(source, []) else set(source.field)
+    unseeded = tuple((name, f"did not play in {source.name}") for name in event.field if name not in seeded)
+    return replace(event, field=tuple(sorted(seeded & set(event.field))), absent=event.absent + unseeded)
 
 
 def _shortened(event: Event) -> list[Notice]:
@@ -207,12 +220,16 @@ def _shortened(event: Event) -> list[Notice]:
 
 
 def _obstacle(event: Event, rejections: list[Rejection]) -> str:
+    """Why the event can't be played, or nothing if it can."""
     reasons = {name: f"sits out: {why}" for name, why in event.absent}
     reasons |= {rejection.name: f"was rejected: {rejection.reason}" for rejection in rejections}
     if event.challenger and event.challenger not in event.field:
         return f"{event.name} needs {event.challenger}, which {reasons.get(event.challenger)}"
     if len(event.field) >= 2:
         return ""
-    causes = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:3])
-    advice = f"{causes}; ..." if len(reasons) > 3 else causes or '; add another, or "house" for all the house bots'
+    advice = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:3])
+    if len(reasons) > 3:
+        advice += "; ..."
+    elif not reasons:
+        advice = '; add another, or "house" for all the house bots'
     return f"{event.name} needs at least two bots, and has {count(len(event.field), 'bot')} that can play{advice}"

@@ -30,7 +30,9 @@ def _leaders(tournament: Tournament, event: Event, reader: Reader) -> Sequence[s
     if not event.seeding:
         return event.listed
     source = next(earlier for earlier in tournament.events if earlier.name == event.seeding)
-    table = schedule_of(source).table(source, reader.chart(source.name), outcomes_of(reader.verdicts(source.name)))
+    chart = reader.chart(source.name)
+    outcomes = outcomes_of(reader.verdicts(source.name))
+    table = schedule_of(source).table(source, chart, outcomes)
     ranks = {line.bot: line.rank for line in table}
     return sorted(ranks, key=lambda bot: (ranks[bot], _lot(tournament, event, bot)))
 

@@ -35,14 +35,17 @@ def check_one(entrant: Entrant, conditions: Tournament, workers: Workers) -> Che
 
 
 def _checks(proposal: Tournament, entrants: Sequence[Entrant], workers: Workers, progress: bool) -> dict[str, Check]:
-    limits, fields = proposal.limits, [(event.rules, set(event.field)) for event in proposal.events]
+    limits = proposal.limits
+    fields = [(event.rules, set(event.field)) for event in proposal.events]
     places = ["none" if limits.trusted else sandbox_for(bot.program, limits.sandbox) for bot in entrants]
     if "wasm" in places:
         building.component()  # here, where its message is seen
     bots = [replace(e, program=replace(e.program, sandbox=place)) for e, place in zip(entrants, places, strict=True)]
     tasks = ((bot, [rules for rules, field in fields if bot.name in field], limits) for bot in bots)
     with closing(workers.numbered(check_entry, tasks)) as checks:
-        bar = tqdm(checks, "Checking bots", len(bots), False, unit=" bots", delay=2, disable=not progress)
+        bar = tqdm(
+            checks, desc="Checking bots", total=len(bots), leave=False, unit=" bots", delay=2, disable=not progress
+        )
         return {bots[at].name: check for at, check in bar}
 
 
@@ -59,7 +62,8 @@ def _installed_but_lacking(check: Check) -> str:
 def _refused(check: Check) -> Check:
     fault = check.first_fault
     assert fault
-    return Check(check.entrant, None, BotReport(replace(fault, message=f"{fault.message}; {_WAYS_OUT}")), {})
+    report = BotReport(replace(fault, message=f"{fault.message}; {_WAYS_OUT}"))
+    return Check(check.entrant, started=None, report=report, trials={})
 
 
 def _may_leave_the_sandbox(needs: dict[str, str]) -> bool:

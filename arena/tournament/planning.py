@@ -19,7 +19,8 @@ from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Poi
 from arena.tournament.settings_files import TournamentFile, find_game, ready_made_tournaments
 
 DEFAULT_REPETITIONS = 10
-_FIXED_ONLY, _BEST_OF_ONLY = ("rounds", "draw_margin"), ("best_of", "max_replays")
+_FIXED_ONLY = ("rounds", "draw_margin")
+_BEST_OF_ONLY = ("best_of", "max_replays")
 
 
 class NotOneBot(InputError):
@@ -48,11 +49,27 @@ class _Layers:
     def __init__(self, *layers: _Layer) -> None:
         self.layers = layers
 
+    @property
+    def own(self) -> _Layer:
+        """The event's own settings, where all three layers are present."""
+        return self.layers[1]
+
     def setter(self, *keys: str) -> _Layer | None:
-        return next((x for x in self.layers if any(getattr(x.settings, k, None) is not None for k in keys)), None)
+        """The first layer that sets any of the keys."""
+        for layer in self.layers:
+            if any(getattr(layer.settings, key, None) is not None for key in keys):
+                return layer
+        return None
 
     def get(self, key: str, default: Any = None) -> Any:
-        return getattr(layer.settings, key) if (layer := self.setter(key)) else default
+        layer = self.setter(key)
+        return getattr(layer.settings, key) if layer else default
+
+    def down_to(self, weakest: _Layer | None) -> "_Layers":
+        """That layer and the stronger ones. With None, all of them."""
+        if weakest is None:
+            return self
+        return _Layers(*self.layers[: self.layers.index(weakest) + 1])
 
 
 def propose(
@@ -61,7 +78,8 @@ def propose(
     """Everything asked for, with every entrant in its events' fields until the entry check says otherwise."""
     installed = plugins.discover()
     intake = Intake(installed.bots, only_by_name)
-    given, shared = _Layer(flags, Path()), _Layer(file.settings, file.path.parent, not file.from_python)
+    given = _Layer(flags, Path())
+    shared = _Layer(file.settings, file.path.parent, is_file=not file.from_python)
     chosen = _events(file, given, shared)
     if flags.gauntlet is not None:
         # A gauntlet ranks no field, so it leaves nobody to qualify for a final.
@@ -72,13 +90,14 @@ def propose(
     events: list[Event] = []
     for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
         # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
-        points, usual = layers.get("points", Points()), game.default_rank_by if challenger is None else "score"
+        usual_rank_by = game.default_rank_by if challenger is None else "score"
+        points = layers.get("points", Points())
         listed = tuple(dict.fromkeys(entries[position].name for position in field))
         event = Event(
             name=name,
             rules=_rules(layers, game),
             repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
-            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual)),
+            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual_rank_by)),
             field=tuple(sorted(listed)),
             replays=layers.get("replays"),
         )
@@ -133,23 +152,29 @@ def _events(file: TournamentFile, given: _Layer, shared: _Layer) -> list[tuple[_
         kept = own[0].settings if len(own) == 1 else EventSettings()
         stripped = kept.model_copy(update=dict.fromkeys(("name", "game", *GAME_OPTIONS)))
         own = same or [replace(shared, settings=stripped)]
-    events = [(layers := _Layers(given, layer, shared), game_of(layers)) for layer in own]
+    events = []
+    for layer in own:
+        layers = _Layers(given, layer, shared)
+        events.append((layers, game_of(layers)))
+    checked_layers = [given, *own]
+    if given.settings.game is None:
+        checked_layers.append(shared)
     for option in GAME_OPTIONS:
-        for layer in (given, *own, *([shared] if given.settings.game is None else [])):
-            games_set = [game for layers, game in events if any(layer is x for x in layers.layers)]
+        for layer in checked_layers:
             if getattr(layer.settings, option) is not None:
-                check_option(option, games_set)
+                games_affected = [game for layers, game in events if any(layer is each for each in layers.layers)]
+                check_option(option, games_affected)
     return [(layers, _with_options(game, layers, alone=len(events) == 1)) for layers, game in events]
 
 
 def _with_options(game: Game, layers: _Layers, alone: bool) -> Game:
     # A scoring for the whole tournament is meant for the events that have a choice.
-    skipped = [key for key in game.fixed_options if not alone and layers.setter(key) is not layers.layers[1]]
+    skipped = [key for key in game.fixed_options if not alone and layers.setter(key) is not layers.own]
     return with_options(game, **{key: layers.get(key) for key in game.options if key not in skipped})
 
 
 def _event_names(events: list[tuple[_Layers, Game]]) -> list[str]:
-    names = [printable(layers.layers[1].settings.name or game.name) for layers, game in events]
+    names = [printable(layers.own.settings.name or game.name) for layers, game in events]
     if twice := [name for name, times in Counter(names).items() if times > 1]:
         raise InputError(f'two events are called "{twice[0]}"; give each its own name = "..."')
     return names
@@ -159,9 +184,9 @@ def _rules(layers: _Layers, game: Game) -> MatchRules:
     layer = layers.setter("rounds", "best_of")
     best_of = layer.settings.best_of if layer else None
     # A setting for the other kind of match is a mistake, unless a stronger layer has changed the kind.
-    deciding = layers.layers[: layers.layers.index(layer) + 1] if layer else layers.layers
+    deciding = layers.down_to(layer)
     for key in _FIXED_ONLY if best_of else _BEST_OF_ONLY:
-        if _Layers(*deciding).setter(key):
+        if deciding.setter(key):
             raise InputError(f"{key} can't be set {'together with' if best_of else 'without'} best_of")
     if best_of:
         return MatchRules.best(game, best_of, layers.get("max_replays"))
@@ -174,7 +199,9 @@ def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None
     usual = [] if layers.get("seeding") else [BotEntry(bot="house")]
     entries = usual if listed.settings.bots is None else listed.settings.bots
     common = BotRequest(None, base=listed.base, from_file=listed.is_file, without=layers.get("without", ()))
-    field = [p for e in entries for p in intake.add(replace(common, bot=e.bot, name=e.name or "", params=e.params))]
+    field: list[int] = []
+    for entry in entries:
+        field += intake.add(replace(common, bot=entry.bot, name=entry.name or "", params=entry.params))
     if len(field) > 1 and len(set(field)) == 1:
         field = [field[0], *(intake.add_copy(field[0], number) for number in range(2, len(field) + 1))]
     layer = layers.setter("gauntlet", "schedule")
@@ -197,9 +224,11 @@ def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: 
         # --schedule is for the events that lead up to a final.
         layers = _Layers(*layers.layers[1:])
     layer = layers.setter("gauntlet", "schedule")
-    kind = (layer and layer.settings.schedule) or "round-robin"
+    kind = "round-robin"
+    if layer and layer.settings.schedule:
+        kind = layer.settings.schedule
     # As with a match's length, a stronger layer's schedule sets aside a weaker one's options.
-    deciding = _Layers(*layers.layers[: layers.layers.index(layer) + 1]) if layer else layers
+    deciding = layers.down_to(layer)
     for name, schedule in SCHEDULES.items():
         if name != kind and (stray := [key for key in schedule.options if deciding.setter(key)]):
             raise InputError(f'{stray[0]} is a setting of schedule = "{name}"')
@@ -216,12 +245,14 @@ def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: 
 
 def _former_defaults(event: Event, layers: _Layers, file: TournamentFile) -> dict[str, Any]:
     """Results format 1 ranked every game by points, and each bout of its league's final was one match."""
-    former: dict[str, Any] = (
-        {} if layers.get("rank_by") or event.challenger else {"ranking": replace(event.ranking, by="points")}
-    )
+    former: dict[str, Any] = {}
+    if not layers.get("rank_by") and not event.challenger:
+        former["ranking"] = replace(event.ranking, by="points")
     if event.beyond_luck and file.path == ready_made_tournaments()["league"]:
-        former |= {"beyond_luck": False, "rules": replace(event.rules, draw_margin=layers.get("draw_margin", 0))}
-        former |= {"repetitions": 1} if layers.setter("repetitions") is layers.layers[1] else {}
+        former["beyond_luck"] = False
+        former["rules"] = replace(event.rules, draw_margin=layers.get("draw_margin", 0))
+        if layers.setter("repetitions") is layers.own:
+            former["repetitions"] = 1
     return former
 
 

@@ -24,8 +24,9 @@ def find(reader: Reader, bots: list[str], event: str | None, repetition: int) ->
     known = [entrant.name for entrant in reader.tournament.entrants]
     if event is not None and event not in events:
         raise InputError(f'there is no event "{event}"' + suggestion(event, events, f"there are {', '.join(events)}"))
-    for bot in (bot for bot in bots if bot not in known):
-        raise InputError(f'no bot called "{bot}" played' + suggestion(bot, known, "entrants.csv lists them"))
+    for bot in bots:
+        if bot not in known:
+            raise InputError(f'no bot called "{bot}" played' + suggestion(bot, known, "entrants.csv lists them"))
     searched = events if event is None else [event]
     fitting = [(name, *pair) for name in searched for pair in reader.pairings(name) if set(bots) <= set(pair)]
     if not fitting or len(set(bots)) < len(bots):

@@ -77,15 +77,17 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     former = request_of(replace(proposal, events=events_then, entrants=entrants_then), seeded)
     for kind, phrase in _PHRASES.items():
         for subject, asked in request[kind].items():
-            if asked is not None and stored[kind].get(subject, "") not in (asked, former[kind][subject], None):
+            accepted = (asked, former[kind][subject], None)
+            if asked is not None and stored[kind].get(subject, "") not in accepted:
                 what = phrase.format(subject)
                 more = f", and keep what is played with --reuse {folder}" if kind == "repetitions" else ""
                 raise InputError(
                     f"{folder} holds a different tournament ({what} is not the same); choose another --out{more}"
                 )
     wanted = proposal.limits.sandbox
-    had = {bot.program.sandbox == "wasm" for bot in reader.tournament.entrants if bot.program.is_submitted}
-    if wanted != "auto" and not proposal.limits.trusted and had - {wanted == "wasm"}:
+    submitted = [bot.program for bot in reader.tournament.entrants if bot.program.is_submitted]
+    differs = any((program.sandbox == "wasm") != (wanted == "wasm") for program in submitted)
+    if wanted != "auto" and not proposal.limits.trusted and differs:
         raise InputError(f"{folder} was not begun with --sandbox {wanted}; leave that out, or choose another --out")
     return True
 

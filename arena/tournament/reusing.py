@@ -13,7 +13,8 @@ class ReusedResults:
     """A folder, finished or not, that is only read."""
 
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._tournament = reader, reader.tournament
+        self._reader = reader
+        self._tournament = reader.tournament
         self._identities = set(map(_identity, self._tournament.entrants))
         self.seed = self._tournament.seed
         self.reused = self.topped_up = 0
@@ -25,7 +26,8 @@ class ReusedResults:
         elif _deciding(proposal.limits) != _deciding(self._tournament.limits):
             why = "it was played with other limits, or differs in --trusted"
         elif not any(map(self._covering, proposal.events)):
-            held, asked = (" and ".join(map(_described, t.events)) for t in (self._tournament, proposal))
+            held = " and ".join(map(_described, self._tournament.events))
+            asked = " and ".join(map(_described, proposal.events))
             why = f"it has {held}, but this run has {asked}; give the same name and rules again"
         else:
             return
@@ -44,19 +46,20 @@ class ReusedResults:
         if not (self._covering(event) and {_identity(fixture.a), _identity(fixture.b)} <= self._identities):
             return ()
         matches = self._reader.matches(fixture.event, fixture.a.name, fixture.b.name, fixture.repetitions)
-        self.reused += len(matches) == len(fixture.repetitions)
-        self.topped_up += 0 < len(matches) < len(fixture.repetitions)
+        if len(matches) == len(fixture.repetitions):
+            self.reused += 1
+        elif matches:
+            self.topped_up += 1
         return tuple(m if fixture.keeps(m.repetition) else replace(m, moves=b"") for m in matches)
 
     def _covering(self, event: Event) -> Event | None:
         """The same event in the folder, if it kept all the replays that this one would keep of its matches."""
         for old in self._tournament.events:
-            same = (old.name, old.rules, schedule_of(old).same_luck) == (
-                event.name,
-                event.rules,
-                schedule_of(event).same_luck,
-            )
-            if same and old.replays_kept >= min(event.replays_kept, old.repetitions):
+            if old.name != event.name or old.rules != event.rules:
+                continue
+            if schedule_of(old).same_luck != schedule_of(event).same_luck:
+                continue
+            if old.replays_kept >= min(event.replays_kept, old.repetitions):
                 return old
         return None
 

@@ -37,7 +37,16 @@ def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> 
     names = [event.name, "" if schedule_of(event).same_luck else a.name, b.name]
     secret = hashlib.blake2b(tournament.seed.encode(errors="replace")).digest()
     key = hashlib.blake2b(json.dumps(names).encode(), key=secret, digest_size=32).digest()
-    return Fixture(event.name, a, b, event.rules, range(event.repetitions), key, tournament.limits, event.replays)
+    return Fixture(
+        event=event.name,
+        a=a,
+        b=b,
+        rules=event.rules,
+        repetitions=range(event.repetitions),
+        key=key,
+        limits=tournament.limits,
+        replays=event.replays,
+    )
 
 
 @contextmanager
@@ -59,7 +68,8 @@ def play_remaining(
 ) -> None:
     """Play every fixture that the folder lacks, an event at a time."""
     reader = Reader(writer.folder)
-    total, done = fixture_count(tournament.events), reader.fixture_count()
+    total = fixture_count(tournament.events)
+    done = reader.fixture_count()
     shape = "{l_bar}{bar}| {n}/{total} fixtures, {elapsed} gone, {remaining} left"
     pace = 0.1 if os.isatty(2) else 10
     with tqdm(
@@ -69,7 +79,8 @@ def play_remaining(
         for event in tournament.events:
             while True:
                 for folder in earlier:
-                    bar.update(writer.add(folder.results(event, _unplayed(tournament, event, reader))))
+                    reused = folder.results(event, _unplayed(tournament, event, reader))
+                    bar.update(writer.add(reused))
                 _play_known(tournament, event, writer, workers, bar.update, earlier)
                 if (chart := with_next_stage(tournament, event, reader)) is None:
                     break
@@ -87,7 +98,7 @@ def _play_known(
     for attempt in count(1):
         fixtures = _unplayed(tournament, event, Reader(writer.folder))
         groups = _alike(fixtures) if schedule_of(event).same_luck else ([fixture] for fixture in fixtures)
-        tasks = ((g, max((old.first_matches(event, g[0]) for old in earlier), key=len, default=())) for g in groups)
+        tasks = ((group, _reusable_matches(earlier, event, group[0])) for group in groups)
         try:
             with closing(workers.map(_play_once, tasks)) as results:
                 for shared in results:
@@ -96,6 +107,11 @@ def _play_known(
         except WorkerLost:
             if attempt == _ATTEMPTS:
                 raise
+
+
+def _reusable_matches(earlier: Sequence[ReusedResults], event: Event, fixture: Fixture) -> tuple[Match, ...]:
+    """The fixture's first matches, from the earlier folder that has the most of them."""
+    return max((folder.first_matches(event, fixture) for folder in earlier), key=len, default=())
 
 
 def _alike(fixtures: Iterable[Fixture]) -> Iterable[list[Fixture]]:
@@ -107,22 +123,33 @@ def _alike(fixtures: Iterable[Fixture]) -> Iterable[list[Fixture]]:
 
 def _play_once(alike: list[Fixture], first: Sequence[Match], sandbox: Sandbox) -> list[FixtureResult]:
     """Identical bots with the same luck share one result, so that not even the clock can tell them apart."""
-    played, results = play_fixture(alike[0], sandbox, first), []
-    for twin in alike[1:]:
-        names = alike[0].a.program.main, twin.a.program.main
-        matches = (replace(m, a=replace(m.a, fault=m.a.fault and m.a.fault.renamed(*names))) for m in played.matches)
-        results.append(replace(played, bot_a=twin.a.name, matches=tuple(matches)))
-    return [played, *results]
+    fixture, *twins = alike
+    played = play_fixture(fixture, sandbox, first)
+    results = [played]
+    for twin in twins:
+        old, new = fixture.a.program.main, twin.a.program.main
+        matches = tuple(_with_file_renamed(match, old, new) for match in played.matches)
+        results.append(replace(played, bot_a=twin.a.name, matches=matches))
+    return results
+
+
+def _with_file_renamed(match: Match, old: str, new: str) -> Match:
+    """The match with another name for the main file in the first bot's fault."""
+    if match.a.fault is None:
+        return match
+    return replace(match, a=replace(match.a, fault=match.a.fault.renamed(old, new)))
 
 
 def _unplayed(tournament: Tournament, event: Event, reader: Reader) -> Iterator[Fixture]:
     entrants = {entrant.name: entrant for entrant in tournament.entrants}
-    played, known = reader.pairings(event.name), pairings(event, reader.chart(event.name))
+    played = reader.pairings(event.name)
+    known = pairings(event, reader.chart(event.name))
     return (fixture_of(tournament, event, entrants[a], entrants[b]) for a, b in known if (a, b) not in played)
 
 
 def _new_folder(name: str) -> Path:
-    label = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{re.sub(r'[^0-9A-Za-z]+', '-', name).strip('-')[:40]}".rstrip("-")
+    safe_name = re.sub(r"[^0-9A-Za-z]+", "-", name).strip("-")[:40]
+    label = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{safe_name}".rstrip("-")
     try:
         Path("results").mkdir(exist_ok=True)
         for number in count(1):

@@ -46,12 +46,14 @@ def _hyphenated(value: object) -> object:
 
 def _chance_or_range(value: Any) -> float | tuple[float, ...] | None:
     """One number, or two. As text, they may be fractions, with a dash, a comma or "to" between."""
+    if value is None:
+        return None
     parts = re.split(r"\s*(?:,|:|\.\.|to|(?<=\d) ?-)\s*", value.strip("[] ")) if isinstance(value, str) else value
     with suppress(ValueError, TypeError, ZeroDivisionError, OverflowError):
         listed = parts if isinstance(parts, list | tuple) else [parts]
         chances = tuple(float(Fraction(part) if "/" in str(part) else part) for part in listed if part is not None)
-        if len(chances) <= 2 and all(0 < chance < 1 for chance in chances) and (chances or value is None):
-            return chances if len(chances) == 2 else next(iter(chances), None)
+        if len(chances) in (1, 2) and all(0 < chance < 1 for chance in chances):
+            return chances if len(chances) == 2 else chances[0]
     raise ValueError("should be a chance between 0 and 1, such as 0.6, or a range, such as [0.2, 0.8] or 0.2-0.8")
 
 
@@ -68,9 +70,17 @@ def _one_or_more(value: object) -> object:
 def _entries(value: object) -> object:
     """Bots come as a list, as one on its own, or from Python as a dict of names."""
     if isinstance(value, dict) and "bot" not in value:
-        return [(bot if isinstance(bot, dict) else {"bot": bot}) | {"name": name} for name, bot in value.items()]
+        return [_entry(bot) | {"name": name} for name, bot in value.items()]
     listed = value if isinstance(value, list | tuple) else [value]
-    return [bot if isinstance(bot, dict) else {"bot": bot} for bot in listed]
+    return [_entry(bot) for bot in listed]
+
+
+def _entry(bot: object) -> dict[str, object]:
+    return bot if isinstance(bot, dict) else {"bot": bot}
+
+
+def _integer_as_text(value: object) -> object:
+    return str(value) if isinstance(value, Integral) else value
 
 
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
@@ -132,9 +142,7 @@ class EventSettings(GameOptions):
 class Settings(EventSettings):
     """A whole tournament. `trusted` is not here, so that no file can switch the sandbox off."""
 
-    seed: (
-        Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, Integral) else v), Field(min_length=1)] | None
-    ) = None
+    seed: Annotated[str, BeforeValidator(_integer_as_text), Field(min_length=1)] | None = None
     move_time: Annotated[Number, Field(gt=0)] | None = None
     match_time: Annotated[Number, Field(gt=0)] | None = None
     memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None
@@ -183,9 +191,8 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
             return 'a file can\'t switch the sandbox off with "trusted"; pass --trusted instead'
         if model is EventSettings and key in Settings.model_fields:
             return f'"{key}"{where} is for the whole tournament; move it above the first [[event]]'
-        return f'unknown key "{key}"{where}' + suggestion(
-            key, model.model_fields, f"the keys are {', '.join(model.model_fields)}"
-        )
+        advice = suggestion(key, model.model_fields, f"the keys are {', '.join(model.model_fields)}")
+        return f'unknown key "{key}"{where}{advice}'
     if error["type"] == "missing":
         return f'"{key}" is missing{where}'
     problem = error["msg"].removeprefix("Input ").removeprefix("Value error, ").partition(", unable")[0]

@@ -50,9 +50,12 @@ def read_tournament(spec: str | os.PathLike[str] | None) -> TournamentFile:
     ours = ready_made_tournaments()
     name = "" if spec is None else os.fspath(spec)
     places = [Path(name), Path(f"{name}.toml"), Path("tournaments", name), Path("tournaments", f"{name}.toml")]
-    path = (
-        ours["default"] if spec is None else next(filter(os.path.isfile, places), ours.get(name.removesuffix(".toml")))
-    )
+    path: Path | None
+    if spec is None:
+        path = ours["default"]
+    else:
+        ready_made = ours.get(name.removesuffix(".toml"))
+        path = next(filter(os.path.isfile, places), ready_made)
     if path is None or path.suffix.lower() in (".py", ".zip", ".ipynb"):
         if os.path.exists(name):
             raise InputError(f"{name} is not a tournament file; to enter bots, write --bot {name}")
@@ -67,7 +70,10 @@ def find_game(wanted: GameLike, base: Path = Path()) -> Game:
         return wanted
     spec = os.fspath(wanted)
     try:
-        if game := built_in(spec.strip()) or (installed := plugins.discover()).games.get(spec):
+        if game := built_in(spec.strip()):
+            return game
+        installed = plugins.discover()
+        if game := installed.games.get(spec):
             return game
         if os.path.isfile(base / spec):
             return _read_rules(base / spec)

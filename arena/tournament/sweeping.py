@@ -22,7 +22,8 @@ def combinations(grid: Grid) -> list[dict[str, Any]]:
     if isinstance(grids, str) or not isinstance(grids, Sequence) or not all(isinstance(g, Mapping) for g in grids):
         raise InputError('the grid should give each parameter its values, such as {"order": [1, 2, 3]}')
     listed = [{key: _values(key, values) for key, values in each.items()} for each in grids]
-    if not 1 <= (size := sum(prod(map(len, each.values())) for each in listed)) <= MOST_CANDIDATES:
+    size = sum(prod(map(len, each.values())) for each in listed)
+    if not 1 <= size <= MOST_CANDIDATES:
         raise InputError(f"a sweep has 1 to {MOST_CANDIDATES:,} combinations, and this grid has {size:,}")
     return [dict(zip(each, values, strict=True)) for each in listed for values in product(*each.values())]
 
@@ -31,7 +32,8 @@ def _values(key: str, values: Any) -> list[Any]:
     values = values.tolist() if hasattr(values, "tolist") else values
     if isinstance(values, str | Mapping | Path) or not isinstance(values, Iterable):
         return [values]
-    if not (listed := sorted(values, key=repr) if isinstance(values, set) else list(values)):
+    listed = sorted(values, key=repr) if isinstance(values, set) else list(values)
+    if not listed:
         raise InputError(f'the grid has no values for "{key}"')
     return listed
 
@@ -44,11 +46,13 @@ def propose_sweep(
     taken = {entrant.name for entrant in panel.entrants}
     candidates: list[Entrant] = []
     for each in params:
-        if isinstance(entry := find_one_bot({"bot": bot, "params": each}), Rejection):
+        entry = find_one_bot({"bot": bot, "params": each})
+        if isinstance(entry, Rejection):
             raise InputError(f"{entry.name} can't play: {entry.reason}")
         name = entry.name if entry.name not in taken else f"{entry.name} (candidate {len(candidates) + 1})"
         candidates.append(replace(entry, name=name))
         taken.add(name)
-    (event,), names = panel.events, [candidate.name for candidate in candidates]
+    (event,) = panel.events
+    names = [candidate.name for candidate in candidates]
     event = replace(event, field=(*names, *event.field), schedule="panel", listed=event.field)
     return replace(panel, events=(event,), entrants=(*candidates, *panel.entrants)), names

@@ -12,7 +12,9 @@ from arena.schedules import matches_of_one_bot, schedule_of
 from arena.tournament.running import fixture_of
 from arena.tournament.workers import Workers
 
-_MOST_FIXTURES, _MOST_REPETITIONS, _MOST_SECONDS = 100, 20, 8
+_MOST_FIXTURES = 100
+_MOST_REPETITIONS = 20
+_MOST_SECONDS = 8
 
 
 def estimate(tournament: Tournament, seconds: Mapping[str, float], workers: Workers) -> tuple[float, dict[str, float]]:
@@ -24,9 +26,8 @@ def estimate(tournament: Tournament, seconds: Mapping[str, float], workers: Work
     total = 0.0
     for event in tournament.events:
         fixtures = schedule_of(event).fixtures(event)
-        total += fixtures * _seconds_a_fixture(
-            tournament, event, [bot for bot in event.field if bot not in slow], workers
-        )
+        quick_bots = [bot for bot in event.field if bot not in slow]
+        total += fixtures * _seconds_a_fixture(tournament, event, quick_bots, workers)
         for bot in slow.keys() & set(event.field):
             slow[bot] += seconds[bot] * matches_of_one_bot(event, bot) / workers.jobs
     return total + sum(slow.values()), slow
@@ -38,7 +39,9 @@ def _seconds_a_fixture(tournament: Tournament, event: Event, bots: list[str], wo
     rehearsal = replace(tournament, seed="rehearsal")
     short = replace(event, repetitions=min(event.repetitions, _MOST_REPETITIONS))
     most = min(_MOST_FIXTURES, schedule_of(event).fixtures(event))
-    pairs = list(zip(bots, bots[1:] + bots[:1], strict=True))[:: max(1, len(bots) // most)][:most]
+    neighbours = list(zip(bots, bots[1:] + bots[:1], strict=True))
+    step = max(1, len(bots) // most)
+    pairs = neighbours[::step][:most]
     fixtures = ((fixture_of(rehearsal, short, entrants[a], entrants[b]),) for a, b in pairs)
     began = time.perf_counter()
     in_time = takewhile(lambda _: time.perf_counter() - began < _MOST_SECONDS, fixtures)

@@ -29,8 +29,10 @@ _sandboxes: dict[str, Sandbox] = {}
 
 def job_count(jobs: int | None, trusted: bool) -> int:
     """Trusted play stays in this process unless told otherwise, where a debugger can reach it."""
+    if jobs is None and trusted:
+        return 1
     if jobs is None or jobs == -1:
-        return 1 if trusted and jobs is None else int(joblib.cpu_count())
+        return int(joblib.cpu_count())
     if not isinstance(jobs, int) or not 1 <= jobs <= MOST_JOBS:
         raise InputError(f"jobs should be from 1 to {MOST_JOBS}, or -1 for every core, not {jobs!r}")
     return jobs

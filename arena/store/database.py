@@ -86,8 +86,9 @@ class DatabaseFormat:
             # Another process may have migrated the file since the first look.
             for migration in self._pending(connection, path):
                 # SQLite looks for a table's name among the temporary tables first.
-                for table in () if write else migration.tables:
-                    connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} AS SELECT * FROM {table}")
+                if not write:
+                    for table in migration.tables:
+                        connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} AS SELECT * FROM {table}")
                 migration.apply(connection)
             if write:
                 connection.execute(f"PRAGMA user_version = {self.version}")
@@ -110,12 +111,12 @@ def choose_journal(connection: sqlite3.Connection, folder: Path) -> None:
 def check_whole(connection: sqlite3.Connection, path: Path) -> None:
     """Read every page, since a query passes over some damage in silence and gives too few rows."""
     try:
-        found, page = (
-            connection.execute(f"PRAGMA main.{ask}").fetchone()[0] for ask in ("quick_check(1)", "page_size")
-        )
+        (found,) = connection.execute("PRAGMA main.quick_check(1)").fetchone()
+        (page_size,) = connection.execute("PRAGMA main.page_size").fetchone()
     except (sqlite3.Error, ValueError) as error:
-        found, page = str(error), 1
-    if found == "ok" and path.stat().st_size % page:
+        found = str(error)
+        page_size = 1
+    if found == "ok" and path.stat().st_size % page_size:
         found = "its end is missing"
     if found != "ok":
         raise InputError(f"{path} is damaged ({found.splitlines()[-1]}); restore it from a copy")

@@ -75,7 +75,8 @@ class Reader:
 
     def __init__(self, folder: Path, image: bytes = b"") -> None:
         """With an `image` of the database, the folder is never read."""
-        self.folder, self.image = folder, image
+        self.folder = folder
+        self.image = image
         self._connection: sqlite3.Connection | None = None
 
     def in_memory(self) -> "Reader":
@@ -100,7 +101,9 @@ class Reader:
                 check_whole(self._connection, self.folder / DATABASE)
             try:
                 tournament = self._tournament()
-                if [(bot.program.digest,) for bot in tournament.entrants] != self._table("entrants", "hash"):
+                digests = [bot.program.digest for bot in tournament.entrants]
+                stored_digests = [digest for (digest,) in self._table("entrants", "hash")]
+                if digests != stored_digests:
                     raise ValueError
             except (ValueError, KeyError, TypeError):
                 raise InputError(f"{self.folder / DATABASE} is damaged: its settings or bots have changed") from None
@@ -119,7 +122,9 @@ class Reader:
             seed=seed,
             limits=load_limits(limits),
             events=tuple(load_event(settings) for (settings,) in self._table("events", "settings")),
-            entrants=tuple(Entrant(bot, load_program(p, files[bot]), _origin(*origin)) for bot, p, *origin in entrants),
+            entrants=tuple(
+                Entrant(bot, load_program(program, files[bot]), _origin(*origin)) for bot, program, *origin in entrants
+            ),
             rejections=tuple(Rejection(bot, reason, _origin(*origin)) for bot, reason, *origin in rejections),
             notices=tuple(Notice(text, bot, NoticeKind(kind)) for text, bot, kind in notices),
         )
@@ -172,14 +177,16 @@ class Reader:
             f"FROM ({_FAULTS}) WHERE event = coalesce(?, event) GROUP BY bot, kind, file, line ORDER BY bot, 5 DESC",
             (event,),
         )
-        return [
-            FaultExample(bot, opponent, name, repetition, Fault(FaultKind(kind), *rest), times)
-            for bot, opponent, name, repetition, times, kind, *rest in rows
-        ]
+        examples = []
+        for bot, opponent, event_name, repetition, times, kind, *details in rows:
+            fault = Fault(FaultKind(kind), *details)
+            examples.append(FaultExample(bot, opponent, event_name, repetition, fault, times))
+        return examples
 
     def match(self, event: str, bot_a: str, bot_b: str, repetition: int) -> Match | None:
         """One match with its moves and faults, if it has been played."""
-        return next(iter(self.matches(event, bot_a, bot_b, range(repetition, repetition + 1))), None)
+        found = self.matches(event, bot_a, bot_b, range(repetition, repetition + 1))
+        return found[0] if found else None
 
     def matches(self, event: str, bot_a: str, bot_b: str, repetitions: range) -> list[Match]:
         """Some of a fixture's matches, or none if it hasn't been played."""
@@ -193,17 +200,22 @@ class Reader:
                 wanted,
             )
             rows = self._rows(f"SELECT m.* FROM fixtures JOIN faults m ON m.fixture = id {where}", wanted)
-        faults = {(r, side): Fault(FaultKind(kind), *rest) for _, r, side, kind, *rest in rows}
-        return [
-            Match(r, rounds, score, verdict, moves or b"", *map(BotReport, (faults.get((r, s)) for s in "ab"), seconds))
-            for r, rounds, score, verdict, moves, *seconds in found
-        ]
+        faults = {(repetition, side): Fault(FaultKind(kind), *details) for _, repetition, side, kind, *details in rows}
+        matches = []
+        for repetition, rounds, score, verdict, moves, seconds_a, seconds_b in found:
+            a = BotReport(faults.get((repetition, "a")), seconds_a)
+            b = BotReport(faults.get((repetition, "b")), seconds_b)
+            matches.append(Match(repetition, rounds, score, verdict, moves or b"", a, b))
+        return matches
 
     def moves(self, event: str, bots: Sequence[str], repetitions: int) -> Iterator[Row]:
         """The two bots, repetition and packed moves of the first matches of each fixture that has all of `bots`."""
-        among = (
-            " AND ? IN (bot_a, bot_b)" * len(bots) if len(bots) < 2 else " AND bot_a IN (?3, ?4) AND bot_b IN (?3, ?4)"
-        )
+        if not bots:
+            among = ""
+        elif len(bots) == 1:
+            among = " AND ? IN (bot_a, bot_b)"
+        else:
+            among = " AND bot_a IN (?3, ?4) AND bot_b IN (?3, ?4)"
         return self._stream(
             "SELECT bot_a, bot_b, repetition, packed FROM fixtures CROSS JOIN moves ON fixture = id "
             f"WHERE event = ? AND repetition < ?{among} ORDER BY bot_a, bot_b, repetition",
@@ -231,13 +243,18 @@ class Reader:
 
     def _connect(self) -> sqlite3.Connection:
         if self.image:
-            (copy := sqlite3.connect(":memory:")).deserialize(self.image)
+            copy = sqlite3.connect(":memory:")
+            copy.deserialize(self.image)
             return copy
-        if (connection := _open(self.folder)) is None:
-            what = f"has no tournament in an {DATABASE}" if os.path.isdir(self.folder) else "does not exist"
-            what = "is a file; `arena run` plays bots, and makes such a folder" if os.path.isfile(self.folder) else what
-            raise InputError(f"{self.folder} is not a results folder: it {what}")
-        return connection
+        if connection := _open(self.folder):
+            return connection
+        if os.path.isfile(self.folder):
+            what = "is a file; `arena run` plays bots, and makes such a folder"
+        elif os.path.isdir(self.folder):
+            what = f"has no tournament in an {DATABASE}"
+        else:
+            what = "does not exist"
+        raise InputError(f"{self.folder} is not a results folder: it {what}")
 
     def _stream(self, query: str, values: Row) -> Iterator[Row]:
         with nullcontext(self._connection) if self._connection else closing(self._connect()) as connection:

@@ -7,29 +7,60 @@ from arena.records import Event, Limits, Program, Ranking, StagePairings
 
 
 def dump_limits(limits: Limits) -> str:
-    times = {"move_time": limits.move_time, "match_time": limits.match_time}
-    return json.dumps({**times, "memory": limits.memory, "lockstep": limits.lockstep, "trusted": limits.trusted})
+    return json.dumps(
+        {
+            "move_time": limits.move_time,
+            "match_time": limits.match_time,
+            "memory": limits.memory,
+            "lockstep": limits.lockstep,
+            "trusted": limits.trusted,
+        }
+    )
 
 
 def load_limits(text: str) -> Limits:
     stored = json.loads(text)
-    return Limits(*(stored[key] for key in ("move_time", "match_time", "memory", "lockstep", "trusted")))
+    return Limits(
+        move_time=stored["move_time"],
+        match_time=stored["match_time"],
+        memory=stored["memory"],
+        lockstep=stored["lockstep"],
+        trusted=stored["trusted"],
+    )
 
 
 def dump_program(program: Program) -> str:
-    start = {"main": program.main, "convention": program.convention, "entry": program.entry, "params": program.params}
-    loading = {"package": program.package, "libraries": program.libraries, "shareable": program.shareable}
-    notebook = {"players": program.players, "cells": program.cells}
-    return json.dumps(start | loading | notebook | {"sandbox": program.sandbox})
+    return json.dumps(
+        {
+            "main": program.main,
+            "convention": program.convention,
+            "entry": program.entry,
+            "params": program.params,
+            "package": program.package,
+            "libraries": program.libraries,
+            "shareable": program.shareable,
+            "players": program.players,
+            "cells": program.cells,
+            "sandbox": program.sandbox,
+        }
+    )
 
 
 def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
     stored = json.loads(text)
     return Program(
-        stored["main"], tuple(files), stored["convention"], stored["entry"], stored["params"], stored["package"],
-        tuple(stored["libraries"]), stored["shareable"], stored.get("sandbox", "unknown"),
-        tuple(stored.get("players", ())), tuple(map(tuple, stored.get("cells", ()))),
-    )  # fmt: skip
+        main=stored["main"],
+        files=tuple(files),
+        convention=stored["convention"],
+        entry=stored["entry"],
+        params=stored["params"],
+        package=stored["package"],
+        libraries=tuple(stored["libraries"]),
+        shareable=stored["shareable"],
+        sandbox=stored.get("sandbox", "unknown"),
+        players=tuple(stored.get("players", ())),
+        cells=tuple(map(tuple, stored.get("cells", ()))),
+    )
 
 
 def dump_event(event: Event) -> str:
@@ -82,4 +113,5 @@ def dump_chart(chart: StagePairings) -> str:
 
 def load_chart(text: str) -> StagePairings:
     stored = json.loads(text)
-    return StagePairings(tuple(stored["order"]), tuple(tuple(map(tuple, stage)) for stage in stored["stages"]))
+    stages = tuple(tuple(map(tuple, stage)) for stage in stored["stages"])
+    return StagePairings(order=tuple(stored["order"]), stages=stages)

@@ -50,12 +50,13 @@ class Writer:
 
     def begin(self, tournament: Tournament, request: dict[str, Any]) -> None:
         """Record all that was settled before play, in one transaction."""
-        provenance = __version__, datetime.now(UTC).isoformat(timespec="seconds")
-        settings = dump_limits(tournament.limits), json.dumps(request)
+        started = datetime.now(UTC).isoformat(timespec="seconds")
+        limits = dump_limits(tournament.limits)
+        tournament_row = (tournament.name, tournament.seed, limits, json.dumps(request), __version__, started)
         entrants = tournament.entrants
         with self._transaction():
             RESULTS_FORMAT.create_tables(self._db)
-            self._insert("tournament", [(tournament.name, tournament.seed, *settings, *provenance)])
+            self._insert("tournament", [tournament_row])
             self._insert("events", [(event.name, dump_event(event)) for event in tournament.events])
             rows = [(e.name, e.program.digest, dump_program(e.program), *_origin_row(e.origin)) for e in entrants]
             self._insert("entrants", rows)
@@ -75,21 +76,28 @@ class Writer:
 
     def add(self, results: Iterable[FixtureResult]) -> int:
         """Record fixtures in one transaction, and say how many."""
+        added = 0
         with self._transaction():
-            return len([self._insert_fixture(result) for result in results])
+            for result in results:
+                self._insert_fixture(result)
+                added += 1
+        return added
 
-    def _insert_fixture(self, result: FixtureResult) -> int | None:
-        matches, pairing = result.matches, (result.event, result.bot_a, result.bot_b)
+    def _insert_fixture(self, result: FixtureResult) -> None:
+        matches = result.matches
+        pairing = (result.event, result.bot_a, result.bot_b)
         fixture = self._db.execute("INSERT INTO fixtures VALUES (NULL, ?, ?, ?)", pairing).lastrowid
         rows = [(fixture, m.repetition, m.rounds, m.score, m.verdict, m.a.seconds, m.b.seconds) for m in matches]
         self._db.executemany("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         moves = [(fixture, m.repetition, m.moves) for m in matches if m.moves]
         self._db.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)
-        faults = [(m.repetition, side, c.fault) for m in matches for side, c in (("a", m.a), ("b", m.b)) if c.fault]
-        self._insert(
-            "faults", [(fixture, r, s, f.kind, f.message, f.file, f.line, f.traceback, f.round) for r, s, f in faults]
-        )
-        return fixture
+        faults = []
+        for match in matches:
+            for side, fault in (("a", match.a.fault), ("b", match.b.fault)):
+                if fault:
+                    details = (fault.kind, fault.message, fault.file, fault.line, fault.traceback, fault.round)
+                    faults.append((fixture, match.repetition, side, *details))
+        self._insert("faults", faults)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -101,8 +109,10 @@ class Writer:
             raise ArenaError(f"can't write to {self.folder / DATABASE}: {described(error)}") from None
 
     def _insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
-        if rows := [[_storable(value) for value in row] for row in rows]:
-            self._db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+        storable = [[_storable(value) for value in row] for row in rows]
+        if storable:
+            placeholders = ", ".join("?" * len(storable[0]))
+            self._db.executemany(f"INSERT INTO {table} VALUES ({placeholders})", storable)
 
 
 def _storable(value: object) -> object:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -33,8 +34,10 @@ def play_against_bot(bot: str | None, game: str | None, wishes: Mapping[str, Any
     if isinstance(entrant, Rejection):
         raise InputError(f"{entrant.name} can't play: {entrant.reason}")
     with Workers(1) as workers:
-        check = check_one(entrant, Tournament("play", "", Limits(), (), ()), workers)
-        (_,) = workers.map(_match, [(check, games, lambda g: settings_for(g, **wishes), seed or secrets.token_hex(16))])
+        conditions = Tournament(name="play", seed="", limits=Limits(), events=(), entrants=())
+        check = check_one(entrant, conditions, workers)
+        terms_at = partial(settings_for, **wishes)
+        _match(check, games, terms_at, seed or secrets.token_hex(16), workers.sandbox)
 
 
 def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
@@ -81,7 +84,9 @@ def _playable(entrant: Entrant, started: Started, games: list[Game], sandbox: Sa
         raise InputError(f"{entrant.name} can't play {games[0].name} ({why}); choose another --game or another bot")
     # Some bots, such as the RoShamBo ones, show that they know only three gestures by refusing to move.
     alike = [game for game in possible if game.kind == possible[0].kind]
-    return next((game for game in alike if len(alike) == 1 or _opens(entrant, game, sandbox)), possible[0])
+    if len(alike) == 1:
+        return alike[0]
+    return next((game for game in alike if _opens(entrant, game, sandbox)), possible[0])
 
 
 def _opens(entrant: Entrant, game: Game, sandbox: Sandbox) -> bool:
@@ -92,7 +97,8 @@ def _opens(entrant: Entrant, game: Game, sandbox: Sandbox) -> bool:
 def _play(table: Table, bot: StepwiseBot, screen: Screen) -> None:
     while awaited := table.awaited:
         # The bot goes first where it can, so its throw is settled before the person's is typed.
-        seat, seen = max(awaited), len(table.events)
+        seat = max(awaited)
+        seen = len(table.events)
         if seat == BOT:
             move = bot.move(next(reversed(table.rounds_of(BOT)), None), table.facing)
         else:

@@ -11,6 +11,7 @@ Picture = list[str]
 WIDTH = 20
 _GAP = "   "
 _SHORT_DEAL = 12
+_MOST_SYMBOLS_SHOWN = 52
 
 _DRAWINGS = dict(part.split("\n", 1) for part in Path(__file__).with_name("drawings.txt").read_text().split("#")[1:])
 
@@ -19,10 +20,12 @@ def gesture(name: str) -> Picture:
     """One of the classic five, or else a card with the gesture's first letter and its name."""
     if drawing := _DRAWINGS.get(name):
         return [line.ljust(WIDTH) for line in drawing.splitlines()]
-    letter, inner = name[:1].upper(), 11
+    letter = name[:1].upper()
+    inner = 11
     face = [letter.ljust(inner), "", shorten(name, inner), "", letter.rjust(inner)]
     edge = "-" * (inner + 2)
-    return [line.center(WIDTH) for line in (f".{edge}.", *(f"| {row:^{inner}} |" for row in face), f"'{edge}'")]
+    sides = [f"| {row:^{inner}} |" for row in face]
+    return [line.center(WIDTH) for line in (f".{edge}.", *sides, f"'{edge}'")]
 
 
 def symbols(letters: str) -> Picture:
@@ -35,9 +38,12 @@ def deal(letters: str, width: int) -> list[str]:
     """The flips or cards of a round: drawn if they are few, and otherwise a line or two of the last ones."""
     if len(letters) <= min(_SHORT_DEAL, width // 6):
         return symbols(letters)
-    pieces = [f"({s})" if s in "HT" else f"[{s}]" for s in letters[-52:]]
+    pieces = [f"({s})" if s in "HT" else f"[{s}]" for s in letters[-_MOST_SYMBOLS_SHOWN:]]
     rows = textwrap.wrap("".join(pieces), 3 * min(26, max(1, width // 3)))
-    return [f"... {len(letters) - 52:,} flips, and then"] * (len(letters) > 52) + rows
+    left_out = len(letters) - _MOST_SYMBOLS_SHOWN
+    if left_out > 0:
+        return [f"... {left_out:,} flips, and then", *rows]
+    return rows
 
 
 def captioned(picture: Picture, *captions: str) -> Picture:

@@ -38,10 +38,12 @@ class HouseBot:
 @cache
 def house_bots() -> dict[str, HouseBot]:
     """The bots that ship with the arena, by name. The first call reads files."""
-    programs = {
-        n: plugin_bots.freeze(bot.target) for n, bot in plugins.discover().bots.items() if bot.plugin == "house"
-    }
-    return {name: HouseBot(name, program, plugin_bots.functions_of(program)) for name, program in programs.items()}
+    bots = {}
+    for name, offered in plugins.discover().bots.items():
+        if offered.plugin == "house":
+            program = plugin_bots.freeze(offered.target)
+            bots[name] = HouseBot(name, program, plugin_bots.functions_of(program))
+    return bots
 
 
 def house_bot_for(name: str, game: Game) -> HouseBot:
@@ -56,7 +58,8 @@ class HouseOpponent:
 
     def __init__(self, bot: HouseBot, rules: MatchRules) -> None:
         self.bot = bot
-        self._stepwise = StepwiseBot(SeatJob(bot.program, rules, (secrets.randbits(128),), Limits()), sandbox=None)
+        job = SeatJob(bot.program, rules, seeds=(secrets.randbits(128),), limits=Limits())
+        self._stepwise = StepwiseBot(job, sandbox=None)
         self._started = False
 
     async def move(self, table: Table) -> None:

@@ -27,13 +27,16 @@ _MATCH = {
 
 class Screen:
     def __init__(self, terms: TableSettings, names: Sequence[str], seat: int) -> None:
-        self._terms, self._game, self._seat = terms, terms.rules.game, seat
+        self._terms = terms
+        self._game = terms.rules.game
+        self._seat = seat
         self._names = ["you" if other == seat else name for other, name in enumerate(names)]
 
     def opening(self) -> None:
         rivals = ", ".join(name for other, name in enumerate(self._names) if other != self._seat)
         say(f"You against {rivals}: {self._terms.title}", "bold")
-        if not (game := self._game).symbols:
+        game = self._game
+        if not game.symbols:
             menu = "  ".join(f"{number}\N{NO-BREAK SPACE}{name}" for number, name in enumerate(game.moves, 1))
             for line in textwrap.wrap(menu, _width()):
                 say(line.replace("\N{NO-BREAK SPACE}", " "))
@@ -62,8 +65,10 @@ class Screen:
 
     def reveal(self, reveal: Reveal) -> None:
         say()
-        dealt = ["", "The deal:", *ascii_art.deal(reveal.deal, _width())] if reveal.deal else []
-        for line in (*dropwhile(lambda line: not line, self._pictures(reveal)), *dealt):
+        lines = list(dropwhile(lambda line: not line, self._pictures(reveal)))
+        if reveal.deal:
+            lines += ["", "The deal:", *ascii_art.deal(reveal.deal, _width())]
+        for line in lines:
             say(line.rstrip())
         say()
         for story in reveal.stories:
@@ -72,16 +77,17 @@ class Screen:
         if len(self._names) > 2 and len(leaders) > 1:
             say(f"Level at the top, and throwing again: {', '.join(leaders)}.", "yellow")
         else:
-            say(*_ROUND.get(reveal.verdict(self._seat), (f"{leaders[0]} wins the round.", "red")))
+            lost = (f"{leaders[0]} wins the round.", "red")
+            text, style = _ROUND.get(reveal.verdict(self._seat), lost)
+            say(text, style)
         say("Score: " + ", ".join(f"{self._names[seat]} {reveal.wins[seat]}" for seat in self._order()))
         say()
 
     def forfeit(self, forfeit: Forfeit) -> None:
-        own = forfeit.seat == self._seat
-        say(
-            f"You {forfeit.reason}." if own else f"{self._names[forfeit.seat]} {forfeit.reason}, and forfeits.",
-            "yellow",
-        )
+        if forfeit.seat == self._seat:
+            say(f"You {forfeit.reason}.", "yellow")
+        else:
+            say(f"{self._names[forfeit.seat]} {forfeit.reason}, and forfeits.", "yellow")
 
     def closing(self, verdict: str) -> None:
         say(*_MATCH[verdict])
@@ -114,9 +120,11 @@ def _prompt(prompt: str) -> str | None:
     print(prompt, end="", flush=True)
     try:
         with open(0, "rb", buffering=0, closefd=False) as keyboard:
-            typed, echoed = keyboard.readline(_LONGEST_LINE), keyboard.isatty() and sys.stdout.isatty()
+            typed = keyboard.readline(_LONGEST_LINE)
+            echoed = keyboard.isatty() and sys.stdout.isatty()
     except OSError:
-        typed, echoed = b"", False
+        typed = b""
+        echoed = False
     text = typed.decode("utf-8-sig", errors="replace").strip()
     if not (echoed and typed):
         print(printable(text), flush=True)

@@ -63,7 +63,8 @@ class Table:
         self.present = list(range(players))
         self.round = 0
         """The rounds settled so far."""
-        self._rng, self._game = rng, rules.game.draw_secrets(rng)
+        self._rng = rng
+        self._game = rules.game.draw_secrets(rng)
         self.contenders = list(self.present)
         """The seats that can still win this round."""
         self._held: dict[int, str] = {}
@@ -105,7 +106,9 @@ class Table:
         """How a finished match went for a seat: "win", "draw" or "lose"."""
         most = max((self.wins[other] for other in self.present), default=0)
         best = [other for other in self.present if self.wins[other] == most]
-        return "lose" if seat not in best else "win" if len(best) == 1 else "draw"
+        if seat not in best:
+            return "lose"
+        return "win" if len(best) == 1 else "draw"
 
     def rounds_of(self, seat: int) -> list[Round]:
         """A match for two so far, as one of them saw it."""
@@ -114,8 +117,11 @@ class Table:
     def play(self, seat: int, text: str) -> str:
         """Take a move as it was typed, and give its proper name. A refused one raises `InputError`."""
         if seat not in self.awaited:
-            why = "you have moved, and a move can't be changed" if seat in self._held else "it is not your turn"
-            raise InputError("the match is over" if self.over else why)
+            if self.over:
+                raise InputError("the match is over")
+            if seat in self._held:
+                raise InputError("you have moved, and a move can't be changed")
+            raise InputError("it is not your turn")
         move = read_move(text, self.rules.game)
         if objection := self.rules.game.objection(move, self.facing, self.rounds_of(seat)):
             why = f"{move} is your opponent's {self.rules.game.verb}" if move == self.facing else objection
@@ -132,7 +138,8 @@ class Table:
             self.events.append(Forfeit(seat, reason))
             self.present.remove(seat)
             self._held.pop(seat, None)
-        self.contenders = [seat for seat in self.contenders if seat in self.present] or list(self.present)
+        remaining = [seat for seat in self.contenders if seat in self.present]
+        self.contenders = remaining or list(self.present)
         if len(self.present) < 2:
             self._held.clear()
         elif len(self.contenders) == 1:
@@ -143,37 +150,55 @@ class Table:
     def _settle(self) -> None:
         if len(self._held) < len(self.contenders):
             return
-        game, chosen = self._game, dict(sorted(self._held.items()))
+        game = self._game
+        chosen = dict(sorted(self._held.items()))
         moves = {seat: game.add_noise(move, self._rng) for seat, move in chosen.items()}
-        deal = game.deal(self._rng, moves[0], moves[1]) if self._for_two else ""
+        deal = ""
         if self._for_two:
-            self._rounds[0].append(played := Round(moves[0], moves[1], deal, game.outcome(moves[0], moves[1], deal)))
+            deal = game.deal(self._rng, moves[0], moves[1])
+            played = Round(moves[0], moves[1], deal, game.outcome(moves[0], moves[1], deal))
+            self._rounds[0].append(played)
             self._rounds[1].append(played.swapped())
-        points = {
-            s: sum(m != own and game.outcome(own, m, deal) > 0 for m in moves.values()) for s, own in moves.items()
-        }
-        leaders = [seat for seat in moves if points[seat] == max(points.values())]
+        leaders = self._leaders(moves, deal)
         if len(leaders) == 1 or self._ties_stand:
             self._end_round(leaders)
         else:
-            self._replays_left -= leaders == self.contenders
-            self.contenders, self._held = leaders, {}
+            if leaders == self.contenders:
+                self._replays_left -= 1
+            self.contenders = leaders
+            self._held = {}
         self.reveals += 1
         shown = tuple(moves.get(seat) for seat in range(len(self.wins)))
-        changes = (f"Noise changes {chosen[seat]} to {move}" for seat, move in moves.items() if move != chosen[seat])
-        stories = (*list(changes)[:_MOST_STORIES], *self._stories(moves, leaders, deal))
+        changes = [f"Noise changes {chosen[seat]} to {move}" for seat, move in moves.items() if move != chosen[seat]]
+        stories = (*changes[:_MOST_STORIES], *self._stories(moves, leaders, deal))
         self.events.append(Reveal(shown, deal, tuple(leaders), stories, tuple(self.wins)))
 
+    def _leaders(self, moves: dict[int, str], deal: str) -> list[int]:
+        """The seats whose moves beat the most rivals."""
+        points = {}
+        for seat, own in moves.items():
+            beaten = [other for other in moves.values() if other != own and self._game.outcome(own, other, deal) > 0]
+            points[seat] = len(beaten)
+        most = max(points.values())
+        return [seat for seat in moves if points[seat] == most]
+
     def _end_round(self, leaders: list[int]) -> None:
-        # In a fixed number of rounds for two, a win counts for its payoff.
-        self.wins[leaders[0]] += abs(self._rounds[0][-1].outcome) if self._ties_stand else len(leaders) == 1
+        if self._ties_stand:
+            # In a fixed number of rounds for two, a win counts for its payoff.
+            self.wins[leaders[0]] += abs(self._rounds[0][-1].outcome)
+        elif len(leaders) == 1:
+            self.wins[leaders[0]] += 1
         self.round += 1
-        self.contenders, self._held = list(self.present), {}
+        self.contenders = list(self.present)
+        self._held = {}
 
     def _stories(self, moves: dict[int, str], leaders: list[int], deal: str) -> tuple[str, ...]:
-        game, thrown = self.rules.game, list(moves.values())
+        game = self.rules.game
+        thrown = list(moves.values())
         if len(thrown) == 2:
             return (game.tell(thrown[0], thrown[1], deal),)
         pairs = dict.fromkeys((moves[seat], other) for seat in leaders for other in thrown)
         stories = [game.tell(a, b, deal) for a, b in pairs if game.outcome(a, b, deal) > 0]
-        return tuple(stories[:_MOST_STORIES]) or (f"All throw {' or '.join(dict.fromkeys(thrown))}",)
+        if not stories:
+            return (f"All throw {' or '.join(dict.fromkeys(thrown))}",)
+        return tuple(stories[:_MOST_STORIES])

@@ -65,7 +65,9 @@ def settings_for(
         raise InputError(f"best-of should be an odd number, so that someone wins a majority, not {best_of}")
     game = configured(game, options)
     rules = MatchRules(game, rounds, 0) if rounds else MatchRules.best(game, best_of or USUAL_BEST_OF)
-    check_players(rules, players := 2 if players is None else players)
+    if players is None:
+        players = 2
+    check_players(rules, players)
     return TableSettings(rules, players, bot)
 
 

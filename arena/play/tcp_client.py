@@ -53,7 +53,8 @@ class _TcpClient:
     """The keyboard is read in another thread, so that a match that ends while the player thinks says so at once."""
 
     def __init__(self, connection: socket.socket, terms: TableSettings) -> None:
-        self._connection, self._terms = connection, terms
+        self._connection = connection
+        self._terms = terms
         self._lines = connection.makefile("rb")
         self._names: list[str] = []
         self._screen: Screen | None = None
@@ -68,7 +69,8 @@ class _TcpClient:
         if line != tcp_protocol.WELCOME:
             raise InputError(f"{address} is not an arena's TCP server; give its --tcp-port, and not its web port")
         self._connection.settimeout(_SILENT_SECONDS)
-        self._send((f"NAME {name}\n" if name else "") + f"PLAY {tcp_protocol.write_terms(self._terms)}")
+        name_line = f"NAME {name}\n" if name else ""
+        self._send(f"{name_line}PLAY {tcp_protocol.write_terms(self._terms)}")
 
     def play(self) -> None:
         typist = threading.Thread(target=self._type, daemon=True)
@@ -77,7 +79,8 @@ class _TcpClient:
             self._listen()
         finally:
             # Python aborts if it exits while another thread is halfway through printing a prompt.
-            typist.join(0.1 * self._typing)
+            if self._typing:
+                typist.join(0.1)
 
     def _listen(self) -> None:
         while line := self._read():
@@ -111,7 +114,8 @@ class _TcpClient:
             self._screen.opening()
 
     def _in_match(self, screen: Screen, word: str, rest: str) -> None:
-        fields, reveal = rest.split(), self._reveal
+        fields = rest.split()
+        reveal = self._reveal
         if word in ("MOVE", "CALL") and not self._typing:
             self._typing = True
             self._prompts.put((screen, self._move(fields[2]) if word == "CALL" else None))
@@ -124,7 +128,8 @@ class _TcpClient:
         elif word == "LEFT":
             screen.forfeit(Forfeit(self._seat(fields[0]), shorten(" ".join(fields[1:]), 60)))
         elif word == "RESULT":
-            self._reveal = Reveal(tuple(map(self._move, fields[1:])), "", (), (), ())
+            moves = tuple(map(self._move, fields[1:]))
+            self._reveal = Reveal(moves, deal="", leaders=(), stories=(), wins=())
         elif reveal and word == "DEAL":
             self._reveal = replace(reveal, deal=re.sub("[^HTRB]", "", rest))
         elif reveal and word == "SAY":
@@ -148,7 +153,8 @@ class _TcpClient:
             try:
                 move = screen.ask(facing)
             finally:
-                self._typing, self._quit = False, move is None
+                self._typing = False
+                self._quit = move is None
                 self._send(move or "QUIT")
 
     def _read(self) -> str:

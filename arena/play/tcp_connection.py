@@ -39,7 +39,8 @@ class Connection(asyncio.Protocol):
         self.changed = asyncio.Event()
         """Set whenever the client sends something or stops. Whoever waits on it clears it first."""
         self.closed = asyncio.Event()
-        self._limits, self._arrived = limits, arrived
+        self._limits = limits
+        self._arrived = arrived
         self._buffer = bytearray()
         self._closing = False
         self._paced_until = 0.0
@@ -47,7 +48,8 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._socket = transport.get_extra_info("socket")
-        self.address = (transport.get_extra_info("peername") or [""])[0]
+        peer = transport.get_extra_info("peername")
+        self.address = peer[0] if peer else ""
         with suppress(OSError):
             for option in (socket.SO_RCVBUF, socket.SO_SNDBUF):
                 self._socket.setsockopt(socket.SOL_SOCKET, option, _SYSTEM_BUFFER)

@@ -13,7 +13,9 @@ from arena.play.tcp_connection import Connection, TcpLimits
 
 class TcpMatch:
     def __init__(self, terms: TableSettings, connections: list[Connection], limits: TcpLimits) -> None:
-        self._terms, self._connections, self._limits = terms, connections, limits
+        self._terms = terms
+        self._connections = connections
+        self._limits = limits
         self._table = Table(terms.rules, terms.players, SystemRandom())
         self._bot = HouseOpponent(house_bot_for(terms.bot, terms.rules.game), terms.rules) if terms.bot else None
         self._told = 0
@@ -23,7 +25,9 @@ class TcpMatch:
 
     async def run(self) -> None:
         """Play the match out. Every client has been sent END and closed when this returns."""
-        names = [each.name for each in self._connections] + ([self._terms.bot] if self._bot else [])
+        names = [each.name for each in self._connections]
+        if self._bot:
+            names.append(self._terms.bot)
         players = [f"PLAYER {seat} {name or f'player {seat}'}" for seat, name in enumerate(names, 1)]
         for seat, connection in enumerate(self._connections, 1):
             connection.send(f"START {tcp_protocol.write_terms(self._terms)}", *players, f"SEAT {seat}")
@@ -37,7 +41,8 @@ class TcpMatch:
 
     async def _turn(self) -> None:
         """Ask all who may move now, on one clock."""
-        table, asked = self._table, self._table.awaited
+        table = self._table
+        asked = table.awaited
         for seat in set(asked) - self._prompted:
             self._connections[seat].send(tcp_protocol.prompt(table))
         self._prompted.update(asked)
@@ -59,7 +64,8 @@ class TcpMatch:
                 self._forfeit([seat], "left")
                 return
             try:
-                connection.send(f"OK {tcp_protocol.one_word(self._table.play(seat, self._spelled_out(line)))}")
+                move = self._table.play(seat, self._spelled_out(line))
+                connection.send(f"OK {tcp_protocol.one_word(move)}")
             except InputError as error:
                 connection.send(f"ERROR {error}", tcp_protocol.prompt(self._table))
             else:
@@ -76,7 +82,8 @@ class TcpMatch:
     def _forfeit(self, seats: list[int], reason: str) -> None:
         if not seats:
             return
-        table, round_before = self._table, self._table.round
+        table = self._table
+        round_before = table.round
         table.forfeit(seats, reason)
         self._tell()
         if table.over or table.round != round_before:
@@ -86,11 +93,13 @@ class TcpMatch:
 
     def _tell(self) -> None:
         table = self._table
-        events, self._told = table.events[self._told :], len(table.events)
-        for seat, connection in enumerate(self._connections if events else []):
-            connection.send(
-                *(line for event in events for line in tcp_protocol.event_lines(event, seat)), tcp_protocol.score(table)
-            )
+        events = table.events[self._told :]
+        self._told = len(table.events)
+        if not events:
+            return
+        for seat, connection in enumerate(self._connections):
+            lines = [line for event in events for line in tcp_protocol.event_lines(event, seat)]
+            connection.send(*lines, tcp_protocol.score(table))
             if table.secrets:
                 connection.send(f"INFO {table.secrets}")
             if table.over or seat not in table.present:

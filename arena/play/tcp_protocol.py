@@ -24,7 +24,9 @@ _SETTINGS = ("game", "best-of", "rounds", "players", "length", "scoring", "blind
 
 def split(line: str) -> tuple[str, str]:
     """A line's first word in capitals, and the rest."""
-    word, rest = [*line.split(maxsplit=1), "", ""][:2]
+    parts = line.split(maxsplit=1)
+    word = parts[0] if parts else ""
+    rest = parts[1] if len(parts) > 1 else ""
     return word.upper(), rest
 
 
@@ -46,11 +48,16 @@ def read_terms(text: str, own_games: Mapping[str, MatchRules] | None = None) -> 
             given[key.replace("-", "_")] = int(value)
         else:
             raise InputError(f"{key} should be a number, such as {key}=3, not {quoted(value)}")
-    name, bot = given.pop("game", USUAL_GAME), given.pop("vs", None)
+    name = given.pop("game", USUAL_GAME)
+    bot = given.pop("vs", None)
     if bot == "":
         raise InputError("a house bot's name should follow vs, as in vs=markov")
-    if (own := (own_games or {}).get(name)) and not given.keys() & {"best_of", "rounds"}:
-        given |= {"best_of": own.best_of} if own.best_of else {"rounds": min(own.rounds, longest_match(bool(bot)))}
+    own = own_games.get(name) if own_games else None
+    if own and "best_of" not in given and "rounds" not in given:
+        if own.best_of:
+            given["best_of"] = own.best_of
+        else:
+            given["rounds"] = min(own.rounds, longest_match(against_a_bot=bool(bot)))
     return settings_for(own.game if own else public_game(name), bot=bot or "", **given)
 
 

@@ -36,7 +36,8 @@ async def serve_tcp(
 
 class _TcpServer:
     def __init__(self, limits: TcpLimits, own_games: OwnGames) -> None:
-        self.limits, self._own_games = limits, own_games
+        self.limits = limits
+        self._own_games = own_games
         self._connections: set[Connection] = set()
         self._lobby = Lobby[Connection](lambda connection: not connection.gone())
         self._watchers: dict[Connection, asyncio.Task[None]] = {}
@@ -53,12 +54,12 @@ class _TcpServer:
             connection.abort()
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(
-            *self._tasks, *(connection.closed.wait() for connection in self._connections), return_exceptions=True
-        )
+        closings = [connection.closed.wait() for connection in self._connections]
+        await asyncio.gather(*self._tasks, *closings, return_exceptions=True)
 
     def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        self._tasks.add(task := asyncio.create_task(work))
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
 
@@ -90,11 +91,13 @@ class _TcpServer:
     async def _read_request(self, connection: Connection) -> TableSettings | None:
         """What a client wants to play. A first throw asks for the usual match, and is kept for its first round."""
         for _ in range(self.limits.mistakes):
-            word, rest = tcp_protocol.split(line := await connection.peek() or "QUIT")
+            line = await connection.peek() or "QUIT"
+            word, rest = tcp_protocol.split(line)
             if word == "QUIT":
                 connection.close("BYE thanks for coming")
                 return None
-            if _is_throw(line, usual := tcp_protocol.read_terms("")):
+            usual = tcp_protocol.read_terms("")
+            if _is_throw(line, usual):
                 return usual
             await connection.read()
             try:
@@ -108,7 +111,8 @@ class _TcpServer:
 
     def _terms_in(self, text: str) -> TableSettings:
         own = {tcp_protocol.one_word(name.lower()): rules for name, rules in self._own_games().items()}
-        if (terms := tcp_protocol.read_terms(text, own)).bot:
+        terms = tcp_protocol.read_terms(text, own)
+        if terms.bot:
             house_bot_for(terms.bot, terms.rules.game)
         return terms
 
@@ -120,7 +124,8 @@ class _TcpServer:
                 self._watchers.pop(player).cancel()
             self._start(self._run_match(terms, players))
             return
-        for other in (queue := self._lobby.queue(terms)):
+        queue = self._lobby.queue(terms)
+        for other in queue:
             other.send(_waiting(len(queue), terms))
 
     async def _wait(self, connection: Connection, terms: TableSettings) -> None:
@@ -128,7 +133,8 @@ class _TcpServer:
         farewell = "BYE thanks for coming"
         try:
             async with asyncio.timeout(self.limits.waiting_seconds):
-                if tcp_protocol.split(await connection.peek() or "QUIT")[0] != "QUIT":
+                word, _ = tcp_protocol.split(await connection.peek() or "QUIT")
+                if word != "QUIT":
                     while not connection.ended:
                         connection.changed.clear()
                         await connection.changed.wait()

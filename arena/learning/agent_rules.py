@@ -13,7 +13,8 @@ class AgentRules:
     def __init__(self, rules: MatchRules, window: int, seed: str) -> None:
         self.moves = rules.game.moves
         """The gesture or call that each action stands for."""
-        self._rules, self._layout = rules, Layout.of(rules.game, window)
+        self._rules = rules
+        self._layout = Layout.of(rules.game, window)
         self._first_seed = int(seed) if seed.isdecimal() else zlib.crc32(seed.encode(errors="replace"))
 
     def as_bot(self, policy: Policy, name: str = "agent") -> PolicyBot:

@@ -44,7 +44,8 @@ class Episode:
 
     def observe(self, side: int) -> Observation:
         to_move = not self.requests or bool(self.requests[side])
-        return (self._others[0] if side else self._own).observe(self._facing, to_move)
+        observer = self._others[0] if side else self._own
+        return observer.observe(self._facing, to_move)
 
     def action_mask(self) -> Observation:
         return np.array([move != self._facing for move in self._layout.moves], np.int8)

@@ -33,27 +33,37 @@ class ArenaEnv(AgentRules, gymnasium.Env[Observation, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         """`options={"opponent": name}` chooses this episode's."""
         super().reset(seed=self._first_seed if seed is None and self._np_random is None else seed)
-        rng, self._episode = self.np_random, None
+        rng = self.np_random
+        self._episode = None
         drawn = self.opponents[rng.integers(len(self.opponents))]
-        if (name := (options or {}).get("opponent", drawn)) not in self.opponents:
+        name = options.get("opponent", drawn) if options else drawn
+        if name not in self.opponents:
             raise InputError(f'"{name}" is not one of the opponents' + suggestion(name, self.opponents))
-        episode, self._opponent = Episode(self._rules, self._layout, rng, observed=1), name
+        episode = Episode(self._rules, self._layout, rng, observed=1)
+        self._opponent = name
         self._opponents.start(name, int.from_bytes(rng.bytes(16)), episode.referee.bot_side)
-        self._episode, (_, self._faulted) = episode, self._play(episode, b"")
+        _, self._faulted = self._play(episode, b"")
+        self._episode = episode
         return episode.observe(0), self._info(episode) | {"opponent": name}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         """An opponent's fault truncates the episode, with no reward for the rounds that are left."""
-        if (episode := self._episode) is None:
+        episode = self._episode
+        if episode is None:
             raise gymnasium.error.ResetNeeded("call reset() to begin an episode")
-        reward, faulted = (0, True) if self._faulted else self._play(episode, episode.reply(action))
+        if self._faulted:
+            reward, faulted = 0, True
+        else:
+            reward, faulted = self._play(episode, episode.reply(action))
         info = self._info(episode)
         if faulted or not episode.requests:
-            self._episode, fault = None, self._opponents.stop()
+            fault = self._opponents.stop()
+            self._episode = None
             if faulted:
                 info["fault"] = fault
                 warnings.warn(printable(f"{self._opponent} forfeited an episode: {fault}"), stacklevel=2)
-        return episode.observe(0), float(reward), not (faulted or episode.requests), faulted, info
+        terminated = not faulted and not episode.requests
+        return episode.observe(0), float(reward), terminated, faulted, info
 
     def close(self) -> None:
         self._episode = None
@@ -63,7 +73,8 @@ class ArenaEnv(AgentRules, gymnasium.Env[Observation, Any]):
         """Play until the agent is to move again, and give the reward and whether the opponent committed a fault."""
         reward = 0
         while (requests := episode.requests) and (reply or not requests[0]):
-            if (answer := requests[1] and self._opponents.answer(requests[1])) is None:
+            answer = self._opponents.answer(requests[1]) if requests[1] else b""
+            if answer is None:
                 return reward, True
             reward += episode.advance(reply, answer)
             reply = b""

@@ -34,13 +34,18 @@ class Layout:
     @property
     def blank_round(self) -> list[int]:
         """Its move, the opponent's, and after a deal 0, 1 or 2 for a loss, a tie or a win."""
-        return [len(self.moves)] * 2 + [3] * self.has_deal
+        no_move = len(self.moves)
+        return [no_move, no_move, 3] if self.has_deal else [no_move, no_move]
 
     @property
     def sizes(self) -> list[int]:
         """How many values each place has."""
-        past = [blank + 1 for blank in self.blank_round] * self.window
-        return past + [_TENTHS + 2] * bool(self.secret_symbol) + [len(self.moves) + 2] * self.takes_turns
+        sizes = [blank + 1 for blank in self.blank_round] * self.window
+        if self.secret_symbol:
+            sizes.append(_TENTHS + 2)
+        if self.takes_turns:
+            sizes.append(len(self.moves) + 2)
+        return sizes
 
     def legal(self, action: Any, facing: str | None) -> int:
         """An action as a move's position. Repeating the call that is faced is illegal, so it means the next call."""
@@ -56,24 +61,38 @@ class Observer:
     """One side's memory of one match."""
 
     def __init__(self, layout: Layout) -> None:
-        self._layout, self._past = layout, layout.blank_round * layout.window
+        self._layout = layout
+        self._past = layout.blank_round * layout.window
         self._seen = self._dealt = 0
 
     def add(self, mine: int, theirs: int, outcome: int, deal: str) -> None:
         if self._layout.has_deal:
-            self._past = [mine, theirs, (outcome > 0) - (outcome < 0) + 1, *self._past[:-3]]
+            if outcome < 0:
+                result = 0
+            elif outcome == 0:
+                result = 1
+            else:
+                result = 2
+            self._past = [mine, theirs, result, *self._past[:-3]]
             self._seen += deal.count(self._layout.secret_symbol)
             self._dealt += len(deal)
         else:
             self._past = [mine, theirs, *self._past[:-2]]
 
     def observe(self, facing: str | None, to_move: bool = True) -> Observation:
-        layout, numbers = self._layout, self._past
+        layout = self._layout
+        numbers = self._past
         if layout.secret_symbol:
-            numbers = [*numbers, round(_TENTHS * self._seen / self._dealt) if self._dealt else _TENTHS + 1]
+            share = round(_TENTHS * self._seen / self._dealt) if self._dealt else _TENTHS + 1
+            numbers = [*numbers, share]
         if layout.takes_turns:
-            opening = len(layout.moves)
-            numbers = [*numbers, opening + 1 if not to_move else layout.moves.index(facing) if facing else opening]
+            if not to_move:
+                turn = len(layout.moves) + 1
+            elif facing:
+                turn = layout.moves.index(facing)
+            else:
+                turn = len(layout.moves)
+            numbers = [*numbers, turn]
         return np.array(numbers, np.int64)
 
 
@@ -81,15 +100,19 @@ class PolicyBot:
     """A bot that hands a policy the observations that it was trained on."""
 
     def __init__(self, policy: Policy, game: Game, layout: Layout, name: str) -> None:
-        self.func, self.__name__ = policy, name
-        self._layout, self._score = layout, 0
+        self.func = policy
+        self.__name__ = name
+        self._layout = layout
+        self._score = 0
         self._observer = Observer(layout)
         setattr(self, game.function, self._play)
 
     def _play(self, view: Any) -> str:
-        moves, facing = self._layout.moves, getattr(view, "opponent", None)
+        moves = self._layout.moves
+        facing = getattr(view, "opponent", None)
         if view.round == 0:
-            if moves != getattr(view, "gestures", None) and moves != getattr(getattr(view, "rules", 0), "calls", None):
+            rules = getattr(view, "rules", None)
+            if moves != getattr(view, "gestures", None) and moves != getattr(rules, "calls", None):
                 raise ValueError(f"{self.__name__} was trained on a game with other moves")
             self._observer = Observer(self._layout)
         else:
@@ -97,4 +120,5 @@ class PolicyBot:
             mine, theirs = moves.index(view.mine[-1]), moves.index(view.theirs[-1])
             self._observer.add(mine, theirs, view.score - self._score, deal)
         self._score = view.score
-        return moves[self._layout.legal(self.func(self._observer.observe(facing)), facing)]
+        action = self.func(self._observer.observe(facing))
+        return moves[self._layout.legal(action, facing)]

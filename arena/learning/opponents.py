@@ -24,8 +24,10 @@ class Opponents:
 
     def __init__(self, proposal: Tournament) -> None:
         (event,) = proposal.events
-        self._rules, self._limits = event.rules, proposal.limits
-        self._workers, self._episode = Workers(1), ExitStack()
+        self._rules = event.rules
+        self._limits = proposal.limits
+        self._workers = Workers(1)
+        self._episode = ExitStack()
         self._bot: StepwiseBot | None = None
         try:
             self.entrants = self._admit(proposal)
@@ -35,7 +37,8 @@ class Opponents:
 
     def _admit(self, proposal: Tournament) -> dict[str, Entrant]:
         # With no event, the check only starts each bot: one match at a time needs no trial of lockstep.
-        checks, game = check_entries(replace(proposal, events=()), self._workers), self._rules.game
+        checks = check_entries(replace(proposal, events=()), self._workers)
+        game = self._rules.game
         reasons = {rejection.name: rejection.reason for rejection in proposal.rejections}
         for name, check in sorted(checks.items()):
             if check.started:

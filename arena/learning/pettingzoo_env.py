@@ -24,7 +24,8 @@ class ArenaParallelEnv(AgentRules, ParallelEnv):  # type: ignore[misc]
         super().__init__(rules, window, seed)
         self.metadata = {"name": "arena_v0", "render_modes": [], "is_parallelizable": True}
         self.render_mode = None
-        self.possible_agents, self.agents = list(AGENTS), list[str]()
+        self.possible_agents = list(AGENTS)
+        self.agents: list[str] = []
         self._spaces = {agent: self._new_spaces() for agent in AGENTS}
         self._rng = np.random.default_rng(self._first_seed)
 
@@ -37,7 +38,8 @@ class ArenaParallelEnv(AgentRules, ParallelEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self.agents, self._episode = list(AGENTS), Episode(self._rules, self._layout, self._rng, observed=2)
+        self._episode = Episode(self._rules, self._layout, self._rng, observed=2)
+        self.agents = list(AGENTS)
         return self._observations(), self._infos()
 
     def step(
@@ -47,11 +49,14 @@ class ArenaParallelEnv(AgentRules, ParallelEnv):  # type: ignore[misc]
             raise InputError("call reset() to begin an episode")
         episode = self._episode
         asked = zip(AGENTS, episode.requests or (), strict=True)
-        outcome = episode.advance(*(request and episode.reply(actions.get(agent)) for agent, request in asked))
-        self.agents = self.agents if episode.requests else []
+        from_a, from_b = [episode.reply(actions.get(agent)) if request else b"" for agent, request in asked]
+        outcome = episode.advance(from_a, from_b)
+        if not episode.requests:
+            self.agents = []
         rewards = dict(zip(AGENTS, (float(outcome), float(-outcome)), strict=True))
-        ended, cut_off = dict.fromkeys(AGENTS, not self.agents), dict.fromkeys(AGENTS, False)
-        return self._observations(), rewards, ended, cut_off, self._infos()
+        terminated = dict.fromkeys(AGENTS, not self.agents)
+        truncated = dict.fromkeys(AGENTS, False)
+        return self._observations(), rewards, terminated, truncated, self._infos()
 
     def _observations(self) -> Observations:
         return {agent: self._episode.observe(side) for side, agent in enumerate(AGENTS)}

@@ -53,14 +53,16 @@ def compare(
                     break
     differences = [trial.difference for trial in trials]
     matches = [match for trial in trials for match in trial.matches]
+    low, high = sequential_test.interval(differences, bound)
     return Comparison(
-        contest.a.name,
-        contest.b.name,
-        {1: contest.a.name, 0: None, -1: contest.b.name}[verdict],
-        sum(differences) / len(differences),
-        *sequential_test.interval(differences, bound),
+        a=contest.a.name,
+        b=contest.b.name,
+        winner={1: contest.a.name, 0: None, -1: contest.b.name}[verdict],
+        difference=sum(differences) / len(differences),
+        low=low,
+        high=high,
         matches=len(matches),
-        forfeits=sum(bool(match.a.fault or match.b.fault) for match in matches),
+        forfeits=sum(1 for match in matches if match.a.fault or match.b.fault),
         seed=contest.tournament.seed,
         trials=pd.DataFrame({"opponent": [trial.opponent for trial in trials], "difference": differences}),
         first_fault=next(comparing.faults(contest, trials), ""),

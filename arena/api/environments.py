@@ -45,7 +45,8 @@ def parallel_env(game: GameLike = "rpsls", *, window: int = 1, **settings: Any) 
     refuse_other_keys(settings, ("rounds", "best_of", "max_replays", *GAME_OPTIONS, "seed"), "parallel_env")
     from arena.learning.pettingzoo_env import ArenaParallelEnv
 
-    proposal = propose_field("env", validated(Settings, settings | {"game": game, "bots": []}), False, "auto")
+    flags = validated(Settings, settings | {"game": game, "bots": []})
+    proposal = propose_field("env", flags, trusted=False, sandbox="auto")
     return ArenaParallelEnv(proposal.events[0].rules, int(window), proposal.seed)
 
 

@@ -15,7 +15,8 @@ _FAMILIES = {"move": "hand", "choose": "Penney"}
 
 def bots() -> pd.DataFrame:
     """The house bots and those of installed plugins: `bot`, `plugin`, the `games` that it plays and its `strategy`."""
-    found, rows = plugins.discover(), []
+    found = plugins.discover()
+    rows = []
     for notice in found.warnings:
         warnings.warn(printable(notice.text), stacklevel=2)
     for name, bot in found.bots.items():

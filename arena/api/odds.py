@@ -64,7 +64,8 @@ def simulate(
     `attrs["seed"]` repeats the run. `chart` names a .png, .svg or .pdf file for a bar chart.
     """
     given = locals()
-    question, trials = parse_question(given, simulated=True), validated(Arguments, given).trials
+    question = parse_question(given, simulated=True)
+    trials = validated(Arguments, given).trials
     seed = validated(Settings, {"seed": seed}).seed or secrets.token_hex(4)
     path = None if chart is None else check_chart_path(chart)
     with tqdm(

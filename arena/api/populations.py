@@ -60,16 +60,26 @@ def evolve(
     """
     asked = validated(
         _Evolution,
-        {"method": method, "generations": generations, "mutation": mutation, "selection": selection}
-        | {"size": size, "runs": runs, "seed": seed},
+        {
+            "method": method,
+            "generations": generations,
+            "mutation": mutation,
+            "selection": selection,
+            "size": size,
+            "runs": runs,
+            "seed": seed,
+        },
     )
     payoffs = _payoffs(_opened(table))
-    common = payoffs, _shares(start, list(payoffs.index)), asked.generations, asked.mutation, asked.selection
+    shares = _shares(start, list(payoffs.index))
     if asked.method == "replicator":
-        return evolution.replicator(*common)
+        return evolution.replicator(payoffs, shares, asked.generations, asked.mutation, asked.selection)
     if asked.generations * asked.size * max(asked.runs * len(payoffs), 1000) > MOST_MORAN_WORK:
         raise InputError("that Moran process would take minutes; choose fewer generations or runs, or a smaller size")
-    return evolution.moran(*common, asked.size, asked.runs, np.random.default_rng(asked.seed))
+    rng = np.random.default_rng(asked.seed)
+    return evolution.moran(
+        payoffs, shares, asked.generations, asked.mutation, asked.selection, asked.size, asked.runs, rng
+    )
 
 
 def _opened(table: Table) -> Table:

@@ -42,22 +42,27 @@ def sweep(
     file's keys for the game, the matches, the limits and the seed. `attrs` has the `seed` and the `best` params.
     """
     refuse_other_keys(settings, _SETTINGS, "sweep")
-    params, flags = combinations(grid), validated(Settings, settings | {"bots": against})
+    params = combinations(grid)
+    flags = validated(Settings, settings | {"bots": against})
     if clashes := [key for each in params for key in each if key in sweep_table.COLUMNS]:
         raise InputError(f'a parameter can\'t be called "{clashes[0]}", which is a column of the results')
     proposal, names = propose_sweep(bot, params, flags, trusted, sandbox)
     further = {"fresh": flags} if confirm or held_out else {}
     if held_out:
         further["held_out"] = validated(Settings, settings | {"bots": held_out, "without": None})
-        _check_held_out(proposal, propose_sweep(bot, params[:1], further["held_out"], trusted, sandbox)[0])
-    options = RunOptions(out or False, jobs, trusted, progress, None, None, sandbox)
+        held_out_proposal, _ = propose_sweep(bot, params[:1], further["held_out"], trusted, sandbox)
+        _check_held_out(proposal, held_out_proposal)
+    options = RunOptions(
+        out=out or False, jobs=jobs, trusted=trusted, progress=progress, reuse=None, cluster=None, sandbox=sandbox
+    )
     with Workers(job_count(jobs, trusted)) as workers:
         scores, seed = _measure(proposal, names, bool(flags.seed), options, workers)
         table = _as_columns(params).join(scores).sort_values("mean_score", ascending=False, kind="stable")
         for label, again in further.items():
             again = again.model_copy(update={"seed": f"{seed} again"})
-            winner = propose_sweep(bot, [params[table.index[0]]], again, trusted, sandbox)
-            scores, _ = _measure(*winner, True, replace(options, out=False), workers)
+            best = params[table.index[0]]
+            rematch, best_names = propose_sweep(bot, [best], again, trusted, sandbox)
+            scores, _ = _measure(rematch, best_names, seeded=True, options=replace(options, out=False), workers=workers)
             for column, end in zip(_SCORES, ("score", "low", "high"), strict=True):
                 table[f"{label}_{end}"] = scores[column].set_axis(table.index[:1])
     if not further and table["mean_score"].nunique() > 1:

@@ -67,10 +67,13 @@ def run(
     Bad input raises `InputError`. Rejected bots and other notices are given as warnings.
     """
     overrides = settings | {"game": game, "bots": bots}
-    options = RunOptions(out, jobs, trusted, progress, reuse, cluster, sandbox)
+    options = RunOptions(
+        out=out, jobs=jobs, trusted=trusted, progress=progress, reuse=reuse, cluster=cluster, sandbox=sandbox
+    )
     results, _ = play(tournament, overrides, options, lambda settled, *_: warn_of_notices(settled))
     for bot, faults in results.faults.groupby("bot"):
-        if len(faults) == results.matches[["bot_a", "bot_b"]].eq(str(bot)).sum().sum():
+        matches_played = results.matches[["bot_a", "bot_b"]].eq(str(bot)).sum().sum()
+        if len(faults) == matches_played:
             warnings.warn(printable(f"{bot} forfeited every match: {faults['message'].iloc[0]}"), stacklevel=2)
     return results
 
@@ -86,7 +89,9 @@ def play(
 ) -> tuple[Results, ReusedResults | None]:
     """What `run` and the command share."""
     flags, file = _settings(tournament, overrides)
-    workers, folder, earlier = _workers(options), _folder(options.out), _reused(options.reuse)
+    workers = _workers(options)
+    folder = _folder(options.out)
+    earlier = _reused(options.reuse)
     if earlier and not (flags.seed or file.settings.seed):
         flags = flags.model_copy(update={"seed": earlier.seed})
     proposal = propose(file, flags, options.trusted, options.sandbox, newer_house_bots(folder))
@@ -94,7 +99,8 @@ def play(
         earlier.check(proposal)
     with workers:
         seeded = bool(flags.seed or file.settings.seed)
-        return play_proposal(proposal, seeded, options, workers, on_start, [earlier] if earlier else []), earlier
+        results = play_proposal(proposal, seeded, options, workers, on_start, [earlier] if earlier else [])
+    return results, earlier
 
 
 def play_proposal(
@@ -116,7 +122,8 @@ def play_proposal(
         running.play_remaining(settled, writer, workers, options.progress, earlier)
         if options.out is False:
             return read(reader.in_memory())
-        csv_files.write(results := load(writer.folder))
+        results = load(writer.folder)
+        csv_files.write(results)
         return results
 
 
@@ -125,7 +132,8 @@ def _settings(tournament: PathLike | None, overrides: dict[str, Any]) -> tuple[S
     games = overrides.get("game")
     if isinstance(games, list | tuple) and not overrides.get("event"):
         overrides = overrides | {"game": None, "event": [{"game": game} for game in games]}
-    if not (flags := validated(Settings, overrides)).event:
+    flags = validated(Settings, overrides)
+    if not flags.event:
         return flags, read_tournament(tournament)
     if tournament is not None:
         raise InputError("give either a tournament file or several events, not both")
@@ -137,7 +145,8 @@ def _folder(out: PathLike | Literal[False] | None) -> Path | None:
         return None
     if not isinstance(out, str | os.PathLike):
         raise InputError(f"out should be a folder, None for a new one, or False for none, not {out!r}")
-    csv_files.check_room(folder := Path(out).expanduser())
+    folder = Path(out).expanduser()
+    csv_files.check_room(folder)
     return folder
 
 

@@ -64,9 +64,10 @@ def profile(
 
     results = _load(folder, event)
     standings = results.standings
-    if not (events := list(standings.loc[standings["bot"] == bot, "event"])):
-        for reason in results.rejected.loc[results.rejected["bot"] == bot, "reason"]:
-            raise InputError(f"{bot} was rejected, and so has no profile: {reason}")
+    events = list(standings.loc[standings["bot"] == bot, "event"])
+    if not events:
+        if reasons := list(results.rejected.loc[results.rejected["bot"] == bot, "reason"]):
+            raise InputError(f"{bot} was rejected, and so has no profile: {reasons[0]}")
         raise InputError(f'no bot called "{bot}" played' + suggestion(bot, standings["bot"], "see standings.csv"))
     for name in events:
         analysis_output.profile(results.event(name).profile(bot))

@@ -38,7 +38,8 @@ def check(
     flags = validated(Settings, given | {"seed": seed or "check"})
     league = None if tournament is None else read_tournament(tournament)
     if rubric is None and gradescope is None:
-        show(checkup := check_bot(file, league, flags, sandbox))
+        checkup = check_bot(file, league, flags, sandbox)
+        show(checkup)
         raise Exit(0 if checkup.passed else 1)
 
     from arena.grading import files

@@ -21,8 +21,9 @@ def new(name: Annotated[str, Argument(help="The bot's name, which is also its fi
     if bot.stem in (*sys.stdlib_module_names, "arena", "numpy", "pandas", "pytest"):
         raise InputError(f'a file called {bot.name} would hide Python\'s own "{bot.stem}"; try my_{bot.stem}')
     test = bot.with_name(f"test_{bot.stem.replace('-', '_')}.py")
-    for path in filter(os.path.lexists, (bot, test)):
-        raise InputError(f"{path} exists already; choose another name")
+    for path in (bot, test):
+        if os.path.lexists(path):
+            raise InputError(f"{path} exists already; choose another name")
     try:
         bot.parent.mkdir(parents=True, exist_ok=True)
         for path, part in ((bot, "bot"), (test, "test")):

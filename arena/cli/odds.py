@@ -37,7 +37,8 @@ def odds(
     output: Format = "text",
 ) -> None:
     """Work out a game's exact odds, best replies and best opening."""
-    given, as_csv = locals(), wants_csv(output)
+    given = locals()
+    as_csv = wants_csv(output)
     from arena.probability.parsing import parse_question
     from arena.probability.printing import print_csv, progress_bar, show_odds
     from arena.probability.questions import exact
@@ -69,7 +70,8 @@ def simulate(
     from arena.probability.printing import print_csv, show_simulation
     from arena.report.terminal import say
 
-    as_csv, question = wants_csv(output), parse_question(given, simulated=True)
+    as_csv = wants_csv(output)
+    question = parse_question(given, simulated=True)
     estimates = odds.simulate(**{key: value for key, value in given.items() if value is not None and key != "output"})
     if as_csv:
         print_csv(estimates)

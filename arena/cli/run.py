@@ -61,10 +61,13 @@ def run(
     gc.freeze()
     gc.enable()
 
-    begun: list[tuple[Tournament, Path]] = []
+    begun: Tournament | None = None
+    results_folder: Path | None = None
 
     def announce(settled: "Tournament", folder: Path, already_played: int) -> None:
-        begun.append((settled, folder))
+        nonlocal begun, results_folder
+        begun = settled
+        results_folder = folder
         run_output.opening(settled, folder, already_played)
 
     overrides = {
@@ -75,16 +78,20 @@ def run(
     }  # fmt: skip
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, _stop_once)
+    run_options = tournaments.RunOptions(
+        out=out, jobs=jobs, trusted=trusted, progress=True, reuse=reuse, cluster=cluster, sandbox=sandbox
+    )
     try:
-        results, earlier = tournaments.play(
-            tournament, overrides, tournaments.RunOptions(out, jobs, trusted, True, reuse, cluster, sandbox), announce
-        )
+        results, earlier = tournaments.play(tournament, overrides, run_options, announce)
     except KeyboardInterrupt:
-        say(f"Stopped. {_how_to_resume(begun[0][1], out) if begun else 'Nothing had been played.'}", errors=True)
+        advice = _how_to_resume(results_folder, out) if results_folder else "Nothing had been played."
+        say(f"Stopped. {advice}", errors=True)
         raise Exit(INTERRUPTED) from None
     except ArenaError as error:
-        raise ArenaError(f"{error}. {_how_to_resume(begun[0][1], out) if begun else ''}") from None
-    run_output.closing(results, begun[0][0])
+        advice = _how_to_resume(results_folder, out) if results_folder else ""
+        raise ArenaError(f"{error}. {advice}") from None
+    assert begun
+    run_output.closing(results, begun)
     if earlier:
         topped_up = f", and the first matches of {earlier.topped_up:,} more" if earlier.topped_up else ""
         say(f"Reused {count(earlier.reused, 'fixture')} from {reuse}{topped_up}.")
@@ -97,6 +104,8 @@ def _stop_once(number: int, frame: object) -> None:
 
 
 def _how_to_resume(folder: Path, out: str | None) -> str:
-    words = ["arena", *sys.argv[1:], *([] if out else ["--out", str(folder)])]
+    words = ["arena", *sys.argv[1:]]
+    if not out:
+        words += ["--out", str(folder)]
     command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
     return f"What was played is kept. To resume, run: {command}"

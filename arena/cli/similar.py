@@ -27,7 +27,8 @@ def similar(
     if out and (out.suffix.lower() not in (".html", ".htm") or out.is_dir()):
         raise InputError("--out is for a page, such as similar.html; for a CSV file, use --format csv > similar.csv")
     bots, unread = pairs.submissions(source)
-    comparison, warnings = pairs.compare(bots, starter or []), output.warnings_of(bots, unread)
+    comparison = pairs.compare(bots, starter or [])
+    warnings = output.warnings_of(bots, unread)
     for warning in warnings:
         warn(warning)
     if out:

@@ -53,7 +53,8 @@ def sweep(
         blind=blind, heads=heads, hints=hints, noise=noise,
     )  # fmt: skip
     if csv:
-        sys.stdout.write(csv_files.to_csv(table.map(lambda v: json.dumps(v) if isinstance(v, list | dict) else v)))
+        cells = table.map(lambda value: json.dumps(value) if isinstance(value, list | dict) else value)
+        sys.stdout.write(csv_files.to_csv(cells))
     else:
         analysis_output.sweep(table)
     if seed is None:

@@ -12,7 +12,8 @@ from arena.text import decode
 
 _USERS_OWN_KEYS = ("params", "opponents")
 _NETWORK_DISK = "nfs|cifs|smb|afp|webdav|9p|drvfs|virtiofs|vboxsf|fuse.sshfs|afs|ceph|lustre"
-_DEEPEST_KEY, _MOST_KEYS = 16, 100_000
+_DEEPEST_KEY = 16
+_MOST_KEYS = 100_000
 _WORD = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _KEY = re.compile(rf"(?m)(?:^[ \t]*+\[?\[?|[{{,])((?:{_WORD}\.)*+{_WORD})")
 
@@ -47,8 +48,9 @@ def on_a_network(folder: Path) -> bool:
     place = folder.resolve()
     disks = [disk for disk in psutil.disk_partitions(all=True) if place.is_relative_to(disk.mountpoint)]
     disk = max(reversed(disks), key=lambda disk: len(disk.mountpoint), default=None)
-    remote = disk and (re.match(_NETWORK_DISK, disk.fstype) or "remote" in disk.opts.split(","))
-    return bool(remote) or place.drive.startswith("\\\\")
+    if disk and (re.match(_NETWORK_DISK, disk.fstype) or "remote" in disk.opts.split(",")):
+        return True
+    return place.drive.startswith("\\\\")
 
 
 def parse_toml(content: bytes, source: str) -> dict[str, Any]:
@@ -70,7 +72,8 @@ def _check_keys(text: str, source: str) -> None:
     """The memory that `tomllib` needs grows with the square of the number of dots in a key."""
     dots = 0
     for key in _KEY.finditer(text):
-        if (depth := len(re.findall(_WORD, key[1]))) > _DEEPEST_KEY:
+        depth = len(re.findall(_WORD, key[1]))
+        if depth > _DEEPEST_KEY:
             line = text.count("\n", 0, key.start()) + 1
             raise InputError(f"{source}, line {line}: a key has more than the limit of {_DEEPEST_KEY} dotted parts")
         dots += depth - 1
@@ -86,5 +89,7 @@ def _plain_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
             raise InputError(f'{source}: "{key}" is set twice')
         if isinstance(value, list):
             value = [_plain_keys(item, source) if isinstance(item, dict) else item for item in value]
-        plain[key] = _plain_keys(value, source) if isinstance(value, dict) and key not in _USERS_OWN_KEYS else value
+        elif isinstance(value, dict) and key not in _USERS_OWN_KEYS:
+            value = _plain_keys(value, source)
+        plain[key] = value
     return plain

@@ -74,10 +74,11 @@ def discover() -> Installed:
         installed.unready.update({name: bot for name, bot in bots.items() if bot.missing})
         for name, game in games.items():
             if rule := _overridden_rule(game):
-                installed.refused_games[name] = why = (
+                why = (
                     f'game "{name}" of plugin "{point.name}" overrides {rule}, but a game is played by its rules alone '
                     "and not by a subclass's code; describe it with HandGame.from_rules"
                 )
+                installed.refused_games[name] = why
                 installed.warnings.append(Notice(why))
             elif name not in taken:
                 installed.games[name] = game
@@ -102,7 +103,11 @@ def _overridden_rule(game: Game) -> str:
     """Results store a game as data, and play the game that the data describes."""
     classes = [each for each in type(game).__mro__ if not each.__module__.startswith("arena.games.")]
     rules = ("outcome", "payoffs", "matrix", "counters", "kind", "function")
-    return next((f"{each.__name__}.{rule}" for each in classes for rule in rules if rule in vars(each)), "")
+    for each in classes:
+        for rule in rules:
+            if rule in vars(each):
+                return f"{each.__name__}.{rule}"
+    return ""
 
 
 def _bot(plugin: str, offer: object, missing: str) -> PluginBot:

@@ -47,15 +47,19 @@ class Program:
     @property
     def modules(self) -> list[tuple[str, bytes]]:
         """The files that are Python source."""
-        own = [(path, content) for path, content in self.files if path == self.main or path.endswith(".py")]
-        return [] if self.convention == "object" else own
+        if self.convention == "object":
+            return []
+        return [(path, content) for path, content in self.files if path == self.main or path.endswith(".py")]
 
     @property
     def arguments(self) -> dict[str, Any]:
         """The params as the bot gets them, with the frozen copy of each file that they name."""
-        named = (path.split("/")[-3:] for path, _ in self.files)
-        params = json.loads(self.params)
-        return dict(params | {p[1]: "/".join(p) for p in named if p[:-2] == [PARAMS_FOLDER] and p[1] in params})
+        arguments: dict[str, Any] = json.loads(self.params)
+        for path, _ in self.files:
+            match path.split("/")[-3:]:
+                case [folder, param, file] if folder == PARAMS_FOLDER and param in arguments:
+                    arguments[param] = f"{folder}/{param}/{file}"
+        return arguments
 
     @property
     def is_submitted(self) -> bool:
@@ -291,17 +295,20 @@ class Fault:
 
     def renamed(self, old: str, new: str) -> "Fault":
         """The same fault in a copy of the file that has another name."""
-        file, traceback = re.sub(f"^{re.escape(old)}", lambda _: new, self.file), self.traceback
-        return dataclasses.replace(self, file=file, traceback=traceback.replace(f'File "{old}', f'File "{new}'))
+        file = new + self.file.removeprefix(old) if self.file.startswith(old) else self.file
+        traceback = self.traceback.replace(f'File "{old}', f'File "{new}')
+        return dataclasses.replace(self, file=file, traceback=traceback)
 
     def in_cells_of(self, program: Program) -> "Fault":
         """With each line of a notebook counted within its own cell."""
 
         def frame(found: re.Match[str]) -> str:
-            return 'File "{}", line {}'.format(*in_cell(program.main, int(found[1]), program.cells))
+            place, number = in_cell(program.main, int(found[1]), program.cells)
+            return f'File "{place}", line {number}'
 
-        own = self.file == program.main and self.line
-        file, line = in_cell(self.file, self.line or 0, program.cells) if own else (self.file, self.line)
+        file, line = self.file, self.line
+        if file == program.main and line:
+            file, line = in_cell(file, line, program.cells)
         traceback = re.sub(rf'File "{re.escape(program.main)}", line (\d{{1,9}})', frame, self.traceback)
         return dataclasses.replace(self, file=file, line=line, traceback=traceback)
 

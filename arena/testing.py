@@ -56,11 +56,15 @@ def play(
     """
     __tracebackhide__ = True
     chosen = configured(find_game(game), options | {"length": length, "scoring": scoring})
-    if isinstance(entrant := find_one_bot({"bot": bot, "params": dict(params or {})}), Rejection):
+    entrant = find_one_bot({"bot": bot, "params": dict(params or {})})
+    if isinstance(entrant, Rejection):
         raise BotFault(entrant.reason)
 
     def follow_script(view: Any) -> str | None:
-        return script[view.round] or (None if chosen.simultaneous else chosen.best_reply(view.opponent))
+        move: str | None = script[view.round]
+        if move:
+            return move
+        return None if chosen.simultaneous else chosen.best_reply(view.opponent)
 
     rules = MatchRules(chosen, len(script), 0)
     match = referee_side(rules, [MatchSetup(f"deal {seed}", [1 if move else 0 for move in script])])
@@ -70,7 +74,8 @@ def play(
         if started := player.start():
             if why := why_absent(entrant, started, chosen):
                 raise InputError(f"{entrant.name} can't play {chosen.name} ({why}); pass another game=")
-            play_matches(match, player, ScriptedPlayer(match.bot_side(rules, [(follow_script, Random())])))
+            script_side = match.bot_side(rules, [(follow_script, Random())])
+            play_matches(match, player, ScriptedPlayer(script_side))
     except IllegalMove as error:
         raise InputError(f"the script holds {error.returned}; {error.advice}") from None
     finally:

@@ -25,13 +25,17 @@ def detect_encoding(data: bytes, declared: str = "cp1252") -> tuple[str, bytes]:
 
     # from_bytes ignores the mark of a file with one damaged byte, and doesn't give the byte order.
     marked, mark = identify_sig_or_bom(data)
-    if marked in ("utf_8", "utf_16", "utf_32"):
-        return marked if marked == "utf_8" else marked + ("_le" if mark[0] == 0xFF else "_be"), mark
+    if marked == "utf_8":
+        return marked, mark
+    if marked in ("utf_16", "utf_32"):
+        byte_order = "_le" if mark[0] == 0xFF else "_be"
+        return marked + byte_order, mark
     # Given more choice, the library takes some UTF-8 for cp1252, and some cp1252 for UTF-16.
     # At its usual threshold, it refuses UTF-16 that is mostly punctuation.
     allowed = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"] if b"\0" in data else ["utf_8"]
     match = from_bytes(data, cp_isolation=allowed, steps=1, threshold=1, preemptive_behaviour=False).best()
-    return match.encoding if match else declared, b""
+    codec = match.encoding if match else declared
+    return codec, b""
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -57,8 +61,11 @@ def shorten_apart(names: Iterable[str], limit: int) -> dict[str, str]:
     for name in dict.fromkeys(names):
         alike.setdefault(shorten(name, limit), []).append(name)
     short = {group[0]: stub for stub, group in alike.items()}
-    for group in (group for group in alike.values() if len(group) > 1):
-        head, start = group[0][: limit // 3] + "...", len(os.path.commonprefix(group)) - 3  # noqa: RUF071
+    for group in alike.values():
+        if len(group) == 1:
+            continue
+        head = group[0][: limit // 3] + "..."
+        start = len(os.path.commonprefix(group)) - 3  # noqa: RUF071
         tails = shorten_apart((name[start:] for name in group), max(limit - len(head), 12))
         short |= {name: head + tails[name[start:]] for name in group}
     return short
@@ -71,14 +78,18 @@ def listed(names: Sequence[str], most: int) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     """Such as "1 bot" or "1,200 matches"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"{number:,} {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def duration(seconds: float) -> str:
     """A rough length of time, such as "25 seconds" or "2.5 hours"."""
     if seconds < 90:
         return count(max(5, 5 * round(seconds / 5)), "second")
-    return count(round(seconds / 60), "minute") if seconds < 7200 else f"{seconds / 3600:.1f} hours"
+    if seconds < 7200:
+        return count(round(seconds / 60), "minute")
+    return f"{seconds / 3600:.1f} hours"
 
 
 def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:

@@ -15,7 +15,7 @@ from pathlib import Path
 from arena.errors import ArenaError
 
 _ARENA = Path(__file__).parents[2]
-_INSIDE = ("__init__.py", "errors.py", "records.py", "text.py", "formats", "games", "seat", "sandbox")
+_INSIDE = ("__init__.py", "errors.py", "records.py", "text.py", "version.py", "formats", "games", "seat", "sandbox")
 _BUILDS_KEPT = 3
 
 

@@ -22,6 +22,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+LONGEST_FILES = ("test_docs.py", "test_wasm.py", "test_linux.py", "test_default_settings.py", "test_packaging.py")
+"""These go first, so that no worker ends up alone with one. One worker then builds the WebAssembly sandbox early."""
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -29,6 +32,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames or item.path.parent.name == "platforms":
             item.add_marker("slow")
+    items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
 
 
 def pytest_collection_finish():
@@ -98,6 +102,12 @@ def command():
         return subprocess.run(line, capture_output=True, text=True, timeout=HANG_SECONDS, **options)
 
     return command
+
+
+@pytest.fixture
+def blank_pictures(monkeypatch):
+    """For a test of a report's text. Its figures are made, but not drawn, which is most of a report's time."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda figure, file, **options: file.write(b"<svg/>"))
 
 
 @pytest.fixture(scope="module")

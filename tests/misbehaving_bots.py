@@ -35,7 +35,7 @@ DEEDS = {
     "nests-folders": ("for _ in range(1500):\n os.mkdir('d', 0o300); os.chdir('d')\ntime.sleep(1)", "limit"),
     "starts-threads": (
         "threading.stack_size(2**16)\n"
-        "for _ in range(60): threading.Thread(target=time.sleep, args=[5]).start()\ntime.sleep(1)",
+        "for _ in range(60): threading.Thread(target=time.sleep, args=[20]).start()\ntime.sleep(20)",
         "limit",
     ),
     "closes-descriptors": ("os.closerange(0, 32)", "exit"),

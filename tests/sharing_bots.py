@@ -58,7 +58,7 @@ ALONE = {
         "tick()", "writes files",
     ),
     "thread": bot(
-        "import threading, time\nthreading.Thread(target=time.sleep, args=[20], daemon=True).start()",
+        "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()",
         "threading.active_count()", "keeps a thread",
     ),
     "scipy-generator": bot("from scipy.stats import randint", "randint.rvs(0, 5) if view.round < 9 else 0", "draws"),

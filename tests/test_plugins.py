@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 HOOK = "import arena\n@arena.hookimpl\ndef arena_bots():\n    "
@@ -14,30 +12,31 @@ BROKEN = {
 
 
 @pytest.fixture
-def install(write, tmp_path):
+def install(write, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path / "site")
+
     def install(name, source):
         write(f"site/{name}.py", source)
         write(f"site/{name}-1.dist-info/METADATA", f"Name: {name}\nVersion: 1\n")
         write(f"site/{name}-1.dist-info/entry_points.txt", f"[arena]\n{name} = {name}\n")
-        return os.environ | {"PYTHONPATH": str(tmp_path / "site")}
 
     return install
 
 
 def test_a_broken_plugin_costs_a_warning_that_names_it(command, install):
     for name, (source, _) in BROKEN.items():
-        environment = install(name, source)
-    done = command("run", "--game", "rps", "--bot", "cycle", "--bot", "markov", "--jobs", 1, env=environment)
+        install(name, source)
+    done = command("run", "--game", "rps", "--bot", "cycle", "--bot", "markov", "--jobs", 1)
     assert done.returncode == 0
     warnings = done.stderr.splitlines()
     assert [name for name, (_, cause) in BROKEN.items() if not any(name in w and cause in w for w in warnings)] == []
 
 
 def test_a_plugins_bot_is_run_only_in_its_own_process(command, install, write, tmp_path):
-    environment = install("pack", HOOK + "return {'lone': 'lone_bot:Lone', 'lost': 'nowhere'}")
+    install("pack", HOOK + "return {'lone': 'lone_bot:Lone', 'lost': 'nowhere'}")
     guard = f"import os\nassert 'PYTHONHASHSEED' in os.environ or open({str(tmp_path / 'imported')!r}, 'w')\n"
     write("site/lone_bot.py", guard + "class Lone:\n    def move(self, view):\n        return 'paper'")
-    done = command("run", "--game", "rps", "--bot", "pack", "--bot", "constant", "--jobs", 1, env=environment)
+    done = command("run", "--game", "rps", "--bot", "pack", "--bot", "constant", "--jobs", 1)
     assert "+1000.0" in done.stdout
     assert 'Rejected lost: its plugin names the module "nowhere"' in done.stderr
     assert not (tmp_path / "imported").exists()
@@ -62,9 +61,9 @@ def arena_games():
 
 
 def test_a_plugins_game_is_refused_only_if_its_subclass_overrides_a_rule(command, install):
-    environment = install("pack", SUBCLASSES)
+    install("pack", SUBCLASSES)
     refused, played = (
-        command("run", "--game", game, "--bot", "cycle", "--bot", "constant", "--jobs", 1, env=environment)
+        command("run", "--game", game, "--bot", "cycle", "--bot", "constant", "--jobs", 1)
         for game in ("doubled", "short")
     )
     assert refused.returncode == 2

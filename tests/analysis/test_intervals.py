@@ -19,13 +19,21 @@ def league(scores, size):
     )
 
 
+def separate_leagues(scores, size):
+    """Many round robins of this size in one event, which is much quicker than an event for each."""
+    pairs = list(itertools.combinations(range(size), 2))
+    bots = range(len(scores) // len(pairs) * size)
+    a, b = np.array([(first + a, first + b) for first in bots[::size] for a, b in pairs]).T
+    verdicts = np.sign(scores).astype(int)
+    return EventScores(list(map(str, bots)), a, b, scores, verdicts, np.zeros(scores.shape, bool), RULES)
+
+
 def test_mean_score_intervals_hold_the_truth_95_times_in_100():
     rng, truth = np.random.default_rng(1), np.array([15, 0, -15])
-    tables = [
-        intervals.intervals(league(rng.normal([[10], [20], [10]], [[5], [30], [30]], (3, 6)), 3), Ranking())
-        for _ in range(500)
-    ]
-    assert 0.93 <= np.mean([(t["score_low"] <= truth) & (truth <= t["score_high"]) for t in tables]) <= 0.97
+    scores = rng.normal([[10], [20], [10]], [[5], [30], [30]], (500, 3, 6)).reshape(-1, 6)
+    table = intervals.intervals(separate_leagues(scores, 3), None)
+    truths = np.tile(truth, 500)
+    assert 0.93 <= np.mean((table["score_low"] <= truths) & (truths <= table["score_high"])) <= 0.97
 
 
 def test_equal_bots_are_shown_as_tied_and_a_clear_loser_is_not():
@@ -78,10 +86,13 @@ def test_two_matches_leave_a_rating_no_less_certain_than_the_prior(run):
 @pytest.mark.parametrize("repetitions", [2, 3, 5])
 @pytest.mark.parametrize("by", ["points", "score"])
 def test_a_few_matches_between_equal_bots_hold_the_truth_and_show_a_tie(repetitions, by):
-    draws = np.random.default_rng(5).normal(0, 28, (300, 1, repetitions)).round()
-    tables = [intervals.intervals(league(scores, 2), Ranking(by=by)).loc["a"] for scores in draws]
-    assert np.mean([t["score_low"] <= 0 <= t["score_high"] for t in tables]) >= 0.93
-    assert np.mean([t["tied_with"] != "b" for t in tables]) <= 0.07
+    """Each of 300 bots meets only its own partner, so one table holds 300 separate contests."""
+    scores = np.random.default_rng(5).normal(0, 28, (300, repetitions)).round()
+    table = intervals.intervals(separate_leagues(scores, 2), Ranking(by=by))
+    firsts, partners = table.iloc[::2], table.index[1::2]
+    assert ((firsts["score_low"] <= 0) & (firsts["score_high"] >= 0)).mean() >= 0.93
+    ties = firsts["tied_with"].fillna("").str.split(", ")
+    assert np.mean([partner not in tied for partner, tied in zip(partners, ties, strict=True)]) <= 0.07
 
 
 def test_two_scores_are_not_their_own_interval_and_two_routs_are_no_tie():

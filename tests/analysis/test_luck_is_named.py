@@ -1,5 +1,6 @@
 """Where an order, a winner or a figure may be luck, the results say so."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -52,13 +53,15 @@ def test_the_score_of_the_rounds_really_played_leaves_out_a_forfeit(run):
     assert (rock["mean_score"], rock["played_score"]) == (-20, pytest.approx(-100 * 100 / 140, abs=1e-3))
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_a_gauntlet_shows_the_challengers_scores_and_no_league_table(run, command):
     results = run("constant", "random", gauntlet="markov", out="g", **FAST)
     assert results.standings.filter(regex="rating|rank_").isna().all(axis=None)
     lines = results.gauntlet.set_index("opponent")
     assert lines["mean_score"].to_dict() == results.crosstable.loc["markov"].dropna().to_dict()
     assert (lines["wins"]["constant"], list(lines.index)) == (2, ["random", "constant"])
-    for text in (repr(results), command("analyse", "g").stdout, html_page.render(results)):
+    page = re.sub(r"(?s)<(script|style).*?</\1>", "", html_page.render(results))
+    for text in (repr(results), command("analyse", "g").stdout, page):
         assert not {"points", ">Points<", "rating", "Standings", "NaN"} & set(text.replace("</", " ").split())
 
 

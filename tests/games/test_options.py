@@ -28,7 +28,16 @@ OTHER_RANDOM = {"bot": "random", "name": "other"}
 
 @pytest.fixture
 def always(write):
-    return lambda move, name="": write(f"{name or move}.py", f"move = choose = lambda view: {move!r}")
+    """A bot with one move. It calls otherwise only if that is taken, so that it passes the trial for lockstep."""
+
+    def always(move):
+        source = f"""
+            move = lambda view: {move!r}
+            choose = lambda view: {move!r} if view.opponent != {move!r} else "TTT"
+        """
+        return write(f"{move}.py", source)
+
+    return always
 
 
 def within_error(share, chance, trials):
@@ -93,6 +102,7 @@ def test_luck_is_what_the_noise_added_to_the_throws_chosen(run, always):
     assert luck.loc["paper", "expected_score"] == pytest.approx(200 * 0.3025)
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_each_match_has_its_own_secret_coin_which_luck_replays_and_the_report_then_use(run, always, capsys):
     results = run(always("HHH"), always("THH"), game="penney", heads=[0.2, 0.8], repetitions=60, rounds=50)
     reader = Reader(results.folder)
@@ -189,6 +199,7 @@ def test_bad_options_are_refused_by_name(run, game, options, complaint):
         ("humble-nishiyama", {"blind": True}),
     ],
 )
+@pytest.mark.usefixtures("blank_pictures")
 def test_options_are_stored_and_lockstep_changes_nothing(run, name, options):
     alone, together = (run("frequency", "markov", game=name, rounds=30, lockstep=n, **options) for n in (1, 100))
     assert alone.matches.equals(together.matches)

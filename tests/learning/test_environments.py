@@ -10,6 +10,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
+from traces import HANG_SECONDS
 
 import arena
 from arena import InputError
@@ -169,5 +170,7 @@ def test_an_environment_left_open_leaves_nothing_behind(write, tmp_path):
     write("rock.py", "def move(view):\n    return 'rock'")
     script = "import arena; env = arena.env(against=['rock.py']); env.reset(); print(env.step(1)[1])"
     environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment, timeout=60)
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=environment, timeout=HANG_SECONDS
+    )
     assert (done.stdout, done.stderr, list((tmp_path / "tmp").iterdir())) == ("1.0\n", "", [])

@@ -4,12 +4,12 @@ import csv
 import re
 import subprocess
 import sys
-import time
 import zipfile
 from pathlib import Path
 
 import httpx
 import pytest
+from traces import HANG_SECONDS, eventually
 
 HUNTER = "def move(view):\n    return view.counters(view.theirs[-1])[0] if view.theirs else 'rock'\n"
 ARENA = [sys.executable, "-m", "arena"]
@@ -21,7 +21,9 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 def arena(*words):
-    done = subprocess.run([*ARENA, *words], input="", capture_output=True, text=True, errors="replace", timeout=600)
+    done = subprocess.run(
+        [*ARENA, *words], input="", capture_output=True, text=True, errors="replace", timeout=HANG_SECONDS
+    )
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
@@ -65,8 +67,8 @@ def test_a_class_is_played_reported_and_graded_and_cannot_read_the_teachers_file
 
 def test_check_names_the_line_of_an_endless_loop_and_of_a_long_sleep():
     """Wine can't give another process's CPU time, so any second looks like sleep. The loop must be stopped sooner."""
-    for deed in ("while time.time() < END: pass", "time.sleep(60)"):
-        Path("slow.py").write_text(f"import time\nEND = time.time() + 60\ndef move(view):\n    {deed}\n")
+    for deed in ("while time.time() < END: pass", f"time.sleep({HANG_SECONDS})"):
+        Path("slow.py").write_text(f"import time\nEND = time.time() + {HANG_SECONDS}\ndef move(view):\n    {deed}\n")
         done = subprocess.run([*ARENA, "check", "slow.py", "--move-time", "0.02"], input=b"", capture_output=True)
         assert done.returncode == 1
         assert re.search(rb"slow.py, line 4: (took|slept)", done.stdout), done
@@ -82,11 +84,7 @@ def test_check_passes_a_good_bot_and_a_quoted_pattern_is_one_argument():
 
 
 def until(found):
-    deadline = time.monotonic() + 300
-    while not (value := found()):
-        assert time.monotonic() < deadline, Path("server.log").read_text()
-        time.sleep(0.3)
-    return value
+    assert eventually(found, pause=0.3), Path("server.log").read_text()
 
 
 def submit(client, token, source):
@@ -104,7 +102,7 @@ def test_a_league_night_goes_from_submission_to_results():
         server = subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True)
     try:
         link = re.search(r"http://\S+", server.stdout.readline())[0]
-        with httpx.Client(base_url=link.partition("/o/")[0], trust_env=False, timeout=120) as client:
+        with httpx.Client(base_url=link.partition("/o/")[0], trust_env=False, timeout=HANG_SECONDS) as client:
             client.get(link)
             key = {"key": re.search(r'name="key" value="(\w+)"', client.get("/organiser").text)[1]}
             links = client.post("/organiser/roster", data=key, files={"file": ("a.csv", "id,name\n1,Ada\n2,Bo\n")})

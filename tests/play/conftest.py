@@ -4,16 +4,30 @@ import threading
 from contextlib import ExitStack, suppress
 
 import pytest
+from traces import HANG_SECONDS
 
 from arena.play.tcp_connection import TcpLimits
 from arena.play.tcp_server import serve_tcp
+
+LIMIT_SECONDS = 10 * HANG_SECONDS
+"""The server's limits on waiting and thinking. They are reached only when a test moves its clock on."""
+
+
+class SettableLoop(asyncio.SelectorEventLoop):
+    skipped = 0.0
+
+    def time(self):
+        return super().time() + self.skipped
+
+    def skip(self, seconds):
+        self.skipped += seconds
 
 
 class Caller:
     """A plain client, which keeps every line that it has read."""
 
     def __init__(self, port):
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=20)
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=HANG_SECONDS)
         self.file = self.socket.makefile("rb")
         self.heard = []
 
@@ -39,8 +53,17 @@ class RunningServer:
         self.port = self._listener.getsockname()[1]
         self.callers, self.errors = [], []
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(limits)])
+        self._loop = SettableLoop()
+        self._thread = threading.Thread(target=self._run, args=[limits])
         self._thread.start()
+
+    def _run(self, limits):
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve(limits))
+
+    def use_up(self, share):
+        """Move the server's clock on by this share of its limits on time."""
+        self._loop.call_soon_threadsafe(self._loop.skip, share * LIMIT_SECONDS)
 
     async def _serve(self, limits):
         asyncio.get_running_loop().set_exception_handler(lambda loop, context: self.errors.append(context))
@@ -70,7 +93,8 @@ def start_server():
     with ExitStack() as stack:
 
         def start(**limits):
-            stack.callback((server := RunningServer(TcpLimits(**limits))).finish)
+            server = RunningServer(TcpLimits(waiting_seconds=LIMIT_SECONDS, thinking_seconds=LIMIT_SECONDS, **limits))
+            stack.callback(server.finish)
             return server
 
         yield start

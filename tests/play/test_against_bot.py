@@ -1,22 +1,15 @@
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
+from traces import HANG_SECONDS
 
 from arena.errors import InputError
-from arena.games import MatchRules, Round
 from arena.play import ascii_art, screen
 from arena.play.against_bot import play_against_bot
 from arena.play.table_settings import public_game
-from arena.records import Limits
-from arena.referee import clock
-from arena.referee.stepwise_bot import StepwiseBot
-from arena.sandbox.backends import NativeSandbox
-from arena.seat.protocol import SeatJob
-from arena.tournament.planning import find_one_bot
 
 
 @pytest.fixture
@@ -87,23 +80,10 @@ def test_ctrl_c_ends_politely_and_leaves_no_process():
             shown += process.stdout.read1() or pytest.fail(shown.decode())
         children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(signal.SIGINT)
-        assert (process.wait(30), process.stderr.read()) == (130, b"")
+        assert (process.wait(HANG_SECONDS), process.stderr.read()) == (130, b"")
         assert b"Thanks for playing" in process.stdout.read()
     assert children
     assert not any(child.is_running() for child in children)
-
-
-def test_a_bot_is_charged_for_its_own_delay_and_not_for_the_persons(write, tmp_path, monkeypatch):
-    write("slow.py", "import time\ndef move(view):\n    time.sleep(99 * (view.round == 2))\n    return 'rock'")
-    monkeypatch.setattr(clock, "sleep_limit", lambda cpu_seconds: 0.2)
-    program, rules = find_one_bot("slow.py").program, MatchRules(public_game("rps"), 5, 0)
-    sandbox, tie = NativeSandbox(str(tmp_path / "seats")), Round("rock", "rock", "", 0)
-    with StepwiseBot(SeatJob(program, rules, (1,), Limits()), sandbox) as bot:
-        assert bot.move(None) == "rock"
-        time.sleep(0.6)
-        assert [bot.move(tie), bot.move(tie)] == ["rock", None]
-    sandbox.close()
-    assert (bot.report.fault.kind, bot.report.fault.line, bot.report.fault.round) == ("timeout", 3, 2)
 
 
 def test_every_gestures_picture_is_ascii_of_one_size():

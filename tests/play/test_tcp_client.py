@@ -4,6 +4,7 @@ import sys
 import threading
 
 import pytest
+from traces import HANG_SECONDS
 
 from arena.errors import ArenaError, InputError
 from arena.play.tcp_client import play_over_tcp
@@ -51,7 +52,7 @@ def test_the_client_ends_without_a_keypress_when_its_rival_leaves(server):
     with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as client:
         rival.until("MOVE")
         rival.hang_up()
-        assert client.wait(30) == 0
+        assert client.wait(HANG_SECONDS) == 0
         assert "Bo left, and forfeits" in client.stdout.read()
 
 

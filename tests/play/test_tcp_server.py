@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from traces import HANG_SECONDS
 
 ROOT = Path(__file__).parents[2]
 
@@ -31,7 +32,7 @@ def test_the_client_in_the_manual_plays_a_match(server):
     Path("client.py").write_text(re.search(r"(?ms)^(# client.py\n.*?)^```", page)[1])
     rival = server.call("rock\n" * 70, "WAITING")
     line = [sys.executable, "client.py", "127.0.0.1", str(server.port)]
-    last = subprocess.run(line, capture_output=True, text=True, timeout=60).stdout.splitlines()[-1]
+    last = subprocess.run(line, capture_output=True, text=True, timeout=HANG_SECONDS).stdout.splitlines()[-1]
     assert {last, rival.until("END")} == {"END win", "END lose"}
 
 
@@ -101,9 +102,12 @@ def test_a_client_that_leaves_or_misbehaves_forfeits_only_its_own_match(server, 
     assert fourth.send("scissors\n").until("END") == "END lose"
 
 
-def test_a_client_that_stalls_forfeits_even_if_it_keeps_sending_blank_lines(start_server):
-    server = start_server(thinking_seconds=0.3)
-    staller, rival = server.call("PLAY\n" + "\n" * 3000, "WAITING"), server.call("rock\n")
+def test_a_client_that_stalls_forfeits_even_if_it_keeps_sending_blank_lines(server):
+    staller, rival = pair(server)
+    rival.send("rock\n").until("OK")
+    server.use_up(0.6)
+    staller.send("\n\n\nwhat\n").until("ERROR")
+    server.use_up(0.6)
     assert [rival.until("LEFT"), rival.until("END")] == ["LEFT 1 ran out of time", "END win"]
     assert staller.until("END") == "END lose"
 
@@ -118,8 +122,10 @@ def test_nobody_is_seated_with_a_client_that_hung_up_while_waiting(server, first
 
 
 @pytest.mark.parametrize(("first", "why"), [("", "no match was asked for"), ("rock\n", "did not fill")])
-def test_waiting_has_a_limit(start_server, first, why):
-    assert why in start_server(waiting_seconds=0.2).call(first).until("BYE")
+def test_waiting_has_a_limit(server, first, why):
+    caller = server.call(first, "WAITING" if first else "WELCOME")
+    server.use_up(1)
+    assert why in caller.until("BYE")
 
 
 def test_a_client_that_never_reads_is_dropped(start_server):

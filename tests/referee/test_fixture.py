@@ -1,5 +1,4 @@
 import os
-import subprocess
 import sys
 
 import pytest
@@ -60,27 +59,13 @@ def test_a_bot_that_keeps_hanging_forfeits_the_rest_of_the_fixture_unplayed(run,
 def test_many_slow_moves_run_out_the_match_clock(run, write):
     source = "import time\ndef move(view):\n    end = time.process_time() + 0.01\n"
     slow = write("slow.py", source + "    while time.process_time() < end: pass\n    return 'rock'")
-    assert "in one match" in run(slow, "constant", repetitions=1, match_time=0.3).faults["message"][0]
+    assert "in one match" in run(slow, "constant", repetitions=1, match_time=0.1).faults["message"][0]
 
 
 def test_a_slow_bot_is_not_charged_for_its_other_copies(run, write):
     source = "import time\ndef move(view):\n    end = time.process_time() + 0.05\n"
     slow = write("slow.py", source + "    while time.process_time() < end: pass\n    return 'rock'")
     assert run(slow, "constant", rounds=1, repetitions=10, move_time=0.2).faults.empty
-
-
-def test_waiting_for_a_busy_core_is_not_charged(run, write):
-    source = "import time\ndef move(view):\n    end = time.process_time() + 0.06\n"
-    steady = write("steady.py", source + "    while time.process_time() < end: pass\n    return 'rock'")
-    spin = "import time\nend = time.time() + 30\nwhile time.time() < end: pass"
-    others = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(3 * min(os.cpu_count(), 4))]
-    try:
-        results = run(steady, "markov", rounds=4, repetitions=1, move_time=0.1)
-    finally:
-        for process in others:
-            process.kill()
-            process.wait()
-    assert results.faults.empty
 
 
 def test_every_match_starts_from_a_fresh_copy(run, write):

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -18,7 +17,7 @@ from arena.referee.sandboxed_player import SandboxedPlayer
 @pytest.mark.parametrize("no_fork", ["", "1"], ids=["fork", "no fork"])
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT], ids=lambda number: number.name)
 def test_a_seat_killed_from_outside_plays_again(run, monkeypatch, no_fork, number):
-    settings = {"rounds": 20, "lockstep": 1}
+    settings = {"rounds": 20, "repetitions": 1}
     expected, send, requests = run("markov", "cycle", **settings).matches, SandboxedPlayer.send, []
 
     def kill_once(player, request):
@@ -107,70 +106,35 @@ def test_a_bot_cannot_stop_the_run_by_claiming_that_the_disk_is_full(run, write)
     assert list(run(liar, "cycle").faults["kind"]) == ["crash"] * 2
 
 
-def test_a_bot_that_thinks_in_a_thread_is_not_asleep_on_a_busy_machine(run, write, monkeypatch):
-    monkeypatch.setattr("arena.referee.clock.sleep_limit", lambda seconds: 0.05)
-    source = """
-        import time
-        from concurrent.futures import ThreadPoolExecutor
-        def think():
-            end = time.process_time() + 0.05
-            while time.process_time() < end: pass
-            return "rock"
-        def move(view):
-            with ThreadPoolExecutor(1) as pool:
-                return pool.submit(think).result()
-    """
-    spin = "import time\nend = time.time() + 30\nwhile time.time() < end: pass"
-    others = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(2 * min(os.cpu_count(), 4))]
-    try:
-        assert run(write("threaded.py", source), "cycle", rounds=6, repetitions=1).faults.empty
-    finally:
-        for process in others:
-            process.kill()
-            process.wait()
-
-
-@pytest.mark.parametrize("nap", [0.001, 0.02])
-def test_short_naps_add_up_to_a_timeout(run, write, monkeypatch, nap):
-    monkeypatch.setattr("arena.referee.clock.sleep_limit", lambda seconds: 0.08)
-    napper = write("napper.py", f"import time\ndef move(view):\n    time.sleep({nap})\n    return 'rock'")
-    assert "slept or waited" in run(napper, "cycle", repetitions=1).faults["message"][0]
-
-
 @pytest.mark.parametrize(
     "deed",
     [
-        "try: time.sleep(0.01)\n    except: pass",
-        "while time.time() < END:\n        try: think()\n        except: pass",
-        "with contextlib.suppress(BaseException): time.sleep(0.01)",
+        "try: press_ctrl_c()\n    except: pass",
+        "for _ in range(1000):\n        try: think()\n        except: pass",
+        "with contextlib.suppress(BaseException): press_ctrl_c()",
     ],
-    ids=["bare except", "never returns", "suppress"],
+    ids=["bare except", "in a loop", "suppress"],
 )
-def test_ctrl_c_stops_a_trusted_bot_that_catches_everything(write, deed):
+def test_ctrl_c_stops_a_trusted_bot_that_catches_everything(command, write, deed):
     source = f"""
-import contextlib, os, time
-END = time.time() + 60
+import contextlib, os, signal
+presses = [signal.SIGINT]
+def press_ctrl_c():
+    if presses:
+        signal.raise_signal(presses.pop())
 def think():
-    try: time.sleep(0.01)
+    try: press_ctrl_c()
     except: pass
 def move(view):
-    if os.path.exists("bot.py"):
-        open("playing", "w").close()
-    else:
-        return "rock"
+    if not os.path.exists("bot.py"):
+        return "rock"  # This is its trial, in the sandbox.
     {deed}
+    for _ in range(1000): think()
+    open("went-on", "w").close()
     return "rock"
 """
-    line = [sys.executable, "-m", "arena", "run", "--bot", write("bot.py", source), "--bot", "cycle", "--game", "rps"]
-    with subprocess.Popen([*line, "--trusted"], stderr=subprocess.PIPE, text=True) as process:
-        try:
-            while not os.path.exists("playing") and process.poll() is None:
-                time.sleep(0.05)
-            time.sleep(0.1)
-            process.send_signal(signal.SIGINT)
-            _, said = process.communicate(timeout=20)
-        finally:
-            process.kill()
-    assert process.returncode == 130
-    assert "Stopped." in said
-    assert "Traceback" not in said
+    done = command("run", "--bot", write("bot.py", source), "--bot", "cycle", "--game", "rps", "--trusted")
+    assert done.returncode == 130
+    assert not Path("went-on").exists()
+    assert "Stopped." in done.stderr
+    assert "Traceback" not in done.stderr

@@ -5,7 +5,9 @@ from traces import matches_of, rounds_of
 
 
 def caller(write, name, call):
-    return write(f"{name}.py", f"def choose(view):\n    return {call!r}\n")
+    """It calls otherwise only if its call is taken, so that it passes the trial for lockstep."""
+    source = f"def choose(view):\n    return {call!r} if view.opponent != {call!r} else view.rules.calls[0]\n"
+    return write(f"{name}.py", source)
 
 
 @pytest.mark.parametrize(

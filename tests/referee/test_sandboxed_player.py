@@ -33,8 +33,8 @@ def test_a_request_larger_than_a_pipe_arrives_whole(seat):
 
 
 def test_a_bot_that_answers_without_reading_a_long_request_cannot_block_the_referee(seat):
-    source = "import os, time\ndef choose(view):\n    os.write(4, bytes(2))\n    time.sleep(0.2)\n"
-    with seat(source + "    os.write(4, bytes(2))\n    time.sleep(10)") as bot:
+    source = "import os, select\ndef choose(view):\n    os.write(4, bytes(2))\n    select.select([3], [], [])\n"
+    with seat(source + "    os.write(4, bytes(2))\n    select.select([], [], [])") as bot:
         assert [bot.move(None), bot.move(LONG_ROUND)] == ["HHH", None]
     assert bot.report.fault.kind == FaultKind.ILLEGAL_MOVE
 

@@ -1,22 +1,21 @@
 import random
-import re
 import sys
 import warnings
 
 import numpy as np
 import pytest
 from sharing_bots import ALONE, COUNTER, KEPT_APART, UNSEEN_IN_THE_TRIAL
+from traces import HANG_SECONDS
 
 from arena.entrants.plugin_bots import why_house_bot_sits_out
-from arena.games import MatchRules, built_in
-from arena.records import Limits
-from arena.referee.trial import try_lockstep
+from arena.games import MatchRules, Round, built_in
+from arena.records import BotReport, Limits
+from arena.referee.trial import _Played, try_lockstep
 from arena.store import Reader
-from arena.tournament import running
 from arena.tournament.entry_check import admit
 from arena.tournament.placing import check_entries
 from arena.tournament.planning import find_one_bot, propose
-from arena.tournament.settings import Settings, validated
+from arena.tournament.settings import Settings
 from arena.tournament.settings_files import read_tournament
 from arena.tournament.workers import Workers
 
@@ -30,6 +29,16 @@ OTHER_FORMATS = {
     "udacity": "import random\nclass Player:\n    seen = ['rock']\n    def move(self):\n"
     "        return random.choice(self.seen)\n    def learn(self, mine, theirs):\n        self.seen.append(theirs)",
 }
+
+
+@pytest.fixture(autouse=True)
+def _no_trial_is_cut_short(monkeypatch):
+    monkeypatch.setattr("arena.referee.trial._MOST_SECONDS", HANG_SECONDS)
+
+
+@pytest.fixture
+def no_bot_is_slow(monkeypatch):
+    monkeypatch.setattr("arena.referee.trial.SLOW_MATCH", HANG_SECONDS)
 
 
 @pytest.fixture
@@ -55,9 +64,12 @@ def moves(results):
 
 
 @pytest.mark.slow
-def test_lockstep_changes_no_move_of_a_bot_that_shares_state_by_accident(run, field):
-    bots = KEPT_APART | ALONE | UNSEEN_IN_THE_TRIAL
-    settings = {"gauntlet": "random", "rounds": 270, "repetitions": 3}
+@pytest.mark.usefixtures("no_bot_is_slow")
+@pytest.mark.parametrize(
+    ("bots", "rounds"), [(KEPT_APART | ALONE, 30), (UNSEEN_IN_THE_TRIAL, 270)], ids=["at once", "after the trial's end"]
+)
+def test_lockstep_changes_no_move_of_a_bot_that_shares_state_by_accident(run, field, bots, rounds):
+    settings = {"gauntlet": "random", "rounds": rounds, "repetitions": 3}
     together, alone = run(field(bots), **settings), run("class", lockstep=1, **settings)
     assert together.faults.empty
     assert moves(together) == moves(alone)
@@ -76,6 +88,7 @@ def test_trusted_play_gives_the_sandbox_s_moves_and_leaves_the_caller_s_generato
     assert not {"aid", "lib"} & sys.modules.keys()
 
 
+@pytest.mark.usefixtures("no_bot_is_slow")
 def test_every_format_plays_in_lockstep_as_it_does_alone(run, write):
     for name, source in OTHER_FORMATS.items():
         write(f"class/{name}.py", source)
@@ -89,6 +102,7 @@ def test_every_format_plays_in_lockstep_as_it_does_alone(run, write):
     assert moves(together) == moves(run("class", notebook, lockstep=1, **settings))
 
 
+@pytest.mark.usefixtures("no_bot_is_slow")
 def test_the_trial_says_why_a_bot_must_play_alone(field):
     field(ALONE)
     rules = MatchRules.fixed(built_in("rpsls"), 20)
@@ -98,6 +112,7 @@ def test_the_trial_says_why_a_bot_must_play_alone(field):
             assert trial.why_alone.startswith(why)
 
 
+@pytest.mark.usefixtures("no_bot_is_slow")
 def test_the_house_bots_pass_the_trial_that_a_run_spares_them():
     tournament = propose(read_tournament(None), Settings(), False)
     with Workers(1) as workers:
@@ -142,26 +157,35 @@ def test_trusted_play_warns_where_it_may_differ(command, write, source, reason):
     assert "Warning" not in command(*line).stderr
 
 
-def test_a_slow_bot_is_named_before_play_with_the_time_that_it_adds(write):
-    write("nap.py", "import time\ndef move(view):\n    time.sleep(0.05)\n    return 'rock'")
-    flags = Settings(game="rps", bots=["nap.py", "cycle", "random", "markov"], rounds=200, repetitions=10)
-    proposal = propose(read_tournament(None), flags, False)
-    with Workers(1) as workers:
-        (notice,) = admit(proposal, running.check_entries(proposal, workers, False)).notices
-    # 30 matches of 10 s. Sleep is sampled, so the figure is not exact.
+@pytest.fixture
+def notice_for_a_napper(write, monkeypatch):
+    """The entry check's notice, for a bot whose trial was one second of sleep in this many moves."""
+
+    def notice_for_a_napper(moves, opponents, **settings):
+        rounds = [Round("rock", "rock", "", 0)] * (moves - 1)
+        played = _Played(rounds, BotReport(seconds=1.0), change="", seconds=1.0, slept=1.0)
+        monkeypatch.setattr("arena.referee.trial._play", lambda *_: played)
+        napper = write("nap.py", "def move(view):\n    return 'rock'")
+        proposal = propose(read_tournament(None), Settings(game="rps", bots=[napper, *opponents], **settings), False)
+        with Workers(1) as workers:
+            (notice,) = admit(proposal, check_entries(proposal, workers)).notices
+        return notice
+
+    return notice_for_a_napper
+
+
+def test_a_slow_bot_is_named_before_play_with_the_time_that_it_adds(notice_for_a_napper):
+    notice = notice_for_a_napper(20, ["cycle", "random", "markov"], rounds=200, repetitions=10)
+    # 30 matches of 10 s.
     assert (notice.kind, notice.bot) == ("slow", "nap")
-    assert any(f"adds about {minutes} minutes" in notice.text for minutes in (3, 4, 5, 6, 7))
+    assert "adds about 5 minutes" in notice.text
+
+
+def test_a_bot_that_will_sleep_past_the_limit_is_charged_only_until_then(notice_for_a_napper):
+    # Two matches of 25 s, after which it forfeits the rest.
+    assert "will probably run out of time, and adds about 50 seconds" in notice_for_a_napper(5, ["cycle"]).text
 
 
 def test_a_seat_loads_no_library_that_its_bot_does_not_import(run, write):
     source = "import sys\ndef move(view):\n    assert 'nu' + 'mpy' not in sys.modules\n    return 'rock'"
     assert run(write("a.py", source), write("b.py", source), rounds=3).faults.empty
-
-
-def test_a_bot_that_will_sleep_past_the_limit_is_charged_only_until_then(write):
-    napper = write("napper.py", "import time\ndef move(view):\n    time.sleep(0.2)\n    return 'rock'")
-    proposal = propose(read_tournament(None), validated(Settings, {"game": "rps", "bots": [napper, "cycle"]}), False)
-    with Workers(1) as workers:
-        (notice,) = admit(proposal, check_entries(proposal, workers)).notices
-    # Two matches of 25 s, after which it forfeits the rest.
-    assert re.search(r"will probably run out of time, and adds about (45|50|55|60|65) seconds", notice.text)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import misbehaving_bots
 import pytest
-from traces import processes_using
+from traces import HANG_SECONDS, eventually, processes_using
 
 import arena
 from arena.sandbox.linux import confinement
@@ -62,14 +62,17 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
     (home / "wild.toml").write_text(common + '[[event]]\nbots = ["shelf", "honest"]\ngauntlet = "steady"\n' + honest)
     environment = os.environ | {"TMPDIR": str(home / "tmp"), "ORGANISERS_SECRET": "1"}
 
-    with socket.create_server(("127.0.0.1", 0)) as server, subprocess.Popen(["sleep", "120"], **user) as bystander:
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE, **user) as bystander,
+    ):
         try:
             for name, (deed, _) in misbehaving_bots.DEEDS.items():
                 source = misbehaving_bots.source(deed, home, server.getsockname()[1], bystander.pid)
                 (home / f"shelf/{name}.py").write_text(source)
             line = [python, "-m", "arena", "run", "wild.toml", "--jobs", "2", "--out", "out"]
             line += ["--sandbox", "wasm"] if who == "wasm" else []
-            done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=200, **user)
+            done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=HANG_SECONDS, **user)
             assert done.returncode == 0, done.stderr
             assert "Traceback" not in done.stderr
             assert bystander.poll() is None
@@ -90,7 +93,7 @@ def test_misbehaving_bots_harm_only_themselves(home, who):
     assert (home / "canary").read_text() == "alive"
     assert (home / "canary").stat().st_mode & 0o600 == 0o600
     assert not (home / "planted").exists()
-    assert [process for process in processes_using(home / "tmp") if process.wait(5)] == []
+    assert eventually(lambda: not processes_using(home / "tmp"))
     assert list((home / "tmp").iterdir()) == []
 
 

@@ -1,14 +1,19 @@
 """The WebAssembly sandbox. The shelf of misbehaving bots meets it in test_linux.py."""
 
 import io
+import os
+import signal
 import subprocess
 import sys
+import time
 import warnings
 from pathlib import Path
 
 import pytest
+from traces import HANG_SECONDS
 
 import arena
+from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.wasm import building
 
@@ -98,7 +103,7 @@ def test_check_shows_prints_and_the_line_of_a_fault(command, write):
 
 
 @pytest.mark.slow
-def test_a_timeout_names_its_line_and_falls_in_the_same_round_on_a_busy_machine(run, write):
+def test_a_timeout_names_its_line_and_falls_in_the_same_round_on_a_busy_machine(run, write, monkeypatch):
     bot = write("slower.py", "def move(view):\n    for n in range(8000 * view.round):\n        pass\n    return 'rock'")
 
     def timeout():
@@ -107,14 +112,20 @@ def test_a_timeout_names_its_line_and_falls_in_the_same_round_on_a_busy_machine(
 
     ((kind, number, line),) = idle = timeout()
     assert (kind, number > 5, line in (2, 3)) == ("timeout", True, True)
-    spin = "import time\nend = time.time() + 30\nwhile time.time() < end: pass"
-    others = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(2)]
-    try:
-        assert timeout() == idle
-    finally:
-        for process in others:
-            process.kill()
-            process.wait()
+    send = SandboxedPlayer.send
+
+    def send_and_keep_waiting(player, request):
+        """Each of the first moves takes longer than the limit. The clock is held, since it takes a pause for sleep."""
+        if not player._child.in_webassembly or player.clock.turn > 8:
+            return send(player, request)
+        with player.clock._lock:
+            os.kill(player._child.pid, signal.SIGSTOP)
+            send(player, request)
+            time.sleep(0.03)
+            return os.kill(player._child.pid, signal.SIGCONT)
+
+    monkeypatch.setattr(SandboxedPlayer, "send", send_and_keep_waiting)
+    assert timeout() == idle
 
 
 @pytest.mark.parametrize("reply", ["''", "'\\0' * 100_000", "'\\xff\\0\\0\\0\\2{}' + '\\xfe' * 600", "'\\xfe'"])
@@ -155,24 +166,40 @@ def test_auto_names_a_numpy_bot_and_asks_at_a_terminal(run, write, monkeypatch, 
     assert list(results.entrants["sandbox"]) == ["process", *expected, "wasm"]
 
 
-def test_a_run_resumes_in_the_sandbox_that_it_began_in(run, write):
+def test_a_run_resumes_in_the_sandbox_that_it_began_in(run, command, write):
     bots = write("a.py", "import sys\nassert sys.platform == 'wasi'\nmove = lambda view: 'rock'"), "cycle"
     run(*bots, rounds=1, sandbox="wasm", out="out")
-    subprocess.run([sys.executable, "-m", "arena", "replay", "out", "--rerun"], check=True, capture_output=True)
+    assert command("replay", "out", "--rerun").returncode == 0
     with pytest.raises(arena.InputError, match="not begun with --sandbox native"):
         run(*bots, rounds=1, sandbox="native", out="out")
 
 
 def test_two_runs_at_once_build_only_once(tmp_path, monkeypatch):
     script = """
-import time
+import os, pathlib, time
+from filelock import FileLock
 from arena.sandbox.wasm import building
-building._build = lambda target: (print("built"), time.sleep(0.5), target.touch())
+
+def arrive():
+    pathlib.Path(f"arrived-{os.getpid()}").touch()
+
+def build_once_both_have_arrived(target):
+    arrive()
+    while len(list(pathlib.Path().glob("arrived-*"))) < 2:
+        time.sleep(0.01)
+    print("built")
+    target.touch()
+
+FileLock.acquire = lambda *given, acquire=FileLock.acquire, **named: arrive() or acquire(*given, **named)
+building._build = build_once_both_have_arrived
 assert building.component().exists()
 """
     monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
     both = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for _ in range(2)]
-    assert sorted((each.communicate()[0], each.returncode) for each in both) == [(b"", 0), (b"built\n", 0)]
+    assert sorted((each.communicate(timeout=HANG_SECONDS)[0], each.returncode) for each in both) == [
+        (b"", 0),
+        (b"built\n", 0),
+    ]
 
 
 def test_a_damaged_cache_is_named_and_blames_no_bot(run, write, monkeypatch, tmp_path):

@@ -1,21 +1,22 @@
 """A real scheduler and real workers, on loopback."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from traces import eventually, processes_using
+from pausing import pausing_arena, wait_for_pause
+from traces import HANG_SECONDS, eventually, processes_using
 
 import arena
-from arena.store import Reader
 
 DICE = "import random\nfrom aid import COUNT\ndef move(view):\n    return random.choice(view.gestures[:COUNT])"
 SPY = "def move(view):\n    return open({!r}).read()"
 BOTS = ["bots/dice.py", "bots/spy.py", "constant", "copycat", "cycle", "frequency", "markov", "random", "win-stay"]
-LINE = ["run", "--game", "rpsls", "--repetitions", "2", "--seed", "1"]
+LINE = ["run", "--game", "rpsls", "--rounds", "100", "--repetitions", "2", "--seed", "1"]
 LINE += [word for bot in BOTS for word in ("--bot", bot)]
 
 
@@ -33,7 +34,8 @@ def start(tmp_path):
     def start(*words):
         ours = words[0] == "arena"
         options = {"cwd": "." if ours else "tmp", "stderr": subprocess.PIPE if ours else subprocess.DEVNULL}
-        line, environment = [sys.executable, "-m", *words], os.environ | {"TMPDIR": str(tmp_path / "tmp")}
+        line = [*pausing_arena(fixtures_stored=0), *words[1:]] if ours else [sys.executable, "-m", *words]
+        environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
         started.append(subprocess.Popen(line, env=environment, stdout=subprocess.DEVNULL, text=True, **options))
         return started[-1]
 
@@ -48,10 +50,6 @@ def tables(folder):
     return [Path(folder, name).read_bytes() for name in ("standings.csv", "matches.csv", "faults.csv")]
 
 
-def under_way(folder):
-    return eventually(lambda: Reader.finds_tournament(Path(folder)) and Reader(Path(folder)).fixture_count() > 1, 60)
-
-
 @pytest.mark.slow
 def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_says_so_if_the_scheduler_does(start, run, write):
     address, quiet = f"tcp://127.0.0.1:{free_port()}", ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -61,27 +59,30 @@ def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_says_so_if_
     write("bots/dice.py", DICE)
     write("bots/aid.py", "COUNT = 3")
     write("bots/spy.py", SPY.format(str(Path(write("secret.txt", "rock")).absolute())))
-    local = run(*BOTS, rounds=1000)
+    local = run(*BOTS, rounds=100)
     assert set(local.faults["message"].str.partition(":")[0]) == {"PermissionError"}
 
     def both_have_joined():
         from distributed import Client
 
-        with Client(address, timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
+        with Client(address, timeout=HANG_SECONDS) as client:
+            client.wait_for_workers(2, timeout=HANG_SECONDS)
 
     both_have_joined()
     hit = start("arena", *LINE, "--cluster", address, "--out", "hit")
-    assert under_way("hit")
+    wait_for_pause(hit)
     workers[0].kill()
     assert not arena.load("hit").finished
-    assert hit.wait(90) == 0
+    hit.send_signal(signal.SIGCONT)
+    assert hit.wait(HANG_SECONDS) == 0
     assert tables("hit") == tables(local.folder)
 
     cut = start("arena", *LINE, "--cluster", address, "--out", "cut")
-    assert under_way("cut")
+    wait_for_pause(cut)
     scheduler.kill()
-    said = cut.communicate(timeout=90)[1]
+    scheduler.wait()
+    cut.send_signal(signal.SIGCONT)
+    said = cut.communicate(timeout=HANG_SECONDS)[1]
     assert (cut.returncode, "Traceback" in said) == (1, False), said
     assert f"scheduler at {address} has stopped answering. What was played is kept." in said
 

@@ -46,6 +46,7 @@ def test_a_folder_with_nothing_to_reuse_is_refused(run, change, cause):
 
 @pytest.mark.parametrize("game", ["rpsls", "penney"])
 @pytest.mark.parametrize("replays", [0, 1])
+@pytest.mark.usefixtures("blank_pictures")
 def test_keeping_fewer_replays_changes_no_result_and_the_rest_can_be_played_again(run, command, game, replays):
     settings = {"game": game, "rounds": 200, "repetitions": 4, "trusted": True}
     rival = "constant" if game == "rpsls" else "counter-sequence"

@@ -3,16 +3,16 @@ import shlex
 import signal
 import sqlite3
 import subprocess
-import sys
 from pathlib import Path
 
 import psutil
 import pytest
-from traces import eventually, processes_using
+from pausing import pausing_arena, wait_for_pause
+from traces import HANG_SECONDS, eventually, processes_using
 
 import arena
 from arena import InputError
-from arena.store import Reader, Writer
+from arena.store import Writer
 
 UNRULY = {
     "global": "import random\ndef move(view):\n    return random.choice(view.gestures)",
@@ -25,7 +25,7 @@ UNRULY = {
 }
 EASY = ["constant", "copycat", "cycle", "random", "win-stay"]
 FIELD = [word for bot in EASY for word in ("--bot", bot)]
-LINE = ["run", "--game", "rpsls", "--bot", "unruly", "--rounds", "200", "--repetitions", "3"]
+LINE = ["run", "--game", "rpsls", "--bot", "unruly", "--rounds", "30", "--repetitions", "3"]
 
 
 def tables(folder):
@@ -40,16 +40,15 @@ def unruly(write):
 
 @pytest.fixture
 def begin(tmp_path):
-    """Start a run, and wait until it is under way."""
+    """Start a run, and wait until it has stored one fixture and paused."""
     (tmp_path / "tmp").mkdir()
     started = []
 
     def begin(*words):
-        line, environment = [sys.executable, "-m", "arena", *words], os.environ | {"TMPDIR": str(tmp_path / "tmp")}
+        line, environment = [*pausing_arena(fixtures_stored=1), *words], os.environ | {"TMPDIR": str(tmp_path / "tmp")}
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
         started.append(subprocess.Popen(line, env=environment, start_new_session=True, **pipes))
-        assert eventually(lambda: any(Reader.finds_tournament(f.parent) and Reader(f.parent).fixture_count() for f in
-                                      tmp_path.glob("results/*/arena.db")))  # fmt: skip
+        wait_for_pause(started[-1])
         return started[-1]
 
     yield begin
@@ -77,9 +76,10 @@ def test_one_seed_gives_the_same_bytes_with_any_jobs_and_after_being_killed(comm
 
 @pytest.mark.slow
 def test_ctrl_c_leaves_nothing_behind_and_prints_a_command_that_resumes(command, begin, tmp_path):
-    process = begin("run", "--game", "rps", *FIELD, "--rounds", "3000", "--jobs", "2")
+    process = begin("run", "--game", "rps", *FIELD, "--rounds", "100", "--jobs", "2")
     os.killpg(process.pid, signal.SIGINT)
-    said = process.communicate(timeout=30)[1]
+    process.send_signal(signal.SIGCONT)
+    said = process.communicate(timeout=HANG_SECONDS)[1]
     assert process.returncode == 130
     assert "Traceback" not in said
     assert "Warning" not in said
@@ -94,7 +94,8 @@ def test_ctrl_c_leaves_nothing_behind_and_prints_a_command_that_resumes(command,
 def test_a_killed_worker_costs_no_match(begin, run):
     process = begin("run", "--game", "rps", *FIELD, "--seed", "1", "--jobs", "2", "--out", "results/hit")
     next(child for child in psutil.Process(process.pid).children() if "LokyProcess" in " ".join(child.cmdline())).kill()
-    assert process.wait(60) == 0
+    process.send_signal(signal.SIGCONT)
+    assert process.wait(HANG_SECONDS) == 0
     assert tables("results/hit") == tables(run(*EASY, game="rps", repetitions=10).folder)
 
 

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 
 # The tests start Python hundreds of times, and each start would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -10,10 +11,10 @@ run: .venv/installed
 	$(BIN)/arena run $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS)
 
 test-windows: .venv/installed-dev
 	scripts/test_windows.sh $(ARGS)
@@ -45,5 +46,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml arena/version.py | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	@touch $@ .venv/installed

@@ -37,9 +37,9 @@ def processes_using(temporary_folder):
     return found
 
 
-def eventually(condition, seconds=HANG_SECONDS, pause=0.02):
-    """Wait for the condition to be true, and give its value. No wait is shorter than the guard against a hang."""
-    deadline = time.monotonic() + max(seconds, HANG_SECONDS)
+def eventually(condition, pause=0.02):
+    """Wait for the condition to be true, and give its value."""
+    deadline = time.monotonic() + HANG_SECONDS
     while not (value := condition()) and time.monotonic() < deadline:
         time.sleep(pause)
     return value

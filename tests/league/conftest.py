@@ -16,7 +16,7 @@ import pytest
 import uvicorn
 from browsing import PROJECTOR, despite_own_reload
 from fastapi.testclient import TestClient
-from traces import eventually
+from traces import HANG_SECONDS, eventually
 from visitors import SHORT, Organiser, Server
 
 from arena.league.database import Database
@@ -120,7 +120,7 @@ def tab(browser):
     def tab(address, size, context=None):
         contexts.append(context or browser.new_context(viewport=size))
         page = contexts[-1].new_page()
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(1000 * HANG_SECONDS)
         page.questions, page.answer = [], True
 
         def answer(dialog):

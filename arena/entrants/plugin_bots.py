@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import replace
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def freeze(target: str) -> Program:
         places = [Path(home, rest) for home in homes] if first == top else []
         if spec and spec.origin and path == f"{top}.py" and not homes:
             places = [Path(spec.origin)]
-        return next((sources.read(path, file_trees.on_disk(place)) for place in places if place.is_file()), None)
+        return next((_read(path, place, place.read_bytes()) for place in places if place.is_file()), None)
 
     base = module.replace(".", "/")
     if (main := find(f"{base}.py") or find(f"{base}/__init__.py")) is None:
@@ -37,6 +38,12 @@ def freeze(target: str) -> Program:
     program = freezing.freeze(main, entry, freezing.helpers_of(main, find), {}, package)
     # The house bots take their lockstep trial in the tests, and not in every run.
     return replace(program, shareable=program.is_house)
+
+
+@lru_cache(256)
+def _read(path: str, place: Path, content: bytes) -> Source:
+    """Checks and gradings ask for the same house bots again and again, so each file's content is parsed once."""
+    return sources.read(path, file_trees.File(str(place), len(content), lambda: content))
 
 
 def functions_of(program: Program) -> tuple[str, ...]:

@@ -152,7 +152,8 @@ def serve(tmp_path):
     (tmp_path / "tmp").mkdir()
     started = []
 
-    def serve(*words):
+    def serve(*words, practice=False):
+        """Practice would keep a core busy, so it is off unless the test is about it."""
         line = [
             sys.executable,
             "-m",
@@ -171,7 +172,10 @@ def serve(tmp_path):
             started.append(subprocess.Popen(line, env=environment, stdout=subprocess.PIPE, stderr=log, text=True))
         link = re.search(r"http://\S+", started[-1].stdout.readline())
         assert link, Path("server.log").read_text()
-        return Server(started[-1], link[0])
+        server = Server(started[-1], link[0])
+        if not practice:
+            server.organiser.post("/practice")
+        return server
 
     yield serve
     for process in started:

@@ -278,7 +278,7 @@ def test_a_league_in_a_newer_format_is_refused(league):
     ],
 )
 def test_a_night_can_have_a_games_options(site, league, organiser, form, title, flags):
-    assert organiser.post("/night", **SHORT | form).status_code == 303
+    assert organiser.post("/night", **SHORT | form | {"finalists": 0}).status_code == 303
     page = organiser.get("").text
     assert f'value="{form["game"]}" selected' in page
     assert page.index('value="blind-penney"') < page.index('value="secret-coin"') < page.index('value="penney"')

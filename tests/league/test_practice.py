@@ -88,11 +88,11 @@ def test_practice_begins_again_if_its_file_is_damaged_and_goes_on_after_kill_9(l
     enter(league, Ada="rock", Bo="paper", Cy="spock")
     (file := store.file_of(league.nights.current())).parent.mkdir()
     file.write_bytes(b"damaged" * 1000)
-    server = serve()
+    server = serve(practice=True)
     assert eventually(lambda: table(server.client)["standings"])
     server.process.kill()
     server.process.wait()
-    server = serve()
+    server = serve(practice=True)
     assert eventually(lambda: table(server.client)["settled"])
     assert len(table(server.client)["standings"]) == 6
 

@@ -31,7 +31,7 @@ def nothing_is_left(tmp_path):
 def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_same_standings(serve, tmp_path):
     server = serve()
     server.organiser.post("/night", rounds=20, repetitions=3, finalists=4)
-    tokens, acknowledged = server.organiser.enrol(*"ABCDEFGH"), []
+    tokens, acknowledged = server.organiser.enrol(*"ABCDEF"), []
 
     def keep_submitting(token):
         with suppress(httpx2.TransportError):
@@ -45,7 +45,7 @@ def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_sa
     for action in (threading.Thread.start, threading.Thread.join):
         for student in students:
             action(student)
-    assert 12 <= len(acknowledged) < 32
+    assert 12 <= len(acknowledged) < 24
     assert nothing_is_left(tmp_path)
 
     server = serve()
@@ -62,7 +62,7 @@ def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_sa
     assert eventually(lambda: played("data") >= 3)
     server.process.kill()
     assert nothing_is_left(tmp_path)
-    assert played("data") < 58
+    assert played("data") < 39
 
     server = serve()
     Nights(twin := Database(Path("twin"))).move((State.READY,), State.RUNNING)

@@ -30,6 +30,7 @@ def files(folder):
     return [Path(folder, name).read_bytes() for name in ("standings.csv", "matches.csv", "bouts.csv")]
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_a_knockout_takes_the_leaders_of_the_event_that_seeds_it(run, write):
     results = run(tournament=write("cup.toml", CUP), trusted=True)
     league, final = results.event("league").standings, results.event("final")

@@ -36,9 +36,11 @@ class Program:
     sandbox: str = ""
     """Where the entry check played it: "native", "wasm", "process", or "none" if trusted; "unknown" in old results."""
     players: tuple[str, ...] = ()
-    """In a notebook, the names that play. Only the code that they need is run."""
+    """In a notebook, the names that play. Code that can't affect them is not run."""
     cells: tuple[tuple[int, int], ...] = ()
     """In a notebook, the line of `main` on which each code cell begins, and that cell's number."""
+    set_up_only: bool = False
+    """In a notebook, whether only the bot's set-up is run, and not code such as a trial that may also change it."""
 
     @property
     def source(self) -> bytes:
@@ -74,7 +76,7 @@ class Program:
     def content(self) -> object:
         """All that decides how it plays, apart from the name of its main file."""
         others = tuple(file for file in self.files if file[0] != self.main)
-        return self.source, others, self.entry, self.params, self.players, self.sandbox
+        return self.source, others, self.entry, self.params, self.players, self.set_up_only, self.sandbox
 
     @cached_property
     def digest(self) -> str:

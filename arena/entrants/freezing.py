@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from arena.accounting import MOST_NAMED
+from arena.entrants import notebooks
 from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source, players_of, recognise, stem
 from arena.formats.needed_code import NeededCode
@@ -77,8 +79,11 @@ def freeze(
 
 def running_code(program: Program) -> Outline:
     """The main file, without the parts of a notebook that are skipped."""
-    outline = Outline(program.source.decode())
-    return Outline.of(NeededCode(outline.tree, program.players).tree()) if program.players else outline
+    return Outline.of(_needed_code(program).tree()) if program.players else Outline(program.source.decode())
+
+
+def _needed_code(program: Program) -> NeededCode:
+    return NeededCode.of_notebook(program.source.decode(), program.players, program.set_up_only)
 
 
 def _cell_or_line(line: int, program: Program) -> str:
@@ -88,9 +93,10 @@ def _cell_or_line(line: int, program: Program) -> str:
 
 def what_is_skipped(main: Source, program: Program) -> str:
     """A sentence on the parts of a notebook that are not run, if there are any."""
-    skipped = NeededCode(main.outline().tree, program.players).skipped() if program.players else []
-    places = list(dict.fromkeys(_cell_or_line(node.lineno, program) for node in skipped))
-    parts = [f"what it doesn't need in {listed(places, 8)}"] if places else []
+    lines = [node.lineno for node in _needed_code(program).skipped()] if program.players else []
+    lines += notebooks.lines_of_commands(main.text) if main.is_notebook else []
+    places = list(dict.fromkeys(_cell_or_line(line, program) for line in sorted(lines)))
+    parts = [f"what it doesn't need in {listed(places, MOST_NAMED)}"] if places else []
     parts += [f"a cell that it doesn't need, with an error ({problem})" for problem in main.left_out]
     return f"skipped {'; '.join(parts)}" if parts else ""
 

@@ -19,6 +19,13 @@ LARGEST_SOURCE = 2 << 20
 SUFFIXES = (".py", ".ipynb", ".py.txt")
 
 _DECLARED_ENCODING = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
+_OTHER_LANGUAGES = {
+    "c": "C", "cc": "C++", "class": "Java", "cpp": "C++", "cs": "C#", "go": "Go", "hs": "Haskell", "jar": "Java",
+    "java": "Java", "jl": "Julia", "js": "JavaScript", "kt": "Kotlin", "lua": "Lua", "m": "MATLAB", "php": "PHP",
+    "pl": "Perl", "r": "R", "rb": "Ruby", "rs": "Rust", "sb3": "Scratch", "scala": "Scala", "swift": "Swift",
+    "ts": "TypeScript",
+}  # fmt: skip
+_OTHER_ARCHIVES = ("7z", "bz2", "cab", "gz", "lz", "rar", "sit", "sitx", "xz", "zipx", "zst")
 _MOST_BROKEN_CELLS = 20
 _SUBMITTED_AS = ("submission.py", "main.py")
 
@@ -65,7 +72,7 @@ def is_source(path: str) -> bool:
 
 
 def stem(path: str) -> str:
-    return re.sub(r"(?i)(\.py|\.ipynb|\.zip|\.txt)+$", "", path.rpartition("/")[2])
+    return re.sub(r"(?i)(\.py|\.ipynb|\.zip|\.txt|\.tar|\.t?gz|\.bz2|\.xz|\.7z|\.rar)+$", "", path.rpartition("/")[2])
 
 
 def read(path: str, file: File, entry: str = "") -> Source:
@@ -82,7 +89,26 @@ def read(path: str, file: File, entry: str = "") -> Source:
         text = "\n" * header[0].count("\n") + text[header.end() :]
     if len(text) <= LARGEST_SOURCE and notebooks.is_exported(text):
         return _from_cells(path, file.place, notebooks.exported_cells(text), entry)
-    return parsed(path, file.place, text)
+    source = parsed(path, file.place, text)
+    if source.problem and (advice := why_not_python(path)):
+        return replace(source, problem=f"{path} {advice}")
+    if source.problem and len(text) <= LARGEST_SOURCE and notebooks.has_commands(text):
+        # Cells pasted from a notebook.
+        return _from_cells(path, file.place, notebooks.exported_cells(text), entry)
+    return source
+
+
+def why_not_python(path: str) -> str:
+    """For a program in another language, or an archive that can't be opened: what to do. It follows the file's name."""
+    suffix = path.rpartition(".")[2].lower()
+    if suffix in _OTHER_LANGUAGES:
+        return (
+            f"is {_OTHER_LANGUAGES[suffix]}, and only Python bots can be entered; a bot in another language can play "
+            "through the TCP server (arena serve --tcp-port)"
+        )
+    if suffix in _OTHER_ARCHIVES:
+        return "is a kind of archive that can't be opened; only zip and tar can, so pack it again as a zip"
+    return ""
 
 
 def parsed(path: str, place: str, text: str, cells: tuple[tuple[int, int], ...] = ()) -> Source:
@@ -165,7 +191,7 @@ def _from_cells(path: str, place: str, cells: list[Cell], entry: str) -> Source:
     outline = rest.outline()
     convention, seen = rest.fit
     players = players_of(outline, convention, entry or seen.players[0])
-    used = NeededCode(outline.tree, players).names
+    used = NeededCode(outline.tree, players, set_up_only=True).names
     if needed := [cell for cell in broken if cell.defined & used or not players]:
         return read_without([cell for cell in broken if cell not in needed])
     problems = [read_without([other for other in broken if other is not cell]).problem for cell in broken]

@@ -31,6 +31,8 @@ class Copy:
     """None in the entry check, which only starts the bot."""
     rounds: int
     move_time: float
+    players: tuple[str, ...] = ()
+    """In a notebook, the names that were found to play. Other functions may be defined after them."""
 
     def run(self) -> dict[str, Any]:
         """Run the file and return its globals."""

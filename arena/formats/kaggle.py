@@ -2,6 +2,7 @@
 
 import ast
 import numbers
+from dataclasses import replace
 from typing import Any
 
 from arena.formats import kaggle_package
@@ -10,6 +11,7 @@ from arena.formats.outline import Outline, Signature, last_name
 from arena.games import Game, IllegalMove
 
 _FIELDS = {"lastOpponentAction", "signs", "episodeSteps", "remainingOverageTime"}
+_RUNS_AGENTS = ("run", "evaluate")
 _OBSERVATION = ("obs", "observation", "observations")
 _CONFIGURATION = ("conf", "config", "configuration", "cfg")
 
@@ -32,17 +34,29 @@ def _ignores_its_arguments(function: Signature) -> bool:
     return function.required == 2 and not reads and any(isinstance(n, ast.Return) and n.value for n in nodes)
 
 
+def _handed_to_kaggle(outline: Outline) -> list[str]:
+    """The file's own functions that it puts first in a list of agents, as in `env.run([mine, "statistical"])`."""
+    if not any(name.partition(".")[0] == "kaggle_environments" for name in outline.imports):
+        return []
+    calls = [node for node in outline.nodes if isinstance(node, ast.Call) and last_name(node.func) in _RUNS_AGENTS]
+    lists = [argument for call in calls for argument in call.args if isinstance(argument, ast.List)]
+    own = [[last_name(item) for item in each.elts if last_name(item) in outline.functions] for each in lists]
+    return [names[0] for names in own if names]
+
+
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """The entry is left to `start`, because only running the file shows which callable is last."""
     functions = outline.functions
     speaks_kaggle = bool(outline.words & _FIELDS)
     if entry in functions:
-        return Recognition((entry,)) if observes(functions[entry]) or functions[entry].required == 2 else None
+        fits = observes(functions[entry]) or functions[entry].required == 2 or entry in _handed_to_kaggle(outline)
+        return Recognition((entry,)) if fits else None
     if entry:
         return Recognition((entry,)) if speaks_kaggle and entry not in outline.classes else None
     if any(map(observes, functions.values())) or ("lastOpponentAction" in outline.words and functions):
         return Recognition(("",))
     possible = (speaks_kaggle and bool(functions or outline.classes)) or "agent" in outline.bound
+    possible |= bool(_handed_to_kaggle(outline))
     if functions:
         name, last = list(functions.items())[-1]
         possible |= "agent" in name.lower() or _named(last, 1, _CONFIGURATION)
@@ -85,6 +99,9 @@ def start(copy: Copy) -> Bot:
     entry = copy.entry
     if entry:
         agent = copy.entry_point()
+    elif copy.players:
+        entry = copy.players[0]
+        agent = replace(copy, entry=entry).entry_point()
     elif callables := [(name, value) for name, value in copy.run().items() if callable(value)]:
         entry, agent = callables[-1]
     else:
@@ -149,7 +166,11 @@ def _agent(outline: Outline) -> tuple[str, ...]:
                 _outer, *inner = (n for n in nodes if isinstance(n, ast.FunctionDef | ast.Lambda))
                 if any(observes(Signature.of(function)) for function in inner):
                     found = [name]
-    return tuple(found)
+    if found:
+        return tuple(found)
+    # An agent that takes no arguments is known only by its use or its name.
+    named = [name for name in functions if "agent" in name.lower() and functions[name].required == 0]
+    return tuple((_handed_to_kaggle(outline) or named)[-1:])
 
 
 def _hint(outline: Outline, entry: str) -> str:

@@ -1,15 +1,27 @@
-"""Which of a notebook's top-level statements its bot needs. The rest were for trying it out, and are not run."""
+"""Which of a notebook's top-level statements to run. Those that can't affect its bot are skipped.
+
+There are two steps. The first finds the bot's own set-up: what defines the names that it uses, or plainly changes them.
+The second, in `shared_objects`, adds everything else that could change how it plays, such as a trial of the bot.
+Results of format 2 were played with the first step alone, so that step must not change.
+"""
 
 import ast
-from collections.abc import Iterable, Iterator, Set
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Set
+from contextlib import suppress
 from enum import IntEnum
 
-from arena.formats.outline import last_name, run_on_import
+from arena.formats.outline import UNPARSED, last_name, run_on_import
+from arena.formats.shared_objects import SharedObjects
+from arena.formats.statements import (
+    DEFINITIONS,
+    Statement,
+    name_of_import,
+    names_bound,
+    names_declared_global,
+    names_read,
+)
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _TEST_TOOLS = {"arena", "arena_house", "kaggle_environments", "pytest", "unittest"}
 _READING_METHODS = {
     "copy",
@@ -26,6 +38,8 @@ _READING_METHODS = {
 }
 _CHANGING_FUNCTIONS = {"heappop", "heappush", "heapify", "insort", "next", "setattr", "shuffle"}
 _LIBRARY_SETTINGS = ("seed", "set", "append", "insert", "chdir", "filter", "simplefilter")
+_TIMED = re.compile(r"(?m)^([ \t]*)pass  # (\w+ *= *)?%time +")
+"""`%time statement`, as intake leaves it. IPython runs that statement once."""
 _ATTEMPT = "try: pass\nexcept Exception as __error__: print({!r}, repr(__error__))"
 
 
@@ -36,44 +50,40 @@ class Need(IntEnum):
     NEEDED = 2
 
 
-@dataclass(frozen=True)
-class _Statement:
-    """The global names that a statement uses, counting the bodies of any functions in it."""
-
-    node: ast.stmt
-    binds: set[str]
-    reads: set[str]
-    changes: set[str]
-
-    @property
-    def only_defines(self) -> bool:
-        """Whether running it does no more than bind its names."""
-        return isinstance(self.node, _DEFINITIONS) and not getattr(self.node, "decorator_list", None)
-
-
 class NeededCode:
-    """`players` are the names that the arena calls."""
+    """`players` are the names that the arena calls. With `set_up_only`, the second step is left out."""
 
-    def __init__(self, tree: ast.Module, players: Iterable[str]) -> None:
+    def __init__(self, tree: ast.Module, players: Iterable[str], set_up_only: bool = False) -> None:
         self._tree = tree
         self._players = set(players)
-        own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-        self._statements = [_Statement(s, _binds(s), _reads(s), _changes(s, own) & _reads(s)) for s in tree.body]
-        self._definitions: dict[str, list[_Statement]] = {}
+        own_functions = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        self._statements = [Statement.of(node) for node in tree.body]
+        self._changes = {s.node: _changes(s.node, own_functions) & s.reads for s in self._statements}
+        self._definitions: dict[str, list[Statement]] = {}
         self._libraries: dict[str, str] = {}
         for statement in self._statements:
-            if isinstance(statement.node, _DEFINITIONS):
+            if isinstance(statement.node, DEFINITIONS):
                 for name in statement.binds:
                     self._definitions.setdefault(name, []).append(statement)
             for node in run_on_import([statement.node]):
                 if isinstance(node, ast.Import | ast.ImportFrom):
-                    self._libraries |= {_bound(a): getattr(node, "module", None) or a.name for a in node.names}
+                    self._libraries |= {name_of_import(a): getattr(node, "module", None) or a.name for a in node.names}
         self._aliases = [(last_name(s.targets[0]), _root(s.value)) for s in tree.body if isinstance(s, ast.Assign)]
         self._aliases = [(alias, name) for alias, name in self._aliases if name not in self._definitions]
         self.needs = [Need.SKIPPED] * len(tree.body)
         self.names = set(self._players)
         """Every global name that the statements which are run may read."""
-        self._mark()
+        self._mark_set_up()
+        if not set_up_only:
+            self._mark_what_else_matters()
+
+    @classmethod
+    def of_notebook(cls, text: str, players: Iterable[str], set_up_only: bool, path: str = "") -> "NeededCode":
+        """From a notebook's frozen code."""
+        if not set_up_only:
+            with suppress(*UNPARSED):
+                return cls(ast.parse(_TIMED.sub(r"\1\2", text), path), players)
+        return cls(ast.parse(text, path), players, set_up_only)
 
     def tree(self) -> ast.Module:
         """The statements to run, on their own lines, with `__future__` imports first, as Python demands of a file."""
@@ -90,7 +100,7 @@ class NeededCode:
         left = (s for s, need in zip(self._statements, self.needs, strict=True) if not need and not s.only_defines)
         return [s.node for s in left if not isinstance(s.node, ast.Pass) and (s.reads or s.binds)]
 
-    def _mark(self) -> None:
+    def _mark_set_up(self) -> None:
         tests = self._tests()
         others = {at: self._other_effects(s) for at, s in enumerate(self._statements) if at not in tests}
         for level in (Need.NEEDED, Need.OPTIONAL):
@@ -99,6 +109,47 @@ class NeededCode:
                     self.needs[at] = level
                     self.names |= self._statements[at].reads
 
+    def _mark_what_else_matters(self) -> None:
+        cannot_run = self._handed_to_test_tools()
+        runnable = [at for at in range(len(self._statements)) if self.needs[at] or at not in cannot_run]
+        shared = SharedObjects([self._statements[at] for at in runnable], self._libraries)
+        set_up = {position for position, at in enumerate(runnable) if self.needs[at]}
+        for position in shared.statements_that_matter(set_up) - set_up:
+            at = runnable[position]
+            self.needs[at] = Need.OPTIONAL
+            self.names |= self._statements[at].reads
+
+    def _handed_to_test_tools(self) -> set[int]:
+        """As `_tests`, but sparing a statement that calls the bot itself, or that uses a name after its reuse.
+
+        A test tool plays a copy of the bot, or isn't there in the sandbox.
+        """
+        found = set()
+        outcomes: set[str] = set()
+        for at, statement in enumerate(self._statements):
+            if statement.only_defines or statement.binds & self._players:
+                continue
+            reach = self._reach(statement)
+            is_test = (
+                self._uses_test_tool(reach) and reach & self._players and not self._calls_the_bot(statement, reach)
+            )
+            if is_test or reach & outcomes:
+                outcomes |= statement.binds
+                found.add(at)
+            elif not any(run_on_import([statement.node])):
+                found.add(at)
+            else:
+                outcomes -= statement.binds
+        return found
+
+    def _uses_test_tool(self, names: Set[str]) -> bool:
+        return any(self._libraries.get(name, "").partition(".")[0] in _TEST_TOOLS for name in names)
+
+    def _calls_the_bot(self, statement: Statement, reach: Set[str]) -> bool:
+        called = [each for name in reach - self._players for each in self._definitions.get(name, ())]
+        nodes = (node for each in (statement, *called) for node in ast.walk(each.node))
+        return any(isinstance(node, ast.Call) and last_name(node.func) in self._players for node in nodes)
+
     def _is_wanted(self, at: int, effects: Set[str], level: Need) -> bool:
         statement = self._statements[at]
         if level == Need.OPTIONAL:
@@ -106,7 +157,7 @@ class NeededCode:
             return (
                 bool((statement.binds | effects) & self.names) or "*" in statement.binds or self._is_dynamic(statement)
             )
-        if statement.binds & self._players or isinstance(statement.node, _DEFINITIONS):
+        if statement.binds & self._players or isinstance(statement.node, DEFINITIONS):
             return bool(statement.binds & self.names)
         # A loop that reuses a name, or anything that calls the bot, is more likely a trial than its set-up.
         new_names = statement.binds
@@ -114,7 +165,7 @@ class NeededCode:
             new_names = new_names - {name for earlier in self._statements[:at] for name in earlier.binds}
         return bool(new_names & self.names) and not self._reach(statement) & self._players
 
-    def _is_dynamic(self, statement: _Statement) -> bool:
+    def _is_dynamic(self, statement: Statement) -> bool:
         """Whether the names that matter are chosen at run time, by the bot or by this statement."""
         return bool((self.names | statement.reads) & {"globals", "eval", "exec"})
 
@@ -123,18 +174,17 @@ class NeededCode:
         found = set()
         outcomes: set[str] = set()
         for at, statement in enumerate(self._statements):
-            if isinstance(statement.node, _DEFINITIONS) or statement.binds & self._players:
+            if isinstance(statement.node, DEFINITIONS) or statement.binds & self._players:
                 continue
             reach = self._reach(statement)
-            tools = {self._libraries.get(name, "").partition(".")[0] for name in reach} & _TEST_TOOLS
-            if (tools and reach & self._players) or reach & outcomes:
+            if (self._uses_test_tool(reach) and reach & self._players) or reach & outcomes:
                 outcomes |= statement.binds
                 found.add(at)
             elif not any(run_on_import([statement.node])):
                 found.add(at)
         return found
 
-    def _reach(self, statement: _Statement) -> set[str]:
+    def _reach(self, statement: Statement) -> set[str]:
         """The names that it reads, itself or through the notebook's functions, short of going inside the bot."""
         found: set[str] = set()
         pending = list(statement.reads)
@@ -145,20 +195,22 @@ class NeededCode:
                     pending += [read for definition in self._definitions.get(name, ()) for read in definition.reads]
         return found
 
-    def _other_effects(self, statement: _Statement) -> set[str]:
+    def _other_effects(self, statement: Statement) -> set[str]:
         """The names whose values it may change without binding them."""
         if statement.only_defines:
             return set()
         called = [d for name in self._reach(statement) - self._players for d in self._definitions.get(name, ())]
-        changed = {name for each in (statement, *called) for name in each.changes} - self._libraries.keys()
+        changed = {name for each in (statement, *called) for name in self._changes[each.node]} - self._libraries.keys()
         match statement.node:
             case ast.Expr(ast.Call(function)) if last_name(function).startswith(_LIBRARY_SETTINGS):
-                return changed | _reads(function)
+                return changed | names_read(function)
         return changed
 
     def _trimmed(self, node: ast.stmt) -> ast.stmt:
         """One line may import a library that the bot uses beside one that is only for plots."""
-        if isinstance(node, ast.Import) and (names := [alias for alias in node.names if _bound(alias) in self.names]):
+        if isinstance(node, ast.Import) and (
+            names := [alias for alias in node.names if name_of_import(alias) in self.names]
+        ):
             return ast.copy_location(ast.Import(names), node)
         return node
 
@@ -173,61 +225,9 @@ def _attempted(node: ast.stmt) -> ast.stmt:
     return attempt
 
 
-def _bound(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
-def _in_scope(node: ast.AST) -> Iterator[ast.AST]:
-    """The node and all below it, down to but not inside any function, class or comprehension."""
-    pending = [node]
-    while pending:
-        part = pending.pop()
-        yield part
-        if not isinstance(part, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
-            pending += ast.iter_child_nodes(part)
-
-
-def _binds(node: ast.AST) -> set[str]:
-    found = set()
-    for part in _in_scope(node):
-        match part:
-            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-                found.add(name)
-            case ast.alias():
-                found.add(_bound(part))
-    return found
-
-
-def _reads(node: ast.AST) -> set[str]:
-    """The names that it takes from the scope around it."""
-    found: set[str] = set()
-    for part in _in_scope(node):
-        match part:
-            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
-                found.add(name)
-            case ast.Global(names):
-                found.update(names)
-            case _ if isinstance(part, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
-                children = list(ast.iter_child_nodes(part))
-                inner = {name for child in children for name in _reads(child)}
-                if isinstance(part, _FUNCTIONS):
-                    local = {name for child in children for name in _binds(child)}
-                    local |= {argument.arg for argument in ast.walk(part.args) if isinstance(argument, ast.arg)}
-                    inner = inner - (local - _declared_global(part)) | _reads(part.args)
-                elif isinstance(part, _COMPREHENSIONS):
-                    local = {name for loop in part.generators for name in _binds(loop.target)}
-                    inner = inner - local | _reads(part.generators[0].iter)
-                found |= inner
-    return found
-
-
-def _declared_global(node: ast.AST) -> set[str]:
-    return {name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names}
-
-
 def _changes(node: ast.AST, own_functions: Set[str]) -> set[str]:
     """The names whose values it may alter in place, directly or through another name for a part of them."""
-    found = _declared_global(node)
+    found = names_declared_global(node)
     aliases = []
     for part in ast.walk(node):
         match part:
@@ -239,7 +239,7 @@ def _changes(node: ast.AST, own_functions: Set[str]) -> set[str]:
                 if last_name(function) in own_functions or last_name(function) in _CHANGING_FUNCTIONS:
                     found.update(map(_root, (*arguments, *(keyword.value for keyword in part.keywords))))
             case ast.For(target, source):
-                aliases.append((_binds(target), _reads(source)))
+                aliases.append((names_bound(target), names_read(source)))
             case ast.Assign([ast.Name(name)], source):
                 aliases.append(({name}, {_root(source)}))
     return found | {name for names, sources in aliases if names & found for name in sources}

@@ -1,6 +1,5 @@
 """Making fresh copies of a bot from its frozen source."""
 
-import ast
 import builtins
 import errno
 import linecache
@@ -143,6 +142,7 @@ class LoadedBot:
             compile=lambda: self._compile(program.main),
             namespace=vars(module),
             entry=program.entry,
+            players=() if program.set_up_only else program.players,
             params={} if program.params == "{}" else program.arguments,
             game=rules.game if rules else None,
             rounds=rules.rounds if rules else 0,
@@ -182,7 +182,7 @@ class LoadedBot:
         linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
         if is_main and self._job.code:
             return self._job.code
-        return compiled(source, path, program.players if is_main else ())
+        return compiled(source, path, program.players if is_main else (), program.set_up_only)
 
     def _builtins(self, seed: int) -> dict[str, Any]:
         """The built-in names, with an `import` that gives this copy its own `random` and frozen modules."""
@@ -211,10 +211,10 @@ class LoadedBot:
         return names
 
 
-def compiled(source: bytes, path: str, players: tuple[str, ...]) -> bytes:
+def compiled(source: bytes, path: str, players: tuple[str, ...], set_up_only: bool) -> bytes:
     """A file's marshalled code. With `players`, it is a notebook, and only the code that they need is compiled."""
     text = source.decode()
-    code = NeededCode(ast.parse(text, path), players).tree() if players else text
+    code = NeededCode.of_notebook(text, players, set_up_only, path).tree() if players else text
     return marshal.dumps(compile(code, path, "exec", dont_inherit=True))
 
 
@@ -225,13 +225,13 @@ def precompiled(program: Program, path: str = "") -> bytes:
     """
     if program.convention == "object" or brings_files(program) or len(program.source) > _LARGEST_PRECOMPILED:
         return b""
-    return _compiled_cleanly(program.source, path or program.main, program.players)
+    return _compiled_cleanly(program.source, path or program.main, program.players, program.set_up_only)
 
 
 @lru_cache(512)
-def _compiled_cleanly(source: bytes, path: str, players: tuple[str, ...]) -> bytes:
+def _compiled_cleanly(source: bytes, path: str, players: tuple[str, ...], set_up_only: bool) -> bytes:
     try:
         with warnings.catch_warnings(action="error"):
-            return compiled(source, path, players)
+            return compiled(source, path, players, set_up_only)
     except (SyntaxError, ValueError, RecursionError, MemoryError, Warning):
         return b""

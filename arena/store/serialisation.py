@@ -41,6 +41,7 @@ def dump_program(program: Program) -> str:
             "shareable": program.shareable,
             "players": program.players,
             "cells": program.cells,
+            "set_up_only": program.set_up_only,
             "sandbox": program.sandbox,
         }
     )
@@ -60,6 +61,8 @@ def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
         sandbox=stored.get("sandbox", "unknown"),
         players=tuple(stored.get("players", ())),
         cells=tuple(map(tuple, stored.get("cells", ()))),
+        # That is how every notebook was run before format 3.
+        set_up_only=stored.get("set_up_only", bool(stored.get("players"))),
     )
 
 

@@ -53,6 +53,12 @@ class Check:
 def check_entry(entrant: Entrant, rules: Sequence[MatchRules], limits: Limits, sandbox: Sandbox) -> Check:
     """Start a bot, and try each of its functions in lockstep under the longest of the rules that it can play."""
     started, report = start_bot(entrant, limits, sandbox)
+    if started is None and entrant.program.players and not entrant.program.set_up_only:
+        # A notebook's trial of its bot may be too long to run at every start.
+        shorter = replace(entrant, program=replace(entrant.program, set_up_only=True))
+        started_shorter, report_shorter = start_bot(shorter, limits, sandbox)
+        if started_shorter:
+            entrant, started, report = shorter, started_shorter, report_shorter
     if started is None or entrant.program.is_house:
         return Check(entrant, started, report, {})
     playable = [each for each in rules if not why_absent(entrant, started, each.game)]
@@ -119,9 +125,16 @@ def why_absent(entrant: Entrant, started: Started, game: Game) -> str:
 def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
     """How a file was understood, where that was the arena's choice."""
     program = entrant.program
+    notices = []
+    if program.set_up_only:
+        text = (
+            f"only the code that sets {entrant.name} up is run, so it may not play as it does after all its cells; "
+            "shorten or remove the cells that try it out"
+        )
+        notices.append(Notice(text, entrant.name))
     if program.convention in ("native", "object"):
-        return []
-    notices = [Notice.remark(f"read as {program.convention}, playing {started.entry}", entrant.name)]
+        return notices
+    notices.append(Notice.remark(f"read as {program.convention}, playing {started.entry}", entrant.name))
     if hint := CONVENTIONS[program.convention].hint(Outline(program.source.decode()), started.entry):
         notices.append(Notice.remark(hint, entrant.name))
     return notices
@@ -143,7 +156,7 @@ def sandbox_notices(entrants: Sequence[Entrant]) -> list[Notice]:
 
 def warn_of_notices(tournament: Tournament) -> None:
     """Give a caller in Python the notices and rejections, as warnings."""
-    texts = [notice.text for notice in tournament.notices if notice.is_warning]
+    texts = [notice.text for notice in tournament.notices if notice.is_warning or not notice.bot]
     texts += [f"rejected {rejection.name}: {rejection.reason}" for rejection in tournament.rejections]
     for text in texts:
         warnings.warn(printable(text), stacklevel=2)

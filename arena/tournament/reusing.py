@@ -71,7 +71,7 @@ def _described(event: Event) -> str:
 
 def _identity(bot: Entrant) -> object:
     """WebAssembly has its own clock and its own order of sets."""
-    return bot.name, bot.program.digest, bot.program.sandbox == "wasm"
+    return bot.name, bot.program.digest, bot.program.set_up_only, bot.program.sandbox == "wasm"
 
 
 def _deciding(limits: Limits) -> Limits:

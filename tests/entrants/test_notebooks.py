@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from arena.entrants.freezing import running_code
 from arena.entrants.notebooks import without_outputs
+from arena.store.serialisation import dump_program, load_program
 from arena.testing import play
 from arena.tournament.planning import find_one_bot, take_in_one
 
@@ -55,6 +57,9 @@ def test_a_leftover_cell_does_not_stop_a_good_bot(leftover):
         "other = table\nother[0] = 'scissors'",
         "import json, no_such_plots\ntable = json.loads('[\"scissors\"]')",
         "globals()['table'] = ['scissors']",
+        "%time table.insert(0, 'scissors')",
+        "%%time\ntable.insert(0, 'scissors')",
+        "import arena\nfound = arena.run(bots=[move])\nfound = ['scissors']\ntable[:] = found",
     ],
 )
 def test_what_sets_the_bot_up_is_run(set_up):
@@ -62,7 +67,7 @@ def test_what_sets_the_bot_up_is_run(set_up):
 
 
 def test_what_was_skipped_is_said_and_loads_no_library():
-    bot, notices = take_in_one(notebook("import pandas", TABLE, BOT, "pandas.DataFrame(table)", "oops("))
+    bot, notices = take_in_one(notebook("import pandas", TABLE, BOT, "pandas.DataFrame([1])", "oops("))
     assert bot.program.libraries == ()
     assert (
         "in code cell 4; a cell that it doesn't need, with an error (bot.ipynb, code cell 5, line 1" in notices[0].text
@@ -109,3 +114,51 @@ def test_saved_outputs_are_dropped_and_the_code_is_not():
     cell = {"cell_type": "code", "source": [TABLE + "\n", BOT], "outputs": [{"data": "x" * 2_000_000}]}
     Path("bot.ipynb").write_bytes(small := without_outputs(json.dumps({"cells": [cell]}).encode()))
     assert (len(small) < 1000, first_move("bot.ipynb")) == (True, "paper")
+
+
+def test_a_plot_of_what_the_bot_uses_loads_no_plotting_library():
+    cells = (
+        "import matplotlib.pyplot as plt",
+        "table = [['paper']][0]",
+        BOT,
+        "fig, ax = plt.subplots()",
+        "ax.plot(table)",
+    )
+    assert "matplotlib" not in str(running_code(find_one_bot(notebook(*cells)).program).imports)
+
+
+def test_a_command_that_is_not_run_is_named():
+    _, (notice,) = take_in_one(notebook(TABLE, "%run train.py", BOT, "%%bash\nls", "%time table"))
+    assert "in code cell 2, code cell 4" in notice.text
+
+
+def test_cells_pasted_into_a_file_play(write):
+    assert first_move(write("bot.py", f"!pip install numpy\n{TABLE}\n{BOT}")) == "paper"
+
+
+@pytest.mark.parametrize("name", ["sheet_agent", "sheet"])
+def test_a_kaggle_agent_with_no_arguments_plays(name):
+    agent = f"import kaggle_environments\ndef {name}():\n    return 1"
+    assert first_move(notebook(agent, "env = kaggle_environments.make('rps')", f"env.run([{name}, {name}])")) == "paper"
+
+
+def test_a_kaggle_agent_plays_and_not_the_function_that_tries_it():
+    agent = "calls = []\ndef agent(obs, config):\n    calls.append(obs)\n    return len(calls) % 3"
+    assert first_move(notebook(agent, "def trial():\n    agent(0, 0)\n    return 0", "trial()")) == "scissors"
+
+
+COUNTING = "calls = []\ndef move(view):\n    calls.append(0)\n    return ['rock', 'paper', 'scissors'][len(calls) % 3]"
+
+
+def test_a_notebook_whose_trial_stops_it_starting_plays_without_it_and_is_named(run):
+    with pytest.warns(UserWarning, match="only the code that sets bot up is run"):
+        results = run(notebook(COUNTING, "move(None), exit()"), "constant", rounds=1, repetitions=1)
+    assert results.rounds("bot", "constant").iloc[0, :].tolist().count("paper") == 1
+
+
+def test_a_notebook_that_an_earlier_release_stored_plays_as_it_did_then():
+    program = find_one_bot(notebook(COUNTING, "move(None)")).program
+    stored = json.loads(dump_program(program))
+    del stored["set_up_only"]
+    then = load_program(json.dumps(stored), program.files)
+    assert [len(running_code(each).tree.body) for each in (program, then)] == [3, 2]

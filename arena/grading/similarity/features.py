@@ -65,7 +65,7 @@ def _live_code(outline: Outline, players: tuple[str, ...]) -> ast.Module:
     # Dropping one unused part can leave another unused, so this is repeated.
     for _ in range(3):
         if players:
-            needs = NeededCode(tree, players).needs
+            needs = NeededCode(tree, players, set_up_only=True).needs
             needed = [statement for statement, need in zip(tree.body, needs, strict=True) if need]
             tree = ast.Module(needed, type_ignores=[])
         entry_points = players if players else outline.bound

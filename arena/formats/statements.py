@@ -1,0 +1,84 @@
+"""The global names that a top-level statement binds and reads."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What it reads includes the bodies of any functions in it."""
+
+    node: ast.stmt
+    binds: set[str]
+    reads: set[str]
+    declared_global: set[str]
+    """The names that a function in it may rebind."""
+    holds_code: bool
+    """Whether it has a function or class in it, to be run later."""
+
+    @classmethod
+    def of(cls, node: ast.stmt) -> "Statement":
+        holds_code = any(isinstance(part, (*_FUNCTIONS, ast.ClassDef)) for part in ast.walk(node))
+        return cls(node, names_bound(node), names_read(node), names_declared_global(node), holds_code)
+
+    @property
+    def only_defines(self) -> bool:
+        """Whether running it does no more than bind its names."""
+        return isinstance(self.node, DEFINITIONS) and not getattr(self.node, "decorator_list", None)
+
+
+def name_of_import(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def _in_scope(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and all below it, down to but not inside any function, class or comprehension."""
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        yield part
+        if not isinstance(part, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
+            pending += ast.iter_child_nodes(part)
+
+
+def names_bound(node: ast.AST) -> set[str]:
+    found = set()
+    for part in _in_scope(node):
+        match part:
+            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                found.add(name)
+            case ast.alias():
+                found.add(name_of_import(part))
+    return found
+
+
+def names_read(node: ast.AST) -> set[str]:
+    """The names that it takes from the scope around it."""
+    found: set[str] = set()
+    for part in _in_scope(node):
+        match part:
+            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
+                found.add(name)
+            case ast.Global(names):
+                found.update(names)
+            case _ if isinstance(part, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
+                children = list(ast.iter_child_nodes(part))
+                inner = {name for child in children for name in names_read(child)}
+                if isinstance(part, _FUNCTIONS):
+                    local = {name for child in children for name in names_bound(child)}
+                    local |= {argument.arg for argument in ast.walk(part.args) if isinstance(argument, ast.arg)}
+                    inner = inner - (local - names_declared_global(part)) | names_read(part.args)
+                elif isinstance(part, _COMPREHENSIONS):
+                    local = {name for loop in part.generators for name in names_bound(loop.target)}
+                    inner = inner - local | names_read(part.generators[0].iter)
+                found |= inner
+    return found
+
+
+def names_declared_global(node: ast.AST) -> set[str]:
+    return {name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names}

@@ -3,10 +3,12 @@
 import math
 import posixpath
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from arena.entrants import course_platforms, file_trees, freezing, sources
-from arena.entrants.file_trees import Tree, Unreadable
+from arena.entrants import archives, course_platforms, file_trees, freezing, sources
+from arena.entrants.file_trees import Listing, Tree, Unreadable
 from arena.entrants.sources import Source, stem
 from arena.formats import native
 from arena.formats.convention import Confidence
@@ -21,6 +23,8 @@ _NOT_A_STUDENT = re.compile(r"(?i)tests?|data|docs?|results|models?|assets|image
 _VERSION = re.compile(
     r"(?i)(?:\s*\((\d+)\)|[-_ ]v(?:ersion)?[-_ ]?(\d+)|-(\d+)|[-_ ]+(?:(old|backup|bak|copy)|(final|new|latest)))$"
 )
+_DEEPEST_DOWNLOAD = 3
+"""How many folders and archives deep a download is looked for."""
 _SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?)/")
 
 
@@ -38,6 +42,13 @@ class FoundBot:
     """Whether its file is someone's entry even if it is refused, so that nobody else may import it."""
     remark: str = ""
     """What its author should know of how it was read."""
+    used: frozenset[str] = frozenset()
+    """The places of the files that it is made of or, if it is rejected, that were rejected with it."""
+    submitted: frozenset[str] = frozenset()
+    """The places of all the files in its author's own submission, with their archives opened."""
+    opened: frozenset[str] = frozenset()
+    passed_over: frozenset[str] = frozenset()
+    """These two are the places of what was in the archives that were opened to find it, as a `Listing` has them."""
 
 
 class FileSet:
@@ -67,7 +78,13 @@ class FileSet:
     ) -> FoundBot:
         """`own` says that the files are all one student's, so that the bot may have the data files it names."""
         helpers = self.helpers(main)
-        found = FoundBot(names, origin, holds_player=bool(main.fit) and not _is_helper(main, imported=True))
+        found = FoundBot(
+            names,
+            origin,
+            holds_player=bool(main.fit) and not _is_helper(main, imported=True),
+            used=frozenset(source.place for source in (main, *helpers)),
+            submitted=file_trees.places(self.tree) if own else frozenset(),
+        )
         try:
             program = freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
             found = replace(found, remark=freezing.what_is_skipped(main, program))
@@ -75,7 +92,9 @@ class FileSet:
             return replace(found, reason=str(error))
         except RecursionError:
             return replace(found, reason=f"{main.path} is too deeply nested for the arena to read")
-        return replace(found, program=program, borrowed=tuple(h.place for h in helpers if h.place != main.place))
+        data = {self.tree[path].place for path, _ in program.files if path in self.tree and not sources.is_source(path)}
+        borrowed = tuple(helper.place for helper in helpers if helper.place != main.place)
+        return replace(found, program=program, borrowed=borrowed, used=found.used | data)
 
     def _data(self, modules: list[Source]) -> dict[str, bytes]:
         files = {path: file for path, file in self.tree.items() if not (sources.is_source(path) or path.endswith("/"))}
@@ -107,7 +126,7 @@ def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
     while True:
         students, rest = course_platforms.sort_by_student(tree)
         folders = file_trees.top_folders(tree)
-        loose = [path for path in tree if "/" not in path and path.lower().endswith((*sources.SUFFIXES, ".zip"))]
+        loose = [path for path in tree if "/" not in path and _could_be_a_submission(path)]
         if students or loose or len(folders) != 1:
             break
         # Everything is inside one folder, so look there instead.
@@ -116,6 +135,50 @@ def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
         place = f"{place}/{label}"
     found = [bot for student in students for bot in _of_student(student, place, several=False)]
     return found + _in_plain_folder(rest, label, place)
+
+
+def _could_be_a_submission(path: str) -> bool:
+    return sources.is_source(path) or archives.is_archive(path) or bool(sources.why_not_python(path))
+
+
+def _download_in(files: Tree, depth: int = _DEEPEST_DOWNLOAD) -> bool:
+    """Whether a course platform's download is among these files, or in a folder or archive below them.
+
+    One student could give a file a name in a platform's style by chance, so it takes two students.
+    """
+    students, _ = course_platforms.sort_by_student(files)
+    if len(students) > 1:
+        return True
+    return depth > 0 and any(_download_in(inner, depth - 1) for inner in _folders_and_archives(files))
+
+
+def _folders_and_archives(files: Tree) -> Iterator[Tree]:
+    for name in file_trees.top_folders(files):
+        yield file_trees.below(files, name)
+    for path, file in files.items():
+        if "/" not in path and archives.is_archive(path):
+            with suppress(Unreadable):
+                yield archives.of_archive(file).tree
+
+
+def _in_inner_download(name: str, files: Tree, place: str) -> list[FoundBot] | None:
+    """The bots in a folder or an archive, if it holds a class's download; None if it is one student's."""
+    listing = Listing(files)
+    if name in files and archives.is_archive(name):
+        try:
+            listing = archives.of_archive(files[name])
+        except Unreadable:
+            return None
+    if not _download_in(listing.tree):
+        return None
+    return _found_in(listing, in_tree(listing.tree, stem(name), place))
+
+
+def _found_in(listing: Listing, bots: list[FoundBot]) -> list[FoundBot]:
+    """The bots, with a record of what the archives that they came from held, so that all of it is accounted for."""
+    first, *rest = bots
+    opened = first.opened | file_trees.places(listing.tree)
+    return [replace(first, opened=opened, passed_over=first.passed_over.union(listing.passed_over)), *rest]
 
 
 def as_one_submission(tree: Tree, label: str, place: str) -> FoundBot:
@@ -132,18 +195,34 @@ def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
     packages = {path.partition("/")[0] for path in imported if "/" in path}
     folders = {name: file_trees.below(tree, name) for name in file_trees.top_folders(tree)}
     folders = {name: files for name, files in folders.items() if name not in packages or _has_a_bot(files)}
-    folders |= {path: {path: file} for path, file in tree.items() if "/" not in path and path.lower().endswith(".zip")}
+    folders |= {path: {path: file} for path, file in tree.items() if "/" not in path and archives.is_archive(path)}
     found = []
     for name, files in folders.items():
+        if in_download := _in_inner_download(name, files, f"{place}/{name}"):
+            found += in_download
+            continue
         theirs = _of_student(course_platforms.Submission(stem(name), "", files=files), f"{place}/{name}", several=True)
         found += [bot for bot in theirs if bot.program or not _NOT_A_STUDENT.fullmatch(name)]
     if not any(bot.program for bot in found) and (main := _only_bot(file_set, bots)):
         # One bot's own folder: its data is its own, and the scripts that drive it are not submissions.
         bots = [source for source in bots if source.path not in _test_scripts(file_set, bots, main)]
-        return [file_set.freeze(s, file_names(s.path, label), Origin(s.place), own=s is main) for s in bots] + found
+        own = [file_set.freeze(s, file_names(s.path, label), Origin(s.place), own=s is main) for s in bots]
+        data = {place for bot in own for place in bot.used}
+        return own + [bot for bot in found if archives.is_zip(bot.origin.place) or bot.origin.place not in data]
     students = {name for name in folders if name in packages}
     shared = FileSet({path: file for path, file in tree.items() if path.partition("/")[0] not in students})
-    return [shared.freeze(source, file_names(source.path, label), Origin(source.place)) for source in bots] + found
+    loose_bots = [shared.freeze(source, file_names(source.path, label), Origin(source.place)) for source in bots]
+    return loose_bots + found + _not_python(tree, label)
+
+
+def _not_python(tree: Tree, label: str) -> list[FoundBot]:
+    """A rejection for each loose file that is a program in another language, or an archive that can't be opened."""
+    found = []
+    for path, file in tree.items():
+        if "/" not in path and not archives.is_archive(path) and (why := sources.why_not_python(path)):
+            names = (path.partition(".")[0], f"{label}/{path}")
+            found.append(FoundBot(names, Origin(file.place), reason=f"{path} {why}", used=frozenset([file.place])))
+    return found
 
 
 def _only_bot(file_set: FileSet, files: list[Source]) -> Source | None:
@@ -201,20 +280,34 @@ def _of_student(student: course_platforms.Submission, place: str, several: bool)
         partners=student.partners,
     )
     try:
-        file_set = FileSet(file_trees.with_zips_opened(student.files))
+        listing = archives.with_archives_opened(Listing(student.files), archives.is_zip)
+        if not any(map(sources.is_source, listing.tree)):
+            # Beside source files, a tar is more likely the bot's data. An archive may also hold just another.
+            listing = archives.with_archives_opened(listing, archives.is_archive)
     except Unreadable as error:
-        return [FoundBot(names, origin, reason=str(error))]
+        return [FoundBot(names, origin, reason=str(error), used=file_trees.places(student.files))]
+
+    file_set = FileSet(listing.tree)
     mains = _mains(file_set, student.uploads)
-    if not mains:
-        held = [path for path in file_set.tree if not path.endswith("/")]
-        what = f"only {listed(held, 3)}" if held else "nothing"
-        return [FoundBot(names, origin, reason=f"no bot in a .py or .ipynb file was submitted; there is {what}")]
     if len(mains) == 1:
-        return [file_set.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)]
-    if several:
-        return [file_set.freeze(m, _names_within(student.name, m.path), Origin(m.place), own=True) for m in mains]
-    paths = ", ".join(main.path for main in mains)
-    return [FoundBot(names, origin, reason=f"several files hold a bot ({paths}); submit only the one to play")]
+        found = [file_set.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)]
+    elif mains and several:
+        found = [file_set.freeze(m, _names_within(student.name, m.path), Origin(m.place), own=True) for m in mains]
+    else:
+        paths = ", ".join(main.path for main in mains)
+        too_many = f"several files hold a bot ({paths}); submit only the one to play"
+        reason = too_many if mains else _why_there_is_no_bot(listing.tree)
+        found = [FoundBot(names, origin, reason=reason, used=file_trees.places(listing.tree))]
+    return _found_in(listing, found)
+
+
+def _why_there_is_no_bot(files: Tree) -> str:
+    held = [path for path in files if not path.endswith("/")]
+    for path in held:
+        if not archives.is_archive(path) and (why := sources.why_not_python(path)):
+            return f"{path} {why}"
+    what = f"only {listed(held, 3)}" if held else "nothing"
+    return f"no bot in a .py or .ipynb file was submitted; there is {what}"
 
 
 def _names_within(folder: str, path: str) -> tuple[str, ...]:
@@ -256,9 +349,12 @@ def _mains(file_set: FileSet, uploads: dict[str, int]) -> list[Source]:
 
 
 def _upload_number(path: str, uploads: dict[str, int]) -> int:
-    """The number of the upload that brought a file, by itself or inside a zip."""
+    """The number of the upload that brought a file, by itself or inside an archive."""
     top_folder = path.split("/")[0]
-    return uploads.get(path, uploads.get(f"{top_folder}.zip", 0))
+    archive = next(
+        (name for name in uploads if name.rpartition(".")[0] == top_folder and archives.is_archive(name)), ""
+    )
+    return uploads.get(path, uploads.get(archive, 0))
 
 
 def _unversioned(path: str) -> str:

@@ -10,7 +10,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import copies, discovery, file_trees, loose_files, parameters, plugin_bots, python_objects, sources
+from arena.entrants import (
+    archives,
+    copies,
+    discovery,
+    file_trees,
+    loose_files,
+    parameters,
+    plugin_bots,
+    python_objects,
+    sources,
+    unused_files,
+)
 from arena.entrants.discovery import FoundBot
 from arena.entrants.file_trees import Unreadable
 from arena.errors import InputError
@@ -130,18 +141,19 @@ class Intake:
 
     def _from_path(self, path: Path, entry: str, one_student: bool = False) -> list[FoundBot]:
         whole = Path(os.path.abspath(path))
-        if not path.is_dir() and path.suffix.lower() != ".zip":
+        if not path.is_dir() and not archives.is_archive(path.name):
             return [_from_file(path, whole.parent.name, entry)]
         if entry:
             raise InputError(f'":{entry}" picks a player from one file, and {path} is not one')
+        label = sources.stem(whole.name)
         try:
-            tree = file_trees.of_folder(path) if path.is_dir() else file_trees.of_zip(path, str(path))
-            found = discovery.in_tree(tree, sources.stem(whole.name), str(path))
+            listing = file_trees.of_folder(path) if path.is_dir() else archives.of_archive(file_trees.on_disk(path))
+            found = discovery.in_tree(listing.tree, label, str(path))
         except Unreadable as error:
             raise InputError(f"{path} {error}") from None
         if not found:
             raise InputError(f"{path} holds no .py or .ipynb file with a bot in it")
-        if any(file.garbled for file in tree.values()):
+        if any(file.garbled for file in listing.tree.values()):
             advice = "unzip it on the machine that made it, or zip it again with UTF-8 names"
             self._notices.append(
                 Notice(f"{whole.name} has names in an old encoding, so they may look garbled; {advice}")
@@ -149,7 +161,8 @@ class Intake:
         imported = {place for bot in found for place in bot.borrowed}
         mains = [bot for bot in found if bot.program and bot.origin.place not in imported]
         if one_student and len(found) > 1 and len(mains) <= 1:
-            return [discovery.as_one_submission(tree, sources.stem(whole.name), str(path))]
+            found = [discovery.as_one_submission(listing.tree, label, str(path))]
+        self._notices += unused_files.notices(str(path), listing, found)
         return found
 
 

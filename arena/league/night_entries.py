@@ -78,8 +78,9 @@ def take_in(filename: str, content: bytes, house_imports: bool) -> tuple[Entrant
         except InputError as error:
             reason = f"{error.problem}; submit only one" if isinstance(error, NotOneBot) else str(error)
             entry, notices = rejected(reason)
+    # The student should not see the server's temporary folder.
+    notices = [replace(notice, text=notice.text.replace(str(path), filename)) for notice in notices]
     if isinstance(entry, Rejection):
-        # The student should not see the server's temporary folder.
         return Rejection(filename, entry.reason.replace(str(path), filename), origin), notices
     if not house_imports and (why := copies.why_refused(entry.program)):
         return rejected(why)

@@ -7,15 +7,18 @@ A value of None matches any other. The keys are part of the stored format.
 import json
 import os
 import re
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from arena import plugins
+from arena.entrants.sources import is_source
 from arena.errors import InputError
 from arena.games import to_record
-from arena.records import Entrant, Tournament
+from arena.records import Entrant, Rejection, Tournament
 from arena.store import Reader
+from arena.text import listed, printable
 
 Request = dict[str, Any]
 _PHRASES = {
@@ -59,6 +62,7 @@ def request_of(proposal: Tournament, seeded: bool) -> Request:
         "source": {bot.name: _identity(bot) for bot in proposal.entrants},
         "house": _house_bots(),
         "loose_data": True,
+        "every_file": True,
     }
     return dict(json.loads(json.dumps(request)))
 
@@ -70,6 +74,7 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
             raise InputError(f"{folder} is a file, not a folder; choose another --out")
         return False
     reader = Reader(folder)
+    proposal = _as_read_then(proposal, reader)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
     events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)
     entrants_then = tuple(map(_without_data, proposal.entrants)) if reader.began_in_format_1() else proposal.entrants
@@ -90,6 +95,46 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     if wanted != "auto" and not proposal.limits.trusted and differs:
         raise InputError(f"{folder} was not begun with --sandbox {wanted}; leave that out, or choose another --out")
     return True
+
+
+def _as_read_then(proposal: Tournament, reader: Reader) -> Tournament:
+    """The proposal as the release that began the folder would have made it from the same files.
+
+    Releases before format 3 passed over some students' files, and named others differently. Such a folder goes on with
+    the entries that it has, and a warning names the difference.
+    """
+    if "every_file" in reader.request():
+        return proposal
+    then, now = _students_entries(reader.tournament), _students_entries(proposal)
+    newcomers = [name for name in now if name not in then]
+    if not newcomers or not all(_newly_readable(now[name]) for name in newcomers):
+        return proposal
+    warning = f"{reader.folder} was begun by an earlier release, and keeps its own entries"
+    warnings.warn(printable(f"{warning}; to enter {listed(newcomers, 8)}, choose another --out"), stacklevel=2)
+    stored = reader.request()
+    events = []
+    for event in proposal.events:
+        field = stored["field"].get(event.name, event.field)
+        differing = set(field).symmetric_difference(event.field)
+        if event.name in stored["field"] and differing <= then.keys() | now.keys():
+            *_, listed_then, _ = stored["schedule"][event.name]
+            event = replace(event, field=tuple(field), listed=tuple(listed_then))
+        events.append(event)
+    entrants = tuple(bot for bot in proposal.entrants if bot.name not in newcomers)
+    return replace(proposal, events=tuple(events), entrants=entrants)
+
+
+def _students_entries(tournament: Tournament) -> dict[str, Entrant | Rejection]:
+    entries: list[Entrant | Rejection] = [*tournament.entrants, *tournament.rejections]
+    return {entry.name: entry for entry in entries if not entry.origin.plugin}
+
+
+def _newly_readable(entry: Entrant | Rejection) -> bool:
+    """Whether an earlier release may have missed it or named it otherwise. It found any plain Python file as now."""
+    place = entry.origin.place
+    is_plain_file = os.path.isfile(place) and is_source(place) and not entry.origin.student_id
+    is_object = isinstance(entry, Entrant) and not entry.program.is_submitted
+    return not (is_plain_file or is_object) or not entry.name.isprintable()
 
 
 def newer_house_bots(folder: Path | None) -> set[str]:

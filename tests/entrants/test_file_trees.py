@@ -27,6 +27,7 @@ def test_a_zip_that_points_outside_itself_is_refused(take, as_zip, name):
 
 def test_too_many_files_are_refused(take_class, monkeypatch):
     monkeypatch.setattr(file_trees, "MOST_FILES", 3)
+    monkeypatch.setattr("arena.entrants.archives.MOST_FILES", 3)
     with pytest.raises(InputError, match=r"holds (4|more than 3) files"):
         take_class({f"{n}.py": BOT for n in range(4)})
 

@@ -62,3 +62,14 @@ def test_a_house_bot_with_other_params_is_another_tournament(run):
     run({"bot": "markov", "name": "m", "params": {"order": 1}}, "cycle", rounds=2, out="out")
     with pytest.raises(arena.InputError, match='the source of "m"'):
         run({"bot": "markov", "name": "m", "params": {"order": 2}}, "cycle", rounds=2, out="out")
+
+
+def test_a_released_run_resumes_though_its_class_has_a_file_that_only_now_counts_as_an_entry(write):
+    shutil.copytree(HERE / "unfinished-run-2", "old", ignore=shutil.ignore_patterns("*.csv"))
+    write("old/class/cat.7z", "7z")
+    Path("old/hunter.py").rename("old/class/hunter.py")
+    write("old/class/zoe.java", "class Zoe {}")
+    settings = Path("old/old.toml").read_text().replace("hunter.py", "class/*")
+    with pytest.warns(UserWarning, match="keeps its own entries; to enter cat, zoe.java"):
+        arena.run(write("old/old.toml", settings), seed=1, out="old", jobs=1, progress=False)
+    assert Path("old/matches.csv").read_bytes() == (HERE / "unfinished-run-2" / "matches.csv").read_bytes()

@@ -10,6 +10,7 @@ from typing import Any
 import pluggy
 
 from arena.games import Game, built_in
+from arena.games.catalogue import why_unplayable
 from arena.records import Notice
 
 GROUP = "arena"
@@ -73,11 +74,8 @@ def discover() -> Installed:
         installed.bots.update({name: bot for name, bot in bots.items() if name not in taken and not bot.missing})
         installed.unready.update({name: bot for name, bot in bots.items() if bot.missing})
         for name, game in games.items():
-            if rule := _overridden_rule(game):
-                why = (
-                    f'game "{name}" of plugin "{point.name}" overrides {rule}, but a game is played by its rules alone '
-                    "and not by a subclass's code; describe it with HandGame.from_rules"
-                )
+            if problem := why_unplayable(game):
+                why = f'game "{name}" of plugin "{point.name}" {problem}'
                 installed.refused_games[name] = why
                 installed.warnings.append(Notice(why))
             elif name not in taken:
@@ -97,17 +95,6 @@ def _offers(name: str, plugin: object) -> tuple[dict[str, PluginBot], dict[str, 
         raise TypeError("arena_games must give each game as an arena.HandGame")
     missing = str(next(iter(manager.hook.arena_missing()), ""))
     return {n: _bot(name, offer, missing) for n, offer in bots.items()}, games
-
-
-def _overridden_rule(game: Game) -> str:
-    """Results store a game as data, and play the game that the data describes."""
-    classes = [each for each in type(game).__mro__ if not each.__module__.startswith("arena.games.")]
-    rules = ("outcome", "payoffs", "matrix", "counters", "kind", "function")
-    for each in classes:
-        for rule in rules:
-            if rule in vars(each):
-                return f"{each.__name__}.{rule}"
-    return ""
 
 
 def _bot(plugin: str, offer: object, missing: str) -> PluginBot:

@@ -8,6 +8,12 @@ from unicodedata import category
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
+_USED_IN_SPELLING = (
+    "\N{SOFT HYPHEN}\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{WORD JOINER}\N{MONGOLIAN VOWEL SEPARATOR}"
+    "\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}\N{ARABIC LETTER MARK}"
+)
+_FLAG_TAGS = range(0xE0020, 0xE0080)
+"""After a black flag, these spell out which country's flag it is."""
 
 
 def decode(data: bytes, declared: str = "cp1252") -> str:
@@ -39,10 +45,31 @@ def detect_encoding(data: bytes, declared: str = "cp1252") -> tuple[str, bytes]:
 
 
 def printable(text: str, keep: str = "") -> str:
-    """The text with control characters, other than those in `keep`, spelled out as escapes."""
+    """The text with each character that could mislead spelled out as an escape, unless it is in `keep`.
+
+    Those are control characters, line breaks, and invisible characters that no spelling needs, such as those that
+    reverse the text after them. Names keep their joiners and soft hyphens.
+    """
     if text.isprintable():
         return text
-    return "".join(c if c in keep or c.isprintable() or category(c) == "Zs" else ascii(c)[1:-1] for c in text)
+    shown = []
+    before = " "
+    for character in text:
+        misleads = character not in keep and _could_mislead(character, before)
+        shown.append(ascii(character)[1:-1] if misleads else character)
+        before = shown[-1][-1]
+    return "".join(shown)
+
+
+def _could_mislead(character: str, before: str) -> bool:
+    if character in _USED_IN_SPELLING:
+        return False
+    if character == "\N{ZERO WIDTH SPACE}":
+        # It separates words in Thai and Khmer, but among Latin letters it only makes two names look alike.
+        return before.isascii()
+    if ord(character) in _FLAG_TAGS:
+        return not (before == "\N{WAVING BLACK FLAG}" or ord(before) in _FLAG_TAGS)
+    return category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
 
 
 def spreadsheet_safe(text: str) -> str:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from arena.errors import InputError
 from arena.files import read_bytes
-from arena.text import decode, suggestion
+from arena.text import decode, listed, suggestion
 
 LARGEST_FILE = 64 << 20
 MOST_BOTS = 1000
@@ -85,6 +85,7 @@ def _check_whole(table: pd.DataFrame, bots: list[str], label: str) -> None:
 
 def _cells(text: str) -> pd.DataFrame:
     """The bot, opponent and score of each cell, indexed by line, under the first separator that gives a header."""
+    near_miss = ""
     for separator in ",;\t|":
         # pandas.read_csv gives no line numbers, and can't tell a short row from one that ends in empty cells.
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -93,7 +94,11 @@ def _cells(text: str) -> pd.DataFrame:
             cells: pd.DataFrame | None = form(rows.iloc[at], rows.iloc[at + 1 :])
             if cells is not None and len(cells):
                 return cells[~cells["mean_score"].str.lower().isin(["", "-", "nan", "na", "n/a"])]
-    raise ValueError(f"it needs the columns {', '.join(_LONG)}, or the same bots' names along its top and its side")
+        for at in range(min(20, len(rows))):
+            near_miss = near_miss or _strays(rows.iloc[at], rows.iloc[at + 1 :])
+    raise ValueError(
+        near_miss or f"it needs the columns {', '.join(_LONG)}, or the same bots' names along its top and its side"
+    )
 
 
 def _long_form(header: list[str], body: pd.Series) -> pd.DataFrame | None:
@@ -108,12 +113,34 @@ def _long_form(header: list[str], body: pd.Series) -> pd.DataFrame | None:
 
 
 def _square_form(header: list[str], body: pd.Series) -> pd.DataFrame | None:
+    header = _spelled_as_the_rows(header, body)
     names = sorted(filter(None, header[1:]))
     if not 1 < len(names) == len(body) or names != sorted(body.str[0]):
         return None
     table: pd.DataFrame = body.apply(pd.Series).fillna("").reindex(columns=range(len(header)), fill_value="")
     cells = table.melt([0], ignore_index=False).set_axis(_LONG, axis=1).sort_index(kind="stable")
     return cells.assign(opponent=header[1:] * len(body)).query("opponent != ''")
+
+
+def _spelled_as_the_rows(header: list[str], body: pd.Series) -> list[str]:
+    """The header, with each name that differs from a row's only in letter case spelled as that row has it."""
+    rows = [row[0] for row in body]
+    spellings = {name.casefold(): name for name in rows}
+    return [name if name in rows else spellings.get(name.casefold(), name) for name in header]
+
+
+def _strays(header: list[str], body: pd.Series) -> str:
+    """What keeps a table from being square, if most of its rows and columns do have the same names."""
+    columns = [name for name in _spelled_as_the_rows(header, body)[1:] if name]
+    rows = {line: row[0] for line, row in body.items()}
+    shared = set(columns) & set(rows.values())
+    if len(shared) < 2 or 2 * len(shared) < len(columns):
+        return ""
+    problems = [f'the column "{name}" has no row' for name in columns if name not in shared]
+    problems += [f'the row "{name}" on line {line} has no column' for line, name in rows.items() if name not in shared]
+    for kind, names in (("column", columns), ("row", list(rows.values()))):
+        problems += [f'there is more than one {kind} "{name}"' for name in sorted(shared) if names.count(name) > 1]
+    return f"{listed(problems, 6)}; keep one row and one column for each bot" if problems else ""
 
 
 def _numbers(cells: pd.DataFrame) -> pd.Series:

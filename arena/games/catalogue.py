@@ -25,6 +25,11 @@ FORM_TITLES = {
     "penney": "Penney's game, classic",
     "humble-nishiyama": "Humble-Nishiyama cards",
 }
+_RULES = (
+    "outcome", "payoffs", "matrix", "counters", "kind", "function", "moves", "simultaneous", "deal", "add_noise",
+    "objection", "read_move", "view", "update_view",
+)  # fmt: skip
+"""The parts of a `Game` that decide how it is played."""
 
 
 def built_in(name: str) -> Game | None:
@@ -56,3 +61,27 @@ def to_record(game: Game) -> dict[str, Any]:
 
 def from_record(record: dict[str, Any]) -> Game:
     return {game.kind: game for game in GAMES}[record["kind"]].from_record(record)
+
+
+def why_unplayable(game: Game) -> str:
+    """What is wrong with a user's subclass of a game, to follow its name; nothing if it can be played.
+
+    Results store a game as data, and the game that is played is the one that the data describes.
+    """
+    listed = {type(each) for each in GAMES}
+    for added in type(game).__mro__:
+        if added in listed or added.__module__.startswith("arena.games."):
+            break
+        for rule in _RULES:
+            if rule in vars(added):
+                return (
+                    f"overrides {added.__name__}.{rule}, but a game is played by its rules alone and not by a "
+                    "subclass's code; describe it with HandGame.from_rules"
+                )
+    return ""
+
+
+def without_subclass(game: Game) -> Game:
+    """The same game in the arena's own class. A bot's process could not import a class from the user's script."""
+    is_ours = type(game) in {type(each) for each in GAMES}
+    return game if is_ours else from_record(to_record(game))

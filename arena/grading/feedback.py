@@ -16,7 +16,7 @@ from arena.grading.marks import Mark
 from arena.grading.rubric import Rubric
 from arena.records import Rejection
 from arena.report.templating import environment
-from arena.text import decode, spreadsheet_safe
+from arena.text import decode, printable, spreadsheet_safe
 
 MAIL_MERGE, MOODLE_ZIP = "mail-merge.csv", "moodle-feedback.zip"
 _COLUMNS = ("student_id", "name", "email", "grade", "out_of", "summary", "file")
@@ -123,7 +123,8 @@ def _stem(mark: Mark) -> str:
 
 
 def _safe_in_a_file_name(text: str) -> str:
-    """With a space for each underscore, and for each character that some system refuses."""
-    words = re.sub(r"[^\w.@\xa0-\U0010ffff-]|_", " ", text).split()
+    """With a space for each underscore, and for each character that some system refuses or that could mislead."""
+    honest = "".join(character if printable(character) == character else " " for character in text)
+    words = re.sub(r"[^\w.@\xa0-\U0010ffff-]|_", " ", honest).split()
     safe = " ".join(words).strip(".@- ")
     return safe.encode()[:_LONGEST_PART].decode(errors="ignore")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from arena.accounting import Reason, left_out
 from arena.entrants import copies
 from arena.grading import marking
 from arena.grading.class_to_grade import ClassToGrade
@@ -13,6 +14,7 @@ from arena.grading.classlists.sheet import Row
 from arena.grading.marking import amount
 from arena.grading.marks import Mark, Marker
 from arena.grading.overrides import Override
+from arena.grading.students import Entry
 from arena.records import Entrant, Notice, Rejection
 from arena.text import count, shorten, spreadsheet_safe
 
@@ -65,6 +67,7 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
         unmatched=tuple(_unmatched(graded_class)),
         notes=(
             *graded_class.notes,
+            *_entries_left_out(graded_class),
             *_notes_on_cells(graded_class, written),
             *_notes_on_several_entries(graded_class, all_marks),
             *_notes_on_lateness(graded_class),
@@ -87,6 +90,22 @@ def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:
         is_partner_without_row = own[0].origin.partners and student not in assigned.matched_ids
         if own[0].name not in used or is_partner_without_row:
             yield _label(own[0].name, student)
+
+
+def _entries_left_out(graded_class: ClassToGrade) -> list[Notice]:
+    """Name any student's entry that counts for nobody, and that the list of unmatched bots doesn't have."""
+    tournament = graded_class.results.tournament
+    entries: list[Entry] = [*tournament.entrants, *tournament.rejections]
+    given = {entry.name: entry.origin.place for entry in entries if not entry.origin.plugin}
+    used = {entry.name for own in graded_class.assigned.entries.values() for entry in own}
+    unmatched = {entry.name for own in graded_class.submitted.values() if own[0].name not in used for entry in own}
+
+    def why(name: str) -> Reason:
+        if name in graded_class.submitted:
+            return Reason("not graded, since the student with that ID has a submission from the platform")
+        return Reason("not graded for anyone")
+
+    return left_out(str(graded_class.results.folder), "bot", given, used | unmatched, why)
 
 
 def _group_marks(graded_class: ClassToGrade, marker: Marker) -> tuple[Mark, ...]:

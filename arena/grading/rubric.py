@@ -76,6 +76,8 @@ def read_rubric(data: bytes, source: str) -> Rubric:
     if len(data) > LARGEST_RUBRIC:
         raise InputError(f"{source} is larger than the limit of {LARGEST_RUBRIC >> 20} MB")
     table = parse_toml(data, source)
+    if not table:
+        raise InputError(f'{source} sets nothing; for the usual marks, use the rubric "default" or "classic" by name')
     if isinstance(opponents := table.get("opponents"), dict) and (keys := opponents.keys() & Rubric.model_fields):
         raise InputError(f'{source}: "{keys.pop()}" is for the whole rubric; move it above [opponents]')
     rubric = validated(Rubric, table, source)

@@ -66,14 +66,14 @@ def similar(results: Path) -> None:
 
 @dataclass(frozen=True)
 class GradesForm:
-    """The organiser's form. A file that wasn't chosen is empty."""
+    """The organiser's form. A file that wasn't chosen is None."""
 
     gradebook_name: str
     column: str
     gradebook: bytes
-    rubric: bytes
-    overrides: bytes
-    teams: bytes
+    rubric: bytes | None
+    overrides: bytes | None
+    teams: bytes | None
     classic: bool
     house_imports: bool
 
@@ -87,7 +87,7 @@ def grades(results: Path, form: GradesForm, jobs: int, sandbox: str) -> tuple["G
     from arena.grading.gradebooks import grade
     from arena.grading.rubric import NAMED_RUBRICS, read_rubric
 
-    if form.rubric:
+    if form.rubric is not None:
         rubric = read_rubric(form.rubric, "the rubric")
     else:
         rubric = NAMED_RUBRICS["classic" if form.classic else "default"]
@@ -97,8 +97,8 @@ def grades(results: Path, form: GradesForm, jobs: int, sandbox: str) -> tuple["G
         gradebook=read_class_list(form.gradebook, form.gradebook_name),
         column=form.column,
         rubric=rubric,
-        teams=read_class_list(form.teams, "the teams") if form.teams else None,
-        overrides=read_class_list(form.overrides, "the overrides") if form.overrides else None,
+        teams=None if form.teams is None else read_class_list(form.teams, "the teams"),
+        overrides=None if form.overrides is None else read_class_list(form.overrides, "the overrides"),
         with_feedback=True,
     )
     graded = grade(results, request, PlayOptions(jobs, sandbox))

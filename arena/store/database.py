@@ -40,7 +40,7 @@ class DatabaseFormat:
 
         A writer migrates the file. A reader migrates temporary copies of the tables, and leaves the file as it is.
         """
-        address = f"{sqlite_address(path.resolve())}?mode={'rwc' if write else 'ro'}"
+        address = f"{sqlite_address(path.resolve())}?mode={_mode(path, write)}"
         try:
             with ExitStack() as on_failure:
                 connection = sqlite3.connect(address, timeout=30, isolation_level=None, uri=True)
@@ -92,6 +92,13 @@ class DatabaseFormat:
                 migration.apply(connection)
             if write:
                 connection.execute(f"PRAGMA user_version = {self.version}")
+
+
+def _mode(path: Path, write: bool) -> str:
+    """A journal is left by a writer that was killed. Even a reader must let SQLite undo that half-made change."""
+    if write:
+        return "rwc"
+    return "rw" if os.path.exists(f"{path}-journal") else "ro"
 
 
 def sqlite_address(path: PurePath) -> str:

@@ -11,6 +11,7 @@ from arena import plugins
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.games import Game, MatchRules, check_option, with_options
+from arena.games.catalogue import without_subclass
 from arena.records import Entrant, Event, Limits, Notice, Ranking, Rejection, Tournament
 from arena.sandbox.backends import checked_choice
 from arena.schedules import SCHEDULES
@@ -95,7 +96,7 @@ def propose(
         listed = tuple(dict.fromkeys(entries[position].name for position in field))
         event = Event(
             name=name,
-            rules=_rules(layers, game),
+            rules=replace(_rules(layers, game), game=without_subclass(game)),
             repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
             ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual_rank_by)),
             field=tuple(sorted(listed)),

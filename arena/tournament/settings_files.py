@@ -13,6 +13,7 @@ from arena import plugins
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes
 from arena.games import GAME_NAMES, Game, RulesError, built_in
+from arena.games.catalogue import why_unplayable
 from arena.games.hand import HandGame
 from arena.games.hand.game import game_of_payoffs
 from arena.text import decode, suggestion
@@ -67,6 +68,8 @@ def read_tournament(spec: str | os.PathLike[str] | None) -> TournamentFile:
 def find_game(wanted: GameLike, base: Path = Path()) -> Game:
     """A built-in game, a plugin's, or the one in a rules file."""
     if isinstance(wanted, Game):
+        if problem := why_unplayable(wanted):
+            raise InputError(f'the game "{wanted.name}" {problem}')
         return wanted
     spec = os.fspath(wanted)
     try:

@@ -174,3 +174,35 @@ def test_feedback_keeps_text_as_text_and_a_regrade_removes_only_its_own_pages(mo
     ]
     with pytest.raises(InputError, match="holds other files"):
         feedback.check_folder(Path())
+
+
+def test_a_file_named_for_a_student_who_has_a_submission_is_named_as_not_graded():
+    graded = grades({"ada_1_1_a.py": ROCK, "bo_2_2_a.py": ROCK, "2.py": PAPER}, "ID\n1\n2", Rubric())
+    assert by_id(graded) == {"1": 40, "2": 40}
+    (warning,) = (note.text for note in graded.notes if note.is_warning)
+    assert "left out 1 bot (not graded, since the student with that ID" in warning
+    assert warning.endswith("2.py")
+
+
+def test_gradescope_partners_who_are_also_in_a_teams_file_are_not_unmatched():
+    metadata = "submission_1:\n  :submitters:\n  - :sid: a\n  - :sid: b\nsubmission_2:\n  :submitters:\n  - :sid: c\n"
+    files = {"submission_1/a.py": PAPER, "submission_2/a.py": ROCK, "submission_metadata.yml": metadata}
+    graded = grades(files, "SID\na\nb\nc", teams="SID,Team\na,1\nb,1\nc,2")
+    assert (by_id(graded), graded.unmatched) == ({"a": 100, "b": 100, "c": 40}, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "in_file_name"),
+    [
+        ("\u062f\u0627\u0646\u0634\u200c\u0622\u0645\u0648\u0632", None),
+        ("Anne\xadliese", None),
+        ("Bo \U0001f469\u200d\U0001f4bb", None),
+        ("Cy\u202egnp.exe", "Cy gnp.exe"),
+    ],
+)
+def test_a_name_is_kept_as_typed_and_the_mail_merge_names_a_page_that_exists(name, in_file_name):
+    written = feedback.files(grades({"a.py": PAPER}, f"Login,Name\na,{name}"), RUBRIC)
+    (row,) = csv.DictReader(io.StringIO(written[feedback.MAIL_MERGE].decode("utf-8-sig")))
+    assert row["file"] == f"{in_file_name or name}_a_feedback.html"
+    assert row["name"] == name.replace("\u202e", r"\u202e")
+    assert row["name"] in written[row["file"]].decode()

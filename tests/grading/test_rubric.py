@@ -30,3 +30,9 @@ def test_the_opponents_share_what_taking_part_and_rank_leave():
 def test_a_mistake_is_explained(text, message):
     with pytest.raises(InputError, match=rf"^r\.toml.*{message}"):
         read_rubric(text.encode(), "r.toml")
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf\r\n", b"# to do\n"])
+def test_a_rubric_that_sets_nothing_is_refused(content):
+    with pytest.raises(InputError, match="sets nothing"):
+        read_rubric(content, "rubric.toml")

@@ -13,7 +13,7 @@ from arena.grading.classlists import headings
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
 from arena.records import Notice
-from arena.text import count
+from arena.text import count, printable
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|[;,])[\s\"]*[=+\-@]")
@@ -133,7 +133,7 @@ class Column:
 def find_column(book: ClassList, name: str, id_column: int) -> Column:
     """The column with this heading, or a new one after the last."""
     name = " ".join(name.split())
-    if not name or not name.isprintable():
+    if not name or printable(name) != name:
         raise InputError('the column for the grades needs a printable name, such as "Bot league"')
     notes = []
     if long_rows := [row for row in book.students if len(row.values) > len(book.header.cells)]:

@@ -80,7 +80,7 @@ def grades(
     form = tasks.GradesForm(
         gradebook_name=gradebook.filename or "gradebook.csv",
         column=column,
-        gradebook=_content(gradebook),
+        gradebook=gradebook.file.read(),
         rubric=_content(rubric),
         overrides=_content(overrides),
         teams=_content(teams),
@@ -93,8 +93,9 @@ def grades(
     return responses.page(request, "grades.html", night=night, graded=graded, pages=pages, filename=filename)
 
 
-def _content(file: UploadFile | None) -> bytes:
-    return file.file.read() if file else b""
+def _content(file: UploadFile | None) -> bytes | None:
+    """None if no file was chosen, for which a browser sends one with no name."""
+    return file.file.read() if file and file.filename else None
 
 
 def _finished(league: League, number: int) -> Night:

@@ -20,19 +20,19 @@ def similar(
     """Find bots that may have been copied."""
     from arena.files import write_atomically
     from arena.grading.similarity import output, pairs
-    from arena.report.terminal import say, warn
+    from arena.report.terminal import say, show_notice
 
     if form.lower() not in ("table", "csv"):
         raise InputError(f'unknown format "{form}"; choose table or csv')
     if out and (out.suffix.lower() not in (".html", ".htm") or out.is_dir()):
         raise InputError("--out is for a page, such as similar.html; for a CSV file, use --format csv > similar.csv")
-    bots, unread = pairs.submissions(source)
+    bots, notices = pairs.submissions(source)
     comparison = pairs.compare(bots, starter or [])
-    warnings = output.warnings_of(bots, unread)
-    for warning in warnings:
-        warn(warning)
+    notices += comparison.notices
+    for notice in notices:
+        show_notice(notice, errors=True)
     if out:
-        write_atomically(out, output.page(comparison, warnings))
+        write_atomically(out, output.page(comparison, notices))
     if form.lower() == "csv":
         sys.stdout.write(output.as_csv(comparison))
     else:

@@ -60,8 +60,9 @@ def similar(results: Path) -> None:
     from arena.files import write_atomically
     from arena.grading.similarity import output, pairs
 
-    bots, unread = pairs.submissions(results)
-    write_atomically(results / "similar.html", output.page(pairs.compare(bots), output.warnings_of(bots, unread)))
+    bots, notices = pairs.submissions(results)
+    comparison = pairs.compare(bots)
+    write_atomically(results / "similar.html", output.page(comparison, notices + comparison.notices))
 
 
 @dataclass(frozen=True)

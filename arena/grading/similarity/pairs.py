@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
 
@@ -12,15 +12,22 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from arena import plugins
-from arena.entrants import file_trees, sources, starter
+from arena.accounting import Reason, left_out
+from arena.entrants import copies, file_trees, sources, starter
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.grading import students
+from arena.grading.similarity.authors import authors, with_ids
 from arena.grading.similarity.features import Feature, Features
-from arena.records import Entrant
+from arena.grading.similarity.identical import Contents, Identical, statements
+from arena.records import Entrant, Notice, Rejection
 from arena.store import Reader
 from arena.store.folders import is_league_folder, is_results_folder
+from arena.text import shorten
 
+CLOSE_MATCH = 0.5
+"""The score from which two bots closely match. In benchmarks/similar.py, independent bots score at most 0.30."""
+_LONGEST_REASON = 200
 _SMALLEST = 40
 """Sharing fewer pieces than this, about three lines' worth, is weak evidence even if it is all that two bots have."""
 
@@ -30,6 +37,16 @@ class Pair:
     a: Entrant
     b: Entrant
     similarity: float
+    identical: Identical = Identical.NOTHING
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset([self.a.name, self.b.name])
+
+
+def closely_matches(pair: Pair) -> bool:
+    """Whether two bots are so alike that a person should read them."""
+    return bool(pair.identical) or pair.similarity >= CLOSE_MATCH
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,8 @@ class Comparison:
     """Most alike first."""
     features: dict[str, dict[Feature, tuple[str, int]]]
     """By bot, its own pieces with their files and lines."""
+    notices: list[Notice]
+    """What the pairs can't show."""
 
     def shared_lines(self, bot: Entrant, other: Entrant) -> set[tuple[str, int]]:
         """The file and number of each of `bot`'s lines on which most of the pieces are in `other` too."""
@@ -51,42 +70,102 @@ class Comparison:
         return {place for place in shared if shared[place] > unshared[place]}
 
 
-def submissions(source: Path) -> tuple[list[Entrant], list[str]]:
-    """The students' bots in a results folder, a folder of bots or a zip, and the names of those that can't be read."""
+def submissions(source: Path) -> tuple[list[Entrant], list[Notice]]:
+    """The students' bots in a results folder, a folder of bots or a zip, and notices that name all else in it."""
     if not source.exists():
         raise InputError(f'there is no file or folder "{source}"; give a results folder, a folder of bots or a zip')
     if is_results_folder(source) or is_league_folder(source):
         tournament = Reader(students.results_folder(source)).tournament
         entries: Sequence[students.Entry] = (*tournament.entrants, *tournament.rejections)
+        # The files that the run left out are named only in its notices.
+        stored = _without_notices_of_copies(tournament.notices, entries)
+        notices = [replace(notice, text=f"from the run: {notice.text}") for notice in stored if not notice.bot]
     else:
         intake = Intake(plugin_bots={})
         intake.add(BotRequest(source))
-        entries, _ = intake.name_entries()
+        entries, notices = intake.name_entries()
+        notices = _without_notices_of_copies(notices, entries)
     bots = [bot for bot in entries if isinstance(bot, Entrant) and bot.program.is_submitted]
     if not bots:
         raise InputError(f"{source} holds no student's bot that can be read")
-    unread = [entry.name for entry in entries if not isinstance(entry, Entrant)]
-    return bots, unread
+    house_bots = [bot for bot in entries if isinstance(bot, Entrant) and bot.program.is_house]
+    given = {entry: with_ids(entry) for entry in entries}
+    return bots, notices + left_out(source.resolve().name, "bot", given, {*bots, *house_bots}, _why_not_compared)
+
+
+def _without_notices_of_copies(notices: Sequence[Notice], entries: Sequence[students.Entry]) -> list[Notice]:
+    """Intake's own check for copies knows nothing of starter code, or of which bots are one student's."""
+    of_copies = copies.notices([entry for entry in entries if isinstance(entry, Entrant)])
+    return [notice for notice in notices if notice not in of_copies]
+
+
+def _why_not_compared(entry: students.Entry) -> Reason:
+    if isinstance(entry, Rejection):
+        first_line = entry.reason.partition("\n")[0]
+        return Reason(f"rejected, so not compared: {shorten(first_line, _LONGEST_REASON)}")
+    return Reason("not submitted as a file, so not compared", harmless=True)
 
 
 def compare(bots: Sequence[Entrant], starters: Sequence[Path] = ()) -> Comparison:
-    """Score every pair of students, and each student with each house bot, ignoring starter code. No code is run."""
+    """Score each bot with every other student's and each house bot, ignoring starter code. No code is run."""
     bots = sorted(bots, key=lambda bot: bot.name)
     everyone = [*bots, *_house_bots(taken={bot.name for bot in bots})]
-    given_to_all = _handed_out() + [_starter_file(path) for path in starters]
-    ignored = {feature for program in given_to_all for feature in program.lines}
-    own_features = []
-    for bot in everyone:
-        lines = Features.of(bot.program).lines
-        own_features.append({feature: place for feature, place in lines.items() if feature not in ignored})
-    scores = _similarities(own_features)
+    handed_out = _handed_out() + [_starter_file(path) for path in starters]
+    features = _own_features(everyone, handed_out)
+    scores = _similarities(list(features.values()))
+    contents = _contents_if_changed(everyone, handed_out)
+    authors_of = authors(bots)
     pairs = []
+    with_own_bots: set[str] = set()
     for row, bot in enumerate(bots):
-        for column in range(row + 1, len(everyone)):
+        for column, other in enumerate(everyone[row + 1 :], row + 1):
+            if authors_of[bot.name].intersection(authors_of.get(other.name, ())):
+                with_own_bots |= {bot.name, other.name}
+                continue
             similarity = round(float(scores[row, column]), 3)
-            pairs.append(Pair(bot, everyone[column], similarity))
+            identical = _identical(contents.get(bot.name), contents.get(other.name), similarity)
+            pairs.append(Pair(bot, other, similarity, identical))
     pairs.sort(key=lambda pair: (-pair.similarity, pair.a.name, pair.b.name))
-    return Comparison(pairs, {bot.name: features for bot, features in zip(everyone, own_features, strict=True)})
+
+    notices = [Notice(f"{with_ids(bot)} {deed}") for bot in bots if (deed := copies.house_import(bot.program))]
+    if unchanged := [with_ids(bot) for bot in bots if bot.name not in contents]:
+        notices.append(Notice.remark(f"Only code that was handed out, which is not copying: {', '.join(unchanged)}"))
+    if several := [with_ids(bot) for bot in bots if bot.name in with_own_bots]:
+        notices.append(Notice.remark(f"Not paired with the same student's other bots: {', '.join(several)}"))
+    return Comparison(pairs, features, notices)
+
+
+def _own_features(
+    bots: Sequence[Entrant], handed_out: Sequence[list[str]]
+) -> dict[str, dict[Feature, tuple[str, int]]]:
+    """By bot, the features that were not handed out. `handed_out` has the text of each file of each program."""
+    ignored: set[Feature] = set()
+    for texts in handed_out:
+        ignored.update(Features.of_files([("", text) for text in texts]).lines)
+    own = {}
+    for bot in bots:
+        lines = Features.of(bot.program).lines
+        own[bot.name] = {feature: place for feature, place in lines.items() if feature not in ignored}
+    return own
+
+
+def _contents_if_changed(bots: Sequence[Entrant], handed_out: Sequence[list[str]]) -> dict[str, Contents]:
+    """By bot, for those that have any statement that was not handed out."""
+    given = {statement for texts in handed_out for text in texts for statement in statements(text)}
+    contents = {bot.name: Contents.of(bot.program) for bot in bots}
+    return {name: own for name, own in contents.items() if not own.has_only(given)}
+
+
+def _identical(one: Contents | None, other: Contents | None, similarity: float) -> Identical:
+    """None stands for a bot that has only code that was handed out."""
+    if one is None or other is None:
+        return Identical.NOTHING
+    if one.files == other.files:
+        return Identical.FILES
+    # Two students may well change the same number in the starter, and that scores 0.
+    if one.code == other.code and similarity > 0:
+        return Identical.CODE
+    return Identical.NOTHING
 
 
 def _similarities(programs: Sequence[Iterable[Feature]]) -> NDArray[np.float64]:
@@ -123,17 +202,17 @@ def _house_bots(taken: set[str]) -> list[Entrant]:
     return bots
 
 
-def _handed_out() -> list[Features]:
-    """The features of code that every student is given: the starter, and the examples in the students' manual."""
+def _handed_out() -> list[list[str]]:
+    """The programs that every student is given: the starter, and the examples in the students' manual."""
     texts = [starter.text("bot")]
     for page in resources.files("arena_docs").joinpath("students").iterdir():
         if page.name.endswith(".md"):
             texts += re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))
-    return [Features.of_files([("", text)]) for text in texts]
+    return [[text] for text in texts]
 
 
-def _starter_file(path: Path) -> Features:
-    """The features of a file given with --starter, and of any files that it writes if it is a notebook."""
+def _starter_file(path: Path) -> list[str]:
+    """The text of a file given with --starter, and of any files that it writes if it is a notebook."""
     if not path.is_file():
         raise InputError(f'there is no file "{path}"; give --starter a .py or .ipynb file')
     source = sources.read(path.name, file_trees.on_disk(path))
@@ -141,4 +220,4 @@ def _starter_file(path: Path) -> Features:
         raise InputError(f"--starter {source.problem}")
     # A notebook's bot may itself be one of the files that it writes, and must not be counted twice.
     written = [companion.text for companion in source.companions.values() if companion.text != source.text]
-    return Features.of_files([("", text) for text in (source.text, *written)])
+    return [source.text, *written]

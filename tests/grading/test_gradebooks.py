@@ -117,7 +117,7 @@ def test_at_penney_the_best_reply_earns_everything_and_a_guess_only_takes_part(w
             "def choose(view):\n    return view.rng.choice([c for c in view.rules.calls if c != view.opponent])",
         ),
     ]
-    folder = arena.run(bots=[*bots, "random", "counter-sequence"], **SMALL | {"game": "penney", "rounds": 150}).folder
+    folder = arena.run(bots=[*bots, "random", "counter-sequence"], **SMALL | {"game": "penney", "rounds": 500}).folder
     ada, zoe = grade_folder(folder, "Login\nada\nzoe\n", Rubric()).marks
     assert (ada.grade, zoe.grade) == (100, 40)
     assert ada.why.endswith("60 for beating random and holding counter-sequence")

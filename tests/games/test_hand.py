@@ -1,5 +1,6 @@
 import itertools
 import json
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -76,3 +77,17 @@ def test_the_default_draw_margin_is_two_standard_deviations(name, margin):
 @pytest.mark.parametrize("name", ["rpsls", "penney", "humble-nishiyama"])
 def test_a_game_survives_being_stored(name):
     assert from_record(json.loads(json.dumps(to_record(built_in(name))))) == built_in(name)
+
+
+@pytest.mark.parametrize(
+    ("ask", "named"),
+    [
+        (lambda view: view.counters("stone"), "'stone'"),
+        (lambda view: view.counters(["rock"]), r"\['rock'\]"),
+        (lambda view: view.payoff("rock", None), "None"),
+        (lambda view: view.payoff("stone", "rock"), "'stone'"),
+    ],
+)
+def test_a_view_names_what_is_not_a_gesture(ask, named):
+    with pytest.raises(ValueError, match=f"{named} is not one of view.gestures"):
+        ask(built_in("rps").view(10, Random(0)))

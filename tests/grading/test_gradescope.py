@@ -58,6 +58,33 @@ def test_a_submission_without_one_good_bot_still_gets_its_results(autograde, wri
     assert cause in results["tests"][0]["output"]
 
 
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("from arena_house import markov\n" + PAPER, "imports a house bot"),
+        ("import no_such_library\n" + PAPER, "no_such_library"),
+    ],
+)
+def test_a_bot_that_may_not_or_cannot_start_earns_the_marks_for_a_rejection(autograde, write, source, cause):
+    results = autograde(write("bot.py", source))
+    assert results["score"] == 1
+    assert cause in results["tests"][0]["output"]
+
+
+def test_a_fault_is_shown_with_its_line(autograde, write):
+    results = autograde(write("bot.py", "def move(view):\n    return ['paper'][view.round]"))
+    assert results["tests"][0]["score"] == 0
+    assert "bot.py, line 2: IndexError" in results["tests"][0]["output"]
+
+
+@pytest.mark.parametrize(("share", "played"), [(0.5, "in 100 rounds"), (0.05, "in 10 rounds")])
+def test_a_bot_too_slow_for_gradescope_plays_less_and_is_told_so(autograde, write, monkeypatch, share, played):
+    monkeypatch.setattr("arena.grading.gradescope._share_there_is_time_for", lambda *_: share)
+    results = autograde(write("bot.py", PAPER))
+    assert played in results["tests"][1]["output"]
+    assert "it played less than usual" in results["output"]
+
+
 def test_a_slip_of_the_arguments_does_not_overwrite_the_bot(autograde, write):
     with pytest.raises(InputError, match=r"not a \.json file"):
         autograde(write("bot.py", "def move(view:"), out="bot.py")

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from arena.entrants import archives, course_platforms, file_trees, freezing, sources
+from arena.entrants.course_platforms.downloads import Download, Submission
 from arena.entrants.file_trees import Listing, Tree, Unreadable
 from arena.entrants.sources import Source, stem
 from arena.formats import native
@@ -49,6 +50,9 @@ class FoundBot:
     opened: frozenset[str] = frozenset()
     passed_over: frozenset[str] = frozenset()
     """These two are the places of what was in the archives that were opened to find it, as a `Listing` has them."""
+    superseded: frozenset[str] = frozenset()
+    platform_files: frozenset[str] = frozenset()
+    """These two are the places of what its platform's download held besides submissions, as a `Download` has them."""
 
 
 class FileSet:
@@ -124,17 +128,28 @@ def _confidence(source: Source) -> int:
 def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
     """Every bot in a folder or zip, and every submission in it that has none."""
     while True:
-        students, rest = course_platforms.sort_by_student(tree)
+        download = course_platforms.sort_by_student(tree)
         folders = file_trees.top_folders(tree)
         loose = [path for path in tree if "/" not in path and _could_be_a_submission(path)]
-        if students or loose or len(folders) != 1:
+        if download.students or loose or len(folders) != 1:
             break
         # Everything is inside one folder, so look there instead.
         label = folders[0]
         tree = file_trees.below(tree, label)
         place = f"{place}/{label}"
-    found = [bot for student in students for bot in _of_student(student, place, several=False)]
-    return found + _in_plain_folder(rest, label, place)
+    return _of_students(download, place) + _in_plain_folder(download.rest, label, place)
+
+
+def _of_students(download: Download, place: str) -> list[FoundBot]:
+    """Each student's bot. The first also records the download's other files, so that they are accounted for."""
+    found = []
+    for student in download.students:
+        own_place = f"{place}/{student.folder}" if student.folder else place
+        found += _of_student(student, own_place, several=False)
+    if found:
+        superseded = file_trees.places(download.superseded)
+        found[0] = replace(found[0], superseded=superseded, platform_files=file_trees.places(download.platform_files))
+    return found
 
 
 def _could_be_a_submission(path: str) -> bool:
@@ -146,8 +161,7 @@ def _download_in(files: Tree, depth: int = _DEEPEST_DOWNLOAD) -> bool:
 
     One student could give a file a name in a platform's style by chance, so it takes two students.
     """
-    students, _ = course_platforms.sort_by_student(files)
-    if len(students) > 1:
+    if len(course_platforms.sort_by_student(files).students) > 1:
         return True
     return depth > 0 and any(_download_in(inner, depth - 1) for inner in _folders_and_archives(files))
 
@@ -183,7 +197,7 @@ def _found_in(listing: Listing, bots: list[FoundBot]) -> list[FoundBot]:
 
 def as_one_submission(tree: Tree, label: str, place: str) -> FoundBot:
     """The bot in a folder or zip that is known to be one student's."""
-    return _of_student(course_platforms.Submission(label, "", files=tree), place, several=False)[0]
+    return _of_student(Submission(label, "", files=tree), place, several=False)[0]
 
 
 def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
@@ -201,7 +215,7 @@ def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
         if in_download := _in_inner_download(name, files, f"{place}/{name}"):
             found += in_download
             continue
-        theirs = _of_student(course_platforms.Submission(stem(name), "", files=files), f"{place}/{name}", several=True)
+        theirs = _of_student(Submission(stem(name), "", files=files), f"{place}/{name}", several=True)
         found += [bot for bot in theirs if bot.program or not _NOT_A_STUDENT.fullmatch(name)]
     if not any(bot.program for bot in found) and (main := _only_bot(file_set, bots)):
         # One bot's own folder: its data is its own, and the scripts that drive it are not submissions.
@@ -267,7 +281,7 @@ def file_names(path: str, folder: str) -> tuple[str, ...]:
     return with_folder if stem(path) == "__init__" else (stem(path), *with_folder)
 
 
-def _of_student(student: course_platforms.Submission, place: str, several: bool) -> list[FoundBot]:
+def _of_student(student: Submission, place: str, several: bool) -> list[FoundBot]:
     """The latest version of a student's bot. With `several`, unrelated bots are all entered."""
     names: tuple[str, ...] = (student.name,)
     if student.student_id:

@@ -108,3 +108,92 @@ def test_gradescope_names_students_from_its_metadata_and_takes_their_latest(take
 def test_unreadable_gradescope_metadata_stops_the_intake(take_class):
     with pytest.raises(InputError, match=r"submission_metadata\.yml that can't be read"):
         take_class({"submission_1/bot.py": ROCK, "submission_metadata.yml": "a: [b"})
+
+
+@pytest.mark.parametrize("other", ["kingada_101_9001_bot.py", "54321_101_9001_bot.py", "ada_101_1_bot.py"])
+def test_a_canvas_name_that_is_all_digits_keeps_its_id(take_class, other):
+    taken = take_class({other: ROCK, "12345_LATE_102_9002_bot.py": PAPER})
+    assert students(taken)["12345"] == ("102", True)
+
+
+def test_plain_files_named_by_dates_or_numbers_are_not_from_canvas(take_class):
+    taken = take_class({"2026_03_01_bot.py": ROCK, "1_2_3_bot.py": PAPER, "4_5_6_bot.py": "\n" + ROCK})
+    assert set(students(taken).values()) == {("", False)}
+
+
+def test_canvas_is_recognised_among_more_strays_than_students(take_class):
+    strays = dict.fromkeys(["a.txt", "b.txt", "2026_10_11_notes.txt"], "x")
+    taken = take_class({"ada_101_9001_bot.py": ROCK, "bo_102_9002_bot.py": PAPER} | strays)
+    assert (students(taken), taken.reasons) == ({"ada": ("101", False), "bo": ("102", False)}, {})
+
+
+def attempt(username, day, files, name=None, word="attempt"):
+    start = f"Bot_league_2_{username}_{word}_2026-03-{day:02}-10-00-00"
+    receipt = {f"{start}.txt": f"Name: {name} ({username})\r\nAssignment: Bot_league_2\r\n"} if name else {}
+    return receipt | {f"{start}_{file}": text for file, text in files.items()}
+
+
+@pytest.mark.parametrize("word", ["attempt", "poging"])
+def test_blackboard_names_students_from_receipts_and_takes_the_latest_attempt_with_its_helpers(take_class, word):
+    files = attempt("a_king", 1, {"first.py": ROCK, "aid.py": "N = 1"}, "Ada (Addy) King", word)
+    files |= attempt("a_king", 2, {"my_bot.py": "import aid\n" + PAPER, "aid.py": "N = 2"}, "Ada (Addy) King", word)
+    files |= attempt("b_li", 1, {"bot.py": ROCK}, word=word) | attempt("123", 1, {}, "Cy", word)
+    taken = take_class(files)
+    assert students(taken) == {"Ada (Addy) King": ("a_king", False), "b_li": ("b_li", False)}
+    assert dict(taken.entrants["Ada (Addy) King"].program.files)["aid.py"] == b"N = 2"
+    assert list(taken.reasons) == ["Cy"]
+
+
+def test_blackboard_without_receipts_takes_what_the_names_share_as_the_assignment(take_class):
+    taken = take_class(attempt("a_king", 1, {"bot.py": ROCK}) | attempt("ab", 1, {"bot.py": PAPER}))
+    assert students(taken) == {"a_king": ("a_king", False), "ab": ("ab", False)}
+
+
+@pytest.mark.parametrize("joint", [" - ", "/"])
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Mar 9, 2026 1205 AM", "Mar 9, 2026 105 AM"),
+        ("Mar 9, 2026 1159 AM", "Mar 9, 2026 1201 PM"),
+        ("Dec 30, 2025 905 PM", "Apr 1, 2026 905 AM"),
+        ("9 maart 2026 2300", "1 mei 2026 0900"),
+        ("2026-03-09 905", "2026-03-09 1005"),
+    ],
+)
+def test_brightspace_takes_the_latest_bot_and_keeps_an_earlier_helper(take_class, joint, earlier, later):
+    bot = "import aid\n" + PAPER
+    sent = {(earlier, "bot.py"): ROCK, (earlier, "aid.py"): "", (later, "bot - two.py"): bot}
+    taken = take_class({f"71-900 - Ada Day-King - {time}{joint}{file}": text for (time, file), text in sent.items()})
+    assert students(taken) == {"Ada Day-King": ("71", False)}
+    assert (taken.source("Ada Day-King"), "aid.py" in taken.files("Ada Day-King")) == (bot, True)
+
+
+def test_brightspace_does_not_guess_the_latest_when_it_cannot_read_the_times(take_class):
+    taken = take_class({"7-9 - Ada - 2026年3月9日/bot.py": ROCK, "7-9 - Ada - 2026年3月10日/bot.py": PAPER})
+    assert "several files hold a bot" in taken.reasons["Ada"]
+
+
+@pytest.mark.parametrize(
+    ("files", "earlier"),
+    [
+        ({"ada_1_10_bot.py": ROCK, "ada_1_11_bot-1.py": PAPER}, "ada_1_10_bot.py"),
+        (
+            {"submission_9/bot.py": ROCK, "submission_10/bot.py": PAPER, "submission_metadata.yml": METADATA},
+            "submission_9/bot.py",
+        ),
+        (
+            attempt("ada", 1, {"bot.py": ROCK}, "Ada") | attempt("ada", 2, {"bot.py": PAPER}, "Ada"),
+            "Bot_league_2_ada_attempt_2026-03-01-10-00-00_bot.py",
+        ),
+        (
+            {"7-9 - A - May 1, 2026 905 AM/a.py": ROCK, "7-9 - A - May 2, 2026 905 AM/a.py": PAPER, "index.html": "x"},
+            "7-9 - A - May 1, 2026 905 AM/a.py",
+        ),
+    ],
+    ids=["Canvas", "Gradescope", "Blackboard", "Brightspace"],
+)
+def test_a_replaced_upload_is_named_as_an_earlier_version_and_the_platforms_own_files_are_not(
+    take_class, files, earlier
+):
+    (notice,) = take_class(files).notices
+    assert notice.endswith(f"left out 1 file (an earlier version, which its author's later one replaces): {earlier}")

@@ -1,0 +1,59 @@
+"""Gradescope's download: a folder `submission_{number}` for each submission, and a file that says whose each is."""
+
+import re
+from typing import Any
+
+import yaml
+
+from arena.entrants.course_platforms.downloads import Download, Submission
+from arena.entrants.file_trees import Tree, Unreadable, below, top_folders
+from arena.text import decode
+
+_FOLDER = re.compile(r"submission_(\d+)")
+_METADATA = "submission_metadata.yml"
+
+
+def sort(tree: Tree) -> Download:
+    numbers = {folder: int(m[1]) for folder in top_folders(tree) if (m := _FOLDER.fullmatch(folder))}
+    metadata = _metadata(tree) if numbers else {}
+    # Submission numbers rise with time, so a student's latest replaces their earlier ones, alone or in a group.
+    latest: dict[str, tuple[str, str]] = {}
+    for folder in sorted(numbers, key=numbers.__getitem__):
+        match metadata.get(folder):
+            case {"submitters": [dict(), *_] as submitters}:
+                people = [person for person in submitters if isinstance(person, dict)]
+            case _:
+                people = [{}]
+        for person in people:
+            key = str(person.get("sid") or person.get("email") or numbers[folder])
+            latest.pop(key, None)  # so that the dict stays in order of submission
+            latest[key] = folder, str(person.get("name") or folder)
+    groups: dict[str, list[str]] = {}
+    for key, (folder, _) in latest.items():
+        groups.setdefault(folder, []).append(key)
+    students = [
+        Submission(latest[first][1], first, files=below(tree, folder), partners=tuple(others))
+        for folder, (first, *others) in groups.items()
+    ]
+    download = Download(students, rest={})
+    for path, file in tree.items():
+        folder = path.partition("/")[0]
+        if path == _METADATA:
+            download.platform_files[path] = file
+        elif folder not in numbers:
+            download.rest[path] = file
+        elif folder not in groups:
+            download.superseded[path] = file
+    return download
+
+
+def _metadata(tree: Tree) -> dict[str, Any]:
+    if _METADATA not in tree:
+        return {}
+    try:
+        # The base loader makes only strings, lists and dicts, so IDs keep their leading zeros.
+        text = re.sub(r"(?m)^([\s-]*):(?=\w+:)", r"\1", decode(tree[_METADATA].read()))
+        metadata = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except (yaml.YAMLError, Unreadable) as error:
+        raise Unreadable(f"has a {_METADATA} that can't be read: {' '.join(str(error).split())}") from None
+    return metadata if isinstance(metadata, dict) else {}

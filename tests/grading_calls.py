@@ -20,10 +20,12 @@ def class_list(content, name):
     return read_class_list(content.encode() if isinstance(content, str) else content, name)
 
 
-def request_for(book, rubric, column="Grade", with_feedback=False, **files):
+def request_for(book, rubric, column="Grade", with_feedback=False, out_of=None, **files):
     """`files` are the text of `teams` and `overrides`."""
     lists = {key: class_list(text, f"{key}.csv") for key, text in files.items()}
-    return GradingRequest(class_list(book, "book.csv"), column, rubric, with_feedback=with_feedback, **lists)
+    return GradingRequest(
+        class_list(book, "book.csv"), column, rubric, out_of=out_of, with_feedback=with_feedback, **lists
+    )
 
 
 def grade_folder(folder, book, rubric, **options):
@@ -38,7 +40,7 @@ def mark_without_playing(files, book, rubric, **options):
     home = Path(tempfile.mkdtemp(dir="."))
     for name, text in files.items():
         (home / "class" / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / "class" / name).write_text(text)
+        (home / "class" / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     intake = Intake({})
     intake.add(BotRequest(home / "class"))
     entries, _ = intake.name_entries()

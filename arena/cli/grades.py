@@ -11,9 +11,9 @@ from arena.cli import options
 
 def grades(
     folder: Annotated[str, Argument(metavar="DIR", help="A results folder, or a league's with one night.")],
-    gradebook: Annotated[str, Option(metavar="FILE", help="A Canvas, Moodle or plain CSV file. It is only read.")],
+    gradebook: Annotated[str, Option(metavar="FILE", help="A platform's or your own, CSV or .xlsx. Only read.")],
     column: Annotated[str, Option(metavar="NAME", help="The column to fill; it is added if there is none.")],
-    out: Annotated[str, Option(metavar="FILE", help="A new file for the filled gradebook.")],
+    out: Annotated[str, Option(metavar="FILE", help="A new CSV file for the filled gradebook.")],
     rubric: Annotated[str | None, Option(metavar="FILE", help="A TOML file of what earns marks, or classic.")] = None,
     id_column: Annotated[str, Option(metavar="NAME", help="The column of IDs; by default, the one that fits.")] = "",
     out_of: Annotated[float | None, Option(metavar="N", help="Full marks; by default, the gradebook's.")] = None,
@@ -21,8 +21,8 @@ def grades(
     jobs: options.Jobs = None,
     sandbox: options.Sandbox = "auto",
     feedback: Annotated[str | None, Option(metavar="DIR", help="Write a page for each student here.")] = None,
-    overrides: Annotated[str | None, Option(metavar="FILE", help="A CSV of corrections and waived penalties.")] = None,
-    teams: Annotated[str | None, Option(metavar="FILE", help="A CSV with each student's ID and team.")] = None,
+    overrides: Annotated[str | None, Option(metavar="FILE", help="A table of corrections and waivers.")] = None,
+    teams: Annotated[str | None, Option(metavar="FILE", help="A table with each student's ID and team.")] = None,
     allow_house_imports: options.AllowHouseImports = False,
 ) -> None:
     """Fill one column of a gradebook from a tournament's results."""

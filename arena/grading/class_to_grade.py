@@ -91,6 +91,8 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
     allowed = {row: [_if_allowed(entry, request.rubric) for entry in own] for row, own in assigned.entries.items()}
     column = find_column(book, request.column, assigned.id_column)
     overrides, override_notes = read_overrides(book, request.overrides) if request.overrides else ({}, [])
+    files = [file for file in (book, request.teams, request.overrides) if file]
+    file_notes = dict.fromkeys(note for file in files for note in file.notes)
     return ClassToGrade(
         request=request,
         results=results,
@@ -100,7 +102,7 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
         full_marks={row: request.out_of or column.out_of(row) or request.rubric.total for row in book.students},
         overrides=overrides,
         late_rows=late_rows(book),
-        notes=(*assigned.notes, *column.notes, *override_notes),
+        notes=(*file_notes, *assigned.notes, *column.notes, *override_notes),
     )
 
 

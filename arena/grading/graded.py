@@ -7,20 +7,22 @@ from dataclasses import dataclass, replace
 
 from arena.accounting import Reason, left_out
 from arena.entrants import copies
+from arena.errors import InputError
 from arena.grading import marking
 from arena.grading.class_to_grade import ClassToGrade
+from arena.grading.classlists import moodle_statuses
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
 from arena.grading.marking import amount
 from arena.grading.marks import Mark, Marker
-from arena.grading.overrides import Override
+from arena.grading.overrides import Override, statuses
 from arena.grading.students import Entry
 from arena.records import Entrant, Notice, Rejection
 from arena.text import count, shorten, spreadsheet_safe
 
 _OUR_COMMENT = "Bot grade: "
 """It begins each comment that we write in a worksheet, so that a regrade knows which to replace. Never reword it."""
-_CANVAS_FILE = re.compile(r"(^|[/\\])[^/\\]*_(\d+_\d+|anon_\w+)_")
+_CANVAS_FILE = re.compile(r"(^|[/\\])[^/\\]*_(\d+_\d+|anon_\w+)_(?!attempt_)")
 _MOST_REPLACED_SHOWN = 5
 
 
@@ -48,7 +50,7 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
     due = [row for row in book.students if not column.is_excused(row)]
     all_marks = {row: marker.mark(row, graded_class.overrides.get(row, Override())) for row in due}
     # A row with no ID could be anyone's, so it never gets the marks for a missing bot.
-    written = {row: mark for row, mark in all_marks.items() if mark.lines and mark.student_id}
+    written = {row: mark for row, mark in all_marks.items() if mark.lines and (mark.student_id or mark.entry)}
     content = column.filled(
         grades={row: mark.grade for row, mark in written.items()},
         out_of=graded_class.full_marks[book.students[0]],
@@ -69,8 +71,10 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
             *graded_class.notes,
             *_entries_left_out(graded_class),
             *_notes_on_cells(graded_class, written),
+            *_notes_on_moodle_maximum(graded_class, written),
             *_notes_on_several_entries(graded_class, all_marks),
             *_notes_on_lateness(graded_class),
+            *_notes_on_statuses(graded_class, written),
             *_notes_on_house_imports(graded_class),
             *match_notes,
         ),
@@ -155,6 +159,24 @@ def _notes_on_cells(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> 
             yield Notice(f"{labels[row]} has {amount(mark.grade)}, which is more than the maximum.")
 
 
+def _notes_on_moodle_maximum(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> Iterator[Notice]:
+    """A warning if a worksheet's grades are, or could be, above its own maximum."""
+    book = graded_class.book
+    try:
+        maximum = graded_class.column.out_of(book.students[0]) if book.is_worksheet else None
+    except InputError:
+        return  # the teacher gave full marks, because the file's own can't be read
+    if maximum is None:
+        return
+    above = [_label(mark.name, mark.student_id) for mark in written.values() if mark.grade > round(maximum, 2)]
+    if above or graded_class.full_marks[book.students[0]] > maximum:
+        skipped = f" It would skip {'; '.join(above)}." if above else ""
+        yield Notice(
+            f"Moodle skips any grade above its maximum, which is {amount(maximum)} in {book.source}; "
+            f"raise the assignment's maximum grade before you upload the file.{skipped}"
+        )
+
+
 def _notes_on_several_entries(graded_class: ClassToGrade, marks: Mapping[Row, Mark]) -> Iterator[Notice]:
     for row, mark in marks.items():
         entries = graded_class.assigned.entries.get(row, [])
@@ -173,6 +195,23 @@ def _notes_on_lateness(graded_class: ClassToGrade) -> Iterator[Notice]:
             "the rubric has a late penalty, but neither the bots' files nor the gradebook says who was "
             'late, so nobody lost it. Use Moodle\'s worksheet, or a column "late" in --overrides.'
         )
+
+
+def _notes_on_statuses(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> list[Notice]:
+    """Name each status that could mean a late penalty and isn't understood, unless the teacher has settled it."""
+    if not graded_class.rubric.late_penalty:
+        return []
+    given = {}
+    understood = set()
+    for row, status in statuses(graded_class.book).items():
+        mark = written.get(row)
+        is_settled = graded_class.overrides.get(row, Override()).late is not None
+        if mark and isinstance(mark.entry, Entrant) and not is_settled:
+            given[row] = f'{_label(mark.name, mark.student_id)} "{shorten(status, 80)}"'
+        if moodle_statuses.is_understood(status):
+            understood.add(row)
+    why = Reason('not understood, so no late penalty was taken; say who was late in an overrides column "late"')
+    return left_out(graded_class.book.source, "Status cell", given, understood, why)
 
 
 def _says_whether_late(bot: Entrant) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from arena.errors import InputError
-from arena.grading.classlists import headings
+from arena.grading.classlists import headings, moodle_statuses
 from arena.grading.classlists.id_matching import rows_by_row
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
@@ -15,10 +15,6 @@ from arena.text import printable, shorten
 _COLUMNS = ("grade", "adjust", "late", "waive", "note")
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 _WAIVED = ("waive", "waived", "excused")
-_SAYS_LATE = re.compile(
-    r"(?i)\blate\b|zu spät|verspätet|en retard|\btarde\b|retraso|después|ritardo|atrasad|atraso|te laat|f[öo]r sent"
-)
-_ON_TIME = re.compile(r"(?i)submitted|submission|abgegeben|abgabe|remis|envia|entrega|consegna|ingestuurd|inzending")
 
 
 @dataclass(frozen=True)
@@ -86,9 +82,14 @@ def _yes_or_no(file: ClassList, line: Row, kind: str) -> bool | None:
     return text in _YES
 
 
+def statuses(book: ClassList) -> dict[Row, str]:
+    """Each student's status in a Moodle worksheet; nothing for any other file."""
+    column = book.status_column
+    return {} if column is None else {row: row[column] for row in book.students if row[column]}
+
+
 def late_rows(book: ClassList) -> set[Row] | None:
-    """Those that a Moodle worksheet says were late; None if it has no status in a language that is known here."""
-    statuses = {row: book.cell_of(row, "status") for row in book.students} if book.is_worksheet else {}
-    if not any(map(_ON_TIME.search, statuses.values())):
+    """Those that a Moodle worksheet says were late; None if it has no statuses."""
+    if not (status_of := statuses(book)):
         return None
-    return {row for row, status in statuses.items() if _SAYS_LATE.search(status)}
+    return {row for row, status in status_of.items() if moodle_statuses.says_late(status)}

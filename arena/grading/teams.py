@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
 
+from arena.entrants.course_platforms import brightspace
 from arena.errors import InputError
 from arena.grading.classlists import headings
-from arena.grading.classlists.id_matching import join, rows_by_row
+from arena.grading.classlists.id_matching import ids_held, join, rows_by_row
 from arena.grading.classlists.layout import ClassList
+from arena.grading.classlists.name_matching import NameJoin, by_repository, by_unique_name
 from arena.grading.classlists.sheet import Row
 from arena.grading.students import Entry
 from arena.records import Notice
@@ -31,7 +33,12 @@ class Assigned:
 
 def assign(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str, teams: ClassList | None) -> Assigned:
     """Find each row's entries, which `entries` has by student ID. With `teams`, members share theirs."""
-    assigned = _by_moodle_group(book, entries) or _by_id(book, entries, id_heading)
+    assigned = (
+        _by_moodle_group(book, entries)
+        or _by_brightspace_name(book, entries, id_heading)
+        or _by_classroom_folder(book, entries, id_heading)
+        or _by_id(book, entries, id_heading)
+    )
     return assigned if teams is None else _shared_within_teams(book, assigned, teams)
 
 
@@ -40,7 +47,8 @@ def _by_id(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str)
     notes = [Notice.remark(f'Students were matched on column "{book.header[joined.column]}".'), *joined.notes]
     # A Moodle group's number can equal some participant's by chance, and then only the names show the mistake.
     names = [(entries[student][0].name, book.name_of(row)) for student, row in joined.rows.items()]
-    if book.is_worksheet and all(person and not _share_a_word(bot, person) for bot, person in names):
+    has_names = book.is_worksheet and book.name_columns
+    if has_names and all(person and not _share_a_word(bot, person) for bot, person in names):
         bot, person = names[0]
         warning = (
             f'no bot has the name on its row ("{bot}" went to {person}). If the bots are '
@@ -49,6 +57,55 @@ def _by_id(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str)
         notes.append(Notice(warning))
     by_row = {row: entries[student] for student, row in joined.rows.items()}
     return Assigned(joined.column, by_row, tuple(notes), matched_ids=frozenset(joined.rows))
+
+
+def _by_brightspace_name(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str) -> Assigned | None:
+    """Match on names, if the bots are from Brightspace and the teacher named no column of IDs; otherwise None."""
+    names = {student: brightspace.student_name(own[0].origin.place, student) for student, own in entries.items()}
+    names = {student: name for student, name in names.items() if name}
+    if not names or id_heading or not book.id_columns:
+        return None
+    found = by_unique_name(book, names)
+    if found.notes:
+        # Brightspace's number could equal another student's ID by chance, so it is never matched by itself.
+        return _with_others_by_id(book, entries, found, others=entries.keys() - names.keys())
+    if not book.is_brightspace and ids_held(book, names):
+        return None
+    raise InputError(
+        f"Brightspace's download can be matched only on names, and {book.source} has none of them, such as "
+        f'"{next(iter(names.values()))}"; export this course\'s gradebook with its Last Name and First Name columns'
+    )
+
+
+def _by_classroom_folder(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str) -> Assigned | None:
+    """Match on GitHub usernames, if the bots' folders are GitHub Classroom's clones; otherwise None."""
+    if book.column_of("github") is None or (id_heading and not headings.means(id_heading, "github")):
+        return None
+    known = ids_held(book, entries)
+    unknown = [student for student, own in entries.items() if not (own[0].origin.student_id or student in known)]
+    # A folder with several bots gives names such as `rps-ada/first`.
+    folders = {student: [student.partition("/")[0]] for student in unknown}
+    if len(entries) == 1:
+        # The bot in a lone folder is named after its file.
+        folders = {student: re.split(r"[/\\]", entries[student][0].origin.place) for student in folders}
+    found = by_repository(book, folders)
+    if not found.rows:
+        return None
+    return _with_others_by_id(book, entries, found, others=entries.keys() - found.rows.keys())
+
+
+def _with_others_by_id(
+    book: ClassList, entries: Mapping[str, list[Entry]], found: NameJoin, others: Set[str]
+) -> Assigned:
+    """The entries that were `found` by name, and any of the `others` that have an ID, such as a file sent by email."""
+    with_ids = {student: own for student, own in entries.items() if student in others}
+    by_id = _by_id(book, with_ids, "") if ids_held(book, with_ids) else Assigned(book.main_id_column, {}, ())
+    by_row = dict(by_id.entries)
+    for student, rows in found.rows.items():
+        for row in rows:
+            by_row[row] = [*by_row.get(row, []), *entries[student]]
+    notes = (*found.notes, *by_id.notes)
+    return Assigned(book.main_id_column, by_row, notes, matched_ids=by_id.matched_ids.union(found.rows))
 
 
 def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Assigned | None:

@@ -68,7 +68,7 @@ def test_a_canvas_gradebook_gets_its_grades_and_no_other_change(night):
 
 
 def test_marks_carry_the_ids_that_the_same_file_gives_as_a_roster(night):
-    roster = [person.id for person in read_roster(BLANK, "book.csv")]
+    roster = [person.id for person in read_roster(BLANK, "book.csv").people]
     assert [mark.student_id for mark in graded(night).marks] == roster[:4]
 
 

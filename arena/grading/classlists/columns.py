@@ -36,19 +36,21 @@ class Column:
 
     def is_excused(self, row: Row) -> bool:
         """Whether the teacher has marked this student as excused from the assignment."""
-        return row[self.position].casefold() in ("ex", "excused")
+        return row[self.position].casefold() in ("ex", "excused", "exempt")
 
     def out_of(self, row: Row) -> float | None:
-        """Canvas's Points Possible or Moodle's Maximum Grade, if the file gives one above zero."""
+        """The maximum that the file gives, if it is above zero: in the heading, in a row, or in another column."""
+        if (item := headings.grade_item(self.heading)) and item.maximum:
+            return self._full_marks(item.maximum, self.book.header)
         if points_row := self.book.points_row:
-            return self._full_marks(points_row, self.position) if points_row[self.position] else None
+            return self._full_marks(points_row[self.position], points_row) if points_row[self.position] else None
         if self._maximum_column is None:
             return None
-        return self._full_marks(row, self._maximum_column)
+        return self._full_marks(row[self._maximum_column], row)
 
-    def _full_marks(self, row: Row, at: int) -> float | None:
-        """The most that can be earned, read from a cell such as "1.000,50", or None if that is zero."""
-        text = unicodedata.normalize("NFKC", row[at])
+    def _full_marks(self, written: str, row: Row) -> float | None:
+        """The most that can be earned, read from text in this row such as "1.000,50", or None if that is zero."""
+        text = unicodedata.normalize("NFKC", written)
         # "1,000" is a thousand, unless this file writes its decimals with commas.
         if (grouped := _THOUSANDS.fullmatch(text)) and grouped[1] != self.decimal_mark:
             text = text.replace(grouped[1], "")
@@ -58,7 +60,7 @@ class Column:
             number = float(f"{digits}.{decimals or '0'}{exponent}")
             return None if number == 0 else number
         raise InputError(
-            f'{self.book.source}, line {row.line}: the most that "{self.heading}" can earn is "{row[at]}", which '
+            f'{self.book.source}, line {row.line}: the most that "{self.heading}" can earn is "{written}", which '
             "is not a number; correct it, or pass --out-of"
         )
 
@@ -76,7 +78,7 @@ class Column:
         return "," if book.sheet.delimiter == ";" else "."
 
     def filled(self, grades: Mapping[Row, float], out_of: float, comments: Mapping[Row, str] | None = None) -> bytes:
-        """The whole file with these grades in it. A new column tells Canvas that it is out of `out_of`.
+        """The whole file with these grades in it. A new column tells Canvas or Brightspace that it is out of `out_of`.
 
         `comments` go in Moodle's column for them, if there is one.
         """
@@ -87,7 +89,8 @@ class Column:
         if (comments_column := self.book.column_of("comments")) is not None:
             columns[comments_column] = comments or {}
         columns[self.position] = texts
-        return self.book.sheet.with_columns(columns)
+        end_of_line = self.book.column_of("end of line") if self.is_new else None
+        return self.book.sheet.with_columns(columns, keep_last=end_of_line)
 
     def _new_column_cells(self, out_of: float) -> dict[Row, str]:
         """A new column before it has grades: its heading, Canvas's points, and a blank to keep each row as wide."""
@@ -101,6 +104,8 @@ class Column:
             if is_in_table and lacks_the_cell and not is_blank_line:
                 texts[row] = ""
         texts[book.header] = self.heading
+        if book.is_brightspace and "<" not in self.heading:
+            texts[book.header] += f" <Numeric MaxPoints:{round(out_of, 2):.10g}>"
         if book.points_row:
             texts[book.points_row] = self._format_number(out_of)
         return texts
@@ -141,14 +146,21 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
         problem = f"{count(len(long_rows), 'row')} had more cells than there are headings, first on line {first_line}"
         notes.append(Notice(f"{problem}; check that the cells there line up."))
     position = _existing_position(book, name)
+    if position is None and name.casefold() == "grade":
+        position = _only_brightspace_item(book)
     if position is None:
         return _new_column(book, name, notes)
     heading = book.header[position]
     # Canvas writes "(read only)" under the totals that it works out itself.
     is_computed = book.points_row is not None and headings.plain(book.points_row[position]) == "readonly"
+    if item := headings.grade_item(heading):
+        is_computed = is_computed or item.is_computed
+        if item.display.casefold() not in ("", "score"):
+            shown = f'Blackboard shows "{item.name}" as {item.display}, and the grades were written as points'
+            notes.append(Notice(f"{shown}; check them after you upload the file."))
     if position in (id_column, *book.id_columns) or headings.name_part(heading):
         raise InputError(f'{book.source}: column "{heading}" says who the students are; choose another for the grades')
-    if is_computed or headings.is_maximum(heading):
+    if is_computed or headings.is_maximum(heading) or headings.means(heading, "end of line"):
         raise InputError(f'{book.source}: column "{heading}" is read-only; choose the assignment\'s own column')
     if book.is_worksheet and _is_scale_column(book, position + 1):
         raise InputError(
@@ -156,6 +168,14 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
             "it; set the assignment's grade type to Point, and download the worksheet again"
         )
     return Column(book, position, heading, is_new=False, notes=tuple(notes))
+
+
+def _only_brightspace_item(book: ClassList) -> int | None:
+    """Every item's heading has the word "Grade", so that name means the item if there is just one and it is empty."""
+    items = [at for at, heading in enumerate(book.headings) if headings.grade_item(heading)]
+    if book.is_brightspace and len(items) == 1 and not any(row[items[0]] for row in book.students):
+        return items[0]
+    return None
 
 
 def _is_scale_column(book: ClassList, position: int) -> bool:
@@ -204,6 +224,8 @@ def _new_column(book: ClassList, name: str, notes: list[Notice]) -> Column:
     notes.append(Notice.remark(f'There was no column "{name}", so it was added.{hint}'))
     if book.is_worksheet:
         notes.append(Notice('Moodle reads grades only from a worksheet\'s own column, which in English is "Grade".'))
+    if book.is_brightspace and not headings.grade_item(name):
+        name += " Points Grade"  # Brightspace imports no column of numbers without this
     after_the_last = max(len(row.values) for row in (book.header, *book.body))
     return Column(book, after_the_last, name, is_new=True, notes=tuple(notes))
 

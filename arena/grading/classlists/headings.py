@@ -2,17 +2,18 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 
 # From the most to the least fit to stand for a student. Canvas's `ID` is the one in its downloads' file names.
 _IDS = (
-    r"identifier|identifiant|identificador|identificativo",
+    r"(roster)?identifier|identifiant|identificador|identificativo",
     r"student(id|number|no|nr|num|code)(number)?|sid|matri(c|kel|culation)(number|nummer|no|nr)|matricu?l[ae]"
     r"|studentn?ummer|(numero|no?)d?etudiant",
     r"id",
     r"id(number|nummer|no)|numerod(identification|eid)|(sis|canvas)?userid|sisid|orgdefinedid"
     r"|(candidate|roll|registration|enroll?ment)(number|no|id)"
     r"|(canvas|pupil|learner|participant|member|school|university|campus)(id|number)",
-    r"(sis)?login(id|name)?|user(name)?|netid|uid|github(username|id)?|benutzername|anmeldename",
+    r"(sis)?login(id|name)?|user(name)?|netid|uid|github(username|user|login|handle|id)?|benutzername|anmeldename",
     r"(student|school|university)?e?mail(address|adresse|adres)?|(adressede)?courriel|(direccionde)?correo(electronico)?",
 )
 _FULL_NAME = (
@@ -21,7 +22,7 @@ _FULL_NAME = (
 )
 _FIRST_NAME = r"(student)?(first|given|fore)(names?)?|vorname|prenom|nombre|nome|voornaam"
 _LAST_NAME = r"(student)?(last|family|sur)(name)?|nachname|nom|nomdefamille|apellidos?|cognome|sobrenome|achternaam"
-_MAXIMUM = r"max(imum)?(grade|points|marks?|score)|pointspossible|outof"
+_MAXIMUM = r"max(imum)?(grade|points|marks?|score)|points(possible|available)|outof"
 _OTHERS = {
     "team": r"(team|group|gruppe|groupe|grupo|gruppo|groep|equipe|equipo)s?(name|id|number|no)?",
     "status": r"(submission)?status|statut|estado|estatus|stato",
@@ -29,12 +30,33 @@ _OTHERS = {
     "comments": r"feedbackcomments|feedbackalskommentar|feedbackparcommentaires"
     r"|comentariosde(retroalimentacion|feedback)|commenti(di)?feedback|feedbackopmerkingen",
     "email": _IDS[-1],
+    "github": r"github(username|user|login|handle)?",
+    "end of line": r"endoflineindicator",
     "grade": r"(new|final|override)?(grade|mark|score|points)|override",
     "adjust": r"adjust(ment)?|bonus",
     "late": r"late|lateness|(late)?penalty",
     "waive": r"waived?(late)?(ness|penalty)?|(late)?(penalty)?waived?",
     "note": r"notes?|comments?|reason",
 }
+_NUMBER = r"\d(?:[\d.,' ]*\d)?"
+# The label is translated in some languages, and then the column's number shows that the heading is Blackboard's.
+_BLACKBOARD = re.compile(
+    rf"(?i)(?P<name>.*?) ?\[(?:total pts|[^][:]+(?=:[^][]*\] ?\|\d)): ?(?P<up_to>[^][\d]*)(?P<maximum>{_NUMBER})"
+    r" ?(?P<display>[^][]*)\](?: ?\|\w+)?"
+)
+_BRIGHTSPACE = re.compile(rf"(?i)(?P<name>.+?) points grade(?: ?<(?:[^<>]*?maxpoints: ?(?P<maximum>{_NUMBER}))?.*>)?")
+
+
+@dataclass(frozen=True)
+class GradeItem:
+    """What Blackboard or Brightspace says of an assignment in its heading."""
+
+    name: str
+    maximum: str
+    """As written, or "" if it isn't."""
+    is_computed: bool = False
+    display: str = ""
+    """How Blackboard shows the grades, such as "Score" or "Letter"."""
 
 
 def plain(heading: str) -> str:
@@ -72,9 +94,21 @@ def is_maximum(heading: str) -> bool:
     return bool(re.fullmatch(_MAXIMUM, plain(heading)))
 
 
+def grade_item(heading: str) -> GradeItem | None:
+    """From Blackboard's `Quiz [Total Pts: 10 Score] |123` or Brightspace's `Quiz Points Grade <... MaxPoints:10>`."""
+    if found := _BLACKBOARD.fullmatch(heading[:500]):
+        # The totals that Blackboard works out itself are "up to" so many points.
+        return GradeItem(found["name"], found["maximum"], is_computed=bool(found["up_to"]), display=found["display"])
+    if found := _BRIGHTSPACE.fullmatch(heading[:500]):
+        return GradeItem(found["name"], found["maximum"] or "")
+    return None
+
+
 def assignment(heading: str) -> str:
-    """The name within Canvas's `Bot league (12345)` or Moodle's `Assignment: Bot league (Real)`."""
+    """The name within a `grade_item`, Canvas's `Bot league (12345)` or Moodle's `Assignment: Bot league (Real)`."""
     heading = unicodedata.normalize("NFKC", heading)
+    if item := grade_item(heading):
+        return item.name
     if moodle := re.fullmatch(r"(?i)(?:[^:]+: )?(.+?)\W*\((?:real|percentage|letter)\)", heading):
         return moodle[1]
     return re.sub(r"\(\d+\)$", "", heading).strip()

@@ -1,4 +1,4 @@
-"""Matching students' IDs to a gradebook's rows. Names are never compared, since two students can share one."""
+"""Matching students' IDs to a gradebook's rows. Names are not compared here, since two students can share one."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -44,6 +44,11 @@ def join(book: ClassList, wanted: Collection[str], id_heading: str = "") -> Join
     return Join(best.column, best.rows, tuple(notes))
 
 
+def ids_held(book: ClassList, wanted: Collection[str]) -> set[str]:
+    """Those of these IDs that are in any column of IDs."""
+    return {text for column in book.id_columns for text in _join_on(book, column, wanted).rows}
+
+
 def _finds_most(found: Join, wanted: Collection[str]) -> bool:
     """Whether more than half of the wanted IDs have a row."""
     return 2 * len(found.rows) > len(wanted)
@@ -57,6 +62,11 @@ def rows_by_row(book: ClassList, other: ClassList) -> dict[Row, Row]:
         for book_column in book.id_columns:
             book_rows = _join_on(book, book_column, set(other_ids.values())).rows
             matched = {row: book_rows[text] for row, text in other_ids.items() if text in book_rows}
+            if not book.is_brightspace:
+                # Anywhere else, a # before an ID is more likely meant to switch its line off.
+                switched_off = {row for row in matched if row[other_column].startswith("#")}
+                switched_off -= {row for row in switched_off if matched[row][book_column].startswith("#")}
+                matched = {row: book_row for row, book_row in matched.items() if row not in switched_off}
             if len(matched) > len(best):
                 best = matched
     if not best:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_GUARDED = re.compile(r"""="(.*)"|'(.*)""")
+_GUARDED = re.compile(r"""="(.*)"|'(.*)|#(\S.*|)""")
 _ROUNDED = re.compile(r"(?i)\d([.,]\d+)?E\+\d+")
 _PARTICIPANT = re.compile(
     r"(?i)(?:participante?|partecipante|teilnehmer\D{0,4}|deelnemer|delta[gk](?:er|are)|osallistuja|uczestnik"
@@ -14,9 +14,9 @@ _NUMBER = re.compile(r"(\d+|\d{1,3}(?:[ ,.'\u2019]\d{3})+)(?:[.,]00?)?")
 
 
 def written(text: str) -> str:
-    """The ID in a cell, without the `="007"` or `'007` that guards its zeros, or Moodle's `Participant`."""
+    """The ID in a cell, without what guards its zeros (`="007"`, `'007` or Brightspace's `#007`) or `Participant`."""
     if guarded := _GUARDED.fullmatch(text):
-        text = (guarded[1] or guarded[2] or "").strip()
+        text = (guarded[1] or guarded[2] or guarded[3] or "").strip()
     if participant := _PARTICIPANT.fullmatch(text):
         return participant[1]
     return text

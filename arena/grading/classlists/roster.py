@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from arena.errors import InputError
 from arena.grading.classlists.layout import read_class_list
+from arena.records import Notice
 from arena.text import printable, shorten
 
 
@@ -14,7 +15,14 @@ class Person:
     email: str = ""
 
 
-def read_roster(data: bytes, source: str) -> list[Person]:
+@dataclass(frozen=True)
+class Roster:
+    people: list[Person]
+    notes: list[Notice]
+    """What was left out, and what may have been misread."""
+
+
+def read_roster(data: bytes, source: str) -> Roster:
     """Everyone in a roster or gradebook, by the best kind of ID that all of them have."""
     found = read_class_list(data, source)
     if not found.id_columns:
@@ -22,10 +30,8 @@ def read_roster(data: bytes, source: str) -> list[Person]:
             f"{source} has no column of IDs: its headings, on line {found.header.line}, are {found.listed_headings}; "
             'head one column "ID", "Student number", "Username" or "Email"'
         )
-    rows_without_id = {at: [row for row in found.students if not found.id_of(row, at)] for at in found.id_columns}
-    column = min(found.id_columns, key=lambda at: len(rows_without_id[at]))
-    if rows_without_id[column]:
-        row = rows_without_id[column][0]
+    column = found.main_id_column
+    if row := next((row for row in found.students if not found.id_of(row, column)), None):
         who = shorten(found.name_of(row), 80) or "this student"
         raise InputError(f'{source}, line {row.line}: {who} has no "{found.header[column]}"; add it or delete the row')
     found.check_ids(column)
@@ -35,4 +41,4 @@ def read_roster(data: bytes, source: str) -> list[Person]:
         name = found.name_of(row) or student_id
         email = found.cell_of(row, "email")
         people.append(Person(student_id, printable(name), printable(email)))
-    return people
+    return Roster(people, found.notes)

@@ -56,14 +56,19 @@ class Sheet:
     delimiter: str
     rows: tuple[Row, ...]
 
-    def with_columns(self, columns: Mapping[int, Mapping[Row, str]]) -> bytes:
-        """The file with some rows' cells in these columns replaced, and every other byte as it was."""
+    def with_columns(self, columns: Mapping[int, Mapping[Row, str]], keep_last: int | None = None) -> bytes:
+        """The file with some rows' cells in these columns replaced, and every other byte as it was.
+
+        The column `keep_last` moves behind any cell that is written to the right of it.
+        """
         lines = []
         for original in self.rows:
             row = original
             for column, texts in columns.items():
                 if original in texts:
                     row = self._with_cell(row, column, texts[original])
+                    if keep_last is not None and keep_last < column:
+                        row = _with_cell_moved(row, keep_last, column)
             lines.append(self.delimiter.join(row.cells) + row.end)
         return self.encoding.encode("".join(lines))
 
@@ -80,6 +85,12 @@ class Sheet:
             text = '"' + text.replace('"', '""') + '"'
         cells[column] = text
         return replace(row, cells=tuple(cells))
+
+
+def _with_cell_moved(row: Row, old_column: int, new_column: int) -> Row:
+    cells = list(row.cells)
+    cells.insert(new_column, cells.pop(old_column))
+    return replace(row, cells=tuple(cells))
 
 
 def split(text: str, delimiter: str, source: str) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """The organiser's routes for a finished night: its files, its grades and its place in the season."""
 
+import os
 from contextlib import suppress
 from functools import partial
 
@@ -7,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from arena.errors import ArenaError, InputError
+from arena.grading.classlists.encoding import is_workbook
 from arena.league import tasks
 from arena.league.background_task import BackgroundTask
 from arena.league.league import League
@@ -90,6 +92,8 @@ def grades(
     options = league.server_options
     graded, pages = BackgroundTask(partial(tasks.grades, night.folder, form, options.jobs, options.sandbox)).result()
     filename = f"graded-{form.gradebook_name}"
+    if is_workbook(form.gradebook):
+        filename = f"{os.path.splitext(filename)[0]}.csv"
     return responses.page(request, "grades.html", night=night, graded=graded, pages=pages, filename=filename)
 
 

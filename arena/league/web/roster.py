@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
@@ -14,6 +15,7 @@ from arena.league.web import night_files, responses
 from arena.league.web.access import Number, Text, TheLeague, organiser_only
 from arena.league.web.organiser import moment
 from arena.league.web.student_news import news_of, past_nights
+from arena.records import Notice
 from arena.text import spreadsheet_safe
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
@@ -44,9 +46,9 @@ def joining(league: TheLeague, wanted: Annotated[bool, Form()]) -> Response:
 
 @router.post("/roster")
 def roster(request: Request, league: TheLeague, file: UploadFile) -> Response:
-    people = read_roster(file.file.read(), file.filename or "the roster")
-    invitations = league.people.enrol((person.id, person.name, person.email) for person in people)
-    return _links(request, league, invitations, len(people) - len(invitations))
+    loaded = read_roster(file.file.read(), file.filename or "the roster")
+    invitations = league.people.enrol((person.id, person.name, person.email) for person in loaded.people)
+    return _links(request, league, invitations, known=len(loaded.people) - len(invitations), notes=loaded.notes)
 
 
 @router.get("/links")
@@ -103,12 +105,16 @@ def remove(league: TheLeague, number: Number) -> Response:
     return responses.redirect("/organiser")
 
 
-def _links(request: Request, league: League, invitations: list[Invitation], known: int = 0) -> Response:
+def _links(
+    request: Request, league: League, invitations: list[Invitation], known: int = 0, notes: Sequence[Notice] = ()
+) -> Response:
     request.app.state.links.add(invitations)
-    return _page_of(request, league, invitations, known)
+    return _page_of(request, league, invitations, known, notes)
 
 
-def _page_of(request: Request, league: League, invitations: list[Invitation], known: int = 0) -> Response:
+def _page_of(
+    request: Request, league: League, invitations: list[Invitation], known: int = 0, notes: Sequence[Notice] = ()
+) -> Response:
     """The page that lists private links. `known` is how many people on a roster were in the league already."""
     rows = [(s.student_id, s.name, f"{league.server_options.address}/s/{token}", s.email) for s, token in invitations]
     columns = 4 if any(student.email for student, _ in invitations) else 3
@@ -117,4 +123,4 @@ def _page_of(request: Request, league: League, invitations: list[Invitation], kn
         csv.writer(sheet).writerow(map(spreadsheet_safe, row[:columns]))
     earlier = len(request.app.state.links.of(league)) - len(rows)
     content = sheet.getvalue().encode("utf-8-sig")
-    return responses.page(request, "links.html", rows=rows, known=known, earlier=earlier, sheet=content)
+    return responses.page(request, "links.html", rows=rows, known=known, notes=notes, earlier=earlier, sheet=content)

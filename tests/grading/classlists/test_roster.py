@@ -31,7 +31,7 @@ SAVED = {
 
 @pytest.mark.parametrize("how", SAVED)
 def test_a_roster_is_the_same_however_it_was_saved(how):
-    assert read_roster(SAVED[how], "class.csv") == CLASS
+    assert read_roster(SAVED[how], "class.csv").people == CLASS
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_canvas_gradebook_gives_its_students_and_none_of_its_other_rows(names,
         f"{names},ID,SIS User ID,SIS Login ID,Quiz (1)\n{blank},,,,Manual Posting\n"
         f"    Points Possible{blank},,,,10.00\n{ada},101,0071,ada,EX\n{test},107,,f00,\n"
     )
-    assert read_roster(book.encode(), "canvas.csv") == [Person("101", name)]
+    assert read_roster(book.encode(), "canvas.csv").people == [Person("101", name)]
 
 
 @pytest.mark.parametrize(
@@ -60,11 +60,11 @@ def test_a_canvas_gradebook_gives_its_students_and_none_of_its_other_rows(names,
     ],
 )
 def test_a_moodle_file_gives_the_students_numbers_in_any_language(book):
-    assert [(p.id, p.name) for p in read_roster(book.encode(), "moodle.csv")] == [("123", "Ada Lovelace")]
+    assert [(p.id, p.name) for p in read_roster(book.encode(), "moodle.csv").people] == [("123", "Ada Lovelace")]
 
 
 def test_emails_serve_when_some_have_no_number_and_stand_in_for_names():
-    people = read_roster(b"ID number,Email\n1,a@x.edu\n,b@x.edu\n", "class.csv")
+    people = read_roster(b"ID number,Email\n1,a@x.edu\n,b@x.edu\n", "class.csv").people
     assert people == [Person(email, email, email) for email in ("a@x.edu", "b@x.edu")]
 
 
@@ -89,3 +89,46 @@ REFUSED = {
 def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(cause):
     with pytest.raises(InputError, match=rf"^class\.csv.*{cause}"):
         read_roster(REFUSED[cause], "class.csv")
+
+
+@pytest.mark.parametrize(
+    ("book", "people"),
+    [
+        (
+            'identifier,github_username,github_id,name\n"Ada L","ada","1",""\n"Bo Li","","",""\n"c3","c","3","Cy"',
+            [("Ada L", "Ada L"), ("Bo Li", "Bo Li"), ("c3", "Cy")],
+        ),
+        ("ID,Team\nAda L,red\nBo Li,\n", [("Ada L", "Ada L"), ("Bo Li", "Bo Li")]),
+        ("Username,Name\nsum,Sum Li\nTotal,1\n", [("sum", "Sum Li")]),
+        ("OrgDefinedId,Username,Last Name,End-of-Line Indicator\n#07,#a,A,#\n#,#b,B,#\n", [("a", "A"), ("b", "B")]),
+        ('"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Li"\t"Bo"\t"b_li"\t""\n', [("b_li", "Bo Li")]),
+    ],
+)
+def test_each_platforms_roster_keeps_every_student(book, people):
+    assert [(person.id, person.name) for person in read_roster(book.encode(), "class.csv").people] == people
+
+
+def test_every_row_that_is_not_a_student_is_named_and_a_possible_student_is_warned_of():
+    book = "sep=,\nAutumn term\n6,Early Bird\nID,Name,Mark\n7,Ada,1\n\n,,\nID,Name,Mark\n---\nsee me\n,,5\nTotal,,6\n"
+    notes = read_roster(book.encode(), "class.csv").notes
+    assert [(note.text.partition("): ")[2], note.is_warning) for note in notes] == [
+        ('line 2 "Autumn term"', False),
+        ('line 3 "6, Early Bird"', True),
+        ('line 8 "ID, Name, Mark"', False),
+        ('line 9 "---"', False),
+        ('line 10 "see me"', True),
+        ('line 11 "5"', True),
+        ('line 12 "Total, 6"', False),
+    ]
+
+
+def test_canvass_own_rows_count_as_used_and_its_test_student_is_named():
+    book = 'Student,ID,SIS Login ID,Q\n,,,Manual Posting\n    Points Possible,,,9\nAda,1,a,\n"Student, Test",2,f,\n'
+    (note,) = read_roster(book.encode(), "c.csv").notes
+    assert str(note) == 'c.csv: left out 1 row (Canvas\'s test student): line 5 "Student, Test, 2, f"'
+
+
+@pytest.mark.parametrize(("codec", "doubted"), [("cp1250", ["£ukasz"]), ("utf-8", []), ("utf-16", [])])
+def test_names_from_an_old_encoding_are_pointed_out(codec, doubted):
+    notes = read_roster("ID,Name\n1,Łukasz\n2,Ada\n".encode(codec), "class.csv").notes
+    assert [note.text.rpartition(".xlsx or CSV UTF-8: ")[2] for note in notes] == doubted

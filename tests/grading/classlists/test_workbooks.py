@@ -1,0 +1,71 @@
+from datetime import date
+
+import pytest
+from grading_calls import mark_without_playing
+from workbook_files import workbook
+
+from arena.errors import InputError
+from arena.grading.classlists.roster import Person, read_roster
+from arena.grading.rubric import Rubric
+
+CLASS = [["ID", "Name"], [20260001234, "Łukasz"], ["007", "Pat"]]
+PEOPLE = [Person("20260001234", "Łukasz"), Person("007", "Pat")]
+
+
+def test_a_workbook_keeps_its_names_and_its_whole_numbers():
+    roster = read_roster(workbook({"Class": CLASS, "Empty": []}), "class.xlsx")
+    assert (roster.people, roster.notes) == (PEOPLE, [])
+
+
+def test_the_first_sheet_with_ids_is_read_and_the_others_are_named():
+    roster = read_roster(workbook({"Read me": [["Hello"], ["there"]], "A": CLASS, "B": CLASS[:2]}), "class.xlsx")
+    assert roster.people == PEOPLE
+    assert list(map(str, roster.notes)) == [
+        'Warning: class.xlsx: left out 2 sheets (only one is read, which was "A"): "Read me", "B"'
+    ]
+
+
+def test_rows_and_cells_are_named_as_the_spreadsheet_numbers_them():
+    rows = [[], [None, "ID", "Name"], [None, 1, "Ada\nKing"], [None, 2, "#N/A"], [None, "Total", 2]]
+    notes = read_roster(workbook({"A": rows}), "class.xlsx").notes
+    assert [note.text.partition("): ")[2] for note in notes] == ["C4", 'line 5 "Total, 2"']
+
+
+def test_a_gradebook_teams_and_overrides_may_be_workbooks_and_the_result_is_csv():
+    book = [["ID", "Name", "Joined", "Quiz"], [1, "King, Łucja", date(2026, 3, 2), 7.1], [2, "Bo", None, 8]]
+    graded = mark_without_playing(
+        {"1.py": "def move(view):\n    return 'paper'\n"},
+        workbook({"A": book}),
+        Rubric(),
+        teams=workbook({"A": [["ID", "Team"], [1, 5], [2, 5]]}),
+        overrides=workbook({"A": [["ID", "adjust"], [2, -0.5]]}),
+    )
+    expected = 'ID,Name,Joined,Quiz,Grade\r\n1,"King, Łucja",2026-03-02,7.1,100\r\n2,Bo,,8,99.5\r\n'
+    assert graded.content == expected.encode("utf-8-sig")
+
+
+def shared_text_in(cells, number=0):
+    return "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>{number}</v></c></row>' for n in range(1, cells + 1))
+
+
+LONG_TEXT = {"xl/sharedStrings.xml": f"<sst><si><t>{'x' * 30_000}</t></si></sst>"}
+FAR_CELL = '<row r="1"><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
+
+
+@pytest.mark.parametrize(
+    ("sheet", "parts", "cause"),
+    [
+        ([], {}, "is empty"),
+        ([["ID"], [12345678901234567890]], {}, "scientific notation"),
+        (CLASS, {"xl/workbook.xml": "<workbook"}, "damaged"),
+        (shared_text_in(1, number=5), LONG_TEXT, "damaged"),
+        (CLASS, {"padding": " " * (2 << 20)}, "unpacks to more than the limit"),
+        (shared_text_in(50), LONG_TEXT, "unpacks to more than the limit"),
+        (FAR_CELL, {}, "row 1,048,576 and column 16,384"),
+    ],
+    ids=["empty", "long ID", "cut short", "no such text", "large part", "repeated text", "far cell"],
+)
+def test_a_workbook_that_is_damaged_or_would_fill_the_memory_is_refused(monkeypatch, sheet, parts, cause):
+    monkeypatch.setattr("arena.grading.classlists.workbooks.LARGEST_UNPACKED", 1 << 20)
+    with pytest.raises(InputError, match=rf"^class\.xlsx.*{cause}"):
+        read_roster(workbook({"A": sheet}, parts), "class.xlsx")

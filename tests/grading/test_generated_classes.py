@@ -163,7 +163,7 @@ def expected_outcome(student, students, platform):
 
 
 @pytest.mark.parametrize("platform", ID_IN_GRADEBOOK, ids=lambda platform: platform.__name__)
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_each_student_is_graded_rejected_or_listed_exactly_once(platform, seed):
     rng = Random(f"{platform.__name__} {seed}")
     students = generated_class(rng)

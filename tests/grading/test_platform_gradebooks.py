@@ -53,6 +53,11 @@ def test_brightspaces_ids_match_without_their_hash_and_its_heading_gives_the_max
     assert graded.content.decode() == book.format(19, 9)
 
 
+def test_a_retyped_brightspace_heading_still_gives_the_maximum():
+    book = "Username,League points grade <Numeric Max Points: 20>,End Of Line Indicator\n#s1,,#\n"
+    assert by_id(grades({"s1.py": PAPER}, book, column="League")) == {"s1": 20}
+
+
 def test_a_hash_does_not_apply_an_override_to_any_other_gradebook():
     graded = grades({"a.py": ROCK, "b.py": ROCK}, "ID\na\nb", overrides="ID,grade\n#a,1\nb,2")
     assert (by_id(graded), "line 2" in warnings(graded)[0]) == ({"a": 40, "b": 2}, True)

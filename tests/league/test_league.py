@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from visitors import SHORT, always, bearer, check_all, enter, own_settings, play_night, take
+from workbook_files import workbook
 
 import arena
 from arena import InputError
@@ -44,6 +45,11 @@ def test_the_last_good_version_before_the_deadline_plays(site, league, organiser
     assert results.event("league").crosstable.loc["Ada", "random #2"] == 10
     assert results.rejected[["bot", "student_id"]].to_numpy().tolist() == [["Bo", "002"]]
     assert list(results.event("final").standings["bot"]) == ["Ada", "random #2"]
+
+    book = workbook({"Class": [["ID", "Name"], [1, "Ada"], ["Total", 1]]})
+    files = {"gradebook": ("book.xlsx", book), "rubric": ("r.toml", 'opponents = "constant"')}
+    page = organiser.post(f"/nights/{night.number}/grades", files, column="Bots").text
+    assert ('"graded-book.csv"' in page, "book.xlsx: left out 1 row" in page) == (True, True)
 
 
 @pytest.mark.slow

@@ -44,7 +44,9 @@ _BLACKBOARD = re.compile(
     rf"(?i)(?P<name>.*?) ?\[(?:total pts|[^][:]+(?=:[^][]*\] ?\|\d)): ?(?P<up_to>[^][\d]*)(?P<maximum>{_NUMBER})"
     r" ?(?P<display>[^][]*)\](?: ?\|\w+)?"
 )
-_BRIGHTSPACE = re.compile(rf"(?i)(?P<name>.+?) points grade(?: ?<(?:[^<>]*?maxpoints: ?(?P<maximum>{_NUMBER}))?.*>)?")
+_BRIGHTSPACE = re.compile(
+    rf"(?i)(?P<name>.+?) points grade(?: ?<(?:[^<>]*?max[ _]?points:? ?(?P<maximum>{_NUMBER}))?.*>)?"
+)
 
 
 @dataclass(frozen=True)

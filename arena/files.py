@@ -14,8 +14,8 @@ _USERS_OWN_KEYS = ("params", "opponents")
 _NETWORK_DISK = "nfs|cifs|smb|afp|webdav|9p|drvfs|virtiofs|vboxsf|fuse.sshfs|afs|ceph|lustre"
 _DEEPEST_KEY = 16
 _MOST_KEYS = 100_000
-_WORD = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-_KEY = re.compile(rf"(?m)(?:^[ \t]*+\[?\[?|[{{,])((?:{_WORD}\.)*+{_WORD})")
+_WORD = r"""(?>[ \t]*)(?>[\w-]+|"(?>(?:[^"\\\n]+|\\.)*)"|'[^'\n]*')(?>[ \t]*)"""
+_KEY = re.compile(rf"(?m)(?:^(?>[ \t]*)\[?\[?|[{{,])((?>(?:{_WORD}\.)*){_WORD})")
 
 
 def read_bytes(path: Path, largest: int) -> bytes:

@@ -7,18 +7,36 @@ MOST_TOKENS = 500_000
 
 _SMALL_SOURCE = 50_000
 _SHORT_TABLE = 2_000
-_OPEN_STRINGS = [rf"{quote}(?:[^{quote}\\\n]|\\.)*+" for quote in "\"'"]
+
+
+def _all(pattern: str, least: int = 0) -> str:
+    """As many in a row as there are, giving none back.
+
+    A possessive quantifier would say that, but matches wrongly before Python 3.11.5 (python/cpython issue 106052).
+    The repeats go in batches, because an atomic group holds memory for each one until it ends.
+    """
+    first = f"(?>(?:{pattern}){{{least}}})" if least else ""
+    return f"{first}(?>(?:(?>(?:{pattern}){{1,1000}}))*)"
+
+
+_OPEN_STRINGS = [quote + _all(rf"[^{quote}\\\n]+|\\.") for quote in "\"'"]
 _LINE_STRING = "|".join(opened + opened[0] for opened in _OPEN_STRINGS)
 _LONG_STRING = "|".join(rf"{quote * 3}(?:[^\\]|\\.)*?(?:{quote * 3}|\Z)" for quote in "\"'")
-_ATOM = rf"[-+]?\.?\d(?:[eE][-+]|[\w.])*+|True\b|False\b|None\b|{_LINE_STRING}"
+_NUMBER = r"[-+]?\.?\d" + _all(r"[eE][-+]|[\w.]")
+_ATOM = rf"{_NUMBER}|True\b|False\b|None\b|{_LINE_STRING}"
 
 
 def _value(depth: int) -> str:
-    return rf"(?>{_ATOM}|[\[({{](?:{_value(depth - 1)}|[\s,:])*+[\])}}])" if depth else f"(?>{_ATOM})"
+    if not depth:
+        return f"(?>{_ATOM})"
+    contents = _all(rf"{_value(depth - 1)}|[\s,:]")
+    return rf"(?>{_ATOM}|[\[({{]{contents}[\])}}])"
 
 
-_ITEM, _PAIR = rf"\s*+{_value(3)}\s*+,", rf"\s*+{_value(1)}\s*+:"
-_TABLE = rf"(?<=[\[({{,])(?:(?:{_ITEM}){{10,}}+(?P<list>)|(?:{_PAIR}{_ITEM}){{10,}}+)"
+_SPACE = r"(?>\s*)"
+_ITEM = f"{_SPACE}{_value(3)}{_SPACE},"
+_PAIR = f"{_SPACE}{_value(1)}{_SPACE}:"
+_TABLE = rf"(?<=[\[({{,])(?:{_all(_ITEM, 10)}(?P<list>)|{_all(_PAIR + _ITEM, 10)})"
 _TOKEN = rf"(?s)(?P<table>{_TABLE})|{_LONG_STRING}|{_LINE_STRING}|{'|'.join(_OPEN_STRINGS)}|#[^\n]*|\w+|\S|\n"
 
 

@@ -84,7 +84,7 @@ DEEDS = {
 IN_WASM = {
     **dict.fromkeys(["segfaults", "starts-threads", "signals-by-descriptor", "lifts-its-limits"], "rejected"),
     **dict.fromkeys(["scribbles", "forges-a-move", "forges-a-report", "half-writes-a-report"], "crash"),
-    **dict.fromkeys(["deadlocks", "closes-descriptors", "lists-other-scratch", "locks-a-file"]),
+    **dict.fromkeys(["closes-descriptors", "lists-other-scratch", "locks-a-file"]),
 }
 """Where WebAssembly stops a deed in another way, or makes it do nothing.
 

@@ -6,7 +6,6 @@ turn on a busy machine. Sleep is sampled at each tick, so a suspended laptop cha
 
 import os
 import random
-import select
 import signal
 import sys
 import threading
@@ -37,6 +36,8 @@ from arena.seat.protocol import SeatJob
 TICK = 0.025
 _TICKS_TO_DUMP = 8
 _TURNS_WITH_NO_TIME_TO_SLEEP = 100
+_HOST_MEGABYTES = 128
+"""WebAssembly refuses memory at the limit by itself, which names the bot's line. The clock leaves it room to."""
 _UNEVEN = random.Random()
 OWED = 0xFE
 """Begins the inbox while a reply is owed. The system overwrites it as the reply is read, so it is never out of date."""
@@ -49,9 +50,11 @@ class Clock:
         self.turn = 0
         self.slept = 0.0
         self.verdict: Fault | None = None
+        self.found_excess = False
+        """Whether the bot has been seen past a limit on files, output or threads."""
         self.setup_seconds = 0.0
         self._child = child
-        self._replies = child.pipes.replies.fileno()
+        self._replies = child.pipes.replies
         self._log = child.pipes.log.fileno()
         self._inbox = inbox
         self._limits = job.limits
@@ -154,38 +157,43 @@ class Clock:
             idle = self._cpu == cpu_at_last_tick
         else:
             idle = not _has_a_busy_thread(process.pid) and cpu_seconds(process.pid) == self._cpu
-        return idle and not _has_unread_bytes(self._replies) and self._inbox[0] == OWED and self.turn == turn
+        return idle and not self._replies.has_unread_bytes() and self._inbox[0] == OWED and self.turn == turn
 
-    def wrote_too_much(self) -> str:
-        """The limit on files or output that the bot has passed, if any."""
-        if scratch.overfull(self._child.scratch):
+    def excess(self, threads_too: bool = True) -> str:
+        """The limit on files, output or threads that the bot is past now, if any."""
+        found = self._wrote_too_much()
+        if threads_too and not found:
+            found = self._too_many_threads()
+        if found:
+            self.found_excess = True
+        return found
+
+    def _too_many_threads(self) -> str:
+        process = self._process
+        with suppress(psutil.Error, OSError):
+            if process and not self._child.in_webassembly and process.num_threads() > THREADS:
+                return f"ran more than {THREADS} threads"
+        return ""
+
+    def _wrote_too_much(self) -> str:
+        # In WebAssembly the bot's working folder is itself an entry.
+        if scratch.overfull(self._child.scratch, arenas_own=1 if self._child.in_webassembly else 0):
             return f"kept more than {SCRATCH_BYTES // MEGABYTE} MB or {SCRATCH_FILES} files in its folder"
         if os.fstat(self._log).st_size > OUTPUT_BYTES:
             return "wrote more than the limit on files and output"
         return ""
 
     def _overuse(self, process: psutil.Process) -> Fault | None:
-        if excess := self.wrote_too_much():
-            return Fault(FaultKind.LIMIT, excess)
         self._ticks += 1
-        if self._ticks % 4:
+        is_full_look = self._ticks % 4 == 0
+        if excess := self.excess(threads_too=is_full_look):
+            return Fault(FaultKind.LIMIT, excess)
+        if not is_full_look:
             return None
-        if process.memory_info().rss - self._memory_at_start > self._limits.memory * MEGABYTE:
+        megabytes = self._limits.memory + (_HOST_MEGABYTES if self._child.in_webassembly else 0)
+        if process.memory_info().rss - self._memory_at_start > megabytes * MEGABYTE:
             return Fault(FaultKind.LIMIT, "used more memory than the limit")
-        if process.num_threads() > THREADS:
-            return Fault(FaultKind.LIMIT, f"ran more than {THREADS} threads")
         return None
-
-
-def _has_unread_bytes(pipe: int) -> bool:
-    if sys.platform == "win32":
-        import _winapi
-        import msvcrt
-
-        return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0])
-    unread = select.poll()
-    unread.register(pipe, select.POLLIN)
-    return any(events & select.POLLIN for _, events in unread.poll(0))
 
 
 def _has_a_busy_thread(pid: int) -> bool:

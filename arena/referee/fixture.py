@@ -8,6 +8,7 @@ from arena.games import MatchRules
 from arena.games.messages import CompletedRounds, MatchSetup, RefereeSide, referee_side
 from arena.records import BotReport, Fault, FaultKind, Fixture, FixtureResult, Match
 from arena.referee.match_loop import play_directly, play_matches
+from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer
 from arena.referee.seating import AnyPlayer, retried, seated
 from arena.sandbox.interface import Sandbox
 from arena.seat.protocol import SeatJob
@@ -41,7 +42,9 @@ def _seed(fixture: Fixture, repetition: int, role: str) -> int:
     return int.from_bytes(hashlib.blake2b(label, key=fixture.key, digest_size=16).digest())
 
 
-def _play_in_lockstep(fixture: Fixture, repetitions: Sequence[int], sandbox: Sandbox) -> list[Match]:
+def _play_in_lockstep(
+    fixture: Fixture, repetitions: Sequence[int], sandbox: Sandbox, measured: bool = False
+) -> list[Match]:
     rules = fixture.rules
     width = len(repetitions)
     setups = [MatchSetup(_seed(fixture, r, "deal"), (r % 2, 1 - r % 2)) for r in repetitions]
@@ -51,11 +54,15 @@ def _play_in_lockstep(fixture: Fixture, repetitions: Sequence[int], sandbox: San
         seeds = tuple(_seed(fixture, r, role) for r in repetitions)
         limits = replace(fixture.limits, trusted=True) if fixture.trusts_b and role == "b" else fixture.limits
         sides.append((bot, SeatJob(bot.program, rules, seeds, limits, matches.bot_side)))
-    with seated(sides, sandbox) as ((a, b), reports):
+    with seated(sides, sandbox, MeasuredPlayer if measured else SandboxedPlayer) as ((a, b), reports):
         a_started = a.start()
         b_started = b.start()
         if a_started and b_started:
             _play_started(matches, a, b, width)
+    found_excess = any(isinstance(player, SandboxedPlayer) and player.clock.found_excess for player in (a, b))
+    if found_excess and width == 1 and not measured:
+        # The clock looks only now and then, so the round in which it noticed depends on the machine's speed.
+        return _play_in_lockstep(fixture, repetitions, sandbox, measured=True)
     share_a, share_b = (replace(report, seconds=report.seconds / width) for report in reports)
     completed = zip(repetitions, matches.completed(), strict=True)
     return [_scored(rules, repetition, played, share_a, share_b) for repetition, played in completed]

@@ -47,7 +47,8 @@ class SandboxedPlayer:
         pickled = pickle.dumps(job)
         if sys.platform != "win32":
             os.set_blocking(self._requests, True)
-        with suppress(BrokenPipeError), open(self._requests, "wb", closefd=False) as pipe:
+        # If the process is gone, `start` says why. Windows reports that as EINVAL, not as a broken pipe.
+        with suppress(OSError), open(self._requests, "wb", closefd=False) as pipe:
             pipe.write(protocol.LENGTH.pack(len(pickled)) + pickled)
         if sys.platform != "win32":
             # Or a bot that answers without reading its requests would leave the referee waiting to write.
@@ -111,10 +112,11 @@ class SandboxedPlayer:
         """Raises `ArenaError` if the machine, and not the bot, may have decided how it played."""
         try:
             exited = self._hung_up and self.clock.await_exit()
+            excess = self.clock.excess()
             verdict = self.clock.stop()
             complained = self._fault is not None and self._fault.disk_full
             no_room = scratch.ran_out_of_room(self._child.scratch, complained)
-            self._check_what_it_wrote()
+            self._charge_for(excess)
             awaits_request = self._inbox[0] != OWED and not verdict and not self._hung_up
             code, seconds = self._child.end(awaits_request)
             log = self._read_log()
@@ -126,17 +128,19 @@ class SandboxedPlayer:
             raise ArenaError(scratch.no_room())
         if exited and code in _KILLED and not dump:
             raise ArenaError(f"the process of {program.main} was killed from outside, perhaps for want of memory")
-        if verdict or self._hung_up:
+        if verdict and verdict.kind is FaultKind.LIMIT and self.clock.found_excess:
+            fault = replace(verdict, file=program.main)  # The line at which the clock happened to look means nothing.
+        elif verdict or self._hung_up:
             fault = self._placed(verdict or _ending(code), dump[-1] if dump else "")
         elif fault and dump and not fault.line:
             fault = self._placed(fault, dump[-1])
         seconds = max(seconds - self.clock.setup_seconds, 0) + self.clock.slept
         return BotReport(fault, seconds, prints[: protocol.MOST_PRINTED])
 
-    def _check_what_it_wrote(self) -> None:
+    def _charge_for(self, excess: str) -> None:
         """A bot may finish, or crash on a refused write, before the clock looks. It has still broken the limit."""
         fault = self._fault or Fault(FaultKind.CRASH, "", self._job.program.main)
-        if fault.kind is FaultKind.CRASH and (excess := self.clock.wrote_too_much()):
+        if fault.kind is FaultKind.CRASH and excess:
             self._fault = replace(fault, kind=FaultKind.LIMIT, message=excess)
 
     def _read(self) -> bytes:
@@ -184,6 +188,17 @@ class SandboxedPlayer:
         self._log.seek(max(len(start), size - part))
         end = self._log.read(part)
         return (start + end).decode(errors="replace").replace("\r\n", "\n")
+
+
+class MeasuredPlayer(SandboxedPlayer):
+    """Its files, output and threads are measured after every move. That is slow, but finds the same round each time."""
+
+    def receive(self) -> bytes | None:
+        reply = super().receive()
+        if reply is not None and (excess := self.clock.excess()):
+            self.accuse(Fault(FaultKind.LIMIT, excess))
+            return None
+        return reply
 
 
 def _ending(code: int) -> Fault:

@@ -22,7 +22,9 @@ _ATTEMPTS = 3
 
 
 @contextmanager
-def seated(sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox) -> Iterator[tuple[list[AnyPlayer], list[BotReport]]]:
+def seated(
+    sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox, sandboxed: type[SandboxedPlayer] = SandboxedPlayer
+) -> Iterator[tuple[list[AnyPlayer], list[BotReport]]]:
     """The players, and a list that holds their reports once they have left."""
     players: list[AnyPlayer] = []
     reports: list[BotReport] = []
@@ -35,7 +37,7 @@ def seated(sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox) -> Iterator[t
 
     with taking_turns(), ExitStack() as stack:
         for entrant, job in sides:
-            player = TrustedPlayer(job, entrant.origin.place) if job.limits.trusted else SandboxedPlayer(job, sandbox)
+            player = TrustedPlayer(job, entrant.origin.place) if job.limits.trusted else sandboxed(job, sandbox)
             players.append(player)
             stack.callback(leave, player, job.program)
         if clocks := [player.clock for player in players if isinstance(player, SandboxedPlayer)]:

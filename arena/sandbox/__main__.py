@@ -36,6 +36,9 @@ def main(role: str, folder: str, *more: str) -> None:
 
         exit_with_parent(os.getppid(), lambda: scratch.remove(folder))
     if role == "wasm":
+        from arena.sandbox.wasm import processor
+
+        processor.report_pythons_own()
         from arena.sandbox.wasm import host
 
         syscalls.keep_niceness()

@@ -1,6 +1,7 @@
 """Which sandbox each bot gets on this machine."""
 
 import sys
+import sysconfig
 from importlib.util import find_spec
 
 from arena.errors import InputError, missing_extra
@@ -14,10 +15,19 @@ from arena.text import suggestion
 
 NativeSandbox: type[ProcessSandbox] = LinuxSandbox if sys.platform == "linux" else ProcessSandbox
 CHOICES = ("auto", "native", "wasm")
+_PYTHONS_WITHOUT_WASM = {"win-arm64": "Python for Windows on Arm", "win32": "32-bit Python"}
+"""componentize-py has no wheel for these."""
 
 
 def has_wasm() -> bool:
     return all(map(find_spec, ("wasmtime", "componentize_py")))
+
+
+def missing_wasm() -> str:
+    """What is missing and how to get it, to follow "needs"."""
+    if python := _PYTHONS_WITHOUT_WASM.get(sysconfig.get_platform()):
+        return f"the wasm extra, which {python} can't install; install it in a Python for x64, or use WSL2"
+    return missing_extra("wasm")
 
 
 def checked_choice(wanted: str) -> str:
@@ -26,7 +36,7 @@ def checked_choice(wanted: str) -> str:
     if choice not in CHOICES:
         raise InputError(f'unknown sandbox "{wanted}"' + suggestion(choice, CHOICES, f"there are {', '.join(CHOICES)}"))
     if choice == "wasm" and not has_wasm():
-        raise InputError(f"--sandbox wasm needs {missing_extra('wasm')}")
+        raise InputError(f"--sandbox wasm needs {missing_wasm()}")
     return choice
 
 

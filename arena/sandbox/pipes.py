@@ -2,17 +2,65 @@
 
 import io
 import os
+import select
+import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+
+class Replies(io.FileIO):
+    """The pipe from a seat. One thread reads it, and another asks whether there is anything to read."""
+
+    def has_unread_bytes(self) -> bool:
+        unread = select.poll()
+        unread.register(self, select.POLLIN)
+        return any(events & select.POLLIN for _, events in unread.poll(0))
+
+
+class WindowsReplies(Replies):
+    """PeekNamedPipe waits for any read of the same pipe to end, so the two must never overlap."""
+
+    def __init__(self, descriptor: int) -> None:
+        super().__init__(descriptor)
+        self._in_use = threading.Lock()
+
+    def readinto(self, buffer: "WriteableBuffer", /) -> int:
+        with self._in_use:
+            return super().readinto(buffer)
+
+    def has_unread_bytes(self) -> bool:
+        if not self._in_use.acquire(blocking=False):
+            return False  # The read takes whatever arrives.
+        try:
+            return _peek(self.fileno()) > 0
+        finally:
+            self._in_use.release()
+
+
+def _peek(pipe: int) -> int:
+    """How many bytes a pipe holds, on Windows."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        return _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0]
+    raise NotImplementedError
+
+
+_REPLIES = WindowsReplies if sys.platform == "win32" else Replies
 
 
 @dataclass(frozen=True)
 class Pipes:
     requests: io.FileIO
-    replies: io.FileIO
+    replies: Replies
     log: IO[bytes]
 
     def close(self) -> None:
@@ -30,7 +78,7 @@ def new_pipes() -> Iterator[tuple[Pipes, list[int]]]:
         writer = ours.enter_context(io.FileIO(to_seat, "w"))
         from_seat, replies = os.pipe()
         theirs.callback(os.close, replies)
-        reader = ours.enter_context(io.FileIO(from_seat))
+        reader = ours.enter_context(_REPLIES(from_seat))
         yield Pipes(requests=writer, replies=reader, log=log), [requests, replies, log.fileno()]
         ours.pop_all()
 

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 import psutil
@@ -28,6 +29,7 @@ _PASSED_ON = (
 )
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _ADDR_NO_RANDOMIZE = 0x0040000
+_NANOSECONDS_IN_AN_APPLE_TICK = 125 / 3
 
 
 class ProcessSandbox(Sandbox):
@@ -59,8 +61,20 @@ def cpu_seconds(pid: int) -> float:
         if sys.platform == "linux":
             # The id that clock_getcpuclockid(3) gives: exact to the nanosecond, where /proc counts hundredths.
             return time.clock_gettime(~pid << 3 | 2)
-        return sum(psutil.Process(pid).cpu_times()[:2])
+        return sum(psutil.Process(pid).cpu_times()[:2]) * _psutil_correction()
     return 0.0
+
+
+@cache
+def _psutil_correction() -> float:
+    """Under Rosetta, psutil up to 7.2.2 takes the processor's ticks for nanoseconds (giampaolo/psutil pull 2728).
+
+    That shows in this process's own time, for which Python has a clock that is right.
+    """
+    if sys.platform != "darwin":
+        return 1
+    reported = sum(psutil.Process().cpu_times()[:2])
+    return _NANOSECONDS_IN_AN_APPLE_TICK if reported < time.process_time() / 10 else 1
 
 
 def kill(pid: int) -> None:

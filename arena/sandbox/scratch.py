@@ -9,10 +9,11 @@ from contextlib import suppress
 from arena.sandbox.limits import MEGABYTE, SCRATCH_BYTES, SCRATCH_FILES
 
 
-def overfull(folder: str) -> bool:
-    """Whether the folder holds more than a bot is allowed, or hides what it holds."""
+def overfull(folder: str, arenas_own: int = 0) -> bool:
+    """Whether the folder holds more than a bot is allowed, or hides what it holds. `arenas_own` entries are free."""
     pending = [folder]
-    files = size = 0
+    files = -arenas_own
+    size = 0
     while pending:
         try:
             with os.scandir(pending.pop()) as entries:

@@ -19,6 +19,10 @@ from arena.text import shorten, suggestion
 
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
 _MOST_FRAMES_SHOWN = 12
+_WASM_STACK = (
+    "the WebAssembly sandbox's stack is 1 MB, whatever the recursion limit. "
+    "Use a loop, or remember results in a dict and not with functools"
+)
 _PICKLED_CODE = "<dynamic-code>"
 """The file that cloudpickle says its functions came from."""
 
@@ -38,9 +42,9 @@ def own_file(program: Program, path: str, main_path: str = "") -> str | None:
 
 def fault_of(error: BaseException, program: Program, main_path: str, entry: str, function: str) -> Fault:
     """The fault for an exception. `entry` and `function` say what the arena had called."""
-    kind, message = _diagnosis(error)
-    fault = Fault(kind, message, program.main, missing_module=_missing_module(error), disk_full=is_disk_full(error))
     frames = _own_frames(error, program, main_path)
+    kind, message = _diagnosis(error, while_loading=any(frame.name == "<module>" for frame in frames))
+    fault = Fault(kind, message, program.main, missing_module=_missing_module(error), disk_full=is_disk_full(error))
     if isinstance(error, SyntaxError) and (name := own_file(program, error.filename or "", main_path)):
         frames.append(FrameSummary(name, error.lineno, "<module>", line=(error.text or "").strip()))
     if frames:
@@ -92,7 +96,7 @@ def _own_frames(error: BaseException, program: Program, main_path: str) -> list[
     return frames
 
 
-def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
+def _diagnosis(error: BaseException, while_loading: bool) -> tuple[FaultKind, str]:
     text = _safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))
     plain = f"{type(error).__name__}: {text}" if text else type(error).__name__
     if missing := _missing_module(error):
@@ -109,6 +113,12 @@ def _diagnosis(error: BaseException) -> tuple[FaultKind, str]:
             return FaultKind.LIMIT, "used more memory than the limit"
         case OSError(errno=errno.EFBIG):
             return FaultKind.LIMIT, "wrote more than the limit on files and output"
+        case OSError(errno=errno.EMFILE):
+            return FaultKind.CRASH, f"{plain} (close each file after using it, as `with open(...)` does)"
+        case RecursionError() if sys.platform == "wasi" and "Stack overflow" in text:
+            return FaultKind.CRASH, f"{plain}; {_WASM_STACK}"
+        case EOFError() if "reading a line" in text and not while_loading:
+            return FaultKind.CRASH, "called input(), but a bot can't ask for input in a match; it must choose by itself"
         case EOFError() if "reading a line" in text:
             return FaultKind.CRASH, 'called input(), but nobody is typing; put it under if __name__ == "__main__":'
         case ModuleNotFoundError(name=str(module)) if "." not in module:

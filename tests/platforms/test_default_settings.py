@@ -74,6 +74,15 @@ def test_check_names_the_line_of_an_endless_loop_and_of_a_long_sleep():
         assert re.search(rb"slow.py, line 4: (took|slept)", done.stdout), done
 
 
+def test_a_bot_that_sleeps_in_a_plain_process_gets_a_timeout_and_the_run_ends():
+    nap = f"import time\ndef move(view):\n    time.sleep({2 * HANG_SECONDS} * view.round)\n    return 'rock'\n"
+    Path("sleeper.py").write_text(nap)
+    size = ["--game", "rps", "--rounds", "3", "--repetitions", "1", "--move-time", "1", "--jobs", "1"]
+    arena("run", "--bot", "sleeper.py", "--bot", "constant", *size, "--sandbox", "native", "--out", "out")
+    faults = [(row["bot"], row["kind"], row["message"]) for row in rows("out/faults.csv")]
+    assert faults == [("sleeper", "timeout", "slept or waited for more than 3 s for a move")]
+
+
 def test_check_passes_a_good_bot_and_a_quoted_pattern_is_one_argument():
     Path("class").mkdir()
     for name in "ab":

@@ -108,3 +108,24 @@ def test_the_trial_counts_sleep_towards_the_time_of_a_match(sandbox, after_each_
     found = trial.try_lockstep(napper, MatchRules.fixed(built_in("rps"), 1000), Limits(), sandbox)
     assert found.runs_out
     assert found.why_alone.startswith("takes more than")
+
+
+HOARDS = {
+    "files": ("for n in range(100): open(f'{view.round}-{n}', 'w').close()", 5),
+    "bytes": ("open(str(view.round), 'wb').write(bytes(5 << 20))", 6),
+    "output": ("os.write(1, bytes(300_000))", 3),
+    "threads": ("for _ in range(10): threading.Thread(target=time.sleep, args=[60], daemon=True).start()", 3),
+}
+"""What a bot does in every round, and the round in which that takes it past a limit."""
+
+
+@pytest.mark.parametrize("tick", [0.002, 60], ids=["noticed in play", "noticed at the end"])
+@pytest.mark.parametrize(("hoard", "where"), [*((hoard, "native") for hoard in HOARDS), ("files", "wasm")])
+def test_a_limit_is_passed_in_the_same_round_whenever_the_clock_looks(run, write, monkeypatch, hoard, where, tick):
+    monkeypatch.setattr(clock, "TICK", tick)
+    deed, expected = HOARDS[hoard]
+    head = "import os, threading, time\nif hasattr(os, 'fork'): threading.stack_size(1 << 16)\n"
+    bot = write("a.py", f"{head}def move(view):\n if view.round < 8:\n  {deed}\n return 'rock'")
+    faults = run(bot, "cycle", rounds=9, repetitions=1, sandbox=where).faults
+    assert faults[["kind", "round"]].to_numpy().tolist() == [["limit", expected]]
+    assert faults["line"].isna().all()

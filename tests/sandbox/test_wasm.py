@@ -3,19 +3,17 @@
 import io
 import os
 import signal
-import subprocess
 import sys
+import textwrap
 import time
 import warnings
 from pathlib import Path
 
 import pytest
-from traces import HANG_SECONDS
 
 import arena
 from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.sandbox.backends import NativeSandbox
-from arena.sandbox.wasm import building
 
 FORMATS = {
     "native.py": """
@@ -174,36 +172,72 @@ def test_a_run_resumes_in_the_sandbox_that_it_began_in(run, command, write):
         run(*bots, rounds=1, sandbox="native", out="out")
 
 
-def test_two_runs_at_once_build_only_once(tmp_path, monkeypatch):
-    script = """
-import os, pathlib, time
-from filelock import FileLock
-from arena.sandbox.wasm import building
+@pytest.fixture
+def fault_in(run, write):
+    """The one fault of a bot that does this in round 1, or None. Its deed begins on line 4."""
 
-def arrive():
-    pathlib.Path(f"arrived-{os.getpid()}").touch()
+    def fault_in(deed, sandbox="wasm", **settings):
+        head = "import logging, os, pathlib, queue, sys, threading, time\ndef move(view):\n if view.round == 1:\n"
+        bot = write("a.py", f"{head}{textwrap.indent(deed, '  ')}\n return 'rock'")
+        results = run(bot, "cycle", rounds=2, repetitions=1, sandbox=sandbox, **settings)
+        return next(results.faults.itertuples(), None)
 
-def build_once_both_have_arrived(target):
-    arrive()
-    while len(list(pathlib.Path().glob("arrived-*"))) < 2:
-        time.sleep(0.01)
-    print("built")
-    target.touch()
+    return fault_in
 
-FileLock.acquire = lambda *given, acquire=FileLock.acquire, **named: arrive() or acquire(*given, **named)
-building._build = build_once_both_have_arrived
-assert building.component().exists()
+
+@pytest.mark.parametrize("sandbox", ["native", "wasm"])
+def test_devnull_takes_everything_and_gives_nothing(fault_in, sandbox):
+    deed = """
+with open(os.devnull, "w") as sink:
+    for _ in range(40): print("x" * 2**20, file=sink)
+pathlib.Path("/dev/null").write_bytes(b"x")
+logging.FileHandler(os.devnull).emit(logging.makeLogRecord({}))
+os.write(os.open(os.devnull, os.O_WRONLY), b"x")
+assert (open(os.devnull).read(), open(os.devnull, "rb").read(), os.listdir()) == ("", b"", [])
 """
-    monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
-    both = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for _ in range(2)]
-    assert sorted((each.communicate(timeout=HANG_SECONDS)[0], each.returncode) for each in both) == [
-        (b"", 0),
-        (b"built\n", 0),
-    ]
+    assert fault_in(deed, sandbox) is None
 
 
-def test_a_damaged_cache_is_named_and_blames_no_bot(run, write, monkeypatch, tmp_path):
-    (damaged := tmp_path / "seat.cwasm").write_bytes(b"half")
-    monkeypatch.setattr(building, "component", lambda: damaged)
-    with pytest.raises(arena.ArenaError, match=r"seat\.cwasm is damaged or missing; delete it"):
-        run(write("a.py", "move = lambda view: 'rock'"), "cycle", sandbox="wasm")
+@pytest.mark.parametrize("opening", ["open('log', 'a')", "os.open('log', os.O_WRONLY | os.O_CREAT)"])
+def test_files_left_open_run_out_as_they_do_natively(fault_in, opening):
+    for sandbox in ("native", "wasm"):
+        fault = fault_in(f"kept = [{opening} for _ in range(25)]\nkept += [{opening} for _ in range(5)]", sandbox)
+        assert (fault.line, "Too many open files: 'log' (close each file" in fault.message) == (5, True)
+
+
+def test_memory_that_grows_in_small_steps_is_stopped_at_its_line(fault_in):
+    fault = fault_in("view.hoard = []\nwhile True: view.hoard.append('x' * 1000 + str(len(view.hoard)))", memory=64)
+    assert (fault.line, fault.message) == (5, "used more memory than the limit")
+
+
+def test_recursion_past_the_stack_states_the_limit_and_a_way_out_that_works(fault_in):
+    deep = "import functools; sys.setrecursionlimit(20_000)\n"
+    fault = fault_in(deep + "f = functools.cache(lambda n: n and 1 + f(n - 1)); f(5000)")
+    assert (fault.line, "stack is 1 MB" in fault.message) == (5, True)
+    with_a_dict = (
+        "known = {0: 0}\nf = lambda n: known[n] if n in known else known.setdefault(n, 1 + f(n - 1)); f(15_000)"
+    )
+    assert fault_in(deep + with_a_dict) is None
+
+
+@pytest.mark.parametrize("wait", ["threading.Event().wait(3600)", "queue.Queue().get()"])
+def test_a_long_wait_is_a_timeout_at_its_line(fault_in, wait):
+    fault = fault_in(wait)
+    assert (fault.kind, fault.line) == ("timeout", 4)
+
+
+def test_a_short_wait_takes_its_time_and_the_cpu_clock_counts_up_from_zero(fault_in):
+    deed = """
+began, used = time.monotonic(), time.process_time()
+assert not threading.Event().wait(0.05)
+assert time.monotonic() - began >= 0.05
+assert 0 <= used <= time.process_time() <= time.monotonic() - 0.05
+assert min(time.process_time_ns(), time.thread_time(), os.times().user) > 0
+"""
+    assert fault_in(deed) is None
+
+
+@pytest.mark.parametrize("sandbox", ["native", "wasm"])
+def test_asking_for_input_in_a_move_gets_no_advice_about_main(fault_in, sandbox):
+    fault = fault_in("input('move? ')", sandbox)
+    assert fault.message == "called input(), but a bot can't ask for input in a match; it must choose by itself"

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zlib
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -17,26 +18,50 @@ from arena.errors import ArenaError
 _ARENA = Path(__file__).parents[2]
 _INSIDE = ("__init__.py", "errors.py", "records.py", "text.py", "version.py", "formats", "games", "seat", "sandbox")
 _BUILDS_KEPT = 3
+_COMPILE = """
+from arena.sandbox.wasm import processor
+processor.report_pythons_own()
+from arena.sandbox.wasm import host
+host.compile_component("seat.wasm", "seat.cwasm")
+"""
 
 
-@cache
 def component() -> Path:
-    """The compiled component for this version of the arena on this machine, built now if need be."""
+    """The compiled component for this version of the arena, built now if there is none that is undamaged."""
     from filelock import FileLock
     from platformdirs import user_cache_path
 
     folder = Path(os.environ.get("ARENA_CACHE") or user_cache_path("rpsls-arena", appauthor=False)).absolute()
-    target = folder / f"seat-{_fingerprint()}.cwasm"
-    if not target.exists():
-        try:
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-            with FileLock(folder / "building.lock"):
-                if not target.exists():
-                    _build(target)
-        except OSError as error:
-            cause = error.strerror or error
-            raise ArenaError(f"can't keep the WebAssembly sandbox in {folder}: {cause}; set ARENA_CACHE") from None
-    return target
+    try:
+        if found := _undamaged(folder):
+            return found
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        with FileLock(folder / "building.lock"):
+            return _undamaged(folder) or _build(folder)
+    except OSError as error:
+        cause = error.strerror or error
+        raise ArenaError(f"can't keep the WebAssembly sandbox in {folder}: {cause}; set ARENA_CACHE") from None
+
+
+def _builds_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob(f"seat-{_fingerprint()}-*.cwasm"))
+
+
+def _undamaged(folder: Path) -> Path | None:
+    for build in _builds_in(folder):
+        with suppress(FileNotFoundError):
+            if build.name == _name_for(build):
+                return build
+    return None
+
+
+def _name_for(build: Path) -> str:
+    """The name holds a checksum of the whole file. Wasmtime checks only a few parts, and would run the rest."""
+    checksum = 0
+    with build.open("rb") as file:
+        while part := file.read(1 << 18):
+            checksum = zlib.crc32(part, checksum)
+    return f"seat-{_fingerprint()}-{checksum:08x}.cwasm"
 
 
 def _sources() -> list[Path]:
@@ -47,45 +72,64 @@ def _sources() -> list[Path]:
     return sorted(path for path in found if path.suffix in (".py", ".json", ".wit"))
 
 
+@cache
 def _fingerprint() -> str:
-    """Machine code suits only the kind of processor that it was made for, and a home folder may be shared."""
-    made_by = [
-        sys.platform,
-        platform.machine(),
-        platform.node(),
-        *map(metadata.version, ("wasmtime", "componentize-py")),
-    ]
+    """The processor's features are not in this: Wasmtime refuses code that needs more, and it is then built again."""
+    made_by = [sys.platform, platform.machine(), *map(metadata.version, ("wasmtime", "componentize-py"))]
     digest = hashlib.sha256(repr(made_by).encode())
     for source in _sources():
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def _build(target: Path) -> None:
-    print("Building the WebAssembly sandbox. This is done once, and takes under a minute.", file=sys.stderr)
-    for stale in target.parent.glob("draft-*"):
+def _build(folder: Path) -> Path:
+    if damaged := _builds_in(folder):
+        print("The WebAssembly sandbox is damaged. Building it again takes under a minute.", file=sys.stderr)
+    else:
+        print("Building the WebAssembly sandbox. This is done once, and takes under a minute.", file=sys.stderr)
+    for build in damaged:
+        discard(build)
+    for stale in folder.glob("draft-*"):
         shutil.rmtree(stale, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=target.parent, ignore_cleanup_errors=True) as draft:
-        for source in _sources():
-            copy = Path(draft, "python", "arena", source.relative_to(_ARENA))
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, copy)
-        Path(draft, "python", "arena_guest.py").write_text("from arena.sandbox.wasm.guest import WitWorld\n")
-        wit = str(Path(__file__).with_name("seat.wit"))
-        componentize = ["-d", wit, "-w", "seat", "componentize", "-p", "python", "arena_guest", "-o", "seat.wasm"]
-        _run("import componentize_py; componentize_py.script()", componentize, draft)
-        _run("from arena.sandbox.wasm.host import compile_component as c; c('seat.wasm', 'seat.cwasm')", [], draft)
-        os.replace(Path(draft, "seat.cwasm"), target)
-    for old in sorted(target.parent.glob("seat-*.cwasm"), key=os.path.getmtime)[:-_BUILDS_KEPT]:
-        with suppress(OSError):
-            old.unlink()
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=folder, ignore_cleanup_errors=True) as draft:
+        compiled = _compile_in(draft)
+        target = compiled.replace(folder / _name_for(compiled))
+    others = sorted(set(folder.glob("seat-*.cwasm")) - {target}, key=os.path.getmtime, reverse=True)
+    for old in others[_BUILDS_KEPT - 1 :]:
+        discard(old)
+    return target
+
+
+def discard(build: Path) -> None:
+    with suppress(OSError):
+        build.unlink()
+
+
+def _compile_in(draft: str) -> Path:
+    for source in _sources():
+        copy = Path(draft, "python", "arena", source.relative_to(_ARENA))
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, copy)
+    Path(draft, "python", "arena_guest.py").write_text("from arena.sandbox.wasm.guest import WitWorld\n")
+    wit = str(Path(__file__).with_name("seat.wit"))
+    componentize = ["-d", wit, "-w", "seat", "componentize", "-p", "python", "arena_guest", "-o", "seat.wasm"]
+    _run("import componentize_py; componentize_py.script()", componentize, draft)
+    _run(_COMPILE, [], draft)
+    return Path(draft, "seat.cwasm")
 
 
 def _run(code: str, arguments: list[str], folder: str) -> None:
-    # componentize-py would put an active virtual environment's packages, which are this machine's, on the path.
-    environment = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
-    environment["PYTHONPATH"] = os.pathsep.join(filter(os.path.isabs, sys.path))
-    environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder)
+    # componentize-py adds the packages of VIRTUAL_ENV, or else runs `pipenv` and `python3` to find this machine's.
+    empty = Path(folder, "no-packages")
+    (empty / "lib" / "site-packages").mkdir(parents=True, exist_ok=True)
+    environment = {
+        **os.environ,
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder),
+        # A backtrace would push the cause out of the part that is shown.
+        **dict.fromkeys(("RUST_BACKTRACE", "RUST_LIB_BACKTRACE"), "0"),
+        "VIRTUAL_ENV": str(empty),
+        "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+    }
     line = [sys.executable, "-P", "-c", code, *arguments]
     done = subprocess.run(line, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:

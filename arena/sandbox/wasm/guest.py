@@ -2,10 +2,12 @@
 
 import builtins
 import gc
+import math
 import operator
 import os
 import pickle
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable
@@ -18,13 +20,14 @@ import arena.games.hand.fast_messages
 import arena.seat.views  # noqa: F401
 from arena.games.penney.cards import HumbleNishiyama
 from arena.sandbox import limits
-from arena.sandbox.wasm import standard_library
+from arena.sandbox.wasm import opening_files, standard_library
 from arena.seat import protocol
 from arena.seat.answering import Seat
 
 _FOLDER = "/bot"
 _LINES_TO_TRACE = 3_000
 _sleep, _exit = time.sleep, os._exit
+_monotonic = time.monotonic
 
 
 class _Overslept(BaseException):
@@ -42,7 +45,11 @@ class WitWorld:
         if native_version < (3, 12):
             vars(builtins)["sum"] = _plain_sum
         vars(time)["sleep"] = _limited_sleep
-        vars(os)["_exit"] = _exit_with_line
+        vars(time).update(process_time=_time_awake, thread_time=_time_awake)
+        vars(time).update(process_time_ns=_nanoseconds_awake, thread_time_ns=_nanoseconds_awake)
+        vars(os).update(_exit=_exit_with_line, times=_times)
+        threading.Condition.wait = _wait_alone  # type: ignore[method-assign]
+        opening_files.install()
         os.mkdir(_FOLDER)
         _seat = Seat(_job, _FOLDER)
         return ""
@@ -77,7 +84,7 @@ class WitWorld:
 
 _job: protocol.SeatJob
 _seat: Seat
-_may_sleep = 0.0
+_may_sleep = _slept = 0.0
 
 
 def _step(seconds: float, name: str, work: Callable[..., bytes], *arguments: bytes) -> str:
@@ -93,11 +100,31 @@ def _step(seconds: float, name: str, work: Callable[..., bytes], *arguments: byt
 
 
 def _limited_sleep(seconds: float) -> None:
-    global _may_sleep
+    global _may_sleep, _slept
     _may_sleep = _may_sleep - seconds
     if _may_sleep < 0:
         raise _Overslept
     _sleep(seconds)
+    _slept += seconds
+
+
+def _wait_alone(self: threading.Condition, timeout: float | None = None) -> bool:
+    """With no other thread to end it, a wait is a sleep. Events, queues and semaphores all wait through this."""
+    _limited_sleep(math.inf if timeout is None else max(timeout, 0))
+    return False
+
+
+def _time_awake() -> float:
+    """There is no CPU clock here. Python's stand-in counts from a moment in the build, and so is negative."""
+    return _monotonic() - _slept
+
+
+def _nanoseconds_awake() -> int:
+    return int(_time_awake() * 1e9)
+
+
+def _times() -> os.times_result:
+    return os.times_result((_time_awake(), 0.0, 0.0, 0.0, _monotonic()))
 
 
 def _plain_sum(values: Iterable[Any], /, start: Any = 0) -> Any:

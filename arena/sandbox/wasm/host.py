@@ -18,6 +18,7 @@ from wasmtime.component import Component, Linker
 
 from arena.records import Fault, FaultKind
 from arena.sandbox import limits, scratch
+from arena.sandbox.wasm import CANNOT_LOAD
 from arena.sandbox.wasm.calls import prepared
 from arena.seat import protocol
 
@@ -61,8 +62,9 @@ def _run(requests: int, replies: int, home: str, compiled: str) -> None:
             component = Component.deserialize(engine, Path(compiled).read_bytes())
         else:
             component = Component.deserialize_file(engine, compiled)
-    except (WasmtimeError, OSError):
-        sys.exit(f"{compiled} is damaged or missing; delete it, and it will be built again")
+    except (WasmtimeError, OSError) as error:
+        print(f"{compiled} can't be loaded:", *str(error).split(), file=sys.stderr)
+        sys.exit(CANNOT_LOAD)
     linker = Linker(engine)
     linker.add_wasip2()
     limits.limit_files(_OPEN_FILES)

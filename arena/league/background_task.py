@@ -9,11 +9,11 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, wait
-from contextlib import suppress
 from typing import Generic, TypeVar, cast
 
 import psutil
 from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky.backend import get_context
 
 from arena.errors import ArenaError, InputError, TooManyFiles, described, is_out_of_files
 from arena.sandbox.linux.syscalls import keep_niceness
@@ -23,15 +23,24 @@ T = TypeVar("T")
 
 USUAL_NICENESS = 10
 _SECONDS_TO_CLEAR_UP = 3
-_SERVER_GONE = threading.Event()
+_STOPPING = threading.Event()
+
+
+class TaskCrashed(ArenaError):
+    """The process was killed, or met an error that it could not explain."""
 
 
 class BackgroundTask(Generic[T]):
     """A function of ours, called in a new process at a low priority. It ends with the server, even after kill -9."""
 
     def __init__(self, work: Callable[[], T], niceness: int = USUAL_NICENESS) -> None:
+        # The task interrupts itself when this is released. On Windows, a signal from outside would kill it outright.
+        self._stop = get_context().Semaphore(0)
         self._pool = ProcessPoolExecutor(
-            max_workers=1, initializer=_prepare, initargs=[os.getpid(), niceness], env={"PYTHONSAFEPATH": "1"}
+            max_workers=1,
+            initializer=_prepare,
+            initargs=[os.getpid(), niceness, self._stop],
+            env={"PYTHONSAFEPATH": "1"},
         )
         self._pid = self._pool.submit(os.getpid)
         self._work = self._pool.submit(_interruptibly, work)
@@ -50,20 +59,19 @@ class BackgroundTask(Generic[T]):
         try:
             return cast(T, self._work.result())
         except (BrokenExecutor, KeyboardInterrupt):
-            raise ArenaError("a background process stopped; the server's terminal may say why") from None
+            raise TaskCrashed("a background process stopped; the server's terminal may say why") from None
         finally:
             self.end()
 
     def end(self) -> None:
         """Interrupt the work if it is still going, and kill the process if it doesn't clear up in time."""
-        with suppress(OSError):
-            if self.alive and self.pid:
-                os.kill(self.pid, signal.SIGINT)
+        if self.alive and self.pid:
+            self._stop.release()
         wait([self._work], _SECONDS_TO_CLEAR_UP)
         self._pool.shutdown(kill_workers=self.alive)
 
 
-def _prepare(server: int, niceness: int) -> None:
+def _prepare(server: int, niceness: int, stop: threading.Semaphore) -> None:
     """In the new process: take a low priority, stay out of reach of the terminal's Ctrl-C, and end with the server."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
@@ -73,12 +81,21 @@ def _prepare(server: int, niceness: int) -> None:
     else:
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     exit_with_parent(server, _interrupt)
+    threading.Thread(target=_interrupt_when_released, args=[stop], daemon=True).start()
+
+
+def _interrupt_when_released(stop: threading.Semaphore) -> None:
+    stop.acquire()
+    _interrupt()
 
 
 def _interrupt() -> None:
-    """The server has gone: stop the work, and give it time to clear up before the process exits."""
-    _SERVER_GONE.set()
-    os.kill(os.getpid(), signal.SIGINT)
+    """Stop the work, and give it time to clear up."""
+    _STOPPING.set()
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGINT)
     time.sleep(_SECONDS_TO_CLEAR_UP)
 
 
@@ -92,7 +109,7 @@ def _interruptibly(work: Callable[[], T]) -> T:
 
     signal.signal(signal.SIGINT, interrupt)
     try:
-        if _SERVER_GONE.is_set():  # while the interrupt was still being ignored
+        if _STOPPING.is_set():  # while the interrupt was still being ignored
             raise KeyboardInterrupt
         return work()
     except Exception as error:
@@ -100,11 +117,13 @@ def _interruptibly(work: Callable[[], T]) -> T:
             raise TooManyFiles(described(error)) from None
         if isinstance(error, OSError | sqlite3.Error):
             raise ArenaError(described(error)) from None
+        if isinstance(error, RuntimeError) and "start new thread" in str(error):  # Python gives it no class of its own.
+            raise ArenaError("this machine has no room for another thread") from None
         if interrupted.is_set():  # A library that is being imported may turn the interrupt into an error.
             raise KeyboardInterrupt from None
         if not isinstance(error, InputError | ArenaError):
             traceback.print_exc()
-            raise ArenaError("a background process failed; the server's terminal says why") from None
+            raise TaskCrashed("a background process failed; the server's terminal says why") from None
         raise
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)

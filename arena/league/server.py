@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from arena.errors import InputError
 from arena.games import MatchRules
 from arena.league.database import Database
+from arena.league.event_loop import new_loop
 from arena.league.league import League
 from arena.league.night_rules import rules_of
 from arena.league.server_log import hide_expected_errors
@@ -26,7 +27,7 @@ from arena.league.web import connection_limits
 from arena.league.web.app import build
 from arena.play.tcp_server import serve_tcp
 from arena.report.terminal import say
-from arena.sandbox.backends import NativeSandbox, checked_choice, for_strangers
+from arena.sandbox.backends import NativeSandbox, checked_choice, for_strangers, has_wasm, missing_wasm
 from arena.sandbox.linux.confinement import within_reach
 from arena.sandbox.wasm import building
 
@@ -81,8 +82,8 @@ def serve(
         hide_expected_errors()
         _announce(league, f"{address}/o/{league.people.new_organiser()}")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            asyncio.run(_run(uvicorn.Server(config), league, web, tcp))
+        with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=new_loop) as runner:
+            runner.run(_run(uvicorn.Server(config), league, web, tcp))
 
 
 async def _run(server: uvicorn.Server, league: League, web: socket.socket, tcp: socket.socket | None) -> None:
@@ -172,4 +173,6 @@ def _announce(league: League, link: str) -> None:
     if options.unprotected:
         outcome = "You have accepted that" if options.may_run_bots else "Uploads are refused; see --help"
         say(f"Warning: on this machine, bots can {', '.join(options.unprotected)}. {outcome}.", "yellow")
+        if not has_wasm():
+            say(f"To confine them, use {missing_wasm()}", "yellow")
     say(f"Everything is kept in {league.database.folder}. Ctrl-C stops the server.")

@@ -2,6 +2,7 @@
 
 import io
 import os
+import sqlite3
 import time
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -10,12 +11,15 @@ from typing import NoReturn
 
 from pydantic_core import to_json
 
-from arena.league import night_entries
+from arena.errors import ArenaError, InputError, described
+from arena.league import clock, night_entries
 from arena.league.database import Database
 from arena.league.night_settings import NightSettings
 from arena.league.nights import Nights
 from arena.league.people import People
+from arena.league.postponing import postpone
 from arena.league.replays import replay_of
+from arena.league.server_log import warn_of
 from arena.league.submissions import Version, Versions
 from arena.league.tries import Tries, Try
 from arena.records import CheckResult, Tournament
@@ -27,20 +31,51 @@ from arena.tournament.settings import Settings
 from arena.tournament.workers import Workers
 
 _IDLE = 0.1
+_SECONDS_BEFORE_TRYING_AGAIN = 10
+_NOT_THE_FILES_FAULT = (ArenaError, InputError, OSError, sqlite3.Error)
+"""What is wrong with a file comes back as a rejection or a fault, and never as one of these."""
 
 
 def check_forever(database: Database, sandbox: str) -> NoReturn:
-    """Take work from the two queues as it arrives. A try goes first, since it is quicker."""
-    versions = Versions(database)
-    tries = Tries(database)
+    """Take work from the two queues as it arrives."""
     with Workers(1) as workers:
+        checker = Checker(database, workers, sandbox)
         while True:
-            if tried := tries.claim(os.getpid()):
-                play_try(database, tried, workers, sandbox)
-            elif version := versions.claim(os.getpid()):
-                check(database, version, workers, sandbox)
-            else:
+            if not checker.step():
                 time.sleep(_IDLE)
+
+
+class Checker:
+    """Work that fails through no fault of its file is postponed, and this checker leaves such work for a while."""
+
+    def __init__(self, database: Database, workers: Workers, sandbox: str) -> None:
+        self._database = database
+        self._workers = workers
+        self._sandbox = sandbox
+        self._pid = os.getpid()
+        self._no_retry_until = 0.0
+
+    def step(self) -> bool:
+        """Play one try or check one version, and say whether there was any. A try goes first, since it is quicker."""
+        may_retry = clock.steady() >= self._no_retry_until
+        # A postponed try comes last, so that one which always fails can't keep versions waiting.
+        work: Try | Version | None = Tries(self._database).claim(self._pid, postponed_too=False)
+        work = work or Versions(self._database).claim(self._pid, may_retry)
+        work = work or Tries(self._database).claim(self._pid, may_retry)
+        try:
+            if isinstance(work, Try):
+                play_try(self._database, work, self._workers, self._sandbox)
+            elif work:
+                check(self._database, work, self._workers, self._sandbox)
+        except _NOT_THE_FILES_FAULT as error:
+            self._postpone(error)
+        return work is not None
+
+    def _postpone(self, error: Exception) -> None:
+        cause = printable(described(error))
+        warn_of(error, f"checks are waiting: {cause}")
+        postpone(self._database, self._pid, cause)
+        self._no_retry_until = clock.steady() + _SECONDS_BEFORE_TRYING_AGAIN
 
 
 def check(database: Database, version: Version, workers: Workers, sandbox: str = "native") -> None:

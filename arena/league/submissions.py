@@ -10,6 +10,7 @@ from arena.errors import InputError
 from arena.league import clock
 from arena.league.database import Database
 from arena.league.nights import Night, Nights, State
+from arena.league.postponing import IS_POSTPONED, OF_A_CURRENT_STUDENT, QUEUE_ORDER
 from arena.league.refusals import NotFound, Refusal, TooLarge, TooMany
 from arena.text import shorten
 
@@ -100,7 +101,8 @@ class Versions:
                 playing = self.playing(night, student).get(student)
                 entered = f"version {playing.number} plays" if playing else "you have no bot in it"
                 raise Refusal(f"Entries are closed; {entered}. {night.name} takes no more bots: {why}.")
-            query = "SELECT count(*), total(length(content)), total(status IN (?, ?)) FROM versions WHERE student = ?"
+            queued = f"status IN (?, ?) AND NOT {IS_POSTPONED}"
+            query = f"SELECT count(*), total(length(content)), total({queued}) FROM versions WHERE student = ?"
             ((kept, size, waiting),) = self._db.rows(query, Status.WAITING, Status.CHECKING, student)
             if waiting >= MOST_WAITING:
                 raise TooMany(f"You have {MOST_WAITING} versions waiting. Try again when one has been checked.")
@@ -139,7 +141,8 @@ class Versions:
         return bytes(self._db.value("SELECT content FROM versions WHERE id = ?", version.id))
 
     def report(self, version: Version) -> str:
-        return str(self._db.value("SELECT report FROM versions WHERE id = ?", version.id))
+        """What its student may read of its check."""
+        return str(self._db.value(f"SELECT report FROM versions WHERE id = ? AND NOT {IS_POSTPONED}", version.id) or "")
 
     def latest(self, night: Night) -> dict[int, Version]:
         """Each student's last version before the deadline, good or not."""
@@ -156,17 +159,27 @@ class Versions:
         return {student for student, received in rows if received >= night.closes_for(student)}
 
     def unchecked(self) -> int:
-        query = f"SELECT count(*) FROM versions WHERE status IN (?, ?) AND {_NOT_WITHDRAWN}"
-        return int(self._db.value(query, Status.WAITING, Status.CHECKING))
+        """How many versions a freeze must wait for. A postponed one counts only while it could come to play."""
+        replaced = (
+            "EXISTS (SELECT 1 FROM versions AS later WHERE later.status = ? AND NOT later.carried "
+            "AND (later.student, later.night) = (versions.student, versions.night) AND later.id > versions.id)"
+        )
+        matters = f"(NOT {IS_POSTPONED} OR ({OF_A_CURRENT_STUDENT} AND NOT {replaced}))"
+        query = f"SELECT count(*) FROM versions WHERE status IN (?, ?) AND {_NOT_WITHDRAWN} AND {matters}"
+        return int(self._db.value(query, Status.WAITING, Status.CHECKING, Status.PASSED))
 
     def waiting(self) -> bool:
         """Whether the checkers are behind."""
-        return bool(self._db.value(f"SELECT 1 FROM versions WHERE status = ? AND {_NOT_WITHDRAWN}", Status.WAITING))
+        query = f"SELECT 1 FROM versions WHERE status = ? AND {_NOT_WITHDRAWN} AND NOT {IS_POSTPONED}"
+        return bool(self._db.value(query, Status.WAITING))
 
-    def claim(self, checker: int) -> Version | None:
+    def claim(self, checker: int, postponed_too: bool = True) -> Version | None:
         """Take the version that has waited longest. A student gets one checker at a time, so can't delay the rest."""
         busy = "SELECT student FROM versions WHERE status = ?"
-        free = f"WHERE status = ? AND student NOT IN ({busy}) AND {_NOT_WITHDRAWN} ORDER BY id LIMIT 1"
+        only = "" if postponed_too else f"AND NOT {IS_POSTPONED}"
+        free = (
+            f"WHERE status = ? AND student NOT IN ({busy}) AND {_NOT_WITHDRAWN} {only} ORDER BY {QUEUE_ORDER} LIMIT 1"
+        )
         # Checkers ask ten times a second, so look before taking the write lock.
         if not self._select(free, Status.WAITING, Status.CHECKING):
             return None
@@ -191,16 +204,18 @@ class Versions:
         """After a restart, put back in the queue every version that was being checked."""
         self._db.rows("UPDATE versions SET status = ? WHERE status = ?", Status.WAITING, Status.CHECKING)
 
-    def release(self, checker: int) -> None:
-        """A checker has died. What it held is tried again, unless it has already crashed several checkers."""
+    def release(self, checker: int) -> bool:
+        """A check has crashed. Its version is tried again, unless it has crashed several. False if there was none."""
         with self._db.transaction():
-            for version in self._select("WHERE status = ? AND checker = ?", Status.CHECKING, checker):
+            held = self._select("WHERE status = ? AND checker = ?", Status.CHECKING, checker)
+            for version in held:
                 query = "UPDATE versions SET attempts = attempts + 1 WHERE id = ? RETURNING attempts"
                 if self._db.value(query, version.id) >= _ATTEMPTS:
                     why = f"The arena could not check this file in {_ATTEMPTS} tries. Tell the organiser."
                     self.record(version, False, why, "", 0)
                 else:
                     self._db.rows("UPDATE versions SET status = ? WHERE id = ?", Status.WAITING, version.id)
+        return bool(held)
 
     def check_again(self, night: Night) -> None:
         query = "UPDATE versions SET status = ?, summary = '', report = '', attempts = 0 WHERE night = ?"

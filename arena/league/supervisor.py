@@ -7,18 +7,21 @@ from functools import partial
 
 from arena.errors import ArenaError, InputError, described
 from arena.league import clock, tasks
-from arena.league.background_task import BackgroundTask
+from arena.league.background_task import BackgroundTask, TaskCrashed
 from arena.league.database import Database
 from arena.league.nights import Nights, State
 from arena.league.people import People
+from arena.league.postponing import postpone, postpone_waiting
 from arena.league.server_log import warn_of
 from arena.league.submissions import Versions
 from arena.league.tries import Tries
+from arena.text import printable
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _SECONDS_AFTER_AN_ERROR = 2
 _FEWEST_CHECKERS, _MOST_CHECKERS = 2, 4
 """Two even on one core, so that a bot which hangs doesn't keep the class waiting."""
+_SECONDS_AFTER_A_CHECKER_FAILS = 5
 _ATTEMPTS = 3
 _PRACTICE_NICENESS = 19
 _SECONDS_AFTER_PRACTICE_FAILS = 10
@@ -39,6 +42,7 @@ class Supervisor:
         self._jobs = jobs
         self._sandbox = sandbox
         self._checkers: list[BackgroundTask[None]] = []
+        self._no_new_checker_until = 0.0
         self._night: _NightTask | None = None
         self._night_failures = 0
         self._practice: BackgroundTask[None] | None = None
@@ -84,13 +88,33 @@ class Supervisor:
     def _supervise_checkers(self) -> None:
         """Give back the work of any checker that has died, and start one more if there are too few."""
         for dead in [checker for checker in self._checkers if not checker.alive]:
-            dead.end()
-            Versions(self._database).release(dead.pid)
-            Tries(self._database).abandon(dead.pid)
+            self._give_back_work_of(dead)
             self._checkers.remove(dead)
         wanted = min(max(self._jobs, _FEWEST_CHECKERS), _MOST_CHECKERS)
-        if len(self._checkers) < wanted:
-            self._checkers.append(BackgroundTask(partial(tasks.check, self._database.folder, self._sandbox)))
+        if len(self._checkers) < wanted and clock.steady() >= self._no_new_checker_until:
+            try:
+                self._checkers.append(BackgroundTask(partial(tasks.check, self._database.folder, self._sandbox)))
+            except OSError as error:
+                self._report_failed_checker(error)
+
+    def _give_back_work_of(self, dead: BackgroundTask[None]) -> None:
+        """Only a crash counts against the file that was being checked."""
+        try:
+            dead.result()
+        except TaskCrashed as error:
+            Tries(self._database).abandon(dead.pid)
+            if not Versions(self._database).release(dead.pid):
+                self._report_failed_checker(error)
+        except (ArenaError, InputError) as error:
+            postpone(self._database, dead.pid, printable(str(error)))
+            self._report_failed_checker(error)
+
+    def _report_failed_checker(self, error: Exception) -> None:
+        self._no_new_checker_until = clock.steady() + _SECONDS_AFTER_A_CHECKER_FAILS
+        cause = printable(described(error))
+        warn_of(error, f"a checker has stopped, and will be started again: {cause}")
+        if not any(checker.alive for checker in self._checkers):
+            postpone_waiting(self._database, cause)
 
     def _supervise_night(self) -> None:
         """Keep one process freezing or playing the night, for as long as the night is in that state."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from arena.league import clock
 from arena.league.database import Database
+from arena.league.postponing import IS_POSTPONED, QUEUE_ORDER
 from arena.league.submissions import Status, checked_upload
 
 
@@ -46,19 +47,18 @@ class Tries:
         """JSON, or nothing."""
         return str(self._db.value("SELECT replay FROM tries WHERE student = ?", student) or "")
 
-    def waiting(self) -> bool:
-        return bool(self._db.value("SELECT 1 FROM tries WHERE status = ?", Status.WAITING))
-
-    def claim(self, checker: int) -> Try | None:
+    def claim(self, checker: int, postponed_too: bool = True) -> Try | None:
         """The one that has waited longest. One runs at a time, which leaves a checker free for submissions."""
-        if not self.waiting():
+        only = "" if postponed_too else f"AND NOT {IS_POSTPONED}"
+        first = f"SELECT id FROM tries WHERE status = '{Status.WAITING}' {only} ORDER BY {QUEUE_ORDER} LIMIT 1"
+        if self._db.value(first) is None:
             return None
         query = (
-            "UPDATE tries SET status = ?1, checker = ?2 WHERE id = (SELECT min(id) FROM tries WHERE status = ?3) "
+            f"UPDATE tries SET status = ?1, checker = ?2 WHERE id = ({first}) "
             "AND NOT EXISTS (SELECT 1 FROM tries WHERE status = ?1) RETURNING student"
         )
         with self._db.transaction():
-            student = self._db.value(query, Status.CHECKING, checker, Status.WAITING)
+            student = self._db.value(query, Status.CHECKING, checker)
             return None if student is None else self.of(student)
 
     def record(self, tried: Try, passed: bool, summary: str, report: str, replay: str) -> None:
@@ -67,5 +67,6 @@ class Tries:
 
     def abandon(self, checker: int | None = None) -> None:
         """Fail the try that a dead checker held; or, with no checker given, any that a restart cut off."""
-        query = "UPDATE tries SET status = ?, summary = ? WHERE status = ? AND checker = coalesce(?, checker)"
+        held = "status = ? AND checker = coalesce(?, checker)"
+        query = f"UPDATE tries SET (status, summary, report) = (?, ?, '') WHERE {held}"
         self._db.rows(query, Status.FAILED, "The match was cut off. Try it again.", Status.CHECKING, checker)

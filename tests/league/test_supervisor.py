@@ -5,18 +5,21 @@ from visitors import enter
 
 from arena.errors import ArenaError
 from arena.league import server_log, supervisor
+from arena.league.background_task import TaskCrashed
 from arena.league.nights import State
+from arena.league.postponing import Delay, delays
 
 
 class Task:
     def __init__(self, name, pid):
         self.name, self.pid, self.alive = name, pid, True
+        self.error = TaskCrashed("it broke")
 
     def end(self):
         self.alive = False
 
     def result(self):
-        raise ArenaError("it broke")
+        raise self.error
 
 
 class Watched:
@@ -65,6 +68,32 @@ def test_a_dead_checker_is_replaced_and_only_its_own_work_is_given_back(watch, l
     assert len(watched.running("check")) == 2
     assert [league.versions.of(student)[0].status for student in (1, 2)] == ["waiting", "checking"]
     assert league.tries.of(1).summary == "The match was cut off. Try it again."
+
+
+def test_a_checker_that_the_machine_stops_costs_its_version_nothing_and_is_replaced_later(watch, league, clock):
+    watched = watch()
+    league.people.enrol([("1", "Ada")])
+    league.commands.submit(1, "bot.py", b"x")
+    for _ in range(5):
+        dead, _ = watched.running("check")
+        league.versions.claim(dead.pid)
+        dead.alive, dead.error = False, ArenaError("the disk is full")
+        assert len(watched.running("check")) == 1
+        clock.advance(6)
+    assert league.versions.of(1)[0].status == "waiting"
+    assert delays(league.database) == [Delay("the disk is full", {1})]
+
+
+def test_the_organiser_is_told_when_no_checker_can_start(watch, league, monkeypatch):
+    def refuse(work):
+        raise BlockingIOError(11, "Resource temporarily unavailable")
+
+    watched = watch()
+    monkeypatch.setattr(supervisor, "BackgroundTask", refuse)
+    league.people.enrol([("1", "Ada")])
+    league.commands.submit(1, "bot.py", b"x")
+    assert watched.running("check") == []
+    assert delays(league.database) == [Delay("Resource temporarily unavailable", {1})]
 
 
 def test_one_process_freezes_the_night_and_reopening_ends_it(watch, league):

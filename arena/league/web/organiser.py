@@ -14,6 +14,7 @@ from arena.league.league import League
 from arena.league.night_rules import rules_of
 from arena.league.night_settings import NightChoices
 from arena.league.nights import State
+from arena.league.postponing import delays
 from arena.league.refusals import Forbidden
 from arena.league.web import night_files, responses
 from arena.league.web.access import Flag, Text, TheLeague, cookie_name, organiser_only
@@ -88,6 +89,7 @@ def _state_of(league: League) -> dict[str, Any]:
         "playing": league.versions.playing(night),
         "late": league.versions.late(night),
         "unchecked": league.versions.unchecked(),
+        "delays": delays(league.database),
         "server_options": league.server_options,
     }
 

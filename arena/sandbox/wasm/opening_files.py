@@ -4,6 +4,7 @@ import builtins
 import errno
 import io
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from arena.sandbox.limits import OPEN_FILES
@@ -63,8 +64,9 @@ def _open_file(
 
 def _open_descriptor(path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | None = None) -> int:
     if _is_devnull(path):
-        descriptor = _os_open(_STAND_IN, os.O_RDWR | os.O_CREAT)
-        os.unlink(_STAND_IN)
+        descriptor = _os_open(_STAND_IN, os.O_RDWR | os.O_CREAT | os.O_TRUNC)
+        with suppress(PermissionError):  # Windows may refuse to delete an open file.
+            os.unlink(_STAND_IN)
     else:
         descriptor = _os_open(path, flags, mode, dir_fd=dir_fd)
     if descriptor >= OPEN_FILES:

@@ -58,5 +58,5 @@ def grades(
     show_grades(graded, Path(out), folder)
     if feedback is not None:
         written = pages.files(graded, marking)
-        pages.write(Path(feedback), written)
-        show_feedback(graded, Path(feedback), pages.MOODLE_ZIP in written)
+        removed = pages.write(Path(feedback), written)
+        show_feedback(graded, Path(feedback), pages.MOODLE_ZIP in written, removed)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from arena.entrants import archives, course_platforms, file_trees, freezing, sources
-from arena.entrants.course_platforms.downloads import Download, Submission
+from arena.entrants.course_platforms.downloads import Download, Submission, could_be_a_submission
 from arena.entrants.file_trees import Listing, Tree, Unreadable
 from arena.entrants.sources import Source, stem
 from arena.formats import native
@@ -47,6 +47,8 @@ class FoundBot:
     """The places of the files that it is made of or, if it is rejected, that were rejected with it."""
     submitted: frozenset[str] = frozenset()
     """The places of all the files in its author's own submission, with their archives opened."""
+    uploaded_later: frozenset[str] = frozenset()
+    """The places of those among them that came after the file that plays, and may hold a bot too."""
     opened: frozenset[str] = frozenset()
     passed_over: frozenset[str] = frozenset()
     """These two are the places of what was in the archives that were opened to find it, as a `Listing` has them."""
@@ -130,7 +132,7 @@ def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
     while True:
         download = course_platforms.sort_by_student(tree)
         folders = file_trees.top_folders(tree)
-        loose = [path for path in tree if "/" not in path and _could_be_a_submission(path)]
+        loose = [path for path in tree if "/" not in path and could_be_a_submission(path)]
         if download.students or loose or len(folders) != 1:
             break
         # Everything is inside one folder, so look there instead.
@@ -150,10 +152,6 @@ def _of_students(download: Download, place: str) -> list[FoundBot]:
         superseded = file_trees.places(download.superseded)
         found[0] = replace(found[0], superseded=superseded, platform_files=file_trees.places(download.platform_files))
     return found
-
-
-def _could_be_a_submission(path: str) -> bool:
-    return sources.is_source(path) or archives.is_archive(path) or bool(sources.why_not_python(path))
 
 
 def _download_in(files: Tree, depth: int = _DEEPEST_DOWNLOAD) -> bool:
@@ -304,7 +302,8 @@ def _of_student(student: Submission, place: str, several: bool) -> list[FoundBot
     file_set = FileSet(listing.tree)
     mains = _mains(file_set, student.uploads)
     if len(mains) == 1:
-        found = [file_set.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)]
+        bot = file_set.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)
+        found = [replace(bot, uploaded_later=_later_bots(file_set, mains[0], student.uploads))]
     elif mains and several:
         found = [file_set.freeze(m, _names_within(student.name, m.path), Origin(m.place), own=True) for m in mains]
     else:
@@ -313,6 +312,14 @@ def _of_student(student: Submission, place: str, several: bool) -> list[FoundBot
         reason = too_many if mains else _why_there_is_no_bot(listing.tree)
         found = [FoundBot(names, origin, reason=reason, used=file_trees.places(listing.tree))]
     return _found_in(listing, found)
+
+
+def _later_bots(file_set: FileSet, main: Source, uploads: dict[str, int]) -> frozenset[str]:
+    """Files sent together are numbered in turn too, so a later number is only a reason for the teacher to look."""
+    later = [path for path in file_set.tree if _upload_number(path, uploads) > _upload_number(main.path, uploads)]
+    bots = [source.place for source in file_set.candidates(later) if source.fit or source.problem]
+    unopened = [file_set.tree[path].place for path in later if archives.is_archive(path)]
+    return frozenset(bots + unopened)
 
 
 def _why_there_is_no_bot(files: Tree) -> str:

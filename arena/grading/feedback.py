@@ -14,7 +14,7 @@ from arena.grading.graded import Graded
 from arena.grading.marking import amount
 from arena.grading.marks import Mark
 from arena.grading.rubric import Rubric
-from arena.records import Rejection
+from arena.records import Entrant, Rejection
 from arena.report.templating import environment
 from arena.text import decode, printable, spreadsheet_safe
 
@@ -28,7 +28,8 @@ _TEMPLATES = environment("arena.grading", amount=amount)
 
 def page(mark: Mark, rubric: Rubric) -> str:
     rejection = mark.entry.reason if isinstance(mark.entry, Rejection) else ""
-    return _TEMPLATES.get_template("feedback.html").render(mark=mark, rubric=rubric, rejection=rejection)
+    file = mark.entry.program.main if isinstance(mark.entry, Entrant) else ""
+    return _TEMPLATES.get_template("feedback.html").render(mark=mark, rubric=rubric, rejection=rejection, file=file)
 
 
 def files(graded: Graded, rubric: Rubric) -> dict[str, bytes]:
@@ -75,16 +76,18 @@ def check_folder(folder: Path) -> None:
         raise InputError(f"{folder} holds other files; give --feedback a new or empty folder")
 
 
-def write(folder: Path, content: dict[str, bytes]) -> None:
-    """A regrade replaces the pages, and removes those that it would leave out of date."""
+def write(folder: Path, content: dict[str, bytes]) -> list[str]:
+    """A regrade replaces the pages, and removes those that it would leave out of date. Give the removed ones' names."""
     try:
-        for name in _written_before(folder) - content.keys():
+        outdated = sorted(name for name in _written_before(folder) - content.keys() if (folder / name).exists())
+        for name in outdated:
             (folder / name).unlink(missing_ok=True)
         # The mail merge goes first, so that the pages of a write that is cut short are still known to be ours.
         for name in sorted(content, key=lambda name: name != MAIL_MERGE):
             write_atomically(folder / name, content[name])
     except OSError as error:
         raise InputError(f"can't write to {folder}: {error.strerror}; choose another --feedback") from None
+    return outdated
 
 
 def _written_before(folder: Path) -> set[str]:

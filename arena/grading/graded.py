@@ -83,7 +83,8 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
 
 
 def _label(name: str, student_id: str) -> str:
-    return name if student_id in (name, "") else f"{name} ({student_id})"
+    shows_the_id = student_id in (name, "") or name.endswith(f" ({student_id})")
+    return name if shows_the_id else f"{name} ({student_id})"
 
 
 def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What the grading commands print."""
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
@@ -8,7 +9,7 @@ from arena.grading.graded import Graded
 from arena.grading.gradescope import Assessment
 from arena.grading.marking import amount
 from arena.report.terminal import say, show_notice, table
-from arena.text import count
+from arena.text import count, listed
 
 
 def show_grades(graded: Graded, out: Path, results: str) -> None:
@@ -33,7 +34,9 @@ def show_grades(graded: Graded, out: Path, results: str) -> None:
     say(f'Wrote {count(len(graded.marks), "grade")} in column "{graded.heading}" of {out}.', "bold green")
 
 
-def show_feedback(graded: Graded, folder: Path, for_moodle: bool) -> None:
+def show_feedback(graded: Graded, folder: Path, for_moodle: bool, removed: Sequence[str]) -> None:
+    if removed:
+        say(f"Removed {count(len(removed), 'file')} that an earlier grading left in {folder}: {listed(removed, 8)}")
     moodle = f" Upload {MOODLE_ZIP} to Moodle as feedback files." if for_moodle else ""
     say(f"Wrote {count(len(graded.marks), 'feedback page')} and {MAIL_MERGE} in {folder}.{moodle}", "bold green")
 

@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from arena.entrants.plugin_bots import why_house_bot_sits_out
-from arena.errors import ArenaError, InputError, missing_extra
+from arena.errors import ArenaError, InputError
 from arena.formats import CONVENTIONS
 from arena.formats.outline import Outline
 from arena.games import Game, MatchRules
 from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, NoticeKind, Program, Rejection, Tournament
 from arena.referee.fixture import TIMEOUTS_IN_A_ROW
 from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
-from arena.sandbox.backends import NativeSandbox, has_wasm
+from arena.sandbox.backends import NativeSandbox, has_wasm, missing_wasm
 from arena.sandbox.interface import Sandbox
 from arena.sandbox.process import can_fix_addresses
 from arena.schedules import matches_of_one_bot
@@ -145,7 +145,7 @@ def sandbox_notices(entrants: Sequence[Entrant]) -> list[Notice]:
     native = [bot for bot in entrants if bot.program.is_submitted and bot.program.sandbox != "wasm"]
     notices = []
     if exposed := [bot.name for bot in native if bot.program.sandbox == "process"]:
-        advice = "run only code you trust" + ("" if has_wasm() else f", or use {missing_extra('wasm')}")
+        advice = "run only code you trust" + ("" if has_wasm() else f", or use {missing_wasm()}")
         risk = f"bots can {', '.join(NativeSandbox.missing_protections())}"
         notices.append(Notice(f"the sandbox is incomplete for {listed(exposed, 8)}: {risk}; {advice}"))
     if not can_fix_addresses() and (unsure := [bot.name for bot in native if _use_of_set_order(bot.program)]):

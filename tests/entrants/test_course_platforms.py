@@ -144,6 +144,25 @@ def test_blackboard_names_students_from_receipts_and_takes_the_latest_attempt_wi
     assert list(taken.reasons) == ["Cy"]
 
 
+def test_a_later_blackboard_attempt_with_only_a_report_replaces_no_bot(take_class):
+    taken = take_class(attempt("ada", 1, {"bot.py": PAPER}, "Ada") | attempt("ada", 2, {"report.pdf": "%PDF"}, "Ada"))
+    assert taken.source("Ada") == PAPER
+
+
+def test_code_typed_into_blackboards_text_box_is_named(take_class):
+    ((receipt, text),) = attempt("ada", 1, {}, "Ada").items()
+    taken = take_class({receipt: f"{text}\nSubmission Field:\n{PAPER}"})
+    assert "code typed into Blackboard's text box" in taken.reasons["Ada"]
+
+
+@pytest.mark.parametrize(("first", "later"), [("bot_final.py", "bot.py"), ("bot.py", "bot.tar.gz")])
+def test_a_later_upload_that_does_not_play_is_named_as_such(take_class, first, later):
+    taken = take_class({f"ada_11_500_{first}": ROCK, f"ada_11_600_{later}": PAPER, "ada_11_700_notes.txt": "Hi"})
+    assert taken.source("ada") == ROCK
+    (warning,) = [text for text in taken.notices if "uploaded after the file that plays" in text]
+    assert warning.endswith(f"): ada_11_600_{later}")
+
+
 def test_blackboard_without_receipts_takes_what_the_names_share_as_the_assignment(take_class):
     taken = take_class(attempt("a_king", 1, {"bot.py": ROCK}) | attempt("ab", 1, {"bot.py": PAPER}))
     assert students(taken) == {"a_king": ("a_king", False), "ab": ("ab", False)}

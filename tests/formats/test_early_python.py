@@ -23,7 +23,7 @@ def test_no_pattern_has_a_possessive_quantifier():
         texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
         if any(map(POSSESSIVE.search, texts)):
             found.add(path.relative_to(ARENA).as_posix())
-    assert found <= {"grading/classlists/sheet.py"}  # Its patterns repeat nothing that can match in part.
+    assert found == set()
 
 
 @pytest.mark.parametrize("python", [sys.executable, SYSTEM_PYTHON], ids=["this Python", "the system's"])

@@ -9,13 +9,14 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from arena.entrants.course_platforms.downloads import Download, Submission
+from arena.entrants.course_platforms.downloads import Download, Submission, could_be_a_submission
 from arena.entrants.file_trees import File, Tree, Unreadable
 from arena.text import decode
 
 _PATH = re.compile(
     r"(?P<prefix>[^/]+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt)|[_/](?P<file>.*))"
 )
+_FUNCTION = re.compile(r"\bdef \w+\(")
 _FIRST_LINE_OF_RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<username>[^()\n]+)\)\s*")
 
 
@@ -30,16 +31,20 @@ def sort(tree: Tree) -> Download:
     student_of = _students(parsed, tree)
     latest: dict[str, str] = {}
     for match in parsed.values():
-        username = student_of[match["prefix"]].username
-        latest[username] = max(latest.get(username, ""), match["time"])
+        # A later attempt that only adds a report replaces no bot.
+        if match["file"] and could_be_a_submission(match["file"]):
+            username = student_of[match["prefix"]].username
+            latest[username] = max(latest.get(username, ""), match["time"])
     submissions = {student.username: Submission(student.name, student.username) for student in student_of.values()}
     download = Download(list(submissions.values()), rest={path: tree[path] for path in tree if path not in parsed})
     for path, match in parsed.items():
         username = student_of[match["prefix"]].username
-        if match["receipt"]:
+        if match["receipt"] and not _FUNCTION.search(_text_of(tree[path])):
             download.platform_files[path] = tree[path]
-        elif match["time"] != latest[username]:
+        elif match["time"] < latest.get(username, ""):
             download.superseded[path] = tree[path]
+        elif match["receipt"]:
+            submissions[username].files[f"code typed into Blackboard's text box at {match['time']}"] = tree[path]
         elif match["file"]:
             submissions[username].files[match["file"]] = tree[path]
     return download
@@ -77,11 +82,15 @@ def _on_receipt(path: re.Match[str], file: File) -> _Student | None:
     """The student in a receipt's `Name: Ada Lovelace (alovelace)`, if the file's name has that username too."""
     if not path["receipt"]:
         return None
-    try:
-        first_line = decode(file.read()).lstrip().partition("\n")[0]
-    except Unreadable:
-        return None
+    first_line = _text_of(file).lstrip().partition("\n")[0]
     said = _FIRST_LINE_OF_RECEIPT.fullmatch(first_line[:500])
     if said is None or not path["prefix"].lower().endswith(f"_{said['username'].lower()}"):
         return None
     return _Student(said["name"] or said["username"], said["username"])
+
+
+def _text_of(receipt: File) -> str:
+    try:
+        return decode(receipt.read())
+    except Unreadable:
+        return ""

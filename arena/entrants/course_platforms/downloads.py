@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from arena.entrants import archives, sources
 from arena.entrants.file_trees import Tree
 
 
@@ -30,3 +31,8 @@ class Download:
     """The files that a later upload or submission replaced."""
     platform_files: Tree = field(default_factory=dict)
     """The files that the platform itself wrote, such as receipts."""
+
+
+def could_be_a_submission(path: str) -> bool:
+    """Whether a file is code, in any language, or an archive that may hold some."""
+    return sources.is_source(path) or archives.is_archive(path) or bool(sources.why_not_python(path))

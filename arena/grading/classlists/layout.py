@@ -335,6 +335,8 @@ def _in_workbook(data: bytes, source: str, id_heading: str) -> ClassList:
     notes = left_out(source, "sheet", names, {chosen}, Reason(f"only one is read, which was {names[chosen]}"))
     errors = dict(enumerate(workbook.error_cells))
     notes += left_out(source, "cell", errors, (), Reason("an error such as #N/A, which is read as empty"))
+    never_saved = Reason("a formula with no saved result, which is read as empty; open and save the file in Excel")
+    notes += left_out(source, "cell", dict(enumerate(workbook.uncalculated_cells)), (), never_saved)
     return replace(tables[chosen], workbook_notes=tuple(notes))
 
 

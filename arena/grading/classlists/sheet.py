@@ -11,9 +11,9 @@ from arena.grading.classlists.encoding import Encoding
 DELIMITERS = ",;\t|"
 MOST_ROWS = 100_000
 
-_QUOTED = r' *"((?:[^"]|"")*+)"'
+_QUOTED = r' *"((?>(?:[^"]+|"")*))"'
 _QUOTED_CELL = re.compile(_QUOTED + "(.*)", re.DOTALL)
-_PLAIN_LINE = re.compile(r'[^"\r\n]*+(?!")')
+_PLAIN_LINE = re.compile(r'(?>[^"\r\n]*)(?!")')
 _LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n|\Z")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
 _UNDECODED = re.compile("[\ud800-\udfff]")

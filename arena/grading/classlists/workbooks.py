@@ -15,10 +15,15 @@ MOST_CELLS = 2_000_000
 """From A1 to the last row and column that hold anything, over all the sheets."""
 
 _FILLED_CELL = re.compile(
-    rb"<(?:\w+:)?c\s(?P<attributes>[^<>]*+)(?<!/)>(?!\s*</)" rb"(?:\s*<(?:\w+:)?v>(?P<value>\d{1,9})<)?"
+    rb"<(?:\w+:)?c\s(?P<attributes>(?>[^<>]*))(?<!/)>(?!\s*</)" rb"(?:\s*<(?:\w+:)?v>(?P<value>\d{1,9})<)?"
 )
 _ADDRESS = re.compile(rb"""\br=["']([A-Za-z]{1,9})(\d{1,12})["']""")
 _SHARED_TEXT = re.compile(rb"""\bt=["']s["']""")
+_FORMULA_WITHOUT_VALUE = re.compile(
+    rb"<(?:\w+:)?c\s(?P<attributes>(?>[^<>]*))>\s*<(?:\w+:)?f\b(?>[^<>]*)>(?:(?>[^<]*)</(?:\w+:)?f>)?\s*"
+    rb"(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
+)
+_TEXT_FROM_A_FORMULA = re.compile(rb"""\bt=["']str["']""")
 _ERROR = re.compile(rb"""\bt=["']e["']""")
 
 
@@ -36,6 +41,8 @@ class Workbook:
     """Those that hold anything."""
     error_cells: Sequence[str]
     """The addresses of the cells that show an error such as #N/A, which are read as empty."""
+    uncalculated_cells: Sequence[str]
+    """The addresses of the formulas whose results were never saved, as when a script wrote the file."""
 
 
 def read_workbook(data: bytes, source: str) -> Workbook:
@@ -53,7 +60,8 @@ def read_workbook(data: bytes, source: str) -> Workbook:
                 sheets.append(Worksheet(sheet.name, _as_csv(rows), sheet.visible != SheetVisibleEnum.Visible))
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError):
         raise _not_readable(source) from None
-    return Workbook([sheet for sheet in sheets if re.search(r"\w", sheet.text)], _error_cells(parts))
+    filled = [sheet for sheet in sheets if re.search(r"\w", sheet.text)]
+    return Workbook(filled, _error_cells(parts), _uncalculated_cells(parts))
 
 
 def _not_readable(source: str) -> InputError:
@@ -130,7 +138,17 @@ def _column_number(letters: bytes) -> int:
 def _error_cells(parts: Mapping[str, bytes]) -> list[str]:
     with_errors = [content for content in parts.values() if _ERROR.search(content)]
     cells = [cell["attributes"] for content in with_errors for cell in _FILLED_CELL.finditer(content)]
-    addresses = [_ADDRESS.search(attributes) for attributes in cells if _ERROR.search(attributes)]
+    return _addresses(filter(_ERROR.search, cells))
+
+
+def _uncalculated_cells(parts: Mapping[str, bytes]) -> list[str]:
+    """A formula whose result is text may rightly have an empty one."""
+    cells = [cell["attributes"] for content in parts.values() for cell in _FORMULA_WITHOUT_VALUE.finditer(content)]
+    return _addresses(attributes for attributes in cells if not _TEXT_FROM_A_FORMULA.search(attributes))
+
+
+def _addresses(attributes_of_each_cell: Iterable[bytes]) -> list[str]:
+    addresses = map(_ADDRESS.search, attributes_of_each_cell)
     return [(address[1] + address[2]).decode() for address in addresses if address]
 
 

@@ -121,7 +121,7 @@ def _identical_sets(pairs: Sequence[Pair], kind: Identical) -> list[frozenset[st
 def _totals(comparison: Comparison, found: Sequence[Finding]) -> str:
     """How many pairs closely match, and whether there was room for them all."""
     close = sum(map(closely_matches, comparison.pairs))
-    text = f"Of {count(len(comparison.pairs), 'pair')}, {close:,} scored {CLOSE_MATCH} or more"
+    text = f"Of {count(len(comparison.pairs), 'pair')}, house bots included, {close:,} scored {CLOSE_MATCH} or more"
     text += " or are identical." if any(pair.identical for pair in comparison.pairs) else "."
     if not_shown := sum(closely_matches(pair) for finding in found[MOST_SHOWN:] for pair in finding.pairs):
         text += f" There is no room here for at least {not_shown:,} of those; arena similar --format csv lists all."

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 from grading_calls import mark_without_playing
-from workbook_files import workbook
+from workbook_files import rows_xml, workbook
 
 from arena.errors import InputError
 from arena.grading.classlists.roster import Person, read_roster
@@ -29,6 +29,22 @@ def test_rows_and_cells_are_named_as_the_spreadsheet_numbers_them():
     rows = [[], [None, "ID", "Name"], [None, 1, "Ada\nKing"], [None, 2, "#N/A"], [None, "Total", 2]]
     notes = read_roster(workbook({"A": rows}), "class.xlsx").notes
     assert [note.text.partition("): ")[2] for note in notes] == ["C4", 'line 5 "Total, 2"']
+
+
+@pytest.mark.parametrize(
+    ("cell", "named"),
+    [
+        ('<c r="C2"><f>4+4</f><v></v></c>', ["C2"]),
+        ('<c r="C2"><f>4+4</f><v/></c>', ["C2"]),
+        ('<c r="C2"><f t="shared" si="0"/></c>', ["C2"]),
+        ('<c r="C2"><f>4+4</f><v>8</v></c>', []),
+        ('<c r="C2" t="str"><f>""</f><v></v></c>', []),
+    ],
+)
+def test_a_formula_whose_result_was_never_saved_is_named(cell, named):
+    rows = rows_xml([["ID", "Name", "Mark"], [1, "Ada"]]).removesuffix("</row>") + f"{cell}</row>"
+    notes = read_roster(workbook({"A": rows}), "class.xlsx").notes
+    assert [note.text.partition("): ")[2] for note in notes] == named
 
 
 def test_a_gradebook_teams_and_overrides_may_be_workbooks_and_the_result_is_csv():

@@ -87,7 +87,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
         look(phone, name)
 
     Path("book.csv").write_bytes("ID;Name;Mark\r\n0042;Zoë;\r\n005;Absent;1,5\r\n".encode("cp1252"))
-    desk.get_by_label("Canvas, Moodle or plain CSV").set_input_files("book.csv")
+    desk.locator("[name=gradebook]").set_input_files("book.csv")
     desk.get_by_label("The column to fill").fill("Mark")
     desk.get_by_label("use the classic one").check()
     look(desk, "desk-finished")

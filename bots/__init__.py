@@ -1,4 +1,4 @@
-"""The house bots: an ordinary plugin, in which every module is one bot."""
+"""The house bots: an ordinary plugin, in which every module but `puzzles` is one bot."""
 
 import pkgutil
 
@@ -7,4 +7,5 @@ import arena
 
 @arena.hookimpl
 def arena_bots() -> dict[str, str]:
-    return {m.name.replace("_", "-"): f"{__name__}.{m.name}" for m in pkgutil.iter_modules(__path__)}
+    modules = [module.name for module in pkgutil.iter_modules(__path__) if module.name != "puzzles"]
+    return {module.replace("_", "-"): f"{__name__}.{module}" for module in modules}

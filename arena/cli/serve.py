@@ -24,7 +24,7 @@ def serve(
     sandbox: options.Sandbox = "auto",
 ) -> None:
     """Run a league: submissions, a live projector page, a season and grades."""
-    if not all(map(find_spec, ("fastapi", "markdown_it", "python_multipart", "segno", "uvicorn"))):
+    if not all(map(find_spec, ("fastapi", "python_multipart", "segno", "uvicorn"))):
         raise InputError(f"arena serve needs {missing_extra('web')}")
     from arena.league import server
     from arena.tournament.settings_files import read_tournament

@@ -1,8 +1,12 @@
 """Reading and writing users' files: within a size limit, as TOML, and whole or not at all."""
 
+import io
 import os
 import re
+import stat
 import tomllib
+import zipfile
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,8 +14,10 @@ from typing import Any
 from arena.errors import InputError
 from arena.text import decode
 
-_USERS_OWN_KEYS = ("params", "opponents")
+_USERS_OWN_KEYS = ("params", "opponents", "by_hand")
 _NETWORK_DISK = "nfs|cifs|smb|afp|webdav|9p|drvfs|virtiofs|vboxsf|fuse.sshfs|afs|ceph|lustre"
+_UNIX = 3
+"""In a zip, the system whose file permissions it records."""
 _DEEPEST_KEY = 16
 _MOST_KEYS = 100_000
 _WORD = r"""(?>[ \t]*)(?>[\w-]+|"(?>(?:[^"\\\n]+|\\.)*)"|'[^'\n]*')(?>[ \t]*)"""
@@ -39,6 +45,18 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def zipped(content: Mapping[str, bytes], executable: Container[str] = ()) -> bytes:
+    """A zip of these files. It holds no dates, so the same files give the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in content.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = _UNIX
+            member.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def on_a_network(folder: Path) -> bool:

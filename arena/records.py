@@ -41,6 +41,8 @@ class Program:
     """In a notebook, the line of `main` on which each code cell begins, and that cell's number."""
     set_up_only: bool = False
     """In a notebook, whether only the bot's set-up is run, and not code such as a trial that may also change it."""
+    refuse_house_imports: bool = False
+    """Whether an import of a house bot fails when it runs."""
 
     @property
     def source(self) -> bytes:
@@ -76,7 +78,16 @@ class Program:
     def content(self) -> object:
         """All that decides how it plays, apart from the name of its main file."""
         others = tuple(file for file in self.files if file[0] != self.main)
-        return self.source, others, self.entry, self.params, self.players, self.set_up_only, self.sandbox
+        return (
+            self.source,
+            others,
+            self.entry,
+            self.params,
+            self.players,
+            self.set_up_only,
+            self.sandbox,
+            self.refuse_house_imports,
+        )
 
     @cached_property
     def digest(self) -> str:
@@ -111,6 +122,9 @@ class Entrant:
     name: str
     program: Program
     origin: Origin
+
+    def with_house_imports(self, allowed: bool) -> "Entrant":
+        return dataclasses.replace(self, program=dataclasses.replace(self.program, refuse_house_imports=not allowed))
 
 
 @dataclass(frozen=True)
@@ -244,6 +258,8 @@ class Tournament:
     entrants: tuple[Entrant, ...]
     rejections: tuple[Rejection, ...] = ()
     notices: tuple[Notice, ...] = ()
+    rubric: str = ""
+    """In a proposal, the name or the whole path of the rubric that its file names. It is stored with the request."""
 
 
 @dataclass(frozen=True)
@@ -288,6 +304,8 @@ class Fault:
     """The module that the bot needed and WebAssembly lacks, if that was the cause. It isn't stored."""
     disk_full: bool = dataclasses.field(default=False, compare=False)
     """Whether the bot says that a full disk was the cause. It isn't stored."""
+    house_import: bool = dataclasses.field(default=False, compare=False)
+    """Whether a refused import of a house bot was the cause. It isn't stored."""
 
     @property
     def summary(self) -> str:

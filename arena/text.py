@@ -98,6 +98,11 @@ def shorten_apart(names: Iterable[str], limit: int) -> dict[str, str]:
     return short
 
 
+def anchor(heading: str) -> str:
+    """The name by which a link finds a heading, as GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 def listed(names: Sequence[str], most: int) -> str:
     """The first few names, with commas between."""
     return ", ".join(names[:most]) + (", ..." if len(names) > most else "")

@@ -1,6 +1,5 @@
 """`arena.bots`."""
 
-import ast
 import warnings
 
 import pandas as pd
@@ -27,6 +26,5 @@ def bots() -> pd.DataFrame:
             continue
         needs = plugin_bots.traits_needed(program)
         plays = [f"{needs.get(f, '')} {_FAMILIES[f]}".strip() for f in plugin_bots.functions_of(program)]
-        about = (ast.get_docstring(ast.parse(program.source)) or "").partition("\n")[0]
-        rows.append((name, bot.plugin, ", ".join(plays or ["hand"]), about))
+        rows.append((name, bot.plugin, ", ".join(plays or ["hand"]), plugin_bots.description(program)))
     return pd.DataFrame(rows, columns=["bot", "plugin", "games", "strategy"])

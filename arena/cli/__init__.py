@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
+from arena.cli.assignment import assignment
 from arena.cli.similar import similar
 from arena.cli.submit import submit
 from arena.cli.sweep import sweep
@@ -20,7 +21,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     run.run, bots.bots, new.new, check.check, replay.replay, analyse.analyse, analyse.profile, compare.compare,
     sweep, report.report, odds.odds, odds.simulate, play.play, serve.serve, submit, season.season, grades.grades,
-    similar,
+    similar, assignment,
 ):  # fmt: skip
     app.command()(command)
 

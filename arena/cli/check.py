@@ -18,7 +18,7 @@ def check(
     seed: options.Seed = None,
     move_time: options.MoveTime = None,
     rubric: Annotated[
-        str | None, Option(metavar="FILE", help="Also grade it: a TOML rubric, default or classic.")
+        str | None, Option(metavar="FILE", help="Also grade it: a TOML rubric, default, classic or puzzles.")
     ] = None,
     gradescope: Annotated[str | None, Option(metavar="PATH", help="Grade the bot into this results.json.")] = None,
     blind: options.Blind = None,
@@ -26,29 +26,42 @@ def check(
     hints: options.Hints = None,
     noise: options.Noise = None,
     sandbox: options.Sandbox = "auto",
+    verbose: Annotated[bool, Option("--verbose", help="Also say whether its matches can share a process.")] = False,
 ) -> None:
-    """Try a bot against the ladder of house bots. For a league's limits, add --tournament league."""
+    """Try a bot against the house bots. With an assignment.toml beside it, also show its marks."""
     from arena.report.check_output import show
+    from arena.report.terminal import say
     from arena.tournament.bot_check import check_bot
     from arena.tournament.settings import Settings, validated
-    from arena.tournament.settings_files import read_tournament
+    from arena.tournament.settings_files import assignment_beside, read_tournament
 
     given = {"game": game, "rounds": rounds, "length": length, "scoring": scoring, "move_time": move_time}
     given |= {"blind": blind, "heads": heads, "hints": hints, "noise": noise}
+    assignment = None
+    if (game, tournament, rubric, gradescope) == (None, None, None, None) and (assignment := assignment_beside(file)):
+        say(f"Using {assignment}, for its game, limits and marks.")
+    settings_file = assignment or tournament
+    league = None if settings_file is None else read_tournament(settings_file)
+    if league and league.rubric:
+        # These marks are to be the ones that the same file's tournament would give.
+        rubric = rubric or league.rubric
+        seed = seed or league.settings.seed
     flags = validated(Settings, given | {"seed": seed or "check"})
-    league = None if tournament is None else read_tournament(tournament)
     if rubric is None and gradescope is None:
         checkup = check_bot(file, league, flags, sandbox)
-        show(checkup)
+        show(checkup, verbose=verbose)
         raise Exit(0 if checkup.passed else 1)
 
     from arena.grading import files
-    from arena.grading.gradescope import assess, results
+    from arena.grading.assessment import assess
     from arena.grading.printing import show_assessment
 
     assessment = assess(file, league, flags, files.rubric_at(rubric), sandbox)
     if gradescope is not None:
+        from arena.grading.gradescope import results
+
         files.write_results(Path(gradescope), results(assessment))
-    show(assessment.checkup)
-    show_assessment(assessment)
+    show(assessment.checkup, with_table=assignment is None, verbose=verbose)
+    handout = assignment.with_name("handout.html") if assignment else None
+    show_assessment(assessment, handout if handout and handout.is_file() else None)
     raise Exit(0 if assessment.passed else 1)

@@ -14,7 +14,9 @@ def grades(
     gradebook: Annotated[str, Option(metavar="FILE", help="A platform's or your own, CSV or .xlsx. Only read.")],
     column: Annotated[str, Option(metavar="NAME", help="The column to fill; it is added if there is none.")],
     out: Annotated[str, Option(metavar="FILE", help="A new CSV file for the filled gradebook.")],
-    rubric: Annotated[str | None, Option(metavar="FILE", help="A TOML file of what earns marks, or classic.")] = None,
+    rubric: Annotated[
+        str | None, Option(metavar="FILE", help="A TOML file, default, classic or puzzles; else the tournament's own.")
+    ] = None,
     id_column: Annotated[str, Option(metavar="NAME", help="The column of IDs; by default, the one that fits.")] = "",
     out_of: Annotated[float | None, Option(metavar="N", help="Full marks; by default, the gradebook's.")] = None,
     event: Annotated[list[str] | None, Option(metavar="NAME", help="Grade only this event. Repeat for more.")] = None,
@@ -24,16 +26,23 @@ def grades(
     overrides: Annotated[str | None, Option(metavar="FILE", help="A table of corrections and waivers.")] = None,
     teams: Annotated[str | None, Option(metavar="FILE", help="A table with each student's ID and team.")] = None,
     allow_house_imports: options.AllowHouseImports = False,
+    replace: Annotated[
+        list[str] | None, Option(metavar="ID=FILE", help="Grade this corrected file for that student. Repeat for more.")
+    ] = None,
 ) -> None:
     """Fill one column of a gradebook from a tournament's results."""
     from arena.grading import feedback as pages
     from arena.grading import files
     from arena.grading.class_to_grade import GradingRequest
+    from arena.grading.corrections import parse_replacements
     from arena.grading.evidence import PlayOptions
     from arena.grading.gradebooks import grade
     from arena.grading.printing import show_feedback, show_grades
+    from arena.report.terminal import say
     from arena.tournament.workers import job_count
 
+    if rubric is None and (rubric := files.rubric_of_the_run(Path(folder))):
+        say(f"Grading by {rubric}, which the tournament's file names.")
     marking = files.rubric_at(rubric)
     if event:
         marking = marking.model_copy(update={"events": tuple(event)})
@@ -48,6 +57,7 @@ def grades(
         teams=None if teams is None else files.class_list_at(teams, id_column),
         overrides=None if overrides is None else files.class_list_at(overrides, id_column),
         with_feedback=feedback is not None,
+        replacements=parse_replacements(replace or []),
     )
     files.check_target(Path(out), Path(gradebook))
     if feedback is not None:

@@ -1,19 +1,27 @@
 """`arena new`."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
-from arena.entrants import starter
+from arena.cli import options
 from arena.errors import InputError
 
 
-def new(name: Annotated[str, Argument(help="The bot's name, which is also its file's.")] = "my_bot") -> None:
-    """Write a starter bot and its tests."""
+def new(
+    name: Annotated[str, Argument(help="The bot's name, which is also its file's.")] = "my_bot",
+    game: options.Game = None,
+) -> None:
+    """Write a starter bot and its tests, for a game or for the assignment.toml beside them."""
+    from arena.assignments.starting_files import starting_files
+    from arena.entrants import starter
     from arena.report.terminal import say
+    from arena.tournament.settings import Settings
+    from arena.tournament.settings_files import TournamentFile, assignment_beside, read_tournament
 
     bot = Path(name.removesuffix(".py") + ".py")
     if not bot.stem.replace("-", "_").isidentifier() or bot.stem.startswith("test_"):
@@ -24,12 +32,24 @@ def new(name: Annotated[str, Argument(help="The bot's name, which is also its fi
     for path in (bot, test):
         if os.path.lexists(path):
             raise InputError(f"{path} exists already; choose another name")
+
+    check = f"arena check {bot}"
+    if game is not None:
+        option = f" --game {shlex.quote(game)}"
+        bot_text, test_text = starting_files(TournamentFile(Path("new"), Settings(game=game)), bot, option)
+        check += option
+    elif assignment := assignment_beside(str(bot)):
+        say(f"Using {assignment}, for its game.")
+        bot_text, test_text = starting_files(read_tournament(assignment), bot)
+    else:
+        bot_text = starter.text("bot", bot.name)
+        test_text = starter.text("test", bot.name)
     try:
         bot.parent.mkdir(parents=True, exist_ok=True)
-        for path, part in ((bot, "bot"), (test, "test")):
-            path.write_text(starter.text(part, bot.name), encoding="utf-8")
+        bot.write_text(bot_text, encoding="utf-8")
+        test.write_text(test_text, encoding="utf-8")
     except OSError as error:
         raise InputError(f"can't write {bot}: {error.strerror}") from None
     say(f"Wrote {bot} and {test}. Next:")
-    say(f"  arena check {bot}")
+    say(f"  {check}")
     say(f"  pytest {test}")

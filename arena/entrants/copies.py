@@ -43,7 +43,7 @@ def _identical(apart_from: str, bots: Sequence[Entrant]) -> Notice:
 
 
 def house_import(program: Program) -> str:
-    """Such as "imports a house bot (arena_house.markov)", or nothing. A name put together at run time is not seen."""
+    """Such as "imports a house bot (arena_house.markov)", or nothing. Only a seat sees a name that is put together."""
     if not program.is_submitted:
         return ""
     for path, source in program.modules:

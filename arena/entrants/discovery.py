@@ -26,7 +26,8 @@ _VERSION = re.compile(
 )
 _DEEPEST_DOWNLOAD = 3
 """How many folders and archives deep a download is looked for."""
-_SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?)/")
+SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?|opponents)/")
+"""Folders whose bots play only if a student has no other. An assignment hands out its `opponents`."""
 
 
 @dataclass(frozen=True)
@@ -342,7 +343,7 @@ def _names_within(folder: str, path: str) -> tuple[str, ...]:
 def _mains(file_set: FileSet, uploads: dict[str, int]) -> list[Source]:
     """The files that a student means to be played or, failing that, the one that best explains why none can."""
     candidates = file_set.candidates(list(file_set.tree))
-    current = [source for source in candidates if not _SET_ASIDE.search(source.path)]
+    current = [source for source in candidates if not SET_ASIDE.search(source.path)]
     if not any(source.fit or source.problem for source in current):
         current = candidates
     latest = {_unversioned(source.path): source for source in sorted(current, key=_version)}

@@ -159,7 +159,8 @@ class Intake:
                 Notice(f"{whole.name} has names in an old encoding, so they may look garbled; {advice}")
             )
         imported = {place for bot in found for place in bot.borrowed}
-        mains = [bot for bot in found if bot.program and bot.origin.place not in imported]
+        set_aside = {file.place for name, file in listing.tree.items() if discovery.SET_ASIDE.search(name)}
+        mains = [bot for bot in found if bot.program and bot.origin.place not in imported | set_aside]
         if one_student and len(found) > 1 and len(mains) <= 1:
             found = [discovery.as_one_submission(listing.tree, label, str(path))]
         self._notices += unused_files.notices(str(path), listing, found)

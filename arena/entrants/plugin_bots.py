@@ -52,6 +52,11 @@ def functions_of(program: Program) -> tuple[str, ...]:
     return tuple(name for name in ("move", "choose") if name in (outline.methods(program.entry) or outline.bound))
 
 
+def description(program: Program) -> str:
+    """The first line of its docstring."""
+    return (ast.get_docstring(Outline(program.source.decode()).tree) or "").partition("\n")[0]
+
+
 def traits_needed(program: Program) -> dict[str, str]:
     """A house bot's `ONLY_WITH`, which maps a function to the trait that a game needs for it, such as "blind"."""
     if not program.is_house:

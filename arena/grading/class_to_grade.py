@@ -1,7 +1,8 @@
 """The first step of grading: reading the teacher's files, and finding each student's entries. Nothing is played."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from arena.entrants import copies
@@ -10,6 +11,8 @@ from arena.grading import students
 from arena.grading.classlists.columns import Column, find_column
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
+from arena.grading.corrections import corrected_bots
+from arena.grading.opponents import check_bots_of
 from arena.grading.overrides import Override, late_rows, read_overrides
 from arena.grading.rubric import MOST_MARKS, Rubric
 from arena.grading.students import Entry
@@ -33,6 +36,8 @@ class GradingRequest:
     teams: ClassList | None = None
     overrides: ClassList | None = None
     with_feedback: bool = False
+    replacements: Mapping[str, Path] = field(default_factory=dict)
+    """By student's ID, a corrected file to grade."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,8 @@ class ClassToGrade:
     late_rows: set[Row] | None
     """None if the gradebook doesn't say who was late."""
     notes: tuple[Notice, ...]
+    corrected: Mapping[Row, Entrant] = field(default_factory=dict)
+    """These count in place of the entries in `assigned`."""
 
     @property
     def book(self) -> ClassList:
@@ -67,8 +74,37 @@ class ClassToGrade:
 
     @property
     def graded_bots(self) -> list[Entrant]:
-        """The bots that count for someone in the gradebook."""
+        """The tournament's bots that belong to someone in the gradebook."""
         return _bots_among(self.assigned.entries.values())
+
+    def entries_of(self, row: Row) -> list[Entry]:
+        """Those of which the best counts for this student."""
+        return [self.corrected[row]] if row in self.corrected else self.assigned.entries.get(row, [])
+
+    def teammates(self, row: Row) -> list[Row]:
+        """The other students for whom one of this student's entries counts."""
+        sharing = [other for entry in self.assigned.entries.get(row, []) for other in self._rows_of_entry[entry.name]]
+        return [other for other in dict.fromkeys(sharing) if other != row]
+
+    @cached_property
+    def _rows_of_entry(self) -> dict[str, list[Row]]:
+        rows: dict[str, list[Row]] = {}
+        for row, entries in self.assigned.entries.items():
+            for entry in entries:
+                rows.setdefault(entry.name, []).append(row)
+        return rows
+
+    def rejecting(self, reasons: Mapping[str, str]) -> "ClassToGrade":
+        """The same class, with each bot that `reasons` names turned into a rejection."""
+        for bot in self.corrected.values():
+            if bot.name in reasons:
+                raise InputError(f"{bot.origin.place} can't be graded for {bot.origin.student_id}: {reasons[bot.name]}")
+
+        def judged(entry: Entry) -> Entry:
+            return Rejection(entry.name, reasons[entry.name], entry.origin) if entry.name in reasons else entry
+
+        entries = {row: list(map(judged, own)) for row, own in self.assigned.entries.items()}
+        return replace(self, assigned=replace(self.assigned, entries=entries))
 
     def id_of(self, row: Row) -> str:
         return self.book.id_of(row, self.assigned.id_column)
@@ -81,6 +117,7 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
     """Raises `InputError` for a mistake in any of the files, so that it is found before any match is played."""
     if request.out_of is not None and not 0 < request.out_of <= MOST_MARKS:
         raise InputError(f"--out-of should be above 0 and at most {MOST_MARKS:,}, not {request.out_of:g}")
+    check_bots_of(request.rubric)
     results = Reader(students.results_folder(folder))
     submitted = students.entries_by_student(results.tournament)
     if not submitted:
@@ -88,29 +125,30 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
 
     book = request.gradebook
     assigned = assign(book, submitted, request.id_column, request.teams)
-    allowed = {row: [_if_allowed(entry, request.rubric) for entry in own] for row, own in assigned.entries.items()}
+    corrected, correction_notes = corrected_bots(request.replacements, book, assigned)
     column = find_column(book, request.column, assigned.id_column)
-    overrides, override_notes = read_overrides(book, request.overrides) if request.overrides else ({}, [])
+    overrides: dict[Row, Override] = {}
+    override_notes: list[Notice] = []
+    if request.overrides:
+        overrides, override_notes = read_overrides(book, request.overrides, request.rubric)
     files = [file for file in (book, request.teams, request.overrides) if file]
     file_notes = dict.fromkeys(note for file in files for note in file.notes)
-    return ClassToGrade(
+    graded_class = ClassToGrade(
         request=request,
         results=results,
         submitted=submitted,
-        assigned=replace(assigned, entries=allowed),
+        assigned=assigned,
         column=column,
         full_marks={row: request.out_of or column.out_of(row) or request.rubric.total for row in book.students},
         overrides=overrides,
         late_rows=late_rows(book),
-        notes=(*file_notes, *assigned.notes, *column.notes, *override_notes),
+        notes=(*file_notes, *assigned.notes, *column.notes, *override_notes, *correction_notes),
+        corrected=corrected,
     )
-
-
-def _if_allowed(entry: Entry, rubric: Rubric) -> Entry:
-    """The entry; or a rejection, if it imports a house bot and the rubric forbids that."""
-    if isinstance(entry, Entrant) and not rubric.allow_house_imports and (why := copies.why_refused(entry.program)):
-        return Rejection(entry.name, why, entry.origin)
-    return entry
+    if request.rubric.allow_house_imports:
+        return graded_class
+    bots = [*graded_class.all_bots, *corrected.values()]
+    return graded_class.rejecting({bot.name: why for bot in bots if (why := copies.why_refused(bot.program))})
 
 
 def _bots_among(entries_of_each_student: Iterable[list[Entry]]) -> list[Entrant]:

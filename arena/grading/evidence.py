@@ -7,9 +7,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.analysis.results import read
+from arena.entrants import copies
 from arena.errors import InputError
 from arena.grading import ladder_matches, marking, students
+from arena.grading.advice import EasiestMarks, easiest_marks
 from arena.grading.class_to_grade import ClassToGrade
+from arena.grading.corrections import corrections_not_repeated
 from arena.grading.marking import GradeLine
 from arena.grading.scores import Scores, read_scores
 from arena.grading.students import Place
@@ -17,6 +20,7 @@ from arena.records import Entrant, Event, FaultExample, Notice, NoticeKind, Tour
 from arena.sandbox.backends import checked_choice
 from arena.store import Reader
 from arena.text import count
+from arena.tournament.placing import start_faults
 from arena.tournament.workers import Workers
 
 _ENOUGH_ROUNDS = 500
@@ -40,8 +44,9 @@ class BotEvidence:
     """In the rubric's marks, before any penalty."""
     faults: Sequence[FaultExample] = ()
     places: Sequence[Place] = ()
-    advice: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """By event, sentences on its habits against the house bots."""
+    easiest: EasiestMarks | None = None
+    habits: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By event, sentences on how it plays against the house bots."""
 
 
 @dataclass(frozen=True)
@@ -49,65 +54,144 @@ class Evidence:
     bots: Mapping[str, BotEvidence]
     """By name. A bot that can't start on this machine is left out, and a note says so."""
     notes: Sequence[Notice]
+    rejected: Mapping[str, str] = field(default_factory=dict)
+    """By name, why each bot that imports a house bot as it starts is rejected."""
+
+
+@dataclass(frozen=True)
+class _Played:
+    """The grading matches of some bots."""
+
+    tournament: Tournament
+    folder: Path
+    scores: Scores
+    habits: Mapping[str, Mapping[str, Sequence[str]]]
+    new_pairings: int
 
 
 def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
-    """Every student's bot plays, even if this gradebook lacks them, so that another section's matches are ready."""
+    """Every student's bot plays, even if this gradebook lacks them, so that another section's matches are ready.
+
+    Corrected files play in a folder of their own, so that the class's folder is used as it is.
+    """
     results, rubric = graded_class.results, graded_class.rubric
     limits = replace(results.tournament.limits, trusted=False, sandbox=checked_choice(options.sandbox))
-    planned = ladder_matches.plan(replace(results.tournament, limits=limits), graded_class.all_bots, rubric)
-    places = _places(graded_class, planned.events)
+    corrected = list(graded_class.corrected.values())
+    names = tuple(bot.name for bot in corrected)
+    events = tuple(replace(event, field=event.field + names) for event in results.tournament.events)
+    tournament = replace(results.tournament, limits=limits, events=events)
+    graded_events = ladder_matches.graded_events(tournament, rubric)
+    places = _places(graded_class, graded_events)
 
     can_keep = os.access(results.folder, os.W_OK)
     with Workers(options.jobs) as workers, tempfile.TemporaryDirectory(prefix="arena-") as spare:
         home = results.folder if can_keep else Path(spare)
-        matches, newly_played = ladder_matches.play(planned, home, workers, options.progress)
-        scores = read_scores(matches, rubric)
-        advice = _advice(matches) if graded_class.request.with_feedback else {}
+        rejected = _refused_at_the_start(graded_class, tournament, workers)
+        graded_class = graded_class.rejecting(rejected)
 
-    started = {bot.name for bot in matches.tournament.entrants}
-    all_events = (*results.tournament.events, *matches.tournament.events)
-    bots = {}
-    for name in (bot.name for bot in graded_class.graded_bots if bot.name in started):
-        own_places = places.get(name, [])
-        lines = marking.for_playing(rubric, scores, name, marking.absences(all_events, name))
-        if rubric.rank:
-            lines.append(marking.for_rank(rubric, own_places, len(planned.events)))
-        bots[name] = BotEvidence(lines, scores.faults.get(name, []), own_places, advice.get(name, {}))
+        def play(bots: Sequence[Entrant]) -> _Played:
+            # A rejected bot plays with its imports, so that the folder is the same whoever is rejected.
+            ready = [bot.with_house_imports(rubric.allow_house_imports or _is_refused(bot, rejected)) for bot in bots]
+            planned = ladder_matches.plan(tournament, ready, rubric)
+            matches, new_pairings = ladder_matches.play(planned, home, workers, options.progress)
+            scores = read_scores(matches, rubric)
+            habits = _habits(matches, scores) if graded_class.request.with_feedback else {}
+            return _Played(matches.tournament, matches.folder, scores, habits, new_pairings)
 
-    done = (
-        f"Played {count(newly_played, 'pairing')} with house bots" if newly_played else "The matches were played before"
-    )
-    kept = f"they are in {matches.folder}" if can_keep else f"{results.folder} is read-only, so none is kept"
+        played = [play(graded_class.all_bots)]
+        if corrected:
+            played.append(play(corrected))
+
+    evidence = {}
+    for each in played:
+        started = {bot.name for bot in each.tournament.entrants}
+        for name in started.intersection(bot.name for bot in (*graded_class.graded_bots, *corrected)):
+            evidence[name] = _of_one_bot(name, each, graded_class, places.get(name, []))
+
+    class_ids = set(map(graded_class.id_of, graded_class.book.students))
+    warnings = [notice for each in played for notice in _warnings(each, graded_class.graded_bots)]
     notes = [
         *_first_release_warning(graded_class),
-        *_warnings(matches.tournament, scores, graded_class.graded_bots),
-        Notice.remark(f"{done}; {kept}."),
+        *dict.fromkeys(warnings),
+        *corrections_not_repeated(results.folder, class_ids, graded_class.corrected),
+        _what_was_played(played, "" if can_keep else f"{results.folder} is read-only, so none is kept"),
     ]
-    return Evidence(bots, notes)
+    return Evidence(evidence, notes, rejected)
+
+
+def _refused_at_the_start(graded_class: ClassToGrade, tournament: Tournament, workers: Workers) -> dict[str, str]:
+    """By name, why a bot is rejected: it imports a house bot as it starts, or is a corrected file that can't start."""
+    allowed = graded_class.rubric.allow_house_imports
+    corrected = {bot.name: bot for bot in graded_class.corrected.values()}
+    suspects = [] if allowed else [bot for bot in graded_class.all_bots if not copies.house_import(bot.program)]
+    bots = tuple(bot.with_house_imports(allowed) for bot in (*suspects, *corrected.values()))
+    faults = start_faults(replace(tournament, entrants=bots), workers)
+    # A bot that lacks a module in WebAssembly may still start in a plain process.
+    certain = {name: fault for name, fault in faults.items() if not fault.missing_module}
+    return {name: fault.summary for name, fault in certain.items() if fault.house_import or name in corrected}
+
+
+def _is_refused(bot: Entrant, rejected: Mapping[str, str]) -> bool:
+    return bot.name in rejected or bool(copies.house_import(bot.program))
+
+
+def _of_one_bot(name: str, played: _Played, graded_class: ClassToGrade, places: Sequence[Place]) -> BotEvidence:
+    rubric, scores = graded_class.rubric, played.scores
+    absences = marking.absences((*graded_class.results.tournament.events, *played.tournament.events), name)
+    lines = marking.for_playing(rubric, scores, name, absences)
+    if rubric.rank:
+        lines.append(marking.for_rank(rubric, places, len(played.tournament.events)))
+    return BotEvidence(
+        lines=lines,
+        faults=scores.faults.get(name, []),
+        places=places,
+        easiest=easiest_marks(scores, name),
+        habits=played.habits.get(name, {}),
+    )
+
+
+def _what_was_played(played: Sequence[_Played], why_not_kept: str) -> Notice:
+    new = sum(each.new_pairings for each in played)
+    done = f"Played {count(new, 'pairing')} with the rubric's opponents" if new else "The matches were played before"
+    kept = f"they are in {' and '.join(str(each.folder) for each in played)}"
+    return Notice.remark(f"{done}; {why_not_kept or kept}.")
 
 
 def _places(graded_class: ClassToGrade, events: Sequence[Event]) -> dict[str, list[Place]]:
-    """Each bot's places in the class. They are worked out only if the marks or the feedback need them."""
+    """Each bot's places in the class. They are worked out only if the marks or the feedback need them.
+
+    A corrected file played in no tournament, so it keeps the best places of the bots that it replaces.
+    """
     rank_earns_marks = graded_class.rubric.rank > 0
     if not (rank_earns_marks or graded_class.request.with_feedback):
         return {}
     results = read(graded_class.results)
     if results.finished:
-        return students.places(results, [event.name for event in events], graded_class.graded_bots)
+        places = students.places(results, [event.name for event in events], graded_class.graded_bots)
+        for row, bot in graded_class.corrected.items():
+            earned = [
+                places[entry.name] for entry in graded_class.assigned.entries.get(row, []) if entry.name in places
+            ]
+            places[bot.name] = min(earned, key=lambda own: sum(place.rank for place in own), default=[])
+        return places
     if rank_earns_marks:
         raise InputError(f"{results.folder} is unfinished, and the rubric gives marks for rank; resume the run first")
     return {}
 
 
-def _advice(matches: Reader) -> dict[str, dict[str, Sequence[str]]]:
-    """By bot and then event. It comes from the grading matches, in which a bot meets no classmate to name."""
+def _habits(matches: Reader, scores: Scores) -> dict[str, dict[str, Sequence[str]]]:
+    """By bot and then event. They come from the grading matches, in which a bot meets no classmate to name.
+
+    Against a puzzle it is right to be predictable, and habits could show how a hidden opponent plays.
+    """
+    if any(target.opponent.puzzle or target.opponent.own for target in scores.targets):
+        return {}
     results = read(matches)
-    advice: dict[str, dict[str, Sequence[str]]] = {}
+    habits: dict[str, dict[str, Sequence[str]]] = {}
     for event in results.events:
         for bot, profile in results.event(event).profiles.items():
-            advice.setdefault(bot, {})[event] = profile.advice
-    return advice
+            habits.setdefault(bot, {})[event] = profile.advice
+    return habits
 
 
 def _first_release_warning(graded_class: ClassToGrade) -> Iterator[Notice]:
@@ -119,7 +203,11 @@ def _first_release_warning(graded_class: ClassToGrade) -> Iterator[Notice]:
         )
 
 
-def _warnings(played: Tournament, scores: Scores, bots: Sequence[Entrant]) -> Iterator[Notice]:
+def _warnings(matches: _Played, graded_bots: Sequence[Entrant]) -> Iterator[Notice]:
+    played, scores = matches.tournament, matches.scores
+    yield from scores.notes
+    entered = {entry.name for entry in played.entrants} | {entry.name for entry in played.rejections}
+    bots = [bot for bot in graded_bots if bot.name in entered]
     for event in played.events:
         rounds = [
             total.rounds for bot in bots for target, total in scores.of(bot.name) if total and target.event is event
@@ -128,7 +216,7 @@ def _warnings(played: Tournament, scores: Scores, bots: Sequence[Entrant]) -> It
             yield Notice(f"No student played {event.name}, and all lose its marks; choose the events with --event.")
         elif rounds and max(rounds) < _ENOUGH_ROUNDS:
             yield Notice(
-                f"At {event.name}, no bot had more than {count(max(rounds), 'round')} against a house bot, which "
+                f"At {event.name}, no bot had more than {count(max(rounds), 'round')} against an opponent, which "
                 f"is too few to tell a small edge from luck; {_ENOUGH_ROUNDS} or more are better."
             )
     for rejection in played.rejections:

@@ -4,12 +4,11 @@ import csv
 import io
 import os
 import re
-import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.files import write_atomically
+from arena.files import write_atomically, zipped
 from arena.grading.graded import Graded
 from arena.grading.marking import amount
 from arena.grading.marks import Mark
@@ -56,15 +55,6 @@ def _mail_merge(marks_by_page: Mapping[str, Mark]) -> bytes:
         row = mark.student_id, mark.name, mark.email, amount(mark.grade), amount(mark.out_of), summary, page_name
         writer.writerow(map(spreadsheet_safe, row))
     return text.getvalue().encode("utf-8-sig")
-
-
-def zipped(content: dict[str, bytes]) -> bytes:
-    """A zip of these files. It holds no dates, so the same files give the same bytes."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in content.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
 
 
 def check_folder(folder: Path) -> None:

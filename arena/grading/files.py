@@ -6,19 +6,36 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.files import read_bytes, write_atomically
+from arena.files import parse_toml, read_bytes, write_atomically
 from arena.grading.classlists.encoding import LARGEST_SHEET
 from arena.grading.classlists.layout import ClassList, read_class_list
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
+from arena.grading.students import results_folder
+from arena.store import Reader
+from arena.tournament.settings_files import read_tournament
 
 
 def rubric_at(path: str | None) -> Rubric:
-    """The rubric in a file, or else the one of that name."""
+    """The rubric in a file, or the one that a tournament file names, or else the one of that name."""
     if path is None or (path.lower() in NAMED_RUBRICS and not os.path.isfile(path)):
         return NAMED_RUBRICS[(path or "default").lower()]
     if "." not in path and not os.path.exists(path):
         raise InputError(f'there is no rubric "{path}"; give a TOML file, or one of {", ".join(NAMED_RUBRICS)}')
-    return read_rubric(read_bytes(Path(path), LARGEST_RUBRIC), path)
+    content = read_bytes(Path(path), LARGEST_RUBRIC)
+    if "rubric" in parse_toml(content, path):
+        path = read_tournament(path).rubric
+        if not os.path.isfile(path):
+            return rubric_at(path)
+        content = read_bytes(Path(path), LARGEST_RUBRIC)
+    return read_rubric(content, path, Path(path).parent)
+
+
+def rubric_of_the_run(folder: Path) -> str | None:
+    """The rubric that the tournament's file named when these results were played, if it named one."""
+    named = str(Reader(results_folder(folder)).request().get("rubric", ""))
+    if os.path.isabs(named) and not os.path.isfile(named):
+        raise InputError(f"this tournament names the rubric {named}, which is no longer there; give the rubric again")
+    return named or None
 
 
 def class_list_at(path: str, id_column: str) -> ClassList:

@@ -2,15 +2,29 @@
 
 from pathlib import Path
 
-from arena.grading.class_to_grade import GradingRequest, prepare
+from arena.grading.class_to_grade import ClassToGrade, GradingRequest, prepare
+from arena.grading.copy_flags import copy_flags
 from arena.grading.evidence import PlayOptions, gather
 from arena.grading.graded import Graded, summarise
 from arena.grading.marks import Marker
+from arena.records import Notice
 
 
 def grade(folder: Path, request: GradingRequest, options: PlayOptions) -> Graded:
     """Match the students to their bots, play the grading matches, mark each student, and fill the gradebook."""
     graded_class = prepare(folder, request)
     evidence = gather(graded_class, options)
+    graded_class = graded_class.rejecting(evidence.rejected)
     marker = Marker(graded_class, evidence.bots)
-    return summarise(graded_class, marker, evidence.notes)
+    return summarise(graded_class, marker, [*evidence.notes, *_copies_in(graded_class)])
+
+
+def _copies_in(graded_class: ClassToGrade) -> list[Notice]:
+    """A student's corrected file may match their own first one, and a team's bots one another."""
+    teams = set()
+    for row in graded_class.book.students:
+        rows = [row, *graded_class.teammates(row)]
+        entries = [entry for member in rows for entry in graded_class.entries_of(member)]
+        teams.add(frozenset(entry.name for entry in (*entries, *graded_class.assigned.entries.get(row, []))))
+    bots = [*graded_class.all_bots, *graded_class.corrected.values()]
+    return copy_flags(bots, [team for team in teams if len(team) > 1])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from arena.accounting import Reason, left_out
+from arena.accounting import MOST_NAMED, Reason, left_out
 from arena.entrants import copies
 from arena.errors import InputError
 from arena.grading import marking
@@ -18,7 +18,7 @@ from arena.grading.marks import Mark, Marker
 from arena.grading.overrides import Override, statuses
 from arena.grading.students import Entry
 from arena.records import Entrant, Notice, Rejection
-from arena.text import count, shorten, spreadsheet_safe
+from arena.text import count, listed, shorten, spreadsheet_safe
 
 _OUR_COMMENT = "Bot grade: "
 """It begins each comment that we write in a worksheet, so that a regrade knows which to replace. Never reword it."""
@@ -73,6 +73,8 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
             *_notes_on_cells(graded_class, written),
             *_notes_on_moodle_maximum(graded_class, written),
             *_notes_on_several_entries(graded_class, all_marks),
+            *_notes_on_teammates(graded_class),
+            *_notes_on_marks_by_hand(graded_class, written),
             *_notes_on_lateness(graded_class),
             *_notes_on_statuses(graded_class, written),
             *_notes_on_house_imports(graded_class),
@@ -107,7 +109,9 @@ def _entries_left_out(graded_class: ClassToGrade) -> list[Notice]:
 
     def why(name: str) -> Reason:
         if name in graded_class.submitted:
-            return Reason("not graded, since the student with that ID has a submission from the platform")
+            return Reason(
+                "not graded, since the student with that ID has a submission from the platform; use --replace"
+            )
         return Reason("not graded for anyone")
 
     return left_out(str(graded_class.results.folder), "bot", given, used | unmatched, why)
@@ -117,8 +121,16 @@ def _group_marks(graded_class: ClassToGrade, marker: Marker) -> tuple[Mark, ...]
     """A mark for each Moodle group, with no member's overrides, since the whole group will read it."""
     marks = {}
     for row, group in graded_class.assigned.moodle_groups.items():
+        if row in graded_class.corrected and group.name in marks:
+            continue
         moodle_name = f"{group.name}_{group.origin.student_id}"
-        marks[group.name] = replace(marker.mark(row, Override()), name=group.name, moodle_name=moodle_name)
+        members = [row, *graded_class.teammates(row)]
+        given = [graded_class.overrides.get(member, Override()).by_hand for member in members]
+        the_same_for_all = {
+            name: value for name, value in given[0].items() if all(each.get(name) == value for each in given)
+        }
+        mark = marker.mark(row, Override(by_hand=the_same_for_all))
+        marks[group.name] = replace(mark, name=group.name, moodle_name=moodle_name)
     return tuple(mark for mark in marks.values() if mark.lines)
 
 
@@ -140,6 +152,8 @@ def _moodle_comment(mark: Mark) -> str:
         lines.append(mark.entry.reason)
     elif mark.evidence.faults:
         lines.append(mark.evidence.faults[0].fault.summary)
+    if mark.corrected:
+        lines.append("Your corrected file was graded.")
     lines.append(mark.note)
     text = "<br>".join(html.escape(line, quote=False) for line in lines if line)
     return spreadsheet_safe(text.encode("ascii", "xmlcharrefreplace").decode())
@@ -180,10 +194,31 @@ def _notes_on_moodle_maximum(graded_class: ClassToGrade, written: Mapping[Row, M
 
 def _notes_on_several_entries(graded_class: ClassToGrade, marks: Mapping[Row, Mark]) -> Iterator[Notice]:
     for row, mark in marks.items():
-        entries = graded_class.assigned.entries.get(row, [])
+        entries = graded_class.entries_of(row)
         if mark.entry and len(entries) > 1:
             student = _label(mark.name, mark.student_id)
             yield Notice.remark(f"{student} has {len(entries)} entries; the best counts, which is {mark.entry.name}.")
+
+
+def _notes_on_teammates(graded_class: ClassToGrade) -> Iterator[Notice]:
+    """An override or a corrected file is one student's, even if their bot is a team's."""
+    overridden = [row for row, override in graded_class.overrides.items() if override.changes_the_mark]
+    for what, rows in (("override", overridden), ("corrected file", list(graded_class.corrected))):
+        for row in rows:
+            if unchanged := [graded_class.name_of(other) for other in graded_class.teammates(row) if other not in rows]:
+                student = _label(graded_class.name_of(row), graded_class.id_of(row))
+                others = f"the rest of the team is unchanged: {'; '.join(unchanged)}"
+                yield Notice.remark(f"The {what} for {student} is for that student alone; {others}.")
+
+
+def _notes_on_marks_by_hand(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> Iterator[Notice]:
+    overrides = {row: graded_class.overrides.get(row, Override()) for row in written}
+    for name in graded_class.rubric.by_hand:
+        rows = [row for row, override in overrides.items() if name not in override.by_hand and override.grade is None]
+        if rows:
+            students = listed([_label(written[row].name, written[row].student_id) for row in rows], MOST_NAMED)
+            problem = f'no mark for "{name}" was entered for {count(len(rows), "student")}, so it counts as 0'
+            yield Notice(f'{problem}; give it in a column "{name}" of --overrides: {students}')
 
 
 def _notes_on_lateness(graded_class: ClassToGrade) -> Iterator[Notice]:

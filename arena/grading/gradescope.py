@@ -1,124 +1,13 @@
-"""Grading one submission on its own, in the shape of Gradescope's results.json."""
+"""One submission's marks, in the shape of Gradescope's results.json."""
 
-import tempfile
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from arena.entrants import copies
-from arena.errors import InputError
-from arena.games import MatchRules
-from arena.grading import ladder_matches, marking
-from arena.grading.rubric import Rubric
-from arena.grading.scores import Scores, Total, read_scores
-from arena.records import CheckResult, Event, Limits, Tournament
+from arena.grading import marking
+from arena.grading.assessment import Assessment, Part
+from arena.grading.copy_flags import copy_flags
 from arena.text import printable, shorten
-from arena.tournament.bot_check import check_bot, events_only
-from arena.tournament.entry_check import Check, why_absent
-from arena.tournament.placing import check_one
-from arena.tournament.planning import NotOneBot, find_one_bot
-from arena.tournament.settings import Settings
-from arena.tournament.settings_files import TournamentFile
-from arena.tournament.workers import Workers
 
 _LONGEST_OUTPUT = 5_000
-_SECONDS_TO_CHECK, _SECONDS_TO_GRADE = 10, 150
-"""Of the bot's CPU time. Gradescope's default is 10 minutes on half a core, and it gives no mark after that."""
-
-
-@dataclass(frozen=True)
-class Part:
-    """One of Gradescope's tests."""
-
-    name: str
-    score: float
-    max_score: float
-    output: str
-
-
-@dataclass(frozen=True)
-class Assessment:
-    checkup: CheckResult
-    parts: list[Part]
-    scores: list[Total]
-    remark: str = ""
-
-    @property
-    def score(self) -> float:
-        return round(sum(part.score for part in self.parts), 2)
-
-    @property
-    def out_of(self) -> float:
-        return round(sum(part.max_score for part in self.parts), 2)
-
-    @property
-    def passed(self) -> bool:
-        return self.checkup.passed and not any(scored.faults for scored in self.scores)
-
-
-def assess(
-    spec: str, file: TournamentFile | None, flags: Settings, rubric: Rubric, sandbox: str = "auto"
-) -> Assessment:
-    """What is wrong with the submission is in the assessment; a mistake in the settings raises `InputError`."""
-    try:
-        find_one_bot(spec)
-    except InputError as error:
-        problem = error.problem if isinstance(error, NotOneBot) else str(error)
-        reason = f"{problem}; submit exactly one bot"
-        return _refused(CheckResult(Path(spec).name, Limits(), rejection=reason), rubric)
-    checkup = check_bot(spec, file, flags, sandbox, _SECONDS_TO_CHECK)
-    if checkup.rejection or not checkup.entrant:
-        return _refused(checkup, rubric)
-    if not rubric.allow_house_imports and (why := copies.why_refused(checkup.entrant.program)):
-        return _refused(replace(checkup, rejection=why), rubric)
-    tournament = _tournament(file, flags, rubric, checkup)
-    with Workers(1) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
-        check = check_one(checkup.entrant, tournament, workers)
-        bot = check.entrant
-        if check.started is None:
-            reason = check.report.fault.summary if check.report.fault else "it did not start"
-            return _refused(replace(checkup, rejection=reason, start=check.report), rubric)
-        absences = {event.name: why_absent(bot, check.started, event.rules.game) for event in tournament.events}
-        events = tuple(replace(event, field=() if absences[event.name] else (bot.name,)) for event in tournament.events)
-        planned = ladder_matches.plan(replace(tournament, events=events), [bot], rubric)
-        share = _share_there_is_time_for(planned, check)
-        if share < 1:
-            planned = replace(planned, events=tuple(_shortened(event, share) for event in planned.events))
-        matches, _ = ladder_matches.play(planned, Path(folder), workers)
-        scores = read_scores(matches, rubric)
-
-    remarks = []
-    if rubric.rank:
-        remarks.append(f"Another {marking.amount(rubric.rank)} marks go by rank in the tournament.")
-    if share < 1:
-        remarks.append("The bot is slow, so it played less than usual here, and luck counts for more.")
-    totals = [total for _, total in scores.of(bot.name) if total]
-    return Assessment(checkup, _parts(rubric, scores, bot.name, absences), totals, " ".join(remarks))
-
-
-def _share_there_is_time_for(planned: Tournament, check: Check) -> float:
-    """The part of the planned matches that the bot can play before Gradescope would stop the grader, up to 1."""
-    seconds = sum(check.seconds(event.rules) * event.repetitions * len(event.listed) for event in planned.events)
-    return _SECONDS_TO_GRADE / max(seconds, _SECONDS_TO_GRADE)
-
-
-def _parts(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[Part]:
-    """A part for taking part, and one for each opponent at each event."""
-    taking_part, *events = marking.for_playing(rubric, scores, bot, absences)
-    output = taking_part.detail + _first_fault(scores, bot)
-    parts = [Part("Plays without faults", taking_part.marks, rubric.for_taking_part, output)]
-    parts += [Part(line.reason, line.marks, line.most or 0, line.detail) for event in events for line in event.parts]
-    return parts
-
-
-def _shortened(event: Event, share: float) -> Event:
-    """The event cut to this share of its length: fewer matches or, if even one would be too many, a shorter one."""
-    matches = event.repetitions * share
-    rules = event.rules
-    if matches < 1 and not rules.best_of:
-        rules = MatchRules.fixed(rules.game, max(1, int(rules.rounds * matches)))
-    return replace(event, rules=rules, repetitions=max(1, int(matches)))
 
 
 def results(assessment: Assessment) -> dict[str, Any]:
@@ -127,44 +16,32 @@ def results(assessment: Assessment) -> dict[str, Any]:
     lead = 100 * sum(s.score for s in scores) / max(1, sum(s.rounds for s in scores))
     board = {"Marks": assessment.score, "Net score per 100 rounds": round(lead, 2)}
     verdict = f"{marking.amount(assessment.score)} out of {marking.amount(assessment.out_of)}. {assessment.remark}"
+    advice = assessment.advice(lessons_are_in="your handout")
     return {
         "score": assessment.score,
-        "output": verdict.strip(),
+        "output": printable("\n".join([verdict.strip(), *advice]), keep="\n"),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
-        "tests": [
-            {
-                "name": printable(part.name),
-                "score": round(part.score, 4),
-                "max_score": round(part.max_score, 4),
-                "output": shorten(printable(part.output, keep="\n"), _LONGEST_OUTPUT),
-            }
-            for part in assessment.parts
-        ],
+        "stdout_visibility": "hidden",
+        "tests": [*map(_test, assessment.parts), *_for_staff(assessment)],
         "leaderboard": [{"name": name, "value": value, "order": "desc"} for name, value in board.items() if scores],
     }
 
 
-def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, checkup: CheckResult) -> Tournament:
-    """The file's events without its bots; else the game asked for, the rubric's, or the first that the bot plays."""
-    if file is None:
-        games = rubric.events or [flags.game or checkup.matches[0][0].game.name]
-        settings = Settings.model_validate({"event": [{"game": game} for game in games]})
-        file = TournamentFile(Path("check"), settings)
-    return events_only(file, flags, checkup.limits.sandbox)
+def _test(part: Part) -> dict[str, Any]:
+    return {
+        "name": printable(part.name),
+        "score": round(part.score, 4),
+        "max_score": round(part.max_score, 4),
+        "output": shorten(printable(part.output, keep="\n"), _LONGEST_OUTPUT),
+    }
 
 
-def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:
-    """The assessment of a bot that can't be entered. It earns the rubric's marks for a rejected bot."""
-    traceback = checkup.start.fault.traceback if checkup.start.fault else ""
-    output = f"{checkup.name} would be rejected: {checkup.rejection}\n{traceback}".strip()
-    most = rubric.total - rubric.rank
-    return Assessment(checkup, [Part("Enters one bot that starts", min(rubric.rejected or 0, most), most, output)], [])
-
-
-def _first_fault(scores: Scores, bot: str) -> str:
-    if bot not in scores.faults:
-        return ""
-    example = scores.faults[bot][0]
-    return f" Against {example.opponent}: {example.fault.summary}\n{example.fault.traceback}".rstrip()
+def _for_staff(assessment: Assessment) -> list[dict[str, Any]]:
+    """A test that has no marks and that students never see, if there is anything to say."""
+    bot = assessment.checkup.entrant
+    notes = [*copy_flags([bot] if bot else []), *assessment.notes]
+    if not notes:
+        return []
+    return [_test(Part("For the teacher", 0, 0, "\n".join(map(str, notes)))) | {"visibility": "hidden"}]

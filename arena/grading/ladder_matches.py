@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.entrants import starter
 from arena.errors import InputError
+from arena.grading.opponents import GradedOpponent, opponents_at, own_bot, reference_bot
 from arena.grading.rubric import Rubric
 from arena.records import Entrant, Event, Origin, Program, Tournament
 from arena.store import DATABASE, Reader
@@ -20,6 +21,7 @@ from arena.tournament.workers import Workers
 
 FOLDER = "grading"
 STARTER = "starter"
+REFERENCE = "reference"
 _ROUNDS, _FEWEST_MATCHES, _MOST_MATCHES = 30_000, 30, 300
 """Against each opponent. With these, a mark moves by about one from seed to seed."""
 _REPLAYS = 5
@@ -41,74 +43,89 @@ def graded_events(tournament: Tournament, rubric: Rubric) -> list[Event]:
     return chosen
 
 
-def weights(event: Event, rubric: Rubric) -> dict[str, float]:
-    """The house bots that the rubric sets at an event. Nothing beats `random` in a hand game, so it is never one."""
-    ladder = event.rules.game.ladder
-    if rubric.opponents:
-        chosen = rubric.opponents
-    elif rubric.credit == "smooth":
-        chosen = {rung.bot: rung.weight for rung in ladder if rung.graded_by_default}
-    else:
-        chosen = {rung.bot: 1 for rung in ladder if rung.graded_by_default and rung.in_classic_rubric}
-    unbeatable = {rung.bot for rung in ladder if rung.goal == "none"}
-    return {bot: weight for bot, weight in chosen.items() if bot not in unbeatable}
-
-
 def plan(tournament: Tournament, bots: Sequence[Entrant], rubric: Rubric) -> Tournament:
     """The grading matches, as a tournament in which each of the students' `bots` meets each opponent.
 
-    For smooth credit, some house bots play as if they were students. Their scores set where marks begin and are full.
+    For smooth credit, some other bots play as if they were students. Their scores set where marks begin and are full.
     """
-    house = _HouseBots(tournament, students={bot.name for bot in bots})
+    staff = _RubricBots(tournament, rubric, students={bot.name for bot in bots})
     events = []
     for event in graded_events(tournament, rubric):
-        opponents = tuple(house.enter(name) for name in weights(event, rubric))
-        for_the_scale = ("random", STARTER, *event.rules.game.reference_bots) if rubric.credit == "smooth" else ()
+        opponents = opponents_at(event, rubric)
+        listed = tuple(map(staff.enter_opponent, opponents))
         candidates = [bot.name for bot in bots if bot.name in event.field]
-        candidates += [house.enter(name, suffix=" (scale)") for name in for_the_scale]
+        candidates += map(staff.enter_for_the_scale, _for_the_scale(event, opponents, rubric))
+        is_smooth = all(opponent.is_smooth(rubric) for opponent in opponents)
         panel = Event(
             name=event.name,
             rules=event.rules,
-            repetitions=rubric.matches or _usual_matches(event, rubric),
+            # A threshold depends on the number of matches, so it keeps the tournament's.
+            repetitions=rubric.matches or (_usual_matches(event) if is_smooth else event.repetitions),
             ranking=event.ranking,
-            field=(*candidates, *opponents),
+            field=(*candidates, *listed),
             schedule="panel",
-            listed=opponents,
+            listed=listed,
             replays=_REPLAYS,
         )
         events.append(panel)
-    return Tournament(FOLDER, tournament.seed, tournament.limits, tuple(events), (*bots, *house.entrants.values()))
+    return Tournament(FOLDER, tournament.seed, tournament.limits, tuple(events), (*bots, *staff.entrants.values()))
 
 
-class _HouseBots:
-    """The house bots of one grading, each under a name that no student has. `origin.place` keeps its own name."""
+def _for_the_scale(event: Event, opponents: Sequence[GradedOpponent], rubric: Rubric) -> list[str]:
+    """The bots whose scores are needed. A puzzle needs none, unless the teacher has a reference."""
+    smooth = [opponent for opponent in opponents if opponent.is_smooth(rubric)]
+    measured = [opponent for opponent in smooth if opponent.puzzle is None]
+    names = ["random", STARTER] if measured else []
+    if rubric.reference and any(opponent.full is None for opponent in smooth):
+        names.append(REFERENCE)
+    elif any(opponent.full is None for opponent in measured):
+        names += event.rules.game.reference_bots
+    return names
 
-    def __init__(self, tournament: Tournament, students: Set[str]) -> None:
+
+class _RubricBots:
+    """The bots of one grading that are no student's, each under a name that no student has.
+
+    `origin.place` keeps each one's own name, and `origin.plugin` is never empty.
+    """
+
+    def __init__(self, tournament: Tournament, rubric: Rubric, students: Set[str]) -> None:
         self._tournament = tournament
+        self._rubric = rubric
         self._students = students
         self.entrants: dict[str, Entrant] = {}
 
-    def enter(self, own_name: str, suffix: str = "") -> str:
-        """Add the bot if it is new, and give the name that it plays under."""
-        name = own_name + suffix
+    def enter_opponent(self, opponent: GradedOpponent) -> str:
+        if opponent.own:
+            return self._enter(opponent.name, opponent.name, own_bot(opponent.own, self._rubric))
+        return self._enter(opponent.name, opponent.name, installed_bot(self._tournament, opponent.name))
+
+    def enter_for_the_scale(self, own_name: str) -> str:
+        if own_name == STARTER:
+            bot = _starter()
+        elif own_name == REFERENCE:
+            bot = reference_bot(self._rubric)
+        else:
+            bot = installed_bot(self._tournament, own_name)
+        return self._enter(f"{own_name} (scale)", own_name, bot)
+
+    def _enter(self, name: str, own_name: str, bot: Entrant) -> str:
+        """Give the name that the bot plays under."""
         while name in self._students:
             name += " (house)"
-        if name not in self.entrants:
-            bot = _starter() if own_name == STARTER else installed_bot(self._tournament, own_name)
-            self.entrants[name] = Entrant(name, bot.program, replace(bot.origin, place=own_name))
+        origin = replace(bot.origin, place=own_name, plugin=bot.origin.plugin or "rubric", student_id="")
+        self.entrants[name] = Entrant(name, bot.program, origin)
         return name
 
 
-def _usual_matches(event: Event, rubric: Rubric) -> int:
-    """How many to play against each opponent. A threshold depends on that number, so it keeps the tournament's."""
-    if rubric.credit == "threshold":
-        return event.repetitions
+def _usual_matches(event: Event) -> int:
+    """How many to play against each opponent, for smooth credit."""
     rounds_in_a_match = event.rules.best_of or event.rules.rounds
     return max(_FEWEST_MATCHES, min(_ROUNDS // rounds_in_a_match, _MOST_MATCHES))
 
 
 def _starter() -> Entrant:
-    """The bot that `arena new` writes, as a house bot."""
+    """The bot that a plain `arena new` writes, as a house bot."""
     files = (("starter.py", starter.text("bot").encode()),)
     program = Program("starter.py", files, package="arena_house", shareable=True)
     return Entrant(STARTER, program, Origin("", plugin="house"))

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from arena.grading.rubric import Rubric
-from arena.grading.scores import Scores, Target, Total
+from arena.grading.scores import Scores
 from arena.grading.students import Place
+from arena.grading.targets import Target, Total
 from arena.records import Event
 from arena.text import count
 
@@ -36,7 +37,7 @@ def for_playing(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str,
     """A line for taking part, then one for each event. `absences` say why the bot sat events out."""
     results = scores.of(bot)
     lines = [_for_taking_part(rubric, [total for _, total in results if total])]
-    if not rubric.for_opponents:
+    if not any(target.marks for target in scores.targets):
         return lines
     events = list(dict.fromkeys(target.event.name for target, _ in results))
     for event in events:
@@ -49,7 +50,7 @@ def for_playing(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str,
             reason = _achievements(played)
         else:
             reason = f"{_achievements(played)} at {event}"
-        parts = tuple(_for_opponent(rubric, target, total, absence) for target, total in at_event)
+        parts = tuple(_for_opponent(target, total, absence) for target, total in at_event)
         lines.append(GradeLine(total_of(parts), reason, most=sum(part.most or 0 for part in parts), parts=parts))
     return lines
 
@@ -68,8 +69,8 @@ def _for_taking_part(rubric: Rubric, totals: Sequence[Total]) -> GradeLine:
     return GradeLine(most * (1 - faults / matches), reason, most, f"It forfeited {faults} of {played}.")
 
 
-def _for_opponent(rubric: Rubric, target: Target, total: Total | None, absence: str) -> GradeLine:
-    most = rubric.for_opponents * target.share
+def _for_opponent(target: Target, total: Total | None, absence: str) -> GradeLine:
+    most = target.marks
     if total is None:
         return GradeLine(0, target.goal, most, f"It sits this game out: {absence}.")
     return GradeLine(most * target.credit(total), target.goal, most, target.describe(total))
@@ -78,27 +79,27 @@ def _for_opponent(rubric: Rubric, target: Target, total: Total | None, absence: 
 def _achievements(played: list[tuple[Target, Total]]) -> str:
     """What earned a bot its marks at one event, to follow "for"."""
     credits = [(target, target.credit(total)) for target, total in played]
-    is_smooth = played[0][0].span is not None
+    is_smooth = any(target.span for target, _ in played)
     return _smooth_achievements(credits) if is_smooth else _threshold_achievements(credits)
 
 
 def _smooth_achievements(credits: list[tuple[Target, float]]) -> str:
     """Such as "its scores against constant, cycle 40%". An opponent that would show as 0% is left out."""
     shares = [
-        target.opponent if credit == 1 else f"{target.opponent} {credit:.0%}"
+        target.opponent.name if credit == 1 else f"{target.opponent.name} {credit:.0%}"
         for target, credit in credits
         if credit >= 0.005
     ]
-    return f"its scores against {', '.join(shares) or 'the house bots'}"
+    return f"its scores against {', '.join(shares) or 'the opponents'}"
 
 
 def _threshold_achievements(credits: list[tuple[Target, float]]) -> str:
     """Such as "beating random and holding counter-sequence"."""
     earned = [target for target, credit in credits if credit]
     phrases = []
-    if beaten := [target.opponent for target in earned if not target.draw_will_do]:
+    if beaten := [target.opponent.name for target in earned if not target.draw_will_do]:
         phrases.append(f"beating {', '.join(beaten)}")
-    if held := [target.opponent for target in earned if target.draw_will_do]:
+    if held := [target.opponent.name for target in earned if target.draw_will_do]:
         phrases.append(f"holding {', '.join(held)}")
     return " and ".join(phrases) or "beating no house bot"
 
@@ -109,6 +110,17 @@ def for_rank(rubric: Rubric, places: Sequence[Place], events: int) -> GradeLine:
     listed = ", ".join(f"{place.rank} of {place.students}" for place in places) or "none"
     detail = "The first in the class earns all of these marks, the last none, and the rest are evenly spaced."
     return GradeLine(rubric.rank * sum(shares) / events, f"rank ({listed})", rubric.rank, detail)
+
+
+def by_hand(rubric: Rubric, given: Mapping[str, float]) -> list[GradeLine]:
+    """A line for each thing that the teacher marks."""
+    lines = []
+    for name, most in rubric.by_hand.items():
+        if name in given:
+            lines.append(GradeLine(given[name], name, most, "Marked by your teacher."))
+        else:
+            lines.append(GradeLine(0, f"{name} (no mark entered)", most, "Your teacher marks this by hand."))
+    return lines
 
 
 def absences(events: Sequence[Event], bot: str) -> dict[str, str]:

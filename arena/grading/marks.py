@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.grading import marking
+from arena.grading.advice import EasiestMarks
 from arena.grading.class_to_grade import ClassToGrade
 from arena.grading.classlists.sheet import Row
 from arena.grading.evidence import BotEvidence
 from arena.grading.marking import GradeLine, total_of
 from arena.grading.overrides import Override
+from arena.grading.rubric import Rubric
 from arena.grading.students import Entry
 from arena.records import Entrant, Rejection
 
@@ -31,6 +33,10 @@ class Mark:
     """How Moodle's bulk download begins this student's files."""
     shared: bool = False
     """Whether the entry counts for other students too."""
+    corrected: bool = False
+    """Whether the entry is a corrected file, in place of what played in the tournament."""
+    easiest: EasiestMarks | None = None
+    """In the gradebook's marks."""
 
     @property
     def grade(self) -> float:
@@ -59,7 +65,10 @@ class Marker:
         out_of = graded_class.full_marks[row]
         entry = self._best_entry(row, override)
         in_rubric_marks = self._lines(row, entry, override)
-        lines = [line.scaled(out_of / graded_class.rubric.total) for line in in_rubric_marks]
+        scale = out_of / graded_class.rubric.total
+        lines = [line.scaled(scale) for line in in_rubric_marks]
+        evidence = self.evidence.get(entry.name, BotEvidence()) if isinstance(entry, Entrant) else BotEvidence()
+        corrected = row in graded_class.corrected
         if override.grade is not None:
             lines.append(GradeLine(override.grade - total_of(lines), "the teacher's correction"))
         elif override.adjust is not None:
@@ -70,16 +79,18 @@ class Marker:
             lines=lines,
             out_of=out_of,
             entry=entry,
-            evidence=self.evidence.get(entry.name, BotEvidence()) if isinstance(entry, Entrant) else BotEvidence(),
+            evidence=evidence,
             note=override.note,
             email=graded_class.book.cell_of(row, "email"),
             moodle_name=self._moodle_name(row),
-            shared=entry is not None and self._students_of(entry) > 1,
+            shared=bool(graded_class.teammates(row)) and not corrected,
+            corrected=corrected,
+            easiest=evidence.easiest.scaled(scale) if evidence.easiest else None,
         )
 
     def _best_entry(self, row: Row, override: Override) -> Entry | None:
         """The student's bot that earns most; failing that, an entry that was rejected; or None if they sent nothing."""
-        entries = self.graded_class.assigned.entries.get(row, [])
+        entries = self.graded_class.entries_of(row)
         bots = [entry for entry in entries if isinstance(entry, Entrant)]
         if bots:
             return max(bots, key=lambda bot: total_of(self._lines(row, bot, override)))
@@ -89,12 +100,12 @@ class Marker:
         """What an entry earns this student, in the rubric's marks."""
         rubric = self.graded_class.rubric
         if entry is None:
-            return _fixed_marks(rubric.missing, "entering no bot")
+            return _without_a_bot(rubric.missing, "entering no bot", rubric, override)
         if isinstance(entry, Rejection):
-            return _fixed_marks(rubric.rejected, "a bot that was rejected")
+            return _without_a_bot(rubric.rejected, "a bot that was rejected", rubric, override)
         if entry.name not in self.evidence:
             return []
-        lines = list(self.evidence[entry.name].lines)
+        lines = [*self.evidence[entry.name].lines, *marking.by_hand(rubric, override.by_hand)]
         was_late = entry.origin.late or row in (self.graded_class.late_rows or ()) or override.late
         if not (was_late and rubric.late_penalty):
             return lines
@@ -109,12 +120,9 @@ class Marker:
             return ""
         return f"{self.graded_class.name_of(row)}_{book.id_of(row, book.id_columns[0])}"
 
-    def _students_of(self, entry: Entry) -> int:
-        """How many students the entry counts for."""
-        everyones = self.graded_class.assigned.entries.values()
-        return sum(entry.name in (each.name for each in own) for own in everyones)
 
-
-def _fixed_marks(marks: float | None, reason: str) -> list[GradeLine]:
-    """None is the rubric's "leave"."""
-    return [] if marks is None else [GradeLine(marks, reason)]
+def _without_a_bot(marks: float | None, reason: str, rubric: Rubric, override: Override) -> list[GradeLine]:
+    """None is the rubric's "leave", which holds unless the teacher has marked something by hand."""
+    if marks is None and not override.by_hand:
+        return []
+    return [GradeLine(marks or 0, reason), *marking.by_hand(rubric, override.by_hand)]

@@ -1,18 +1,19 @@
 """A teacher's corrections, and who was late."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from arena.errors import InputError
 from arena.grading.classlists import headings, moodle_statuses
 from arena.grading.classlists.id_matching import rows_by_row
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
+from arena.grading.rubric import OVERRIDE_COLUMNS, Rubric
 from arena.grading.teams import unknown_students
 from arena.records import Notice
 from arena.text import printable, shorten
 
-_COLUMNS = ("grade", "adjust", "late", "waive", "note")
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 _WAIVED = ("waive", "waived", "excused")
 
@@ -26,21 +27,27 @@ class Override:
     late: bool | None = None
     """True applies the late penalty, False waives it, and None leaves that to the platform's files."""
     note: str = ""
+    by_hand: Mapping[str, float] = field(default_factory=dict)
+    """The marks for the rubric's lines of these names, in the rubric's marks."""
+
+    @property
+    def changes_the_mark(self) -> bool:
+        return (self.grade, self.adjust, self.late) != (None, None, None)
 
 
-def read_overrides(book: ClassList, file: ClassList) -> tuple[dict[Row, Override], list[Notice]]:
+def read_overrides(book: ClassList, file: ClassList, rubric: Rubric) -> tuple[dict[Row, Override], list[Notice]]:
     """The overrides in a file, by the gradebook's rows, and a warning of each row or column that was not used."""
-    used_columns = {file.column_of(kind) for kind in _COLUMNS} - {None}
+    by_hand = _columns_by_hand(file, rubric)
+    used_columns = {*map(file.column_of, OVERRIDE_COLUMNS), *by_hand.values()} - {None}
     if not used_columns:
-        raise InputError(
-            f'{file.source} needs a column "grade", "adjust", "late" or "note"; its headings are {file.listed_headings}'
-        )
+        wanted = ", ".join(f'"{name}"' for name in (*rubric.by_hand, "grade", "adjust", "late"))
+        raise InputError(f'{file.source} needs a column {wanted} or "note"; its headings are {file.listed_headings}')
     rows = rows_by_row(book, file)
     overrides: dict[Row, Override] = {}
     for line, row in rows.items():
         if row in overrides:
             raise InputError(f"{file.source}, line {line.line}: this student has an earlier line; give each only one")
-        overrides[row] = _override_on(file, line)
+        overrides[row] = replace(_override_on(file, line), by_hand=_marks_by_hand(file, line, by_hand, rubric))
     warnings = unknown_students(book, file, rows)
     for at, heading in enumerate(file.headings):
         says_who = at in file.id_columns or headings.name_part(heading)
@@ -49,18 +56,44 @@ def read_overrides(book: ClassList, file: ClassList) -> tuple[dict[Row, Override
     return overrides, warnings
 
 
+def _columns_by_hand(file: ClassList, rubric: Rubric) -> dict[str, int]:
+    """The position of the column for each of the rubric's lines that has one."""
+    columns = {}
+    for name in rubric.by_hand:
+        found = [at for at, heading in enumerate(file.headings) if headings.plain(heading) == headings.plain(name)]
+        if len(found) > 1:
+            raise InputError(f'{file.source} has two columns "{name}"; delete one')
+        if found:
+            columns[name] = found[0]
+    return columns
+
+
+def _marks_by_hand(file: ClassList, line: Row, columns: Mapping[str, int], rubric: Rubric) -> dict[str, float]:
+    given = {}
+    for name, column in columns.items():
+        marks = _number(file, line, name, line[column])
+        if marks is None:
+            continue
+        if not 0 <= marks <= rubric.by_hand[name]:
+            raise InputError(
+                f"{file.source}, line {line.line}: {name} should be from 0 to {rubric.by_hand[name]:g}, not {marks:g}"
+            )
+        given[name] = marks
+    return given
+
+
 def _override_on(file: ClassList, line: Row) -> Override:
-    grade = _number(file, line, "grade")
-    adjust = _number(file, line, "adjust")
+    grade = _number(file, line, "grade", file.cell_of(line, "grade"))
+    adjust = _number(file, line, "adjust", file.cell_of(line, "adjust"))
     if grade is not None and (grade < 0 or adjust is not None):
         raise InputError(f"{file.source}, line {line.line}: give a grade of 0 or more, or an adjustment, not both")
     late = False if _yes_or_no(file, line, "waive") else _yes_or_no(file, line, "late")
     return Override(grade, adjust, late, note=printable(file.cell_of(line, "note")))
 
 
-def _number(file: ClassList, line: Row, kind: str) -> float | None:
-    """The number in the column of this kind, with a point or a comma for decimals; None if the cell is empty."""
-    text = file.cell_of(line, kind).replace("\N{MINUS SIGN}", "-")
+def _number(file: ClassList, line: Row, kind: str, cell: str) -> float | None:
+    """The number in a cell, with a point or a comma for decimals; None if the cell is empty."""
+    text = cell.replace("\N{MINUS SIGN}", "-")
     if text and not re.fullmatch(r"[+-]?(\d{1,7}([.,]\d+)?|[.,]\d+)", text):
         raise InputError(
             f'{file.source}, line {line.line}: the {kind} "{shorten(text, 30)}" is not a number, such as 7.5'

@@ -2,11 +2,12 @@
 
 import shlex
 from collections.abc import Sequence
+from importlib import resources
 from pathlib import Path
 
+from arena.grading.assessment import Assessment
 from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
 from arena.grading.graded import Graded
-from arena.grading.gradescope import Assessment
 from arena.grading.marking import amount
 from arena.report.terminal import say, show_notice, table
 from arena.text import count, listed
@@ -41,9 +42,15 @@ def show_feedback(graded: Graded, folder: Path, for_moodle: bool, removed: Seque
     say(f"Wrote {count(len(graded.marks), 'feedback page')} and {MAIL_MERGE} in {folder}.{moodle}", "bold green")
 
 
-def show_assessment(assessment: Assessment) -> None:
+def show_assessment(assessment: Assessment, handout: Path | None = None) -> None:
     say()
     rows = [[p.name, f"{amount(p.score)}/{amount(p.max_score)}", p.output.split("\n")[0]] for p in assessment.parts]
     table(["rubric", "marks", "why"], rows, words=[0, 2])
     say()
     say(f"It earns {amount(assessment.score)} out of {amount(assessment.out_of)}. {assessment.remark}".strip(), "bold")
+    for note in assessment.notes:
+        show_notice(note)
+    lesson = assessment.easiest.lesson if assessment.easiest else None
+    manual_page = resources.files("arena_docs").joinpath(lesson.page) if lesson else ""
+    for sentence in assessment.advice(lessons_are_in=str(handout or manual_page)):
+        say(sentence)

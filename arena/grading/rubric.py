@@ -1,19 +1,25 @@
 """What earns marks, and reading that from a TOML file."""
 
 import re
-from typing import Annotated, Literal
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from arena import plugins
+from arena.entrants.parameters import label
 from arena.errors import InputError
 from arena.files import parse_toml
-from arena.text import suggestion
-from arena.tournament.settings import MOST_REPETITIONS, Number, Whole, validated
+from arena.grading.classlists import headings
+from arena.grading.puzzles import PUZZLES
+from arena.text import printable, suggestion
+from arena.tournament.settings import MOST_REPETITIONS, Name, Number, Whole, validated
 
 LARGEST_RUBRIC = 1 << 20
 MOST_MARKS = 1_000_000
 _USUAL_SHARE_FOR_TAKING_PART = 0.4
+_CRUMB = 0.001
 
 
 def _number_or_leave(value: object) -> object:
@@ -26,13 +32,13 @@ def _number_or_leave(value: object) -> object:
 
 
 def _listed(value: object) -> object:
-    """One name may stand for a list of one."""
-    return [value] if isinstance(value, str) else value
+    """One name or table may stand for a list of one."""
+    return [value] if isinstance(value, str | dict) else value
 
 
 def _weighted(value: object) -> object:
     """A list of names gives each the same weight."""
-    names = _listed(value)
+    names = [value] if isinstance(value, str) else value
     return dict.fromkeys(map(str, names), 1) if isinstance(names, list) else value
 
 
@@ -40,8 +46,30 @@ Marks = Annotated[Number, Field(ge=0, le=MOST_MARKS)]
 Positive = Annotated[Number, Field(gt=0, le=MOST_MARKS)]
 
 
+class OwnOpponent(BaseModel):
+    """One `[[opponent]]` of a rubric file. The students' copy of a hidden one has no `bot`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    bot: Annotated[str, Field(min_length=1)] | None = None
+    name: Name | None = None
+    params: dict[str, Any] = {}
+    marks: Positive
+    full: Number | None = None
+    hidden: bool = False
+
+    @property
+    def shown_name(self) -> str:
+        """The name that students see. Unless it is given, it has the params only if they are no secret."""
+        if self.name:
+            return printable(self.name)
+        file = re.sub(r":\w+$", "", self.bot or "")
+        stem = printable(re.sub(r"\.(py|ipynb|zip)$", "", re.split(r"[/\\]", file.rstrip("/\\"))[-1]))
+        return label(stem, self.params) if self.params and not self.hidden else stem
+
+
 class Rubric(BaseModel):
-    """Every amount is in marks out of `total`. The opponents share what taking part and rank leave."""
+    """Every amount is in marks out of `total`. The `opponents` share what all the other lines leave."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -57,40 +85,117 @@ class Rubric(BaseModel):
     """A file that doesn't set it was written when there were only thresholds."""
     matches: Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)] | None = None
     allow_house_imports: bool = False
+    reference: Annotated[str, Field(min_length=1)] | None = None
+    opponent: Annotated[tuple[OwnOpponent, ...], BeforeValidator(_listed)] = ()
+    by_hand: dict[Name, Positive] = {}
+
+    _folder: Path | None = PrivateAttr(None)
+
+    @property
+    def folder(self) -> Path | None:
+        """Where the files that it names are; None if it came without them, as an upload does."""
+        return self._folder
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.reference) or any(opponent.hidden for opponent in self.opponent)
+
+    @property
+    def _stated_marks(self) -> float:
+        """Those for rank, for each `[[opponent]]`, and by hand."""
+        return self.rank + sum(opponent.marks for opponent in self.opponent) + sum(self.by_hand.values())
 
     @property
     def for_taking_part(self) -> float:
-        usual = min(_USUAL_SHARE_FOR_TAKING_PART * self.total, self.total - self.rank)
+        usual = min(_USUAL_SHARE_FOR_TAKING_PART * self.total, max(0, self.total - self._stated_marks))
         return usual if self.taking_part is None else self.taking_part
 
     @property
     def for_opponents(self) -> float:
-        return round(self.total - self.for_taking_part - self.rank, 9)
+        """The marks that the `opponents` share. Stated marks such as 3.3333 may leave a crumb, which is dropped."""
+        left = round(self.total - self.for_taking_part - self._stated_marks, 9)
+        return 0 if self.opponent and abs(left) < _CRUMB else left
 
 
-NAMED_RUBRICS = {"default": Rubric(credit="smooth"), "classic": Rubric()}
+NAMED_RUBRICS = {
+    "default": Rubric(credit="smooth"),
+    "classic": Rubric(),
+    "puzzles": Rubric(credit="smooth", taking_part=30, opponents={name: each.weight for name, each in PUZZLES.items()}),
+}
+OVERRIDE_COLUMNS = ("grade", "adjust", "late", "waive", "note")
+"""The overrides file has these, and a column for each line that is marked by hand."""
 
 
-def read_rubric(data: bytes, source: str) -> Rubric:
-    """The rubric in a TOML file, or an `InputError` about its first mistake."""
+def read_rubric(data: bytes, source: str, folder: Path | None = None) -> Rubric:
+    """The rubric in a TOML file, or an `InputError` about its first mistake. Its paths are relative to `folder`."""
     if len(data) > LARGEST_RUBRIC:
         raise InputError(f"{source} is larger than the limit of {LARGEST_RUBRIC >> 20} MB")
     table = parse_toml(data, source)
     if not table:
-        raise InputError(f'{source} sets nothing; for the usual marks, use the rubric "default" or "classic" by name')
-    if isinstance(opponents := table.get("opponents"), dict) and (keys := opponents.keys() & Rubric.model_fields):
-        raise InputError(f'{source}: "{keys.pop()}" is for the whole rubric; move it above [opponents]')
+        raise InputError(f"{source} sets nothing; to use a ready-made rubric, name one of {', '.join(NAMED_RUBRICS)}")
+    _check_nothing_is_misplaced(table, source)
+    if "reference" in table:
+        table.setdefault("credit", "smooth")
     rubric = validated(Rubric, table, source)
+    rubric._folder = folder
+    for check in (_check_amounts, _check_opponents, _check_own_opponents, _check_by_hand):
+        if problem := check(rubric):
+            raise InputError(f"{source}: {problem}")
+    return rubric
+
+
+def _check_nothing_is_misplaced(table: dict[str, Any], source: str) -> None:
+    """In TOML, a line that is added at the end of a file lands in the last table."""
+    own_opponents = table.get("opponent")
+    inner = [("[opponents]", table.get("opponents")), ("[by_hand]", table.get("by_hand"))]
+    inner += [("[[opponent]]", each) for each in own_opponents] if isinstance(own_opponents, list) else []
+    for heading, keys in inner:
+        if isinstance(keys, dict) and (misplaced := sorted(keys.keys() & Rubric.model_fields)):
+            raise InputError(f'{source}: "{misplaced[0]}" is for the whole rubric; move it above {heading}')
+
+
+def _check_amounts(rubric: Rubric) -> str:
     for key in ("taking_part", "rank", "late_penalty", "missing", "rejected"):
         if (getattr(rubric, key) or 0) > rubric.total:
-            raise InputError(f"{source}: {key} is {getattr(rubric, key):g}, more than the total of {rubric.total:g}")
+            return f"{key} is {getattr(rubric, key):g}, more than the total of {rubric.total:g}"
+    stated = (
+        "taking_part, rank, [[opponent]] and [by_hand]" if rubric.opponent or rubric.by_hand else "taking_part and rank"
+    )
     if rubric.for_opponents < 0:
-        raise InputError(f"{source}: taking_part and rank add up to more than the total of {rubric.total:g}")
+        return f"{stated} add up to more than the total of {rubric.total:g}"
+    if rubric.opponents and not rubric.for_opponents and (rubric.opponent or rubric.by_hand):
+        return f"{stated} take all {rubric.total:g} marks, and leave none for opponents; raise the total"
+    if rubric.reference and rubric.credit == "threshold":
+        return 'a reference sets the score for full marks, which needs credit = "smooth"'
+    return ""
+
+
+def _check_opponents(rubric: Rubric) -> str:
     if rubric.opponents == {}:
-        raise InputError(f"{source}: opponents is empty; name a house bot, or leave it out for the usual ones")
+        return "opponents is empty; name a house bot, or leave it out for the usual ones"
     installed = plugins.discover().bots
     for name in rubric.opponents or ():
         if name not in installed:
-            advice = suggestion(name, installed, "`arena bots` lists them")
-            raise InputError(f'{source}: the opponent "{name}" is not an installed bot{advice}')
-    return rubric
+            advice = suggestion(name, installed, "`arena bots` lists them, and a file goes in an [[opponent]]")
+            return f'the opponent "{name}" is not an installed bot{advice}'
+    return ""
+
+
+def _check_own_opponents(rubric: Rubric) -> str:
+    for number, opponent in enumerate(rubric.opponent, 1):
+        if opponent.bot is None and not (opponent.hidden and opponent.name):
+            return f'"bot" is missing in opponent {number}'
+    names = Counter([*(rubric.opponents or ()), *(opponent.shown_name for opponent in rubric.opponent)])
+    for name, times in names.items():
+        if times > 1:
+            return f'two opponents are called "{name}"; give one its own name = "..."'
+    return ""
+
+
+def _check_by_hand(rubric: Rubric) -> str:
+    columns = Counter(map(headings.plain, rubric.by_hand))
+    for name in rubric.by_hand:
+        is_taken = any(headings.means(name, kind) for kind in OVERRIDE_COLUMNS) or headings.name_part(name)
+        if is_taken or columns[headings.plain(name)] > 1 or not headings.plain(name):
+            return f'"{name}" in [by_hand] could be taken for another column of the overrides file; rename it'
+    return ""

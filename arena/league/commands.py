@@ -4,12 +4,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.grading.files import rubric_at
+from arena.grading.opponents import check_bots_of
 from arena.league.database import Database
 from arena.league.night_rules import rules_of
 from arena.league.night_settings import NightSettings
 from arena.league.nights import Nights, State
 from arena.league.people import People
 from arena.league.refusals import Refusal
+from arena.league.rubrics import OF_THE_NIGHT
 from arena.league.server_options import ServerOptions
 from arena.league.submissions import Version, Versions
 from arena.league.tries import Tries
@@ -34,11 +37,22 @@ class Commands:
         """At start-up: give a new league its first night, and give an open night the settings in `tournament`."""
         if tournament:
             self._own_file = NightSettings.in_own_file(tournament)
-            self._own_file.without_students()
+            self._check_rubric_and_show_its_marks(self._own_file)
         if not self._nights.all():
             self._nights.open(self._own_file or NightSettings.ready_made())
         elif self._own_file and (night := self._nights.current()).state == State.OPEN:
             self.arrange(night.name, night.deadline, self._own_file)
+
+    def _check_rubric_and_show_its_marks(self, settings: NightSettings) -> None:
+        """Marks are switched on only when a rubric first arrives, so the organiser can switch them off for good."""
+        night = settings.without_students()
+        if not night.rubric:
+            return
+        check_bots_of(rubric_at(night.rubric), night.entrants)
+        policy = self._people.policy
+        is_new = not any(earlier.settings.values.rubric for earlier in self._nights.all())
+        if is_new and not policy.practice_rubric:
+            self._people.set_practice(policy.practice, OF_THE_NIGHT)
 
     # A student's commands.
 

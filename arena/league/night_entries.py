@@ -84,7 +84,7 @@ def take_in(filename: str, content: bytes, house_imports: bool) -> tuple[Entrant
         return Rejection(filename, entry.reason.replace(str(path), filename), origin), notices
     if not house_imports and (why := copies.why_refused(entry.program)):
         return rejected(why)
-    return replace(entry, name=filename, origin=origin), notices
+    return replace(entry.with_house_imports(house_imports), name=filename, origin=origin), notices
 
 
 def _unpacked_size(content: bytes) -> int:

@@ -5,7 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.games import GAME_NAMES, MatchRules
+from arena.games import GAME_NAMES, MatchRules, Rung
+from arena.grading.puzzles import PUZZLES
 from arena.league.night_settings import NightSettings
 from arena.records import Event
 from arena.tournament.bot_check import distinct_events
@@ -24,8 +25,8 @@ class NightRules:
 
     @property
     def opponents(self) -> list[str]:
-        """The house bots that "Try it" offers, easiest first."""
-        return list(dict.fromkeys(rung.bot for event in self.events for rung in event.rules.game.ladder))
+        """Those that "Try it" offers: the house bots, easiest first, and then the puzzles."""
+        return list(dict.fromkeys(rung.bot for event in self.events for rung in rungs_to_try(event)))
 
     def games_by_name(self) -> dict[str, MatchRules]:
         """For the TCP server: the first event as "league", and the others by any name that no built-in game has."""
@@ -35,6 +36,13 @@ class NightRules:
         by_event = {event.name: event.rules for event in self.events}
         own = {name: rules for name, rules in (by_game | by_event).items() if name.lower() not in GAME_NAMES}
         return {"league": self.events[0].rules} | own
+
+
+def rungs_to_try(event: Event) -> list[Rung]:
+    """The event's ladder, and the puzzles if they play its game. A version's check leaves the puzzles out."""
+    game = event.rules.game
+    puzzles = [Rung(name, in_classic_rubric=False) for name in PUZZLES if game.simultaneous]
+    return [*game.ladder, *puzzles]
 
 
 @lru_cache(8)

@@ -14,6 +14,7 @@ from pydantic_core import to_json
 from arena.errors import ArenaError, InputError, described
 from arena.league import clock, night_entries
 from arena.league.database import Database
+from arena.league.night_rules import rungs_to_try
 from arena.league.night_settings import NightSettings
 from arena.league.nights import Nights
 from arena.league.people import People
@@ -26,7 +27,7 @@ from arena.records import CheckResult, Tournament
 from arena.report import check_output
 from arena.text import count, printable
 from arena.tournament.bot_check import check_conditions, check_entrant
-from arena.tournament.ladder import Opponent, opponents
+from arena.tournament.ladder import Opponent, installed_bot
 from arena.tournament.settings import Settings
 from arena.tournament.workers import Workers
 
@@ -118,12 +119,13 @@ def _checked(
 
 @lru_cache(1)
 def _ladder(settings: NightSettings, sandbox: str) -> tuple[Tournament, list[Opponent]]:
-    """The night's games and limits, and the house bots that play them.
+    """The night's games and limits, and the house bots and puzzles that play them.
 
     The seed is `arena check`'s own, since a check must tell nothing of the night's.
     """
     ladder = check_conditions(settings.as_tournament_file(), Settings(seed="check"), sandbox)
-    return ladder, [each for event in ladder.events for each in opponents(ladder, event)]
+    rungs = [(event, rung) for event in ladder.events for rung in rungs_to_try(event)]
+    return ladder, [Opponent(event, rung, installed_bot(ladder, rung.bot)) for event, rung in rungs]
 
 
 def _report(checkup: CheckResult) -> str:

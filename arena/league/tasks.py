@@ -11,6 +11,7 @@ from arena.season.page_rows import PageRow, page_rows
 
 if TYPE_CHECKING:
     from arena.grading.graded import Graded
+    from arena.league.night_settings import NightSettings
 
 
 def check(folder: Path, sandbox: str) -> None:
@@ -79,19 +80,23 @@ class GradesForm:
     house_imports: bool
 
 
-def grades(results: Path, form: GradesForm, jobs: int, sandbox: str) -> tuple["Graded", bytes]:
+def grades(
+    results: Path, settings: "NightSettings", form: GradesForm, jobs: int, sandbox: str
+) -> tuple["Graded", bytes]:
     """The grades, and a zip of the feedback pages."""
+    from arena.files import zipped
     from arena.grading import feedback
     from arena.grading.class_to_grade import GradingRequest
     from arena.grading.classlists.layout import read_class_list
     from arena.grading.evidence import PlayOptions
+    from arena.grading.files import rubric_at, rubric_of_the_run
     from arena.grading.gradebooks import grade
-    from arena.grading.rubric import NAMED_RUBRICS, read_rubric
+    from arena.league.rubrics import rubric_in
 
     if form.rubric is not None:
-        rubric = read_rubric(form.rubric, "the rubric")
+        rubric = rubric_in(form.rubric, settings)
     else:
-        rubric = NAMED_RUBRICS["classic" if form.classic else "default"]
+        rubric = rubric_at("classic" if form.classic else rubric_of_the_run(results))
     if form.house_imports:
         rubric = rubric.model_copy(update={"allow_house_imports": True})
     request = GradingRequest(
@@ -103,7 +108,7 @@ def grades(results: Path, form: GradesForm, jobs: int, sandbox: str) -> tuple["G
         with_feedback=True,
     )
     graded = grade(results, request, PlayOptions(jobs, sandbox))
-    return graded, feedback.zipped(feedback.files(graded, rubric))
+    return graded, zipped(feedback.files(graded, rubric))
 
 
 def season(nights: dict[str, Path], best: int | None) -> list[PageRow]:

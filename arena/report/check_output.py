@@ -10,21 +10,24 @@ from arena.text import count
 _MOST_FAULTS = 3
 
 
-def show(checkup: CheckResult) -> None:
+def show(checkup: CheckResult, with_table: bool = True, verbose: bool = False) -> None:
+    """Leave out the table where the house bots earn no marks. `verbose` adds how a tournament would run the bot."""
     for notice in checkup.notices:
         show_notice(notice)
-    for rules, matches in groupby(checkup.matches, key=lambda played: played[0]):
+    for rules, matches in groupby(checkup.matches if with_table else (), key=lambda played: played[0]):
         say()
         say(f"{checkup.name} at {rules.title}", "bold")
         rows = [[opponent, *_outcome(rules, match)] for _, opponent, match in matches]
         table(["opponent", "result", "score", "ms a move"], rows, words=[0, 1])
     _time(checkup)
+    if verbose:
+        _processes(checkup)
     printed = [(f"against {opponent}", match.a.prints) for _, opponent, match in checkup.matches]
     if printed := [(when, prints) for when, prints in (*printed, ("as it started", checkup.start.prints)) if prints]:
         when, prints = printed[0]
         say()
         show_prints(f"It printed this {when}", prints)
-    _verdict(checkup)
+    _verdict(checkup, whom="" if with_table else " against the house bots")
 
 
 def _outcome(rules: MatchRules, match: Match) -> list[str]:
@@ -45,15 +48,16 @@ def _time(checkup: CheckResult) -> None:
             f"Its slowest match took {longest:.2f} s. The limits are {limits.move_time:g} s a move, "
             f"{limits.match_time:g} s a match and {limits.memory} MB."
         )
-        if checkup.why_alone:
-            say(f"In a tournament it gets a process for each match, because it {checkup.why_alone}.")
-        elif checkup.why_alone is not None:
-            say(
-                "In a tournament its matches share a process, which is fastest: in a short trial, that changed no move."
-            )
 
 
-def _verdict(checkup: CheckResult) -> None:
+def _processes(checkup: CheckResult) -> None:
+    if checkup.why_alone:
+        say(f"In a tournament it gets a process for each match, because it {checkup.why_alone}.")
+    elif checkup.why_alone is not None:
+        say("In a tournament its matches share a process, which is fastest: in a short trial, that changed no move.")
+
+
+def _verdict(checkup: CheckResult, whom: str) -> None:
     say()
     if checkup.rejection:
         if checkup.start.fault:
@@ -72,4 +76,7 @@ def _verdict(checkup: CheckResult) -> None:
         say(f"{checkup.name} forfeited {len(faults)} of {count(len(checkup.matches), 'match', 'matches')}.", "bold red")
     else:
         wins = sum(match.verdict > 0 for _, _, match in checkup.matches)
-        say(f"{checkup.name} is ready: no faults, and {count(wins, 'win')} in {len(checkup.matches)}.", "bold green")
+        say(
+            f"{checkup.name} is ready: no faults, and {count(wins, 'win')} in {len(checkup.matches)}{whom}.",
+            "bold green",
+        )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 from arena.formats import BotError
 from arena.records import Fault, FaultKind, Program
 from arena.seat import protocol
+from arena.seat.house_imports import refuse_house_imports
 from arena.seat.loading import BAD_NAME, LoadedBot, brings_files, lay_out, main_attribute
 from arena.seat.own_modules import helper_names
 from arena.seat.random_seeding import SEEDED_LIBRARIES, Generators, route_to_copies
@@ -30,6 +31,8 @@ class Seat:
         sys.breakpointhook = _no_debugger
         vars(sys.modules["__main__"])["__getattr__"] = main_attribute
         sys.argv = [job.program.main]
+        if job.program.refuse_house_imports:
+            refuse_house_imports()
         self._file_name_error = _enter_folder(job.program, scratch)
         self.bot, self._shared = _new_bot(job, scratch)
 

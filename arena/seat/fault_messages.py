@@ -15,6 +15,7 @@ from arena.formats.outline import Outline
 from arena.games import IllegalMove
 from arena.games.view import View
 from arena.records import Fault, FaultKind, Program
+from arena.seat.house_imports import HouseImportRefused
 from arena.text import shorten, suggestion
 
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
@@ -44,7 +45,14 @@ def fault_of(error: BaseException, program: Program, main_path: str, entry: str,
     """The fault for an exception. `entry` and `function` say what the arena had called."""
     frames = _own_frames(error, program, main_path)
     kind, message = _diagnosis(error, while_loading=any(frame.name == "<module>" for frame in frames))
-    fault = Fault(kind, message, program.main, missing_module=_missing_module(error), disk_full=is_disk_full(error))
+    fault = Fault(
+        kind,
+        message,
+        program.main,
+        missing_module=_missing_module(error),
+        disk_full=is_disk_full(error),
+        house_import=isinstance(error, HouseImportRefused),
+    )
     if isinstance(error, SyntaxError) and (name := own_file(program, error.filename or "", main_path)):
         frames.append(FrameSummary(name, error.lineno, "<module>", line=(error.text or "").strip()))
     if frames:
@@ -105,7 +113,7 @@ def _diagnosis(error: BaseException, while_loading: bool) -> tuple[FaultKind, st
     match error:
         case IllegalMove():
             return FaultKind.ILLEGAL_MOVE, text
-        case BotError():
+        case BotError() | HouseImportRefused():
             return FaultKind.CRASH, text
         case SystemExit():
             return FaultKind.EXIT, "called exit(); a bot should return its move instead"

@@ -121,6 +121,7 @@ def _fault_in(fields: dict[str, object]) -> Fault | None:
                 traceback=_text(traceback, 6000),
                 missing_module=_text(module, 200) if isinstance(module, str) else "",
                 disk_full=fields.get("disk_full") is True,
+                house_import=fields.get("house_import") is True,
             )
     return None
 

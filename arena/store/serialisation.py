@@ -43,6 +43,7 @@ def dump_program(program: Program) -> str:
             "cells": program.cells,
             "set_up_only": program.set_up_only,
             "sandbox": program.sandbox,
+            "refuse_house_imports": program.refuse_house_imports,
         }
     )
 
@@ -63,6 +64,7 @@ def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
         cells=tuple(map(tuple, stored.get("cells", ()))),
         # That is how every notebook was run before format 3.
         set_up_only=stored.get("set_up_only", bool(stored.get("players"))),
+        refuse_house_imports=stored.get("refuse_house_imports", False),
     )
 
 

@@ -22,13 +22,20 @@ _USUAL_GAMES = Settings(event=[EventSettings(game=game) for game in ("rpsls", "r
 
 
 def check_bot(
-    spec: str, file: TournamentFile | None, flags: Settings, sandbox: str = "auto", most_seconds: float = inf
+    spec: str,
+    file: TournamentFile | None,
+    flags: Settings,
+    sandbox: str = "auto",
+    most_seconds: float = inf,
+    house_imports: bool = True,
 ) -> CheckResult:
     """One match against each rung, at every event of the file that the bot can play.
 
     It stops early once the bot has used `most_seconds`.
     """
     entry, notices = take_in_one(spec)
+    if isinstance(entry, Entrant):
+        entry = entry.with_house_imports(house_imports)
     ladder = check_conditions(file, flags, sandbox)
     ladder = replace(ladder, notices=(*ladder.notices, *notices))
     with Workers(1) as workers:

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 from tqdm import tqdm
 
-from arena.records import BotReport, Entrant, Tournament
+from arena.records import BotReport, Entrant, Fault, Tournament
 from arena.sandbox.backends import NativeSandbox, sandbox_for
 from arena.sandbox.wasm import building
 from arena.text import printable
@@ -32,6 +32,12 @@ def check_one(entrant: Entrant, conditions: Tournament, workers: Workers) -> Che
     """The check of a bot that is to play every event."""
     events = tuple(replace(event, field=(entrant.name,)) for event in conditions.events)
     return check_entries(replace(conditions, entrants=(entrant,), events=events), workers)[entrant.name]
+
+
+def start_faults(proposal: Tournament, workers: Workers) -> dict[str, Fault]:
+    """The fault of each bot that can't start. No bot plays."""
+    checks = _checks(replace(proposal, events=()), proposal.entrants, workers, progress=False)
+    return {name: check.report.fault for name, check in checks.items() if check.report.fault}
 
 
 def _checks(proposal: Tournament, entrants: Sequence[Entrant], workers: Workers, progress: bool) -> dict[str, Check]:

@@ -114,6 +114,7 @@ def propose(
         entrants=tuple(entry for entry in entries if isinstance(entry, Entrant)),
         rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
         notices=(*installed.warnings, *notices),
+        rubric=TournamentFile(Path("flags"), flags).rubric or file.rubric,
     )
 
 
@@ -122,16 +123,20 @@ def propose_field(name: str, flags: Settings, trusted: bool, sandbox: str) -> To
     return propose(TournamentFile(Path(name), Settings(game="rpsls"), from_python=True), flags, trusted, sandbox)
 
 
-def find_one_bot(bot: object) -> Entrant | Rejection:
-    """The one bot that a spec, function or class stands for; a dict gives it a name or params."""
-    return take_in_one(bot)[0]
+def find_one_bot(bot: object, named_in: Path | None = None) -> Entrant | Rejection:
+    """The one bot that a spec, function or class stands for; a dict gives it a name or params.
+
+    `named_in` is the folder of the file that names it, if a file does.
+    """
+    return take_in_one(bot, named_in)[0]
 
 
-def take_in_one(bot: object) -> tuple[Entrant | Rejection, list[Notice]]:
+def take_in_one(bot: object, named_in: Path | None = None) -> tuple[Entrant | Rejection, list[Notice]]:
     """As `find_one_bot`, with what its author should know."""
     intake = Intake(plugins.discover().bots)
     entry = validated(BotEntry, bot if isinstance(bot, dict) else {"bot": bot})
-    intake.add(BotRequest(entry.bot, entry.name or "", entry.params, one_student=True))
+    request = BotRequest(entry.bot, entry.name or "", entry.params, one_student=True)
+    intake.add(request if named_in is None else replace(request, base=named_in, from_file=True))
     entries, notices = intake.name_entries()
     if len(entries) != 1:
         raise NotOneBot(f"{entry.bot} holds {len(entries)} bots")

@@ -34,6 +34,7 @@ _PHRASES = {
     "replays": 'the number of replays of event "{}"',
     "field": 'the list of bots of event "{}"',
     "source": 'the source of "{}"',
+    "house_imports": 'whether "{}" may import a house bot',
 }
 
 
@@ -60,7 +61,9 @@ def request_of(proposal: Tournament, seeded: bool) -> Request:
         "replays": {e.name: e.replays_kept for e in events},
         "field": {e.name: e.field for e in events},
         "source": {bot.name: _identity(bot) for bot in proposal.entrants},
+        "house_imports": {bot.name: not bot.program.refuse_house_imports for bot in proposal.entrants},
         "house": _house_bots(),
+        "rubric": proposal.rubric,
         "loose_data": True,
         "every_file": True,
     }
@@ -76,6 +79,8 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     reader = Reader(folder)
     proposal = _as_read_then(proposal, reader)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
+    # Before format 3 no import was refused as it ran, and the matches that were played then still stand.
+    stored.setdefault("house_imports", dict.fromkeys(bot.name for bot in proposal.entrants))
     events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)
     entrants_then = tuple(map(_without_data, proposal.entrants)) if reader.began_in_format_1() else proposal.entrants
     request = request_of(proposal, seeded)
@@ -151,11 +156,11 @@ def _without_data(bot: Entrant) -> Entrant:
 
 
 def _house_bots() -> list[str]:
-    return sorted(name for name, bot in plugins.discover().bots.items() if bot.plugin == "house")
+    return sorted(name for name, bot in plugins.discover().bots.items() if bot.plugin in ("house", "puzzles"))
 
 
 def _identity(bot: Entrant) -> object:
     """A bot that ships with the arena may change with an upgrade. The folder then plays its frozen source."""
-    if bot.origin.plugin in ("house", "roshambo"):
+    if bot.origin.plugin in ("house", "puzzles", "roshambo"):
         return [re.sub(r"(/__init__)?\.py$", "", bot.program.main), bot.program.params]
     return bot.program.digest

@@ -71,7 +71,8 @@ def _described(event: Event) -> str:
 
 def _identity(bot: Entrant) -> object:
     """WebAssembly has its own clock and its own order of sets."""
-    return bot.name, bot.program.digest, bot.program.set_up_only, bot.program.sandbox == "wasm"
+    program = bot.program
+    return bot.name, program.digest, program.set_up_only, program.refuse_house_imports, program.sandbox == "wasm"
 
 
 def _deciding(limits: Limits) -> Limits:

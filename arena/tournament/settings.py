@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from numbers import Integral
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -147,11 +147,11 @@ class Settings(EventSettings):
     match_time: Annotated[Number, Field(gt=0)] | None = None
     memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None
     lockstep: Annotated[Whole, Field(ge=1, le=WIDEST_LOCKSTEP)] | None = None
+    rubric: Annotated[str, Field(min_length=1)] | None = None
     event: Annotated[list[EventSettings], BeforeValidator(_one_or_more)] = []
 
 
 Model = TypeVar("Model", bound=BaseModel)
-_MODELS: dict[object, type[BaseModel]] = {"event": EventSettings, "bots": BotEntry, "points": Points}
 
 
 def validated(model: type[Model], values: dict[str, Any], source: str = "") -> Model:
@@ -184,7 +184,7 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
             places[-1] = f"{places[-1].removesuffix('s')} {step + 1}"
         else:
             places.append(step)
-            model = _MODELS.get(step, model)
+            model = _inner_model(model, step)
     where = f" in {', '.join(places)}" if places else ""
     if error["type"] == "extra_forbidden":
         if key == "trusted":
@@ -199,3 +199,14 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
     problem = problem.partition(" or instance of")[0].replace("valid dictionary", "table")
     subject = f"{key}{where}" if key else ", ".join(places)
     return f"{subject} {problem[0].lower()}{problem[1:]}, not {shorten(repr(error['input']), 40)}"
+
+
+def _inner_model(model: type[BaseModel], key: str) -> type[BaseModel]:
+    """The model of the table or tables under this key; or the same model, if the key holds no table."""
+    pending = [model.model_fields[key].annotation] if key in model.model_fields else []
+    while pending:
+        annotation = pending.pop()
+        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+            return annotation
+        pending += get_args(annotation)
+    return model

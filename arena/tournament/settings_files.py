@@ -20,6 +20,7 @@ from arena.text import decode, suggestion
 from arena.tournament.settings import Name, Settings, validated
 
 LARGEST_FILE = 2 << 20
+ASSIGNMENT = "assignment.toml"
 GameLike = str | os.PathLike[str] | Game
 
 
@@ -29,6 +30,13 @@ class TournamentFile:
     settings: Settings
     from_python: bool = False
     """Whether a caller gave these settings, and so there is no such file."""
+
+    @property
+    def rubric(self) -> str:
+        """The whole path of the rubric file that it names, or else the rubric's name; nothing if it names none."""
+        named = self.settings.rubric or ""
+        path = self.path.parent / os.path.expanduser(named)
+        return os.path.abspath(path) if "." in named or os.path.isfile(path) else named
 
 
 class _RulesFile(BaseModel):
@@ -63,6 +71,13 @@ def read_tournament(spec: str | os.PathLike[str] | None) -> TournamentFile:
         advice = suggestion(name, [*ours, *map(str, Path().glob("*.toml"))], f"the ready ones are {', '.join(ours)}")
         raise InputError(f'there is no tournament "{name}"{advice}')
     return TournamentFile(path, validated(Settings, _toml(path), str(path)))
+
+
+def assignment_beside(bot: str) -> Path | None:
+    """The assignment's file in the folder of a bot's file, or in a folder that is itself the bot's."""
+    path = Path(os.path.expanduser(bot if os.path.exists(bot) else re.sub(r":\w+$", "", bot)))
+    found = (path if os.path.isdir(path) else path.parent) / ASSIGNMENT
+    return found if os.path.isfile(found) else None
 
 
 def find_game(wanted: GameLike, base: Path = Path()) -> Game:

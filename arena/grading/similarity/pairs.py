@@ -204,7 +204,7 @@ def _house_bots(taken: set[str]) -> list[Entrant]:
 
 def _handed_out() -> list[list[str]]:
     """The programs that every student is given: the starter, and the examples in the students' manual."""
-    texts = [starter.text("bot")]
+    texts = starter.every_bot()
     for page in resources.files("arena_docs").joinpath("students").iterdir():
         if page.name.endswith(".md"):
             texts += re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))

@@ -5,33 +5,42 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.grading import ladder_matches, marking
-from arena.grading.rubric import NAMED_RUBRICS, Rubric, read_rubric
+from arena.grading.advice import easiest_marks
+from arena.grading.assessment import marks_given_elsewhere
 from arena.grading.scores import read_scores
+from arena.league.night_settings import NightSettings
 from arena.league.practice.store import MarkLine, PracticeMarks
+from arena.league.rubrics import rubric_in
+from arena.league.server_log import warn_once
 from arena.records import Entrant, Tournament
 from arena.tournament.workers import Workers
 
 
-def rubric_in(text: str) -> Rubric:
-    return NAMED_RUBRICS.get(text) or read_rubric(text.encode(), "the rubric")
-
-
-def marks_of(bot: Entrant, night: Tournament, rubric_text: str, folder: Path, workers: Workers) -> PracticeMarks:
-    """All but the marks for rank. `folder` keeps the house bots' own matches, which every student shares."""
+def marks_of(
+    bot: Entrant, night: Tournament, settings: NightSettings, rubric_text: str, folder: Path, workers: Workers
+) -> PracticeMarks:
+    """Those that matches can give. `folder` keeps the reference bots' own matches, which every student shares."""
     try:
-        rubric = rubric_in(rubric_text)
-        if rubric.credit == "smooth":
-            ladder_matches.play(ladder_matches.plan(night, [], rubric), folder, workers)
+        rubric = rubric_in(rubric_text, settings)
+        shared = ladder_matches.plan(night, [], rubric)
+        if all(len(event.field) > len(event.listed) for event in shared.events):
+            ladder_matches.play(shared, folder, workers)
         matches, _ = ladder_matches.play(ladder_matches.plan(night, [bot], rubric), folder, workers)
-        absences = marking.absences(matches.tournament.events, bot.name)
-        lines = marking.for_playing(rubric, read_scores(matches, rubric), bot.name, absences)
+        scores = read_scores(matches, rubric)
+        lines = marking.for_playing(rubric, scores, bot.name, marking.absences(matches.tournament.events, bot.name))
         shutil.rmtree(matches.folder)
     except InputError as error:
+        # The cause may quote a hidden opponent's code, or name the organiser's folders.
+        if settings.file:
+            warn_once(f"marks so far can't be worked out: {error}")
+            return PracticeMarks(rubric_text, problem="the rubric has a problem, which the server's terminal shows.")
         return PracticeMarks(rubric_text, problem=str(error))
     parts = [part for line in lines for part in line.parts or [line]]
+    easiest = easiest_marks(scores, bot.name)
     return PracticeMarks(
         rubric=rubric_text,
         lines=tuple(MarkLine(part.reason, part.detail, part.marks, part.most or 0) for part in parts),
         total=marking.total_of(lines),
-        out_of=rubric.total - rubric.rank,
+        out_of=rubric.total - sum(marks_given_elsewhere(rubric).values()),
+        easiest=easiest,
     )

@@ -20,6 +20,7 @@ from arena.league.nights import Night, Nights
 from arena.league.people import People
 from arena.league.practice import marks, ranking, store
 from arena.league.practice.ranking import SAMPLE
+from arena.league.rubrics import practice_rubric
 from arena.league.submissions import Version, Versions
 from arena.records import Entrant, Rejection
 from arena.referee.fixture import play_fixture
@@ -83,6 +84,7 @@ class Practice:
     def __init__(self, database: Database, night: Night, workers: Workers, sandbox: str = "native") -> None:
         self._database, self._workers = database, workers
         plain = confined(night.settings.without_students(), sandbox)
+        self._settings = night.settings
         self._store = store.PracticeWriter(store.file_of(night))
         self._night = replace(plain, seed=self._store.seed)
         event = replace(plain.events[0], schedule="round-robin", replays=None)
@@ -233,7 +235,7 @@ class Practice:
 
     def _mark_one(self) -> bool:
         """Work out the marks of the newest version that has none, if they are shown. Say whether there was one."""
-        rubric = People(self._database).policy.practice_rubric
+        rubric = practice_rubric(People(self._database).policy.practice_rubric, self._settings)
         if not rubric:
             return False
         enough = min(_OPPONENTS_BEFORE_MARKS, len(self._bots) - 1)
@@ -252,4 +254,5 @@ class Practice:
             return
         events = tuple(replace(event, field=(*event.field, name)) for event in self._night.events)
         night = replace(self._night, events=events)
-        self._store.set_marks(name, marks.marks_of(entrant, night, rubric, Path(self._grading.name), self._workers))
+        earned = marks.marks_of(entrant, night, self._settings, rubric, Path(self._grading.name), self._workers)
+        self._store.set_marks(name, earned)

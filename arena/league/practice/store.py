@@ -16,6 +16,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from arena.grading.advice import EasiestMarks
 from arena.league.nights import Night
 from arena.league.people import Policy
 from arena.records import BotReport, Fault, FaultExample, FixtureResult, Match
@@ -74,6 +75,7 @@ class PracticeMarks:
     total: float = 0
     out_of: float = 0
     problem: str = ""
+    easiest: EasiestMarks | None = None
 
 
 _MARKS = TypeAdapter(PracticeMarks)

@@ -90,7 +90,8 @@ def grades(
         house_imports=league.people.policy.house_imports,
     )
     options = league.server_options
-    graded, pages = BackgroundTask(partial(tasks.grades, night.folder, form, options.jobs, options.sandbox)).result()
+    work = partial(tasks.grades, night.folder, night.settings, form, options.jobs, options.sandbox)
+    graded, pages = BackgroundTask(work).result()
     filename = f"graded-{form.gradebook_name}"
     if is_workbook(form.gradebook):
         filename = f"{os.path.splitext(filename)[0]}.csv"

@@ -9,13 +9,15 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
 from arena.errors import InputError
 from arena.games.catalogue import FORM_TITLES
-from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, read_rubric
+from arena.grading.opponents import check_bots_of
+from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS
 from arena.league.league import League
 from arena.league.night_rules import rules_of
 from arena.league.night_settings import NightChoices
 from arena.league.nights import State
 from arena.league.postponing import delays
 from arena.league.refusals import Forbidden
+from arena.league.rubrics import OF_THE_NIGHT, rubric_in
 from arena.league.web import night_files, responses
 from arena.league.web.access import Flag, Text, TheLeague, cookie_name, organiser_only
 from arena.text import decode
@@ -164,12 +166,13 @@ def policy(
 
 @router.post("/practice")
 def practice(league: TheLeague, wanted: Flag = False, marks: Text = "", rubric: UploadFile | None = None) -> Response:
-    """`marks` is a rubric's name, "own" for the file that was sent last, or nothing."""
+    """`marks` is a rubric's name, "night" for the night's own, "own" for the file that was sent last, or nothing."""
     if rubric and rubric.filename:
         content = rubric.file.read(LARGEST_RUBRIC + 1)
-        read_rubric(content, rubric.filename)  # to refuse a mistake now
+        # To refuse a mistake now, and not on the students' pages.
+        check_bots_of(rubric_in(content, league.nights.current().settings, rubric.filename))
         marks = f"{decode(content)}\n"
-    elif marks not in NAMED_RUBRICS:
+    elif marks not in (*NAMED_RUBRICS, OF_THE_NIGHT):
         marks = league.people.policy.practice_rubric if marks == "own" else ""
     league.people.set_practice(wanted, marks)
     return responses.redirect("/organiser")

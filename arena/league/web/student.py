@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from arena.entrants import starter
 from arena.errors import InputError
 from arena.league.league import League
+from arena.league.night_rules import rules_of
 from arena.league.people import Student
 from arena.league.refusals import Forbidden, NotFound
 from arena.league.replays import NO_REPLAY
@@ -135,7 +136,7 @@ def _own_page(
         error=error,
         typed=typed,
         saved=_last_code(league, me),
-        starter=_starter(),
+        starter=_starter(league),
         league=league,
         **news_of(league, me),
     )
@@ -151,8 +152,9 @@ def _last_code(league: League, me: Student) -> str:
     with suppress(ValueError):
         if 0 < len(content) <= _LONGEST_IN_THE_EDITOR:
             return decode(content)
-    return _starter()
+    return _starter(league)
 
 
-def _starter() -> str:
-    return starter.text("bot").replace("FILE", "bot.py")
+def _starter(league: League) -> str:
+    events = rules_of(league.nights.current().settings).events
+    return starter.bot_for([event.rules.game for event in events], "bot.py")

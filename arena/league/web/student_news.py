@@ -9,6 +9,7 @@ from arena.league.night_rules import rules_of
 from arena.league.nights import Night
 from arena.league.people import Student
 from arena.league.practice.store import practice_of
+from arena.league.rubrics import practice_rubric
 from arena.league.submissions import Version
 from arena.records import FaultExample
 from arena.schedules.tally import Tally
@@ -57,6 +58,7 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
     versions = league.versions.of(student.number)
     names = league.public.names()
     practice = practice_of(night, league.people.policy)
+    rubric = practice_rubric(league.people.policy.practice_rubric, night.settings)
     listed = versions[:_MOST_LISTED] + [version for version in versions[_MOST_LISTED:] if version == tonight.playing]
     return {
         "student": student,
@@ -72,7 +74,7 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
         "older": len(versions) - len(listed),
         "history": practice.history(student.bot) if practice else None,
         "advice": practice.advice(student.bot) if practice else [],
-        "marks": practice.marks(student.bot, league.people.policy.practice_rubric) if practice else None,
+        "marks": practice.marks(student.bot, rubric) if practice else None,
     }
 
 

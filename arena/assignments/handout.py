@@ -1,0 +1,67 @@
+"""The students' handout: a page of rules, limits and marks, then the lessons, then the opponents' sources."""
+
+from dataclasses import dataclass
+
+from arena.assignments import manual
+from arena.assignments.manual import BotSource
+from arena.assignments.teachers_files import Assignment
+from arena.grading.lessons import Lesson, lesson_for
+from arena.grading.marking import amount
+from arena.grading.opponents import own_bot
+from arena.grading.targets import Target
+from arena.report.templating import environment
+from arena.tournament.ladder import installed_bot
+
+_TEMPLATES = environment("arena.assignments", amount=amount)
+_MOST_RULES_ON_THE_FIRST_PAGE = 9
+
+
+@dataclass(frozen=True)
+class OpponentRow:
+    name: str
+    marks: float
+    about: str
+    needs: str = ""
+    lesson: Lesson | None = None
+
+
+def handout(assignment: Assignment) -> bytes:
+    targets = assignment.starter.targets
+    events = list({target.event.name: target.event for target in targets}.values())
+    games = [event.rules.game for event in events]
+    page = _TEMPLATES.get_template("handout.html").render(
+        title=assignment.tournament.name,
+        events=events,
+        functions=sorted({game.function for game in games}),
+        limits=assignment.tournament.limits,
+        most_rules=_MOST_RULES_ON_THE_FIRST_PAGE,
+        rubric=assignment.rubric,
+        opponents=[_row(target, several_events=len(events) > 1) for target in targets if target.marks],
+        pages=manual.pages(tuple(manual.lesson_pages(games)), in_an_assignment=True),
+        sources=_sources(assignment),
+    )
+    return page.encode(errors="replace")
+
+
+def _row(target: Target, several_events: bool) -> OpponentRow:
+    opponent = target.opponent
+    name = f"{opponent.name} at {target.event.name}" if several_events else opponent.name
+    if opponent.hidden:
+        return OpponentRow(name, target.marks, "Hidden. It is played only when your bot is graded.")
+    if target.span:
+        begin, full = target.span
+        needs = f"{begin:z,.0f} to {full:z,.0f}"
+    else:
+        needs = "draw" if target.draw_will_do else "beat it"
+    return OpponentRow(name, target.marks, target.about, needs, lesson_for(opponent.bot, target.event.rules.game))
+
+
+def _sources(assignment: Assignment) -> list[BotSource]:
+    sources = {}
+    for opponent in (target.opponent for target in assignment.starter.targets if not target.opponent.hidden):
+        if opponent.own:
+            bot = own_bot(opponent.own, assignment.rubric)
+        else:
+            bot = installed_bot(assignment.tournament, opponent.name)
+        sources[opponent.name] = BotSource.of(opponent.name, bot.program)
+    return list(sources.values())

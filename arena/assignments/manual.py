@@ -1,0 +1,108 @@
+"""Pages of the manual, and the sources of bots, as parts of a handout or of a league's help page."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from pathlib import PurePosixPath
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from arena.entrants.plugin_bots import description
+from arena.games import Game
+from arena.grading.lessons import LESSONS_PAGE, PENNEY_PAGE
+from arena.records import Program
+from arena.text import anchor
+
+_A_BOT = re.compile(r"\bdef (move|choose)\(")
+
+
+@dataclass(frozen=True)
+class ManualPage:
+    anchor: str
+    title: str
+    html: Markup
+
+
+@dataclass(frozen=True)
+class BotSource:
+    name: str
+    about: str
+    files: list[tuple[str, str]]
+    """Each file's name and text, the main one first."""
+
+    @classmethod
+    def of(cls, name: str, program: Program) -> "BotSource":
+        modules = sorted(program.modules, key=lambda module: module[0] != program.main)
+        files = [(PurePosixPath(path).name, text.decode()) for path, text in modules]
+        return cls(name, description(program), files)
+
+
+def lesson_pages(games: Iterable[Game]) -> list[str]:
+    """The puzzles' lessons for games in which both move at once, and the Penney page for Penney games."""
+    names = []
+    for game in games:
+        if game.simultaneous:
+            names.append(LESSONS_PAGE)
+        if game.function == "choose":
+            names.append(PENNEY_PAGE)
+    return list(dict.fromkeys(names))
+
+
+@cache
+def pages(names: tuple[str, ...], in_an_assignment: bool = False) -> list[ManualPage]:
+    """The pages as sections of one. In an assignment's folder, `arena check` needs no option to show the marks."""
+    stems = {PurePosixPath(name).stem for name in names}
+    return [_page(name, stems, in_an_assignment) for name in names]
+
+
+def _page(name: str, included: set[str], in_an_assignment: bool) -> ManualPage:
+    """`included` are the stems of all the pages that are shown together."""
+    stem = PurePosixPath(name).stem
+    text = resources.files("arena_docs").joinpath(name).read_text(encoding="utf-8")
+    if in_an_assignment:
+        text = text.replace(" --rubric puzzles", "")
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = [token for section in _sections(markdown.parse(text)) if _suits_the_editor(section) for token in section]
+    _make_subsections(tokens, stem)
+    for token in tokens:
+        for child in token.children or []:
+            if child.type == "link_open":
+                _point_within_the_page(child, stem, included)
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    return ManualPage(anchor=stem, title=tokens[1].content, html=Markup(html))
+
+
+def _sections(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    section: list[Token] = []
+    for token in tokens:
+        if token.type == "heading_open" and section:
+            yield section
+            section = []
+        section.append(token)
+    yield section
+
+
+def _suits_the_editor(section: Sequence[Token]) -> bool:
+    """Whether all its Python is whole bots. A student who pasted a test or a script would get an error."""
+    return all(_A_BOT.search(token.content) for token in section if token.type == "fence" and token.info == "python")
+
+
+def _make_subsections(tokens: list[Token], stem: str) -> None:
+    """Move each heading down a level, and give it an anchor that no other page's heading has."""
+    for at, token in enumerate(tokens):
+        if token.type == "heading_open":
+            token.attrSet("id", stem if token.tag == "h1" else f"{stem}-{anchor(tokens[at + 1].content)}")
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{int(token.tag[1]) + 1}"
+
+
+def _point_within_the_page(link: Token, stem: str, included: set[str]) -> None:
+    """A link to a page that isn't included loses its address, and so becomes plain text."""
+    path, _, heading = str(link.attrs.pop("href")).partition("#")
+    target = PurePosixPath(path).stem or stem
+    if target in included:
+        link.attrSet("href", f"#{target}-{heading}" if heading else f"#{target}")

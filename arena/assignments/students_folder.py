@@ -1,0 +1,104 @@
+"""Making the students' folder, and bringing it up to date without losing an edit or leaving a secret in it."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from arena.accounting import MOST_NAMED
+from arena.assignments.copies import portable_copy
+from arena.assignments.handout import handout
+from arena.assignments.starting_files import starting_files
+from arena.assignments.teachers_files import Assignment
+from arena.errors import InputError
+from arena.files import write_atomically
+from arena.grading.opponents import own_bot, reference_bot
+from arena.records import Notice
+from arena.text import decode, listed
+from arena.tournament.settings_files import ASSIGNMENT, read_tournament
+
+_RECORD = ".students.json"
+"""In the teacher's folder. It has the hash of each file as it was last written, to tell which were edited since."""
+_CLUTTER = {"__pycache__", ".pytest_cache", ".DS_Store"}
+
+
+def students_files(assignment: Assignment) -> dict[str, bytes]:
+    """By their paths in the folder."""
+    files = portable_copy(assignment, with_secrets=False)
+    with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
+        # The tests must name the rules file where the students will have it.
+        for path, content in files.items():
+            write_atomically(Path(scratch, path), content)
+        bot, tests = starting_files(read_tournament(Path(scratch, ASSIGNMENT)), Path(scratch, "bot.py"))
+    return {"handout.html": handout(assignment), "bot.py": bot.encode(), "test_bot.py": tests.encode(), **files}
+
+
+def write_students_folder(assignment: Assignment, folder: Path) -> list[Notice]:
+    """Files that were added or edited by hand are kept, and the notices name them."""
+    record = assignment.file.path.with_name(_RECORD)
+    written_before = _read_record(record)
+    wanted = students_files(assignment)
+    present = _files_in(folder)
+    by_hand = {
+        path: content
+        for path, content in present.items()
+        if _hash(content) != written_before.get(path) and content != wanted.get(path)
+    }
+    _check_for_secrets(assignment, folder, wanted | by_hand)
+
+    for path in present.keys() - wanted.keys() - by_hand.keys():
+        (folder / path).unlink()
+        for parent in Path(path).parents[:-1]:
+            with suppress(OSError):
+                (folder / parent).rmdir()
+    for path in wanted.keys() - by_hand.keys():
+        write_atomically(folder / path, wanted[path])
+    write_atomically(record, json.dumps({path: _hash(content) for path, content in sorted(wanted.items())}).encode())
+
+    notices = []
+    if edited := sorted(by_hand.keys() & wanted.keys()):
+        advice = "they will be handed out as they are; delete one to have it written again"
+        notices.append(Notice(f"files in {folder} were edited, so they were kept, and {advice}: {', '.join(edited)}"))
+    if added := sorted(by_hand.keys() - wanted.keys()):
+        notices.append(Notice(f"{folder} also holds files that the students will get: {listed(added, MOST_NAMED)}"))
+    return notices
+
+
+def _read_record(record: Path) -> dict[str, str]:
+    """Without it, every file that differs is taken to have been edited, and so none is lost."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(record.read_bytes()))
+    return {}
+
+
+def _files_in(folder: Path) -> dict[str, bytes]:
+    paths = [path.relative_to(folder) for path in folder.rglob("*") if path.is_file()]
+    return {path.as_posix(): (folder / path).read_bytes() for path in paths if _CLUTTER.isdisjoint(path.parts)}
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _check_for_secrets(assignment: Assignment, folder: Path, files: Mapping[str, bytes]) -> None:
+    """A public opponent may import a hidden one, or the teacher may have tried their own bot in this folder."""
+    rubric = assignment.rubric
+    bots = {
+        f'the hidden opponent "{each.shown_name}"': own_bot(each, rubric) for each in rubric.opponent if each.hidden
+    }
+    if rubric.reference:
+        bots["the reference bot"] = reference_bot(rubric)
+    secrets = {_words(bot.program.source): what for what, bot in bots.items() if bot.program.is_submitted}
+    for path, content in files.items():
+        if path.endswith(".py") and (what := secrets.get(_words(content))):
+            raise InputError(
+                f"{folder / path} would give the students the code of {what}; "
+                "delete that file or, if it belongs to a public opponent, stop that one from using it"
+            )
+
+
+def _words(source: bytes) -> tuple[str, ...]:
+    """The same for a copy with other line ends or another encoding."""
+    return tuple(decode(source).split())

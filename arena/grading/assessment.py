@@ -1,0 +1,190 @@
+"""Grading one submission on its own, for `arena check` and for an autograder."""
+
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.entrants import copies
+from arena.errors import InputError
+from arena.games import MatchRules
+from arena.grading import ladder_matches, marking
+from arena.grading.advice import EasiestMarks, easiest_marks
+from arena.grading.rubric import Rubric
+from arena.grading.scores import Scores, read_scores
+from arena.grading.targets import Target, Total
+from arena.records import CheckResult, Event, Limits, Notice, Tournament
+from arena.tournament.bot_check import check_bot, events_only
+from arena.tournament.entry_check import Check, why_absent
+from arena.tournament.placing import check_one
+from arena.tournament.planning import NotOneBot, find_one_bot
+from arena.tournament.settings import Settings
+from arena.tournament.settings_files import TournamentFile
+from arena.tournament.workers import Workers, job_count
+
+_SECONDS_TO_CHECK, _SECONDS_TO_GRADE = 10, 150
+"""Of the bot's CPU time. Gradescope's default is 10 minutes on half a core, and it gives no mark after that."""
+_WORTH_MORE_CORES = 4
+"""Seconds of the bot's time. Less is over before other workers have started."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One line of the marks, which is one test on Gradescope."""
+
+    name: str
+    score: float
+    max_score: float
+    output: str
+
+
+@dataclass(frozen=True)
+class Assessment:
+    checkup: CheckResult
+    parts: list[Part]
+    scores: list[Total]
+    remark: str = ""
+    easiest: EasiestMarks | None = None
+    targets: tuple[Target, ...] = ()
+    notes: tuple[Notice, ...] = ()
+    """For the teacher alone."""
+
+    def advice(self, lessons_are_in: str) -> list[str]:
+        """What to do next for more marks."""
+        if not self.passed and self.scores:
+            return ["Fix the fault first. It loses marks for taking part, and against every opponent that it meets."]
+        if self.easiest is None:
+            return []
+        lesson = self.easiest.lesson
+        return [str(self.easiest), f'Read "{lesson.title}" in {lessons_are_in}.'] if lesson else [str(self.easiest)]
+
+    @property
+    def score(self) -> float:
+        return round(sum(part.score for part in self.parts), 2)
+
+    @property
+    def out_of(self) -> float:
+        return round(sum(part.max_score for part in self.parts), 2)
+
+    @property
+    def passed(self) -> bool:
+        return self.checkup.passed and not any(scored.faults for scored in self.scores)
+
+
+def assess(
+    spec: str, file: TournamentFile | None, flags: Settings, rubric: Rubric, sandbox: str = "auto"
+) -> Assessment:
+    """What is wrong with the submission is in the assessment; a mistake in the settings raises `InputError`."""
+    try:
+        find_one_bot(spec)
+    except InputError as error:
+        problem = error.problem if isinstance(error, NotOneBot) else str(error)
+        reason = f"{problem}; submit exactly one bot"
+        return _refused(CheckResult(Path(spec).name, Limits(), rejection=reason), rubric)
+    checkup = check_bot(spec, file, flags, sandbox, _SECONDS_TO_CHECK, rubric.allow_house_imports)
+    if checkup.rejection or not checkup.entrant:
+        return _refused(checkup, rubric)
+    if not rubric.allow_house_imports and (why := copies.why_refused(checkup.entrant.program)):
+        return _refused(replace(checkup, rejection=why), rubric)
+    tournament = _tournament(file, flags, rubric, checkup)
+    with Workers(1) as workers:
+        check = check_one(checkup.entrant, tournament, workers)
+    bot = check.entrant
+    if check.started is None:
+        reason = check.report.fault.summary if check.report.fault else "it did not start"
+        return _refused(replace(checkup, rejection=reason, start=check.report), rubric)
+    absences = {event.name: why_absent(bot, check.started, event.rules.game) for event in tournament.events}
+    events = tuple(replace(event, field=() if absences[event.name] else (bot.name,)) for event in tournament.events)
+    planned = ladder_matches.plan(replace(tournament, events=events), [bot], rubric)
+    share = _share_there_is_time_for(planned, check)
+    if share < 1:
+        shorter = tuple(_shortened(event, share) for event in planned.events)
+        rubric = _with_scores_scaled(rubric, shorter[0].rules.rounds / planned.events[0].rules.rounds)
+        planned = replace(planned, events=shorter)
+    jobs = job_count(None, trusted=False) if _seconds_for(planned, check) > _WORTH_MORE_CORES else 1
+    with Workers(jobs) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
+        matches, _ = ladder_matches.play(planned, Path(folder), workers, progress=sys.stderr.isatty())
+        scores = read_scores(matches, rubric)
+
+    remarks = [f"Another {marking.amount(marks)} marks {how}." for how, marks in marks_given_elsewhere(rubric).items()]
+    if share < 1:
+        remarks.append("The bot is slow, so it played less than usual here, and luck counts for more.")
+    totals = [total for _, total in scores.of(bot.name) if total]
+    return Assessment(
+        checkup=checkup,
+        parts=_parts(rubric, scores, bot.name, absences),
+        scores=totals,
+        remark=" ".join(remarks),
+        easiest=easiest_marks(scores, bot.name),
+        targets=tuple(scores.targets),
+        notes=scores.notes,
+    )
+
+
+def marks_given_elsewhere(rubric: Rubric) -> dict[str, float]:
+    """The marks that no match here can give, by the words that follow "marks"."""
+    elsewhere = {f"are for {name}, which is marked by hand": marks for name, marks in rubric.by_hand.items()}
+    for opponent in rubric.opponent:
+        if opponent.bot is None:
+            elsewhere[f"are against {opponent.shown_name}, a hidden opponent"] = opponent.marks
+    if rubric.rank:
+        elsewhere["go by rank in the tournament"] = rubric.rank
+    return elsewhere
+
+
+def _with_scores_scaled(rubric: Rubric, factor: float) -> Rubric:
+    """A stated score for full marks is that of a whole match."""
+    opponents = [each.model_copy(update={"full": each.full and each.full * factor}) for each in rubric.opponent]
+    return rubric.model_copy(update={"opponent": tuple(opponents)})
+
+
+def _share_there_is_time_for(planned: Tournament, check: Check) -> float:
+    """The part of the planned matches that the bot can play before Gradescope would stop the grader, up to 1."""
+    return _SECONDS_TO_GRADE / max(_seconds_for(planned, check), _SECONDS_TO_GRADE)
+
+
+def _seconds_for(planned: Tournament, check: Check) -> float:
+    return sum(check.seconds(event.rules) * event.repetitions * len(event.listed) for event in planned.events)
+
+
+def _parts(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[Part]:
+    """A part for taking part, and one for each opponent at each event."""
+    taking_part, *events = marking.for_playing(rubric, scores, bot, absences)
+    output = taking_part.detail + _first_fault(scores, bot)
+    parts = [Part("Plays without faults", taking_part.marks, rubric.for_taking_part, output)]
+    parts += [Part(line.reason, line.marks, line.most or 0, line.detail) for event in events for line in event.parts]
+    return parts
+
+
+def _shortened(event: Event, share: float) -> Event:
+    """The event cut to this share of its length: fewer matches or, if even one would be too many, a shorter one."""
+    matches = event.repetitions * share
+    rules = event.rules
+    if matches < 1 and not rules.best_of:
+        rules = MatchRules.fixed(rules.game, max(1, int(rules.rounds * matches)))
+    return replace(event, rules=rules, repetitions=max(1, int(matches)))
+
+
+def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, checkup: CheckResult) -> Tournament:
+    """The file's events without its bots; else the game asked for, the rubric's, or the first that the bot plays."""
+    if file is None:
+        games = rubric.events or [flags.game or checkup.matches[0][0].game.name]
+        settings = Settings.model_validate({"event": [{"game": game} for game in games]})
+        file = TournamentFile(Path("check"), settings)
+    return events_only(file, flags, checkup.limits.sandbox)
+
+
+def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:
+    """The assessment of a bot that can't be entered. It earns the rubric's marks for a rejected bot."""
+    traceback = checkup.start.fault.traceback if checkup.start.fault else ""
+    output = f"{checkup.name} would be rejected: {checkup.rejection}\n{traceback}".strip()
+    most = rubric.total - sum(marks_given_elsewhere(rubric).values())
+    return Assessment(checkup, [Part("Enters one bot that starts", min(rubric.rejected or 0, most), most, output)], [])
+
+
+def _first_fault(scores: Scores, bot: str) -> str:
+    if bot not in scores.faults:
+        return ""
+    example = scores.faults[bot][0]
+    return f" Against {example.opponent}: {example.fault.summary}\n{example.fault.traceback}".rstrip()

@@ -1,0 +1,38 @@
+"""Naming the bots that closely match a house bot or a classmate's. It never changes a mark."""
+
+from collections.abc import Collection, Sequence
+
+from arena.grading.similarity.authors import with_ids
+from arena.grading.similarity.groups import findings
+from arena.grading.similarity.pairs import Pair, closely_matches, compare
+from arena.records import Entrant, Notice
+
+
+def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) -> list[Notice]:
+    """A warning for each close match. Each of `teams` has the names of bots that count for the same students."""
+    submitted = [bot for bot in bots if bot.program.is_submitted]
+    if not submitted:
+        return []
+    pairs = compare(submitted).pairs
+    with_classmates = [pair for pair in pairs if not pair.b.program.is_house and not _of_one_team(pair, teams)]
+    with_the_house = [pair for pair in pairs if pair.b.program.is_house and closely_matches(pair)]
+
+    texts: dict[frozenset[str], str] = {}
+    # The most alike come first, and each bot is named once.
+    for pair in with_the_house:
+        text = f"{with_ids(pair.a)} closely matches the house bot {pair.b.name} ({_how_alike(pair)})"
+        texts.setdefault(frozenset([pair.a.name]), text)
+    for finding in findings(with_classmates):
+        closest = finding.pairs[0]
+        if closely_matches(closest):
+            names = ", ".join(map(with_ids, finding.bots))
+            texts[closest.names] = f"these bots closely match one another ({_how_alike(closest)}): {names}"
+    return [Notice(f"{text}. No mark was changed; read the code before you ask.") for text in texts.values()]
+
+
+def _of_one_team(pair: Pair, teams: Collection[frozenset[str]]) -> bool:
+    return any(pair.names <= team for team in teams)
+
+
+def _how_alike(pair: Pair) -> str:
+    return "identical" if pair.identical else f"similarity {pair.similarity:.2f}"

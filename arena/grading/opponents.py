@@ -1,0 +1,110 @@
+"""Whom a rubric sets at an event, and finding the bots of the teacher's own that it names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena import plugins
+from arena.errors import InputError
+from arena.grading.puzzles import PUZZLES, Puzzle
+from arena.grading.rubric import OwnOpponent, Rubric
+from arena.records import Entrant, Event, Rejection
+from arena.tournament.planning import find_one_bot
+
+
+@dataclass(frozen=True)
+class GradedOpponent:
+    """One of a rubric's `opponents`, which has a weight, or an `[[opponent]]`, which has marks of its own."""
+
+    name: str
+    weight: float = 0
+    own: OwnOpponent | None = None
+
+    @property
+    def hidden(self) -> bool:
+        return self.own is not None and self.own.hidden
+
+    @property
+    def full(self) -> float | None:
+        """The mean score for full marks, if the rubric states it."""
+        return self.own.full if self.own else None
+
+    @property
+    def bot(self) -> str:
+        """As the rubric names it: an installed bot or a file."""
+        return (self.own.bot or "") if self.own else self.name
+
+    @property
+    def puzzle(self) -> Puzzle | None:
+        return PUZZLES.get(self.bot)
+
+    def is_smooth(self, rubric: Rubric) -> bool:
+        """Whether its marks grow with the score. Otherwise they are all or nothing."""
+        return rubric.credit == "smooth" or self.full is not None or self.puzzle is not None
+
+
+def opponents_at(event: Event, rubric: Rubric) -> list[GradedOpponent]:
+    """The rubric's `opponents`, and then each `[[opponent]]` that is on this machine."""
+    own = [GradedOpponent(each.shown_name, own=each) for each in rubric.opponent if each.bot]
+    if own and not rubric.for_opponents:
+        return own
+    taken = {each.shown_name for each in rubric.opponent}
+    return [GradedOpponent(name, weight) for name, weight in weights(event, rubric).items() if name not in taken] + own
+
+
+def weights(event: Event, rubric: Rubric) -> dict[str, float]:
+    """The installed bots that share marks at an event. Nothing beats `random` in a hand game, so it is never one."""
+    ladder = event.rules.game.ladder
+    if rubric.opponents:
+        chosen = rubric.opponents
+    elif rubric.credit == "smooth":
+        chosen = {rung.bot: rung.weight for rung in ladder if rung.graded_by_default}
+    else:
+        chosen = {rung.bot: 1 for rung in ladder if rung.graded_by_default and rung.in_classic_rubric}
+    unbeatable = {rung.bot for rung in ladder if rung.goal == "none"}
+    return {bot: weight for bot, weight in chosen.items() if bot not in unbeatable}
+
+
+def own_bot(opponent: OwnOpponent, rubric: Rubric) -> Entrant:
+    spec = {"bot": opponent.bot, "params": opponent.params}
+    return _find(spec, rubric.folder, f'the opponent "{opponent.shown_name}"')
+
+
+def reference_bot(rubric: Rubric) -> Entrant:
+    return _find({"bot": rubric.reference}, rubric.folder, "the rubric's reference")
+
+
+def _find(spec: dict[str, Any], folder: Path | None, role: str) -> Entrant:
+    if folder is None and spec["bot"] not in plugins.discover().bots:
+        raise InputError(
+            f"{role} is a file, which an uploaded rubric can't bring with it; "
+            "name the rubric in a tournament file, and start the server with --tournament"
+        )
+    try:
+        found = find_one_bot(spec, named_in=folder or Path())
+    except InputError as error:
+        raise InputError(f"{role}: {error}") from None
+    if isinstance(found, Rejection):
+        raise InputError(f"{role} can't play: {found.reason}")
+    return found
+
+
+def check_bots_of(rubric: Rubric, public_bots: tuple[Entrant, ...] = ()) -> None:
+    """Refuse a rubric that can't give final marks, or whose secret bots are among a tournament's `public_bots`."""
+    secret = [reference_bot(rubric)] if rubric.reference else []
+    for opponent in rubric.opponent:
+        if opponent.bot is None:
+            raise InputError(
+                f'the rubric has no bot for the hidden opponent "{opponent.shown_name}", as in the students\' copy; '
+                "use the teacher's rubric"
+            )
+        bot = own_bot(opponent, rubric)
+        if opponent.hidden:
+            secret.append(bot)
+    digests = {bot.program.digest for bot in secret if bot.program.is_submitted or bot.program.params != "{}"}
+    for bot in public_bots:
+        if bot.program.digest in digests:
+            raise InputError(
+                f'"{bot.name}" is kept secret by the rubric, but the tournament\'s replays would show it; '
+                "take it out of the tournament's bots"
+            )

@@ -64,7 +64,7 @@ def _page(name: str, included: set[str], in_an_assignment: bool) -> ManualPage:
     stem = PurePosixPath(name).stem
     text = resources.files("arena_docs").joinpath(name).read_text(encoding="utf-8")
     if in_an_assignment:
-        text = text.replace(" --rubric puzzles", "")
+        text = text.replace(" --game rpsls --rubric puzzles", "")
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = [token for section in _sections(markdown.parse(text)) if _suits_the_editor(section) for token in section]
     _make_subsections(tokens, stem)

@@ -26,7 +26,7 @@ def check(
     hints: options.Hints = None,
     noise: options.Noise = None,
     sandbox: options.Sandbox = "auto",
-    verbose: Annotated[bool, Option("--verbose", help="Also say whether its matches can share a process.")] = False,
+    verbose: Annotated[bool, Option("--verbose", help="Show every match, and how a tournament runs it.")] = False,
 ) -> None:
     """Try a bot against the house bots. With an assignment.toml beside it, also show its marks."""
     from arena.report.check_output import show
@@ -61,7 +61,7 @@ def check(
         from arena.grading.gradescope import results
 
         files.write_results(Path(gradescope), results(assessment))
-    show(assessment.checkup, with_table=assignment is None, verbose=verbose)
+    show(assessment.checkup, with_table=verbose or assignment is None, verbose=verbose)
     handout = assignment.with_name("handout.html") if assignment else None
     show_assessment(assessment, handout if handout and handout.is_file() else None)
     raise Exit(0 if assessment.passed else 1)

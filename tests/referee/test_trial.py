@@ -124,10 +124,11 @@ def test_the_house_bots_pass_the_trial_that_a_run_spares_them():
             assert [trial.why_alone for trial in trials if trial.keeps_state] == []
 
 
-def test_check_says_which_path_a_bot_takes(command, field):
+def test_a_verbose_check_says_which_path_a_bot_takes(command, field):
     field({"alias": KEPT_APART["alias"], "file": ALONE["file"]})
     said = {
-        name: command("check", f"class/{name}", "--rounds", 5, "--game", "rps").stdout for name in ("alias", "file")
+        name: command("check", f"class/{name}", "--rounds", 5, "--game", "rps", "--verbose").stdout
+        for name in ("alias", "file")
     }
     assert "its matches share a process" in said["alias"]
     assert "a process for each match, because it writes files" in " ".join(said["file"].split())

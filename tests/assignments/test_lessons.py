@@ -6,9 +6,35 @@ import pytest
 from grading_calls import grade_folder
 
 from arena.entrants import starter
+from arena.grading.copy_flags import copy_flags
 from arena.grading.rubric import NAMED_RUBRICS
+from arena.tournament.planning import find_one_bot
 
-after_lesson = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lesson_bots.py"))["after_lesson"]
+SOLUTIONS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lesson_bots.py"))
+after_lesson = SOLUTIONS["after_lesson"]
+OWN_IDEA = """
+    text = "".join(g[:2] for g in view.theirs[-200:])
+    size = 24
+    while size and text.rfind(text[-size:], 0, len(text) - 2) < 0:
+        size -= 2
+    found["mine"] = view.gestures[(size + len(set(view.mine[-4:]))) % len(view.gestures)]
+    return found
+"""
+
+
+def flags_for(write, one, other):
+    return copy_flags([find_one_bot(write("ada.py", one)), find_one_bot(write("zoe.py", other))])
+
+
+@pytest.mark.parametrize("lesson", [1, 3, 6])
+def test_two_students_who_only_followed_the_lessons_are_not_flagged(write, lesson):
+    assert flags_for(write, after_lesson(lesson), after_lesson(lesson).replace("commonest", "most_often")) == []
+
+
+def test_a_copy_of_what_a_student_added_to_the_lessons_is_flagged(write):
+    original = after_lesson(6).replace("    return found\n", OWN_IDEA)
+    (flag,) = flags_for(write, original, original.replace("size", "n"))
+    assert "closely match one another" in flag.text
 
 
 @pytest.mark.slow

@@ -17,9 +17,11 @@ from arena.entrants import copies, file_trees, sources, starter
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.grading import students
+from arena.grading.lessons import LESSONS_PAGE
 from arena.grading.similarity.authors import authors, with_ids
 from arena.grading.similarity.features import Feature, Features
 from arena.grading.similarity.identical import Contents, Identical, statements
+from arena.grading.similarity.lesson_code import from_the_lessons, scoreboard
 from arena.records import Entrant, Notice, Rejection
 from arena.store import Reader
 from arena.store.folders import is_league_folder, is_results_folder
@@ -113,7 +115,7 @@ def compare(bots: Sequence[Entrant], starters: Sequence[Path] = ()) -> Compariso
     handed_out = _handed_out() + [_starter_file(path) for path in starters]
     features = _own_features(everyone, handed_out)
     scores = _similarities(list(features.values()))
-    contents = _contents_if_changed(everyone, handed_out)
+    contents = _contents_if_changed(everyone, [*handed_out, [scoreboard()]])
     authors_of = authors(bots)
     pairs = []
     with_own_bots: set[str] = set()
@@ -145,7 +147,8 @@ def _own_features(
     own = {}
     for bot in bots:
         lines = Features.of(bot.program).lines
-        own[bot.name] = {feature: place for feature, place in lines.items() if feature not in ignored}
+        explained = ignored | from_the_lessons(lines.keys())
+        own[bot.name] = {feature: place for feature, place in lines.items() if feature not in explained}
     return own
 
 
@@ -206,7 +209,8 @@ def _handed_out() -> list[list[str]]:
     """The programs that every student is given: the starter, and the examples in the students' manual."""
     texts = starter.every_bot()
     for page in resources.files("arena_docs").joinpath("students").iterdir():
-        if page.name.endswith(".md"):
+        # The lessons' code is common enough to appear in others' work by chance, so it has a rule of its own.
+        if page.name.endswith(".md") and not LESSONS_PAGE.endswith(page.name):
             texts += re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))
     return [[text] for text in texts]
 

@@ -1,13 +1,12 @@
 """Making the students' folder, and bringing it up to date without losing an edit or leaving a secret in it."""
 
-import hashlib
-import json
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from arena.accounting import MOST_NAMED
+from arena.assignments import last_written
 from arena.assignments.copies import portable_copy
 from arena.assignments.handout import handout
 from arena.assignments.starting_files import starting_files
@@ -19,8 +18,8 @@ from arena.records import Notice
 from arena.text import decode, listed
 from arena.tournament.settings_files import ASSIGNMENT, read_tournament
 
-_RECORD = ".students.json"
-"""In the teacher's folder. It has the hash of each file as it was last written, to tell which were edited since."""
+_MAY_BE_EDITED = {"handout.html", "bot.py", "test_bot.py"}
+"""The other files must agree with one another and with the teacher's."""
 _CLUTTER = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 
@@ -37,16 +36,21 @@ def students_files(assignment: Assignment) -> dict[str, bytes]:
 
 def write_students_folder(assignment: Assignment, folder: Path) -> list[Notice]:
     """Files that were added or edited by hand are kept, and the notices name them."""
-    record = assignment.file.path.with_name(_RECORD)
-    written_before = _read_record(record)
+    teacher = assignment.file.path.parent
+    written_before = last_written.hashes(teacher, "students")
     wanted = students_files(assignment)
     present = _files_in(folder)
     by_hand = {
         path: content
         for path, content in present.items()
-        if _hash(content) != written_before.get(path) and content != wanted.get(path)
+        if last_written.hash_of(content) != written_before.get(path) and content != wanted.get(path)
     }
     _check_for_secrets(assignment, folder, wanted | by_hand)
+    if must_agree := sorted(by_hand.keys() & (wanted.keys() | written_before.keys()) - _MAY_BE_EDITED):
+        raise InputError(
+            f"{folder / must_agree[0]} was edited, but it is made from the files in {teacher}; "
+            "make your change there, and delete this one"
+        )
 
     for path in present.keys() - wanted.keys() - by_hand.keys():
         (folder / path).unlink()
@@ -55,7 +59,7 @@ def write_students_folder(assignment: Assignment, folder: Path) -> list[Notice]:
                 (folder / parent).rmdir()
     for path in wanted.keys() - by_hand.keys():
         write_atomically(folder / path, wanted[path])
-    write_atomically(record, json.dumps({path: _hash(content) for path, content in sorted(wanted.items())}).encode())
+    last_written.record(teacher, wanted)
 
     notices = []
     if edited := sorted(by_hand.keys() & wanted.keys()):
@@ -66,20 +70,9 @@ def write_students_folder(assignment: Assignment, folder: Path) -> list[Notice]:
     return notices
 
 
-def _read_record(record: Path) -> dict[str, str]:
-    """Without it, every file that differs is taken to have been edited, and so none is lost."""
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads(record.read_bytes()))
-    return {}
-
-
 def _files_in(folder: Path) -> dict[str, bytes]:
     paths = [path.relative_to(folder) for path in folder.rglob("*") if path.is_file()]
     return {path.as_posix(): (folder / path).read_bytes() for path in paths if _CLUTTER.isdisjoint(path.parts)}
-
-
-def _hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _check_for_secrets(assignment: Assignment, folder: Path, files: Mapping[str, bytes]) -> None:

@@ -31,6 +31,7 @@ def grades(
     ] = None,
 ) -> None:
     """Fill one column of a gradebook from a tournament's results."""
+    from arena.assignments.last_written import edits_not_handed_out
     from arena.grading import feedback as pages
     from arena.grading import files
     from arena.grading.class_to_grade import GradingRequest
@@ -38,12 +39,14 @@ def grades(
     from arena.grading.evidence import PlayOptions
     from arena.grading.gradebooks import grade
     from arena.grading.printing import show_feedback, show_grades
-    from arena.report.terminal import say
+    from arena.report.terminal import say, show_notice
     from arena.tournament.workers import job_count
 
     if rubric is None and (rubric := files.rubric_of_the_run(Path(folder))):
         say(f"Grading by {rubric}, which the tournament's file names.")
     marking = files.rubric_at(rubric)
+    for notice in edits_not_handed_out(marking.folder) if marking.folder else ():
+        show_notice(notice)
     if event:
         marking = marking.model_copy(update={"events": tuple(event)})
     if allow_house_imports:

@@ -9,6 +9,7 @@ from arena.entrants import copies
 from arena.errors import InputError
 from arena.grading import students
 from arena.grading.classlists.columns import Column, find_column
+from arena.grading.classlists.id_matching import ids_held
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
 from arena.grading.corrections import corrected_bots
@@ -124,6 +125,7 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
         raise InputError(f"{results.folder} holds only house bots; grade a tournament that students entered")
 
     book = request.gradebook
+    submitted = _with_own_folders_joined(submitted, book)
     assigned = assign(book, submitted, request.id_column, request.teams)
     corrected, correction_notes = corrected_bots(request.replacements, book, assigned)
     column = find_column(book, request.column, assigned.id_column)
@@ -149,6 +151,17 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
         return graded_class
     bots = [*graded_class.all_bots, *corrected.values()]
     return graded_class.rejecting({bot.name: why for bot in bots if (why := copies.why_refused(bot.program))})
+
+
+def _with_own_folders_joined(submitted: Mapping[str, list[Entry]], book: ClassList) -> dict[str, list[Entry]]:
+    """Several bots in ada's folder or zip are named `ada/first` and so on. All are hers, if the gradebook has `ada`."""
+    folders = {name: name.partition("/")[0] for name, own in submitted.items() if not own[0].origin.student_id}
+    known = ids_held(book, {*folders, *folders.values()})
+    joined: dict[str, list[Entry]] = {}
+    for name, own in submitted.items():
+        student = folders[name] if name not in known and folders.get(name) in known else name
+        joined.setdefault(student, []).extend(own)
+    return joined
 
 
 def _bots_among(entries_of_each_student: Iterable[list[Entry]]) -> list[Entrant]:

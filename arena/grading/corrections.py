@@ -71,5 +71,5 @@ def corrections_not_repeated(results: Path, class_ids: set[str], corrected: Mapp
             earlier |= {bot.origin.student_id: bot.origin.place for bot in bots}
     now = {bot.origin.student_id for bot in corrected.values()}
     for student in sorted(earlier.keys() & class_ids - now):
-        advice = f"to keep it, add --replace {student}={earlier[student]}"
+        advice = f"unless you mean to withdraw it, add --replace {student}={earlier[student]}"
         yield Notice(f"an earlier grading used a corrected file for {student}, and this one does not; {advice}")

@@ -34,7 +34,8 @@ def rubric_of_the_run(folder: Path) -> str | None:
     """The rubric that the tournament's file named when these results were played, if it named one."""
     named = str(Reader(results_folder(folder)).request().get("rubric", ""))
     if os.path.isabs(named) and not os.path.isfile(named):
-        raise InputError(f"this tournament names the rubric {named}, which is no longer there; give the rubric again")
+        advice = "give its new place with --rubric, or upload it on a league's page"
+        raise InputError(f"this tournament names the rubric {named}, which is no longer there; {advice}")
     return named or None
 
 

@@ -58,7 +58,7 @@ def scores_of(
 
     hidden = {opponent.shown_name for opponent in rubric.opponent if opponent.hidden}
     faults_by_bot: dict[str, list[FaultExample]] = {}
-    notes = _opponents_left_out(rubric, targets)
+    notes = _opponents_left_out(grading, staff, rubric, targets)
     for example in faults:
         if example.bot not in staff:
             is_secret = staff[example.opponent].origin.place in hidden
@@ -137,8 +137,15 @@ def _with_marks(targets: list[Target], rubric: Rubric, events: int) -> list[Targ
     return marked
 
 
-def _opponents_left_out(rubric: Rubric, targets: list[Target]) -> list[Notice]:
-    counted = {target.opponent.name for target in targets}
+def _opponents_left_out(
+    grading: Tournament, staff: Mapping[str, Entrant], rubric: Rubric, targets: list[Target]
+) -> list[Notice]:
+    played = {staff[bot].origin.place for event in grading.events for bot in event.listed if bot in event.field}
+
+    def why(name: str) -> Reason:
+        if name in played:
+            return Reason("its full marks would be within luck, so the others share them; use more or longer matches")
+        return Reason("it can't be played for marks at any graded game, so the others share its marks")
+
     named = {name: name for name in rubric.opponents or ()}
-    why = Reason("it plays no graded game, or full marks against it would be within luck; the others share its marks")
-    return left_out("the rubric", "opponent", named, counted, why)
+    return left_out("the rubric", "opponent", named, {target.opponent.name for target in targets}, why)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from traces import HANG_SECONDS
 
+from arena.assignments.last_written import edits_not_handed_out
 from arena.cli.assignment import assignment
 from arena.errors import InputError
 
@@ -67,10 +68,17 @@ def test_the_students_get_no_secret_and_see_their_marks_in_the_teachers_game(cou
     assert "process" not in said
 
 
+@pytest.mark.slow
 def test_a_second_run_keeps_edits_and_withdraws_what_has_become_hidden(course, write, capsys):
     write("course/students/test_bot.py", "# The teacher's own tests")
     write("course/teacher/rubric.toml", RUBRIC + "hidden = true")
+    assert edits_not_handed_out(course / "teacher")[0].text.startswith("rubric.toml changed after")
+    write("course/students/rubric.toml", "total = 5")
+    with pytest.raises(InputError, match="make your change there"):
+        assignment(course)
+    (course / "students/rubric.toml").unlink()
     assignment(course)
+    assert edits_not_handed_out(course / "teacher") == []
     assert not (course / "students/opponents").exists()
     assert (course / "students/test_bot.py").read_text() == "# The teacher's own tests"
     assert "were edited, so they were kept" in capsys.readouterr().out

@@ -143,6 +143,13 @@ def test_an_override_for_one_member_says_that_the_rest_of_the_team_is_unchanged(
     assert any(note.text.endswith("the rest of the team is unchanged: zoe.") for note in graded.notes)
 
 
+def test_the_best_of_the_bots_in_a_students_own_folder_counts():
+    graded = mark_without_playing(
+        {"ada/bot.py": ROCK, "ada/mine.py": PAPER, "zoe.py": ROCK}, BOOK, rubric("total = 100")
+    )
+    assert (grades(graded), graded.unmatched, graded.missing) == ([100, 40], (), ())
+
+
 def regrade(marking, book=BOOK, **files):
     replacements = {student: Path(file) for student, file in files.items()}
     request = replace(request_for(book, marking, with_feedback=True), replacements=replacements)

@@ -37,22 +37,25 @@ class Commands:
         """At start-up: give a new league its first night, and give an open night the settings in `tournament`."""
         if tournament:
             self._own_file = NightSettings.in_own_file(tournament)
-            self._check_rubric_and_show_its_marks(self._own_file)
+            self._adopt_rubric(self._own_file)
         if not self._nights.all():
             self._nights.open(self._own_file or NightSettings.ready_made())
         elif self._own_file and (night := self._nights.current()).state == State.OPEN:
             self.arrange(night.name, night.deadline, self._own_file)
 
-    def _check_rubric_and_show_its_marks(self, settings: NightSettings) -> None:
-        """Marks are switched on only when a rubric first arrives, so the organiser can switch them off for good."""
+    def _adopt_rubric(self, settings: NightSettings) -> None:
+        """Check the rubric that a file names. The first sets the league's choices, until the organiser does."""
         night = settings.without_students()
         if not night.rubric:
             return
-        check_bots_of(rubric_at(night.rubric), night.entrants)
+        rubric = rubric_at(night.rubric)
+        check_bots_of(rubric, night.entrants)
+        if any(earlier.settings.values.rubric for earlier in self._nights.all()):
+            return
         policy = self._people.policy
-        is_new = not any(earlier.settings.values.rubric for earlier in self._nights.all())
-        if is_new and not policy.practice_rubric:
-            self._people.set_practice(policy.practice, OF_THE_NIGHT)
+        self._people.set_practice(policy.practice, policy.practice_rubric or OF_THE_NIGHT)
+        if rubric.allow_house_imports:
+            self._people.set_policy(policy.pseudonyms, policy.best_nights, house_imports=True)
 
     # A student's commands.
 

@@ -1,29 +1,22 @@
 """The last step of grading: the filled gradebook, and all that the teacher should be told about it."""
 
 import html
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from arena.accounting import MOST_NAMED, Reason, left_out
-from arena.entrants import copies
-from arena.errors import InputError
 from arena.grading import marking
 from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.classlists import moodle_statuses
 from arena.grading.classlists.layout import ClassList
 from arena.grading.classlists.sheet import Row
 from arena.grading.marking import amount
 from arena.grading.marks import Mark, Marker
-from arena.grading.overrides import Override, statuses
-from arena.grading.students import Entry
-from arena.records import Entrant, Notice, Rejection
-from arena.text import count, listed, shorten, spreadsheet_safe
+from arena.grading.notes_on_grades import label, notes_on_grades
+from arena.grading.overrides import Override
+from arena.records import Notice, Rejection
+from arena.text import spreadsheet_safe
 
 _OUR_COMMENT = "Bot grade: "
 """It begins each comment that we write in a worksheet, so that a regrade knows which to replace. Never reword it."""
-_CANVAS_FILE = re.compile(r"(^|[/\\])[^/\\]*_(\d+_\d+|anon_\w+)_(?!attempt_)")
-_MOST_REPLACED_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -60,33 +53,20 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
         content=content,
         heading=column.heading,
         marks=tuple(written.values()),
-        missing=tuple(_label(mark.name, mark.student_id) for mark in all_marks.values() if mark.entry is None),
+        missing=tuple(label(mark.name, mark.student_id) for mark in all_marks.values() if mark.entry is None),
         rejected=tuple(
-            f"{_label(mark.name, mark.student_id)}: {mark.entry.reason}"
+            f"{label(mark.name, mark.student_id)}: {mark.entry.reason}"
             for mark in all_marks.values()
             if isinstance(mark.entry, Rejection)
         ),
         unmatched=tuple(_unmatched(graded_class)),
         notes=(
             *graded_class.notes,
-            *_entries_left_out(graded_class),
-            *_notes_on_cells(graded_class, written),
-            *_notes_on_moodle_maximum(graded_class, written),
-            *_notes_on_several_entries(graded_class, all_marks),
-            *_notes_on_teammates(graded_class),
-            *_notes_on_marks_by_hand(graded_class, written),
-            *_notes_on_lateness(graded_class),
-            *_notes_on_statuses(graded_class, written),
-            *_notes_on_house_imports(graded_class),
+            *notes_on_grades(graded_class, all_marks, written),
             *match_notes,
         ),
         group_marks=_group_marks(graded_class, marker),
     )
-
-
-def _label(name: str, student_id: str) -> str:
-    shows_the_id = student_id in (name, "") or name.endswith(f" ({student_id})")
-    return name if shows_the_id else f"{name} ({student_id})"
 
 
 def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:
@@ -96,25 +76,7 @@ def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:
     for student, own in sorted(graded_class.submitted.items()):
         is_partner_without_row = own[0].origin.partners and student not in assigned.matched_ids
         if own[0].name not in used or is_partner_without_row:
-            yield _label(own[0].name, student)
-
-
-def _entries_left_out(graded_class: ClassToGrade) -> list[Notice]:
-    """Name any student's entry that counts for nobody, and that the list of unmatched bots doesn't have."""
-    tournament = graded_class.results.tournament
-    entries: list[Entry] = [*tournament.entrants, *tournament.rejections]
-    given = {entry.name: entry.origin.place for entry in entries if not entry.origin.plugin}
-    used = {entry.name for own in graded_class.assigned.entries.values() for entry in own}
-    unmatched = {entry.name for own in graded_class.submitted.values() if own[0].name not in used for entry in own}
-
-    def why(name: str) -> Reason:
-        if name in graded_class.submitted:
-            return Reason(
-                "not graded, since the student with that ID has a submission from the platform; use --replace"
-            )
-        return Reason("not graded for anyone")
-
-    return left_out(str(graded_class.results.folder), "bot", given, used | unmatched, why)
+            yield label(own[0].name, student)
 
 
 def _group_marks(graded_class: ClassToGrade, marker: Marker) -> tuple[Mark, ...]:
@@ -157,107 +119,3 @@ def _moodle_comment(mark: Mark) -> str:
     lines.append(mark.note)
     text = "<br>".join(html.escape(line, quote=False) for line in lines if line)
     return spreadsheet_safe(text.encode("ascii", "xmlcharrefreplace").decode())
-
-
-def _notes_on_cells(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> Iterator[Notice]:
-    """Who was excused, whose earlier grade was replaced, and who is above the maximum."""
-    column = graded_class.column
-    labels = {row: _label(graded_class.name_of(row), graded_class.id_of(row)) for row in graded_class.book.students}
-    if excused := [label for row, label in labels.items() if column.is_excused(row)]:
-        yield Notice.remark(f"Excused, and left so: {'; '.join(excused)}.")
-    if replaced := column.replaced({row: mark.grade for row, mark in written.items()}):
-        shown = [f"{labels[row]} had {shorten(row[column.position], 20)}" for row in replaced[:_MOST_REPLACED_SHOWN]]
-        ending = "; ..." if len(replaced) > len(shown) else "."
-        yield Notice.remark(f"{count(len(replaced), 'earlier grade')} replaced: {'; '.join(shown)}{ending}")
-    for row, mark in written.items():
-        if mark.grade > round(mark.out_of, 2):
-            yield Notice(f"{labels[row]} has {amount(mark.grade)}, which is more than the maximum.")
-
-
-def _notes_on_moodle_maximum(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> Iterator[Notice]:
-    """A warning if a worksheet's grades are, or could be, above its own maximum."""
-    book = graded_class.book
-    try:
-        maximum = graded_class.column.out_of(book.students[0]) if book.is_worksheet else None
-    except InputError:
-        return  # the teacher gave full marks, because the file's own can't be read
-    if maximum is None:
-        return
-    above = [_label(mark.name, mark.student_id) for mark in written.values() if mark.grade > round(maximum, 2)]
-    if above or graded_class.full_marks[book.students[0]] > maximum:
-        skipped = f" It would skip {'; '.join(above)}." if above else ""
-        yield Notice(
-            f"Moodle skips any grade above its maximum, which is {amount(maximum)} in {book.source}; "
-            f"raise the assignment's maximum grade before you upload the file.{skipped}"
-        )
-
-
-def _notes_on_several_entries(graded_class: ClassToGrade, marks: Mapping[Row, Mark]) -> Iterator[Notice]:
-    for row, mark in marks.items():
-        entries = graded_class.entries_of(row)
-        if mark.entry and len(entries) > 1:
-            student = _label(mark.name, mark.student_id)
-            yield Notice.remark(f"{student} has {len(entries)} entries; the best counts, which is {mark.entry.name}.")
-
-
-def _notes_on_teammates(graded_class: ClassToGrade) -> Iterator[Notice]:
-    """An override or a corrected file is one student's, even if their bot is a team's."""
-    overridden = [row for row, override in graded_class.overrides.items() if override.changes_the_mark]
-    for what, rows in (("override", overridden), ("corrected file", list(graded_class.corrected))):
-        for row in rows:
-            if unchanged := [graded_class.name_of(other) for other in graded_class.teammates(row) if other not in rows]:
-                student = _label(graded_class.name_of(row), graded_class.id_of(row))
-                others = f"the rest of the team is unchanged: {'; '.join(unchanged)}"
-                yield Notice.remark(f"The {what} for {student} is for that student alone; {others}.")
-
-
-def _notes_on_marks_by_hand(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> Iterator[Notice]:
-    overrides = {row: graded_class.overrides.get(row, Override()) for row in written}
-    for name in graded_class.rubric.by_hand:
-        rows = [row for row, override in overrides.items() if name not in override.by_hand and override.grade is None]
-        if rows:
-            students = listed([_label(written[row].name, written[row].student_id) for row in rows], MOST_NAMED)
-            problem = f'no mark for "{name}" was entered for {count(len(rows), "student")}, so it counts as 0'
-            yield Notice(f'{problem}; give it in a column "{name}" of --overrides: {students}')
-
-
-def _notes_on_lateness(graded_class: ClassToGrade) -> Iterator[Notice]:
-    """A warning if there is a late penalty, and no way to know who should get it."""
-    files_say = any(map(_says_whether_late, graded_class.all_bots))
-    gradebook_says = graded_class.late_rows is not None
-    teacher_says = any(override.late for override in graded_class.overrides.values())
-    if graded_class.rubric.late_penalty and not (files_say or gradebook_says or teacher_says):
-        yield Notice(
-            "the rubric has a late penalty, but neither the bots' files nor the gradebook says who was "
-            'late, so nobody lost it. Use Moodle\'s worksheet, or a column "late" in --overrides.'
-        )
-
-
-def _notes_on_statuses(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> list[Notice]:
-    """Name each status that could mean a late penalty and isn't understood, unless the teacher has settled it."""
-    if not graded_class.rubric.late_penalty:
-        return []
-    given = {}
-    understood = set()
-    for row, status in statuses(graded_class.book).items():
-        mark = written.get(row)
-        is_settled = graded_class.overrides.get(row, Override()).late is not None
-        if mark and isinstance(mark.entry, Entrant) and not is_settled:
-            given[row] = f'{_label(mark.name, mark.student_id)} "{shorten(status, 80)}"'
-        if moodle_statuses.is_understood(status):
-            understood.add(row)
-    why = Reason('not understood, so no late penalty was taken; say who was late in an overrides column "late"')
-    return left_out(graded_class.book.source, "Status cell", given, understood, why)
-
-
-def _says_whether_late(bot: Entrant) -> bool:
-    """Canvas marks the names of late files, so one of its files with no such mark was on time."""
-    return bot.origin.late or bool(bot.origin.student_id and _CANVAS_FILE.search(bot.origin.place))
-
-
-def _notes_on_house_imports(graded_class: ClassToGrade) -> Iterator[Notice]:
-    allowed = graded_class.rubric.allow_house_imports
-    outcome = "the rubric allows that" if allowed else "--allow-house-imports grades it"
-    for bot in graded_class.all_bots:
-        if what_it_does := copies.house_import(bot.program):
-            yield Notice(f"{bot.name} {what_it_does}; {outcome}.")

@@ -57,13 +57,14 @@ def scores_of(
     targets = _with_marks(unmarked, rubric, events=len(grading.events))
 
     hidden = {opponent.shown_name for opponent in rubric.opponent if opponent.hidden}
+    opponents = {bot for event in grading.events for bot in event.listed}
     faults_by_bot: dict[str, list[FaultExample]] = {}
     notes = _opponents_left_out(grading, staff, rubric, targets)
     for example in faults:
         if example.bot not in staff:
             is_secret = staff[example.opponent].origin.place in hidden
             faults_by_bot.setdefault(example.bot, []).append(_without_text(example) if is_secret else example)
-        elif staff[example.bot].origin.plugin == "rubric":
+        elif example.bot in opponents or staff[example.bot].origin.place == REFERENCE:
             forfeits = f"forfeited {count(example.times, 'match', 'matches')}, which changes the marks"
             notes.append(Notice(f"the rubric's bot {example.bot} {forfeits}: {example.fault.summary}"))
     return Scores(targets, totals, faults_by_bot, tuple(notes))

@@ -97,6 +97,11 @@ def test_an_opponent_that_forfeits_is_named_to_the_teacher(night, write):
     assert "the rubric's bot secret forfeited" in warnings_in(grade_folder(night(), BOOK, marking))
 
 
+def test_an_installed_opponent_whose_params_make_it_forfeit_is_named_too(night):
+    marking = rubric('[[opponent]]\nbot = "constant"\nparams = { gesture = "fish" }\nmarks = 60')
+    assert "constant(gesture=fish) forfeited" in warnings_in(grade_folder(night(), BOOK, marking))
+
+
 def test_feedback_shows_nothing_of_a_hidden_opponent_even_through_a_bots_own_error(night):
     spy = "def move(view):\n    if view.round == 9:\n        raise ValueError('-'.join(view.theirs))\n    return 'rock'"
     marking = own("full = 83.7\nhidden = true\nparams = { TOP_SECRET = 'scissors' }")

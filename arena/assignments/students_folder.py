@@ -18,8 +18,8 @@ from arena.records import Notice
 from arena.text import decode, listed
 from arena.tournament.settings_files import ASSIGNMENT, read_tournament
 
-_MAY_BE_EDITED = {"handout.html", "bot.py", "test_bot.py"}
-"""The other files must agree with one another and with the teacher's."""
+_MAY_BE_EDITED = {"bot.py", "test_bot.py"}
+"""The other files must agree with the teacher's. An old handout could show an opponent that is now hidden."""
 _CLUTTER = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 

@@ -54,6 +54,7 @@ def text_of(folder):
     return " ".join(path.read_text(encoding="utf-8") for path in folder.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 def test_the_students_get_no_secret_and_see_their_marks_in_the_teachers_game(course, command):
     given = text_of(course / "students")
     secrets = ("SECRET_SEED", "SECRET_SOURCE", "REFERENCE_SOURCE", "WHICH_ONE", "solution.py", "secret.py")

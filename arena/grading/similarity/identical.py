@@ -3,6 +3,7 @@
 import ast
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from arena.formats.outline import UNPARSED, Outline
 from arena.records import Program
@@ -37,6 +38,7 @@ class Contents:
         return all(given.issuperset(module) for module in self.code)
 
 
+@lru_cache(64)
 def statements(text: str) -> tuple[str, ...]:
     """A file's top-level statements, in a form that doesn't depend on comments, docstrings or layout."""
     try:

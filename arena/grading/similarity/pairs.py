@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 
@@ -143,13 +144,22 @@ def _own_features(
     """By bot, the features that were not handed out. `handed_out` has the text of each file of each program."""
     ignored: set[Feature] = set()
     for texts in handed_out:
-        ignored.update(Features.of_files([("", text) for text in texts]).lines)
+        ignored.update(_features_of_texts(tuple(texts)).lines)
     own = {}
     for bot in bots:
-        lines = Features.of(bot.program).lines
+        lines = _features_of(bot.program).lines
         explained = ignored | from_the_lessons(lines.keys())
         own[bot.name] = {feature: place for feature, place in lines.items() if feature not in explained}
     return own
+
+
+# Every comparison reads the same house bots and handed-out code.
+_features_of = lru_cache(64)(Features.of)
+
+
+@lru_cache(64)
+def _features_of_texts(texts: tuple[str, ...]) -> Features:
+    return Features.of_files([("", text) for text in texts])
 
 
 def _contents_if_changed(bots: Sequence[Entrant], handed_out: Sequence[list[str]]) -> dict[str, Contents]:

@@ -124,7 +124,7 @@ def test_a_student_follows_practice_and_then_learns_why_they_lost(ada, web, leag
 def test_a_draft_says_when_newer_code_has_been_sent_from_elsewhere(ada, league):
     press(ada, "Starter")
     ada.reload()
-    assert ("def choose" in ada.input_value("#source"), ada.is_visible("#older")) == (True, False)
+    assert ("# My bot." in ada.input_value("#source"), ada.is_visible("#older")) == (True, False)
     league.commands.submit(1, "bot.py", always("spock").encode())
     ada.reload()
     see(ada, "This draft is older")

@@ -19,12 +19,15 @@ def despite_own_reload(navigate):
     """A live page reloads itself when the night changes, which may cut short a test's own navigation."""
 
     def again(*address):
-        try:
-            return navigate(*address)
-        except Error as error:
-            if not re.search("interrupted by another navigation|ERR_ABORTED", error.message):
-                raise
-            return navigate(*address)
+        # On a busy machine, the reload that cut one try short may still be under way at the next.
+        for _ in range(10):
+            try:
+                return navigate(*address)
+            except Error as error:
+                if not re.search("interrupted by another navigation|ERR_ABORTED", error.message):
+                    raise
+                navigate.__self__.wait_for_load_state()
+        return navigate(*address)
 
     return again
 

@@ -28,7 +28,11 @@ hidden = true
 def assignment(write, league):
     write("teacher/secret.py", "def move(view, WHICH_ONE=1):\n    return view.gestures[WHICH_ONE]  # SECRET_SOURCE")
     write("teacher/rubric.toml", RUBRIC)
-    file = Path(write("teacher/assignment.toml", 'game = "rps"\nrounds = 200\nrepetitions = 1\nrubric = "rubric.toml"'))
+    file = Path(
+        write(
+            "teacher/assignment.toml", 'game = "rps"\nrounds = 200\nrepetitions = 1\nseed = 1\nrubric = "rubric.toml"'
+        )
+    )
     league.commands.begin(file)
     return file
 

@@ -43,6 +43,10 @@ class Program:
     """In a notebook, whether only the bot's set-up is run, and not code such as a trial that may also change it."""
     refuse_house_imports: bool = False
     """Whether an import of a house bot fails when it runs."""
+    erased: bool = False
+    """Whether its student was erased. Its matches are kept, but its code is gone and it can't play."""
+    twin: str = ""
+    """If it was erased, the name of a bot that had the same content, if any had."""
 
     @property
     def source(self) -> bytes:

@@ -29,7 +29,7 @@ def sides_of(game: Game, matches: Iterable[tuple[str, str, int, bytes]]) -> Iter
     """From each match's two bots, repetition and packed moves."""
     for bot_a, bot_b, repetition, packed in matches:
         a, b, outcomes, x, y = (np.asarray(column, np.intp) for column in game.unpack_columns(packed))
-        opened = (np.arange(len(a)) + repetition) % 2 == 0
+        opened = (np.arange(len(a)) + game.opener(packed, repetition)) % 2 == 0
         drawn = game.secrets_in(packed)
         yield Side(bot_a, bot_b, a, b, outcomes, opened | game.simultaneous, (x, y), drawn)
         yield Side(bot_b, bot_a, b, a, -outcomes, ~opened | game.simultaneous, (y, x), drawn)

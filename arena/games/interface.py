@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from arena.games.habits import Habits
     from arena.games.messages import RefereeSide
 
+_SIDES_SWAPPED = b"#swapped"
+"""The last line of a packed match whose first bot played as the second."""
+
 
 class RulesError(InputError, ValueError):
     """The rules don't make a playable game."""
@@ -299,6 +302,18 @@ class Game(ABC):
     def unpack(self, packed: bytes) -> list[Round]:
         lines = (line.split(" ", 2) for line in decompress(packed).decode().splitlines() if line[0] != "#")
         return [Round(a, b, deal, self.outcome(a, b, deal)) for a, b, deal in lines]
+
+    def with_sides_swapped(self, packed: bytes) -> bytes:
+        """The same match, packed as if the second bot were the first."""
+        swapped = self.secrets_in(packed).pack([played.swapped() for played in self.unpack(packed)])
+        if self.simultaneous or decompress(packed).endswith(_SIDES_SWAPPED):
+            return swapped
+        return compress(b"\n".join([*decompress(swapped).splitlines(), _SIDES_SWAPPED]))
+
+    def opener(self, packed: bytes, repetition: int) -> int:
+        """Who moved first in round 0: 0 for the first bot, and 1 for the second. After that they take turns."""
+        swapped = not self.simultaneous and decompress(packed).endswith(_SIDES_SWAPPED)
+        return (repetition + int(swapped)) % 2
 
     def unpack_columns(self, packed: bytes) -> Any:
         """Five sequences of numbers: each bot's moves as positions, the outcomes, and each bot's moves as chosen."""

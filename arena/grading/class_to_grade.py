@@ -17,9 +17,20 @@ from arena.grading.opponents import check_bots_of
 from arena.grading.overrides import Override, late_rows, read_overrides
 from arena.grading.rubric import MOST_MARKS, Rubric
 from arena.grading.students import Entry
-from arena.grading.teams import Assigned, assign
+from arena.grading.teams import Assigned, assign, shared_within_teams
 from arena.records import Entrant, Notice, Rejection
 from arena.store import Reader
+
+
+@dataclass(frozen=True)
+class KnownStudent:
+    """What a league knows of the student on one of the gradebook's rows."""
+
+    bots: tuple[str, ...]
+    """The names of their own entry and their team's."""
+    override: Override
+    """All in the rubric's marks."""
+    email: str
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,8 @@ class GradingRequest:
     with_feedback: bool = False
     replacements: Mapping[str, Path] = field(default_factory=dict)
     """By student's ID, a corrected file to grade."""
+    known: Mapping[Row, KnownStudent] | None = None
+    """From a league's pages, whose students need no matching. None from the command line."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,13 @@ class ClassToGrade:
         """The tournament's bots that belong to someone in the gradebook."""
         return _bots_among(self.assigned.entries.values())
 
+    @property
+    def ranked_bots(self) -> list[Entrant]:
+        """The graded bots and the erased ones, so that erasing a student moves nobody up."""
+        erased = [bot for bot in self.all_bots if bot.program.erased and bot not in self.graded_bots]
+        allowed = self.rubric.allow_house_imports
+        return self.graded_bots + [bot for bot in erased if allowed or not copies.house_import(bot.program)]
+
     def entries_of(self, row: Row) -> list[Entry]:
         """Those of which the best counts for this student."""
         return [self.corrected[row]] if row in self.corrected else self.assigned.entries.get(row, [])
@@ -110,6 +130,14 @@ class ClassToGrade:
     def id_of(self, row: Row) -> str:
         return self.book.id_of(row, self.assigned.id_column)
 
+    def email_of(self, row: Row) -> str:
+        known = (self.request.known or {}).get(row)
+        return self.book.cell_of(row, "email") or (known.email if known else "")
+
+    def advice(self, command: str, page: str) -> str:
+        """What to do about something, in the words of wherever the grades were asked for."""
+        return command if self.request.known is None else page
+
     def name_of(self, row: Row) -> str:
         return self.book.name_of(row) or self.id_of(row) or f"line {row.line}"
 
@@ -126,13 +154,21 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
 
     book = request.gradebook
     submitted = _with_own_folders_joined(submitted, book)
-    assigned = assign(book, submitted, request.id_column, request.teams)
+    if request.known is None:
+        assigned = assign(book, submitted, request.id_column)
+    else:
+        assigned = _assigned_by_a_league(book, submitted, request.known)
+    if request.teams:
+        assigned = shared_within_teams(book, assigned, request.teams)
     corrected, correction_notes = corrected_bots(request.replacements, book, assigned)
     column = find_column(book, request.column, assigned.id_column)
-    overrides: dict[Row, Override] = {}
+    full_marks = {row: request.out_of or column.out_of(row) or request.rubric.total for row in book.students}
+    known = request.known or {}
+    overrides = {row: known[row].override.scaled(full_marks[row] / request.rubric.total) for row in known}
     override_notes: list[Notice] = []
     if request.overrides:
-        overrides, override_notes = read_overrides(book, request.overrides, request.rubric)
+        in_the_file, override_notes = read_overrides(book, request.overrides, request.rubric)
+        overrides |= in_the_file
     files = [file for file in (book, request.teams, request.overrides) if file]
     file_notes = dict.fromkeys(note for file in files for note in file.notes)
     graded_class = ClassToGrade(
@@ -141,7 +177,7 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
         submitted=submitted,
         assigned=assigned,
         column=column,
-        full_marks={row: request.out_of or column.out_of(row) or request.rubric.total for row in book.students},
+        full_marks=full_marks,
         overrides=overrides,
         late_rows=late_rows(book),
         notes=(*file_notes, *assigned.notes, *column.notes, *override_notes, *correction_notes),
@@ -151,6 +187,14 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
         return graded_class
     bots = [*graded_class.all_bots, *corrected.values()]
     return graded_class.rejecting({bot.name: why for bot in bots if (why := copies.why_refused(bot.program))})
+
+
+def _assigned_by_a_league(
+    book: ClassList, submitted: Mapping[str, list[Entry]], known: Mapping[Row, KnownStudent]
+) -> Assigned:
+    by_name = {entry.name: entry for own in submitted.values() for entry in own}
+    entries = {row: [by_name[name] for name in student.bots if name in by_name] for row, student in known.items()}
+    return Assigned(book.main_id_column, {row: own for row, own in entries.items() if own}, notes=())
 
 
 def _with_own_folders_joined(submitted: Mapping[str, list[Entry]], book: ClassList) -> dict[str, list[Entry]]:

@@ -8,11 +8,11 @@ from arena.grading.similarity.pairs import Pair, closely_matches, compare
 from arena.records import Entrant, Notice
 
 
-def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) -> list[Notice]:
-    """A warning for each close match. Each of `teams` has the names of bots that count for the same students."""
-    submitted = [bot for bot in bots if bot.program.is_submitted]
+def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) -> dict[frozenset[str], Notice]:
+    """A warning for each close match, by its bots. Each of `teams` has the bots that count for the same students."""
+    submitted = [bot for bot in bots if bot.program.is_submitted and not bot.program.erased]
     if not submitted:
-        return []
+        return {}
     pairs = compare(submitted).pairs
     with_classmates = [pair for pair in pairs if not pair.b.program.is_house and not _of_one_team(pair, teams)]
     with_the_house = [pair for pair in pairs if pair.b.program.is_house and closely_matches(pair)]
@@ -26,8 +26,10 @@ def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) 
         closest = finding.pairs[0]
         if closely_matches(closest):
             names = ", ".join(map(with_ids, finding.bots))
-            texts[closest.names] = f"these bots closely match one another ({_how_alike(closest)}): {names}"
-    return [Notice(f"{text}. No mark was changed; read the code before you ask.") for text in texts.values()]
+            bots_named = frozenset(bot.name for bot in finding.bots)
+            texts[bots_named] = f"these bots closely match one another ({_how_alike(closest)}): {names}"
+    advice = "No mark was changed; read the code before you ask."
+    return {flagged: Notice(f"{text}. {advice}") for flagged, text in texts.items()}
 
 
 def _of_one_team(pair: Pair, teams: Collection[frozenset[str]]) -> bool:

@@ -1,6 +1,6 @@
 """Corrected files, which are graded in place of what their students entered in the tournament."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -47,7 +47,7 @@ def corrected_bots(
             raise InputError(f"{file} can't be graded for {student}: {found.reason}")
         student_id = book.id_of(row, assigned.id_column) or student
         was_late = any(entry.origin.late for entry in assigned.entries.get(row, []))
-        bots[row] = replace(found, name=student_id + _ENDING, origin=Origin(str(file), student_id, was_late))
+        bots[row] = replace(found, name=corrected_name(student_id), origin=Origin(str(file), student_id, was_late))
         notes += [*notices, Notice.remark(f"{file} was graded for {book.name_of(row) or student_id}.")]
     return bots, notes
 
@@ -62,14 +62,17 @@ def _row_of(student: str, book: ClassList, assigned: Assigned) -> Row:
     return join(book, [student]).rows[student]
 
 
-def corrections_not_repeated(results: Path, class_ids: set[str], corrected: Mapping[Row, Entrant]) -> Iterator[Notice]:
-    """A warning, if an earlier grading had a corrected file for someone who has none in this one."""
+def corrected_name(student_id: str) -> str:
+    """The name under which a student's corrected file plays."""
+    return student_id + _ENDING
+
+
+def earlier_corrections(results: Path) -> dict[str, str]:
+    """By student's ID, the place of each corrected file that has been graded."""
     earlier: dict[str, str] = {}
     for folder in sorted(results.glob(f"{FOLDER}*")):
         with suppress(InputError):
-            bots = [bot for bot in Reader(folder).tournament.entrants if bot.name == bot.origin.student_id + _ENDING]
-            earlier |= {bot.origin.student_id: bot.origin.place for bot in bots}
-    now = {bot.origin.student_id for bot in corrected.values()}
-    for student in sorted(earlier.keys() & class_ids - now):
-        advice = f"unless you mean to withdraw it, add --replace {student}={earlier[student]}"
-        yield Notice(f"an earlier grading used a corrected file for {student}, and this one does not; {advice}")
+            for bot in Reader(folder).tournament.entrants:
+                if bot.name == corrected_name(bot.origin.student_id):
+                    earlier[bot.origin.student_id] = bot.origin.place
+    return earlier

@@ -12,7 +12,7 @@ from arena.errors import InputError
 from arena.grading import ladder_matches, marking, students
 from arena.grading.advice import EasiestMarks, easiest_marks
 from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.corrections import corrections_not_repeated
+from arena.grading.corrections import earlier_corrections
 from arena.grading.marking import GradeLine
 from arena.grading.scores import Scores, read_scores
 from arena.grading.students import Place
@@ -108,12 +108,12 @@ def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
         for name in started.intersection(bot.name for bot in (*graded_class.graded_bots, *corrected)):
             evidence[name] = _of_one_bot(name, each, graded_class, places.get(name, []))
 
-    class_ids = set(map(graded_class.id_of, graded_class.book.students))
-    warnings = [notice for each in played for notice in _warnings(each, graded_class.graded_bots)]
+    warnings = [notice for each in played for notice in _warnings(each, graded_class)]
     notes = [
         *_first_release_warning(graded_class),
         *dict.fromkeys(warnings),
-        *corrections_not_repeated(results.folder, class_ids, graded_class.corrected),
+        *_erased_and_not_graded(graded_class, evidence),
+        *_corrections_not_repeated(graded_class),
         _what_was_played(played, "" if can_keep else f"{results.folder} is read-only, so none is kept"),
     ]
     return Evidence(evidence, notes, rejected)
@@ -123,7 +123,8 @@ def _refused_at_the_start(graded_class: ClassToGrade, tournament: Tournament, wo
     """By name, why a bot is rejected: it imports a house bot as it starts, or is a corrected file that can't start."""
     allowed = graded_class.rubric.allow_house_imports
     corrected = {bot.name: bot for bot in graded_class.corrected.values()}
-    suspects = [] if allowed else [bot for bot in graded_class.all_bots if not copies.house_import(bot.program)]
+    with_code = [bot for bot in graded_class.all_bots if not bot.program.erased]
+    suspects = [] if allowed else [bot for bot in with_code if not copies.house_import(bot.program)]
     bots = tuple(bot.with_house_imports(allowed) for bot in (*suspects, *corrected.values()))
     faults = start_faults(replace(tournament, entrants=bots), workers)
     # A bot that lacks a module in WebAssembly may still start in a plain process.
@@ -167,7 +168,7 @@ def _places(graded_class: ClassToGrade, events: Sequence[Event]) -> dict[str, li
         return {}
     results = read(graded_class.results)
     if results.finished:
-        places = students.places(results, [event.name for event in events], graded_class.graded_bots)
+        places = students.places(results, [event.name for event in events], graded_class.ranked_bots)
         for row, bot in graded_class.corrected.items():
             earned = [
                 places[entry.name] for entry in graded_class.assigned.entries.get(row, []) if entry.name in places
@@ -194,6 +195,25 @@ def _habits(matches: Reader, scores: Scores) -> dict[str, dict[str, Sequence[str
     return habits
 
 
+def _erased_and_not_graded(graded_class: ClassToGrade, evidence: Mapping[str, BotEvidence]) -> Iterator[Notice]:
+    for bot in graded_class.graded_bots:
+        if bot.program.erased and bot.name not in evidence:
+            yield Notice(f"{bot.name} was erased before it met this rubric's opponents, so it earns nobody any marks.")
+
+
+def _corrections_not_repeated(graded_class: ClassToGrade) -> Iterator[Notice]:
+    """A warning, if an earlier grading had a corrected file for someone who has none in this one."""
+    earlier = earlier_corrections(graded_class.results.folder)
+    class_ids = set(map(graded_class.id_of, graded_class.book.students))
+    now = {bot.origin.student_id for bot in graded_class.corrected.values()}
+    for student in sorted(earlier.keys() & class_ids - now):
+        advice = graded_class.advice(
+            command=f"unless you mean to withdraw it, add --replace {student}={earlier[student]}",
+            page="enter the mark that it earned as their correction",
+        )
+        yield Notice(f"an earlier grading used a corrected file for {student}, and this one does not; {advice}")
+
+
 def _first_release_warning(graded_class: ClassToGrade) -> Iterator[Notice]:
     if graded_class.rubric.credit == "threshold" and graded_class.results.began_in_format_1():
         yield Notice(
@@ -203,17 +223,18 @@ def _first_release_warning(graded_class: ClassToGrade) -> Iterator[Notice]:
         )
 
 
-def _warnings(matches: _Played, graded_bots: Sequence[Entrant]) -> Iterator[Notice]:
+def _warnings(matches: _Played, graded_class: ClassToGrade) -> Iterator[Notice]:
     played, scores = matches.tournament, matches.scores
     yield from scores.notes
     entered = {entry.name for entry in played.entrants} | {entry.name for entry in played.rejections}
-    bots = [bot for bot in graded_bots if bot.name in entered]
+    bots = [bot for bot in graded_class.graded_bots if bot.name in entered]
     for event in played.events:
         rounds = [
             total.rounds for bot in bots for target, total in scores.of(bot.name) if total and target.event is event
         ]
         if bots and not rounds:
-            yield Notice(f"No student played {event.name}, and all lose its marks; choose the events with --event.")
+            advice = graded_class.advice(command="with --event", page="in a rubric of your own")
+            yield Notice(f"No student played {event.name}, and all lose its marks; choose the events {advice}.")
         elif rounds and max(rounds) < _ENOUGH_ROUNDS:
             yield Notice(
                 f"At {event.name}, no bot had more than {count(max(rounds), 'round')} against an opponent, which "

@@ -1,5 +1,6 @@
 """Grading a results folder into one column of the organiser's own gradebook."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from arena.grading.class_to_grade import ClassToGrade, GradingRequest, prepare
@@ -16,10 +17,11 @@ def grade(folder: Path, request: GradingRequest, options: PlayOptions) -> Graded
     evidence = gather(graded_class, options)
     graded_class = graded_class.rejecting(evidence.rejected)
     marker = Marker(graded_class, evidence.bots)
-    return summarise(graded_class, marker, [*evidence.notes, *_copies_in(graded_class)])
+    flags = _copies_in(graded_class)
+    return replace(summarise(graded_class, marker, [*evidence.notes, *flags.values()]), copy_flags=flags)
 
 
-def _copies_in(graded_class: ClassToGrade) -> list[Notice]:
+def _copies_in(graded_class: ClassToGrade) -> dict[frozenset[str], Notice]:
     """A student's corrected file may match their own first one, and a team's bots one another."""
     teams = set()
     for row in graded_class.book.students:

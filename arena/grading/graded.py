@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from arena.grading import marking
 from arena.grading.class_to_grade import ClassToGrade
@@ -12,6 +12,7 @@ from arena.grading.marking import amount
 from arena.grading.marks import Mark, Marker
 from arena.grading.notes_on_grades import label, notes_on_grades
 from arena.grading.overrides import Override
+from arena.grading.students import is_erased
 from arena.records import Notice, Rejection
 from arena.text import spreadsheet_safe
 
@@ -35,6 +36,8 @@ class Graded:
     notes: Sequence[Notice]
     group_marks: Sequence[Mark] = ()
     """Each Moodle group's mark, before anything that concerns only one of its members."""
+    copy_flags: Mapping[frozenset[str], Notice] = field(default_factory=dict)
+    """Those of the notes that say bots may be copies, by the bots' names."""
 
 
 def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[Notice]) -> Graded:
@@ -75,7 +78,7 @@ def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:
     used = {entry.name for own in assigned.entries.values() for entry in own}
     for student, own in sorted(graded_class.submitted.items()):
         is_partner_without_row = own[0].origin.partners and student not in assigned.matched_ids
-        if own[0].name not in used or is_partner_without_row:
+        if (own[0].name not in used or is_partner_without_row) and not is_erased(own[0]):
             yield label(own[0].name, student)
 
 

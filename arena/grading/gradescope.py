@@ -41,7 +41,7 @@ def _test(part: Part) -> dict[str, Any]:
 def _for_staff(assessment: Assessment) -> list[dict[str, Any]]:
     """A test that has no marks and that students never see, if there is anything to say."""
     bot = assessment.checkup.entrant
-    notes = [*copy_flags([bot] if bot else []), *assessment.notes]
+    notes = [*copy_flags([bot] if bot else []).values(), *assessment.notes]
     if not notes:
         return []
     return [_test(Part("For the teacher", 0, 0, "\n".join(map(str, notes)))) | {"visibility": "hidden"}]

@@ -134,12 +134,23 @@ def _starter() -> Entrant:
 def play(planned: Tournament, home: Path, workers: Workers, progress: bool = False) -> tuple[Reader, int]:
     """Play what no grading folder in `home` holds yet. Give the folder, and how many fixtures were newly played."""
     folder, earlier = _choose_folder(planned, home)
+    if not Reader.finds_tournament(folder) and any(bot.program.erased for bot in planned.entrants):
+        planned = _without_erased_bots(planned)
+        folder, earlier = _choose_folder(planned, home)
     with running.open_run(planned, seeded=True, out=folder, workers=workers, progress=progress) as writer:
         reader = Reader(folder)
         already_there = reader.fixture_count()
         running.play_remaining(replace(reader.tournament, limits=planned.limits), writer, workers, progress, earlier)
     copied = sum(each.reused for each in earlier)
     return reader, reader.fixture_count() - already_there - copied
+
+
+def _without_erased_bots(planned: Tournament) -> Tournament:
+    """They keep the matches that they have played, and can play no more."""
+    entrants = tuple(bot for bot in planned.entrants if not bot.program.erased)
+    names = {bot.name for bot in entrants}
+    events = tuple(replace(event, field=tuple(filter(names.__contains__, event.field))) for event in planned.events)
+    return replace(planned, entrants=entrants, events=events)
 
 
 def _choose_folder(planned: Tournament, home: Path) -> tuple[Path, list[ReusedResults]]:

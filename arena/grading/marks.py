@@ -37,6 +37,8 @@ class Mark:
     """Whether the entry is a corrected file, in place of what played in the tournament."""
     easiest: EasiestMarks | None = None
     """In the gradebook's marks."""
+    line: int = 0
+    """The student's line in the gradebook."""
 
     @property
     def grade(self) -> float:
@@ -81,11 +83,12 @@ class Marker:
             entry=entry,
             evidence=evidence,
             note=override.note,
-            email=graded_class.book.cell_of(row, "email"),
+            email=graded_class.email_of(row),
             moodle_name=self._moodle_name(row),
             shared=bool(graded_class.teammates(row)) and not corrected,
             corrected=corrected,
             easiest=evidence.easiest.scaled(scale) if evidence.easiest else None,
+            line=row.line,
         )
 
     def _best_entry(self, row: Row, override: Override) -> Entry | None:

@@ -119,7 +119,8 @@ def _notes_on_marks_by_hand(graded_class: ClassToGrade, written: Mapping[Row, Ma
         if rows:
             students = listed([label(written[row].name, written[row].student_id) for row in rows], MOST_NAMED)
             problem = f'no mark for "{name}" was entered for {count(len(rows), "student")}, so it counts as 0'
-            yield Notice(f'{problem}; give it in a column "{name}" of --overrides: {students}')
+            where = graded_class.advice(command=f'a column "{name}" of --overrides', page="the table of marks")
+            yield Notice(f"{problem}; give it in {where}: {students}")
 
 
 def _notes_on_lateness(graded_class: ClassToGrade) -> Iterator[Notice]:
@@ -128,10 +129,16 @@ def _notes_on_lateness(graded_class: ClassToGrade) -> Iterator[Notice]:
     gradebook_says = graded_class.late_rows is not None
     teacher_says = any(override.late for override in graded_class.overrides.values())
     if graded_class.rubric.late_penalty and not (files_say or gradebook_says or teacher_says):
+        advice = graded_class.advice(
+            command='Use Moodle\'s worksheet, or a column "late" in --overrides.',
+            page='Tick "Late" in the table of marks for anyone who was.',
+        )
         yield Notice(
             "the rubric has a late penalty, but neither the bots' files nor the gradebook says who was "
-            'late, so nobody lost it. Use Moodle\'s worksheet, or a column "late" in --overrides.'
+            f"late, so nobody lost it. {advice}"
         )
+    if teacher_says and not graded_class.rubric.late_penalty:
+        yield Notice("some students are marked as late, but the rubric has no late penalty, so they lost nothing.")
 
 
 def _notes_on_statuses(graded_class: ClassToGrade, written: Mapping[Row, Mark]) -> list[Notice]:
@@ -158,7 +165,8 @@ def _says_whether_late(bot: Entrant) -> bool:
 
 def _notes_on_house_imports(graded_class: ClassToGrade) -> Iterator[Notice]:
     allowed = graded_class.rubric.allow_house_imports
-    outcome = "the rubric allows that" if allowed else "--allow-house-imports grades it"
+    remedy = graded_class.advice(command="--allow-house-imports grades it", page="you can accept that under Settings")
+    outcome = "the rubric allows that" if allowed else remedy
     for bot in graded_class.all_bots:
         if what_it_does := copies.house_import(bot.program):
             yield Notice(f"{bot.name} {what_it_does}; {outcome}.")

@@ -77,8 +77,7 @@ def reference_bot(rubric: Rubric) -> Entrant:
 def _find(spec: dict[str, Any], folder: Path | None, role: str) -> Entrant:
     if folder is None and spec["bot"] not in plugins.discover().bots:
         raise InputError(
-            f"{role} is a file, which an uploaded rubric can't bring with it; "
-            "name the rubric in a tournament file, and start the server with --tournament"
+            f"{role} is a file, which did not come with the rubric; upload them together, under Assignment"
         )
     try:
         found = find_one_bot(spec, named_in=folder or Path())

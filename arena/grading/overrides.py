@@ -34,6 +34,10 @@ class Override:
     def changes_the_mark(self) -> bool:
         return (self.grade, self.adjust, self.late) != (None, None, None)
 
+    def scaled(self, factor: float) -> "Override":
+        """For a gradebook that is out of so many times the marks."""
+        return replace(self, grade=self.grade and self.grade * factor, adjust=self.adjust and self.adjust * factor)
+
 
 def read_overrides(book: ClassList, file: ClassList, rubric: Rubric) -> tuple[dict[Row, Override], list[Notice]]:
     """The overrides in a file, by the gradebook's rows, and a warning of each row or column that was not used."""

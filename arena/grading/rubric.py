@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -193,9 +194,16 @@ def _check_own_opponents(rubric: Rubric) -> str:
 
 
 def _check_by_hand(rubric: Rubric) -> str:
-    columns = Counter(map(headings.plain, rubric.by_hand))
-    for name in rubric.by_hand:
+    if name := unusable_line_name(rubric.by_hand):
+        return f'"{name}" in [by_hand] could be taken for another column of the overrides file; rename it'
+    return ""
+
+
+def unusable_line_name(names: Collection[str]) -> str:
+    """The first name for a line marked by hand that could be taken for another column; nothing if all are clear."""
+    columns = Counter(map(headings.plain, names))
+    for name in names:
         is_taken = any(headings.means(name, kind) for kind in OVERRIDE_COLUMNS) or headings.name_part(name)
         if is_taken or columns[headings.plain(name)] > 1 or not headings.plain(name):
-            return f'"{name}" in [by_hand] could be taken for another column of the overrides file; rename it'
+            return name
     return ""

@@ -11,6 +11,8 @@ from arena.season.folders import find_nights
 from arena.store.folders import is_league_folder
 
 Entry = Entrant | Rejection
+ERASED = "erased"
+"""The place that an erased student's entry came from. Stored folders have it, so never reword it."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,21 @@ def entries_by_student(tournament: Tournament) -> dict[str, list[Entry]]:
     return students
 
 
+def is_erased(entry: Entry) -> bool:
+    return entry.origin.place == ERASED
+
+
+def _content_of(bot: Entrant, tournament: Tournament) -> object:
+    """A value that is equal for identical bots. An erased one has only the name of another that was identical."""
+    first = next((other for other in tournament.entrants if other.name == bot.program.twin), bot)
+    if first.program.twin and first.name != first.program.twin:
+        return _content_of(first, tournament)
+    return first.name if first.program.erased else first.program.content
+
+
 def places(results: Results, events: Sequence[str], bots: Sequence[Entrant]) -> dict[str, list[Place]]:
     """Each of these bots' places among them, at the events that it played. Identical bots share their best place."""
-    content = {bot.name: bot.program.content for bot in bots}
+    content = {bot.name: _content_of(bot, results._tournament) for bot in bots}
     found: dict[str, list[Place]] = {}
     for event in events:
         table = results.event(event).standings

@@ -31,15 +31,14 @@ class Assigned:
     """Where Moodle collected the bots by group, the entry that has each row's group's name and ID."""
 
 
-def assign(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str, teams: ClassList | None) -> Assigned:
-    """Find each row's entries, which `entries` has by student ID. With `teams`, members share theirs."""
-    assigned = (
+def assign(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str) -> Assigned:
+    """Find each row's entries, which `entries` has by student ID."""
+    return (
         _by_moodle_group(book, entries)
         or _by_brightspace_name(book, entries, id_heading)
         or _by_classroom_folder(book, entries, id_heading)
         or _by_id(book, entries, id_heading)
     )
-    return assigned if teams is None else _shared_within_teams(book, assigned, teams)
 
 
 def _by_id(book: ClassList, entries: Mapping[str, list[Entry]], id_heading: str) -> Assigned:
@@ -119,7 +118,7 @@ def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Ass
     for own in entries.values():
         # Intake puts the ID after a name that two entries share.
         name = own[0].name.removesuffix(f" ({own[0].origin.student_id})")
-        by_name.setdefault(_comparable(name), []).extend(own)
+        by_name.setdefault(comparable(name), []).extend(own)
     by_name.pop("", None)
     column = _column_of_groups(book, by_name.keys())
     if column is None:
@@ -128,7 +127,7 @@ def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Ass
         if len({entry.origin.student_id for entry in own}) > 1:
             groups = listed([entry.name for entry in own], 3)
             raise InputError(f"{book.source} can't tell the groups {groups} apart; rename one")
-    by_row = {row: by_name[name] for row in book.students if (name := _comparable(row[column])) in by_name}
+    by_row = {row: by_name[name] for row in book.students if (name := comparable(row[column])) in by_name}
     note = Notice.remark(f'The bots are groups\' own, and were matched on column "{book.header[column]}".')
     return Assigned(book.id_columns[0], by_row, (note,), moodle_groups={row: own[0] for row, own in by_row.items()})
 
@@ -136,13 +135,13 @@ def _by_moodle_group(book: ClassList, entries: Mapping[str, list[Entry]]) -> Ass
 def _column_of_groups(book: ClassList, entry_names: Set[str]) -> int | None:
     """The column that holds most of the entries' names; None if the students' own names match as many."""
     others = [at for at in range(len(book.headings)) if at not in (*book.id_columns, *book.name_columns)]
-    found = {at: len({_comparable(row[at]) for row in book.students} & entry_names) for at in others}
+    found = {at: len({comparable(row[at]) for row in book.students} & entry_names) for at in others}
     best = max(others, key=lambda at: (found[at], headings.means(book.header[at], "team")), default=None)
-    found_among_students = len({_comparable(book.name_of(row)) for row in book.students} & entry_names)
+    found_among_students = len({comparable(book.name_of(row)) for row in book.students} & entry_names)
     return best if best is not None and found[best] > found_among_students else None
 
 
-def _shared_within_teams(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
+def shared_within_teams(book: ClassList, assigned: Assigned, teams: ClassList) -> Assigned:
     """Each member of a team gets the entries of all its members."""
     if teams.column_of("team") is None:
         raise InputError(
@@ -169,7 +168,7 @@ def _team_of_each_row(teams: ClassList, rows: Mapping[Row, Row]) -> dict[Row, st
     """By the gradebook's rows. `rows` gives the gradebook's row for each line of `teams`."""
     team_of: dict[Row, str] = {}
     for line, row in rows.items():
-        team = _comparable(teams.cell_of(line, "team"))
+        team = comparable(teams.cell_of(line, "team"))
         if not team:
             continue
         if row in team_of and team_of[row] != team:
@@ -187,7 +186,7 @@ def unknown_students(book: ClassList, other: ClassList, matched: Mapping[Row, Ro
     return [Notice(f"{other.source}, {where}: {book.source} has no such ID, so nothing was done.")]
 
 
-def _comparable(name: str) -> str:
+def comparable(name: str) -> str:
     """A name without letter case, spaces, or the characters that Moodle drops to make a folder's name of it."""
     return re.sub(r"[\s_\"'`&<>|:*?/\\]", "", unicodedata.normalize("NFKC", name).casefold())
 

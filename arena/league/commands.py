@@ -1,12 +1,15 @@
 """What the organiser and the students can do to a night. Each command takes effect whole or not at all."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from arena.erasing import new_neutral_name
 from arena.errors import InputError
 from arena.grading.files import rubric_at
 from arena.grading.opponents import check_bots_of
 from arena.league.database import Database
+from arena.league.drafts import Drafts
 from arena.league.night_rules import rules_of
 from arena.league.night_settings import NightSettings
 from arena.league.nights import Nights, State
@@ -14,6 +17,7 @@ from arena.league.people import People
 from arena.league.refusals import Refusal
 from arena.league.rubrics import OF_THE_NIGHT
 from arena.league.server_options import ServerOptions
+from arena.league.students import Invitation
 from arena.league.submissions import Version, Versions
 from arena.league.tries import Tries
 from arena.text import printable
@@ -24,10 +28,10 @@ _LONGEST_NIGHT_NAME = 80
 class Commands:
     """A command only changes the database. The supervisor then starts whatever work the new state calls for."""
 
-    def __init__(self, database: Database, server_options: ServerOptions) -> None:
+    def __init__(self, database: Database, server_options: ServerOptions, people: People) -> None:
         self._database = database
         self._server_options = server_options
-        self._people = People(database)
+        self._people = people
         self._nights = Nights(database)
         self._versions = Versions(database)
         self._own_file: NightSettings | None = None
@@ -35,6 +39,7 @@ class Commands:
 
     def begin(self, tournament: Path | None) -> None:
         """At start-up: give a new league its first night, and give an open night the settings in `tournament`."""
+        self._people.follow_renamings()
         if tournament:
             self._own_file = NightSettings.in_own_file(tournament)
             self._adopt_rubric(self._own_file)
@@ -42,6 +47,7 @@ class Commands:
             self._nights.open(self._own_file or NightSettings.ready_made())
         elif self._own_file and (night := self._nights.current()).state == State.OPEN:
             self.arrange(night.name, night.deadline, self._own_file)
+        self._follow_house_imports()
 
     def _adopt_rubric(self, settings: NightSettings) -> None:
         """Check the rubric that a file names. The first sets the league's choices, until the organiser does."""
@@ -57,17 +63,54 @@ class Commands:
         if rubric.allow_house_imports:
             self._people.set_policy(policy.pseudonyms, policy.best_nights, house_imports=True)
 
-    # A student's commands.
+    # A student's commands. What they send becomes their working copy, even if it is then refused.
 
     def submit(self, student: int, filename: str, content: bytes) -> Version:
         self._server_options.require_sandbox()
+        Drafts(self._database).keep(student, filename, content)
         return self._versions.submit(student, filename, content)
 
     def try_bot(self, student: int, opponent: str, filename: str, content: bytes) -> None:
         self._server_options.require_sandbox()
+        Drafts(self._database).keep(student, filename, content)
         if opponent not in rules_of(self._nights.current().settings).opponents:
             raise InputError("Choose a house bot from the list.")
         Tries(self._database).ask(student, opponent, filename, content)
+
+    # The students. A night that is frozen and has not started follows each change.
+
+    def amend(self, student: int, name: str, student_id: str) -> None:
+        with self._database.transaction():
+            before = self._people.student(student)
+            self._people.amend(student, name, student_id)
+            after = self._people.student(student)
+            if (after.bot, after.student_id) != (before.bot, before.student_id):
+                self._freeze_again_for(student)
+
+    def remove(self, student: int) -> None:
+        with self._database.transaction():
+            self._people.remove(student)
+            self._freeze_again_for(student)
+
+    def bring_back(self, student: int) -> Invitation:
+        with self._database.transaction():
+            self._freeze_again_for(student)
+            return self._people.bring_back(student)
+
+    def begin_erasing(self, students: Sequence[int], server_is_stopped: bool = False) -> list[str]:
+        """Shut these students out and mark them for `erasing.finish`. Give the neutral name of each."""
+        with self._database.transaction():
+            night = self._nights.current()
+            if night.state in (State.RUNNING, State.PAUSED):
+                raise Refusal(f"{night.name} is being played, which needs the code. Finish it or discard it first.")
+            if night.state == State.FREEZING and not (server_is_stopped or self._people.policy.erasing):
+                raise Refusal(f"{night.name} is being frozen. Try again when that is done.")
+            self._nights.freeze_again()
+            return [self._people.mark_for_erasing(student, new_neutral_name()) for student in students]
+
+    def _freeze_again_for(self, student: int) -> None:
+        if student in self._versions.latest(self._nights.current()):
+            self._nights.freeze_again()
 
     # Setting a night up.
 
@@ -97,17 +140,23 @@ class Commands:
                 self._nights.freeze_again()
 
     def set_policy(self, pseudonyms: bool, best_nights: int | None, house_imports: bool = False) -> None:
-        """Whether a bot may import a house bot decides its check, so a change has the open night checked again."""
+        with self._database.transaction():
+            self._people.set_policy(pseudonyms, best_nights, house_imports)
+            self._follow_house_imports()
+
+    def _follow_house_imports(self) -> None:
+        """Whether a bot may import a house bot decides its check, so a night that is yet to start is checked again."""
         with self._database.transaction():
             night = self._nights.current()
-            if night.state == State.OPEN and house_imports != self._people.policy.house_imports:
+            if not night.started and self._nights.adopt_house_imports(night.number, self._people.policy.house_imports):
                 self._versions.check_again(night)
-            self._people.set_policy(pseudonyms, best_nights, house_imports)
+                self._nights.freeze_again()
 
     # Running it.
 
     def freeze(self) -> None:
         self._server_options.require_sandbox()
+        self.require_no_erasure()
         self._nights.move((State.OPEN,), State.FREEZING)
 
     def reopen(self) -> None:
@@ -123,16 +172,23 @@ class Commands:
     def discard(self) -> None:
         """Open a started night again. Its folder is set aside now or, failing that, at the next freeze."""
         with self._database.transaction():
+            self.require_no_erasure()
             self._nights.move((State.RUNNING, State.PAUSED, State.FINISHED), State.OPEN)
             self._nights.set_in_season(self._nights.current().number, True)
+            self._follow_house_imports()
         with suppress(OSError):
             self._nights.current().clear_folder()
+
+    def require_no_erasure(self) -> None:
+        if self._people.policy.erasing:
+            raise Refusal("A student's erasure has not finished. Finish it first, under Students.")
 
     # Going on to the next.
 
     def open_next(self, carry_over: bool) -> None:
         with self._database.transaction():
             self._nights.open(self._own_file or self._nights.current().settings.for_the_next_night())
+            self._follow_house_imports()
             if carry_over:
                 self.carry_over()
 

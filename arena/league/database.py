@@ -9,9 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from arena.errors import InputError, described
 from arena.league.migrations import LEAGUE_FORMAT
-from arena.store.database import check_whole, choose_journal, is_empty
+from arena.store.database import check_whole, choose_journal, empty_log, is_empty
 from arena.store.folders import LEAGUE_DATABASE, nights_folder
 
 _LEAST_ROOM = 256 << 10
@@ -19,6 +21,16 @@ _LEAST_ROOM = 256 << 10
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
+
+
+def lock_folder(folder: Path) -> FileLock | None:
+    """Keep any other server or erasure out of a league's folder. None if one is there already."""
+    lock = FileLock(folder / ".lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        return None
+    return lock
 
 
 class Database:
@@ -56,6 +68,11 @@ class Database:
         """Move what SQLite's log holds into the file itself, so that a copy of that one file is whole."""
         with suppress(sqlite3.Error):
             self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def remove_what_was_deleted(self) -> None:
+        """SQLite leaves deleted rows in the file's free space and in its log."""
+        self.rows("VACUUM")
+        empty_log(self._connection, self.folder / LEAGUE_DATABASE)
 
     @property
     def is_full(self) -> bool:

@@ -5,6 +5,8 @@ from pathlib import Path
 from arena import plugins
 from arena.league.commands import Commands
 from arena.league.database import Database
+from arena.league.drafts import Drafts
+from arena.league.entered_marks import EnteredMarks
 from arena.league.night_results import NightResults
 from arena.league.nights import Nights
 from arena.league.people import People
@@ -23,8 +25,10 @@ class League:
         self.id = self.people.policy.id
         self.nights = Nights(database)
         self.versions = Versions(database)
+        self.drafts = Drafts(database)
         self.tries = Tries(database)
+        self.entered_marks = EnteredMarks(database)
         self.results = NightResults()
         self.public = PublicView(self.people, self.versions, self.results)
-        self.commands = Commands(database, server_options)
+        self.commands = Commands(database, server_options, self.people)
         self.commands.begin(tournament)

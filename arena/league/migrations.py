@@ -1,6 +1,7 @@
 """The versions of a league's database. Each migration spells out the old format, and is never changed."""
 
 import sqlite3
+from functools import partial
 
 from arena.store.database import DatabaseFormat, Migration
 
@@ -26,12 +27,48 @@ _TO_FORMAT_2 = """
     )
 """
 
+_TO_FORMAT_3 = """
+    ALTER TABLE league ADD COLUMN renamings INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE league ADD COLUMN erasing INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE students ADD COLUMN neutral_name TEXT NOT NULL DEFAULT '';
+    ALTER TABLE nights ADD COLUMN house_imports INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE nights ADD COLUMN marking TEXT NOT NULL DEFAULT '{}';
+    UPDATE nights SET house_imports = (SELECT house_imports FROM league);
+    CREATE TABLE other_ids (student INTEGER NOT NULL REFERENCES students, id TEXT NOT NULL, PRIMARY KEY (student, id));
+    INSERT INTO other_ids SELECT number, roster_id FROM students WHERE roster_id != '';
+    ALTER TABLE students DROP COLUMN roster_id;
+    CREATE TABLE frozen_names (name TEXT NOT NULL PRIMARY KEY, student INTEGER NOT NULL REFERENCES students);
+    INSERT INTO frozen_names SELECT bot, number FROM students;
+    CREATE TABLE entered_marks (
+        night INTEGER NOT NULL REFERENCES nights, student INTEGER NOT NULL REFERENCES students,
+        team TEXT NOT NULL DEFAULT '', late INTEGER, grade REAL, adjust REAL, note TEXT NOT NULL DEFAULT '',
+        by_hand TEXT NOT NULL DEFAULT '{}', PRIMARY KEY (night, student)
+    );
+    CREATE TABLE drafts (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, student INTEGER NOT NULL REFERENCES students, place INTEGER NOT NULL,
+        saved REAL NOT NULL, filename TEXT NOT NULL, only_typed INTEGER NOT NULL, content BLOB NOT NULL
+    );
+    CREATE INDEX drafts_of_a_student ON drafts (student, place);
+    INSERT INTO drafts (student, place, saved, filename, only_typed, content)
+        SELECT student, row_number() OVER (ORDER BY received), received, filename, 0, content FROM (
+            SELECT student, received, filename, content FROM tries UNION ALL
+            SELECT student, max(received), filename, content FROM versions WHERE NOT carried GROUP BY student
+        )
+"""
 
-def _to_format_2(database: sqlite3.Connection) -> None:
-    for statement in _TO_FORMAT_2.split(";"):
+
+def _run(script: str, database: sqlite3.Connection) -> None:
+    """One statement at a time, since `executescript` would end the transaction."""
+    for statement in script.split(";"):
         database.execute(statement)
 
 
 LEAGUE_FORMAT = DatabaseFormat(
-    "a league's database", b"RPSG", "arena.league", (Migration(("league", "students", "nights"), _to_format_2),)
+    description="a league's database",
+    application_id=b"RPSG",
+    package="arena.league",
+    migrations=(
+        Migration(("league", "students", "nights"), partial(_run, _TO_FORMAT_2)),
+        Migration(("league", "students", "nights"), partial(_run, _TO_FORMAT_3)),
+    ),
 )

@@ -12,7 +12,7 @@ from arena.entrants import copies
 from arena.entrants.freezing import LARGEST_BOT
 from arena.errors import InputError
 from arena.league.nights import Night
-from arena.league.people import Student
+from arena.league.students import Student
 from arena.league.submissions import Version
 from arena.records import Entrant, Event, Notice, Origin, Rejection, Tournament
 from arena.tournament.planning import NotOneBot, take_in_one

@@ -57,7 +57,7 @@ def rules_of(settings: NightSettings) -> NightRules:
     return NightRules(
         title=f"{games}. {limits}",
         functions=sorted({event.rules.game.function for event in night.events}),
-        check="" if settings.file else _check_command(settings, night.events[0].rules),
+        check="" if settings.file or settings.own_game else _check_command(settings, night.events[0].rules),
         events=night.events,
     )
 

@@ -88,7 +88,10 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
     house_imports = people.policy.house_imports
     entries: list[Entrant | Rejection] = []
     seconds_a_match = {}
-    for student in people.students():
+    with database.transaction():
+        students = people.students()
+        people.record_frozen_names([student for student in students if student.number in latest])
+    for student in students:
         if version := playing.get(student.number):
             entries.append(night_entries.entry_of(student, version, versions.content(version), house_imports))
             seconds_a_match[student.bot] = version.seconds

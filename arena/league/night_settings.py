@@ -1,13 +1,16 @@
 """What a night plays: the organiser's choices on the form, or their own tournament file."""
 
 import json
+import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from arena.errors import InputError
-from arena.games import GAME_NAMES
+from arena.games import GAME_NAMES, Game, from_record, to_record
 from arena.games.catalogue import VARIANTS
+from arena.league.uploads import plain_filename
 from arena.records import Tournament
 from arena.tournament.planning import DEFAULT_REPETITIONS, propose
 from arena.tournament.settings import RULES_AND_LIMITS, EventSettings, Settings, validated
@@ -19,7 +22,7 @@ class NightSettings:
     """A tournament's settings, as the league stores them."""
 
     stored: str
-    """A tournament file's keys, as JSON."""
+    """A tournament file's keys, as JSON. For an uploaded game, `game` is a table with its whole rules."""
     file: str = ""
     """The organiser's own file, if they came from one. Paths in them are relative to it."""
 
@@ -37,7 +40,12 @@ class NightSettings:
 
     @cached_property
     def values(self) -> Settings:
-        return validated(Settings, json.loads(self.stored), self.file)
+        return _validated(json.loads(self.stored), self.file)
+
+    @property
+    def own_game(self) -> Game | None:
+        """The game that the organiser uploaded, if that is what is played."""
+        return self.values.game if isinstance(self.values.game, Game) else None
 
     @property
     def has_own_seed(self) -> bool:
@@ -54,7 +62,7 @@ class NightSettings:
 
     def check_conditions(self) -> list[dict[str, object]]:
         """The settings that a bot's check depends on: each different set of rules and limits among the events."""
-        overall = self.values.model_dump(include=set(RULES_AND_LIMITS), exclude_none=True)
+        overall = {key: value for key, value in json.loads(self.stored).items() if key in RULES_AND_LIMITS}
         conditions = []
         for event in self.values.event or [EventSettings()]:
             own = overall | event.model_dump(include=set(RULES_AND_LIMITS), exclude_none=True)
@@ -76,8 +84,8 @@ class NightSettings:
 class NightChoices:
     """The settings that the organiser's form offers, as changes to the ready-made `league` tournament."""
 
-    game: str
-    """A built-in game, or one of the `VARIANTS`."""
+    game: str | Game
+    """A built-in game's name, one of the `VARIANTS`, or a game that was uploaded."""
     rounds: int | None = None
     repetitions: int = DEFAULT_REPETITIONS
     schedule: str = "round-robin"
@@ -93,7 +101,7 @@ class NightChoices:
         league = values.event[0]
         final = values.event[1] if len(values.event) > 1 else EventSettings()
         return cls(
-            game=_variant_in(values) or values.game,
+            game=_variant_in(settings) or values.game,
             rounds=values.rounds,
             repetitions=league.repetitions or cls.repetitions,
             schedule=league.schedule or cls.schedule,
@@ -105,8 +113,6 @@ class NightChoices:
 
     def settings(self) -> NightSettings:
         """Raises `InputError` for a choice that isn't allowed."""
-        if self.game not in (*GAME_NAMES, *VARIANTS):
-            raise InputError("For a game of your own, start the server with --tournament.")
         keys = json.loads(NightSettings.ready_made().stored)
         league, final = keys["event"]
         league |= {"repetitions": self.repetitions, "schedule": self.schedule}
@@ -114,18 +120,43 @@ class NightChoices:
         if self.final_matches is not None:
             final["repetitions"] = self.final_matches
         keys["event"] = [league, final] if self.finalists else [league]
-        keys |= VARIANTS.get(self.game, {"game": self.game})
+        keys |= self._keys_of_the_game()
         if self.rounds is not None:
             keys["rounds"] = self.rounds
-        if self.noise and "noise" in find_game(keys["game"]).options:
+        if self.noise and "noise" in find_game(_validated(keys).game).options:
             keys["noise"] = self.noise
-        return NightSettings.of(validated(Settings, keys))
+        checked = _validated(keys).model_dump(mode="json", exclude_none=True, exclude={"game"})
+        return NightSettings(json.dumps(checked | {"game": keys["game"]}))
+
+    def _keys_of_the_game(self) -> dict[str, Any]:
+        if isinstance(self.game, Game):
+            return {"game": to_record(self.game)}
+        if self.game not in (*GAME_NAMES, *VARIANTS):
+            raise InputError("Choose a game from the list, or upload its rules.")
+        return VARIANTS.get(self.game, {"game": self.game})
 
 
-def _variant_in(settings: Settings) -> str | None:
+def uploaded_game(filename: str, content: bytes) -> Game:
+    """The game in a rules file. A mistake in it is reported under the file's own name."""
+    name = plain_filename(filename if "." in filename else f"{filename}.txt")
+    with tempfile.TemporaryDirectory(prefix="arena-") as folder:
+        Path(folder, name).write_bytes(content)
+        try:
+            return find_game(name, Path(folder))
+        except InputError as error:
+            raise InputError(str(error).replace(str(Path(folder, name)), name)) from None
+
+
+def _validated(keys: dict[str, Any], file: str = "") -> Settings:
+    if isinstance(keys.get("game"), dict):
+        keys = keys | {"game": from_record(keys["game"])}
+    return validated(Settings, keys, file)
+
+
+def _variant_in(settings: NightSettings) -> str | None:
     """The name of the variant whose keys the settings all have."""
-    keys = settings.model_dump(mode="json")
+    keys = json.loads(settings.stored)
     for name, variant in VARIANTS.items():
-        if all(keys[key] == value for key, value in variant.items()):
+        if all(keys.get(key) == value for key, value in variant.items()):
             return name
     return None

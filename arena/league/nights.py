@@ -16,10 +16,11 @@ from arena.league import clock
 from arena.league.database import Database
 from arena.league.night_settings import NightSettings
 from arena.league.refusals import NotFound, Refusal
+from arena.league.rubrics import Marking
 from arena.store import Reader
 from arena.store.folders import nights_folder
 
-_NIGHT = "SELECT number, name, state, deadline, settings, file, estimate, note, in_season, freezes FROM nights"
+_NIGHT = "SELECT number, name, state, deadline, settings, file, estimate, note, in_season, freezes, marking FROM nights"
 _SECONDS_TO_STOP = 6
 
 
@@ -46,7 +47,8 @@ class Night:
     """Its results folder, which exists from the freeze on."""
     in_season: bool
     freezes: int
-    """How often a freeze has been asked for."""
+    """How often its folder has been made or rewritten."""
+    marking: Marking
     extensions: Mapping[int, float]
     """The later deadlines of some students, by their numbers."""
 
@@ -86,6 +88,11 @@ class Night:
     @property
     def frozen(self) -> bool:
         return self.state not in (State.OPEN, State.FREEZING)
+
+    @property
+    def rubrics_folder(self) -> Path:
+        """Where the league keeps the files that were uploaded with a rubric."""
+        return self.folder.parent.with_name("rubrics")
 
     def clear_folder(self) -> None:
         """Make way for a new freeze. A folder in which anything was played, or may have been, goes to `discarded`."""
@@ -129,14 +136,16 @@ class Nights:
             if self._db.value("SELECT 1 FROM nights WHERE state != ? AND NOT withdrawn", State.FINISHED):
                 raise Refusal("Finish this night before opening the next.")
             number = self._db.value("SELECT count(*) + 1 FROM nights WHERE NOT withdrawn")
+            marking = self.current().marking if number > 1 else Marking()
             self._db.rows(
-                "INSERT INTO nights (number, name, state, settings, file) VALUES (?, ?, ?, ?, ?) "
+                "INSERT INTO nights (number, name, state, settings, file, marking) VALUES (?, ?, ?, ?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET withdrawn = 0",
                 number,
                 f"Night {number}",
                 State.OPEN,
                 settings.stored,
                 settings.file,
+                marking.as_json(),
             )
             return self.current()
 
@@ -166,9 +175,19 @@ class Nights:
             self.move((State.FREEZING, State.READY), State.FREEZING)
 
     def arrange(self, name: str, deadline: float | None, settings: NightSettings) -> None:
-        query = "UPDATE nights SET name = ?, deadline = ?, settings = ?, file = ? WHERE state = ? RETURNING 1"
-        if not self._db.rows(query, name, deadline, settings.stored, settings.file, State.OPEN):
-            raise Refusal("A night can be changed only while it is open.")
+        with self._db.transaction():
+            if (night := self.current()).state != State.OPEN:
+                raise Refusal("A night can be changed only while it is open.")
+            query = "UPDATE nights SET name = ?, deadline = ?, settings = ?, file = ? WHERE number = ?"
+            self._db.rows(query, name, deadline, settings.stored, settings.file, night.number)
+
+    def set_marking(self, number: int, marking: Marking) -> None:
+        self._db.rows("UPDATE nights SET marking = ? WHERE number = ?", marking.as_json(), number)
+
+    def adopt_house_imports(self, number: int, allowed: bool) -> bool:
+        """Record the rule by which a night's versions are checked, and say whether it has changed."""
+        query = "UPDATE nights SET house_imports = ? WHERE number = ? AND house_imports != ? RETURNING 1"
+        return bool(self._db.rows(query, allowed, number, allowed))
 
     def move(self, sources: tuple[State, ...], target: State, note: str = "", estimate: float | None = None) -> None:
         """Put the current night in the `target` state. It is refused unless the night is in one of the `sources`."""
@@ -187,7 +206,7 @@ class Nights:
         self._db.rows("UPDATE nights SET state = ?, note = ? WHERE state = ?", back, why, state)
 
     def _night(self, row: tuple[Any, ...]) -> Night:
-        number, name, state, deadline, settings, file, estimate, note, in_season, freezes = row
+        number, name, state, deadline, settings, file, estimate, note, in_season, freezes, marking = row
         return Night(
             number=number,
             name=name,
@@ -199,5 +218,6 @@ class Nights:
             folder=nights_folder(self._db.folder) / f"night-{number}",
             in_season=bool(in_season),
             freezes=freezes,
+            marking=Marking.from_json(marking),
             extensions=dict(self._db.rows("SELECT student, deadline FROM extensions WHERE night = ?", number)),
         )

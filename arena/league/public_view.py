@@ -20,13 +20,15 @@ class PublicView:
         self._nights: Cache[PublicNight] = Cache(_SECONDS_SHARED)
 
     def names(self) -> dict[str, str]:
-        """What public pages call each student's bot. A newcomer and a switch to pseudonyms show at once."""
-        key = self._people.count(), self._people.policy.pseudonyms
+        """What public pages call each student's bot. A newcomer and any change of name show at once."""
+        policy = self._people.policy
+        key = self._people.count(), policy.pseudonyms, policy.renamings
         return self._names.get(key) or self._names.put(key, self._people.shown_names())
 
     def night(self, night: Night) -> PublicNight:
-        """A new state, a deadline that has passed and a switch to pseudonyms show at once."""
-        key = night.freeze_key, night.state, night.accepting, self._people.policy.pseudonyms
+        """A new state, a deadline that has passed and any change of name show at once."""
+        policy = self._people.policy
+        key = night.freeze_key, night.state, night.accepting, policy.pseudonyms, policy.renamings
         return self._nights.get(key) or self._nights.put(key, self._describe(night))
 
     def entered(self, night: Night) -> int:

@@ -1,4 +1,4 @@
--- Format 2. A change to these tables needs a new version and a migration in arena/league/migrations.py.
+-- Format 3. A change to these tables needs a new version and a migration in arena/league/migrations.py.
 -- Times are seconds since 1970. A token is kept only as its SHA-256.
 
 CREATE TABLE league (
@@ -8,7 +8,9 @@ CREATE TABLE league (
     best_nights INTEGER,
     house_imports INTEGER NOT NULL DEFAULT 0,  -- whether a bot may import a house bot
     practice INTEGER NOT NULL DEFAULT 1,
-    practice_rubric TEXT NOT NULL DEFAULT ''   -- for marks in practice: a rubric's name or its TOML; empty for none
+    practice_rubric TEXT NOT NULL DEFAULT '',  -- for marks in practice: a rubric's name or its TOML; empty for none
+    renamings INTEGER NOT NULL DEFAULT 0,      -- how often a student's name or ID has changed
+    erasing INTEGER NOT NULL DEFAULT 0         -- whether an erasure has begun and not ended
 );
 
 CREATE TABLE organisers (
@@ -19,12 +21,25 @@ CREATE TABLE students (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     student_id TEXT NOT NULL,
-    bot TEXT NOT NULL UNIQUE,    -- the name in results folders, which never changes
+    bot TEXT NOT NULL UNIQUE,    -- the name at the next freeze: their own, numbered if it is taken
     pseudonym TEXT NOT NULL UNIQUE,
     token TEXT NOT NULL UNIQUE,
     removed INTEGER NOT NULL DEFAULT 0,
     email TEXT NOT NULL DEFAULT '',
-    roster_id TEXT NOT NULL DEFAULT ''  -- the ID that they came with, if it has been corrected
+    neutral_name TEXT NOT NULL DEFAULT ''  -- given when their erasure begins, and their only name once it ends
+);
+
+-- Each ID that a student is also known by: those in a roster's other columns, and any that was corrected.
+CREATE TABLE other_ids (
+    student INTEGER NOT NULL REFERENCES students,
+    id TEXT NOT NULL,
+    PRIMARY KEY (student, id)
+);
+
+-- Each name under which a student's bot has been frozen. Nobody else is ever given it.
+CREATE TABLE frozen_names (
+    name TEXT NOT NULL PRIMARY KEY,
+    student INTEGER NOT NULL REFERENCES students
 );
 
 CREATE TABLE nights (
@@ -38,7 +53,22 @@ CREATE TABLE nights (
     note TEXT NOT NULL DEFAULT '',
     in_season INTEGER NOT NULL DEFAULT 1,
     withdrawn INTEGER NOT NULL DEFAULT 0,  -- whether the organiser has undone opening it
-    freezes INTEGER NOT NULL DEFAULT 0     -- how often a freeze has been asked for
+    freezes INTEGER NOT NULL DEFAULT 0,    -- how often its folder has been made or rewritten
+    house_imports INTEGER NOT NULL DEFAULT 0,  -- the league's choice when its versions were last checked
+    marking TEXT NOT NULL DEFAULT '{}'     -- JSON: the organiser's choice of rubric; see arena/league/rubrics.py
+);
+
+-- What the organiser has entered in a night's table of marks. Marks are the rubric's, and null is an empty cell.
+CREATE TABLE entered_marks (
+    night INTEGER NOT NULL REFERENCES nights,
+    student INTEGER NOT NULL REFERENCES students,
+    team TEXT NOT NULL DEFAULT '',
+    late INTEGER,
+    grade REAL,
+    adjust REAL,
+    note TEXT NOT NULL DEFAULT '',
+    by_hand TEXT NOT NULL DEFAULT '{}',    -- JSON: the marks for each of the rubric's lines
+    PRIMARY KEY (night, student)
 );
 
 CREATE TABLE extensions (
@@ -47,6 +77,18 @@ CREATE TABLE extensions (
     deadline REAL NOT NULL,
     PRIMARY KEY (night, student)
 );
+
+-- A student's draft with the highest place is their working copy, and the rest are their earlier code.
+CREATE TABLE drafts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    student INTEGER NOT NULL REFERENCES students,
+    place INTEGER NOT NULL,
+    saved REAL NOT NULL,
+    filename TEXT NOT NULL,
+    only_typed INTEGER NOT NULL,  -- whether it was only saved while typing, and never tried, submitted or uploaded
+    content BLOB NOT NULL
+);
+CREATE INDEX drafts_of_a_student ON drafts (student, place);
 
 -- Each student's latest "Try it".
 CREATE TABLE tries (

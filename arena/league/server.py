@@ -12,11 +12,11 @@ from urllib.parse import urlsplit
 
 import psutil
 import uvicorn
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from arena.errors import InputError
 from arena.games import MatchRules
-from arena.league.database import Database
+from arena.league.database import Database, lock_folder
 from arena.league.event_loop import new_loop
 from arena.league.league import League
 from arena.league.night_rules import rules_of
@@ -102,12 +102,11 @@ def _lock_folder(data: Path) -> FileLock:
         raise InputError(f"{data} is among Python's own folders, which bots may read; choose another --data")
     try:
         data.mkdir(0o700, parents=True, exist_ok=True)
-        lock = FileLock(data / ".lock", timeout=0)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another server is using {data}; stop it, or choose another --data") from None
+        lock = lock_folder(data)
     except OSError as error:
         raise InputError(f"can't keep a league in {data}: {error.strerror}; choose another --data") from None
+    if lock is None:
+        raise InputError(f"another server is using {data}; stop it, or choose another --data")
     return lock
 
 

@@ -88,7 +88,10 @@ def check(database: Database, version: Version, workers: Workers, sandbox: str =
     matches = [match for _, _, match in checkup.matches]
     seconds_a_match = sum(match.a.seconds for match in matches) / max(len(matches), 1)
     wins = sum(match.verdict > 0 for match in matches)
-    summary = _failure(checkup) or f"No faults, and {count(wins, 'win')} in {len(matches)} against the house bots."
+    summary = (
+        _failure(checkup)
+        or f"No faults in its check, and {count(wins, 'win')} in {len(matches)} against the house bots."
+    )
     versions.record(version, checkup.passed, printable(summary), _report(checkup), seconds_a_match)
 
 

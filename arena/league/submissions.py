@@ -1,29 +1,21 @@
 """Everything that students have submitted, and the queue in which it waits to be checked."""
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from arena.entrants.notebooks import without_outputs
-from arena.errors import InputError
 from arena.league import clock
 from arena.league.database import Database
 from arena.league.nights import Night, Nights, State
 from arena.league.postponing import IS_POSTPONED, OF_A_CURRENT_STUDENT, QUEUE_ORDER
-from arena.league.refusals import NotFound, Refusal, TooLarge, TooMany
-from arena.text import shorten
+from arena.league.refusals import NotFound, Refusal, TooMany
+from arena.league.uploads import checked_upload
 
-LARGEST_UPLOAD = 1 << 20
-LARGEST_NOTEBOOK = 16 << 20
-"""With its outputs."""
 MOST_WAITING = 5
 MOST_VERSIONS = 1000
 MOST_BYTES = 32 << 20
 """These three are for each student."""
 _ATTEMPTS = 3
-_KINDS = ("py", "ipynb", "zip")
-_RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[0-9]")
 _NOT_WITHDRAWN = "night NOT IN (SELECT number FROM nights WHERE withdrawn)"
 _COLUMNS = "id, student, number, night, received, filename, carried, status, checker, summary, seconds"
 
@@ -60,33 +52,6 @@ class Version:
         return not self.carried and self.received >= night.closes_for(self.student)
 
 
-def safe_filename(given: str) -> str:
-    """A name that is one plain file on every system."""
-    stem, _, kind = re.split(r"[/\\]", given.strip())[-1].rpartition(".")
-    if kind.lower() not in _KINDS:
-        raise InputError(f'"{shorten(given, 60)}" is not a .py, .ipynb or .zip file.')
-    stem = re.sub(r"[^\w .()-]", "_", stem)[:50].strip(" .-")
-    if not stem or _RESERVED_ON_WINDOWS.fullmatch(stem):
-        stem = "bot"
-    return f"{stem}.{kind.lower()}"
-
-
-def as_kept(filename: str, content: bytes) -> bytes:
-    """A notebook's saved plots and tables don't count towards the limit."""
-    return without_outputs(content) if filename.endswith(".ipynb") else content
-
-
-def checked_upload(filename: str, content: bytes) -> tuple[str, bytes]:
-    """The name and the content to keep, or an `InputError`."""
-    filename = safe_filename(filename)
-    if not content.strip():
-        raise InputError("That is empty. Write your bot in the editor, or choose a file.")
-    content = as_kept(filename, content)
-    if len(content) > LARGEST_UPLOAD:
-        raise TooLarge(f"{filename} is larger than the limit of {LARGEST_UPLOAD >> 20} MB.")
-    return filename, content
-
-
 class Versions:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -98,9 +63,9 @@ class Versions:
             night = Nights(self._db).current()
             if not night.accepts(student):
                 why = "its deadline has passed" if night.state == State.OPEN else "its entries are frozen"
-                playing = self.playing(night, student).get(student)
-                entered = f"version {playing.number} plays" if playing else "you have no bot in it"
-                raise Refusal(f"Entries are closed; {entered}. {night.name} takes no more bots: {why}.")
+                raise Refusal(
+                    f"Entries are closed; {self.outlook(night, student)}. {night.name} takes no more bots: {why}."
+                )
             queued = f"status IN (?, ?) AND NOT {IS_POSTPONED}"
             query = f"SELECT count(*), total(length(content)), total({queued}) FROM versions WHERE student = ?"
             ((kept, size, waiting),) = self._db.rows(query, Status.WAITING, Status.CHECKING, student)
@@ -151,6 +116,16 @@ class Versions:
     def playing(self, night: Night, student: int | None = None) -> dict[int, Version]:
         """Each student's last good version before the deadline, or just one student's."""
         return {v.student: v for v in self._in_time(night, student) if v.status == Status.PASSED}
+
+    def outlook(self, night: Night, student: int) -> str:
+        """Which of a student's versions will play if they send no more, as a phrase."""
+        not_failed = [version for version in self._in_time(night, student) if version.status != Status.FAILED]
+        if not not_failed:
+            return "no bot is entered"
+        last = not_failed[-1]
+        if last.pending:
+            return f"version {last.number} arrived in time, and plays if it passes its check"
+        return f"version {last.number} plays"
 
     def late(self, night: Night) -> set[int]:
         """The students who sent something after the deadline, which can only be if it was then moved."""

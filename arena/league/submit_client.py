@@ -16,7 +16,9 @@ import httpx
 from arena.entrants import loose_files
 from arena.errors import ArenaError, InputError
 from arena.files import read_bytes
-from arena.league.submissions import LARGEST_NOTEBOOK, LARGEST_UPLOAD, Status, as_kept, safe_filename
+from arena.league.submissions import Status
+from arena.league.tokens import read_link
+from arena.league.uploads import LARGEST_NOTEBOOK, LARGEST_UPLOAD, as_kept, safe_filename
 
 _SECONDS = 20
 _LONGEST_ANSWER = 1 << 20
@@ -25,9 +27,9 @@ _LONGEST_WAIT = 600
 
 class Client:
     def __init__(self, link: str) -> None:
-        if not (parts := re.fullmatch(r"(https?://[^/\s]+)/s/(\w+)/?", link.strip(), re.ASCII)):
+        if not (parts := read_link(link)):
             raise InputError("--link should be the address of your private page, like http://laptop:8000/s/t0a1b...")
-        self._address, self._token = parts.groups()
+        self._address, self._token = parts
 
     def submit(self, path: Path) -> tuple[int, list[str]]:
         """The new version's number, and the files beside it that went with it."""

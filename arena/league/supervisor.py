@@ -127,7 +127,7 @@ class Supervisor:
                 return
             self._end_night_task(self._night, crashed=same_state)
         state = nights.current().state
-        if state in (State.FREEZING, State.RUNNING):
+        if state in (State.FREEZING, State.RUNNING) and not People(self._database).policy.erasing:
             work = partial(tasks.advance_night, self._database.folder, self._jobs, self._sandbox)
             self._night = _NightTask(state, BackgroundTask(work))
 
@@ -144,7 +144,8 @@ class Supervisor:
     def _supervise_practice(self) -> None:
         """Keep the practice table's process running while the night is open and has an entry."""
         night = Nights(self._database).current()
-        wanted = night.state == State.OPEN and People(self._database).policy.practice
+        policy = People(self._database).policy
+        wanted = night.state == State.OPEN and policy.practice and not policy.erasing
         if self._practice is None:
             if wanted and clock.steady() > self._no_practice_until and Versions(self._database).playing(night):
                 work = partial(tasks.practise, self._database.folder, self._sandbox)

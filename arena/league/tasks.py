@@ -7,11 +7,15 @@ from typing import TYPE_CHECKING
 
 from arena.errors import InputError
 from arena.league.database import Database
+from arena.league.nights import Night
+from arena.league.server_options import ServerOptions
+from arena.league.students import Student
+from arena.records import Notice
 from arena.season.page_rows import PageRow, page_rows
 
 if TYPE_CHECKING:
     from arena.grading.graded import Graded
-    from arena.league.night_settings import NightSettings
+    from arena.league.night_grades import NightGrades
 
 
 def check(folder: Path, sandbox: str) -> None:
@@ -77,48 +81,58 @@ class GradesForm:
     overrides: bytes | None
     teams: bytes | None
     classic: bool
-    house_imports: bool
 
 
-def grades(
-    results: Path, settings: "NightSettings", form: GradesForm, jobs: int, sandbox: str
-) -> tuple["Graded", bytes]:
-    """The grades, and a zip of the feedback pages."""
-    from arena.files import zipped
-    from arena.grading import feedback
-    from arena.grading.class_to_grade import GradingRequest
-    from arena.grading.classlists.layout import read_class_list
+@dataclass(frozen=True)
+class MarksRow:
+    student: Student
+    mark: float | None
+    """None if they get no mark, as when they sent no bot."""
+    why: str
+    copy_flags: list[str]
+
+
+@dataclass(frozen=True)
+class MarksTable:
+    rows: list[MarksRow]
+    warnings: list[Notice]
+    as_csv: bytes
+
+
+def marks_table(folder: Path, night: Night, options: ServerOptions) -> MarksTable:
+    return _grades_of(folder, night, options).table()
+
+
+def feedback_pages(folder: Path, night: Night, options: ServerOptions) -> bytes:
+    return _grades_of(folder, night, options).feedback_pages()
+
+
+def grades(folder: Path, night: Night, options: ServerOptions, form: GradesForm) -> tuple["Graded", bytes]:
+    return _grades_of(folder, night, options).fill(form)
+
+
+def _grades_of(folder: Path, night: Night, options: ServerOptions) -> "NightGrades":
     from arena.grading.evidence import PlayOptions
-    from arena.grading.files import rubric_at, rubric_of_the_run
-    from arena.grading.gradebooks import grade
-    from arena.league.rubrics import rubric_in
+    from arena.league.night_grades import NightGrades
 
-    if form.rubric is not None:
-        rubric = rubric_in(form.rubric, settings)
-    else:
-        rubric = rubric_at("classic" if form.classic else rubric_of_the_run(results))
-    if form.house_imports:
-        rubric = rubric.model_copy(update={"allow_house_imports": True})
-    request = GradingRequest(
-        gradebook=read_class_list(form.gradebook, form.gradebook_name),
-        column=form.column,
-        rubric=rubric,
-        teams=None if form.teams is None else read_class_list(form.teams, "the teams"),
-        overrides=None if form.overrides is None else read_class_list(form.overrides, "the overrides"),
-        with_feedback=True,
-    )
-    graded = grade(results, request, PlayOptions(jobs, sandbox))
-    return graded, zipped(feedback.files(graded, rubric))
+    return NightGrades(Database(folder), night, PlayOptions(options.jobs, options.sandbox))
 
 
-def season(nights: dict[str, Path], best: int | None) -> list[PageRow]:
-    """The season's table. A night that can't be read is left out."""
+def finish_erasing(folder: Path) -> list[Notice]:
+    from arena.league.erasing import finish
+
+    return finish(Database(folder))
+
+
+def season(nights: dict[str, Path], best: int | None, numbers: dict[str, int]) -> list[PageRow]:
+    """The season's table. A night that can't be read is left out. `numbers` has the student behind each bot."""
     from arena.api.tournaments import load
     from arena.season.standings import season
 
+    ids = {bot: str(number) for bot, number in numbers.items()}
     readable = {}
     for name, folder in nights.items():
         with suppress(InputError):
             if (results := load(folder)).finished:
                 readable[name] = results
-    return page_rows(season(readable, best)) if readable else []
+    return page_rows(season(readable, best, ids=ids)) if readable else []

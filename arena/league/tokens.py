@@ -41,3 +41,9 @@ def same_code(typed: str, code: str) -> bool:
 def same(one: str, other: str) -> bool:
     """Compare secrets in a time that doesn't show how much of a guess was right."""
     return hmac.compare_digest(hashed(one), hashed(other))
+
+
+def read_link(text: str) -> tuple[str, str] | None:
+    """The server's address and the token, from the address of any of a student's pages, however it was copied."""
+    link = re.fullmatch(r"""[<"']?(https?://[^/\s]+)/s/(\w+)([/?#]\S*|[>"'.]*)""", text.strip(), re.ASCII)
+    return (link[1], link[2]) if link else None

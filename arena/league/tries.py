@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from arena.league import clock
 from arena.league.database import Database
 from arena.league.postponing import IS_POSTPONED, QUEUE_ORDER
-from arena.league.submissions import Status, checked_upload
+from arena.league.submissions import Status
+from arena.league.uploads import checked_upload
 
 
 @dataclass(frozen=True)

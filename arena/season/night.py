@@ -1,6 +1,7 @@
 """What one tournament contributes to a season: who came, where they finished, and who beat whom."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from arena.analysis import standings
 from arena.analysis.event_scores import EventScores
@@ -41,6 +42,10 @@ class SeasonNight:
         entries += [_entry(rejection, digest="", finish=None, rejected=True) for rejection in tournament.rejections]
         entries.sort(key=lambda entry: (entry.finish is None, entry.finish, entry.name))
         return cls(tuple(entries), own._fixtures, own._event.rules.game.plain_title)
+
+    def with_ids(self, ids: Mapping[str, str]) -> "SeasonNight":
+        entries = (replace(entry, student_id=ids.get(entry.name, entry.student_id)) for entry in self.entries)
+        return replace(self, entries=tuple(entries))
 
     @property
     def contenders(self) -> list[NightEntry]:

@@ -48,10 +48,14 @@ def season(
     best: int | None = None,
     points: Sequence[float] | None = None,
     event: str | None = None,
+    ids: Mapping[str, str] | None = None,
 ) -> Season:
-    """Combine finished tournaments, given by name in the order that they were played."""
+    """Combine finished tournaments, given by name in the order that they were played.
+
+    `ids` says whose each bot is, in place of the IDs in the results.
+    """
     check(best, points)
-    played = [_night(name, results, event) for name, results in nights.items()]
+    played = [_night(name, results, event).with_ids(ids or {}) for name, results in nights.items()]
     everyone = find_competitors(played)
     placings = [_placings(at, night, everyone, points) for at, night in enumerate(played)]
     beliefs = _beliefs(played, everyone)

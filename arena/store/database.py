@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path, PurePath
 
-from arena.errors import InputError, described
+from arena.errors import ArenaError, InputError, described
 from arena.files import on_a_network
 from arena.text import printable
 
@@ -113,6 +113,13 @@ def choose_journal(connection: sqlite3.Connection, folder: Path) -> None:
         text = f"{folder} is a network folder, where SQLite is slower and less safe; a local folder is better"
         warnings.warn(printable(text), stacklevel=2)
     connection.execute(f"PRAGMA journal_mode = {'DELETE' if remote else 'WAL'}").fetchall()
+
+
+def empty_log(connection: sqlite3.Connection, path: Path) -> None:
+    """Move the write-ahead log into the file. Until then, the two still hold what was deleted."""
+    busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if busy:
+        raise ArenaError(f"another program is reading {path}; close it, and try again")
 
 
 def check_whole(connection: sqlite3.Connection, path: Path) -> None:

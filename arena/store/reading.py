@@ -137,6 +137,10 @@ class Reader:
         """Whether the first release began this folder. Only its requests lack this key, even once converted."""
         return "loose_data" not in self.request()
 
+    def renamed_bots(self) -> set[str]:
+        """Those that an erasure has renamed. Luck depends on names, so their matches can't be played again."""
+        return set(self.request().get("renamed", ()))
+
     def student_ids(self) -> dict[str, str]:
         """By bot, for those that were rejected too."""
         return dict(self._table("entrants", "name, student_id") + self._table("rejections", "name, student_id"))

@@ -44,6 +44,8 @@ def dump_program(program: Program) -> str:
             "set_up_only": program.set_up_only,
             "sandbox": program.sandbox,
             "refuse_house_imports": program.refuse_house_imports,
+            "erased": program.erased,
+            "twin": program.twin,
         }
     )
 
@@ -65,6 +67,8 @@ def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
         # That is how every notebook was run before format 3.
         set_up_only=stored.get("set_up_only", bool(stored.get("players"))),
         refuse_house_imports=stored.get("refuse_house_imports", False),
+        erased=stored.get("erased", False),
+        twin=stored.get("twin", ""),
     )
 
 

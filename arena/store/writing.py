@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from arena.errors import ArenaError, InputError, described
 from arena.records import FixtureResult, Origin, StagePairings, Tournament
-from arena.store.database import choose_journal
+from arena.store.database import choose_journal, empty_log
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
 from arena.store.serialisation import dump_chart, dump_event, dump_limits, dump_program
 from arena.version import __version__
@@ -73,6 +73,16 @@ class Writer:
         with self._transaction():
             for table in ("entrants", "rejections"):
                 self._db.executemany(f"UPDATE {table} SET student_id = ? WHERE name = ?", [(ids[b], b) for b in ids])
+
+    def take_the_place_of(self, original: "Writer") -> None:
+        """Put these results in another folder, whole or not at all, and leave no byte of what that held."""
+        try:
+            began = original._db.execute("SELECT arena_version, started FROM tournament").fetchone()
+            self._db.execute("UPDATE tournament SET arena_version = ?, started = ?", began)
+            self._db.backup(original._db)
+            empty_log(original._db, original.folder / DATABASE)
+        except sqlite3.OperationalError as error:
+            raise ArenaError(f"can't write to {original.folder / DATABASE}: {described(error)}") from None
 
     def add(self, results: Iterable[FixtureResult]) -> int:
         """Record fixtures in one transaction, and say how many."""

@@ -42,6 +42,8 @@ def find(reader: Reader, bots: list[str], event: str | None, repetition: int) ->
 
 def play_again(reader: Reader, stored: StoredMatch) -> Match:
     """Always in the sandbox, whatever the folder says, since the folder may be a stranger's."""
+    if reader.renamed_bots().intersection(stored.names):
+        raise InputError(f"{' against '.join(stored.names)} can't be played again, since a student was erased from it")
     tournament = reader.tournament
     entrants = {entrant.name: entrant for entrant in tournament.entrants}
     fixture = fixture_of(tournament, stored.event, entrants[stored.names[0]], entrants[stored.names[1]])

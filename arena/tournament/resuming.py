@@ -59,7 +59,7 @@ def request_of(proposal: Tournament, seeded: bool) -> Request:
         "schedule": {e.name: [e.schedule, e.challenger, e.stages, e.seeding, e.listed, e.top] for e in events},
         "bouts": {e.name: e.beyond_luck for e in events},
         "replays": {e.name: e.replays_kept for e in events},
-        "field": {e.name: e.field for e in events},
+        "field": {e.name: sorted(e.field) for e in events},
         "source": {bot.name: _identity(bot) for bot in proposal.entrants},
         "house_imports": {bot.name: not bot.program.refuse_house_imports for bot in proposal.entrants},
         "house": _house_bots(),
@@ -79,6 +79,7 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     reader = Reader(folder)
     proposal = _as_read_then(proposal, reader)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
+    stored["field"] = {event: sorted(field) for event, field in stored["field"].items()}
     # Before format 3 no import was refused as it ran, and the matches that were played then still stand.
     stored.setdefault("house_imports", dict.fromkeys(bot.name for bot in proposal.entrants))
     events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)

@@ -23,7 +23,7 @@ OWN_IDEA = """
 
 
 def flags_for(write, one, other):
-    return copy_flags([find_one_bot(write("ada.py", one)), find_one_bot(write("zoe.py", other))])
+    return list(copy_flags([find_one_bot(write("ada.py", one)), find_one_bot(write("zoe.py", other))]).values())
 
 
 @pytest.mark.parametrize("lesson", [1, 3, 6])

@@ -61,7 +61,7 @@ class Column:
             return None if number == 0 else number
         raise InputError(
             f'{self.book.source}, line {row.line}: the most that "{self.heading}" can earn is "{written}", which '
-            "is not a number; correct it, or pass --out-of"
+            "is not a number; correct it"
         )
 
     @cached_property

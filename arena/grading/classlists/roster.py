@@ -1,18 +1,22 @@
 """A class list as the people on it."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 from arena.errors import InputError
-from arena.grading.classlists.layout import read_class_list
+from arena.grading.classlists.layout import ClassList, read_class_list
 from arena.records import Notice
-from arena.text import printable, shorten
+from arena.text import count, listed, printable
 
 
 @dataclass(frozen=True)
 class Person:
     id: str
+    """Of the best kind that most people on the list have. It is empty if this one has none of that kind."""
     name: str
     email: str = ""
+    ids: tuple[str, ...] = field(default=(), compare=False)
+    """One for each of the list's columns of IDs. It is empty where it is missing, or is on another row too."""
 
 
 @dataclass(frozen=True)
@@ -23,22 +27,32 @@ class Roster:
 
 
 def read_roster(data: bytes, source: str) -> Roster:
-    """Everyone in a roster or gradebook, by the best kind of ID that all of them have."""
+    """Everyone in a roster or gradebook."""
     found = read_class_list(data, source)
+    people = people_in(found)
+    found.check_ids(found.main_id_column)
+    notes = list(found.notes)
+    if without_id := [person.name for person in people if not person.id]:
+        heading = found.header[found.main_id_column]
+        notes.append(
+            Notice(f'{source} has no "{heading}" for {count(len(without_id), "student")}: {listed(without_id, 10)}')
+        )
+    return Roster(people, notes)
+
+
+def people_in(found: ClassList) -> list[Person]:
+    """One for each of the list's students, in order."""
     if not found.id_columns:
         raise InputError(
-            f"{source} has no column of IDs: its headings, on line {found.header.line}, are {found.listed_headings}; "
-            'head one column "ID", "Student number", "Username" or "Email"'
+            f"{found.source} has no column of IDs: its headings, on line {found.header.line}, are "
+            f'{found.listed_headings}; head one column "ID", "Student number", "Username" or "Email"'
         )
-    column = found.main_id_column
-    if row := next((row for row in found.students if not found.id_of(row, column)), None):
-        who = shorten(found.name_of(row), 80) or "this student"
-        raise InputError(f'{source}, line {row.line}: {who} has no "{found.header[column]}"; add it or delete the row')
-    found.check_ids(column)
+    uses = Counter((column, found.id_of(row, column)) for column in found.id_columns for row in found.students)
     people = []
     for row in found.students:
-        student_id = found.id_of(row, column)
-        name = found.name_of(row) or student_id
-        email = found.cell_of(row, "email")
-        people.append(Person(student_id, printable(name), printable(email)))
-    return Roster(people, found.notes)
+        cells = [(column, found.id_of(row, column)) for column in found.id_columns]
+        ids = tuple(text if uses[column, text] == 1 else "" for column, text in cells)
+        student_id = found.id_of(row, found.main_id_column)
+        name = found.name_of(row) or student_id or next(filter(None, ids), f"line {row.line}")
+        people.append(Person(student_id, printable(name), printable(found.cell_of(row, "email")), ids))
+    return people

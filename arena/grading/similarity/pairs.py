@@ -89,6 +89,7 @@ def submissions(source: Path) -> tuple[list[Entrant], list[Notice]]:
         entries, notices = intake.name_entries()
         notices = _without_notices_of_copies(notices, entries)
     bots = [bot for bot in entries if isinstance(bot, Entrant) and bot.program.is_submitted]
+    bots = [bot for bot in bots if not bot.program.erased]
     if not bots:
         raise InputError(f"{source} holds no student's bot that can be read")
     house_bots = [bot for bot in entries if isinstance(bot, Entrant) and bot.program.is_house]
@@ -103,6 +104,8 @@ def _without_notices_of_copies(notices: Sequence[Notice], entries: Sequence[stud
 
 
 def _why_not_compared(entry: students.Entry) -> Reason:
+    if students.is_erased(entry):
+        return Reason("erased", harmless=True)
     if isinstance(entry, Rejection):
         first_line = entry.reason.partition("\n")[0]
         return Reason(f"rejected, so not compared: {shorten(first_line, _LONGEST_REASON)}")

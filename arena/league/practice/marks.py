@@ -8,7 +8,7 @@ from arena.grading import ladder_matches, marking
 from arena.grading.advice import easiest_marks
 from arena.grading.assessment import marks_given_elsewhere
 from arena.grading.scores import read_scores
-from arena.league.night_settings import NightSettings
+from arena.league.nights import Night
 from arena.league.practice.store import MarkLine, PracticeMarks
 from arena.league.rubrics import rubric_in
 from arena.league.server_log import warn_once
@@ -17,21 +17,21 @@ from arena.tournament.workers import Workers
 
 
 def marks_of(
-    bot: Entrant, night: Tournament, settings: NightSettings, rubric_text: str, folder: Path, workers: Workers
+    bot: Entrant, tournament: Tournament, night: Night, rubric_text: str, folder: Path, workers: Workers
 ) -> PracticeMarks:
     """Those that matches can give. `folder` keeps the reference bots' own matches, which every student shares."""
     try:
-        rubric = rubric_in(rubric_text, settings)
-        shared = ladder_matches.plan(night, [], rubric)
+        rubric = rubric_in(rubric_text, night)
+        shared = ladder_matches.plan(tournament, [], rubric)
         if all(len(event.field) > len(event.listed) for event in shared.events):
             ladder_matches.play(shared, folder, workers)
-        matches, _ = ladder_matches.play(ladder_matches.plan(night, [bot], rubric), folder, workers)
+        matches, _ = ladder_matches.play(ladder_matches.plan(tournament, [bot], rubric), folder, workers)
         scores = read_scores(matches, rubric)
         lines = marking.for_playing(rubric, scores, bot.name, marking.absences(matches.tournament.events, bot.name))
         shutil.rmtree(matches.folder)
     except InputError as error:
         # The cause may quote a hidden opponent's code, or name the organiser's folders.
-        if settings.file:
+        if night.settings.file or night.marking.upload:
             warn_once(f"marks so far can't be worked out: {error}")
             return PracticeMarks(rubric_text, problem="the rubric has a problem, which the server's terminal shows.")
         return PracticeMarks(rubric_text, problem=str(error))

@@ -10,7 +10,6 @@ import time
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NoReturn
 
 from arena.analysis.stored_rounds import sides_of
 from arena.league import clock
@@ -40,10 +39,13 @@ _OPPONENTS_BEFORE_MARKS = 30
 _IDLE = 0.5
 
 
-def practise_forever(database: Database, sandbox: str) -> NoReturn:
-    """Keep the current night's table. It begins again if the settings change, or if its file is damaged."""
-    with Workers(1) as workers:
-        while True:
+def practise_forever(database: Database, sandbox: str) -> None:
+    """Keep the current night's table. It begins again if the settings change, or if its file is damaged.
+
+    The supervisor stops it while a student is being erased.
+    """
+    with Workers(1) as workers, store.lock_of(database.folder):
+        while not People(database).policy.erasing:
             night = Nights(database).current()
             path = store.file_of(night)
             try:
@@ -84,7 +86,6 @@ class Practice:
     def __init__(self, database: Database, night: Night, workers: Workers, sandbox: str = "native") -> None:
         self._database, self._workers = database, workers
         plain = confined(night.settings.without_students(), sandbox)
-        self._settings = night.settings
         self._store = store.PracticeWriter(store.file_of(night))
         self._night = replace(plain, seed=self._store.seed)
         event = replace(plain.events[0], schedule="round-robin", replays=None)
@@ -187,9 +188,10 @@ class Practice:
             entry: Entrant | Rejection = next(each for each in self._house if each.name == name)
         else:
             people = People(self._database)
-            student = next(each for each in people.everyone() if each.number == bot.version.student)
+            student = people.student(bot.version.student, even_if_removed=True)
             content = Versions(self._database).content(bot.version)
-            entry = entry_of(student, bot.version, content, people.policy.house_imports)
+            # The student may have been renamed since the last look at the entries.
+            entry = replace(entry_of(student, bot.version, content, people.policy.house_imports), name=name)
         if isinstance(entry, Entrant):
             check = check_one(entry, replace(self._night, events=(self._event,)), self._workers)
             if check.started and not why_absent(entry, check.started, self._event.rules.game):
@@ -235,7 +237,8 @@ class Practice:
 
     def _mark_one(self) -> bool:
         """Work out the marks of the newest version that has none, if they are shown. Say whether there was one."""
-        rubric = practice_rubric(People(self._database).policy.practice_rubric, self._settings)
+        night = Nights(self._database).current()
+        rubric = practice_rubric(People(self._database).policy.practice_rubric, night)
         if not rubric:
             return False
         enough = min(_OPPONENTS_BEFORE_MARKS, len(self._bots) - 1)
@@ -243,16 +246,16 @@ class Practice:
         for _, name in sorted(ready, reverse=True):
             bot = self._bots[name]
             if bot.marked_by != rubric and self._store.marks(name, rubric) is None:
-                self._mark(name, rubric)
+                self._mark(name, night, rubric)
                 return True
             bot.marked_by = rubric
         return False
 
-    def _mark(self, name: str, rubric: str) -> None:
+    def _mark(self, name: str, night: Night, rubric: str) -> None:
         entrant = self._entrant(name)
         if entrant is None:
             return
         events = tuple(replace(event, field=(*event.field, name)) for event in self._night.events)
-        night = replace(self._night, events=events)
-        earned = marks.marks_of(entrant, night, self._settings, rubric, Path(self._grading.name), self._workers)
+        tournament = replace(self._night, events=events)
+        earned = marks.marks_of(entrant, tournament, night, rubric, Path(self._grading.name), self._workers)
         self._store.set_marks(name, earned)

@@ -8,12 +8,13 @@ import json
 import secrets
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from contextlib import closing, suppress
 from dataclasses import asdict, astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from pydantic import TypeAdapter
 
 from arena.grading.advice import EasiestMarks
@@ -21,7 +22,7 @@ from arena.league.nights import Night
 from arena.league.people import Policy
 from arena.records import BotReport, Fault, FaultExample, FixtureResult, Match
 from arena.schedules.tally import Outcomes, outcomes_of
-from arena.store.database import choose_journal, sqlite_address
+from arena.store.database import choose_journal, empty_log, sqlite_address
 
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS luck (seed TEXT NOT NULL);
@@ -87,6 +88,11 @@ def file_of(night: Night) -> Path:
     made_for = [json.loads(night.settings.stored), night.settings.file, _SCHEMA]
     key = hashlib.sha256(json.dumps(made_for, sort_keys=True).encode()).hexdigest()
     return night.folder.parent.with_name("practice") / f"night-{night.number}-{key[:12]}.db"
+
+
+def lock_of(league: Path, patience: float = -1) -> FileLock:
+    """Whoever writes to the league's practice files holds this."""
+    return FileLock(league / ".practice-lock", timeout=patience)
 
 
 class PracticeReader:
@@ -189,6 +195,17 @@ class PracticeWriter(PracticeReader):
             if identity:
                 self._db.execute("INSERT INTO bots (name, identity) VALUES (?, ?)", (bot, identity))
 
+    def keep_only_students(self, bots: Set[str]) -> None:
+        """A student's identity is a version's number and time, and a house bot's is one word."""
+        entered = {name for name, identity in self.identities().items() if " " in identity}
+        ranked = {bot for (bot,) in self._rows("SELECT bot FROM standings WHERE version")}
+        for bot in (entered | ranked) - bots:
+            self.replace(bot, None)
+            with self._db:
+                self._db.execute("DELETE FROM standings WHERE bot = ?", [bot])
+        self._db.execute("VACUUM")
+        empty_log(self._db, self.path)
+
     def add(self, result: FixtureResult) -> None:
         with self._db:
             for match in result.matches:
@@ -214,6 +231,19 @@ class PracticeWriter(PracticeReader):
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self._db.execute(query, values).fetchall()
+
+
+def keep_only_students(night: Night, bots: Set[str]) -> None:
+    """Leave no byte of any other student in the practice files. The caller holds the lock."""
+    path = file_of(night)
+    others = list(path.parent.glob("night-*"))
+    # A damaged file is deleted with those of other nights and settings.
+    if path.exists():
+        with suppress(sqlite3.DatabaseError), closing(PracticeWriter(path)) as writer:
+            writer.keep_only_students(bots)
+            others = [other for other in others if not other.name.startswith(path.name)]
+    for other in others:
+        other.unlink(missing_ok=True)
 
 
 def remove_files(paths: Iterable[Path]) -> None:

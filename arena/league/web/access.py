@@ -10,9 +10,10 @@ from fastapi import Depends, Form, Path, Query, Request
 
 from arena.league import tokens
 from arena.league.league import League
-from arena.league.people import Student
 from arena.league.refusals import Forbidden
+from arena.league.students import Student
 from arena.league.web import responses
+from arena.league.web.forms import Sent
 
 _LINK = re.compile(r"/s/([^/]*)")
 _PRIVATE = re.compile(r"/(s|organiser|api/v1/(me|versions))(/|$)")
@@ -40,8 +41,18 @@ def find_organiser(request: Request, league: League) -> str | None:
 def remembered_student(request: Request, league: League) -> tuple[Student, str] | None:
     """The student whose link this browser last opened. The cookie only leads to that link, and no form accepts it."""
     token = request.cookies.get(responses.student_cookie(league.id), "")
-    student = league.people.holder_of(token) if token else None
+    student = league.people.holder_of(token) if token and forgetting_cookie(token) not in request.cookies else None
     return (student, token) if student else None
+
+
+def forgetting_cookie(token: str) -> str:
+    """The name of the cookie by which a browser refuses a link that is still in its history."""
+    return f"forgot-{tokens.hashed(token)[:16]}"
+
+
+def is_forgotten_here(request: Request) -> bool:
+    link = _LINK.match(request.scope["path"])
+    return link is not None and forgetting_cookie(link[1]) in request.cookies
 
 
 def is_private(request: Request) -> bool:
@@ -66,10 +77,10 @@ async def _student(request: Request) -> Student:
     return student
 
 
-async def organiser_only(request: Request) -> None:
+async def organiser_only(request: Request, form: Sent) -> None:
     if (token := request.state.organiser) is None:
         raise Forbidden(refusal_for(request))
-    if request.method == "POST" and not tokens.same(str((await request.form()).get("key")), tokens.form_key(token)):
+    if request.method == "POST" and not tokens.same(form.text("key"), tokens.form_key(token)):
         raise Forbidden("That form is out of date, or came from another site. Reload the page and try again.")
 
 

@@ -10,10 +10,15 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from arena.errors import ArenaError, InputError, described
+from arena.league.cache import Cache
 from arena.league.league import League
 from arena.league.web import (
     api,
+    assignment,
+    forgetting,
     help_page,
+    league_settings,
+    marks,
     night_files,
     organiser,
     play,
@@ -22,21 +27,28 @@ from arena.league.web import (
     responses,
     roster,
     student,
+    student_entry,
 )
 from arena.league.web.play_tables import BrowserTables
 from arena.league.web.repeated_forms import RepeatedForms
 from arena.league.web.request_guards import Guards
+from arena.league.web.results_work import ResultsWork
 
 ROUTERS = (
     public_pages.router,
     help_page.router,
     practice.router,
     student.router,
+    forgetting.router,
     api.router,
     organiser.entrance,
     organiser.router,
+    assignment.router,
+    league_settings.router,
+    marks.router,  # before night_files, which takes any other name under a night for a file
     night_files.router,
     roster.router,
+    student_entry.router,
 )
 
 
@@ -49,6 +61,8 @@ def build(league: League) -> FastAPI:
     app.state.shared = public_pages.PageCache()
     app.state.tables = BrowserTables()
     app.state.links = roster.RecentLinks()
+    app.state.rosters = Cache(roster.SECONDS_KEPT)
+    app.state.results_work = ResultsWork()
     for router in (*ROUTERS, play.router):
         app.include_router(router)
     # The report's folder has the replay player.
@@ -70,6 +84,9 @@ async def _explain(request: Request, error: Exception) -> Response:
         case HTTPException():
             message = "There is no such page." if error.status_code == 404 else str(error.detail)
             return responses.problem(request, message, error.status_code)
+        case RequestValidationError() if "/api/" not in request.url.path:
+            message = "That form or address is not complete. Go back, reload the page, and try again."
+            return responses.problem(request, message, 400)
         case RequestValidationError():
             first = error.errors()[0]
             field = next((str(step) for step in reversed(first["loc"]) if isinstance(step, str)), "request")

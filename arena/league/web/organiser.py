@@ -1,32 +1,23 @@
-"""The organiser's page: arranging a night, running it, and undoing a step."""
+"""The organiser's first page: running tonight's night, and undoing a step."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, Request, Response
 
 from arena.errors import InputError
-from arena.games.catalogue import FORM_TITLES
-from arena.grading.opponents import check_bots_of
-from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS
 from arena.league.league import League
 from arena.league.night_rules import rules_of
-from arena.league.night_settings import NightChoices
 from arena.league.nights import State
 from arena.league.postponing import delays
 from arena.league.refusals import Forbidden
-from arena.league.rubrics import OF_THE_NIGHT, rubric_in
-from arena.league.web import night_files, responses
+from arena.league.web import responses
 from arena.league.web.access import Flag, Text, TheLeague, cookie_name, organiser_only
-from arena.text import decode
+from arena.league.web.forms import Sent, moment_text
 
 entrance = APIRouter()
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
-
-Count = Annotated[int | None, Form(ge=0, le=1_000_000)]
-_YEARS = range(2000, 2200)
 
 
 @entrance.get("/o/{token}")
@@ -47,19 +38,9 @@ def _signed_in(request: Request, league: League, token: str) -> Response:
 
 @router.get("")
 def organiser_page(request: Request, league: TheLeague) -> Response:
-    settings = league.nights.current().settings
-    finished = [night for night in reversed(league.nights.all()) if night.state == State.FINISHED]
-    return responses.page(
-        request,
-        "organiser.html",
-        choices=None if settings.file else NightChoices.of(settings),
-        titles=FORM_TITLES,
-        finished=[(night, league.results.damage(night)) for night in finished],
-        files=night_files.FILES,
-        recent_links=len(request.app.state.links.of(league)),
-        rubrics=NAMED_RUBRICS,
-        **_state_of(league),
-    )
+    state = _state_of(league)
+    fields = {"name": state["night"].name, "deadline": moment_text(state["night"].deadline)}
+    return responses.page(request, "organiser.html", fields=fields, **state)
 
 
 @router.get("/status")
@@ -87,6 +68,7 @@ def _state_of(league: League) -> dict[str, Any]:
         "left_behind": sum(student.number in behind for student in students),
         "disk_is_full": league.database.is_full,
         "students": students,
+        "students_bots": set(league.public.names()),
         "latest": league.versions.latest(night),
         "playing": league.versions.playing(night),
         "late": league.versions.late(night),
@@ -96,49 +78,8 @@ def _state_of(league: League) -> dict[str, Any]:
     }
 
 
-@router.post("/night")
-def arrange(
-    league: TheLeague,
-    name: Text = "",
-    deadline: Text = "",
-    game: Text = "rpsls",
-    rounds: Count = None,
-    repetitions: Count = None,
-    schedule: Text = "round-robin",
-    finalists: Count = None,
-    noise: Annotated[float | None, Form()] = None,
-    final_matches: Count = None,
-) -> Response:
-    settings = league.nights.current().settings
-    closes = moment(deadline)
-    if not settings.file:
-        choices = NightChoices(
-            game=game,
-            rounds=rounds,
-            repetitions=NightChoices.repetitions if repetitions is None else repetitions,
-            schedule=schedule,
-            finalists=finalists or 0,
-            noise=noise,
-            final_matches=final_matches,
-        )
-        settings = choices.settings()
-    league.commands.arrange(name, closes, settings)
-    return responses.redirect("/organiser")
-
-
-def moment(text: str) -> float | None:
-    """The time that the organiser typed for a deadline, by this machine's clock; None if they left it empty."""
-    try:
-        typed = datetime.fromisoformat(text) if text else None
-    except ValueError:
-        raise InputError("Write the deadline like 2030-01-31T18:00.") from None
-    if typed and typed.year not in _YEARS:
-        raise InputError(f"The deadline is in the year {typed.year}. Write the year in full, like 2030-01-31T18:00.")
-    return typed.timestamp() if typed else None
-
-
 @router.post("/step")
-def step(league: TheLeague, step: Text, carry_over: Flag = False) -> Response:
+def step(league: TheLeague, form: Sent, step: Text, carry_over: Flag = False) -> Response:
     steps: dict[str, Callable[[], None]] = {
         "freeze": league.commands.freeze,
         "reopen": league.commands.reopen,
@@ -152,27 +93,6 @@ def step(league: TheLeague, step: Text, carry_over: Flag = False) -> Response:
     }
     if step not in steps:
         raise InputError(f"step should be one of {', '.join(steps)}")
+    form.check_is_for(league.nights.current())
     steps[step]()
-    return responses.redirect("/organiser")
-
-
-@router.post("/policy")
-def policy(
-    league: TheLeague, pseudonyms: Flag = False, best_nights: Count = None, house_imports: Flag = False
-) -> Response:
-    league.commands.set_policy(pseudonyms, best_nights or None, house_imports)
-    return responses.redirect("/organiser")
-
-
-@router.post("/practice")
-def practice(league: TheLeague, wanted: Flag = False, marks: Text = "", rubric: UploadFile | None = None) -> Response:
-    """`marks` is a rubric's name, "night" for the night's own, "own" for the file that was sent last, or nothing."""
-    if rubric and rubric.filename:
-        content = rubric.file.read(LARGEST_RUBRIC + 1)
-        # To refuse a mistake now, and not on the students' pages.
-        check_bots_of(rubric_in(content, league.nights.current().settings, rubric.filename))
-        marks = f"{decode(content)}\n"
-    elif marks not in (*NAMED_RUBRICS, OF_THE_NIGHT):
-        marks = league.people.policy.practice_rubric if marks == "own" else ""
-    league.people.set_practice(wanted, marks)
-    return responses.redirect("/organiser")
+    return responses.redirect("/organiser/assignment" if step == "use-form" else "/organiser")

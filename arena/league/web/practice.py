@@ -65,7 +65,7 @@ def replay(league: TheLeague, a: str, b: str, repetition: Repetition = 0) -> Res
         raise NotFound(NO_REPLAY)
     names = league.public.names()
     # A student's real name must find nothing while pseudonyms are on.
-    real_names = dict.fromkeys(names, "") | {shown: bot for bot, shown in names.items()}
+    real_names = dict.fromkeys(names, "") | {names.get(each.bot, ""): each.bot for each in league.people.students()}
     first, second = real_names.get(a, a), real_names.get(b, b)
     matches = practice.matches(*pairing(first, second))
     return responses.as_json(replay_of(events[0].rules.game, matches, repetition, [a, b], swapped=first > second))

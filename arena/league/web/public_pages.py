@@ -17,7 +17,7 @@ from arena.league.background_task import BackgroundTask
 from arena.league.league import League
 from arena.league.nights import Night, State
 from arena.league.public_data import PublicNight
-from arena.league.web import night_files, responses
+from arena.league.web import responses, stamps
 from arena.league.web.access import Number, TheLeague, remembered_student
 from arena.season.page_rows import PageRow, with_public_names
 
@@ -46,6 +46,11 @@ def home(request: Request, league: TheLeague, code: str = "") -> Response:
         known=remembered_student(request, league),
         tcp_port=league.server_options.tcp_port,
     )
+
+
+@router.get("/stamp")
+async def stamp(league: TheLeague, of: str = "") -> Response:
+    return HTMLResponse(responses.render("stamp.html", value=stamps.stamp(league, of.split())))
 
 
 @router.get("/projector")
@@ -98,15 +103,13 @@ def _season_page(request: Request, league: League, shared: PageCache) -> Respons
 
 
 def _season_rows(league: League, nights: list[Night], shared: PageCache) -> list[PageRow]:
-    """They are worked out again only when a night, a student's ID or the number of nights that count has changed."""
+    """They are worked out again only when a night, or the number of nights that count, has changed."""
     best = league.people.policy.best_nights
-    ids = {student.bot: student.student_id for student in league.people.everyone()}
-    made_from = [night.freeze_key for night in nights], best, ids
+    made_from = [night.freeze_key for night in nights], best
     if shared.season_made_from != made_from:
-        for night in nights:
-            night_files.correct_ids(league, night)
+        numbers = {name: student.number for student in league.people.everyone() for name in student.bot_names}
         folders = {str(night.number): night.folder for night in nights}
-        shared.season_rows = BackgroundTask(partial(tasks.season, folders, best)).result()
+        shared.season_rows = BackgroundTask(partial(tasks.season, folders, best, numbers)).result()
         shared.season_made_from = made_from
     return shared.season_rows
 

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from arena.grading.classlists.encoding import LARGEST_SHEET
 from arena.league.league import League
 from arena.league.refusals import Forbidden, Refusal, TooLarge, TooMany
-from arena.league.submissions import LARGEST_NOTEBOOK, LARGEST_UPLOAD
+from arena.league.uploads import LARGEST_NOTEBOOK, LARGEST_UPLOAD
 from arena.league.web import access, responses
 from arena.league.web.rate_limits import RateLimiter
 
@@ -58,6 +58,8 @@ class Guards:
             else:
                 answer = responses.problem(request, error.detail, error.status_code)
             return await answer(scope, receive, send_with_headers)
+        if access.is_forgotten_here(request):
+            return await responses.redirect("/forgotten")(scope, receive, send_with_headers)
 
         async def replay() -> Message:
             return pending.pop() if pending else await receive()

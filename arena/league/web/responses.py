@@ -1,7 +1,7 @@
 """Turning templates into responses. Every value in a page is escaped."""
 
 import time
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 from urllib.parse import quote
 
@@ -15,7 +15,7 @@ from pydantic_core import to_json
 from arena.errors import InputError
 from arena.league import tokens
 from arena.league.refusals import Forbidden, NoSandbox, NotFound, Refusal, TooLarge, TooMany
-from arena.league.web import repeated_forms
+from arena.league.web import repeated_forms, stamps
 from arena.report.templating import environment
 from arena.text import duration, printable
 
@@ -37,8 +37,14 @@ def render(template: str, **values: Any) -> str:
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     """`key` is set only for the organiser, whose forms must send it back."""
     token = getattr(request.state, "organiser", None)
-    remembered = student_cookie(request.app.state.league.id) in request.cookies
-    return HTMLResponse(render(template, key=token and tokens.form_key(token), remembered=remembered, **values), status)
+    league = request.app.state.league
+    shared = {
+        "key": token and tokens.form_key(token),
+        "remembered": student_cookie(league.id) in request.cookies,
+        "stamp": partial(stamps.stamp, league),
+        "path": request.url.path,
+    }
+    return HTMLResponse(render(template, **shared | values), status)
 
 
 def student_cookie(league_id: str) -> str:

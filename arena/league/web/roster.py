@@ -1,4 +1,4 @@
-"""The organiser's routes for people: the roster, the join code and private links."""
+"""The organiser's routes for the class: the roster, the join code and private links."""
 
 import csv
 import io
@@ -7,27 +7,31 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
-from arena.grading.classlists.roster import read_roster
+from arena.grading.classlists.roster import Roster, read_roster
+from arena.league import tokens
 from arena.league.cache import Cache
+from arena.league.enrolment import Answer, Enrolment, load_roster, usual_answer
 from arena.league.league import League
-from arena.league.people import Invitation
-from arena.league.web import night_files, responses
-from arena.league.web.access import Number, Text, TheLeague, organiser_only
-from arena.league.web.organiser import moment
-from arena.league.web.student_news import news_of, past_nights
+from arena.league.refusals import Refusal
+from arena.league.roster_matching import match_roster
+from arena.league.students import Invitation
+from arena.league.web import responses
+from arena.league.web.access import TheLeague, organiser_only
+from arena.league.web.forms import Sent
 from arena.records import Notice
-from arena.text import spreadsheet_safe
+from arena.text import count, listed, spreadsheet_safe
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
-_SECONDS_SHOWN = 3600
+SECONDS_KEPT = 3600
+"""For new links, and for a roster that waits for the organiser's answers."""
 
 
 class RecentLinks:
     """The links made in the last hour, in memory only, so that Back or a closed tab doesn't lose them."""
 
     def __init__(self) -> None:
-        self._tokens: Cache[str] = Cache(_SECONDS_SHOWN)
+        self._tokens: Cache[str] = Cache(SECONDS_KEPT)
 
     def add(self, invitations: list[Invitation]) -> None:
         for student, token in invitations:
@@ -38,17 +42,81 @@ class RecentLinks:
         return [(student, token) for token in self._tokens.values() if (student := league.people.holder_of(token))]
 
 
+@router.get("/students")
+def students_page(request: Request, league: TheLeague) -> Response:
+    return responses.page(
+        request,
+        "organiser_students.html",
+        policy=league.people.policy,
+        address=league.server_options.address,
+        students=league.people.students(),
+        removed=[student for student in league.people.everyone() if student.removed and not student.neutral_name],
+        recent_links=len(request.app.state.links.of(league)),
+    )
+
+
 @router.post("/joining")
-def joining(league: TheLeague, wanted: Annotated[bool, Form()]) -> Response:
-    league.people.set_joining(wanted)
-    return responses.redirect("/organiser")
+def joining(league: TheLeague, wanted: Annotated[bool, Form()], form: Sent) -> Response:
+    """A script that asks again gets a new code. An older tab must not replace the one on the projector."""
+    if not (wanted and form.shown and league.people.policy.join_code):
+        league.people.set_joining(wanted)
+    return responses.redirect("/organiser/students")
+
+
+@router.post("/students/preview")
+def preview_roster(request: Request, league: TheLeague, file: UploadFile) -> Response:
+    """Say what loading it would do, and change nothing."""
+    roster = _roster_in(file)
+    ticket = tokens.new_token()
+    request.app.state.rosters.put(ticket, roster)
+    matches = match_roster(roster.people, league.people.everyone())
+    on_the_roster = {match.student for match in matches}
+    return responses.page(
+        request,
+        "roster_preview.html",
+        ticket=ticket,
+        notes=roster.notes,
+        newcomers=[match for match in matches if match.student is None],
+        questions=[(at, match, usual_answer(match)) for at, match in enumerate(matches) if match.needs_an_answer],
+        known=sum(match.student is not None and not match.needs_an_answer for match in matches),
+        not_listed=[student for student in league.people.students() if student not in on_the_roster],
+    )
+
+
+@router.post("/students/load")
+def load_previewed_roster(request: Request, league: TheLeague, form: Sent) -> Response:
+    roster: Roster | None = request.app.state.rosters.get(form.text("ticket"))
+    if roster is None:
+        raise Refusal("The server no longer has that roster, and nobody was added. Choose the file again.")
+    answers = {}
+    for at, match in enumerate(match_roster(roster.people, league.people.everyone())):
+        answer = form.text(f"{at} {match.student.number}") if match.student else ""
+        if match.student and answer in tuple(Answer):
+            answers[at, match.student.number] = Answer(answer)
+    return _loaded(request, league, load_roster(league, roster.people, answers), roster.notes)
 
 
 @router.post("/roster")
-def roster(request: Request, league: TheLeague, file: UploadFile) -> Response:
-    loaded = read_roster(file.file.read(), file.filename or "the roster")
-    invitations = league.people.enrol((person.id, person.name, person.email) for person in loaded.people)
-    return _links(request, league, invitations, known=len(loaded.people) - len(invitations), notes=loaded.notes)
+def load_roster_at_once(request: Request, league: TheLeague, file: UploadFile) -> Response:
+    """For a script, which can't be asked. It is told of each guess."""
+    roster = _roster_in(file)
+    guesses = [
+        Notice(f"{match.person.name} was taken to be {student.name}, who {match.likeness.value}.")
+        for match in match_roster(roster.people, league.people.everyone())
+        if match.needs_an_answer and (student := match.likely_student) and not student.removed
+    ]
+    return _loaded(request, league, load_roster(league, roster.people, answers={}), [*roster.notes, *guesses])
+
+
+def _roster_in(file: UploadFile) -> Roster:
+    return read_roster(file.file.read(), file.filename or "the roster")
+
+
+def _loaded(request: Request, league: League, done: Enrolment, notes: Sequence[Notice]) -> Response:
+    if names := [person.name for person in done.left_out]:
+        text = f"Left out {count(len(names), 'student')}: {listed(names, 20)}."
+        notes = [*notes, Notice.remark(f"{text} Anyone who was removed can be brought back under Students.")]
+    return new_links_page(request, league, done.invitations, known=len(done.known), notes=notes)
 
 
 @router.get("/links")
@@ -62,50 +130,10 @@ def links_for_students_without_a_bot(request: Request, league: TheLeague) -> Res
     with league.database.transaction():
         silent = [student for student in league.people.students() if not league.versions.of(student.number)]
         invitations = [league.people.new_link(student.number) for student in silent]
-    return _links(request, league, invitations)
+    return new_links_page(request, league, invitations)
 
 
-@router.get("/students/{number}")
-def student(request: Request, league: TheLeague, number: Number) -> Response:
-    found = league.people.student(number)
-    values = news_of(league, found) | {"past": past_nights(league, found)}
-    return responses.page(
-        request, "organiser_student.html", 200, base=f"/organiser/students/{number}", own=False, **values
-    )
-
-
-@router.get("/students/{number}/versions/{version}")
-def download(league: TheLeague, number: Number, version: Number) -> Response:
-    found = league.versions.numbered(number, version)
-    return responses.download(league.versions.content(found), found.filename)
-
-
-@router.post("/students/{number}")
-def amend(league: TheLeague, number: Number, name: Text = "", student_id: Text = "") -> Response:
-    league.people.amend(number, name, student_id)
-    for night in league.nights.all():
-        night_files.correct_ids(league, night)
-    return responses.redirect("/organiser")
-
-
-@router.post("/students/{number}/deadline")
-def extend(league: TheLeague, number: Number, deadline: Text = "") -> Response:
-    league.commands.extend(number, moment(deadline))
-    return responses.redirect(f"/organiser/students/{number}")
-
-
-@router.post("/students/{number}/link")
-def new_link(request: Request, league: TheLeague, number: Number) -> Response:
-    return _links(request, league, [league.people.new_link(number)])
-
-
-@router.post("/students/{number}/remove")
-def remove(league: TheLeague, number: Number) -> Response:
-    league.people.remove(number)
-    return responses.redirect("/organiser")
-
-
-def _links(
+def new_links_page(
     request: Request, league: League, invitations: list[Invitation], known: int = 0, notes: Sequence[Notice] = ()
 ) -> Response:
     request.app.state.links.add(invitations)

@@ -7,9 +7,9 @@ from arena.league.league import League
 from arena.league.live_results import Board
 from arena.league.night_rules import rules_of
 from arena.league.nights import Night
-from arena.league.people import Student
 from arena.league.practice.store import practice_of
 from arena.league.rubrics import practice_rubric
+from arena.league.students import Student
 from arena.league.submissions import Version
 from arena.records import FaultExample
 from arena.schedules.tally import Tally
@@ -33,15 +33,16 @@ def own_night(league: League, student: Student, night: Night) -> OwnNight:
     progress = league.results.progress(night)
     boards = progress.boards if progress else []
     faults = progress.faults if progress else []
-    lines = [(board, line) for board in boards for line in board.lines if line.bot == student.bot and line.played]
+    names = student.bot_names
+    lines = [(board, line) for board in boards for line in board.lines if line.bot in names and line.played]
     finals = [board for board in boards if board.event.seeding and board.finished]
-    missed = [board.event.name for board in finals if student.bot not in board.chart.order]
+    missed = [board.event.name for board in finals if names.isdisjoint(board.chart.order)]
     return OwnNight(
         night=night,
         playing=league.versions.playing(night, student.number).get(student.number),
         lines=lines,
         missed_finals=missed if lines else [],
-        faults=[fault for fault in faults if fault.bot == student.bot],
+        faults=[fault for fault in faults if fault.bot in names],
         unreadable=night.frozen and progress is None,
     )
 
@@ -58,7 +59,7 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
     versions = league.versions.of(student.number)
     names = league.public.names()
     practice = practice_of(night, league.people.policy)
-    rubric = practice_rubric(league.people.policy.practice_rubric, night.settings)
+    rubric = practice_rubric(league.people.policy.practice_rubric, night)
     listed = versions[:_MOST_LISTED] + [version for version in versions[_MOST_LISTED:] if version == tonight.playing]
     return {
         "student": student,
@@ -69,13 +70,23 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
         "rules": rules_of(night.settings),
         "tonight": tonight,
         "playing": tonight.playing,
+        "outlook": league.versions.outlook(night, student.number),
+        "is_unsettled": any(v.pending and v.night == night.number and not v.is_late_for(night) for v in versions),
+        "working_copy": league.drafts.working_copy(student.number),
         "tried": league.tries.of(student.number),
         "versions": [(version, league.versions.report(version)) for version in listed],
         "older": len(versions) - len(listed),
         "history": practice.history(student.bot) if practice else None,
         "advice": practice.advice(student.bot) if practice else [],
+        "practice_faults": practice.faults(student.bot) if practice else [],
         "marks": practice.marks(student.bot, rubric) if practice else None,
     }
+
+
+def all_versions(league: League, student: Student) -> dict[str, Any]:
+    """The news, with no version left out."""
+    versions = [(version, league.versions.report(version)) for version in league.versions.of(student.number)]
+    return news_of(league, student) | {"versions": versions, "older": 0}
 
 
 def practice_details(league: League, student: Student) -> dict[str, Any]:
@@ -85,4 +96,4 @@ def practice_details(league: League, student: Student) -> dict[str, Any]:
     records = [(a if b == student.bot else b, both[student.bot]) for (a, b), both in fixtures]
     news = news_of(league, student)
     records.sort(key=lambda each: (each[1].mean_score, news["names"].get(each[0], each[0])))
-    return news | {"records": records, "faults": practice.faults(student.bot) if practice else []}
+    return news | {"records": records}

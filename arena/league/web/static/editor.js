@@ -1,27 +1,13 @@
-// The student's editor: line numbers, indentation, and a draft that the browser keeps until the server has it.
+// The student's editor: line numbers and indentation.
 
 const source = document.getElementById("source");
 const lines = document.getElementById("lines");
-const note = document.getElementById("draft");
-const saved = source.dataset.saved.replaceAll(/\r\n?/g, "\n");
-const BEGUN_FROM = `${source.dataset.draft}-from`;
 const INDENT = "    ";
 let tabLeaves = false;
 
 function changed() {
   lines.textContent = source.value.split("\n").map((_, at) => at + 1).join("\n");
   lines.scrollTop = source.scrollTop;
-  note.hidden = source.value === saved;
-  try {
-    if (note.hidden) for (const key of [source.dataset.draft, BEGUN_FROM]) localStorage.removeItem(key);
-    else {
-      localStorage.setItem(source.dataset.draft, source.value);
-      localStorage[BEGUN_FROM] ??= saved;
-    }
-    document.getElementById("older").hidden = (localStorage[BEGUN_FROM] ?? saved) === saved;
-  } catch {
-    note.firstChild.textContent = "This browser can’t keep your draft. Press Try it to save it on the server.";
-  }
 }
 
 // Unlike setting the value, this can be undone.
@@ -69,20 +55,10 @@ for (const button of document.querySelectorAll("[data-indent]")) {
   button.addEventListener("pointerdown", (event) => event.preventDefault());
   button.onclick = () => indent(Number(button.dataset.indent));
 }
-note.querySelector("button").onclick = () => {
-  if (!confirm("Go back to the code that you last submitted or tried?")) return;
-  source.select();
-  type(saved);
-};
 document.getElementById("starter").onclick = ({ target }) => {
-  if (!confirm("Replace what is in the editor with the starter?")) return;
+  if (!confirm("Replace what is in the editor with the starter? Your code will be kept under Earlier code.")) return;
   source.select();
   type(target.dataset.code);
 };
 
-try {
-  if (source.value === saved) source.value = localStorage.getItem(source.dataset.draft) ?? saved;
-} catch {
-  // `changed` says so, once there is something to lose.
-}
 changed();

@@ -4,13 +4,15 @@ const SECONDS_TO_SEND_AGAIN = 10;
 const offline = document.getElementById("offline");
 const silence = offline.textContent;
 const edited = new Set();
+const typedIn = new Set();
 
 const withoutOnce = (markup) => markup.replaceAll(/name="once" value="\w+"/g, "");
 
 // The part's markup, or null after saying what is wrong.
 async function fetchPart(address) {
   const answer = await fetch(address, { headers: { Accept: "text/html, application/json" } }).catch(() => null);
-  const markup = answer?.ok ? await answer.text().catch(() => null) : null;
+  if (answer?.redirected) location.replace(answer.url);
+  const markup = answer?.ok && !answer.redirected ? await answer.text().catch(() => null) : null;
   const refused = [403, 404].includes(answer?.status) && (await answer.json().catch(() => null));
   offline.textContent = refused?.error ?? silence;
   offline.hidden = markup !== null;
@@ -19,6 +21,40 @@ async function fetchPart(address) {
 
 const marked = (part, name) => part.querySelector(`[data-${name}]`)?.getAttribute(`data-${name}`);
 
+// The answer may be a whole page, which then has the same part in it.
+function ownPart(markup, part) {
+  if (!markup.startsWith("<!doctype")) return markup;
+  const same = new DOMParser().parseFromString(markup, "text/html").getElementById(part.id);
+  if (!same) reloadUnlessEdited();
+  return same?.innerHTML ?? null;
+}
+
+const CONTROLS = "a, button, input, select, summary";
+const identity = (control) => [control.tagName, control.closest("details")?.id, control.form?.getAttribute("action"), control.name, control.getAttribute("href") ?? control.value].join(" ");
+
+// Whoever is using the keyboard stays on the same control or, if that has gone, at the start of the part.
+function refocus(part, focused) {
+  if (!focused) return;
+  const same = [...part.querySelectorAll(CONTROLS)].find((control) => identity(control) === focused);
+  if (!same) part.tabIndex = -1;
+  (same ?? part).focus({ preventScroll: true });
+}
+
+function reloadUnlessEdited() {
+  if (typedIn.size) document.getElementById("outdated").hidden = false;
+  else location.reload();
+}
+
+// A hidden page asks nothing, and asks at once when it is shown again.
+function nextTurn(seconds) {
+  return new Promise((wake) => {
+    const listening = new AbortController();
+    const done = () => (listening.abort(), wake());
+    document.addEventListener("visibilitychange", done, { signal: listening.signal });
+    setTimeout(done, 1000 * seconds);
+  });
+}
+
 // A part's own markup says how often to ask (data-every), and when the whole page is stale (data-reload-on).
 async function keepFresh(part) {
   let shown = null;
@@ -26,19 +62,22 @@ async function keepFresh(part) {
   part.addEventListener("pointerdown", () => (pressed = true));
   for (const ending of ["pointerup", "pointercancel"]) addEventListener(ending, () => (pressed = false));
   for (;;) {
-    await new Promise((wake) => setTimeout(wake, 1000 * (marked(part, "every") ?? 5)));
+    await nextTurn(marked(part, "every") ?? 5);
     if (document.hidden) continue;
-    const markup = await fetchPart(part.dataset.live);
+    const answer = await fetchPart(part.dataset.live);
+    const markup = answer && ownPart(answer, part);
     // Replacing a button in the middle of a click would lose the click.
     if (markup === null || withoutOnce(markup) === shown || pressed || part.querySelector("[aria-busy]")) continue;
     const before = marked(part, "reload-on");
     const opened = [...part.querySelectorAll("details[id]")].map((details) => [details.id, details.open]);
     const ticked = [...part.querySelectorAll("input:checked")].map((box) => box.name);
+    const focused = part.contains(document.activeElement) && identity(document.activeElement);
     part.innerHTML = markup;
     shown = withoutOnce(markup);
     for (const [id, open] of opened) document.getElementById(id)?.toggleAttribute("open", open);
     for (const box of part.querySelectorAll("[type=checkbox]")) box.checked = ticked.includes(box.name);
-    if (marked(part, "reload-on") !== before) location.reload();
+    refocus(part, focused);
+    if (marked(part, "reload-on") !== before) reloadUnlessEdited();
     part.dispatchEvent(new Event("refreshed"));
   }
 }
@@ -55,7 +94,11 @@ document.querySelectorAll("[data-live]").forEach(keepFresh);
 const address = document.querySelector("h1")?.dataset.address;
 if (address && address !== location.pathname) history.replaceState(null, "", address);
 
-addEventListener("input", ({ target }) => target.form?.dataset.name && edited.add(target.form));
+addEventListener("input", ({ target }) => {
+  if (target.form?.dataset.name) edited.add(target.form);
+  // A live part keeps its own ticks, and the editor saves its own code.
+  if (target.form && !target.closest("[data-live], .editor")) typedIn.add(target.form);
+});
 
 addEventListener("submit", (event) => {
   const form = event.target;
@@ -68,7 +111,11 @@ addEventListener("submit", (event) => {
   if ("forget" in form.dataset) localStorage.clear();
 });
 
-addEventListener("pageshow", () => document.querySelectorAll("[aria-busy]").forEach((form) => form.removeAttribute("aria-busy")));
+// Back may show a page from the browser's memory, which could be out of date or a forgotten student's.
+addEventListener("pageshow", ({ persisted }) => {
+  document.querySelectorAll("[aria-busy]").forEach((form) => form.removeAttribute("aria-busy"));
+  if (persisted) reloadUnlessEdited();
+});
 
 addEventListener("click", (event) => {
   if (event.target.dataset?.save) save(event.target.dataset);

@@ -1,0 +1,89 @@
+"""Erasing students from a results folder that belongs to no league.
+
+The plan is stored in the folder until the end, so that an erasure which was cut off can be finished.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path, PurePath
+
+from arena.erasing import new_neutral_name
+from arena.erasing.leftovers import leftovers
+from arena.erasing.plan import ErasedPerson, Plan
+from arena.erasing.records import remaining_authors
+from arena.erasing.results_folder import erase_from, is_finished
+from arena.errors import InputError
+from arena.files import write_atomically
+from arena.grading.classlists.ids import loose
+from arena.grading.corrections import earlier_corrections
+from arena.grading.students import Entry, entries_by_student, is_erased
+from arena.records import Entrant, Notice
+from arena.store import Reader
+from arena.text import count
+
+_PLAN = ".erasing.json"
+
+
+def is_unfinished(folder: Path) -> bool:
+    """Whether an erasure has begun and not ended."""
+    return (folder / _PLAN).exists()
+
+
+def students_of(folder: Path) -> dict[str, list[Entry]]:
+    """The entries of each student who can be erased, by ID. One who sent only a corrected file has none."""
+    reader = Reader(folder)
+    students = entries_by_student(reader.tournament)
+    if not is_finished(reader):
+        raise InputError(f"{folder} is unfinished, and could not go on without the code; finish it, or delete it")
+    without_entries: dict[str, list[Entry]] = {student: [] for student in earlier_corrections(folder)}
+    return without_entries | {student: own for student, own in students.items() if not is_erased(own[0])}
+
+
+def matching(students: Sequence[str], typed: str) -> list[str]:
+    """The IDs that were meant: this one, or it apart from zeros and case; and the bots in that student's folder."""
+    exact = [student for student in students if typed in (student, student.partition("/")[0])]
+    alike = [student for student in students if loose(student) == loose(typed)]
+    return exact or (alike if len(alike) == 1 else [])
+
+
+def begin(folder: Path, people: Sequence[Sequence[str]], everyone: bool) -> list[str]:
+    """Store the plan, and give each person's neutral name. Each of `people` is the IDs of one person."""
+    students = students_of(folder)
+    erased = []
+    bots: dict[str, str] = {}
+    for ids in people:
+        neutral_name = new_neutral_name()
+        entries = [entry for student in ids for entry in students[student]]
+        for number, entry in enumerate(entries, 1):
+            bots.setdefault(entry.name, neutral_name if number == 1 else f"{neutral_name} #{number}")
+        erased.append(ErasedPerson(neutral_name, list(ids), [name for entry in entries for name in _names_of(entry)]))
+    write_atomically(folder / _PLAN, json.dumps(asdict(Plan(erased, bots, everyone))).encode())
+    return [person.neutral_name for person in erased]
+
+
+def finish(folder: Path) -> list[Notice]:
+    """Carry out the stored plan, and say what it could not reach."""
+    stored = json.loads((folder / _PLAN).read_bytes())
+    plan = Plan([ErasedPerson(**person) for person in stored["people"]], stored["bots"], stored["everyone"])
+    entrants = Reader(folder).tournament.entrants
+    shared = [bot for bot in entrants if bot.name in plan.bots and remaining_authors(bot, plan)]
+    notices = [*erase_from(folder, plan), *_on_shared_bots(shared, plan)]
+    # The second pattern finds a plan that was cut off as it was written.
+    for path in (*folder.glob(f".{_PLAN}.*"), folder / _PLAN):
+        path.unlink()
+    return notices + leftovers(folder, plan)
+
+
+def _names_of(entry: Entry) -> list[str]:
+    """Its name; and its file's, if a platform made that from the student's."""
+    name = entry.name.removesuffix(f" ({entry.origin.student_id})")
+    file = PurePath(entry.origin.place).name
+    return [name, file] if entry.origin.student_id and entry.origin.student_id in file else [name]
+
+
+def _on_shared_bots(shared: Sequence[Entrant], plan: Plan) -> list[Notice]:
+    if not shared:
+        return []
+    names = ", ".join(plan.renamed(bot.name) for bot in shared)
+    return [Notice(f"the code of {count(len(shared), 'bot')} was kept, since it is a partner's work too: {names}")]

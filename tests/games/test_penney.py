@@ -104,3 +104,19 @@ def test_the_card_book_holds_the_best_replies_and_opening(scoring, length):
 def test_scored_by_cards_the_best_reply_is_not_always_the_counter_sequence():
     assert HumbleNishiyama(scoring="cards").best_reply("BRB") == "RRB"
     assert HumbleNishiyama(scoring="tricks").best_reply("BRB") == "BBR"
+
+
+@pytest.mark.parametrize(
+    ("game", "phrases"),
+    [
+        (Penney(), ["such as HHT", "take turns", "a fair coin is flipped", "until the last 3 flips match"]),
+        (Penney(length=4, blind=True), ["such as HHHT", "without seeing", "until the last 4 flips match"]),
+        (Penney(heads=0.7), ["Then a coin is flipped", "biased: heads 70%"]),
+        (Penney(heads=(0.2, 0.8)), ["Then a coin is flipped", "from 20% to 80%", "the same in every round"]),
+        (HumbleNishiyama(), ["such as RRB", "26 red and 26 black", "until no card is left", "is drawn"]),
+        (HumbleNishiyama(scoring="first"), ["until a call comes up or no card is left"]),
+    ],
+)
+def test_the_rules_say_how_a_round_is_dealt(game, phrases):
+    rules = " ".join(game.explain())
+    assert [phrase for phrase in phrases if phrase not in rules] == []

@@ -41,6 +41,17 @@ class HumbleNishiyama(CallingGame):
         rng.shuffle(deck)
         return "".join(deck)
 
+    def explain(self) -> list[str]:
+        return [*super().explain(), "A round that neither call wins is drawn."]
+
+    def _explain_round(self) -> tuple[str, str]:
+        until = "a call comes up or no card is left" if self.scoring == "first" else "no card is left"
+        return (
+            f"In each round you both call {self.length} colours, red (R) or black (B), such as {self._example_call}.",
+            f"Then a full deck of {CARDS_OF_A_COLOUR} red and {CARDS_OF_A_COLOUR} black cards is shuffled, and dealt "
+            f"one card at a time until {until}. A call comes up when the last {self.length} cards match it.",
+        )
+
     def best_reply(self, call: str) -> str:
         # The book covers the calls that start with red; swapping the colours gives the rest.
         position = self.calls.index(call)

@@ -78,7 +78,19 @@ class Penney(CallingGame):
         return f"a secret chance of heads from {low} to {high}" if isinstance(self.heads, tuple) else f"heads {low}"
 
     def explain(self) -> list[str]:
-        return super().explain() + ([] if self.heads == FAIR else [f"The coin is biased: {self._bias}."])
+        if self.heads == FAIR:
+            return super().explain()
+        bias = f"The coin is biased: {self._bias}."
+        if isinstance(self.heads, tuple):
+            bias += " That chance is drawn at random before the match, and stays the same in every round."
+        return [*super().explain(), bias]
+
+    def _explain_round(self) -> tuple[str, str]:
+        coin = "a fair coin" if self.heads == FAIR else "a coin"
+        return (
+            f"In each round you both call {self.length} flips, heads (H) or tails (T), such as {self._example_call}.",
+            f"Then {coin} is flipped again and again, until the last {self.length} flips match one of the calls.",
+        )
 
     def draw_secrets(self, rng: Random) -> "Penney":
         if not isinstance(self.heads, tuple):

@@ -187,8 +187,18 @@ class CallingGame(Game):
         return f"{winner} wins on {self.scoring}, {max(for_a, for_b)}-{min(for_a, for_b)}", f", in {deal}"
 
     def explain(self) -> list[str]:
-        turns = "You take turns to call first, and the second caller may not repeat that call."
-        return ["You both call at once, and equal calls draw the round." if self.blind else turns, _GOALS[self.scoring]]
+        in_turn = "You take turns to call first. The second caller sees that call, and may not repeat it."
+        at_once = "You both call at once, without seeing the other's call. Equal calls draw the round."
+        call, deal = self._explain_round()
+        return [f"{call} {at_once if self.blind else in_turn}", deal, _GOALS[self.scoring]]
+
+    @abstractmethod
+    def _explain_round(self) -> tuple[str, str]:
+        """What a call is, and how the flips or cards are dealt."""
+
+    @property
+    def _example_call(self) -> str:
+        return self.calls[1]
 
     def for_bot(self, house: bool) -> "CallingGame":
         game = replace(self, hints=True) if house and not self.hints else self

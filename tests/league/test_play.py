@@ -201,4 +201,50 @@ def test_every_house_bot_on_offer_can_be_played(site, game):
 )
 def test_only_house_bots_and_the_matches_on_offer_can_be_chosen(site, form):
     Path("mine.py").write_text("def move(view):\n    return 'rock'")
-    assert site.post("/play", data={"against": "bot"} | form).status_code == 400
+    answer = site.post("/play", data={"against": "bot"} | form, headers=JSON)
+    assert answer.status_code == 400
+    assert re.fullmatch(r"That [\w ]+\. Choose [\w ,]+\.", answer.json()["error"])
+
+
+def test_a_malformed_request_is_refused_without_naming_a_field(site):
+    seat = Player(site).address
+    answers = [
+        site.post("/play", headers=JSON),
+        site.post("/play", data={"against": "bot", "best_of": "x"}, headers=JSON),
+        site.post(f"{seat}/move", data={"move": "rock"}, headers=JSON),
+        site.get(f"{seat}/state?after=x", headers=JSON),
+    ]
+    refusals = {(answer.status_code, answer.json()["error"]) for answer in answers}
+    assert refusals == {(400, "Your choice did not arrive whole. Reload the page and choose again.")}
+
+
+def test_a_host_whose_page_is_hidden_or_silent_is_away_until_it_is_back(site, wait):
+    ada = Player(site, against="friend", name="Ada")
+    bo = Player(site, ada.invitation)
+    away = [{"name": "Ada", "seat": 0, "why": "away"}]
+    site.get(f"{ada.address}/state?hidden=true")
+    assert bo.view["absent"] == away
+    assert ada.view["absent"] == bo.view["absent"] == []
+    wait(9)
+    assert bo.view["absent"] == away
+
+
+def test_a_new_invitation_gives_up_the_old_one_until_the_host_returns_to_it(site):
+    site.get("/play")
+    old = Player(site, against="friend")
+    invitation = old.invitation
+    Player(site, against="friend", best_of=5)
+    assert site.get(invitation).status_code == 404
+    assert old.view["stage"] == "waiting"
+    assert site.get(invitation).status_code == 200
+
+
+def test_someone_who_waits_for_a_rematch_is_told_of_a_new_invitation(site):
+    site.get("/play")
+    ada = Player(site, against="friend", name="Ada", best_of=1)
+    bo = Player(site, ada.invitation)
+    ada.move("rock")
+    bo.move("paper")
+    Player(site, f"{bo.address}/again")
+    Player(site, against="friend", name="Ada", best_of=1)
+    assert bo.view["absent"] == [{"name": "Ada", "seat": None, "why": "new_invitation"}]

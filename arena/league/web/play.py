@@ -4,10 +4,13 @@ The token is made from a browser's cookie and what it asked for, so asking again
 """
 
 import asyncio
-from typing import Annotated
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
 
 from arena.errors import InputError
 from arena.games.catalogue import FORM_TITLES
@@ -17,16 +20,33 @@ from arena.league.web import responses
 from arena.league.web.access import Text, TheLeague
 from arena.league.web.play_state import view_of
 from arena.league.web.play_tables import POLL_SECONDS, BrowserSeat, BrowserTables
-from arena.play.house_bots import house_bot_for, house_bots
+from arena.play.house_bots import house_bots
 from arena.play.table_settings import TableSettings, public_game, settings_for
-from arena.play.typed_input import LONGEST_NAME, quoted, read_name
+from arena.play.typed_input import LONGEST_NAME, read_name
 
 GAMES = {name: public_game(name) for name in FORM_TITLES}
 LENGTHS = (1, 3, 5, 7, 9)
 TABLE_SIZES = range(2, 9)
+_RIVALS = ("bot", "friend", "anyone")
 _COOKIE = "player"
 
-router = APIRouter(prefix="/play")
+
+class _PlainlyRefusingRoute(APIRoute):
+    """A player never sees a field's name, so the validator's account of one would mean nothing to them."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                return await handler(request)
+            except RequestValidationError:
+                raise InputError("Your choice did not arrive whole. Reload the page and choose again.") from None
+
+        return handle
+
+
+router = APIRouter(prefix="/play", route_class=_PlainlyRefusingRoute)
 
 
 async def _tables(request: Request) -> BrowserTables:
@@ -45,7 +65,9 @@ async def _seat(token: str, tables: TheTables) -> BrowserSeat:
 
 def _host(invitation: str, tables: BrowserTables) -> BrowserSeat:
     if (host := tables.host_of(invitation)) is None:
-        raise NotFound("Nobody is waiting under that invitation: the match has begun, or was given up.")
+        raise NotFound(
+            "Nobody is waiting under that invitation: the match has begun, or was given up. Ask for a new link."
+        )
     return host
 
 
@@ -71,14 +93,19 @@ async def start(
     bot: Text = "",
     name: Text = "",
 ) -> Response:
-    if game not in GAMES or best_of not in LENGTHS or players not in TABLE_SIZES:
+    if game not in GAMES or best_of not in LENGTHS or players not in TABLE_SIZES or against not in _RIVALS:
         raise InputError("That match is not on offer here. Choose from the lists under Play.")
-    if against not in ("bot", "friend", "anyone"):
-        raise InputError(f"against should be bot, friend or anyone, not {quoted(against)}")
-    rival = (await asyncio.to_thread(house_bot_for, bot, GAMES[game])).name if against == "bot" else ""
+    rival = bot if against == "bot" else ""
+    if against == "bot":
+        await _check_bot(bot, game)
+    elif players > GAMES[game].most_players:
+        raise InputError("That game is for two players. Choose 2 under Players, or choose another game.")
     terms = settings_for(GAMES[game], best_of, players=2 if rival else players, bot=rival)
     token = _token(request, f"{against} {game} {best_of} {terms.players} {rival}")
-    return _seated(request, tables, token, name, terms, new_token() if against == "friend" else "")
+    response = _seated(request, tables, token, name, terms, new_token() if against == "friend" else "")
+    if against == "friend":
+        tables.note_new_invitation(token)
+    return response
 
 
 @router.get("/join/{invitation}")
@@ -111,9 +138,10 @@ async def table(request: Request, league: TheLeague, token: str, seat: MySeat) -
 
 
 @router.get("/seat/{token}/state")
-async def state(request: Request, tables: TheTables, seat: MySeat, after: int = -1) -> Response:
+async def state(request: Request, tables: TheTables, seat: MySeat, after: int = -1, hidden: bool = False) -> Response:
     """Answers once there is something newer than the version `after`, or else in a few seconds."""
     await request.body()
+    tables.note_page(seat, hidden)
     if seat.version == after:
         news = asyncio.ensure_future(seat.news.wait())
         hung_up = asyncio.ensure_future(request.receive())
@@ -147,6 +175,12 @@ async def again(request: Request, tables: TheTables, token: str, seat: MySeat) -
     return _seated(request, tables, token, seat.name, seat.terms, seat.invitation)
 
 
+async def _check_bot(name: str, game: str) -> None:
+    bot = (await asyncio.to_thread(house_bots)).get(name)
+    if bot is None or not bot.plays(GAMES[game]):
+        raise InputError("That bot does not play that game. Choose another under House bot.")
+
+
 def _with_cookie(request: Request, response: Response) -> Response:
     if _COOKIE not in request.cookies:
         response.set_cookie(_COOKIE, new_token(), path="/play", httponly=True, samesite="lax")
@@ -161,5 +195,7 @@ def _token(request: Request, wish: str) -> str:
 def _seated(
     request: Request, tables: BrowserTables, token: str, name: str, terms: TableSettings, invitation: str
 ) -> Response:
-    tables.enter(token, read_name(name), terms, request.client.host if request.client else "", invitation)
+    address = request.client.host if request.client else ""
+    browser = _token(request, "browser")
+    tables.enter(token, read_name(name), terms, address, browser, invitation)
     return responses.redirect(f"/play/seat/{token}")

@@ -9,11 +9,36 @@ from arena.play.table import Forfeit, Reveal, Table
 
 
 def view_of(seat: BrowserSeat, tables: BrowserTables) -> dict[str, Any]:
-    view = {"version": seat.version, "title": seat.terms.plain_title, "size": seat.terms.players}
+    view: dict[str, Any] = {"version": seat.version, "title": seat.terms.plain_title, "size": seat.terms.players}
+    view["absent"] = _absent(seat)
     if seat.match is None:
-        return view | {"stage": "waiting", "here": len(tables.queue_of(seat))}
+        queue = tables.queue_of(seat)
+        away = sum(other.is_away for other in queue if other is not seat)
+        return view | {"stage": "waiting", "here": len(queue), "away": away}
     asking = [other.number for other in seat.match.seats if _wants_a_rematch(other, tables)]
     return view | _match(seat.match, seat.number, seat.finished, clock.steady()) | {"rematch": asking}
+
+
+def _absent(seat: BrowserSeat) -> list[dict[str, Any]]:
+    """The people whom this seat may be waiting for in vain, and why."""
+    others = seat.match.seats if seat.match else seat.friends
+    # Someone who has asked for a rematch has two seats, and the first has the name by which they are known.
+    by_latest_seat: dict[BrowserSeat, BrowserSeat] = {}
+    for other in others:
+        by_latest_seat.setdefault(other.latest, other)
+    return [
+        {"name": other.shown_name, "seat": other.number if seat.match else None, "why": why}
+        for latest, other in by_latest_seat.items()
+        if seat not in (latest, other) and (why := _why_absent(latest))
+    ]
+
+
+def _why_absent(seat: BrowserSeat) -> str | None:
+    if seat.has_new_invitation:
+        return "new_invitation"
+    if seat.has_left:
+        return "left"
+    return "away" if seat.is_away else None
 
 
 def _wants_a_rematch(seat: BrowserSeat, tables: BrowserTables) -> bool:
@@ -39,8 +64,14 @@ def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str
         ],
         "contenders": table.contenders,
         "last": last and _reveal(table.rules.game, last, number),
+        "won_by_forfeit": last and _won_by_forfeit(table, last),
         "forfeits": [{"seat": e.seat, "reason": e.reason} for e in table.events if isinstance(e, Forfeit)],
     }
+
+
+def _won_by_forfeit(table: Table, last: Reveal) -> int | None:
+    """The seat that has won a round since the last reveal, because the others in its tie are out."""
+    return next((seat for seat, wins in enumerate(table.wins) if wins > last.wins[seat]), None)
 
 
 def _stage(table: Table, number: int, done: bool) -> str:

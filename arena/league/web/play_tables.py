@@ -37,6 +37,8 @@ class BrowserSeat:
     invitation: str
     """The code that friends share; empty for someone who will play whoever comes."""
     seen: float
+    browser: str
+    """The same for all the seats that one browser takes."""
     match: "BrowserMatch | None" = None
     number: int = 0
     version: int = 0
@@ -44,7 +46,29 @@ class BrowserSeat:
     news: asyncio.Event = field(default_factory=asyncio.Event)
     has_moved: bool = False
     successor: "BrowserSeat | None" = None
-    """The seat that this person took next."""
+    """The seat that this person took to play the same people again."""
+    friends: "list[BrowserSeat]" = field(default_factory=list)
+    """While this seat waits: the others who have waited or played under its invitation."""
+    page_is_hidden: bool = False
+    has_left: bool = False
+    has_new_invitation: bool = False
+    """Whether this person has made another invitation since they last looked at this seat."""
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or (f"Player {self.number + 1}" if self.match else "A player")
+
+    @property
+    def latest(self) -> "BrowserSeat":
+        """This person's seat after all the rematches that they have asked for."""
+        seat = self
+        while seat.successor:
+            seat = seat.successor
+        return seat
+
+    @property
+    def is_away(self) -> bool:
+        return self.page_is_hidden or clock.steady() - self.seen >= AWAY_SECONDS
 
     @property
     def finished(self) -> bool:
@@ -66,7 +90,7 @@ class BrowserMatch:
 
     @property
     def names(self) -> list[str]:
-        people = [seat.name or f"Player {seat.number + 1}" for seat in self.seats]
+        people = [seat.shown_name for seat in self.seats]
         return [*people, self.bot.bot.name] if self.bot else people
 
 
@@ -76,21 +100,26 @@ class BrowserTables:
         self._seats: dict[str, BrowserSeat] = {}
         """By the hash of each one's token, oldest first."""
 
-    def enter(self, token: str, name: str, terms: TableSettings, address: str, invitation: str = "") -> None:
+    def enter(self, token: str, name: str, terms: TableSettings, address: str, browser: str, invitation: str) -> None:
         """Seat the holder of a token, unless they are waiting or playing already."""
         if (earlier := self.find(token)) and not earlier.finished:
             return
         self._make_room(address)
-        seat = BrowserSeat(name, terms, address, invitation, seen=clock.steady())
+        seat = BrowserSeat(name, terms, address, invitation, seen=clock.steady(), browser=browser)
         self._seats[hashed(token)] = seat
         if earlier and earlier.match:
-            earlier.successor = seat
+            if earlier.invitation == invitation:
+                earlier.successor = seat
+            else:
+                earlier.has_new_invitation = True
             # The page may still be asking with the old seat's version, which the next line raises by one.
             seat.version = earlier.version + 2
             self._notify(earlier.match.seats)
         if terms.bot:
             self._begin([seat])
         else:
+            if invitation:
+                self._introduce(seat, earlier)
             self._lobby.join(seat, terms, invitation)
             self._notify(self.queue_of(seat))
             self._seat_queue(seat)
@@ -106,6 +135,20 @@ class BrowserTables:
         elif not seat.match.bot and seat.match.table.awaited and clock.steady() > seat.match.deadline:
             self._forfeit(seat.match, seat.match.table.awaited, "ran out of time")
         return seat
+
+    def note_new_invitation(self, token: str) -> None:
+        """Tell the friends at this person's other seats that they have made the invitation at this one."""
+        host = self._seats[hashed(token)]
+        for seat in self._seats.values():
+            if seat.browser == host.browser and seat.invitation not in ("", host.invitation):
+                seat.has_new_invitation = True
+                self._notify(seat.match.seats if seat.match else seat.friends)
+
+    def note_page(self, seat: BrowserSeat, hidden: bool) -> None:
+        """Note whether a seat's open page is in sight, or behind another tab or app."""
+        seat.page_is_hidden = hidden
+        if not hidden:
+            seat.has_new_invitation = False
 
     def host_of(self, invitation: str) -> BrowserSeat | None:
         """Someone who is still waiting under this invitation."""
@@ -128,6 +171,7 @@ class BrowserTables:
 
     def leave(self, token: str) -> None:
         if seat := self._seats.pop(hashed(token), None):
+            seat.has_left = True
             if seat.match:
                 self._forfeit(seat.match, [seat.number], "left")
             else:
@@ -153,7 +197,19 @@ class BrowserTables:
 
     def _is_present(self, seat: BrowserSeat) -> bool:
         """A host may be away for longer, sending the invitation."""
+        if seat.has_new_invitation:
+            return False
         return clock.steady() - seat.seen < (IDLE_SECONDS if seat.invitation else AWAY_SECONDS)
+
+    def _introduce(self, seat: BrowserSeat, earlier: BrowserSeat | None) -> None:
+        """Let a newcomer and their friends hear of each other. Someone new takes the place of any who left."""
+        queue = self.queue_of(seat)
+        rivals = earlier.match.seats if earlier and earlier.match and earlier.successor else []
+        seat.friends = [*rivals, *queue]
+        for other in queue:
+            if not rivals:
+                other.friends = [friend for friend in other.friends if not friend.latest.has_left]
+            other.friends.append(seat)
 
     def _seat_queue(self, seat: BrowserSeat) -> None:
         if players := self._lobby.take_table(seat.terms, seat.invitation):
@@ -165,6 +221,7 @@ class BrowserTables:
         match = BrowserMatch(Table(terms.rules, terms.players, SystemRandom()), seats, bot=bot)
         for number, seat in enumerate(seats):
             seat.match, seat.number = match, number
+            seat.friends = []
         self._restart_clock(match)
         self._notify(seats)
 

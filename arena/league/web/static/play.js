@@ -1,14 +1,13 @@
 // Choosing a match, and playing it. The server sends a seat's whole view each time, and this draws it.
 
 import { callPicture, dealPicture, element, gesturePicture } from "./gestures.js";
+import { guardPresses, pausePresses, redraw } from "./play_presses.js";
 
 const page = document.getElementById("match");
 const part = (name) => document.getElementById(name);
 const ROUND = { win: "You win the round", lose: "You lose the round", tie: "A tie", out: "You sat this throw out" };
 const MATCH = { win: "You win the match!", lose: "You lose the match", draw: "The match is drawn" };
 const RETRY_MS = 2000;
-// The second tap of a double tap must not become the next round's throw.
-const PAUSE_AFTER_A_TAP_MS = 700;
 const headers = { Accept: "application/json" };
 
 let view = { version: -1 };
@@ -22,6 +21,14 @@ function holding(tag, className, ...children) {
   return made;
 }
 
+// A screen reader reads a text out again whenever it is set.
+function write(name, text) {
+  if (part(name).textContent !== text) part(name).textContent = text;
+}
+
+// A button that is really disabled loses the keyboard's focus.
+const enable = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
+const asSentence = (words) => words[0].toUpperCase() + words.slice(1) + (words.endsWith(".") ? "" : ".");
 const nameOf = (seat) => (seat === view.seat ? "You" : view.players[seat].name);
 const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 const ownFirst = () => [view.seat, ...[...view.players.keys()].filter((seat) => seat !== view.seat)];
@@ -30,34 +37,65 @@ function show(next) {
   if (next.version < view.version) return;
   const before = view;
   view = next;
+  if (view.turn !== before.turn) pausePresses();
+  redraw(() => showView(before), part("status"));
+}
+
+function showView(before) {
   deadline = view.seconds == null ? null : Date.now() + 1000 * view.seconds;
   part("lobby").hidden = view.stage !== "waiting";
   part("table").hidden = view.stage === "waiting";
   part("again").hidden = view.stage !== "over";
   part("leave").hidden = view.stage === "over";
   part("leave").dataset.confirm = view.stage === "waiting" ? "" : "If you leave now, you lose the match.";
-  part("rematch").textContent = view.rematch?.length ? `${listed(view.rematch.map(nameOf))} asked for a rematch.` : "";
+  write("rematch", view.rematch?.length ? `${listed(view.rematch.map(nameOf))} asked for a rematch.` : "");
+  part("play-again").hidden = view.absent.some(({ why }) => why === "new_invitation");
+  write("absent", view.absent.map(absenceInWords).filter(Boolean).join("\n"));
   if (view.stage === "waiting") {
-    part("here").textContent = `${view.here} of ${view.size} players are here`;
+    write("here", `${view.here - view.away} of ${view.size} players are here`);
   } else {
     if (view.turn !== before.turn) showReveal();
+    write("outcome", outcomeInWords());
     showScore();
     showChoices();
   }
   showClock();
 }
 
+function absenceInWords({ name, seat, why }) {
+  const player = view.players?.[seat];
+  if (why === "new_invitation") return `${name} has made a new invitation. To play them, ask for the new link.`;
+  // The forfeits already say what became of someone who is out.
+  if (player && !player.in) return "";
+  if (why === "left") return `${name} left.`;
+  const away = `${name} is away: their page is closed or hidden.`;
+  if (!player?.awaited || view.seconds === null) return away;
+  return `${away} They lose the match unless they move within ${Math.max(1, Math.ceil(view.seconds / 60))} min.`;
+}
+
+// A forfeit can change the outcome of a tie without another throw.
+function outcomeInWords() {
+  const last = view.last;
+  if (!last) return view.stage === "over" ? "" : "Each round is shown here once every move is in.";
+  const winner = view.won_by_forfeit;
+  if (winner !== null) return `${nameOf(winner)} won the round, as the only one left in the tie`;
+  if (last.leaders.length === 1 || view.size === 2 || view.stage === "over") return ROUND[last.verdict];
+  const throwers = listed(ownFirst().filter((seat) => view.contenders.includes(seat)).map(nameOf));
+  const tieGoesOn = last.leaders.some((seat) => view.players[seat].in);
+  return `${tieGoesOn ? "A tie at the top" : "Everyone in the tie is out"}: ${throwers} throw again`;
+}
+
 function showScore() {
   const entry = (seat) => {
     const player = view.players[seat];
     const doing = player.awaited ? "thinking" : view.contenders.includes(seat) ? "ready" : "sits out";
-    const state = !player.in ? "out" : view.stage === "over" ? "" : doing;
+    const away = view.absent.some((absent) => absent.seat === seat);
+    const state = !player.in ? "out" : view.stage === "over" ? "" : away ? "away" : doing;
     const parts = [element("b", "", player.wins), element("bdi", "", nameOf(seat)), element("small", "", state)];
     return holding("li", player.in ? "" : "gone", ...parts);
   };
   part("score").replaceChildren(...ownFirst().map(entry));
-  const forfeit = ({ seat, reason }) => element("li", "", `${nameOf(seat)} ${reason}.`);
-  part("forfeits").replaceChildren(...view.forfeits.map(forfeit));
+  write("forfeits", view.forfeits.map(({ seat, reason }) => `${nameOf(seat)} ${reason}.`).join("\n"));
 }
 
 function showReveal() {
@@ -65,7 +103,6 @@ function showReveal() {
   call = "";
   if (!last) {
     for (const name of ["hands", "deal", "story"]) part(name).replaceChildren();
-    part("outcome").textContent = "Each round is shown here once every move is in.";
     return;
   }
   const shown = ownFirst().filter((seat) => last.moves[seat]);
@@ -80,9 +117,6 @@ function showReveal() {
   part("hands").className = shown.length > 2 ? "many" : "";
   part("deal").replaceChildren(...dealPicture(last.deal_parts, [0, 1].map(nameOf)));
   part("story").textContent = last.stories.join("\n");
-  const level = ownFirst().filter((seat) => last.leaders.includes(seat)).map(nameOf);
-  const again = level.length > 1 && view.size > 2 && view.stage !== "over";
-  part("outcome").textContent = again ? `A tie at the top: ${listed(level)} throw again` : ROUND[last.verdict];
 }
 
 function showChoices() {
@@ -92,18 +126,19 @@ function showChoices() {
     move: view.facing ? `They call ${view.facing}. Your call?` : page.dataset.prompt,
     wait: view.held ? `You chose ${view.held}. Waiting...` : "Waiting for the others...",
   };
-  part("status").textContent = prompts[view.stage];
+  write("status", prompts[view.stage]);
   part("status").className = view.verdict ?? "";
   part("choices").hidden = view.stage === "over";
-  part("choices").disabled = view.stage !== "move" || sending;
+  const mayMove = view.stage === "move" && !sending;
+  for (const button of part("choices").querySelectorAll("button")) enable(button, mayMove);
   for (const button of page.querySelectorAll("[data-gesture]")) {
     button.setAttribute("aria-pressed", button.dataset.gesture === view.held);
   }
   if (calling) {
     const length = Number(page.dataset.length);
     part("call").replaceChildren(callPicture(call.padEnd(length, "?")));
-    part("send").disabled = call.length < length;
-    part("undo").disabled = !call;
+    enable(part("send"), mayMove && call.length === length);
+    enable(part("undo"), mayMove && call !== "");
   }
 }
 
@@ -112,20 +147,29 @@ function showClock() {
   part("clock").textContent = left !== null && left <= 30 ? `${left} s left` : "";
 }
 
+function showTrouble(text) {
+  redraw(() => write("trouble", text), part("trouble"));
+}
+
+function showClosed() {
+  for (const name of ["lobby", "table", "absent", "leave"]) part(name).hidden = true;
+  write("trouble", "This match has closed. Start another under Play.");
+}
+
 async function send(move) {
-  part("choices").disabled = sending = true;
-  const pause = new Promise((resume) => setTimeout(resume, PAUSE_AFTER_A_TAP_MS));
-  part("trouble").textContent = "";
+  sending = true;
+  pausePresses();
+  showChoices();
+  showTrouble("");
   const body = new URLSearchParams({ move, turn: view.turn });
   try {
     const response = await fetch(`${page.dataset.address}/move`, { method: "POST", body, headers });
     const answer = await response.json();
     if (response.ok) show(answer);
-    else part("trouble").textContent = answer.error;
+    else showTrouble(asSentence(answer.error));
   } catch {
-    part("trouble").textContent = "That move did not get through. Try again.";
+    showTrouble("That move did not get through. Try again.");
   }
-  await pause;
   sending = false;
   call = "";
   if (view.stage !== "waiting") showChoices();
@@ -134,11 +178,10 @@ async function send(move) {
 async function follow() {
   for (;;) {
     try {
-      const response = await fetch(`${page.dataset.address}/state?after=${view.version}`, { headers });
+      const query = new URLSearchParams({ after: view.version, hidden: document.hidden });
+      const response = await fetch(`${page.dataset.address}/state?${query}`, { headers });
       if (response.status === 404) {
-        if (view.stage === "over") return;
-        part("lobby").hidden = part("table").hidden = part("leave").hidden = true;
-        part("trouble").textContent = "This match has closed. Start another under Play.";
+        if (view.stage !== "over") redraw(showClosed, part("trouble"));
         return;
       }
       if (!response.ok) throw new Error(response.statusText);
@@ -153,7 +196,7 @@ async function follow() {
 
 function press({ target }) {
   const button = target.closest("button");
-  if (!button || button.matches(":disabled")) return;
+  if (!button || button.matches("[aria-disabled=true]")) return;
   if (button.dataset.gesture || button.id === "send") return send(button.dataset.gesture ?? call);
   call = button.id === "undo" ? call.slice(0, -1) : (call + button.dataset.symbol).slice(0, page.dataset.length);
   showChoices();
@@ -183,5 +226,6 @@ function offerMatches(form) {
   suit();
 }
 
+guardPresses();
 if (page) takeSeat();
 else offerMatches(part("choose"));

@@ -68,6 +68,7 @@ def _page(name: str, included: set[str], in_an_assignment: bool) -> ManualPage:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = [token for section in _sections(markdown.parse(text)) if _suits_the_editor(section) for token in section]
     _make_subsections(tokens, stem)
+    _label_cells(tokens)
     for token in tokens:
         for child in token.children or []:
             if child.type == "link_open":
@@ -98,6 +99,24 @@ def _make_subsections(tokens: list[Token], stem: str) -> None:
             token.attrSet("id", stem if token.tag == "h1" else f"{stem}-{anchor(tokens[at + 1].content)}")
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{int(token.tag[1]) + 1}"
+
+
+def _label_cells(tokens: list[Token]) -> None:
+    """Give each cell of a table its column's heading, which a phone shows in place of the row of headings."""
+    headings: list[str] = []
+    column = 0
+    for at, token in enumerate(tokens):
+        if token.type == "table_open":
+            headings = []
+        elif token.type == "tr_open":
+            column = 0
+        elif token.type == "th_open":
+            words = tokens[at + 1].children or []
+            headings.append("".join(word.content for word in words))
+        elif token.type == "td_open":
+            if headings[column]:
+                token.attrSet("data-heading", headings[column])
+            column += 1
 
 
 def _point_within_the_page(link: Token, stem: str, included: set[str]) -> None:

@@ -8,8 +8,7 @@ from arena.games import Game
 from arena.games.interface import DealPart
 from arena.league.refusals import NotFound
 from arena.records import FaultKind, Match, Tournament
-from arena.report import narration
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE
+from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, Narration, brief_stories, deals, narrate, secrets
 from arena.schedules.interface import pairing
 from arena.store import Reader
 
@@ -24,7 +23,7 @@ class MatchResult:
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Narration):
     """One match, seen from the side of the first of `bots`."""
 
     repetition: int
@@ -35,7 +34,6 @@ class Replay:
     bots: list[str]
     hand: bool
     """Whether the moves are gestures, and not calls."""
-    rounds: list[narration.Row]
     secrets: str
     cut: bool
     """Whether the match had more rounds than these."""
@@ -64,17 +62,18 @@ def replay_of(game: Game, matches: Sequence[Match], repetition: int, bots: list[
     match = matches[repetition]
     sign = -1 if swapped else 1
     reports = (match.b, match.a) if swapped else (match.a, match.b)
-    rounds = narration.narrate(game, match, swapped, MOST_ROUNDS_IN_A_PAGE)
+    narration = narrate(game, match, swapped, MOST_ROUNDS_IN_A_PAGE)
+    shown = len(narration.rounds)
     return Replay(
+        **vars(narration),
         repetition=repetition,
         matches=[MatchResult(sign * m.score, sign * m.verdict, bool(m.a.fault or m.b.fault)) for m in matches],
-        deals=narration.deals(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
-        brief_stories=narration.brief_stories(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
+        deals=deals(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
+        brief_stories=brief_stories(game, match, swapped, MOST_ROUNDS_IN_A_PAGE),
         bots=bots,
         hand=not game.symbols,
-        rounds=rounds,
-        secrets=narration.secrets(game, match),
-        cut=len(rounds) == MOST_ROUNDS_IN_A_PAGE and match.rounds > len(rounds),
+        secrets=secrets(game, match),
+        cut=shown == MOST_ROUNDS_IN_A_PAGE and match.rounds > shown,
         score=sign * match.score,
         verdict=sign * match.verdict,
         forfeits=[report.fault.kind if report.fault else None for report in reports],

@@ -132,10 +132,10 @@ def _ladder(settings: NightSettings, sandbox: str) -> tuple[Tournament, list[Opp
 
 
 def _report(checkup: CheckResult) -> str:
-    """What `arena check` would print."""
+    """What `arena check` would print, with a table that fits a phone."""
     report = io.StringIO()
     with redirect_stdout(report):
-        check_output.show(checkup)
+        check_output.show(checkup, narrow=True)
     return report.getvalue().strip("\n")
 
 

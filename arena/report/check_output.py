@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from arena.games import MatchRules
 from arena.records import CheckResult, Fault, Match
 from arena.report.terminal import quote, say, show_notice, show_prints, table
 from arena.text import count
@@ -10,15 +9,22 @@ from arena.text import count
 _MOST_FAULTS = 3
 
 
-def show(checkup: CheckResult, with_table: bool = True, verbose: bool = False) -> None:
-    """Leave out the table where the house bots earn no marks. `verbose` adds how a tournament would run the bot."""
+def show(checkup: CheckResult, with_table: bool = True, verbose: bool = False, narrow: bool = False) -> None:
+    """Leave out the table where the house bots earn no marks. `verbose` adds how a tournament would run the bot.
+
+    A `narrow` table fits a phone, since it has no times and no kinds of fault.
+    """
     for notice in checkup.notices:
         show_notice(notice)
     for rules, matches in groupby(checkup.matches if with_table else (), key=lambda played: played[0]):
         say()
         say(f"{checkup.name} at {rules.title}", "bold")
-        rows = [[opponent, *_outcome(rules, match)] for _, opponent, match in matches]
-        table(["opponent", "result", "score", "ms a move"], rows, words=[0, 1])
+        if narrow:
+            rows = [[opponent, _result(match), f"{match.score:+d}"] for _, opponent, match in matches]
+            table(["opponent", "result", "score"], rows, words=[0, 1])
+        else:
+            rows = [[opponent, *_outcome(match)] for _, opponent, match in matches]
+            table(["opponent", "result", "score", "ms a move"], rows, words=[0, 1])
     _time(checkup)
     if verbose:
         _processes(checkup)
@@ -30,13 +36,16 @@ def show(checkup: CheckResult, with_table: bool = True, verbose: bool = False) -
     _verdict(checkup, whom="" if with_table else " against the house bots")
 
 
-def _outcome(rules: MatchRules, match: Match) -> list[str]:
+def _result(match: Match) -> str:
+    return "forfeit" if match.a.fault else {1: "win", 0: "draw", -1: "loss"}[match.verdict]
+
+
+def _outcome(match: Match) -> list[str]:
     """The result, the score and the milliseconds a move, as cells of the table."""
     score = f"{match.score:+d}"
     if match.a.fault:
         return [f"forfeit: {match.a.fault.kind}", score, ""]
-    result = {1: "win", 0: "draw", -1: "loss"}[match.verdict]
-    return [result, score, f"{1000 * match.a.seconds / match.rounds:.3f}"]
+    return [_result(match), score, f"{1000 * match.a.seconds / match.rounds:.3f}"]
 
 
 def _time(checkup: CheckResult) -> None:

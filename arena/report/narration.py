@@ -1,5 +1,8 @@
 """A stored match as rows to show. The terminal, the report and the league's pages all replay these."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from arena.games import Game, Round
 from arena.games.interface import DealPart
 from arena.records import Match
@@ -7,26 +10,82 @@ from arena.text import printable
 
 MOST_ROUNDS_IN_A_PAGE = 2000
 
-
 Row = tuple[str, str, int, str]
+"""A round's two moves, its outcome and a sentence."""
 
 
-def narrate(game: Game, match: Match, swapped: bool = False, most: int | None = None) -> list[Row]:
-    """Each round's two moves, outcome and sentence; `swapped` puts the second bot first."""
-    rounds = (played.swapped() if swapped else played for played in game.unpack(match.moves)[:most])
-    return [(printable(r.a), printable(r.b), r.outcome, printable(_story(game, r))) for r in rounds]
+@dataclass(frozen=True)
+class PayoffTable:
+    """`rows[i][j]` is what `moves[i]` gains against `moves[j]`."""
+
+    moves: list[str]
+    rows: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Narration:
+    """A match's rounds, for static/player.js. The fields are keys of the league's JSON API, so none may be renamed."""
+
+    rounds: list[Row]
+    first_callers: list[int]
+    chosen: list[tuple[str, str]]
+    """The moves that the bots chose in each round, before noise; nothing if noise changed none."""
+    payoffs: PayoffTable | None
+    """Only in a game where some wins are worth more than others."""
+    fault_round: int | None
+    """The round in which a fault ended the match. It has no moves, so it is not among `rounds`."""
+
+
+def narrate(game: Game, match: Match, swapped: bool = False, most: int | None = None) -> Narration:
+    """Up to `most` rounds of a match; `swapped` puts the second bot first."""
+    rounds = rounds_of(game, match, swapped, most)
+    has_noise = any(played.chosen for played in rounds)
+    fault = match.a.fault or match.b.fault
+    return Narration(
+        rounds=[row(game, played) for played in rounds],
+        first_callers=first_callers(game, match, swapped, len(rounds)),
+        chosen=[_chosen(played) for played in rounds] if has_noise else [],
+        payoffs=_payoff_table(game),
+        fault_round=fault.round if fault else None,
+    )
 
 
 def deals(game: Game, match: Match, swapped: bool = False, most: int | None = None) -> list[list[DealPart]]:
     """Each round's flips or cards, marked with who took them; nothing in a game without a deal."""
-    rounds = (played.swapped() if swapped else played for played in game.unpack(match.moves)[:most])
-    return [game.split_deal(r.a, r.b, r.deal) for r in rounds] if game.has_deal else []
+    if not game.has_deal:
+        return []
+    return [game.split_deal(r.a, r.b, r.deal) for r in rounds_of(game, match, swapped, most)]
 
 
 def brief_stories(game: Game, match: Match, swapped: bool = False, most: int | None = None) -> list[str]:
-    """Each round's sentence for a page that draws the deal; nothing in a game without a deal."""
-    rounds = (played.swapped() if swapped else played for played in game.unpack(match.moves)[:most])
-    return [printable(game.tell_briefly(r.a, r.b, r.deal)) for r in rounds] if game.has_deal else []
+    """Each round's sentence for a page that shows the deal or the noise itself; nothing in a game with neither."""
+    if not game.has_luck:
+        return []
+    return [printable(game.tell_briefly(r.a, r.b, r.deal)) for r in rounds_of(game, match, swapped, most)]
+
+
+def rounds_of(game: Game, match: Match, swapped: bool, most: int | None = None) -> list[Round]:
+    rounds = game.unpack(match.moves)[:most]
+    return [played.swapped() for played in rounds] if swapped else rounds
+
+
+def row(game: Game, played: Round, names: Sequence[str] = ()) -> Row:
+    """With the two bots' `names`, the sentence says whose move noise changed."""
+    story = game.tell(played.a, played.b, played.deal)
+    if changes := _changes_by_noise(played, names):
+        story += f", after noise changed {' and '.join(changes)}"
+    return printable(played.a), printable(played.b), played.outcome, printable(story)
+
+
+def first_callers(game: Game, match: Match, swapped: bool, rounds: int) -> list[int]:
+    """Which bot, 0 or 1, called first in each round; nothing in a game where both move at once.
+
+    It isn't stored. The referee alternates, and gives round 0 of an even repetition to the stored match's first bot.
+    """
+    if game.simultaneous:
+        return []
+    callers = [(match.repetition + number) % 2 for number in range(rounds)]
+    return [1 - caller for caller in callers] if swapped else callers
 
 
 def secrets(game: Game, match: Match) -> str:
@@ -34,7 +93,25 @@ def secrets(game: Game, match: Match) -> str:
     return game.tell_secrets(game.secrets_in(match.moves)) if game.unpack(match.moves) else ""
 
 
-def _story(game: Game, played: Round) -> str:
-    story, made = game.tell(played.a, played.b, played.deal), (played.a, played.b)
-    changes = [f"{old} to {new}" for old, new in zip(played.chosen or made, made, strict=True) if old != new]
-    return f"{story}, after noise changed {' and '.join(changes)}" if changes else story
+def _changes_by_noise(played: Round, names: Sequence[str]) -> list[str]:
+    if played.chosen is None:
+        return []
+    changes = []
+    for seat, made in enumerate((played.a, played.b)):
+        chosen = played.chosen[seat]
+        if chosen != made:
+            owner = f"{names[seat]}'s " if names else ""
+            changes.append(f"{owner}{chosen} to {made}")
+    return changes
+
+
+def _chosen(played: Round) -> tuple[str, str]:
+    a, b = played.chosen or (played.a, played.b)
+    return printable(a), printable(b)
+
+
+def _payoff_table(game: Game) -> PayoffTable | None:
+    if game.highest_payoff == 1:
+        return None
+    rows = [[game.outcome(a, b, "") for b in game.moves] for a in game.moves]
+    return PayoffTable([printable(move) for move in game.moves], rows)

@@ -2,7 +2,7 @@
 
 from arena.games import MatchRules
 from arena.records import Match
-from arena.report.narration import narrate, secrets
+from arena.report.narration import first_callers, rounds_of, row, secrets
 from arena.report.terminal import quote, say
 from arena.text import shorten
 
@@ -11,14 +11,17 @@ def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool)
     """`names` are the match's first and second bots; `swapped` tells it from the second's side."""
     sign = -1 if swapped else 1
     left, right = names[::-1] if swapped else names
-    rounds = narrate(rules.game, match, swapped)
-    width = max([len(shorten(name, 20)) for name in names] + [len(move) for row in rounds for move in row[:2]])
+    short_names = (shorten(left, 20), shorten(right, 20))
+    rounds = [row(rules.game, played, short_names) for played in rounds_of(rules.game, match, swapped)]
+    callers = first_callers(rules.game, match, swapped, len(rounds))
+    width = max([len(name) for name in short_names] + [len(move) for each in rounds for move in each[:2]])
     say(f"{left} against {right}, repetition {match.repetition}: {rules.title}", "bold")
-    say(f"round  {shorten(left, 20):{width}}  {shorten(right, 20):{width}}  score")
+    say(f"round  {short_names[0]:{width}}  {short_names[1]:{width}}  score")
     score = 0
     for number, (mine, theirs, outcome, story) in enumerate(rounds):
         score += outcome
-        say(f"{number:5}  {mine:{width}}  {theirs:{width}}  {score:+5}  {story}")
+        order = f"; {short_names[callers[number]]} called first" if callers else ""
+        say(f"{number:5}  {mine:{width}}  {theirs:{width}}  {score:+5}  {story}{order}")
     if note := secrets(rules.game, match):
         say(note)
     for name, report in zip(names, (match.a, match.b), strict=True):

@@ -133,4 +133,4 @@ def test_a_replay_tells_the_brief_story_unless_it_was_stored_without_one(watch, 
 
 def test_a_replay_with_no_rounds_still_gives_its_verdict(watch):
     page = watch(rounds=[], forfeits=[None, "crash"])
-    assert page.locator(".tally, .verdict").all_inner_texts() == ["0", "0", "Bo forfeits (crash). Ada wins."]
+    assert page.locator(".tally, .verdict").all_inner_texts() == ["0", "0", "Bo forfeits in round 0 (crash). Ada wins."]

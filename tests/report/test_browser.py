@@ -35,12 +35,12 @@ def test_a_replay_steps_by_button_slider_and_keyboard(visit):
     assert replay.locator(".move").all_inner_texts() == ["rock", "paper"]
     assert replay.locator(".story").inner_text() == "Paper covers rock"
     assert shown() == ["0 rounds won", "1 round won", "Round 0"]
-    for button, number in (("Back", 0), ("Next", 1), ("Last", 6), ("Next", 6), ("Back", 5), ("First", 0)):
+    for button, number in (("Back", 0), ("Next", 1), ("Last", 7), ("Next", 7), ("Back", 6), ("First", 0)):
         replay.get_by_role("button", name=button).click()
         assert shown()[2] == f"Round {number}"
     replay.get_by_role("slider").fill("3")
     assert shown() == ["0 rounds won", "4 rounds won", "Round 3"]
-    for key, number in (("ArrowRight", 4), ("ArrowLeft", 3), ("End", 6), ("Home", 0), ("PageDown", 6)):
+    for key, number in (("ArrowRight", 4), ("ArrowLeft", 3), ("End", 7), ("Home", 0), ("PageDown", 7)):
         replay.get_by_role("slider").press(key)
         assert shown()[2] == f"Round {number}"
 

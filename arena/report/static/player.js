@@ -11,15 +11,15 @@ const CURVE_HEIGHT = 100;
 /**
  * Shows one round of a match at a time.
  *
- * `root` holds two `.side` elements, each with a `.move` and a `.tally`. It also holds a `.round`, a `.story`,
- * a `.deal`, a `.course` for the score curve, a slider, and any buttons with a `data-step`.
+ * `root` holds two `.side` elements, each with a `.move`, a `.tally` and a `.remark`. It also holds a `.round`, a
+ * `.story`, a `.deal`, a `.payoffs`, a `.course` for the score curve, a slider, and any buttons with a `data-step`.
  *
  * The options are what differs between pages:
  * - `drawMove(move, match)` returns a node or text.
  * - `drawDeal(parts, bots)` returns a list of nodes.
- * - `tallyText(side)` returns the text under a move, given one of a round's `sides`.
+ * - `tallyText(side)` returns the text under a move, given one of a round's `sides`, unless the game has payoffs.
  * - `Curve` is `WholeCurve` or `GrowingCurve`.
- * - `afterStep()`, if given, is called when a person has chosen a round with a button, a key or the slider.
+ * - `beforeStep()` and `afterStep()`, if given, are called when a person chooses a round with a button, a key or the slider.
  */
 export class ReplayPlayer {
   constructor(root, options) {
@@ -32,10 +32,12 @@ export class ReplayPlayer {
     }
   }
 
-  /** Shows a match's first round. `match` has the `bots`, `rounds`, `deals` and `brief_stories` of a league replay. */
-  load(match) {
+  /** Shows a match's first round. `stored` is a match of the league's JSON API; its result isn't needed. */
+  load(stored) {
+    const match = withMissingFields(stored);
     this.match = match;
     this.rounds = roundsOf(match);
+    this.payoffs = new PayoffTable(this.root.querySelector(".payoffs"), match.payoffs);
     this.last = Math.max(this.rounds.length - 1, 0);
     this.slider.max = this.last;
     const leads = this.rounds.map((round) => round.lead);
@@ -52,6 +54,7 @@ export class ReplayPlayer {
     this.root.querySelector(".round").textContent = `Round ${this.current}`;
     this.root.querySelector(".story").textContent = round.story;
     this.root.querySelector(".deal").replaceChildren(...this.options.drawDeal(round.deal, this.match.bots));
+    this.payoffs.mark(round.sides[0].move, round.sides[1].move);
     this.curve.show(this.current);
   }
 
@@ -59,10 +62,12 @@ export class ReplayPlayer {
     const move = side.move ? this.options.drawMove(side.move, this.match) : "";
     element.dataset.outcome = Math.sign(side.outcome);
     element.querySelector(".move").replaceChildren(move);
-    element.querySelector(".tally").textContent = this.options.tallyText(side);
+    element.querySelector(".tally").textContent = this.match.payoffs ? pointsText(side) : this.options.tallyText(side);
+    element.querySelector(".remark").textContent = side.remark;
   }
 
   stepTo(wanted) {
+    this.options.beforeStep?.();
     this.show(wanted);
     this.options.afterStep?.();
   }
@@ -77,36 +82,103 @@ export class ReplayPlayer {
   }
 }
 
+/** A try is stored as JSON, so one from an earlier release lacks the fields that were added since. */
+function withMissingFields(match) {
+  const endsInAFault = match.forfeits.some(Boolean) && !match.cut;
+  const faultRound = endsInAFault ? match.rounds.length : null;
+  return { brief_stories: [], first_callers: [], chosen: [], payoffs: null, fault_round: faultRound, ...match };
+}
+
 /** A record for each round, with the totals up to and including it. `lead` is the first bot's net score. */
 function roundsOf(match) {
+  const rounds = [];
   let previous = emptyRound();
-  return match.rounds.map(([firstMove, secondMove, outcome, story], number) => {
-    const round = {
-      sides: [sideAfter(previous.sides[0], firstMove, outcome), sideAfter(previous.sides[1], secondMove, -outcome)],
+  for (const [number, [firstMove, secondMove, outcome, story]] of match.rounds.entries()) {
+    const sides = [
+      sideAfter(previous.sides[0], firstMove, outcome, remarkOn(match, number, 0)),
+      sideAfter(previous.sides[1], secondMove, -outcome, remarkOn(match, number, 1)),
+    ];
+    previous = {
+      sides,
       lead: previous.lead + outcome,
       deal: match.deals[number] ?? [],
-      // A game without a deal has no brief stories, and nor has a try that an earlier release stored.
-      story: match.brief_stories?.[number] ?? story,
+      story: match.brief_stories[number] ?? story,
     };
-    previous = round;
-    return round;
-  });
+    rounds.push(previous);
+  }
+  if (match.fault_round === rounds.length) rounds.push(roundOfTheFault(previous, match.forfeits));
+  return rounds;
+}
+
+/** What a bot's move doesn't show: that it was the first call, or that the bot chose another. */
+function remarkOn(match, number, seat) {
+  if (match.first_callers[number] === seat) return "called first";
+  const made = match.rounds[number][seat];
+  const chosen = match.chosen[number]?.[seat] ?? made;
+  return chosen === made ? "" : `noise changed its ${chosen} to ${made}`;
 }
 
 /** One bot's part in a round. `points` differs from `roundsWon` in a game where some wins are worth more. */
-function sideAfter(previous, move, outcome) {
+function sideAfter(previous, move, outcome, remark) {
   return {
     move,
     outcome,
+    remark,
     roundsWon: previous.roundsWon + (outcome > 0 ? 1 : 0),
     points: previous.points + Math.max(outcome, 0),
   };
 }
 
-/** What comes before round 0. It is all there is to show of a match that was forfeited at once. */
+/** This round was never completed. It is shown because a fault's message sends its reader to this round's number. */
+function roundOfTheFault(previous, forfeits) {
+  const sides = forfeits.map((kind, seat) => sideAfter(previous.sides[seat], "", 0, kind ? `fault: ${kind}` : ""));
+  return { sides, lead: previous.lead, deal: [], story: "A fault ends the match" };
+}
+
+/** What comes before round 0. */
 function emptyRound() {
-  const side = { move: "", outcome: 0, roundsWon: 0, points: 0 };
+  const side = { move: "", outcome: 0, remark: "", roundsWon: 0, points: 0 };
   return { sides: [side, side], lead: 0, deal: [], story: "" };
+}
+
+function pointsText({ points }) {
+  return `${points.toLocaleString("en")} ${points === 1 ? "point" : "points"}`;
+}
+
+function signed(number) {
+  return number.toLocaleString("en", { signDisplay: "exceptZero" }).replace("-", "−");
+}
+
+/** Fills `box` with a game's payoffs, or hides it if there are none. */
+class PayoffTable {
+  constructor(box, payoffs) {
+    this.moves = payoffs?.moves ?? [];
+    this.table = document.createElement("table");
+    box.hidden = !payoffs;
+    box.replaceChildren(this.table);
+    if (!payoffs) return;
+    this.table.createCaption().textContent = "Points for the left bot’s throw (row) against the right bot’s (column)";
+    const headings = this.table.insertRow();
+    headings.insertCell();
+    headings.append(...this.moves.map((move) => tableHeading(move, "col")));
+    for (const [position, move] of this.moves.entries()) {
+      const row = this.table.insertRow();
+      row.append(tableHeading(move, "row"));
+      for (const payoff of payoffs.rows[position]) row.insertCell().textContent = signed(payoff);
+    }
+  }
+
+  /** Marks the cell of a round's two moves. The first row and the first column are headings. */
+  mark(firstMove, secondMove) {
+    this.table.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    if (!this.moves.includes(firstMove)) return;
+    const row = this.table.rows[1 + this.moves.indexOf(firstMove)];
+    row.cells[1 + this.moves.indexOf(secondMove)].setAttribute("aria-current", "true");
+  }
+}
+
+function tableHeading(text, scope) {
+  return Object.assign(document.createElement("th"), { textContent: text, scope });
 }
 
 /** The lead over the whole match, with a mark at the current round. */

@@ -16,6 +16,8 @@ function setUpPlayer(root) {
     drawDeal: (parts, names) => parts.map((part) => dealPart(part, names)),
     tallyText: ({ roundsWon }) => `${roundsWon} ${roundsWon === 1 ? "round" : "rounds"} won`,
     Curve: WholeCurve,
+    // If the page grew shorter while scrolled to its end, the buttons would slide down the screen.
+    beforeStep: () => (root.style.minHeight = `${root.getBoundingClientRect().height}px`),
   });
   const bots = [...root.querySelectorAll(".side bdi")].map((name) => name.textContent);
   player.load({ ...dataOf(root), bots });

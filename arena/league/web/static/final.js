@@ -1,7 +1,7 @@
 // The knockout on the projector: its bracket, filled in as each bout's replay ends.
 
 import { element } from "./gestures.js";
-import { fetchMatch, play, stop } from "./replay.js";
+import { fetchMatch, play, rename, stop } from "./replay.js";
 
 const byId = (id) => document.getElementById(id);
 let night, event, bouts, showing;
@@ -13,8 +13,10 @@ async function load(number, name) {
   const found = fresh.events.find((each) => each.name === name);
   if (!found || JSON.stringify(found) === JSON.stringify(event)) return false;
   const seen = event?.name === name ? bouts.map((bout) => revealed.has(bout)) : [];
+  const showingAt = showing ? bouts.indexOf(showing) : -1;
   [night, event] = [fresh, found];
   bouts = event.bracket.flatMap((stage) => stage.bouts);
+  showing = bouts[showingAt] ?? null;
   revealed = new Set(bouts.filter((bout, at) => seen[at] || bout.bots.length < 2));
   return true;
 }
@@ -30,7 +32,16 @@ function showBracket() {
   stop();
   showing = null;
   draw();
-  byId("next").focus();
+  byId(byId("next").hidden ? "leave" : "next").focus();
+}
+
+// Drawing replaces the bouts' buttons, so the focus is handed to the new button in the same place.
+function showNewNames() {
+  const buttons = () => [...byId("bracket").querySelectorAll(".bout")];
+  const focusedAt = buttons().indexOf(document.activeElement);
+  draw();
+  buttons()[focusedAt]?.focus({ preventScroll: true });
+  if (showing) rename(showing.bots);
 }
 
 function draw() {
@@ -85,23 +96,25 @@ async function watch(chosen) {
   const query = { event: event.name, a, b, repetition: bout.repetition };
   const match = await fetchMatch(`/api/v1/nights/${night.number}/replay`, query).catch(() => null);
   if (match === null) {
-    revealed.add(bout);
+    revealed.add(bouts[at]);
     return showBracket();
   }
-  showing = bout;
+  showing = bouts[at];
   draw();
-  play(match, () => {
-    revealed.add(bout);
-    if (event.repetitions === 1 && bout.decided_by === "wins") return;
-    const verdict = byId("replay").querySelector(".verdict");
-    verdict.append(` ${bout.bots[bout.winner]} ${bout === bouts.at(-1) ? "takes the cup" : "goes through"} ${reason(bout)}.`);
-    verdict.scrollIntoView({ block: "nearest" });
-  });
+  byId("next").focus();
+  play({ ...match, bots: showing.bots }, revealShowing);
+}
+
+// Returns who goes through and why, unless the match's own verdict says it.
+function revealShowing() {
+  revealed.add(showing);
+  if (event.repetitions === 1 && showing.decided_by === "wins") return "";
+  return `${showing.bots[showing.winner]} ${showing === bouts.at(-1) ? "takes the cup" : "goes through"} ${reason(showing)}.`;
 }
 
 byId("board").onclick = ({ target }) => target.dataset.final && open(target.dataset);
 byId("board").addEventListener("refreshed", async () => {
-  if (!byId("final").hidden && (await load(night.number, event.name))) showBracket();
+  if (!byId("final").hidden && (await load(night.number, event.name))) showNewNames();
 });
 byId("next").onclick = () => (showing ? showBracket() : watch(bouts.find((bout) => !revealed.has(bout))));
 byId("reveal").onclick = () => {
@@ -112,4 +125,5 @@ byId("leave").onclick = () => {
   stop();
   byId("final").hidden = true;
   byId("board").hidden = false;
+  [...byId("board").querySelectorAll("[data-final]")].find((button) => button.dataset.final === event.name)?.focus();
 };

@@ -15,6 +15,7 @@ async function show() {
     const match = await fetchMatch(menu.dataset.source, query);
     menu.replaceChildren(...match.matches.map(option));
     Object.assign(menu, { value: match.repetition, hidden: match.matches.length < 2 });
+    document.getElementById("trouble").hidden = true;
     play(match);
   } catch (error) {
     Object.assign(document.getElementById("trouble"), { hidden: false, textContent: error.message });

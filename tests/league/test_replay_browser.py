@@ -6,7 +6,7 @@ import warnings
 import pytest
 from browsing import PHONE, PROJECTOR, look, press, see
 from pydantic_core import to_json
-from visitors import always, check_all, enter, play_night
+from visitors import always, check_all, enter, own_settings, play_night
 
 import arena
 from arena.league.replays import night_replay
@@ -169,7 +169,10 @@ def test_a_faults_round_is_found_in_an_old_try_and_named_when_it_is_past_the_las
     added = ("first_callers", "chosen", "payoffs", "fault_round")
     player = watch({key: value for key, value in match.items() if key not in added})
     press(player, "To the end")
-    assert player.locator(".round, .verdict").all_inner_texts() == ["bo forfeits in round 3 (crash). ada wins.", "Round 3"]
+    assert player.locator(".round, .verdict").all_inner_texts() == [
+        "bo forfeits in round 3 (crash). ada wins.",
+        "Round 3",
+    ]
     player = watch(match | {"cut": True, "fault_round": 2500})
     press(player, "To the end")
     assert player.locator(".round").inner_text() == "Round 2"
@@ -196,7 +199,13 @@ def overflowing(page, selector):
     )
 
 
-def test_the_projector_cuts_off_no_ranks_and_no_verdict(web, league, organiser, tab, played):
+def seed_the_night(league):
+    keys = json.loads(league.nights.current().settings.stored)
+    league.commands.arrange("", None, own_settings(**keys, seed="projector"))
+
+
+def test_the_projector_cuts_off_no_ranks_and_no_verdict(web, league, tab, played):
+    seed_the_night(league)
     enter(league, **{f"{LONG_NAMES[n % 2]} {n}": ("rock", "paper", "spock")[n % 3] for n in range(8)})
     play_night(league)
     page = tab(f"{web.address}/projector", PROJECTOR)
@@ -225,7 +234,8 @@ def test_the_projector_cuts_off_no_ranks_and_no_verdict(web, league, organiser, 
         press(page, "Back to the bracket")
 
 
-def test_the_final_keeps_the_keyboards_focus_and_its_round_when_a_name_changes(web, league, organiser, tab):
+def test_the_final_keeps_the_keyboards_focus_and_its_round_when_a_name_changes(web, league, tab):
+    seed_the_night(league)
     enter(league, Ada="paper", Bo="rock")
     play_night(league)
     page = tab(f"{web.address}/projector", PROJECTOR)
@@ -233,23 +243,20 @@ def test_the_final_keeps_the_keyboards_focus_and_its_round_when_a_name_changes(w
     def focused():
         return page.locator(":focus").inner_text()
 
-    def rename(old, new):
-        """The night's answer is changed here, and the board says that it was refreshed, as site.js would."""
-        night = page.request.get(f"{web.address}/api/v1/nights/1").text().replace(f'"{old}"', f'"{new}"')
-        page.route("**/api/v1/nights/1", lambda route: route.fulfill(json=json.loads(night)))
-        page.dispatch_event("#board", "refreshed")
-        see(page.locator("#final"), new)
+    def rename_ada(name):
+        league.people.amend(1, name, "001")
+        see(page.locator("#final"), name)
 
     page.get_by_role("button", name="Watch the final").click()
     page.locator(".bout").focus()
-    rename("Ada", "Adele")
+    rename_ada("Adele")
     assert "Adele" in focused()
     page.keyboard.press("Enter")
     page.locator("#replay").wait_for()
     assert focused() == "Back to the bracket"
     page.get_by_role("slider").press("Home")
     press(page, "Next →")
-    rename("Ada", "Adriana")
+    rename_ada("Adriana")
     assert (focused(), page.inner_text(".round")) == ("Next →", "Round 1")
     assert "Adele" not in page.inner_text("main")
     press(page, "To the end", "Back to the bracket")
@@ -261,11 +268,12 @@ def test_the_final_keeps_the_keyboards_focus_and_its_round_when_a_name_changes(w
 def test_helps_tables_fit_a_phone_and_only_the_manual_shows_flags(web, tab):
     page = tab(f"{web.address}/help", PHONE)
     assert overflowing(page, ".manual td, .manual td code") == []
-    meaning = page.locator("td", has_text="this round's number")
+    meaning = page.locator("td", has_text="faults and replays count")
     assert meaning.bounding_box()["width"] > 280
     assert meaning.evaluate("cell => getComputedStyle(cell, '::before').content") == '"meaning: "'
     check = page.locator("pre", has_text="ms a move")
     assert lines_taken(check, "ms a move") == 1
+    assert check.evaluate("pre => pre.scrollWidth <= pre.clientWidth")
     for name, part in (("help-view", meaning), ("help-check", check)):
         part.evaluate("part => part.scrollIntoView({ block: 'center' })")
         look(page, name, whole=False)

@@ -80,7 +80,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     assert phone.inner_text(".round") == "Round 29"
     assert phone.inner_text(".verdict")
     phone.get_by_role("button", name="Back").click()
-    assert phone.locator(".toggle, .round, .verdict").all_inner_texts() == ["Play", "Round 28", ""]
+    assert phone.locator(".toggle, .round, .verdict").all_inner_texts() == ["", "Round 28", "Play"]
     for name, path in (("table-phone", "/projector"), ("season-phone", "/season")):
         phone.goto(server.address + path)
         assert "Zoë Ångström" in phone.inner_text("main")

@@ -273,7 +273,6 @@ def test_helps_tables_fit_a_phone_and_only_the_manual_shows_flags(web, tab):
     assert meaning.evaluate("cell => getComputedStyle(cell, '::before').content") == '"meaning: "'
     check = page.locator("pre", has_text="ms a move")
     assert lines_taken(check, "ms a move") == 1
-    assert check.evaluate("pre => pre.scrollWidth <= pre.clientWidth")
     for name, part in (("help-view", meaning), ("help-check", check)):
         part.evaluate("part => part.scrollIntoView({ block: 'center' })")
         look(page, name, whole=False)

@@ -4,13 +4,10 @@ The token is made from a browser's cookie and what it asked for, so asking again
 """
 
 import asyncio
-from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from fastapi.routing import APIRoute
 
 from arena.errors import InputError
 from arena.games.catalogue import FORM_TITLES
@@ -30,23 +27,7 @@ TABLE_SIZES = range(2, 9)
 _RIVALS = ("bot", "friend", "anyone")
 _COOKIE = "player"
 
-
-class _PlainlyRefusingRoute(APIRoute):
-    """A player never sees a field's name, so the validator's account of one would mean nothing to them."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
-
-        async def handle(request: Request) -> Response:
-            try:
-                return await handler(request)
-            except RequestValidationError:
-                raise InputError("Your choice did not arrive whole. Reload the page and choose again.") from None
-
-        return handle
-
-
-router = APIRouter(prefix="/play", route_class=_PlainlyRefusingRoute)
+router = APIRouter(prefix="/play")
 
 
 async def _tables(request: Request) -> BrowserTables:

@@ -312,7 +312,7 @@ class Game(ABC):
 
     def opener(self, packed: bytes, repetition: int) -> int:
         """Who moved first in round 0: 0 for the first bot, and 1 for the second. After that they take turns."""
-        swapped = not self.simultaneous and decompress(packed).endswith(_SIDES_SWAPPED)
+        swapped = bool(packed) and not self.simultaneous and decompress(packed).endswith(_SIDES_SWAPPED)
         return (repetition + int(swapped)) % 2
 
     def unpack_columns(self, packed: bytes) -> Any:

@@ -164,7 +164,10 @@ class Commands:
 
     def start(self) -> None:
         self._server_options.require_sandbox()
-        self._nights.move((State.READY, State.PAUSED), State.RUNNING)
+        with self._database.transaction():
+            if (night := self._nights.current()).state == State.READY:
+                self._versions.leave_out_the_removed(night)
+            self._nights.move((State.READY, State.PAUSED), State.RUNNING)
 
     def pause(self) -> None:
         self._nights.move((State.RUNNING,), State.PAUSED)

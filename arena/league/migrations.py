@@ -33,6 +33,7 @@ _TO_FORMAT_3 = """
     ALTER TABLE students ADD COLUMN neutral_name TEXT NOT NULL DEFAULT '';
     ALTER TABLE nights ADD COLUMN house_imports INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE nights ADD COLUMN marking TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE versions ADD COLUMN left_out INTEGER NOT NULL DEFAULT 0;
     UPDATE nights SET house_imports = (SELECT house_imports FROM league);
     CREATE TABLE other_ids (student INTEGER NOT NULL REFERENCES students, id TEXT NOT NULL, PRIMARY KEY (student, id));
     INSERT INTO other_ids SELECT number, roster_id FROM students WHERE roster_id != '';
@@ -69,6 +70,6 @@ LEAGUE_FORMAT = DatabaseFormat(
     package="arena.league",
     migrations=(
         Migration(("league", "students", "nights"), partial(_run, _TO_FORMAT_2)),
-        Migration(("league", "students", "nights"), partial(_run, _TO_FORMAT_3)),
+        Migration(("league", "students", "nights", "versions"), partial(_run, _TO_FORMAT_3)),
     ),
 )

@@ -120,6 +120,7 @@ CREATE TABLE versions (
     seconds REAL NOT NULL DEFAULT 0,  -- CPU time for a match, in the check
     report TEXT NOT NULL DEFAULT '',
     content BLOB NOT NULL,
+    left_out INTEGER NOT NULL DEFAULT 0,  -- whether its student stood removed when its night started
     UNIQUE (student, number)
 );
 CREATE INDEX queue ON versions (status, id);

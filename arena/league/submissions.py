@@ -192,6 +192,10 @@ class Versions:
                     self._db.rows("UPDATE versions SET status = ? WHERE id = ?", Status.WAITING, version.id)
         return bool(held)
 
+    def leave_out_the_removed(self, night: Night) -> None:
+        """As a night starts. A student who is brought back later then has no version that plays in it."""
+        self._db.rows(f"UPDATE versions SET left_out = NOT ({OF_A_CURRENT_STUDENT}) WHERE night = ?", night.number)
+
     def check_again(self, night: Night) -> None:
         query = "UPDATE versions SET status = ?, summary = '', report = '', attempts = 0 WHERE night = ?"
         self._db.rows(query, Status.WAITING, night.number)
@@ -199,6 +203,8 @@ class Versions:
     def _in_time(self, night: Night, student: int | None = None) -> list[Version]:
         """The versions that met the deadline, oldest first. One that was carried over counts as older than any sent."""
         only = "" if student is None else f"AND student = {student:d}"
+        if night.started:
+            only += " AND NOT left_out"
         versions = self._select(f"WHERE night = ? {only} ORDER BY carried DESC, id", night.number)
         return [version for version in versions if not version.is_late_for(night)]
 

@@ -78,13 +78,11 @@ def row(game: Game, played: Round, names: Sequence[str] = ()) -> Row:
 
 
 def first_callers(game: Game, match: Match, swapped: bool, rounds: int) -> list[int]:
-    """Which bot, 0 or 1, called first in each round; nothing in a game where both move at once.
-
-    It isn't stored. The referee alternates, and gives round 0 of an even repetition to the stored match's first bot.
-    """
+    """Which bot, 0 or 1, called first in each round; nothing in a game where both move at once."""
     if game.simultaneous:
         return []
-    callers = [(match.repetition + number) % 2 for number in range(rounds)]
+    opener = game.opener(match.moves, match.repetition)
+    callers = [(opener + number) % 2 for number in range(rounds)]
     return [1 - caller for caller in callers] if swapped else callers
 
 

@@ -30,11 +30,11 @@ OPEN_TO_ALL = {
     ("GET", "/"), ("GET", "/projector"), ("GET", "/projector/board"), ("GET", "/season"), ("GET", "/nights/{number}"),
     ("GET", "/nights/{number}/board"), ("GET", "/nights/{number}/replay"), ("GET", "/api/v1/nights/{number}"),
     ("GET", "/api/v1/nights/{number}/replay"), ("GET", "/help"), ("GET", "/practice"), ("GET", "/practice/replay"),
-    ("GET", "/api/v1/practice"), ("GET", "/api/v1/practice/replay"),
+    ("GET", "/api/v1/practice"), ("GET", "/api/v1/practice/replay"), ("GET", "/forgotten"), ("GET", "/stamp"),
 }  # fmt: skip
 FORM = {
     "name": "x", "code": "AAAA-AAAA", "source": "x = 1", "step": "freeze", "wanted": "false", "column": "c",
-    "student_id": "9", "opponent": "constant",
+    "student_id": "9", "opponent": "constant", "sure": "true",
 }  # fmt: skip
 
 
@@ -123,12 +123,14 @@ def test_a_student_reads_and_changes_nothing_of_anothers_or_the_organisers(scene
     league, client = scene.league, scene.client()
     client.cookies.set(f"organiser-{league.id}", scene.bo)
     client.cookies.set(f"student-{league.id}", scene.bo)
-    before = scene.dump(), league.versions.of(1), league.tries.of(1)
+    before = scene.dump(), league.versions.of(1), league.tries.of(1), league.drafts.of(1)
     response = scene.ask(client, method, path, scene.bo, bearer(scene.bo), key=scene.organiser.key)
-    assert (leaks(response), league.versions.of(1), league.tries.of(1)) == ([], *before[1:])
+    assert (leaks(response), league.versions.of(1), league.tries.of(1), league.drafts.of(1)) == ([], *before[1:])
     check_all(league)
-    if path.startswith("/o") or "join" in path:
+    if path.startswith("/o") or "join" in path or (method, path) == ("POST", "/forgotten"):
         assert (response.status_code, scene.dump()) == (403, before[0])
+    elif "drafts/" in path:
+        assert response.status_code == 404, "draft 1 is Ada's"
     else:
         assert response.status_code < 400
 

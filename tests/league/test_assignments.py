@@ -50,8 +50,8 @@ def test_students_see_marks_and_advice_by_the_files_rubric_and_nothing_hidden(si
     public = [site.get(path).text for path in ("/help", "/practice", "/api/v1/practice", "/api/v1/nights/1")]
     assert [word for word in ("SECRET_SOURCE", "WHICH_ONE", "secret.py") if word in own_page + "".join(public)] == []
     night = league.nights.current()
-    form = tasks.GradesForm("book.csv", "Bot", b"ID\n001\n002\n", None, None, None, classic=False, house_imports=False)
-    graded, _ = tasks.grades(night.folder, night.settings, form, 1, "native")
+    form = tasks.GradesForm("book.csv", "Bot", b"ID\n001\n002\n", None, None, None, classic=False)
+    graded, _ = tasks.grades(league.database.folder, night, league.server_options, form)
     assert [mark.grade for mark in graded.marks] == [60, 40]
 
 

@@ -266,6 +266,7 @@ def test_a_league_stored_in_any_released_format_opens_whole(version):
         league.versions.content(league.versions.playing(league.nights.current())[ada.number])
         == always("paper").encode()
     )
+    assert league.drafts.content(league.drafts.working_copy(ada.number)) == always("paper").encode()
     assert league.public.night(league.nights.current()).events[1].standings[0].bot == "Ada"
 
 
@@ -293,7 +294,7 @@ def test_a_league_in_a_newer_format_is_refused(league):
 )
 def test_a_night_can_have_a_games_options(site, league, organiser, form, title, flags):
     assert organiser.post("/night", **SHORT | form | {"finalists": 0}).status_code == 303
-    page = organiser.get("").text
+    page = organiser.get("/assignment").text
     assert f'value="{form["game"]}" selected' in page
     assert page.index('value="blind-penney"') < page.index('value="secret-coin"') < page.index('value="penney"')
     (ada,) = organiser.enrol("Ada")

@@ -85,7 +85,7 @@ async def _explain(request: Request, error: Exception) -> Response:
             message = "There is no such page." if error.status_code == 404 else str(error.detail)
             return responses.problem(request, message, error.status_code)
         case RequestValidationError() if "/api/" not in request.url.path:
-            message = "That form or address is not complete. Go back, reload the page, and try again."
+            message = "Your choice did not arrive whole. Reload the page and choose again."
             return responses.problem(request, message, 400)
         case RequestValidationError():
             first = error.errors()[0]

@@ -78,7 +78,6 @@ REFUSED = {
     "limit of 5 MB": b"x" * (LARGEST_SHEET + 1),
     'line 3: the ID "1.23E.08" is in scientific notation': b"ID,Name\n1,Ada\n1.23E+08,Pat\n",
     '"7" is on lines 2 and 5': b'ID,Name\n7,"Ada\nLovelace"\n8,Zoe\n7,Pat\n',
-    'line 3: Pat has no "ID"': b"ID,Name\n7,Ada\n,Pat\n",
     'no column of IDs: .* "Name", "Quiz"': b"Name,Quiz\nAda,7\n",
     "line 2: a quote": b'ID,Name\n7,"Ada\n8,"Pat"\n',
     "line 2: the whole row is in one cell": b'Name,ID\n"""Lovelace, Ada"",7"\n',
@@ -132,3 +131,9 @@ def test_canvass_own_rows_count_as_used_and_its_test_student_is_named():
 def test_names_from_an_old_encoding_are_pointed_out(codec, doubted):
     notes = read_roster("ID,Name\n1,Łukasz\n2,Ada\n".encode(codec), "class.csv").notes
     assert [note.text.rpartition(".xlsx or CSV UTF-8: ")[2] for note in notes] == doubted
+
+
+def test_a_student_with_no_id_is_kept_and_named():
+    roster = read_roster(b"ID,Name\n1,Ada\n,Pat\n", "class.csv")
+    assert roster.people == [Person("1", "Ada"), Person("", "Pat")]
+    assert [note.text for note in roster.notes] == ['class.csv has no "ID" for 1 student: Pat']

@@ -39,6 +39,8 @@ def grades(
     from arena.grading.evidence import PlayOptions
     from arena.grading.gradebooks import grade
     from arena.grading.printing import show_feedback, show_grades
+    from arena.grading.students import results_folder
+    from arena.league.night_of_a_folder import choices_left_out
     from arena.report.terminal import say, show_notice
     from arena.tournament.workers import job_count
 
@@ -46,6 +48,8 @@ def grades(
         say(f"Grading by {rubric}, which the tournament's file names.")
     marking = files.rubric_at(rubric)
     for notice in edits_not_handed_out(marking.folder) if marking.folder else ():
+        show_notice(notice)
+    for notice in choices_left_out(results_folder(Path(folder))):
         show_notice(notice)
     if event:
         marking = marking.model_copy(update={"events": tuple(event)})

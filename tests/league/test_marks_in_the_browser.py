@@ -11,6 +11,9 @@ from page_forms import form_on
 from traces import eventually
 from visitors import always, check_all, play_night
 
+from arena.league.entered_marks import Entered
+from arena.league.night_of_a_folder import choices_left_out
+
 ROSTER = """Student ID,Name,Email
 007,Ada Lovelace,ada@example.org
 010,Bo Chen,bo@example.org
@@ -109,3 +112,10 @@ def test_an_uploaded_game_stays_through_other_edits_and_later_nights(league, org
     league.commands.open_next(carry_over=False)
     game = league.nights.current().settings.without_students().events[0].rules.game
     assert (game.moves, game.noise) == (("fire", "ice", "water"), 0.1)
+
+
+def test_grading_a_night_from_the_command_line_says_that_the_pages_entries_are_left_out(league):
+    folder = league.nights.current().folder
+    assert list(choices_left_out(folder)) == []
+    league.entered_marks.set(1, 1, Entered(team="Red"))
+    assert "table of marks" in next(choices_left_out(folder)).text

@@ -98,7 +98,10 @@ def _notes_on_several_entries(graded_class: ClassToGrade, marks: Mapping[Row, Ma
         entries = graded_class.entries_of(row)
         if mark.entry and len(entries) > 1:
             student = label(mark.name, mark.student_id)
-            yield Notice.remark(f"{student} has {len(entries)} entries; the best counts, which is {mark.entry.name}.")
+            whose = " with their team's" if graded_class.teammates(row) else ""
+            yield Notice.remark(
+                f"{student} has {len(entries)} entries{whose}; the best counts, which is {mark.entry.name}."
+            )
 
 
 def _notes_on_teammates(graded_class: ClassToGrade) -> Iterator[Notice]:

@@ -82,6 +82,8 @@ class Commands:
     def amend(self, student: int, name: str, student_id: str) -> None:
         with self._database.transaction():
             before = self._people.student(student)
+            if student_id != before.student_id:
+                self._people.check_is_nobody_elses(student, student_id)
             self._people.amend(student, name, student_id)
             after = self._people.student(student)
             if (after.bot, after.student_id) != (before.bot, before.student_id):

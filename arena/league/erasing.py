@@ -53,10 +53,18 @@ def _plan_for(students: Sequence[Student], everyone: Sequence[Student]) -> Plan:
     people = []
     bots: dict[str, str] = {}
     for student in students:
-        names = sorted({student.name, *student.bot_names} - taken)
+        names = sorted({form for name in {student.name, *student.bot_names} - taken for form in _forms_of(name)})
         people.append(ErasedPerson(student.neutral_name, sorted(student.all_ids - taken), names))
         bots |= dict.fromkeys(student.bot_names, student.neutral_name)
     return Plan(people, bots, everyone=bool(students) and not others)
+
+
+def _forms_of(name: str) -> set[str]:
+    """A name in either order, as rosters and gradebooks write it."""
+    family, comma, given = name.partition(", ")
+    if not comma:
+        given, _, family = name.rpartition(" ")
+    return {name, f"{given} {family}", f"{family}, {given}", f"{family} {given}"} if given else {name}
 
 
 def _erase_practice(database: Database) -> None:
@@ -91,8 +99,11 @@ def _erase_rows(database: Database, students: Sequence[Student], plan: Plan) -> 
 
 def _erase_from_the_organisers_words(database: Database, plan: Plan) -> None:
     new_teams: dict[str, str] = {}
-    for row, team, note in database.rows("SELECT rowid, team, note FROM entered_marks"):
-        if team and (plan.everyone or plan.is_mentioned_in(team)):
+    neutral_names = {person.neutral_name for person in plan.people}
+    erased = {student.number for student in People(database).everyone() if student.neutral_name in neutral_names}
+    for row, student, team, note in database.rows("SELECT rowid, student, team, note FROM entered_marks"):
+        # Their own team may be called after any part of their name.
+        if team and (student in erased or plan.everyone or plan.is_mentioned_in(team)):
             new_teams.setdefault(comparable(team), f"team {secrets.token_hex(3)}")
         database.rows("UPDATE entered_marks SET note = ? WHERE rowid = ?", plan.without_mentions(note), row)
     for row, team in database.rows("SELECT rowid, team FROM entered_marks"):

@@ -16,8 +16,8 @@ from arena.grading.classlists.sheet import Row, Sheet, split
 from arena.grading.evidence import PlayOptions
 from arena.grading.gradebooks import grade
 from arena.grading.graded import Graded
+from arena.grading.marks import Mark
 from arena.grading.rubric import Rubric
-from arena.grading.students import is_erased
 from arena.grading.teams import comparable
 from arena.league.database import Database
 from arena.league.entered_marks import Entered, EnteredMarks
@@ -55,7 +55,7 @@ class NightGrades:
         for student in students:
             mark = marks.get(student)
             flags = [flag.text for bots, flag in graded.copy_flags.items() if bots & student.bot_names]
-            rows.append(MarksRow(student, mark.grade if mark else None, mark.why if mark else "", flags))
+            rows.append(MarksRow(student, mark.grade if mark else None, _why(mark, student), flags))
         warnings = [note for note in graded.notes if note.is_warning and note not in graded.copy_flags.values()]
         return MarksTable(rows, warnings, graded.content)
 
@@ -83,6 +83,10 @@ class NightGrades:
             with_feedback=True,
         )
         graded = self._grade(request, students)
+        if rubric.rank and graded.unmatched:
+            notes.append(
+                Notice("marks for rank are among this gradebook's students, so they may differ from the table's.")
+            )
         return replace(graded, notes=(*notes, *graded.notes)), zipped(feedback.files(graded, rubric))
 
     def _students(self) -> list[Student]:
@@ -136,8 +140,16 @@ class NightGrades:
             bots = teams.get(comparable(own.team)) or sorted(student.bot_names)
             known[row] = KnownStudent(tuple(bots), replace(own.override, by_hand=by_hand), student.email)
         graded = grade(self.night.folder, replace(request, rubric=rubric, known=known), self.options)
-        notes = [*_on_lines_by_hand(entered, rubric), *_on_lone_teams(entered), *_on_addresses(graded)]
+        notes = [*_on_lines_by_hand(entered, rubric), *_on_lone_teams(entered), *_on_addresses(graded, students)]
         return replace(graded, notes=(*graded.notes, *notes))
+
+
+def _why(mark: Mark | None, student: Student) -> str:
+    if mark is None:
+        return ""
+    if mark.entry and mark.entry.name not in student.bot_names:
+        return f"For the team's bot, {mark.entry.name}: {mark.why}"
+    return mark.why
 
 
 def _list_of(students: Sequence[Student]) -> ClassList:
@@ -180,8 +192,9 @@ def _on_lone_teams(entered: Mapping[int, Entered]) -> Iterator[Notice]:
         yield Notice(f"check the spelling of the teams that have only one member: {listed(alone, 8)}.")
 
 
-def _on_addresses(graded: Graded) -> Iterator[Notice]:
+def _on_addresses(graded: Graded, students: Mapping[Row, Student]) -> Iterator[Notice]:
     """A league that has no addresses at all sends no mail, and needs no warning."""
-    without = [mark.name for mark in graded.marks if not mark.email and not (mark.entry and is_erased(mark.entry))]
+    erased = {row.line for row, student in students.items() if student.neutral_name}
+    without = [mark.name for mark in graded.marks if not mark.email and mark.line not in erased]
     if without and any(mark.email for mark in graded.marks):
         yield Notice(f"the mail merge has no address for {count(len(without), 'student')}: {listed(without, 10)}.")

@@ -142,6 +142,17 @@ class People:
             for known in set(ids) - {student.student_id, student.email, ""}:
                 self._db.rows("INSERT OR IGNORE INTO other_ids VALUES (?, ?)", number, known)
 
+    def forget_ids(self, number: int, ids: Iterable[str]) -> None:
+        for known in ids:
+            self._db.rows("DELETE FROM other_ids WHERE (student, id) = (?, ?)", number, known)
+
+    def check_is_nobody_elses(self, number: int, student_id: str) -> None:
+        """Refuse an ID by which a roster would find another student."""
+        for other in self.students():
+            if other.number != number and tidy(student_id) in (*other.other_ids, other.email or None):
+                advice = f"If that is a mistake, untick it on {other.name}'s entry first."
+                raise Refusal(f"{other.name} is also known by the ID {tidy(student_id)}. {advice}")
+
     def set_email(self, number: int, email: str) -> None:
         """The old address is kept as an ID, so that a roster that has it still finds them."""
         with self._db.transaction():
@@ -158,9 +169,7 @@ class People:
             query = "UPDATE students SET name = ?, student_id = ?, bot = ? WHERE number = ?"
             self._db.rows(query, name, student_id, bot, number)
             self.note_ids(number, [before.student_id])
-            # Whoever had this ID by mistake is no longer known by it.
-            if student_id != before.student_id:
-                self._db.rows("DELETE FROM other_ids WHERE id = ?", student_id)
+            self.forget_ids(number, [student_id])
             if (name, bot, student_id) != (before.name, before.bot, before.student_id):
                 self._db.rows("UPDATE league SET renamings = renamings + 1")
 

@@ -145,3 +145,14 @@ def test_a_renamed_student_has_one_name_from_the_next_night_and_one_season(site,
         assert ("Grace" in site.get(page).text, "Ada" in site.get(page).text) == (True, False)
     assert site.get("/season").text.count("Grace") == 1
     assert league.people.add("Ada", "")[0].bot == "Ada #2", "night 1's results have an Ada"
+
+
+def test_a_mistyped_id_takes_none_of_a_classmates_and_can_be_dropped(league, organiser):
+    load(organiser, REGISTRAR)
+    load(organiser, CANVAS + "Bo Chen,52,010,bc\n")
+    assert "Bo Chen is also known by the ID 52" in organiser.post("/students/1", name="Ada", student_id="52").text
+    for typed in ("070", "007"):
+        organiser.post("/students/1", name="Ada Lovelace", student_id=typed)
+    assert league.people.student(1).other_ids == ("070",)
+    form_on(organiser.get("/students/1"), "/students/1").send(organiser.client, {"also 070": None})
+    assert [student.other_ids for student in league.people.students()] == [(), ("52", "bc")]

@@ -58,8 +58,8 @@ def course(tmp_path_factory):
     play_night(league)
     league.commands.discard()
     play_night(league)
-    league.entered_marks.set(1, 1, Entered("Abe Quill's team", Override(adjust=1, note="secret-note")))
-    league.entered_marks.set(1, 4, Entered("abe quill's team", Override(note="Worked with Abe Quill")))
+    league.entered_marks.set(1, 1, Entered("Team Quill", Override(adjust=1, note="secret-note")))
+    league.entered_marks.set(1, 4, Entered("team quill", Override(note="Worked with Quill, Abe")))
     for make in (tasks.report, tasks.similar):
         make(league.nights.current().folder)
     league.commands.open_next(carry_over=True)

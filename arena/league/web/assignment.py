@@ -109,7 +109,20 @@ def _choices(fields: Mapping[str, str], uploaded: Game | None, before: NightSett
 def rubric_form(night: Night) -> dict[str, Any]:
     """The values for rubric_form.html."""
     lines = range(len(night.marking.by_hand) + _SPARE_LINES)
-    return {"rubric_fields": _rubric_fields(night.marking), "lines": lines}
+    return {"rubric_fields": _rubric_fields(night.marking), "lines": lines, "in_force": _in_words(night)}
+
+
+def _in_words(night: Night) -> str:
+    """What the rubric gives, with the form's changes. An uploaded one's lines are not in the form's fields."""
+    try:
+        rubric = rubric_of(night)
+    except InputError as error:
+        return f"The rubric can't be used: {error}"
+    amounts = {"taking part": rubric.for_taking_part, "the opponents": rubric.for_opponents, "rank": rubric.rank}
+    amounts["the opponents"] += sum(opponent.marks for opponent in rubric.opponent)
+    lines = [f"{marks:g} for {name}" for name, marks in (*amounts.items(), *rubric.by_hand.items()) if marks]
+    lateness = f"Being late costs {rubric.late_penalty:g}." if rubric.late_penalty else "There is no late penalty."
+    return f"Out of {rubric.total:g}: {', '.join(lines)}. {lateness}"
 
 
 def _rubric_fields(marking: Marking) -> dict[str, str]:

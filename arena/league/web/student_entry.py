@@ -18,6 +18,9 @@ from arena.league.web.student_news import all_versions, news_of, past_nights
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
+_OTHER_ID = "also "
+"""Before each of a student's other IDs, it names the box that is unticked to drop it."""
+
 
 @router.get("/students/{number}")
 def entry(request: Request, league: TheLeague, number: Number) -> Response:
@@ -42,7 +45,8 @@ def entry(request: Request, league: TheLeague, number: Number) -> Response:
 
 
 def _fields(student: Student) -> dict[str, str]:
-    return {"name": student.name, "student_id": student.student_id, "email": student.email}
+    other_ids = {_OTHER_ID + known: "true" for known in student.other_ids}
+    return {"name": student.name, "student_id": student.student_id, "email": student.email, **other_ids}
 
 
 @router.get("/students/{number}/history")
@@ -63,6 +67,9 @@ def amend(request: Request, league: TheLeague, number: Number, form: Sent) -> Re
     with league.database.transaction():
         fields = _fields(league.people.student(number)) | changes
         league.commands.amend(number, fields["name"], fields["student_id"])
+        league.people.forget_ids(
+            number, [name.removeprefix(_OTHER_ID) for name in changes if name.startswith(_OTHER_ID)]
+        )
         if "email" in changes:
             league.people.set_email(number, fields["email"])
     for night in league.nights.all():

@@ -66,8 +66,8 @@ async function keepFresh(part) {
     if (document.hidden) continue;
     const answer = await fetchPart(part.dataset.live);
     const markup = answer && ownPart(answer, part);
-    // Replacing a button in the middle of a click would lose the click.
-    if (markup === null || withoutOnce(markup) === shown || pressed || part.querySelector("[aria-busy]")) continue;
+    // Replacing a button in the middle of a click would lose the click, and a reload would lose a form's answer.
+    if (markup === null || withoutOnce(markup) === shown || pressed || document.querySelector("form[aria-busy]")) continue;
     const before = marked(part, "reload-on");
     const opened = [...part.querySelectorAll("details[id]")].map((details) => [details.id, details.open]);
     const ticked = [...part.querySelectorAll("input:checked")].map((box) => box.name);

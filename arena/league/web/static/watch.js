@@ -16,9 +16,11 @@ async function show() {
     menu.replaceChildren(...match.matches.map(option));
     Object.assign(menu, { value: match.repetition, hidden: match.matches.length < 2 });
     document.getElementById("trouble").hidden = true;
+    document.getElementById("names-change").hidden = true;
     play(match);
   } catch (error) {
     Object.assign(document.getElementById("trouble"), { hidden: false, textContent: error.message });
+    document.getElementById("names-change").hidden = !query.has("a");
   }
 }
 

@@ -103,6 +103,11 @@ source.addEventListener("beforeinput", () => {
 });
 element("starter").addEventListener("click", saveIfUnsaved, { capture: true });
 
+// The next press may leave the page before the timer saves. "Try it" and "Submit" carry the code themselves.
+source.addEventListener("blur", ({ relatedTarget }) => {
+  if (!relatedTarget?.matches("#actions button")) saveIfUnsaved();
+});
+
 file.addEventListener("change", () => (file.files.length ? showBot(file.files[0].name) : useEditor()));
 element("use-editor").addEventListener("click", useEditor);
 

@@ -2,11 +2,17 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from playwright.sync_api import Error
+from traces import HANG_SECONDS
 
 PHONE, PROJECTOR = {"width": 360, "height": 720}, {"width": 1280, "height": 720}
+LAPTOP, FULL_HD = {"width": 1366, "height": 768}, {"width": 1920, "height": 1080}
+
+SECONDS_TO_APPEAR = 60
+"""For what needs no more than a few requests. Loading a page, and waiting for background work, get HANG_SECONDS."""
 
 
 def look(page, name, whole=True):
@@ -37,6 +43,20 @@ def press(page, *names):
         page.get_by_role("button", name=name, exact=True).click()
 
 
+def send(page, name):
+    """Press a form's button, and wait for the page that answers, however much work that takes."""
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).click(no_wait_after=True)
+
+
+def save(page, control):
+    """The path of the file that a link or button gives, however long it takes to make."""
+    with page.expect_download(timeout=1000 * HANG_SECONDS) as saved:
+        control.click(no_wait_after=True)
+    saved.value.save_as(path := Path("downloads", saved.value.suggested_filename).absolute())
+    return path
+
+
 def tap_twice(page, name, gap=150):
     """At one spot, whatever has come to be there by the second tap."""
     (button := page.get_by_role("button", name=name, exact=True)).click(trial=True)
@@ -53,6 +73,24 @@ def tap_twice(page, name, gap=150):
 
 def see(page, text):
     page.get_by_text(text).locator("visible=true").first.wait_for()
+
+
+def await_work(page, selector):
+    """Wait for what a check, a night or a grading has to finish first."""
+    page.wait_for_selector(selector, timeout=1000 * HANG_SECONDS)
+    page.wait_for_load_state()
+
+
+def catch_up(page):
+    """Save waiting for a page's next poll: it asks at once when its tab is shown again."""
+    with suppress(Error):  # It is already reloading.
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+def stop_following(page):
+    """Make this an older tab, which has not yet heard of whatever happens next."""
+    page.add_init_script("Object.defineProperty(document, 'hidden', { value: true })")
+    page.reload()
 
 
 def submit_from_a_stale_page(page):

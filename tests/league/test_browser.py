@@ -3,21 +3,23 @@
 from pathlib import Path
 
 import pytest
-from browsing import PHONE, PROJECTOR, look, press
+from browsing import PHONE, PROJECTOR, await_work, look, press, save, send
 
 SCRIPT = "<img src=x onerror=alert(1)>"
 BROKEN = "def move(view):\n    print('<script>alert(2)</script>')\n    return view.theirs[-1]\n"
 HUNTER = "def move(view):\n    return view.counters(view.theirs[-1])[0] if view.theirs else 'spock'\n"
 
 
-def test_a_night_from_joining_to_grades(serve, tab, write):
+def test_a_night_from_joining_to_grades(serve, tab, write, command):
     server = serve()
     desk = tab(server.link, PROJECTOR)
     assert desk.url == f"{server.address}/organiser"
+    desk.get_by_role("link", name="Assignment", exact=True).click()
     desk.get_by_label("Rounds in a match").fill("30")
     desk.get_by_label("Matches for each pair").fill("3")
-    desk.get_by_role("button", name="Save the night").click()
-    desk.get_by_role("button", name="Show a join code").click()
+    send(desk, "Save what is played")
+    desk.get_by_role("link", name="Students", exact=True).click()
+    send(desk, "Show a join code")
     look(desk, "desk-open")
     projector = tab(f"{server.address}/projector", PROJECTOR, desk.context)
     look(projector, "lobby")
@@ -30,22 +32,29 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     phone.get_by_role("button", name="Join").click()
     phone.get_by_label("or paste your bot").fill(BROKEN)
     phone.get_by_role("button", name="Submit").click()
-    phone.wait_for_selector(".badge.failed")
+    await_work(phone, ".badge.failed")
     assert "bot.py, line 3: IndexError" in phone.inner_text("#versions")
     assert "<script>alert(2)</script>" in phone.inner_text("#versions pre")
     look(phone, "broken")
-    phone.get_by_label("Choose a file").set_input_files(write("hunter.py", HUNTER))
-    phone.get_by_role("button", name="Submit").click()
-    phone.wait_for_selector("text=Version 2 plays")
+    phone.get_by_label("Choose a file").set_input_files(write("first.py", f"{HUNTER}# A first try"))
+    write("hunter.py", HUNTER)
+    send(phone, "Submit")
+    assert phone.url.endswith("#news")
+    assert "Version 3 is the one that plays" in command("submit", "hunter.py", "--link", phone.url).stdout
+    await_work(phone, "text=Version 3 plays")
 
     tokens = server.organiser.enrol(SCRIPT, "Bartholomew Featherstonehaugh-Cholmondeley III", "Cy", "Di", "Absent")
     for token, gesture in zip(tokens, ("rock", "paper", "lizard", "scissors"), strict=False):
         server.submit(token, f"def move(view):\n    return view.rng.choice(['{gesture}', '{gesture}', 'spock'])")
-    desk.get_by_role("button", name="Freeze the entries").click()
+    desk.goto(f"{server.address}/organiser")
+    send(desk, "Freeze the entries")
+    await_work(desk, "#estimate")
+    desk.reload()  # now, and not by itself in the middle of the next steps
     assert "8 bots and 32 fixtures: about" in desk.inner_text("#estimate")
     look(desk, "desk-ready")
     desk.get_by_role("button", name="Start").click()
-    projector.wait_for_selector("[data-final]")
+    await_work(projector, "[data-final]")
+    projector.reload()
     assert SCRIPT in projector.inner_text(".standings")
     look(projector, "table")
 
@@ -65,6 +74,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
     assert projector.inner_text("#final h1") == f"★ {champion} wins Night 1"
     look(projector, "champion")
 
+    phone.reload()
     phone.locator("#event-1 summary").click()
     look(phone, "own-results")
     phone.get_by_role("link", name="Cy", exact=True).first.click()
@@ -87,15 +97,18 @@ def test_a_night_from_joining_to_grades(serve, tab, write):
         look(phone, name)
 
     Path("book.csv").write_bytes("ID;Name;Mark\r\n0042;Zoë;\r\n005;Absent;1,5\r\n".encode("cp1252"))
+    desk.goto(f"{server.address}/organiser/assignment")
+    desk.get_by_role("combobox", name="Rubric").select_option("classic")
+    send(desk, "Save the rubric")
+    desk.goto(f"{server.address}/organiser/nights/1/marks")
+    await_work(desk, ".marks")
     desk.locator("[name=gradebook]").set_input_files("book.csv")
     desk.get_by_label("The column to fill").fill("Mark")
-    desk.get_by_label("use the classic one").check()
     look(desk, "desk-finished")
-    desk.get_by_role("button", name="Fill in grades").click()
-    with desk.expect_download() as saved:
-        desk.get_by_role("button", name="Save the filled gradebook").click()
+    send(desk, "Fill in grades")
+    filled = save(desk, desk.get_by_role("button", name="Save the filled gradebook"))
     look(desk, "grades")
-    header, zoe, absent, _ = Path(saved.value.path()).read_bytes().decode("cp1252").split("\r\n")
+    header, zoe, absent, _ = filled.read_bytes().decode("cp1252").split("\r\n")
     assert (header, zoe[:9], absent) == ("ID;Name;Mark", "0042;Zoë;", "005;Absent;1,5")
     assert 40 < float(zoe[9:].replace(",", ".")) < 100
 

@@ -4,7 +4,7 @@ import json
 import warnings
 
 import pytest
-from browsing import PHONE, PROJECTOR, look, press, see
+from browsing import FULL_HD, PHONE, PROJECTOR, look, press, see
 from pydantic_core import to_json
 from visitors import always, check_all, enter, own_settings, play_night
 
@@ -13,7 +13,6 @@ from arena.league.replays import night_replay
 from arena.report import html_page, replay_output
 from arena.store import Reader
 
-FULL_HD = {"width": 1920, "height": 1080}
 LONG_NAMES = ("Bartholomew Featherstonehaugh-Cholmondeley the Third", "Wilhelmina Montgomery-Wolfeschlegelstein Junior")
 
 # Each bot's call shows whether it called first: only then does it begin with the first symbol twice.

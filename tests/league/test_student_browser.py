@@ -1,7 +1,23 @@
 """A student on a phone."""
 
+import json
+import re
+
 import pytest
-from browsing import PHONE, PROJECTOR, look, press, see, submit_from_a_stale_page, tap_twice
+from browsing import (
+    PHONE,
+    PROJECTOR,
+    catch_up,
+    look,
+    press,
+    save,
+    see,
+    send,
+    stop_following,
+    submit_from_a_stale_page,
+    tap_twice,
+)
+from traces import eventually
 from visitors import always, check_all, enter, play_night, practise
 
 from arena.league import clock as league_clock
@@ -12,6 +28,13 @@ CRASH = "def move(view):\n    return view.theirs[-1]\n"
 @pytest.fixture
 def ada(web, league, tab):
     return tab(f"{web.address}/s/{enter(league, Ada='paper')[0]}", PHONE)
+
+
+def type_bot(page, code):
+    """And wait until the server has it."""
+    page.fill("#source", code)
+    page.locator("#source").blur()
+    see(page, re.compile("^Saved$"))
 
 
 def test_joining_acts_once_and_the_browser_remembers_until_told_to_forget(web, league, tab):
@@ -34,9 +57,18 @@ def test_joining_acts_once_and_the_browser_remembers_until_told_to_forget(web, l
     phone.goto(web.address)
     look(phone, "home")
     phone.get_by_role("link", name="Go on as Ada").click()
-    press(phone, "Forget me on this computer")
+    send(phone, "Forget me on this computer")
+    assert phone.get_by_label("Your private link").input_value() == own
+    send(phone, "I have saved it: forget me")
     see(phone, "The bot league")
     assert "Ada" not in phone.inner_text("main")
+    for _ in ("the page with the link", "the student's page"):
+        phone.go_back()
+        see(phone, "This browser has forgotten")
+    phone.goto(own)
+    phone.get_by_label("paste your private link").fill(own)
+    send(phone, "Open my page")
+    see(phone, "Write or paste your bot")
 
 
 def test_trying_a_bot_enters_nothing_and_its_traceback_can_be_read_on_a_phone(ada, league):
@@ -108,6 +140,12 @@ def test_a_student_follows_practice_and_then_learns_why_they_lost(ada, web, leag
 
     organiser.post("/night", rounds=10, repetitions=2, finalists=4, final_matches=20)
     play_night(league)
+    ada.goto(own)
+    send(ada, "Try it")
+    check_all(league)
+    catch_up(ada)
+    ada.locator("#try").get_by_role("link", name="Watch the replay").wait_for()
+    look(ada, "student-try-after-start")
     league.commands.open_next(carry_over=False)
     ada.goto(own)
     see(ada, "Version 1 played.")
@@ -121,12 +159,136 @@ def test_a_student_follows_practice_and_then_learns_why_they_lost(ada, web, leag
     look(ada, "student-replay")
 
 
-def test_a_draft_says_when_newer_code_has_been_sent_from_elsewhere(ada, league):
+def earlier_code(page):
+    """What each draft holds, newest first. This leaves the page at the list of them."""
+    page.get_by_role("link", name="Earlier code").last.click()
+    page.wait_for_selector("#drafts")
+    return page.locator("#drafts pre").all_text_contents()
+
+
+def test_a_notebook_that_was_tried_is_what_submit_enters_and_typed_code_is_kept(ada, league, write):
+    cell = {"cell_type": "code", "metadata": {}, "source": always("spock"), "outputs": []}
+    notebook = write("mine.ipynb", json.dumps({"nbformat": 4, "metadata": {}, "cells": [cell]}))
+    type_bot(ada, CRASH)
+    ada.get_by_label("Choose a file").set_input_files(notebook)
+    assert (ada.inner_text("#named"), ada.is_visible("#source")) == ("mine.ipynb", False)
+    send(ada, "Try it")
+    check_all(league)
+    catch_up(ada)
+    see(ada, "Press Submit when you are ready")
+    assert (ada.inner_text("#named"), ada.is_visible("#source")) == ("mine.ipynb", False)
+    look(ada, "student-notebook")
+    send(ada, "Submit")
+    check_all(league)
+    ada.reload()
+    assert ada.inner_text("#playing").startswith("Version 2 plays (mine.ipynb)")
+    press(ada, "Use the editor instead")
+    assert (ada.inner_text("#named"), ada.input_value("#source")) == ("bot.py", CRASH)
+    see(ada, re.compile("^Saved$"))
+    ada.reload()
+    assert ada.is_visible("#source")
+
+
+def test_code_is_kept_when_a_file_an_old_version_or_the_starter_takes_its_place(ada, league, write):
+    ada.fill("#source", CRASH)
+    send(ada, "Try it")
+    ada.get_by_label("Choose a file").set_input_files(write("other.py", always("spock")))
+    send(ada, "Submit")
+    assert (ada.inner_text("#named"), ada.input_value("#source")) == ("other.py", always("spock"))
+    check_all(league)
+    ada.reload()
+    type_bot(ada, always("lizard"))
+    ada.locator("#version-1-passed summary").click()
+    send(ada, "Enter this one again")
+    assert ada.input_value("#source") == always("paper")
+    ada.fill("#source", always("rock"))
     press(ada, "Starter")
+    see(ada, re.compile("^Saved$"))
+    starter, *others = earlier_code(ada)
+    assert "# My bot." in starter
+    assert others == [always("rock"), always("paper"), always("lizard"), always("spock"), CRASH]
+    (oldest := ada.locator("#drafts details").last).locator("summary").click()
+    look(ada, "student-history")
+    oldest.get_by_role("button", name="Work on this again").click()
+    assert ada.input_value("#source") == CRASH
+
+
+def test_an_open_tab_follows_the_working_copy_and_a_space_in_an_older_one_loses_nothing(ada, tab):
+    older = tab(ada.url, PHONE)
+    stop_following(older)
+    following = tab(ada.url, PHONE)
+    type_bot(ada, CRASH)
+    catch_up(following)
+    following.locator("#source", has_text="view.theirs[-1]").wait_for()
+    type_bot(older, always("paper") + " ")
+    see(older, "You had saved other code")
+    look(older, "student-displaced")
+    assert earlier_code(older) == [always("paper") + " ", CRASH, always("paper")]
+
+
+def test_code_typed_just_before_forget_me_is_kept_and_no_tab_stays_open(ada, web, league, tab):
+    own = ada.url
+    other = tab(own, PHONE, ada.context)
+    # The timer never saves, so only leaving the editor can.
+    ada.clock.install(time=0)
+    ada.clock.pause_at(3600)
+    ada.fill("#source", CRASH)
+    send(ada, "Forget me on this computer")
+    assert eventually(lambda: league.drafts.text(league.drafts.working_copy(1)) == CRASH)
+    send(ada, "I have saved it: forget me")
+    ada.clock.resume()
+    catch_up(other)
+    see(other, "This browser has forgotten")
+    assert other.evaluate("localStorage.length") == 0
+
+
+def test_a_bot_sent_just_before_the_deadline_has_arrived_in_time(web, league, tab, clock):
+    ((_, token),) = league.people.enrol([("1", "Ada")])
+    league.commands.arrange("", league_clock.now() + 2, league.nights.current().settings)
+    phone = tab(f"{web.address}/s/{token}", PHONE)
+    send(phone, "Submit")
+    clock.advance(120)
+    catch_up(phone)
+    see(phone, "Entries are closed")
+    assert "arrived in time" in phone.inner_text("#playing")
+    assert "no bot is entered" not in phone.inner_text("main").lower()
+    check_all(league)
+    catch_up(phone)
+    see(phone, "Version 1 plays (bot.py)")
+
+
+def test_a_crash_that_only_practice_meets_is_on_the_students_page(ada, league):
+    enter(league, Bo="rock")
+    league.commands.submit(1, "bot.py", CRASH.encode())
+    league.versions.record(league.versions.claim(1), True, "No faults", "", 0.01)
+    practise(league)
     ada.reload()
-    assert ("# My bot." in ada.input_value("#source"), ada.is_visible("#older")) == (True, False)
-    league.commands.submit(1, "bot.py", always("spock").encode())
+    assert "Version 2 has faults in practice" in ada.inner_text("#practice")
+    assert "IndexError" in ada.inner_text("#practice")
+    look(ada, "student-practice-fault")
+
+
+def test_live_updates_keep_the_keyboards_place_and_a_version_past_the_20th_opens(ada, league, clock):
+    def submit_again(comment):
+        clock.advance(3600)
+        league.versions.submit(1, "bot.py", f"{always('rock')}  # {comment}".encode())
+        league.versions.record(league.versions.claim(1), True, "No faults", f"Report {comment}", 0.01)
+
+    submit_again(2)
     ada.reload()
-    see(ada, "This draft is older")
-    press(ada, "Drop it")
-    assert (ada.input_value("#source"), ada.is_visible("#older")) == (always("spock"), False)
+    ada.locator("#version-2-passed summary").press("Enter")
+    ada.keyboard.press("Tab")
+    focused = ada.get_attribute(":focus", "href")
+    assert focused.endswith("/versions/2")
+    for number in range(3, 23):
+        submit_again(number)
+        if number == 3:
+            catch_up(ada)
+            see(ada, "Version 3 plays")
+            assert ada.evaluate("document.activeElement.getAttribute('href')") == focused
+    ada.reload()
+    ada.get_by_role("link", name="See 2 older versions").click()
+    ada.locator("#version-2-passed summary").click()
+    see(ada, re.compile("^Report 2$"))
+    download = ada.locator("#version-2-passed").get_by_role("link", name="Download")
+    assert save(ada, download).read_text().endswith("# 2")

@@ -114,8 +114,9 @@ def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
         *dict.fromkeys(warnings),
         *_erased_and_not_graded(graded_class, evidence),
         *_corrections_not_repeated(graded_class),
-        _what_was_played(played, "" if can_keep else f"{results.folder} is read-only, so none is kept"),
     ]
+    if graded_class.request.known is None:
+        notes.append(_what_was_played(played, "" if can_keep else f"{results.folder} is read-only, so none is kept"))
     return Evidence(evidence, notes, rejected)
 
 
@@ -237,8 +238,8 @@ def _warnings(matches: _Played, graded_class: ClassToGrade) -> Iterator[Notice]:
             yield Notice(f"No student played {event.name}, and all lose its marks; choose the events {advice}.")
         elif rounds and max(rounds) < _ENOUGH_ROUNDS:
             yield Notice(
-                f"At {event.name}, no bot had more than {count(max(rounds), 'round')} against an opponent, which "
-                f"is too few to tell a small edge from luck; {_ENOUGH_ROUNDS} or more are better."
+                f'In the event "{event.name}", no bot had more than {count(max(rounds), "round")} against an opponent, '
+                f"which is too few to tell a small edge from luck; {_ENOUGH_ROUNDS} or more are better."
             )
     for rejection in played.rejections:
         yield Notice(f"{rejection.name} can't start now, so it is not graded: {rejection.reason}")

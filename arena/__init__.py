@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from arena.api.comparisons import compare
     from arena.api.environments import env, parallel_env
     from arena.api.installed import bots
+    from arena.api.match_tables import standings
     from arena.api.odds import odds, simulate
     from arena.api.populations import evolve, metrics
     from arena.api.sweeps import sweep
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "bots", "compare", "env",
-    "evolve", "hookimpl", "load", "metrics", "odds", "parallel_env", "run", "simulate", "sweep",
+    "evolve", "hookimpl", "load", "metrics", "odds", "parallel_env", "run", "simulate", "standings", "sweep",
 ]  # fmt: skip
 
 _MODULES = ("plots", "testing")
@@ -36,6 +37,7 @@ _HOMES = {
     "api.comparisons": ("compare",),
     "api.environments": ("env", "parallel_env"),
     "api.installed": ("bots",),
+    "api.match_tables": ("standings",),
     "api.populations": ("evolve", "metrics"),
     "api.sweeps": ("sweep",),
     "plugins": ("hookimpl",),

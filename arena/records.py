@@ -47,6 +47,8 @@ class Program:
     """Whether its student was erased. Its matches are kept, but its code is gone and it can't play."""
     twin: str = ""
     """If it was erased, the name of a bot that had the same content, if any had."""
+    imported_entrant: str = ""
+    """Another entrant that it imports, where the tournament allows that."""
 
     @property
     def source(self) -> bytes:
@@ -194,6 +196,8 @@ class Event:
     """How many of each fixture's matches keep their moves, if not all."""
     beyond_luck: bool = False
     """Whether a knockout's lower seed must be ahead by more than luck to go through."""
+    luck_name: str = ""
+    """The name that its luck depends on, if not its own. The events of one set of conditions share it."""
     former_defaults: dict[str, Any] = dataclasses.field(default_factory=dict, compare=False)
     """In a proposal, the fields that the same command gave other values in an earlier release. It isn't stored."""
 

@@ -18,6 +18,8 @@ from benchmarks.pools import drawn, population
 TRIALS = 1000
 POOL = 600
 REPETITIONS = (2, 3, 5, 10, 30)
+GAPS = {"equal": 0, "nearly equal": 0.1, "clearly different": 15}
+"""Between neighbours, in a match of 100 rounds, whose score has a standard deviation of 9."""
 TWINS = {"one": "random", "other": "random"}
 SIX = ["beat-last", "copycat", "frequency", "markov", "random", "win-stay"]
 FIELDS: dict[str, dict[str, Any]] = {
@@ -43,6 +45,8 @@ def coverage(pool: EventScores, repetitions: int) -> dict[str, float]:
         trial = drawn(pool, repetitions, rng)
         table = intervals.intervals(trial, Ranking()).join(ratings.ratings(trial))
         held = {k: ((table[f"{k}_low"] <= truth) & (truth <= table[f"{k}_high"])).mean() for k, truth in truths.items()}
+        low, high = intervals.pairing_intervals(trial)
+        held["pairing"] = ((low <= pool.means) & (pool.means <= high)).mean()
         trials.append(held | {"width": (table["score_high"] - table["score_low"]).sum() / known.sum()})
     return dict(pd.DataFrame(trials).mean())
 
@@ -54,6 +58,27 @@ def told_apart(twins: EventScores, repetitions: int, ranking: Ranking) -> float:
     rng = np.random.default_rng(repetitions)
     tables = (intervals.intervals(drawn(pool, repetitions, rng), ranking) for _ in range(TRIALS))
     return float(np.mean([table["tied_with"].isna().all() for table in tables]))
+
+
+def rank_coverage(twins: EventScores, size: int, repetitions: int, gap: float, ranking: Ranking) -> tuple[float, float]:
+    """The worst bot's chance that its interval holds every rank that is truly its own, and the intervals' mean width.
+
+    Each pair draws from the twins' real matches, and the earlier bot gains `gap` for each place between them.
+    """
+    a, b = np.triu_indices(size, 1)
+    even = np.concatenate([twins.scores[0], -twins.scores[0]])
+    places = np.arange(1, size + 1)
+    best, worst = (places, places) if gap else (1, size)
+    rng = np.random.default_rng(size * repetitions)
+    held, widths = [], []
+    for _ in range(TRIALS):
+        scores = (rng.choice(even, (len(a), repetitions)) + gap * (b - a)[:, None]).clip(-100, 100)
+        verdicts = (np.sign(scores) * (np.abs(scores) > twins.rules.draw_margin)).astype(np.int64)
+        field = EventScores(list(map(str, places)), a, b, scores, verdicts, np.zeros(scores.shape, bool), twins.rules)
+        table = intervals.intervals(field, ranking)
+        held.append((table["rank_low"] <= best) & (table["rank_high"] >= worst))
+        widths.append((table["rank_high"] - table["rank_low"] + 1).mean())
+    return float(np.array(held, float).mean(axis=0).min()), float(np.mean(widths))
 
 
 def false_winners(scores: NDArray[np.float64], bound: float) -> float:
@@ -76,6 +101,17 @@ def main() -> None:
     }
     print("Equal bots that are not shown as tied, by ranking and repetitions:")
     print(pd.DataFrame(apart).T.map("{:.1%}".format))
+    print("Rank intervals in fields of random play: the worst bot's coverage, and the mean number of ranks in one:")
+    ranks = {
+        (ranking.by, size, repetitions): {
+            label: "{:.1%}, {:.1f}".format(*rank_coverage(pools["twins, rpsls"], size, repetitions, gap, ranking))
+            for label, gap in GAPS.items()
+        }
+        for ranking in (Ranking(by="points"), Ranking(by="score"))
+        for size in (4, 12, 40)
+        for repetitions in (3, 10)
+    }
+    print(pd.DataFrame(ranks).T)
     even = pools["twins, rpsls"].scores[0]
     print("Winners that `compare` finds between equal bots:")
     print(f"  random play, 100 rounds: {false_winners(np.concatenate([even, -even]), 100):.1%}")

@@ -23,10 +23,10 @@ def on_standings(event: Event, standings: pd.DataFrame, finished: bool) -> Itera
     elif event.repetitions < FEW_REPETITIONS:
         yield (
             f"With only {event.repetitions} matches for each pair, a rare outcome with a very different score may not "
-            "have come up, and then an interval is too narrow. More repetitions make that less likely."
+            "have come up. The intervals allow for that roughly; more repetitions make them narrower and surer."
         )
     if event.schedule == "panel":
-        yield "The candidates met only the panel of opponents. Compare them by mean score, and ignore the ranks."
+        yield "The candidates met only the panel of opponents. They are ranked by mean score, above the panel itself."
         return
     top = standings.iloc[0]
     if not event.challenger and event.ranking.by == "points" and top["mean_score"] < standings["mean_score"].max():

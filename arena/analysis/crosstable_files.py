@@ -1,30 +1,33 @@
 """Reading a cross-table that came from elsewhere, as people and spreadsheets save one."""
 
 import csv
-import io
 import os
-import re
 import unicodedata
 import warnings
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from arena.analysis.table_files import (
+    MOST_BOTS,
+    NO_VALUE,
+    ROWS_SEARCHED,
+    TableSource,
+    column_name,
+    numbers,
+    readings,
+    refuse,
+    text_of,
+)
 from arena.errors import InputError
-from arena.files import read_bytes
-from arena.text import decode, listed, suggestion
+from arena.text import listed, suggestion
 
-LARGEST_FILE = 64 << 20
-MOST_BOTS = 1000
 _MOST_SHARED = 0.1
 _LONG = ["bot", "opponent", "mean_score"]
-_GROUPED = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"
-_NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?"
 
 
-def square(source: pd.DataFrame | str | os.PathLike[str], centre: bool = True) -> pd.DataFrame:
+def square(source: TableSource, centre: bool = True) -> pd.DataFrame:
     """Each row's mean score against each column, with the same bots in the same order on both."""
     if isinstance(source, pd.DataFrame):
         labelled = not pd.api.types.is_integer_dtype(source.index) or set(source.index) == set(source.columns)
@@ -32,11 +35,11 @@ def square(source: pd.DataFrame | str | os.PathLike[str], centre: bool = True) -
         text = source.to_csv(index=labelled)
     else:
         label = os.fspath(source)
-        text = decode(read_bytes(Path(source), LARGEST_FILE))
+        text = text_of(source)
     try:
         cells = _cells(unicodedata.normalize("NFKC", text))
-        _refuse(cells, cells.duplicated(_LONG[:2]), "gives {bot} against {opponent} a second time; keep to one event")
-        cells = cells.assign(mean_score=_numbers(cells))
+        refuse(cells, cells.duplicated(_LONG[:2]), "gives {bot} against {opponent} a second time; keep to one event")
+        cells = cells.assign(mean_score=numbers(cells["mean_score"]))
     except (ValueError, csv.Error) as error:
         raise InputError(f"{label}: {error}") from None
     bots = list(pd.unique(cells[_LONG[:2]].to_numpy().ravel()))
@@ -86,15 +89,12 @@ def _check_whole(table: pd.DataFrame, bots: list[str], label: str) -> None:
 def _cells(text: str) -> pd.DataFrame:
     """The bot, opponent and score of each cell, indexed by line, under the first separator that gives a header."""
     near_miss = ""
-    for separator in ",;\t|":
-        # pandas.read_csv gives no line numbers, and can't tell a short row from one that ends in empty cells.
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = pd.Series({reader.line_num: [c.strip() for c in row] for row in reader if "".join(row).strip()})  # noqa: B035
-        for form, at in product((_long_form, _square_form), range(min(20, len(rows)))):
+    for rows in readings(text):
+        for form, at in product((_long_form, _square_form), range(min(ROWS_SEARCHED, len(rows)))):
             cells: pd.DataFrame | None = form(rows.iloc[at], rows.iloc[at + 1 :])
             if cells is not None and len(cells):
-                return cells[~cells["mean_score"].str.lower().isin(["", "-", "nan", "na", "n/a"])]
-        for at in range(min(20, len(rows))):
+                return cells[~cells["mean_score"].str.lower().isin(NO_VALUE)]
+        for at in range(min(ROWS_SEARCHED, len(rows))):
             near_miss = near_miss or _strays(rows.iloc[at], rows.iloc[at + 1 :])
     raise ValueError(
         near_miss or f"it needs the columns {', '.join(_LONG)}, or the same bots' names along its top and its side"
@@ -102,13 +102,13 @@ def _cells(text: str) -> pd.DataFrame:
 
 
 def _long_form(header: list[str], body: pd.Series) -> pd.DataFrame | None:
-    names = [re.sub(r"[\s_-]+", "_", name.lower()) for name in header]
+    names = list(map(column_name, header))
     if not set(_LONG) <= set(names):
         return None
     body = body[body.map(header.__ne__)]
     cells = pd.DataFrame({name: body.str[names.index(name)] for name in _LONG})
     bad = cells.isna().any(axis=1) | cells[_LONG[:2]].eq("").any(axis=1) | body.str[len(header) :].map(any)
-    _refuse(cells, bad, "should have a bot, an opponent and a score, and no more than the header")
+    refuse(cells, bad, "should have a bot, an opponent and a score, and no more than the header")
     return cells
 
 
@@ -141,21 +141,3 @@ def _strays(header: list[str], body: pd.Series) -> str:
     for kind, names in (("column", columns), ("row", list(rows.values()))):
         problems += [f'there is more than one {kind} "{name}"' for name in sorted(shared) if names.count(name) > 1]
     return f"{listed(problems, 6)}; keep one row and one column for each bot" if problems else ""
-
-
-def _numbers(cells: pd.DataFrame) -> pd.Series:
-    """The scores. A comma is the decimal mark if any number has one that can't be a thousands mark."""
-    plain = cells["mean_score"].str.replace("\u2212", "-").str.removesuffix("%").str.rstrip()
-    comma = plain.str.contains(",")
-    if not plain[comma].str.fullmatch(_GROUPED).all():
-        plain = plain.mask(comma, plain.str.replace(".", "").str.replace(",", "."))
-    elif not plain.str.contains(".", regex=False).any():
-        _refuse(cells, comma, 'has "{mean_score}", whose comma could mark decimals or thousands; write it without one')
-    plain = plain.str.replace(",", "")
-    _refuse(cells, ~plain.str.fullmatch(_NUMBER), 'has "{mean_score}" where a score should be')
-    return plain.astype(float)
-
-
-def _refuse(cells: pd.DataFrame, bad: pd.Series, complaint: str) -> None:
-    if bad.any():
-        raise ValueError(f"line {bad.idxmax()} " + complaint.format(**cells[bad].iloc[0]))

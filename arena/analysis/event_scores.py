@@ -2,25 +2,69 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import special
 
-from arena.games import MatchRules
 from arena.records import Event, Ranking
 
 Floats = NDArray[np.float64]
+Counts = NDArray[np.intp]
 SIGNIFICANCE = 0.05
 # Both were set with benchmarks/calibration.py.
 _UNSEEN_SPREAD = 1.3
 _UNSEEN_OUTCOME = 3
 
 
+class ScoreScale(Protocol):
+    """What the statistics need to know of the rules. `MatchRules` has it all, and says what each means."""
+
+    @property
+    def score_step(self) -> float: ...
+    @property
+    def luck(self) -> float: ...
+    @property
+    def widest_score(self) -> float: ...
+    @property
+    def draw_margin(self) -> float: ...
+
+
+def squared_errors(variances: Floats, matches: Counts | int, step: float) -> Floats:
+    """The squared standard error of a mean of so many matches, whose scores have these variances.
+
+    Scores move in steps, so a few equal ones don't show that there is no spread. The least variance allowed
+    is about what one match in these would have added by going the other way.
+    """
+    return np.asarray(np.maximum(variances, _UNSEEN_SPREAD * step**2 / matches) / matches)
+
+
+def unseen_allowance(means: Floats, matches: Counts | int, luck: Floats | float) -> Floats:
+    """An allowance in each mean for outcomes that didn't come up: simple bots fall into a few far-apart patterns.
+
+    It is in proportion to the score, and halves with each repetition, as does the chance of missing such a pattern.
+    """
+    return np.asarray(_UNSEEN_OUTCOME * 0.5**matches * (np.abs(means) + luck))
+
+
+def passes_holm(chances: Floats) -> NDArray[np.bool_]:
+    """Which of each row's tests pass, with Holm's allowance for how many the row has."""
+    order = np.argsort(chances, axis=-1, kind="stable")
+    allowed = SIGNIFICANCE / np.arange(chances.shape[-1], 0, -1)
+    in_order = np.logical_and.accumulate(np.take_along_axis(chances, order, -1) <= allowed, axis=-1)
+    passed = np.zeros(chances.shape, bool)
+    np.put_along_axis(passed, order, in_order, -1)
+    return passed
+
+
 @dataclass(frozen=True)
 class EventScores:
-    """`a` and `b` are positions in `bots`. Scores and verdicts are `a`'s."""
+    """`a` and `b` are positions in `bots`. Scores and verdicts are `a`'s.
+
+    In someone else's matches, a pair may have met less often than another. Its row of scores then ends in NaN.
+    """
 
     bots: list[str]
     a: NDArray[np.intp]
@@ -28,7 +72,7 @@ class EventScores:
     scores: Floats
     verdicts: NDArray[np.int64]
     forfeited: NDArray[np.bool_]
-    rules: MatchRules
+    rules: ScoreScale
 
     @classmethod
     def of(cls, matches: pd.DataFrame, event: Event) -> "EventScores":
@@ -46,33 +90,39 @@ class EventScores:
             event.rules,
         )
 
-    @property
+    @cached_property
+    def played(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.scores)
+
+    @cached_property
+    def counts(self) -> Counts:
+        """How many matches each fixture has."""
+        return np.asarray(self.played.sum(axis=1))
+
+    @cached_property
     def repetitions(self) -> int:
-        """How many matches each fixture has; 0 when none has been played."""
-        return self.scores.shape[1] if len(self.scores) else 0
+        """How many matches every fixture has, at least; 0 when none has been played."""
+        return int(self.counts.min()) if len(self.scores) else 0
+
+    def totals_of(self, values: NDArray[Any]) -> Floats:
+        """For each fixture, the sum of a value that each of its matches has."""
+        return np.asarray(values.sum(axis=1, where=self.played), float)
+
+    def variances_of(self, values: NDArray[Any]) -> Floats:
+        return np.asarray(values.var(axis=1, ddof=1, where=self.played))
 
     @cached_property
     def means(self) -> Floats:
-        return np.asarray(self.scores.mean(axis=1))
+        return self.totals_of(self.scores) / self.counts
 
     @cached_property
     def errors(self) -> Floats:
-        """The standard error of each mean. It needs two repetitions.
-
-        Scores move in steps, so a few equal ones don't show that there is no spread. The least variance allowed
-        is about what one match in these would have added by going the other way.
-        """
-        step = self.rules.widest_score + 1 if self.rules.best_of else 2 * self.rules.game.highest_payoff
-        least = _UNSEEN_SPREAD * step**2 / max(self.repetitions, 1)
-        return np.asarray(np.sqrt(np.maximum(self.scores.var(axis=1, ddof=1), least) / max(self.repetitions, 1)))
+        """The standard error of each mean. It needs two repetitions."""
+        return np.sqrt(squared_errors(self.variances_of(self.scores), self.counts, self.rules.score_step))
 
     @property
     def unseen(self) -> Floats:
-        """An allowance in each mean for outcomes that didn't come up: simple bots fall into a few far-apart patterns.
-
-        It is in proportion to the score, and halves with each repetition, as does the chance of missing such a pattern.
-        """
-        return np.asarray(_UNSEEN_OUTCOME * 0.5**self.repetitions * (np.abs(self.means) + self.rules.luck))
+        return unseen_allowance(self.means, self.counts, self.rules.luck)
 
     @property
     def random_reach(self) -> float:
@@ -87,7 +137,7 @@ class EventScores:
         """Whether each mean differs from 0: by a t-test, or by two standard errors and more than `random_reach`."""
         reach = np.full(len(self.means), self.random_reach)
         if self.repetitions > 1:
-            student = -special.stdtrit(self.repetitions - 1, self._tail)
+            student = -special.stdtrit(self.counts - 1, self._tail)
             reach = np.minimum(student * self.errors, np.maximum(reach, 2 * self.errors))
         return np.asarray(np.abs(self.means) > reach)
 
@@ -114,9 +164,7 @@ class EventScores:
         """Who beats whom beyond chance: t-tests of mean score, with Holm's allowance for their number."""
         sure = np.zeros(len(self.means), bool)
         if self.repetitions >= 2:
-            chances = 2 * special.stdtr(self.repetitions - 1, -np.abs(self.means) / self.errors)
-            order = np.argsort(chances, kind="stable")
-            sure[order] = np.logical_and.accumulate(chances[order] * np.arange(len(order), 0, -1) <= SIGNIFICANCE)
+            sure = passes_holm(2 * special.stdtr(self.counts - 1, -np.abs(self.means) / self.errors))
         return self.wins(sure)
 
     def wins(self, sure: NDArray[np.bool_]) -> pd.DataFrame:

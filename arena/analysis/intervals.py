@@ -1,16 +1,28 @@
-"""How far luck could have moved each bot's mean score and rank: Student's t, over each fixture's matches."""
+"""How far luck could have moved a mean score or a rank: Student's t, over each fixture's matches."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import special
 
-from arena.analysis.event_scores import SIGNIFICANCE, EventScores, Floats
+from arena.analysis.event_scores import SIGNIFICANCE, EventScores, Floats, passes_holm
 from arena.records import Ranking
 
 _DOUBT = 1.5
 """Keeps five narrow wins from counting as proof. It was set with benchmarks/calibration.py."""
-_SETTLED_POINTS = 0.25
-"""Two totals of points that luck moves by less than this are level for good, and the next key decides."""
+_SETTLED_POINTS = 0.1
+"""Two equal totals of points with a smaller standard error are level for good, and the next key decides."""
+
+
+@dataclass(frozen=True)
+class _Leads:
+    """Each row's lead over each column, with its standard error and the chance of so large a lead between equals."""
+
+    lead: Floats
+    error: Floats
+    chance: Floats
 
 
 def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
@@ -25,40 +37,87 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
         return table
     variances = fixtures.errors**2
     met = fixtures.by_bot(np.ones(len(fixtures.a)))
-    shares = 1 / np.maximum(met, 1)
-    means = fixtures.by_bot(fixtures.means, -1) * shares
-    total = fixtures.by_bot(variances)
-    seen = student(total, fixtures.by_bot(variances**2), fixtures.repetitions) * np.sqrt(total)
-    reach = np.hypot(seen, np.sqrt(fixtures.by_bot(fixtures.unseen**2))) * shares
-    bounds = np.clip([means - reach, means + reach], -fixtures.rules.widest_score, fixtures.rules.widest_score)
-    table["score_low"], table["score_high"] = np.where(met > 0, bounds.round(2) + 0.0, np.nan)
+    sums = fixtures.by_bot(variances), fixtures.by_bot(variances**2), fixtures.by_bot(fixtures.unseen**2)
+    reach = reach_of_a_sum(*sums, fixtures.repetitions) / np.maximum(met, 1)
+    bounds = within_the_rules(mean_scores(fixtures), reach, fixtures.rules.widest_score, decimals_for(fixtures))
+    table["score_low"], table["score_high"] = np.where(met > 0, bounds, np.nan)
     if ranking is None:
         return table
-    keys = [_leads(fixtures, means, variances * shares[fixtures.a] ** 2, variances * shares[fixtures.b] ** 2)]
-    if ranking.by == "points":
-        keys.insert(0, _leads(fixtures, *_points(fixtures, ranking)))
-    lead, margin = keys[0]
-    last_lead, last_margin = keys[-1]
-    ahead = (lead > margin) | ((lead == 0) & (margin < _SETTLED_POINTS) & (last_lead > last_margin))
-    table["rank_low"] = pd.array(1 + ahead.sum(axis=0), "Int64")
+    ahead, behind = _shown_apart(fixtures, ranking)
+    table["rank_low"] = pd.array(1 + behind.sum(axis=1), "Int64")
     table["rank_high"] = pd.array(len(table) - ahead.sum(axis=1), "Int64")
-    tied = ~(ahead | ahead.T | np.eye(len(table), dtype=bool))
+    tied = ~(ahead | behind | np.eye(len(table), dtype=bool))
     table["tied_with"] = [", ".join(table.index[row]) or None for row in tied]
     return table
 
 
-def student(total: Floats, squares: Floats, repetitions: int) -> Floats:
-    """How many standard errors hold 95% of a sum, given the sum of its parts' variances and of their squares.
+def decimals_for(fixtures: EventScores) -> int:
+    """Two, unless the scores are someone else's and come in smaller steps than a round's."""
+    return 2 if fixtures.rules.score_step >= 1 else 12
 
-    Satterthwaite's degrees of freedom are too many whenever the one erratic opponent happened to look steady,
+
+def mean_scores(fixtures: EventScores) -> Floats:
+    """Each bot's, with every opponent counting equally."""
+    return fixtures.by_bot(fixtures.means, -1) / np.maximum(fixtures.by_bot(np.ones(len(fixtures.a))), 1)
+
+
+def pairing_intervals(fixtures: EventScores) -> Floats:
+    """The low ends, and then the high ends, of the 95% intervals of the fixtures' means."""
+    if fixtures.repetitions < 2:
+        return np.full((2, len(fixtures.a)), np.nan)
+    variances = fixtures.errors**2
+    reach = reach_of_a_sum(variances, variances**2, fixtures.unseen**2, fixtures.counts)
+    return within_the_rules(fixtures.means, reach, fixtures.rules.widest_score)
+
+
+def reach_of_a_sum(variances: Floats, squares: Floats, unseen: Floats, repetitions: int | NDArray[np.intp]) -> Floats:
+    """Half the width of the 95% interval of a sum of fixtures' means.
+
+    It takes three sums over those fixtures: of the means' variances, of those squared, and of the squared allowances.
+    """
+    student = special.stdtrit(_freedom(variances, squares, repetitions), 1 - SIGNIFICANCE / 2)
+    return np.asarray(np.sqrt(student**2 * variances + unseen))
+
+
+def within_the_rules(means: Floats, reach: Floats, widest: Floats | float, decimals: int = 2) -> Floats:
+    """The low ends and the high ends, of which none is a score that the game doesn't allow."""
+    ends = np.clip([means - reach, means + reach], -widest, widest)
+    return np.asarray(ends.round(decimals) + 0.0)
+
+
+def _freedom(total: Floats, squares: Floats, repetitions: int | NDArray[np.intp]) -> Floats:
+    """The degrees of freedom of a sum, given the sum of its parts' variances and of their squares.
+
+    Satterthwaite's are too many whenever the one erratic opponent happened to look steady,
     so this takes their geometric mean with one fixture's.
     """
     parts = np.maximum(total**2 / np.where(squares > 0, squares, 1), 1)
-    return np.asarray(special.stdtrit((repetitions - 1) * np.sqrt(parts), 1 - SIGNIFICANCE / 2))
+    return np.asarray((repetitions - 1) * np.sqrt(parts))
 
 
-def _leads(fixtures: EventScores, totals: Floats, of_a: Floats, of_b: Floats) -> tuple[Floats, Floats]:
-    """Each row's lead over each column, and the lead that luck explains. Each fixture adds these variances."""
+def _shown_apart(fixtures: EventScores, ranking: Ranking) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Whether each row's bot is shown to be ahead of each column's, and whether behind.
+
+    A row's comparisons are all right together 95 times in 100, which gives the marginal confidence set for its rank of
+    Mogstad, Romano, Shaikh and Wilhelm (2024). Holm's steps stand in for their bootstrap, which needs more data.
+    """
+    size = len(fixtures.bots)
+    variances = (fixtures.errors / (size - 1)) ** 2
+    by_score = _leads(fixtures, mean_scores(fixtures), variances, variances)
+    lead, chance = by_score.lead, by_score.chance
+    if ranking.by == "points":
+        by_points = _leads(fixtures, *_points(fixtures, ranking))
+        is_level_for_good = (by_points.lead == 0) & (by_points.error < _SETTLED_POINTS)
+        lead = np.where(is_level_for_good, lead, by_points.lead)
+        chance = np.where(is_level_for_good, chance, by_points.chance)
+    others = ~np.eye(size, dtype=bool)
+    sure = np.zeros((size, size), bool)
+    sure[others] = passes_holm(chance[others].reshape(size, size - 1)).ravel()
+    return sure & (lead > 0), sure & (lead < 0)
+
+
+def _leads(fixtures: EventScores, totals: Floats, of_a: Floats, of_b: Floats) -> _Leads:
+    """Each fixture adds these variances to its two bots' totals."""
     size = len(totals)
     parts = np.zeros((size, size))
     parts[fixtures.a, fixtures.b], parts[fixtures.b, fixtures.a] = of_a, of_b
@@ -66,8 +125,10 @@ def _leads(fixtures: EventScores, totals: Floats, of_a: Floats, of_b: Floats) ->
     shared = (np.sqrt(parts) + np.sqrt(parts.T)) ** 2
     others, squares = (power.sum(axis=1, keepdims=True) - power for power in (parts, parts**2))
     total = np.maximum(others + others.T, 0) + shared
-    margin = student(total, squares + squares.T + shared**2, fixtures.repetitions) * np.sqrt(total)
-    return np.subtract.outer(totals, totals).round(9), margin
+    lead = np.subtract.outer(totals, totals).round(9)
+    error = np.sqrt(total)
+    freedom = _freedom(total, squares + squares.T + shared**2, fixtures.repetitions)
+    return _Leads(lead, error, chance=2 * special.stdtr(freedom, -np.abs(lead) / np.maximum(error, 1e-12)))
 
 
 def _points(fixtures: EventScores, ranking: Ranking) -> tuple[Floats, Floats, Floats]:
@@ -75,17 +136,17 @@ def _points(fixtures: EventScores, ranking: Ranking) -> tuple[Floats, Floats, Fl
 
     A few verdicts that all agree show no spread, so the scores also predict how often another would differ.
     """
-    count = fixtures.repetitions
-    edge = fixtures.rules.draw_margin + 0.5
+    count = fixtures.counts
+    edge = fixtures.rules.draw_margin + min(0.5, fixtures.rules.score_step / 4)
     spread = fixtures.errors * np.sqrt(count + 1)
     wins, losses = (special.stdtr(count - 1, (side * fixtures.means - edge) / spread) for side in (1, -1))
     chances = np.column_stack([wins, 1 - wins - losses, losses])
     earned = fixtures.points(ranking)
     values = np.array([ranking.win, ranking.draw, ranking.loss])
     of_a, of_b = (
-        count * np.maximum(points.var(axis=1, ddof=1), _DOUBT * (chances @ worth**2 - (chances @ worth) ** 2))
+        count * np.maximum(fixtures.variances_of(points), _DOUBT * (chances @ worth**2 - (chances @ worth) ** 2))
         for points, worth in zip(earned, (values, values[::-1]), strict=True)
     )
     sides = zip((fixtures.a, fixtures.b), earned, strict=True)
-    first, second = (np.bincount(bots, points.sum(axis=1), len(fixtures.bots)) for bots, points in sides)
+    first, second = (np.bincount(bots, fixtures.totals_of(points), len(fixtures.bots)) for bots, points in sides)
     return np.asarray(first + second, float), of_a, of_b

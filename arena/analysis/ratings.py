@@ -30,14 +30,13 @@ def ratings(fixtures: EventScores, comparable: bool = True) -> pd.DataFrame:
 def _reach(fixtures: EventScores, spread: Floats, prior: Floats) -> Floats:
     """Half the width of each strength's interval."""
     outcomes = (fixtures.verdicts + 1) / 2
-    repetitions = fixtures.repetitions
     curvature = between_bots(fixtures, spread) + prior
     # A sandwich estimate: the model's own variance is wrong for draws, and for bots that beat each other in circles.
-    seen = repetitions * outcomes.var(axis=1, ddof=1)
+    seen = fixtures.counts * fixtures.variances_of(outcomes)
     inverse = np.linalg.inv(curvature)
     centred = inverse - inverse.mean(axis=0)
     errors = np.sqrt(np.diag(centred @ (between_bots(fixtures, seen) + prior) @ centred.T))
-    reach = -special.stdtrit(np.maximum(fixtures.by_bot(np.full(len(seen), repetitions - 1.0)), 1), 0.025)
+    reach = -special.stdtrit(np.maximum(fixtures.by_bot(fixtures.counts.astype(float) - 1), 1), 0.025)
     # Student's allowance for two matches would otherwise leave less certainty than the prior alone gives.
     return np.asarray(np.minimum(reach * errors, -special.ndtri(0.025) * PRIOR_SPREAD))
 
@@ -51,8 +50,8 @@ def fit(fixtures: EventScores, means: Floats, prior: Floats) -> tuple[Floats, Fl
     def cost(at: Floats) -> float:
         return deviance(fixtures, at) + float((at - means) @ prior @ (at - means))
 
-    won = (fixtures.verdicts + 1).sum(axis=1) / 2
-    played = fixtures.repetitions
+    won = fixtures.totals_of(fixtures.verdicts + 1) / 2
+    played = fixtures.counts
     strengths = means.copy()
     for _ in range(200):
         expected = special.expit(strengths[fixtures.a] - strengths[fixtures.b])
@@ -71,10 +70,10 @@ def fit(fixtures: EventScores, means: Floats, prior: Floats) -> tuple[Floats, Fl
 
 def deviance(fixtures: EventScores, strengths: Floats) -> float:
     """How far the fixtures' results lie from what these strengths predict. Chance alone gives about 1 for each."""
-    shares = (fixtures.verdicts.mean(axis=1) + 1) / 2
+    shares = (fixtures.totals_of(fixtures.verdicts) / fixtures.counts + 1) / 2
     leads = strengths[fixtures.a] - strengths[fixtures.b]
     surprise = -shares * special.log_expit(leads) - (1 - shares) * special.log_expit(-leads)
-    return float(2 * fixtures.repetitions * (surprise - special.entr(shares) - special.entr(1 - shares)).sum())
+    return float(2 * (fixtures.counts * (surprise - special.entr(shares) - special.entr(1 - shares))).sum())
 
 
 def between_bots(fixtures: EventScores, weights: Floats) -> Floats:

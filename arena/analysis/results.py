@@ -5,12 +5,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, wraps
 from html import escape
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
-from arena.analysis import cautions, cycles, evolution, intervals, population_luck, ratings, standings, stored_rounds
+from arena.analysis import (
+    cautions,
+    cycles,
+    event_settings,
+    evolution,
+    intervals,
+    population_luck,
+    ratings,
+    standings,
+    stored_rounds,
+)
 from arena.analysis.event_scores import EventScores
+from arena.analysis.event_settings import EventTable
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
 from arena.records import Event, StagePairings, Tournament
@@ -28,9 +39,9 @@ def _by_event(method: Callable[["Results"], pd.DataFrame]) -> "cached_property[p
 
     @wraps(method)
     def table(results: "Results") -> pd.DataFrame:
-        if len(results.events) == 1:
+        if len(results._event_names) == 1:
             return method(results)
-        tables = [getattr(results.event(name), method.__name__) for name in results.events]
+        tables = [getattr(results.event(name), method.__name__) for name in results._event_names]
         return pd.DataFrame(pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True))
 
     return cached_property(table)
@@ -46,14 +57,19 @@ class Results:
         charts: dict[str, StagePairings],
         matches: pd.DataFrame,
         faults: pd.DataFrame,
+        provenance: dict[str, Any],
+        renamed: set[str],
     ) -> None:
         self.folder = reader.folder
         """With `out=False`, it no longer exists."""
         self.seed = tournament.seed
-        self.events = tuple(event.name for event in tournament.events)
+        self._event_names = tuple(event.name for event in tournament.events)
         self.finished = int((matches["repetition"] == 0).sum()) == fixture_count(tournament.events)
         self.faults = faults
         """Each fault, with its round, file, line and traceback."""
+        self.provenance = provenance
+        """The versions and the platform that played it; under "resumes", the same for each resume that differed."""
+        self._renamed = renamed
         self._reader = Reader(reader.folder.absolute(), reader.image)
         self._tournament = tournament
         self._charts = charts
@@ -66,7 +82,7 @@ class Results:
 
     def _repr_html_(self) -> str:
         tables = (each.to_html(index=False, max_rows=60, na_rep="", border=0) for each in self._summary)
-        cautions = (sentence for name in self.events for sentence in self.event(name).cautions())
+        cautions = (sentence for name in self._event_names for sentence in self.event(name).cautions())
         heading, *notes = (f"<p>{escape(text)}</p>" for text in (f"{self._title} (seed {self.seed})", *cautions))
         return "".join([heading, *tables, *notes])
 
@@ -79,18 +95,29 @@ class Results:
         shown = self.standings[[*standings.COLUMNS, "score_low", "score_high"]]
         return [each for each in (shown[~shown["event"].isin(self.gauntlet["event"])], self.gauntlet) if len(each)]
 
+    @cached_property
+    def events(self) -> EventTable:
+        """A row for each event, with a column for each setting. Iterating it gives the events' names."""
+        return event_settings.event_table(self._tournament.events)
+
     def event(self, name: str) -> "Results":
         """The results of one event alone."""
-        if name not in self.events:
-            advice = suggestion(name, self.events, f"the events are {', '.join(self.events)}")
+        if name not in self._event_names:
+            advice = suggestion(name, self._event_names, f"the events are {', '.join(self._event_names)}")
             raise InputError(f'there is no event "{name}"{advice}')
-        if len(self.events) == 1:
+        if len(self._event_names) == 1:
             return self
         if name not in self._narrowed:
-            narrowed = replace(self._tournament, events=(self._tournament.events[self.events.index(name)],))
+            narrowed = replace(self._tournament, events=(self._tournament.events[self._event_names.index(name)],))
             matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
             self._narrowed[name] = Results(
-                Reader(self.folder, self._reader.image), narrowed, self._charts, matches, faults
+                Reader(self.folder, self._reader.image),
+                narrowed,
+                self._charts,
+                matches,
+                faults,
+                self.provenance,
+                self._renamed,
             )
             self._narrowed[name].finished = self.finished
             self._narrowed[name]._whole = self
@@ -146,16 +173,23 @@ class Results:
     @_by_event
     def luck(self) -> pd.DataFrame:
         """With deals or noise, and every replay: mean scores, what the moves were worth, and the difference."""
-        game = self._event.rules.game
-        table = self.standings[["event", "bot", "mean_score", "forfeits"]]
-        if game.has_luck and self._event.replays_kept == self._event.repetitions:
-            luck = table["bot"].map(stored_rounds.luck(stored_rounds.sides(self._reader, self._event)))
+        event, fixtures = self._event, self._fixtures
+        table = self.standings[["event", "bot", "mean_score"]]
+        if event.rules.game.has_luck and event.replays_kept == event.repetitions:
+            luck = stored_rounds.luck(stored_rounds.sides(self._reader, event))
+            fixtures = replace(fixtures, scores=fixtures.scores - luck.reshape(fixtures.scores.shape))
+            table = table[table["bot"].isin([*self._matches["bot_a"].unique(), *self._matches["bot_b"].unique()])]
         else:
             table = table.head(0)
-            luck = table["mean_score"]
-        distorted = table["bot"].isin(self._distorted)
-        table = table.drop(columns="forfeits")
-        table = table.assign(expected_score=table["mean_score"] - luck, luck=luck, distorted=distorted)
+        expected = table["bot"].map(pd.Series(intervals.mean_scores(fixtures), fixtures.bots)).astype(float)
+        ends = intervals.intervals(fixtures, None)
+        table = table.assign(
+            expected_score=expected,
+            luck=table["mean_score"] - expected,
+            distorted=table["bot"].isin(self._distorted),
+            expected_low=table["bot"].map(ends["score_low"]).astype(float),
+            expected_high=table["bot"].map(ends["score_high"]).astype(float),
+        )
         return table.sort_values("expected_score", ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
@@ -172,6 +206,22 @@ class Results:
             stored_rounds.sides(self._reader, self._event, sample=True), self._event.rules.rounds
         )
         return curves[[bot for bot in self.standings["bot"] if bot in curves]]
+
+    @property
+    def score_by_round_low(self) -> pd.DataFrame:
+        """The low ends of the 95% intervals of `score_by_round`. They need two replays for each pair."""
+        return self._score_bounds[0]
+
+    @property
+    def score_by_round_high(self) -> pd.DataFrame:
+        """The high ends."""
+        return self._score_bounds[1]
+
+    @cached_property
+    def _score_bounds(self) -> list[pd.DataFrame]:
+        curves = self.score_by_round
+        played = stored_rounds.sides(self._reader, self._event, sample=True)
+        return [ends[curves.columns] for ends in stored_rounds.score_bounds(played, self._event.rules, len(curves))]
 
     @cached_property
     def profiles(self) -> dict[str, Profile]:
@@ -201,8 +251,8 @@ class Results:
 
     @property
     def _event(self) -> Event:
-        if len(self.events) > 1:
-            raise InputError(f'choose one event first, as in results.event("{self.events[0]}")')
+        if len(self._event_names) > 1:
+            raise InputError(f'choose one event first, as in results.event("{self._event_names[0]}")')
         return self._tournament.events[0]
 
     @cached_property
@@ -230,19 +280,20 @@ class Results:
         """A row for each match. `winner` and the faults are missing values where there were none."""
         table = self._matches
         winner = table["bot_a"].where(table["verdict"] > 0, table["bot_b"].where(table["verdict"] < 0))
-        return table.assign(winner=winner)[_MATCHES]
+        secrets = event_settings.secrets_of(table, self._tournament, self._renamed)
+        return table.assign(winner=winner)[_MATCHES].join(secrets)
 
     @cached_property
     def crosstable(self) -> pd.DataFrame:
         """Each row's mean score against each column. With several events, rows are `(event, bot)`."""
-        if len(self.events) == 1:
+        if len(self._event_names) == 1:
             return standings.crosstable(self._outcomes, list(self.standings["bot"]))
-        return pd.concat({name: self.event(name).crosstable for name in self.events}, names=["event"])
+        return pd.concat({name: self.event(name).crosstable for name in self._event_names}, names=["event"])
 
     @_by_event
     def pairings(self) -> pd.DataFrame:
-        """The cross-table in long form: a row for each bot and each opponent that it met."""
-        return self._labelled(standings.pairings(self._outcomes, list(self.standings["bot"])))
+        """The cross-table in long form: a row for each bot and each opponent that it met, with 95% intervals."""
+        return self._labelled(standings.pairings(self._fixtures, list(self.standings["bot"])))
 
     @cached_property
     def entrants(self) -> pd.DataFrame:
@@ -270,7 +321,9 @@ def read(reader: Reader) -> Results:
         charts = {event.name: reader.chart(event.name) for event in tournament.events}
         matches = pd.DataFrame(reader.match_rows(), columns=list(MatchRow._fields))
         faults = pd.DataFrame(reader.fault_rows(), columns=list(FAULT_COLUMNS)).astype({"line": "Int64"})
+        provenance = reader.provenance()
+        renamed = reader.renamed_bots()
     matches = matches.astype(dict.fromkeys(("repetition", "rounds", "score", "verdict"), "int64"))
     # Once a knockout has begun, its field is those who qualified.
     events = tuple(replace(e, field=tuple(sorted(charts[e.name].order or e.field))) for e in tournament.events)
-    return Results(reader, replace(tournament, events=events), charts, matches, faults)
+    return Results(reader, replace(tournament, events=events), charts, matches, faults, provenance, renamed)

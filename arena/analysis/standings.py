@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from arena.analysis.event_scores import EventScores
+from arena.analysis.intervals import pairing_intervals
 from arena.records import Event, StagePairings
 from arena.schedules import schedule_of
 from arena.schedules.interface import pairing
@@ -38,12 +40,21 @@ def crosstable(played: Outcomes, order: list[str]) -> pd.DataFrame:
     return pd.DataFrame(means, pd.Index(order, name="bot"), pd.Index(order, name="opponent"), copy=False)
 
 
-def pairings(played: Outcomes, order: list[str]) -> pd.DataFrame:
+def pairings(fixtures: EventScores, order: list[str]) -> pd.DataFrame:
     """The cross-table's cells that aren't empty, which in a large Swiss are very few of them."""
+    names = np.array(fixtures.bots, object)
+    low, high = pairing_intervals(fixtures)
+    table = pd.DataFrame(
+        {
+            "bot": np.concatenate([names[fixtures.a], names[fixtures.b]]),
+            "opponent": np.concatenate([names[fixtures.b], names[fixtures.a]]),
+            "mean_score": [round(mean, 4) + 0.0 for mean in np.concatenate([fixtures.means, -fixtures.means]).tolist()],
+            "score_low": np.concatenate([low, -high]) + 0.0,
+            "score_high": np.concatenate([high, -low]) + 0.0,
+        }
+    )
     places = {bot: place for place, bot in enumerate(order)}
-    rows = [(x, y, round(records[x].mean_score, 4)) for pair, records in played.items() for x, y in (pair, pair[::-1])]
-    rows.sort(key=lambda row: (places[row[0]], places[row[1]]))
-    return pd.DataFrame(rows, columns=["bot", "opponent", "mean_score"])
+    return table.sort_values(["bot", "opponent"], key=lambda bots: bots.map(places), ignore_index=True)
 
 
 def bouts(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:

@@ -2,12 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.games import Game
+from arena.analysis.event_scores import Floats, squared_errors, unseen_allowance
+from arena.analysis.intervals import reach_of_a_sum, within_the_rules
+from arena.games import Game, MatchRules
 from arena.games.habits import Side
 from arena.records import Event
 from arena.schedules import schedule_of
@@ -50,24 +53,49 @@ def mean_scores(played: Iterable[Side], rounds: int) -> pd.DataFrame:
     return pd.DataFrame(curves).rename_axis(index="round", columns="bot")
 
 
-def luck(played: Iterable[Side]) -> "pd.Series[float]":
-    """By bot: how much more a match gave it, on average, than the moves chosen were worth."""
-    chosen: defaultdict[Game, defaultdict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
-    surplus: defaultdict[str, float] = defaultdict(float)
-    matches: Counter[str] = Counter()
-    for side in played:
+def score_bounds(played: Iterable[Side], rules: MatchRules, longest: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The low and the high ends of the 95% intervals for `mean_scores`, worked out as for a whole match's score."""
+    so_far = np.arange(1, longest + 1)
+    luck = rules.luck * np.sqrt(np.minimum(so_far / (rules.best_of or rules.rounds), 1))
+    # By bot, four sums over its fixtures: of the means, their variances, those squared, and the squared allowances.
+    sums: defaultdict[str, Floats] = defaultdict(lambda: np.zeros((4, longest)))
+    met: Counter[str] = Counter()
+    repetitions = 0
+    for _, both_sides in groupby(played, key=lambda side: {side.bot, side.opponent}):
+        sides = list(both_sides)
+        firsts = sides[::2]
+        repetitions = len(firsts)
+        running = np.array([np.pad(side.outcomes, (0, longest - len(side.outcomes))) for side in firsts]).cumsum(axis=1)
+        means = running.mean(axis=0)
+        variances = squared_errors(running.var(axis=0, ddof=min(1, repetitions - 1)), repetitions, rules.score_step)
+        unseen = unseen_allowance(means, repetitions, luck)
+        for sign, bot in ((1, firsts[0].bot), (-1, firsts[0].opponent)):
+            sums[bot] += [sign * means, variances, variances**2, unseen**2]
+            met[bot] += 1
+    widest = np.minimum(so_far * rules.game.highest_payoff, rules.widest_score)
+    lows, highs = {}, {}
+    for bot, (total, variances, squares, unseen) in sums.items():
+        reach = reach_of_a_sum(variances, squares, unseen, repetitions) / met[bot]
+        lows[bot], highs[bot] = within_the_rules(total / met[bot], reach, widest)
+    low, high = (pd.DataFrame(ends).rename_axis(index="round", columns="bot") for ends in (lows, highs))
+    return low, high
+
+
+def luck(played: Iterable[Side]) -> Floats:
+    """For each match: how much more it gave its first bot than the moves chosen were worth."""
+    matches = []
+    chosen: defaultdict[Game, set[int]] = defaultdict(set)
+    for side in islice(played, 0, None, 2):
         pairs, times = np.unique(side.chosen[0] * len(side.game.moves) + side.chosen[1], return_counts=True)
-        chosen[side.game][side.bot].update(dict(zip(pairs.tolist(), times.tolist(), strict=True)))
-        surplus[side.bot] += int(side.outcomes.sum())
-        matches[side.bot] += 1
-    for game, by_bot in chosen.items():
-        every = list({pair for pairs in by_bot.values() for pair in pairs})
+        chosen[side.game].update(pairs.tolist())
+        matches.append((side.game, pairs.tolist(), times, int(side.outcomes.sum())))
+    # Working out the odds of many pairs at once is much quicker.
+    worth = {}
+    for game, every in chosen.items():
         moves = game.moves
         scores = game.expected_scores([(moves[pair // len(moves)], moves[pair % len(moves)]) for pair in every])
-        worth = dict(zip(every, scores, strict=True))
-        for bot, counts in by_bot.items():
-            surplus[bot] -= sum(worth[pair] * times for pair, times in counts.items())
-    return pd.Series({bot: total / matches[bot] for bot, total in surplus.items()}, dtype=float)
+        worth[game] = dict(zip(every, scores, strict=True))
+    return np.array([score - times @ [worth[game][pair] for pair in pairs] for game, pairs, times, score in matches])
 
 
 def rounds(reader: Reader, event: Event, bot: str, opponent: str) -> pd.DataFrame:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field
 
-from arena.analysis import crosstable_files, evolution, population, population_luck
+from arena.analysis import crosstable_files, evolution, match_files, population, population_luck
 from arena.analysis.results import Results
+from arena.api.match_tables import metrics_of
 from arena.api.tournaments import load
 from arena.errors import InputError
 from arena.text import suggestion
@@ -33,11 +34,15 @@ class _Evolution(BaseModel):
 def metrics(crosstable: Table) -> pd.DataFrame:
     """Population return, exploitability, aggregate score, Nash averaging and alpha-rank.
 
-    Results, or their folder, also give intervals. Anyone's cross-table is a DataFrame or a CSV file: square, or with
-    the columns `bot`, `opponent` and `mean_score`.
+    Results, their folder, or a table of matches as for `standings`, also give intervals. Anyone's cross-table is a
+    DataFrame or a CSV file: square, or with the columns `bot`, `opponent` and `mean_score`.
     """
     source = _opened(crosstable)
-    return source.metrics if isinstance(source, Results) else population.metrics(crosstable_files.square(source))
+    if isinstance(source, Results):
+        return source.metrics
+    if (matches := match_files.read_matches(source)) is not None:
+        return metrics_of(matches)
+    return population.metrics(crosstable_files.square(source))
 
 
 def evolve(
@@ -95,6 +100,10 @@ def _payoffs(source: Table) -> pd.DataFrame:
     if isinstance(source, Results):
         bots = list(source.standings["bot"])
         table = population_luck.without_luck(source._fixtures).loc[bots, bots]
+    elif (matches := match_files.read_matches(source)) is not None:
+        if "event" in matches and matches["event"].nunique() > 1:
+            raise InputError("those matches are from several events; choose one event's rows first")
+        table = population_luck.without_luck(match_files.scores_of(matches))
     else:
         table = crosstable_files.square(source, centre=False)
     if (table.isna() & ~np.eye(len(table), dtype=bool)).any(axis=None):

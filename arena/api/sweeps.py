@@ -1,7 +1,7 @@
 """`arena.sweep`."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -14,7 +14,7 @@ from arena.records import Tournament
 from arena.text import printable
 from arena.tournament.entry_check import warn_of_notices
 from arena.tournament.settings import RULES_AND_LIMITS, Settings, refuse_other_keys, validated
-from arena.tournament.sweeping import Grid, combinations, propose_sweep
+from arena.tournament.sweeping import Grid, combinations, default_params, propose_sweep, with_baseline
 from arena.tournament.workers import Workers, job_count
 
 _SETTINGS = (*RULES_AND_LIMITS, "repetitions", "draw_margin", "replays", "seed", "lockstep", "without")
@@ -26,6 +26,7 @@ def sweep(
     grid: Grid,
     against: Sequence[object] | None = None,
     *,
+    baseline: Mapping[str, Any] | None = None,
     confirm: bool = False,
     held_out: Sequence[object] | None = None,
     out: PathLike | Literal[False] | None = False,
@@ -37,12 +38,17 @@ def sweep(
 ) -> pd.DataFrame:
     """Play a bot with each combination of params in `grid`, and give a row for each, best first.
 
-    All meet the opponents in `against` (by default the house bots) with the same luck. `confirm` measures the best
+    All meet the opponents in `against` (by default the house bots) with the same luck. `behind` is measured from the
+    `baseline` params, which are played even if the grid lacks them, or else from the best. `confirm` measures the best
     again on a fresh seed, and `held_out` also does so against those other opponents. `settings` are a tournament
     file's keys for the game, the matches, the limits and the seed. `attrs` has the `seed` and the `best` params.
     """
     refuse_other_keys(settings, _SETTINGS, "sweep")
     params = combinations(grid)
+    defaults = default_params(bot)
+    reference = None
+    if baseline is not None:
+        params, reference = with_baseline(params, baseline, defaults)
     flags = validated(Settings, settings | {"bots": against})
     if clashes := [key for each in params for key in each if key in sweep_table.COLUMNS]:
         raise InputError(f'a parameter can\'t be called "{clashes[0]}", which is a column of the results')
@@ -56,8 +62,8 @@ def sweep(
         out=out or False, jobs=jobs, trusted=trusted, progress=progress, reuse=None, cluster=None, sandbox=sandbox
     )
     with Workers(job_count(jobs, trusted)) as workers:
-        scores, seed = _measure(proposal, names, bool(flags.seed), options, workers)
-        table = _as_columns(params).join(scores).sort_values("mean_score", ascending=False, kind="stable")
+        scores, seed = _measure(proposal, names, bool(flags.seed), options, workers, reference)
+        table = _as_columns(params, defaults).join(scores).sort_values("mean_score", ascending=False, kind="stable")
         for label, again in further.items():
             again = again.model_copy(update={"seed": f"{seed} again"})
             best = params[table.index[0]]
@@ -69,17 +75,27 @@ def sweep(
         advice = "measure it again with confirm=True (--confirm in the shell)"
         warnings.warn(f"the best of {len(table)} scores is flattered by its luck; {advice}", stacklevel=2)
     table.attrs = {"seed": seed, "best": params[table.index[0]]}
+    if reference is not None:
+        table.attrs["baseline_row"] = list(table.index).index(reference)
     return table.reset_index(drop=True)
 
 
-def _as_columns(params: list[dict[str, Any]]) -> pd.DataFrame:
-    """A gap, where a candidate doesn't set a param, must not turn the others' whole numbers into floats."""
-    table = pd.DataFrame(params, dtype=object)
+def _as_columns(params: list[dict[str, Any]], defaults: Mapping[str, Any]) -> pd.DataFrame:
+    """A param that a candidate doesn't set shows the bot's default, or the word "default" if that can't be read."""
+    names = list(dict.fromkeys(name for each in params for name in each))
+    rows = [{name: each.get(name, defaults.get(name, "default")) for name in names} for each in params]
+    table = pd.DataFrame(rows, dtype=object)
+    # A default of None must not turn the others' whole numbers into floats.
     return table if table.isna().any(axis=None) else table.infer_objects()
 
 
 def _measure(
-    proposal: Tournament, names: list[str], seeded: bool, options: RunOptions, workers: Workers
+    proposal: Tournament,
+    names: list[str],
+    seeded: bool,
+    options: RunOptions,
+    workers: Workers,
+    baseline: int | None = None,
 ) -> tuple[pd.DataFrame, str]:
     def check(settled: Tournament, *_: object) -> None:
         (event,) = settled.events
@@ -94,7 +110,7 @@ def _measure(
     for fault in results.faults.head(1).itertuples():
         place = f"{fault.bot} against {fault.opponent}, in round {fault.round}: {fault.message}"
         warnings.warn(printable(f"forfeits distort these scores; the first was {place}"), stacklevel=3)
-    return sweep_table.scores(results, names), results.seed
+    return sweep_table.scores(results, names, baseline), results.seed
 
 
 def _check_held_out(tuning: Tournament, testing: Tournament) -> None:

@@ -11,6 +11,7 @@ import typer
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
 from arena.cli.assignment import assignment
 from arena.cli.erase import erase
+from arena.cli.reproduce import reproduce
 from arena.cli.similar import similar
 from arena.cli.submit import submit
 from arena.cli.sweep import sweep
@@ -22,7 +23,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     run.run, bots.bots, new.new, check.check, replay.replay, analyse.analyse, analyse.profile, compare.compare,
     sweep, report.report, odds.odds, odds.simulate, play.play, serve.serve, submit, season.season, grades.grades,
-    similar, assignment, erase,
+    similar, assignment, erase, reproduce,
 ):  # fmt: skip
     app.command()(command)
 

@@ -25,15 +25,38 @@ class TableName(StrEnum):
 
 
 def analyse(
-    source: Annotated[Path, Argument(metavar="DIR", help="A results folder, or a cross-table as a CSV file.")],
+    source: Annotated[
+        Path, Argument(metavar="DIR", help="A results folder, or a CSV file of matches or a cross-table.")
+    ],
     event: Event = None,
     csv: Annotated[TableName | None, Option(help="Print only this table, as CSV.")] = None,
 ) -> None:
     """Say which bots are really better, and in what way."""
-    from arena.api import populations
     from arena.report import analysis_output, csv_files
 
     if source.is_file() and source.suffix.lower() not in (".db", ".zip", ".py", ".ipynb"):
+        _analyse_file(source, event, csv)
+        return
+    results = _load(source, event)
+    if csv == TableName.evolution and len(results._event_names) > 1:
+        raise InputError(f"evolution is for one event; add --event and one of {', '.join(results._event_names)}")
+    if csv:
+        table = getattr(results, csv)
+        if csv == TableName.luck and table.empty:
+            print("A luck-free score needs a Penney game or noise, and every replay.", file=sys.stderr)
+        sys.stdout.write(csv_files.to_csv(table.reset_index() if table.index.name else table))
+        return
+    for name in results._event_names:
+        analysis_output.analysis(results.event(name))
+
+
+def _analyse_file(source: Path, event: str | None, csv: TableName | None) -> None:
+    from arena.analysis.match_files import read_matches
+    from arena.api import match_tables, populations
+    from arena.report import analysis_output, csv_files
+
+    matches = read_matches(source)
+    if matches is None:
         if event or csv not in (None, TableName.metrics):
             raise InputError("a cross-table gives only the metrics; the rest need a results folder")
         if csv:
@@ -41,17 +64,21 @@ def analyse(
         else:
             analysis_output.metrics(populations.metrics(source), source.name)
         return
-    results = _load(source, event)
-    if csv == TableName.evolution and len(results.events) > 1:
-        raise InputError(f"evolution is for one event; add --event and one of {', '.join(results.events)}")
+    if csv not in (None, TableName.standings, TableName.metrics):
+        raise InputError("a table of matches gives only the standings and the metrics; the rest need a results folder")
+    events = dict(list(matches.groupby("event", sort=False))) if "event" in matches else {source.name: matches}
+    if event is not None:
+        if event not in events:
+            raise InputError(f'there is no event "{event}"' + suggestion(event, map(str, events)))
+        matches = events[event]
+        events = {event: matches}
     if csv:
-        table = getattr(results, csv)
-        if csv == TableName.luck and table.empty:
-            print("A luck-free score needs a Penney game or noise, and every replay.", file=sys.stderr)
-        sys.stdout.write(csv_files.to_csv(table.reset_index() if table.index.name else table))
+        table_of = match_tables.standings_of if csv == TableName.standings else match_tables.metrics_of
+        sys.stdout.write(csv_files.to_csv(table_of(matches)))
         return
-    for name in results.events:
-        analysis_output.analysis(results.event(name))
+    for name, own in events.items():
+        analysis_output.standings(match_tables.standings_of(own), str(name))
+        analysis_output.metrics(match_tables.metrics_of(own), str(name))
 
 
 def profile(

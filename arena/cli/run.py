@@ -50,6 +50,7 @@ def run(
     noise: options.Noise = None,
     sandbox: options.Sandbox = "auto",
     without: options.Without = None,
+    allow_imports: Annotated[bool, Option("--allow-imports", help="Let one entrant import another.")] = False,
 ) -> None:
     """Play a tournament and write its standings."""
     # What the libraries load lasts as long as the command, so searching it for garbage only costs time.
@@ -74,7 +75,7 @@ def run(
         "game": game, "bots": bot or None, "gauntlet": gauntlet, "rounds": rounds, "best_of": best_of,
         "length": length, "scoring": scoring, "repetitions": repetitions, "seed": seed, "move_time": move_time,
         "schedule": schedule, "stages": stages, "replays": replays, "without": without or None,
-        "blind": blind, "heads": heads, "hints": hints, "noise": noise,
+        "blind": blind, "heads": heads, "hints": hints, "noise": noise, "allow_imports": allow_imports or None,
     }  # fmt: skip
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, _stop_once)

@@ -21,6 +21,9 @@ def sweep(
         list[str] | None, Option(metavar="SPEC", help="The opponents; the house bots by default. It repeats.")
     ] = None,
     without: options.Without = None,
+    baseline: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="The params to measure from. Repeat it for more.")
+    ] = None,
     confirm: Annotated[bool, Option("--confirm", help="Measure the best again, on a fresh seed.")] = False,
     held_out: Annotated[list[str] | None, Option(metavar="SPEC", help="Measure it against these too.")] = None,
     csv: Annotated[bool, Option("--csv", help="Print the table as CSV.")] = False,
@@ -50,7 +53,7 @@ def sweep(
         bot, _grid(param), against or None, without=without or None, confirm=confirm, held_out=held_out, out=out,
         jobs=jobs, trusted=trusted, progress=sys.stderr.isatty(), sandbox=sandbox, game=game, rounds=rounds,
         best_of=best_of, repetitions=repetitions, length=length, scoring=scoring, seed=seed, move_time=move_time,
-        blind=blind, heads=heads, hints=hints, noise=noise,
+        blind=blind, heads=heads, hints=hints, noise=noise, baseline=_baseline(baseline) if baseline else None,
     )  # fmt: skip
     if csv:
         cells = table.map(lambda value: json.dumps(value) if isinstance(value, list | dict) else value)
@@ -69,6 +72,13 @@ def _grid(params: list[str]) -> dict[str, list[Any]]:
             raise InputError(f'write --param like order=1,2,3, not "{param}"')
         grid.setdefault(name, []).extend(_values(values))
     return grid
+
+
+def _baseline(params: list[str]) -> dict[str, Any]:
+    grid = _grid(params)
+    if several := [name for name, values in grid.items() if len(values) != 1]:
+        raise InputError(f'--baseline is one candidate, so give "{several[0]}" one value')
+    return {name: values[0] for name, values in grid.items()}
 
 
 def _values(text: str) -> list[Any]:

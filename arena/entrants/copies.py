@@ -55,6 +55,10 @@ def house_import(program: Program) -> str:
     return ""
 
 
+def imports_entrant(rival: str) -> str:
+    return f'imports "{rival}", which is another entrant'
+
+
 def why_refused(program: Program) -> str:
     """The reason to give a student, where the organiser has not allowed `house_import`."""
     if deed := house_import(program):

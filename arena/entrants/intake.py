@@ -51,9 +51,12 @@ class BotRequest:
 class Intake:
     """Collects requests, then names everything at once, since a name may depend on who else wants it."""
 
-    def __init__(self, plugin_bots: Mapping[str, PluginBot], only_by_name: Set[str] = frozenset()) -> None:
+    def __init__(
+        self, plugin_bots: Mapping[str, PluginBot], only_by_name: Set[str] = frozenset(), allow_imports: bool = False
+    ) -> None:
         """`only_by_name` are installed bots that no pattern or plugin's name stands for."""
         self._plugin_bots, self._only_by_name = plugin_bots, only_by_name
+        self._allow_imports = allow_imports
         self._found: dict[tuple[object, ...], FoundBot] = {}
         self._notices: list[Notice] = []
         self._excluded: dict[str, bool] = {}
@@ -103,10 +106,12 @@ class Intake:
         entries: list[Entrant | Rejection] = []
         notices = list(dict.fromkeys(self._notices))
         for bot, name in zip(found, _names(found), strict=True):
-            if rival := next((entered[p] for p in map(os.path.realpath, bot.borrowed) if p in entered), None):
-                entries.append(Rejection(name, f'it imports "{rival}", which is another entrant', bot.origin))
+            rival = next((entered[p] for p in map(os.path.realpath, bot.borrowed) if p in entered), "")
+            if rival and not self._allow_imports:
+                advice = "outside graded work and leagues, allow_imports (--allow-imports) permits that"
+                entries.append(Rejection(name, f"it {copies.imports_entrant(rival)}; {advice}", bot.origin))
             elif bot.program:
-                entries.append(Entrant(name, bot.program, bot.origin))
+                entries.append(Entrant(name, replace(bot.program, imported_entrant=rival), bot.origin))
                 if bot.remark:
                     notices.append(Notice.remark(bot.remark, name))
             else:

@@ -1,17 +1,21 @@
 """A bot's `params`, and the files that they name."""
 
+import ast
+import inspect
 import json
 import os
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from arena.entrants import loose_files, sources
 from arena.entrants.freezing import LARGEST_BOT
 from arena.errors import InputError
 from arena.files import read_bytes
+from arena.formats.outline import Outline
 from arena.records import PARAMS_FOLDER, Program
 
 
@@ -25,6 +29,43 @@ def plain(params: Mapping[str, Any], bot: str) -> dict[str, Any]:
         return dict(json.loads(json.dumps(dict(params), default=convert, sort_keys=True)))
     except (TypeError, ValueError, AttributeError):
         raise InputError(f'the params of "{bot}" must be numbers, text, lists or tables') from None
+
+
+def defaults(bot: object, program: Program) -> dict[str, Any]:
+    """The defaults of a bot's params. A file is never run here, so of its defaults only plain values are found."""
+    if program.convention == "object":
+        with suppress(TypeError, ValueError):
+            found = inspect.signature(cast(Callable[..., object], bot)).parameters.values()
+            return {each.name: each.default for each in found if each.default is not each.empty}
+        return {}
+    outline = Outline(program.source.decode())
+    takers: list[Any] = [
+        outline.functions[name].node for name in (program.entry, "move", "choose") if name in outline.functions
+    ]
+    if program.entry in outline.classes:
+        takers = [node for node in outline.classes[program.entry].body if getattr(node, "name", "") == "__init__"]
+    constants = {
+        target.id: node.value
+        for node in outline.tree.body
+        if isinstance(node, ast.Assign)
+        for target in node.targets
+        if isinstance(target, ast.Name)
+    }
+    values = {}
+    for taker in takers:
+        for name, default in _written_defaults(taker):
+            if isinstance(default, ast.Name):
+                default = constants.get(default.id, default)
+            with suppress(ValueError, TypeError):
+                values[name] = ast.literal_eval(default)
+    return values
+
+
+def _written_defaults(function: Any) -> list[tuple[str, ast.expr]]:
+    arguments: ast.arguments = function.args
+    positional = zip(reversed(arguments.args), reversed(arguments.defaults), strict=False)
+    by_keyword = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+    return [(argument.arg, default) for argument, default in (*positional, *by_keyword) if default]
 
 
 def label(name: str, params: Mapping[str, Any]) -> str:

@@ -111,7 +111,8 @@ def _origin(entry: Entry, plan: Plan) -> Origin:
 
 
 def _entrant(bot: Entrant, plan: Plan, field: Sequence[Entrant]) -> Entrant:
-    program = replace(bot.program, twin=plan.renamed(bot.program.twin))
+    program = bot.program
+    program = replace(program, twin=plan.renamed(program.twin), imported_entrant=plan.renamed(program.imported_entrant))
     if bot.name not in plan.new_names:
         return replace(bot, program=program)
     if not (remaining_authors(bot, plan) or program.erased):

@@ -123,6 +123,11 @@ class Game(ABC):
     def with_options(self, **options: Any) -> Self:
         return replace(self, **options)  # type: ignore[type-var]
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of each option, as a tournament's key would give it."""
+        return {option: getattr(self, option) for option in self.options if option not in self.fixed_options}
+
     def draw_secrets(self, rng: Random) -> "Game":
         """The rules of one match, with anything that is kept secret decided. Only the referee holds them."""
         return self
@@ -302,6 +307,13 @@ class Game(ABC):
     def unpack(self, packed: bytes) -> list[Round]:
         lines = (line.split(" ", 2) for line in decompress(packed).decode().splitlines() if line[0] != "#")
         return [Round(a, b, deal, self.outcome(a, b, deal)) for a, b, deal in lines]
+
+    def first_different_round(self, packed: bytes, other: bytes) -> int | None:
+        """None if two packed matches have the same rounds."""
+        if packed == other or (one := self.unpack(packed)) == (another := self.unpack(other)):
+            return None
+        shared = min(len(one), len(another))
+        return next((number for number in range(shared) if one[number] != another[number]), shared)
 
     def with_sides_swapped(self, packed: bytes) -> bytes:
         """The same match, packed as if the second bot were the first."""

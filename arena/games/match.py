@@ -58,6 +58,11 @@ class MatchRules:
         return self.game.highest_payoff * (self.rounds if self.best_of is None else self.best_of // 2 + 1)
 
     @property
+    def score_step(self) -> int:
+        """How far a match's score moves if one round, or a whole best-of match, goes the other way."""
+        return self.widest_score + 1 if self.best_of else 2 * self.game.highest_payoff
+
+    @property
     def title(self) -> str:
         """The rules in a phrase."""
         return f"{self.game.title}, {self._length}"

@@ -183,6 +183,8 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
         notes=(*file_notes, *assigned.notes, *column.notes, *override_notes, *correction_notes),
         corrected=corrected,
     )
+    borrowers = {bot.name: rival for bot in graded_class.all_bots if (rival := bot.program.imported_entrant)}
+    graded_class = graded_class.rejecting({bot: f"it {copies.imports_entrant(borrowers[bot])}" for bot in borrowers})
     if request.rubric.allow_house_imports:
         return graded_class
     bots = [*graded_class.all_bots, *corrected.values()]

@@ -58,11 +58,15 @@ class NightSettings:
 
     def without_students(self) -> Tournament:
         """The night before any student is added. Raises `InputError` if the settings can't be played."""
+        if self.values.allow_imports:
+            raise InputError(f"{self.file}: a league never lets one entrant import another; take out allow_imports")
         return propose(self.as_tournament_file(), Settings(), trusted=False)
 
     def check_conditions(self) -> list[dict[str, object]]:
         """The settings that a bot's check depends on: each different set of rules and limits among the events."""
-        overall = {key: value for key, value in json.loads(self.stored).items() if key in RULES_AND_LIMITS}
+        overall = {
+            key: value for key, value in json.loads(self.stored).items() if key in (*RULES_AND_LIMITS, "conditions")
+        }
         conditions = []
         for event in self.values.event or [EventSettings()]:
             own = overall | event.model_dump(include=set(RULES_AND_LIMITS), exclude_none=True)

@@ -1,6 +1,5 @@
 """One pairing's matches."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from arena.referee.match_loop import play_directly, play_matches
 from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer
 from arena.referee.seating import AnyPlayer, retried, seated
 from arena.sandbox.interface import Sandbox
+from arena.schedules.luck import match_seed
 from arena.seat.protocol import SeatJob
 
 TIMEOUTS_IN_A_ROW = 2
@@ -37,21 +37,16 @@ def play_fixture(fixture: Fixture, sandbox: Sandbox, first: Sequence[Match] = ()
     return FixtureResult(fixture.event, fixture.a.name, fixture.b.name, kept)
 
 
-def _seed(fixture: Fixture, repetition: int, role: str) -> int:
-    label = f"{repetition} {role}".encode()
-    return int.from_bytes(hashlib.blake2b(label, key=fixture.key, digest_size=16).digest())
-
-
 def _play_in_lockstep(
     fixture: Fixture, repetitions: Sequence[int], sandbox: Sandbox, measured: bool = False
 ) -> list[Match]:
     rules = fixture.rules
     width = len(repetitions)
-    setups = [MatchSetup(_seed(fixture, r, "deal"), (r % 2, 1 - r % 2)) for r in repetitions]
+    setups = [MatchSetup(match_seed(fixture.key, r, "deal"), (r % 2, 1 - r % 2)) for r in repetitions]
     matches = referee_side(rules, setups)
     sides = []
     for bot, role in ((fixture.a, "a"), (fixture.b, "b")):
-        seeds = tuple(_seed(fixture, r, role) for r in repetitions)
+        seeds = tuple(match_seed(fixture.key, r, role) for r in repetitions)
         limits = replace(fixture.limits, trusted=True) if fixture.trusts_b and role == "b" else fixture.limits
         sides.append((bot, SeatJob(bot.program, rules, seeds, limits, matches.bot_side)))
     with seated(sides, sandbox, MeasuredPlayer if measured else SandboxedPlayer) as ((a, b), reports):

@@ -41,12 +41,12 @@ def _between(frame: pd.DataFrame, name: str, spec: str) -> "pd.Series[str]":
 
 def analysis(results: Results) -> None:
     """One event."""
-    name = results.events[0]
+    name = results._event_names[0]
     if len(results.gauntlet):
         _section(f"{name}: a gauntlet")
         run_output.gauntlet(results)
     else:
-        _standings(results.standings, name)
+        standings(results.standings, name)
     _cautions(results.cautions())
     metrics(results.metrics, name)
     _cautions(results.cautions("metrics"))
@@ -60,8 +60,12 @@ def analysis(results: Results) -> None:
         _show(lasting, {"bot": "", "lasting_share": ".0%", "interval": "s"}, {"lasting_share": "share", "interval": ""})
         _cautions(results.cautions("evolution"))
     if len(results.luck):
-        _section(f"{name}: without luck", "The exact expected score of the moves that were chosen.")
-        _show(results.luck, {"bot": "", "expected_score": "+.2f", "mean_score": "+.2f", "luck": "+.2f"})
+        _section(
+            f"{name}: without luck", "The exact expected score of the moves that were chosen, with its 95% interval."
+        )
+        luck = results.luck.assign(interval=_between(results.luck, "expected", "+z.2f"))
+        formats = {"bot": "", "expected_score": "+.2f", "interval": "s", "mean_score": "+.2f", "luck": "+.2f"}
+        _show(luck, formats, {"interval": ""})
 
 
 def _cautions(sentences: list[str]) -> None:
@@ -69,13 +73,15 @@ def _cautions(sentences: list[str]) -> None:
         say(sentence, "yellow")
 
 
-def _standings(standings: pd.DataFrame, name: str) -> None:
+def standings(standings: pd.DataFrame, name: str) -> None:
     measured = standings["score_low"].notna().any()
     _section(f"{name}: standings", "Each figure is followed by its 95% interval." if measured else "")
     ranges = {
         f"{key}s": _between(standings, key, spec) for key, spec in (("rank", "d"), ("score", "+z.0f"), ("rating", "d"))
     }
-    played = {} if standings["played_score"].equals(standings["mean_score"]) else {"played_score": "+z.1f"}
+    played = {}
+    if "played_score" in standings and not standings["played_score"].equals(standings["mean_score"]):
+        played = {"played_score": "+z.1f"}
     formats = {"bot": "", "rank": "d", "ranks": "s", "mean_score": "+z.1f", "scores": "s", **played}
     headings = dict.fromkeys(ranges, "") | {"mean_score": "score", "played_score": "played"}
     _show(standings.assign(**ranges), formats | {"rating": "d", "ratings": "s"}, headings)
@@ -153,8 +159,9 @@ def sweep(frame: pd.DataFrame) -> None:
     columns = {"score": frame["mean_score"].map("{:+z.1f}".format), "scores": _between(frame, "score", "+z.1f")}
     columns |= {"behind": frame["behind"].map("{:.1f}".format), "gaps": _between(frame, "behind", "z.1f")}
     cells = pd.concat([frame[params].map(str), pd.DataFrame(columns)], axis=1)
-    cells.iloc[0, -2:] = ""
-    say("The mean score in a match, and how far that is behind the best, each with its 95% interval.", "dim")
+    cells.iloc[frame.attrs.get("baseline_row", 0), -2:] = ""
+    reference = "the baseline" if "baseline_row" in frame.attrs else "the best"
+    say(f"The mean score in a match, and how far that is behind {reference}, each with its 95% interval.", "dim")
     table([*params, "score", "", "behind", ""], cells.to_numpy().tolist(), range(len(params)))
     for label, words in (("fresh", "On a fresh seed"), ("held_out", "Against the held-out opponents")):
         if f"{label}_score" in frame:

@@ -1,4 +1,4 @@
-"""The CSV files in a results folder."""
+"""The CSV files in a results folder, and its record of versions."""
 
 import json
 import os
@@ -9,10 +9,20 @@ import pandas as pd
 from arena.analysis.results import Results
 from arena.errors import ArenaError, InputError
 from arena.files import write_atomically
-from arena.store import Reader
+from arena.store import Reader, provenance
 from arena.text import spreadsheet_safe
 
-FILES = ("standings.csv", "matches.csv", "crosstable.csv", "faults.csv", "entrants.csv", "rejected.csv", "bouts.csv")
+FILES = (
+    "standings.csv",
+    "matches.csv",
+    "crosstable.csv",
+    "faults.csv",
+    "entrants.csv",
+    "rejected.csv",
+    "bouts.csv",
+    "events.csv",
+    provenance.FILE,
+)
 
 
 def check_room(folder: Path) -> None:
@@ -25,15 +35,31 @@ def write(results: Results) -> None:
     """Write a finished tournament's files, each whole or not at all. One that is there already is kept."""
     faults = results.faults.drop(columns="traceback")
     entrants = results.entrants.assign(params=[json.dumps(each) if each else "" for each in results.entrants["params"]])
-    tables = (results.standings, results.matches, results.pairings, faults, entrants, results.rejected, results.bouts)
-    for name, table in zip(FILES, tables, strict=True):
-        target = results.folder / name
-        if target.exists() or (table is results.bouts and table.empty):
-            continue
-        try:
-            write_atomically(target, to_csv(table).encode())
-        except OSError as error:
-            raise ArenaError(f"can't write {target}: {error.strerror}") from None
+    tables = {
+        "standings.csv": results.standings,
+        "matches.csv": results.matches,
+        "crosstable.csv": results.pairings,
+        "faults.csv": faults,
+        "entrants.csv": entrants,
+        "rejected.csv": results.rejected,
+        "events.csv": pd.DataFrame(results.events).map(
+            lambda cell: json.dumps(cell) if isinstance(cell, tuple) else cell
+        ),
+    }
+    if not results.bouts.empty:
+        tables["bouts.csv"] = results.bouts
+    for name, table in tables.items():
+        if not (results.folder / name).exists():
+            _write(results.folder / name, to_csv(table))
+    if not (results.folder / provenance.FILE).exists():
+        _write(results.folder / provenance.FILE, json.dumps(results.provenance, indent=2) + "\n")
+
+
+def _write(target: Path, text: str) -> None:
+    try:
+        write_atomically(target, text.encode())
+    except OSError as error:
+        raise ArenaError(f"can't write {target}: {error.strerror}") from None
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -42,7 +68,7 @@ def to_csv(table: pd.DataFrame) -> str:
     for at, (_, column) in enumerate(table.items()):
         if not pd.api.types.is_numeric_dtype(column):
             texts = {
-                v: spreadsheet_safe(" > ".join(v) if isinstance(v, tuple) else v) for v in column.dropna().unique()
+                v: spreadsheet_safe(" > ".join(v) if isinstance(v, tuple) else str(v)) for v in column.dropna().unique()
             }
             safe.isetitem(at, column.map(texts.get).array)
     return safe.to_csv(index=False, lineterminator="\n")

@@ -28,6 +28,8 @@ from arena.report.redaction import Redactor
 from arena.report.templating import environment, figure
 from arena.schedules import schedule_of
 from arena.store import Reader
+from arena.store.provenance import in_words
+from arena.version import __version__
 
 FILE = "report.html"
 _SIGNATURE = b'<meta name="generator" content="arena report">'
@@ -69,6 +71,7 @@ def render(results: Results) -> str:
     return templates.get_template("page.html").render(
         title=reader.tournament.name,
         results=results,
+        version=__version__,
         events=[_section(results.event(event.name), reader, event, redactor) for event in reader.tournament.events],
         style=Markup(style),
         script=Markup(script),
@@ -78,7 +81,9 @@ def render(results: Results) -> str:
 
 
 def _templates(redactor: Redactor) -> jinja2.Environment:
-    templates = environment("arena.report", name=redactor.name, redacted=redactor.text, figure=_figure)
+    templates = environment(
+        "arena.report", name=redactor.name, redacted=redactor.text, figure=_figure, versions=in_words
+    )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.tests["missing"] = pd.isna
     templates.filters["rows"] = lambda table: table.to_dict("records")

@@ -32,8 +32,15 @@ def ties(standings: pd.DataFrame) -> dict[str, list[range]]:
 
 def pairings(results: Results) -> dict[str, object]:
     """The cross-table as plain data, for looking up one pair in a field too large to number."""
-    means = results.crosstable.round(1).to_numpy().tolist()
+    bots = results.crosstable.index
+    # An interval's high end is the negative of the low end from the other side, so the page needs only one.
+    lows = results.pairings.pivot(index="bot", columns="opponent", values="score_low").reindex(bots, columns=bots)
     return {
-        "means": [[None if np.isnan(mean) else mean for mean in row] for row in means],
+        "means": _plain(results.crosstable),
+        "lows": _plain(lows),
         "forfeited": [np.flatnonzero(row).tolist() for row in forfeited_pairs(results).to_numpy()],
     }
+
+
+def _plain(table: pd.DataFrame) -> list[list[float | None]]:
+    return [[None if np.isnan(cell) else cell for cell in row] for row in table.round(1).to_numpy().tolist()]

@@ -43,11 +43,10 @@ def show_rerun(rules: MatchRules, names: tuple[str, str], stored: Match, again: 
         ending = "the same score." if same else "another score. Does a bot depend on the time?"
         say(f"Its replay wasn't kept, so it was played again from the frozen sources, to {ending}")
         return same
-    before, after = (rules.game.unpack(match.moves) for match in (stored, again))
-    if before == after and (stored.score, stored.verdict) == (again.score, again.verdict):
+    first = rules.game.first_different_round(stored.moves, again.moves)
+    if first is None and (stored.score, stored.verdict) == (again.score, again.verdict):
         say("Played again from the frozen sources, every round was the same.", "bold green")
         return True
-    shared = min(len(before), len(after))
-    first = next((number for number in range(shared) if before[number] != after[number]), shared)
-    say(f"Played again, the match differs from round {first}. Does a bot depend on the time?", "bold red")
+    where = "in its result" if first is None else f"from round {first}"
+    say(f"Played again, the match differs {where}. Does a bot depend on the time?", "bold red")
     return False

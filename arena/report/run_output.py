@@ -81,8 +81,11 @@ def _records(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
 def _scores(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
     columns = {"mean score": lines["mean_score"].map("{:+z.1f}".format)}
     if lines["score_low"].notna().any():
-        reach = (lines["score_high"] - lines["mean_score"]).clip(lower=lines["mean_score"] - lines["score_low"])
-        columns["+/-"] = reach.map("{:.1f}".format, "ignore").fillna("")
+        # A range, since the most that the game allows may cut one side short.
+        digits = 0 if (lines["score_high"] - lines["score_low"]).min() >= 10 else 1
+        ends = zip(lines["score_low"], lines["score_high"], strict=True)
+        ranges = ["" if pd.isna(low) else f"{low:+z.{digits}f} to {high:+z.{digits}f}" for low, high in ends]
+        columns["range"] = pd.Series(ranges, lines.index)
     if not lines["played_score"].equals(lines["mean_score"]):
         columns["played"] = lines["played_score"].map("{:+z.1f}".format, "ignore").fillna("none")
     return columns
@@ -90,8 +93,8 @@ def _scores(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
 
 def _legend(columns: Collection[str], tied: bool = False) -> None:
     keys = ["= can't be told from a neighbour yet."] if tied else []
-    if "+/-" in columns:
-        keys.append('"+/-" and "ranks" are 95% intervals.' if "ranks" in columns else '"+/-" is a 95% interval.')
+    if "range" in columns:
+        keys.append('"range" and "ranks" are 95% intervals.' if "ranks" in columns else '"range" is a 95% interval.')
     if "played" in columns:
         keys.append('Forfeits move the mean score; "played" is from the rounds that were really played.')
     if keys:

@@ -34,7 +34,7 @@ class SeasonNight:
 
     @classmethod
     def of(cls, results: Results, event: str | None) -> "SeasonNight":
-        own = results.event(results.events[0] if event is None else event)
+        own = results.event(results._event_names[0] if event is None else event)
         finishes = _finishes(results, own)
         sat_out = dict(own._event.absent)
         tournament = results._tournament
@@ -68,7 +68,7 @@ def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None
 def _finishes(results: Results, own: Results) -> dict[str, tuple[int, int]]:
     """Each bot's rank in the knockout that this event seeded, if it got there, and then its rank in the event."""
     ranks = _ranks(own)
-    finals = [e.name for e in results._tournament.events if e.schedule == "knockout" and e.seeding == own.events[0]]
+    finals = [e.name for e in results._tournament.events if e.schedule == "knockout" and e.seeding == own._event.name]
     stages = _ranks(results.event(finals[0])) if finals else {}
     return {bot: (stages.get(bot, len(stages) + 1), rank) for bot, rank in ranks.items()}
 

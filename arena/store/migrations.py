@@ -49,7 +49,12 @@ def _to_format_2(database: sqlite3.Connection) -> None:
 
 
 def _to_format_3(database: sqlite3.Connection) -> None:
-    """Format 2's notices had no kind. A remark had a bot, and a warning about a slow bot was known by its words."""
+    """Format 2's notices had no kind. A remark had a bot, and a warning about a slow bot was known by its words.
+
+    Of the versions that played a folder, it kept only the arena's.
+    """
+    database.execute("ALTER TABLE tournament ADD COLUMN provenance TEXT NOT NULL DEFAULT '[]'")
+    database.execute("UPDATE tournament SET provenance = json_array(json_object('arena', arena_version))")
     database.execute("ALTER TABLE notices ADD COLUMN kind TEXT NOT NULL DEFAULT 'warning'")
     database.execute("UPDATE notices SET kind = 'remark' WHERE bot != ''")
     for (text,) in database.execute("SELECT text FROM notices WHERE kind = 'warning'").fetchall():
@@ -63,6 +68,6 @@ RESULTS_FORMAT = DatabaseFormat(
     package="arena.store",
     migrations=(
         Migration(("tournament", "entrants", "rejections"), _to_format_2),
-        Migration(("notices",), _to_format_3),
+        Migration(("tournament", "notices"), _to_format_3),
     ),
 )

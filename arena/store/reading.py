@@ -145,6 +145,11 @@ class Reader:
         """By bot, for those that were rejected too."""
         return dict(self._table("entrants", "name, student_id") + self._table("rejections", "name, student_id"))
 
+    def provenance(self) -> dict[str, Any]:
+        """The versions that began the run; and under "resumes", those of each resume that differed."""
+        first, *resumes = json.loads(self._rows("SELECT provenance FROM tournament")[0][0])
+        return {**first, "resumes": resumes}
+
     def started(self) -> str:
         """When the run began, in ISO form."""
         return str(self._rows("SELECT started FROM tournament")[0][0])

@@ -7,7 +7,8 @@ CREATE TABLE tournament (
     limits TEXT NOT NULL,        -- JSON
     request TEXT NOT NULL,       -- JSON: what was asked for, by kind and subject; see arena/tournament/resuming.py
     arena_version TEXT NOT NULL,
-    started TEXT NOT NULL
+    started TEXT NOT NULL,
+    provenance TEXT NOT NULL DEFAULT '[]'  -- JSON: the versions at the start, and at each resume that differed
 );
 
 CREATE TABLE events (

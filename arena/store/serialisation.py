@@ -46,6 +46,7 @@ def dump_program(program: Program) -> str:
             "refuse_house_imports": program.refuse_house_imports,
             "erased": program.erased,
             "twin": program.twin,
+            "imported_entrant": program.imported_entrant,
         }
     )
 
@@ -69,6 +70,7 @@ def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
         refuse_house_imports=stored.get("refuse_house_imports", False),
         erased=stored.get("erased", False),
         twin=stored.get("twin", ""),
+        imported_entrant=stored.get("imported_entrant", ""),
     )
 
 
@@ -91,6 +93,7 @@ def dump_event(event: Event) -> str:
             "top": event.top,
             "replays": event.replays,
             "beyond_luck": event.beyond_luck,
+            "luck_name": event.luck_name,
         }
     )
 
@@ -113,6 +116,7 @@ def load_event(text: str) -> Event:
         top=stored["top"],
         replays=stored["replays"],
         beyond_luck=stored.get("beyond_luck", False),
+        luck_name=stored.get("luck_name", ""),
     )
 
 

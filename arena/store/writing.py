@@ -11,7 +11,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from arena.errors import ArenaError, InputError, described
-from arena.records import FixtureResult, Origin, StagePairings, Tournament
+from arena.records import Entrant, FixtureResult, Origin, StagePairings, Tournament
+from arena.store import provenance
 from arena.store.database import choose_journal, empty_log
 from arena.store.migrations import DATABASE, RESULTS_FORMAT
 from arena.store.serialisation import dump_chart, dump_event, dump_limits, dump_program
@@ -54,15 +55,24 @@ class Writer:
         limits = dump_limits(tournament.limits)
         tournament_row = (tournament.name, tournament.seed, limits, json.dumps(request), __version__, started)
         entrants = tournament.entrants
+        versions = json.dumps([provenance.current(entrants)])
         with self._transaction():
             RESULTS_FORMAT.create_tables(self._db)
-            self._insert("tournament", [tournament_row])
+            self._insert("tournament", [(*tournament_row, versions)])
             self._insert("events", [(event.name, dump_event(event)) for event in tournament.events])
             rows = [(e.name, e.program.digest, dump_program(e.program), *_origin_row(e.origin)) for e in entrants]
             self._insert("entrants", rows)
             self._insert("sources", [(e.name, *file) for e in entrants for file in e.program.files])
             self._insert("rejections", [(r.name, r.reason, *_origin_row(r.origin)) for r in tournament.rejections])
             self._insert("notices", [(notice.text, notice.bot, notice.kind) for notice in tournament.notices])
+
+    def note_versions(self, entrants: Sequence[Entrant]) -> None:
+        """Before more is played: record the versions in use, if they aren't those that last played."""
+        now = provenance.current(entrants)
+        with self._transaction():
+            recorded = json.loads(self._db.execute("SELECT provenance FROM tournament").fetchone()[0])
+            if recorded[-1:] != [now]:
+                self._db.execute("UPDATE tournament SET provenance = ?", [json.dumps([*recorded, now])])
 
     def chart(self, event: str, chart: StagePairings) -> None:
         with self._transaction():
@@ -77,8 +87,8 @@ class Writer:
     def take_the_place_of(self, original: "Writer") -> None:
         """Put these results in another folder, whole or not at all, and leave no byte of what that held."""
         try:
-            began = original._db.execute("SELECT arena_version, started FROM tournament").fetchone()
-            self._db.execute("UPDATE tournament SET arena_version = ?, started = ?", began)
+            began = original._db.execute("SELECT arena_version, started, provenance FROM tournament").fetchone()
+            self._db.execute("UPDATE tournament SET arena_version = ?, started = ?, provenance = ?", began)
             self._db.backup(original._db)
             empty_log(original._db, original.folder / DATABASE)
         except sqlite3.OperationalError as error:

@@ -1,13 +1,12 @@
 """Pairing the next stage of a Swiss or knockout event from the results so far."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from arena.records import Event, StagePairings, Tournament
 from arena.schedules import schedule_of
+from arena.schedules.luck import lot
 from arena.schedules.tally import outcomes_of
 from arena.store import Reader
 
@@ -20,7 +19,7 @@ def with_next_stage(tournament: Tournament, event: Event, reader: Reader) -> Sta
     chart = reader.chart(event.name)
     if not chart.order:
         leaders = _leaders(tournament, event, reader)
-        chart = StagePairings(schedule.entry_order(event, leaders, partial(_lot, tournament, event)))
+        chart = StagePairings(schedule.entry_order(event, leaders, partial(lot, tournament.seed, event)))
     stage = schedule.next_stage(event, chart, outcomes_of(reader.verdicts(event.name)))
     return replace(chart, stages=(*chart.stages, stage)) if stage else None
 
@@ -34,8 +33,4 @@ def _leaders(tournament: Tournament, event: Event, reader: Reader) -> Sequence[s
     outcomes = outcomes_of(reader.verdicts(source.name))
     table = schedule_of(source).table(source, chart, outcomes)
     ranks = {line.bot: line.rank for line in table}
-    return sorted(ranks, key=lambda bot: (ranks[bot], _lot(tournament, event, bot)))
-
-
-def _lot(tournament: Tournament, event: Event, bot: str) -> bytes:
-    return hashlib.blake2b(json.dumps([tournament.seed, event.name, bot]).encode()).digest()
+    return sorted(ranks, key=lambda bot: (ranks[bot], lot(tournament.seed, event, bot)))

@@ -16,6 +16,8 @@ from arena.records import Entrant, Event, Limits, Notice, Ranking, Rejection, To
 from arena.sandbox.backends import checked_choice
 from arena.schedules import SCHEDULES
 from arena.text import printable, suggestion
+from arena.tournament.conditions import CONDITION_KEYS, Condition, combinations
+from arena.tournament.layers import Layer, Layers
 from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Points, Settings, validated
 from arena.tournament.settings_files import TournamentFile, find_game, ready_made_tournaments
 
@@ -36,41 +38,13 @@ class NotOneBot(InputError):
 
 
 @dataclass(frozen=True)
-class _Layer:
-    """Settings from one place, whose paths are relative to `base`."""
+class _Wanted:
+    """An event whose bots have no names yet."""
 
-    settings: EventSettings
-    base: Path
-    is_file: bool = False
-
-
-class _Layers:
-    """The flags, then an event's own settings, then the tournament's: the first to set a key decides it."""
-
-    def __init__(self, *layers: _Layer) -> None:
-        self.layers = layers
-
-    @property
-    def own(self) -> _Layer:
-        """The event's own settings, where all three layers are present."""
-        return self.layers[1]
-
-    def setter(self, *keys: str) -> _Layer | None:
-        """The first layer that sets any of the keys."""
-        for layer in self.layers:
-            if any(getattr(layer.settings, key, None) is not None for key in keys):
-                return layer
-        return None
-
-    def get(self, key: str, default: Any = None) -> Any:
-        layer = self.setter(key)
-        return getattr(layer.settings, key) if layer else default
-
-    def down_to(self, weakest: _Layer | None) -> "_Layers":
-        """That layer and the stronger ones. With None, all of them."""
-        if weakest is None:
-            return self
-        return _Layers(*self.layers[: self.layers.index(weakest) + 1])
+    layers: Layers
+    game: Game
+    field: list[int]
+    challenger: int | str | None
 
 
 def propose(
@@ -78,34 +52,26 @@ def propose(
 ) -> Tournament:
     """Everything asked for, with every entrant in its events' fields until the entry check says otherwise."""
     installed = plugins.discover()
-    intake = Intake(installed.bots, only_by_name)
-    given = _Layer(flags, Path())
-    shared = _Layer(file.settings, file.path.parent, is_file=not file.from_python)
-    chosen = _events(file, given, shared)
-    if flags.gauntlet is not None:
-        # A gauntlet ranks no field, so it leaves nobody to qualify for a final.
-        chosen = [(layers, game) for layers, game in chosen if layers.setter("bots") or not layers.get("seeding")]
-    fields = [_field(layers, intake) for layers, _ in chosen]
+    given = Layer(flags, Path())
+    shared = Layer(file.settings, file.path.parent, is_file=not file.from_python)
+    overall = Layers(given, shared)
+    rubric = TournamentFile(Path("flags"), flags).rubric or file.rubric
+    allow_imports = overall.get("allow_imports", False)
+    if allow_imports and rubric:
+        raise InputError("allow_imports can't go with a rubric, since graded work may not import another entrant")
+    intake = Intake(installed.bots, only_by_name, allow_imports)
+    # Every event's bots are taken in before any is named, since a name may depend on who else wants it.
+    wanted = []
+    for condition in _conditions(flags, file):
+        chosen = _events(file, replace(given, settings=flags.model_copy(update=condition.settings)), shared)
+        if flags.gauntlet is not None:
+            # A gauntlet ranks no field, so it leaves nobody to qualify for a final.
+            chosen = [(layers, game) for layers, game in chosen if layers.setter("bots") or not layers.get("seeding")]
+        wanted.append((condition, [_Wanted(layers, game, *_field(layers, intake)) for layers, game in chosen]))
     intake.check_exclusions()
     entries, notices = intake.name_entries()
-    events: list[Event] = []
-    for (layers, game), name, (field, challenger) in zip(chosen, _event_names(chosen), fields, strict=True):
-        # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
-        usual_rank_by = game.default_rank_by if challenger is None else "score"
-        points = layers.get("points", Points())
-        listed = tuple(dict.fromkeys(entries[position].name for position in field))
-        event = Event(
-            name=name,
-            rules=replace(_rules(layers, game), game=without_subclass(game)),
-            repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
-            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual_rank_by)),
-            field=tuple(sorted(listed)),
-            replays=layers.get("replays"),
-        )
-        scheduled = _scheduled(event, layers, listed, events)
-        event = scheduled if challenger is None else _as_gauntlet(event, challenger, entries)
-        events.append(replace(event, former_defaults=_former_defaults(event, layers, file)))
-    overall = _Layers(given, shared)
+    events = [_under(condition, event) for condition, own in wanted for event in _planned(own, entries, file)]
+    _check_names([event.name for event in events])
     return Tournament(
         name=printable(overall.get("name", file.path.stem)),
         seed=overall.get("seed") or secrets.token_hex(16),
@@ -114,8 +80,54 @@ def propose(
         entrants=tuple(entry for entry in entries if isinstance(entry, Entrant)),
         rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
         notices=(*installed.warnings, *notices),
-        rubric=TournamentFile(Path("flags"), flags).rubric or file.rubric,
+        rubric=rubric,
     )
+
+
+def _conditions(flags: Settings, file: TournamentFile) -> list[Condition]:
+    """A flag that sets one value takes the place of the file's several."""
+    own = flags if flags.conditions is not None else file.settings
+    conditions = own.conditions or {}
+    for key in conditions:
+        if key in CONDITION_KEYS and getattr(own, key) is not None:
+            raise InputError(f"{key} is set both on its own and in conditions; keep one")
+    varied = {
+        key: values for key, values in conditions.items() if key not in CONDITION_KEYS or getattr(flags, key) is None
+    }
+    return combinations(varied, Path() if own is flags else file.path.parent)
+
+
+def _planned(wanted: list[_Wanted], entries: list[Entrant | Rejection], file: TournamentFile) -> list[Event]:
+    """The events of one condition."""
+    names = [printable(each.layers.own.settings.name or each.game.name) for each in wanted]
+    _check_names(names)
+    events: list[Event] = []
+    for name, each in zip(names, wanted, strict=True):
+        layers = each.layers
+        # In a gauntlet the challenger plays the most matches, and would lead on points for that alone.
+        usual_rank_by = each.game.default_rank_by if each.challenger is None else "score"
+        points = layers.get("points", Points())
+        listed = tuple(dict.fromkeys(entries[position].name for position in each.field))
+        event = Event(
+            name=name,
+            rules=replace(_rules(layers, each.game), game=without_subclass(each.game)),
+            repetitions=layers.get("repetitions", DEFAULT_REPETITIONS),
+            ranking=Ranking(points.win, points.draw, points.loss, layers.get("rank_by", usual_rank_by)),
+            field=tuple(sorted(listed)),
+            replays=layers.get("replays"),
+        )
+        scheduled = _scheduled(event, layers, listed, events)
+        event = scheduled if each.challenger is None else _as_gauntlet(event, each.challenger, entries)
+        events.append(replace(event, former_defaults=_former_defaults(event, layers, file)))
+    return events
+
+
+def _under(condition: Condition, event: Event) -> Event:
+    """The event under a name of its own, with the luck that it would have had with no conditions."""
+    if not condition.label:
+        return event
+    seeding = event.seeding and condition.name_for(event.seeding)
+    return replace(event, name=condition.name_for(event.name), luck_name=event.name, seeding=seeding)
 
 
 def propose_field(name: str, flags: Settings, trusted: bool, sandbox: str) -> Tournament:
@@ -143,24 +155,24 @@ def take_in_one(bot: object, named_in: Path | None = None) -> tuple[Entrant | Re
     return entries[0], notices
 
 
-def _events(file: TournamentFile, given: _Layer, shared: _Layer) -> list[tuple[_Layers, Game]]:
+def _events(file: TournamentFile, given: Layer, shared: Layer) -> list[tuple[Layers, Game]]:
     """`--game` keeps the file's events at that game or, if there are none, makes one."""
 
-    def game_of(layers: _Layers) -> Game:
+    def game_of(layers: Layers) -> Game:
         if (layer := layers.setter("game")) is None:
             raise InputError(f'{file.path}: an event has no game; add a line such as game = "rpsls"')
         return find_game(layer.settings.game or "", layer.base)
 
     own = [replace(shared, settings=event) for event in file.settings.event or [EventSettings()]]
     if given.settings.game is not None:
-        wanted = game_of(_Layers(given))
-        same = [x for x in own if _Layers(x, shared).setter("game") and game_of(_Layers(x, shared)) == wanted]
+        wanted = game_of(Layers(given))
+        same = [x for x in own if Layers(x, shared).setter("game") and game_of(Layers(x, shared)) == wanted]
         kept = own[0].settings if len(own) == 1 else EventSettings()
         stripped = kept.model_copy(update=dict.fromkeys(("name", "game", *GAME_OPTIONS)))
         own = same or [replace(shared, settings=stripped)]
     events = []
     for layer in own:
-        layers = _Layers(given, layer, shared)
+        layers = Layers(given, layer, shared)
         events.append((layers, game_of(layers)))
     checked_layers = [given, *own]
     if given.settings.game is None:
@@ -173,20 +185,18 @@ def _events(file: TournamentFile, given: _Layer, shared: _Layer) -> list[tuple[_
     return [(layers, _with_options(game, layers, alone=len(events) == 1)) for layers, game in events]
 
 
-def _with_options(game: Game, layers: _Layers, alone: bool) -> Game:
+def _with_options(game: Game, layers: Layers, alone: bool) -> Game:
     # A scoring for the whole tournament is meant for the events that have a choice.
     skipped = [key for key in game.fixed_options if not alone and layers.setter(key) is not layers.own]
     return with_options(game, **{key: layers.get(key) for key in game.options if key not in skipped})
 
 
-def _event_names(events: list[tuple[_Layers, Game]]) -> list[str]:
-    names = [printable(layers.own.settings.name or game.name) for layers, game in events]
+def _check_names(names: list[str]) -> None:
     if twice := [name for name, times in Counter(names).items() if times > 1]:
         raise InputError(f'two events are called "{twice[0]}"; give each its own name = "..."')
-    return names
 
 
-def _rules(layers: _Layers, game: Game) -> MatchRules:
+def _rules(layers: Layers, game: Game) -> MatchRules:
     layer = layers.setter("rounds", "best_of")
     best_of = layer.settings.best_of if layer else None
     # A setting for the other kind of match is a mistake, unless a stronger layer has changed the kind.
@@ -199,9 +209,9 @@ def _rules(layers: _Layers, game: Game) -> MatchRules:
     return MatchRules.fixed(game, layers.get("rounds"), layers.get("draw_margin"))
 
 
-def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None]:
+def _field(layers: Layers, intake: Intake) -> tuple[list[int], int | str | None]:
     """The positions of an event's bots, and the position or the name of the one that runs its gauntlet."""
-    listed = layers.setter("bots") or _Layer(EventSettings(), Path())
+    listed = layers.setter("bots") or Layer(EventSettings(), Path())
     usual = [] if layers.get("seeding") else [BotEntry(bot="house")]
     entries = usual if listed.settings.bots is None else listed.settings.bots
     common = BotRequest(None, base=listed.base, from_file=listed.is_file, without=layers.get("without", ()))
@@ -224,11 +234,11 @@ def _field(layers: _Layers, intake: Intake) -> tuple[list[int], int | str | None
     return field + found, found[0]
 
 
-def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: list[Event]) -> Event:
+def _scheduled(event: Event, layers: Layers, listed: tuple[str, ...], earlier: list[Event]) -> Event:
     flags, own, _ = layers.layers
     if own.settings.seeding and flags.settings.gauntlet is None:
         # --schedule is for the events that lead up to a final.
-        layers = _Layers(*layers.layers[1:])
+        layers = Layers(*layers.layers[1:])
     layer = layers.setter("gauntlet", "schedule")
     kind = "round-robin"
     if layer and layer.settings.schedule:
@@ -249,7 +259,7 @@ def _scheduled(event: Event, layers: _Layers, listed: tuple[str, ...], earlier: 
     return event if layers.setter("bots") else replace(event, field=fields[event.seeding])
 
 
-def _former_defaults(event: Event, layers: _Layers, file: TournamentFile) -> dict[str, Any]:
+def _former_defaults(event: Event, layers: Layers, file: TournamentFile) -> dict[str, Any]:
     """Results format 1 ranked every game by points, and each bout of its league's final was one match."""
     former: dict[str, Any] = {}
     if not layers.get("rank_by") and not event.challenger:
@@ -269,7 +279,7 @@ def _as_gauntlet(event: Event, challenger: int | str, entries: list[Entrant | Re
     return replace(event, schedule="gauntlet", challenger=name)
 
 
-def _limits(layers: _Layers, trusted: bool, sandbox: str) -> Limits:
+def _limits(layers: Layers, trusted: bool, sandbox: str) -> Limits:
     if trusted and sandbox != "auto":
         raise InputError("--trusted plays with no sandbox, so it can't go with --sandbox")
     move_time = layers.get("move_time", Limits.move_time)

@@ -31,6 +31,7 @@ _PHRASES = {
     "ranking": 'the ranking of event "{}"',
     "schedule": 'the schedule of event "{}"',
     "bouts": 'beyond_luck in event "{}"',
+    "luck": 'whether event "{}" comes from conditions',
     "replays": 'the number of replays of event "{}"',
     "field": 'the list of bots of event "{}"',
     "source": 'the source of "{}"',
@@ -58,6 +59,7 @@ def request_of(proposal: Tournament, seeded: bool) -> Request:
         },
         "schedule": {e.name: [e.schedule, e.challenger, e.stages, e.seeding, e.listed, e.top] for e in events},
         "bouts": {e.name: e.beyond_luck for e in events},
+        "luck": {e.name: e.luck_name for e in events},
         "replays": {e.name: e.replays_kept for e in events},
         "field": {e.name: sorted(e.field) for e in events},
         "source": {bot.name: _identity(bot) for bot in proposal.entrants},
@@ -79,6 +81,7 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
     reader = Reader(folder)
     proposal = _as_read_then(proposal, reader)
     stored = reader.request() | {"seed": {"": reader.tournament.seed}}
+    stored.setdefault("luck", {})
     stored["field"] = {event: sorted(field) for event, field in stored["field"].items()}
     # Before format 3 no import was refused as it ran, and the matches that were played then still stand.
     stored.setdefault("house_imports", dict.fromkeys(bot.name for bot in proposal.entrants))

@@ -55,7 +55,7 @@ class ReusedResults:
     def _covering(self, event: Event) -> Event | None:
         """The same event in the folder, if it kept all the replays that this one would keep of its matches."""
         for old in self._tournament.events:
-            if old.name != event.name or old.rules != event.rules:
+            if (old.name, old.luck_name) != (event.name, event.luck_name) or old.rules != event.rules:
                 continue
             if schedule_of(old).same_luck != schedule_of(event).same_luck:
                 continue

@@ -1,7 +1,5 @@
 """Playing a tournament into a results folder, from its start or from where it stopped."""
 
-import hashlib
-import json
 import os
 import re
 import time
@@ -18,6 +16,7 @@ from arena.records import Entrant, Event, Fixture, FixtureResult, Match, Tournam
 from arena.referee.fixture import play_fixture
 from arena.sandbox.interface import Sandbox
 from arena.schedules import fixture_count, pairings, schedule_of
+from arena.schedules.luck import fixture_key
 from arena.store import Reader, Writer
 from arena.tournament.entry_check import admit
 from arena.tournament.next_stage import with_next_stage
@@ -30,20 +29,13 @@ _ATTEMPTS = 3
 
 
 def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> Fixture:
-    """Its key depends on the seed, the event's name and the two bots' names, and on nothing else.
-
-    Where all are to meet the same luck, the first bot's name is left out.
-    """
-    names = [event.name, "" if schedule_of(event).same_luck else a.name, b.name]
-    secret = hashlib.blake2b(tournament.seed.encode(errors="replace")).digest()
-    key = hashlib.blake2b(json.dumps(names).encode(), key=secret, digest_size=32).digest()
     return Fixture(
         event=event.name,
         a=a,
         b=b,
         rules=event.rules,
         repetitions=range(event.repetitions),
-        key=key,
+        key=fixture_key(tournament.seed, event, a.name, b.name),
         limits=tournament.limits,
         replays=event.replays,
     )
@@ -70,6 +62,8 @@ def play_remaining(
     reader = Reader(writer.folder)
     total = fixture_count(tournament.events)
     done = reader.fixture_count()
+    if done < total:
+        writer.note_versions(reader.tournament.entrants)
     shape = "{l_bar}{bar}| {n}/{total} fixtures, {elapsed} gone, {remaining} left"
     pace = 0.1 if os.isatty(2) else 10
     with tqdm(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from numbers import Integral
@@ -148,6 +148,8 @@ class Settings(EventSettings):
     memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None
     lockstep: Annotated[Whole, Field(ge=1, le=WIDEST_LOCKSTEP)] | None = None
     rubric: Annotated[str, Field(min_length=1)] | None = None
+    conditions: dict[str, Any] | None = None
+    allow_imports: bool | None = None
     event: Annotated[list[EventSettings], BeforeValidator(_one_or_more)] = []
 
 
@@ -161,6 +163,14 @@ def validated(model: type[Model], values: dict[str, Any], source: str = "") -> M
     except ValidationError as failure:
         errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
         raise InputError((f"{source}: " if source else "") + _explained(errors[0], model)) from None
+
+
+def listed_values(values: Any) -> list[Any]:
+    """The values that a setting or a param is to take. One on its own is a list of one."""
+    values = values.tolist() if hasattr(values, "tolist") else values
+    if isinstance(values, str | Mapping | os.PathLike) or not isinstance(values, Iterable):
+        return [values]
+    return sorted(values, key=repr) if isinstance(values, set) else list(values)
 
 
 def refuse_other_keys(settings: Mapping[str, Any], known: Sequence[str], owner: str) -> None:

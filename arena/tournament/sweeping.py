@@ -1,16 +1,17 @@
 """A sweep as a tournament: one bot with several sets of params, each against the same opponents with the same luck."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
-from pathlib import Path
 from typing import Any
 
+from arena.entrants import parameters
 from arena.errors import InputError
 from arena.records import Entrant, Rejection, Tournament
 from arena.tournament.planning import find_one_bot, propose_field
-from arena.tournament.settings import Settings
+from arena.tournament.settings import Settings, listed_values
 
 MOST_CANDIDATES = 2000
 Grid = Mapping[str, Any] | Sequence[Mapping[str, Any]]
@@ -29,13 +30,31 @@ def combinations(grid: Grid) -> list[dict[str, Any]]:
 
 
 def _values(key: str, values: Any) -> list[Any]:
-    values = values.tolist() if hasattr(values, "tolist") else values
-    if isinstance(values, str | Mapping | Path) or not isinstance(values, Iterable):
-        return [values]
-    listed = sorted(values, key=repr) if isinstance(values, set) else list(values)
+    listed = listed_values(values)
     if not listed:
         raise InputError(f'the grid has no values for "{key}"')
     return listed
+
+
+def default_params(bot: object) -> dict[str, Any]:
+    """The value that each of a bot's params has where a candidate doesn't set it, as far as that can be read."""
+    entry = find_one_bot(bot)
+    if isinstance(entry, Rejection):
+        return {}
+    return {**parameters.defaults(bot, entry.program), **json.loads(entry.program.params)}
+
+
+def with_baseline(
+    params: list[dict[str, Any]], baseline: Mapping[str, Any], defaults: Mapping[str, Any]
+) -> tuple[list[dict[str, Any]], int]:
+    """The candidates, with the baseline added if it is none of them, and the baseline's position."""
+    if not isinstance(baseline, Mapping):
+        raise InputError('the baseline should give one value for each param that it sets, such as {"order": 2}')
+    wanted = {**defaults, **parameters.plain(baseline, "the baseline")}
+    for at, each in enumerate(params):
+        if {**defaults, **parameters.plain(each, "the grid")} == wanted:
+            return params, at
+    return [*params, dict(baseline)], len(params)
 
 
 def propose_sweep(

@@ -15,7 +15,7 @@ def league(scores, size):
     a, b = np.array(list(itertools.combinations(range(size), 2))).T
     scores = np.array(scores, float)
     return EventScores(
-        list("abcdef"[:size]), a, b, scores, np.sign(scores).astype(int), np.zeros(scores.shape, bool), RULES
+        list("abcdefghijkl"[:size]), a, b, scores, np.sign(scores).astype(int), np.zeros(scores.shape, bool), RULES
     )
 
 
@@ -100,3 +100,39 @@ def test_two_scores_are_not_their_own_interval_and_two_routs_are_no_tie():
     assert close["score_low"] < -70
     assert close["score_high"] > 100
     assert intervals.intervals(league([[990, 1000]], 2), Ranking(by="score"))["tied_with"].isna().all()
+
+
+@pytest.mark.parametrize("by", ["points", "score"])
+def test_among_twelve_equal_bots_few_rank_intervals_rule_anything_out(by):
+    rng = np.random.default_rng(6)
+    tables = [intervals.intervals(league(rng.normal(0, 28, (66, 10)).round(), 12), Ranking(by=by)) for _ in range(100)]
+    assert np.mean([(table["rank_low"] > 1) | (table["rank_high"] < 12) for table in tables]) <= 0.07
+
+
+def test_twelve_clearly_different_bots_each_have_one_rank():
+    gaps = [[60 * (b - a)] for a, b in itertools.combinations(range(12), 2)]
+    table = intervals.intervals(league(np.random.default_rng(7).normal(gaps, 28, (66, 10)), 12), Ranking(by="score"))
+    assert table["rank_low"].tolist() == table["rank_high"].tolist() == list(range(1, 13))
+
+
+def test_a_pairings_interval_is_students_and_stops_at_what_the_game_allows():
+    scores = [[-30, 30] * 15, [1000, 994] * 15, [0, 0] * 15]
+    low, high = intervals.pairing_intervals(league(scores, 3))
+    # Student's 2.045 for 29 degrees of freedom, times the standard error of 30 / sqrt(29).
+    assert (low[0], high[0]) == pytest.approx((-11.39, 11.39), abs=0.01)
+    assert intervals.pairing_intervals(league([[1000, 994, 997]], 2))[1] == [1000]
+
+
+def test_every_mean_of_a_run_has_an_interval_within_the_rules(run):
+    results = run("constant", "frequency", "random", rounds=40, repetitions=3, noise=0.05, trusted=True)
+    standings = results.standings.set_index("bot")
+    low, mean, high = results.score_by_round_low, results.score_by_round, results.score_by_round_high
+    assert ((low <= mean) & (mean <= high)).all(axis=None)
+    assert high.le(high.index + 1, axis=0).all(axis=None)
+    assert low.iloc[-1].to_dict() == pytest.approx(standings["score_low"].to_dict(), abs=0.011)
+    for table, name, estimate in (
+        (results.pairings, "score", "mean_score"),
+        (results.luck, "expected", "expected_score"),
+    ):
+        assert table[estimate].between(table[f"{name}_low"], table[f"{name}_high"]).all()
+        assert table[[f"{name}_low", f"{name}_high"]].abs().le(40).all(axis=None)

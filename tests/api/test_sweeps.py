@@ -104,3 +104,19 @@ def test_a_list_of_grids_keeps_whole_numbers_and_two_equal_gaps_are_not_certaint
     table = arena.sweep("markov", grids, ["cycle"], **SMALL | {"repetitions": 2, "trusted": True})
     assert (table.attrs["best"], repr(table["order"][0])) == ({"order": 1}, "1")
     assert table["behind_high"].iloc[-1] - table["behind_low"].iloc[-1] > 20
+
+
+def test_a_baseline_is_played_and_measured_from_and_the_saved_ranks_are_the_tables(write):
+    source = "USUAL = 0\ndef move(view, shift=USUAL, name='x'):\n    return view.gestures[shift]"
+    grids = [{"shift": [1, 2]}, {"name": "y", "shift": 2}]
+    settings = {"game": "rps", "rounds": 10, "seed": 1, "trusted": True, "progress": False, "confirm": True}
+    table = arena.sweep(write("mine.py", source), grids, ["constant"], baseline={}, out="kept", **settings)
+    assert table[["shift", "name", "behind"]].to_numpy().tolist() == [
+        [1, "x", -10],
+        [0, "x", 0],
+        [2, "x", 10],
+        [2, "y", 10],
+    ]
+    saved = arena.load("kept").standings
+    assert saved[["rank", "mean_score"]].to_numpy().tolist()[:4] == [[1, 10], [2, 0], [3, -10], [3, -10]]
+    assert len(arena.sweep("mine.py", {"shift": [0, 1]}, ["constant"], baseline={"name": "x"}, **settings)) == 2

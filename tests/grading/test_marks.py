@@ -30,7 +30,7 @@ def test_a_students_best_entry_counts_and_a_rejected_one_only_if_there_is_no_oth
     teams = "Login,Team\na,1\nb,1\nc,1"
     graded = grades(files, "Login\na\nb\nc\nd\ne", Rubric(rejected=5, missing=1), teams=teams)
     assert by_id(graded) == {"a": 100, "b": 100, "c": 100, "d": 5, "e": 1}
-    assert "a has 3 entries; the best counts, which is b." in map(str, graded.notes)
+    assert "a has 3 entries with their team's; the best counts, which is b." in map(str, graded.notes)
     assert ([line.partition(":")[0] for line in graded.rejected], graded.missing) == (["d"], ("e",))
 
 

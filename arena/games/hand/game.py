@@ -71,6 +71,10 @@ class HandGame(Game):
             return game_of(one_rule_each(plain_lines, listed))
         return game_of(published_rules(lines, listed, unit))
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"noise": float(self.noise)} | ({"payoffs": self.stakes} if self.stakes else {})
+
     def with_options(self, **options: Any) -> Self:
         if "payoffs" in options:
             options |= _stakes_and_rules(self.gestures, options.pop("payoffs"), self.rules)

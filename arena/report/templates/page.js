@@ -27,16 +27,19 @@ function setUpPlayer(root) {
   });
 }
 
+const signed = (score) => `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(1)}`;
+
 function setUpLookup(lookup) {
-  const { means, forfeited } = dataOf(lookup);
+  const { means, lows, forfeited } = dataOf(lookup);
   const menus = [...lookup.querySelectorAll("select")];
 
   function show() {
     const [row, column] = menus.map((menu) => menu.selectedIndex);
     const mean = means[row][column];
     const mark = forfeited[row].includes(column) ? " †" : "";
-    lookup.querySelector("output").textContent =
-      mean === null ? "They have not met." : `${mean < 0 ? "−" : "+"}${Math.abs(mean).toFixed(1)} a match${mark}`;
+    const low = lows[row][column];
+    const range = low === null ? "" : ` (95% interval ${signed(low)} to ${signed(-lows[column][row])})`;
+    lookup.querySelector("output").textContent = mean === null ? "They have not met." : `${signed(mean)} a match${mark}${range}`;
   }
 
   lookup.addEventListener("change", show);

@@ -1,0 +1,104 @@
+"""One field under each combination of settings, and the tables that merge on them."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import arena
+
+FIELD = {"bots": ["random", "frequency", "cycle"], "seed": 1, "trusted": True, "progress": False, "repetitions": 2}
+
+
+@pytest.fixture(scope="module")
+def grid(tmp_path_factory):
+    conditions = {"noise": np.array([0, 0.1]), "rounds": [10, 30]}
+    return arena.run(game="rps", conditions=conditions, out=tmp_path_factory.mktemp("grid"), **FIELD)
+
+
+def test_each_combination_is_an_event_whose_settings_merge_with_any_table(grid):
+    assert grid.events[["noise", "rounds"]].to_numpy().tolist() == [[0, 10], [0, 30], [0.1, 10], [0.1, 30]]
+    for table in (grid.standings, grid.pairings, grid.metrics):
+        merged = table.merge(grid.events, on="event")
+        assert (len(merged), type(merged)) == (len(table), pd.DataFrame)
+    assert type(grid.events.merge(grid.standings, on="event")) is pd.DataFrame
+    assert pd.read_csv(grid.folder / "events.csv")["noise"].tolist() == [0, 0, 0.1, 0.1]
+
+
+def test_conditions_share_their_luck_with_each_other_and_with_a_plain_run(grid):
+    plain = arena.run(game="rps", rounds=30, out=False, **FIELD)
+    short, long = (grid.event(f"rps (noise=0, rounds={n})").rounds("random", "cycle") for n in (10, 30))
+    assert long.equals(plain.rounds("random", "cycle"))
+    assert short.equals(long[long["round"] < 10].reset_index(drop=True))
+
+
+def test_the_table_of_events_still_acts_as_the_released_tuple_of_names(grid):
+    events, names = grid.events, tuple(grid.events["event"])
+    assert (tuple(events), events[0], events[-1], events[1:], len(events)) == (names, names[0], names[3], names[1:], 4)
+    assert (events == names, events != names, names == events, bool(events)) == (True, False, True, True)
+    assert (names[2] in events, "rpsls" in events, ", ".join(reversed(events))) == (True, False, ", ".join(names[::-1]))
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        repr,
+        lambda table: table.to_csv(),
+        lambda table: table.to_latex(),
+        lambda table: table._repr_html_(),
+        lambda table: table.to_dict("records"),
+        lambda table: list(table.itertuples()),
+        lambda table: table.set_index("event").to_csv(),
+        lambda table: table.query("noise > 0").to_csv(),
+        lambda table: table[table["noise"] > 0].to_csv(),
+        lambda table: table.groupby("noise")["rounds"].sum().to_dict(),
+        lambda table: table.sort_values("rounds").iloc[:2].to_csv(),
+        lambda table: table.pivot(index="noise", columns="rounds", values="event").to_csv(),
+        lambda table: pd.concat([table, table]).drop_duplicates().describe().to_csv(),
+        lambda table: pickle.loads(pickle.dumps(table)).nunique().to_dict(),
+        lambda table: table.melt("event").to_csv(),
+    ],
+)
+def test_the_table_of_events_acts_as_any_other_dataframe(grid, use):
+    assert use(grid.events) == use(pd.DataFrame(grid.events))
+
+
+def test_a_file_varies_the_game_and_a_final_follows_its_own_league(write):
+    write("club/elements.txt", "fire melts ice\nice blocks water\nwater douses fire")
+    events = '[[event]]\nname = "league"\n[[event]]\nname = "final"\nschedule = "knockout"\nseeding = "league"\n'
+    write("club/games.toml", 'rounds = 5\n[conditions]\ngame = ["rps", "elements.txt"]')
+    write("club/finals.toml", f'game = "rps"\n{events}[conditions]\nrounds = [5, 9]')
+    assert list(arena.run("club/games.toml", out=False, **FIELD).events) == ["rps", "elements"]
+    finals = arena.run("club/finals.toml", out=False, **FIELD)._tournament.events[1::2]
+    assert [event.seeding for event in finals] == ["league (rounds=5)", "league (rounds=9)"]
+    assert list(arena.run("club/finals.toml", rounds=7, out=False, **FIELD).events) == ["league", "final"]
+
+
+@pytest.mark.parametrize(
+    ("conditions", "message"),
+    [
+        ({"nois": [0]}, 'did you mean "noise"'),
+        ({"seed": [1, 2]}, 'can\'t vary "seed"'),
+        ({"noise": []}, "noise has no values"),
+        ({"noise": [0, 0.0]}, "has the value 0 twice"),
+        ({"rounds": [5, 0]}, "conditions: rounds should be greater"),
+        ({"repetitions": [2, 3]}, "both on its own and in conditions"),
+        ({"length": [3, 4]}, "length is a setting of"),
+        ({"rounds": range(1, 202)}, "up to 200 combinations"),
+    ],
+)
+def test_mistaken_conditions_are_refused(conditions, message):
+    with pytest.raises(arena.InputError, match=message):
+        arena.run(game="rps", conditions=conditions, out=False, **FIELD)
+
+
+def test_each_matchs_secret_bias_is_in_the_data_even_with_no_replay():
+    settings = FIELD | {"bots": ["random", "frequency"], "game": "penney", "rounds": 2, "out": False}
+    kept = arena.run(conditions={"heads": [0.5, [0.2, 0.8]]}, **settings)
+    event = kept._tournament.events[1]
+    matches = kept._reader.matches(event.name, "frequency", "random", range(2))
+    drawn = [event.rules.game.secrets_in(match.moves).heads for match in matches]
+    assert kept.matches["secret_heads"].fillna(0).tolist() == [0, 0, *drawn]
+    assert arena.run(heads=[0.2, 0.8], replays=0, **settings).matches["secret_heads"].tolist() == drawn
+    assert "secret_heads" not in arena.run(**settings).matches

@@ -104,6 +104,11 @@ class EventScores:
         """How many matches every fixture has, at least; 0 when none has been played."""
         return int(self.counts.min()) if len(self.scores) else 0
 
+    @cached_property
+    def opponents_met(self) -> Floats:
+        """By bot."""
+        return self.by_bot(np.ones(len(self.a)))
+
     def totals_of(self, values: NDArray[Any]) -> Floats:
         """For each fixture, the sum of a value that each of its matches has."""
         return np.asarray(values.sum(axis=1, where=self.played), float)

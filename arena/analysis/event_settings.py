@@ -32,7 +32,13 @@ class EventTable(pd.DataFrame):
         return reversed(self._names)
 
     def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice) and key == slice(None):  # pandas copies a table this way, to merge it
+            return EventTable(self)
         return self._names[key] if isinstance(key, int | slice) else super().__getitem__(key)
+
+    def to_string(self, *arguments: Any, **options: Any) -> Any:
+        """pandas iterates a table to print its columns."""
+        return pd.DataFrame(self).to_string(*arguments, **options)
 
     def __contains__(self, key: Any) -> bool:  # type: ignore[misc]
         return key in self._names or key in self.columns

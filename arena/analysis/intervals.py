@@ -36,7 +36,7 @@ def intervals(fixtures: EventScores, ranking: Ranking | None) -> pd.DataFrame:
     if fixtures.repetitions < 2:
         return table
     variances = fixtures.errors**2
-    met = fixtures.by_bot(np.ones(len(fixtures.a)))
+    met = fixtures.opponents_met
     sums = fixtures.by_bot(variances), fixtures.by_bot(variances**2), fixtures.by_bot(fixtures.unseen**2)
     reach = reach_of_a_sum(*sums, fixtures.repetitions) / np.maximum(met, 1)
     bounds = within_the_rules(mean_scores(fixtures), reach, fixtures.rules.widest_score, decimals_for(fixtures))
@@ -58,7 +58,7 @@ def decimals_for(fixtures: EventScores) -> int:
 
 def mean_scores(fixtures: EventScores) -> Floats:
     """Each bot's, with every opponent counting equally."""
-    return fixtures.by_bot(fixtures.means, -1) / np.maximum(fixtures.by_bot(np.ones(len(fixtures.a))), 1)
+    return fixtures.by_bot(fixtures.means, -1) / np.maximum(fixtures.opponents_met, 1)
 
 
 def pairing_intervals(fixtures: EventScores) -> Floats:
@@ -102,8 +102,8 @@ def _shown_apart(fixtures: EventScores, ranking: Ranking) -> tuple[NDArray[np.bo
     Mogstad, Romano, Shaikh and Wilhelm (2024). Holm's steps stand in for their bootstrap, which needs more data.
     """
     size = len(fixtures.bots)
-    variances = (fixtures.errors / (size - 1)) ** 2
-    by_score = _leads(fixtures, mean_scores(fixtures), variances, variances)
+    of_a, of_b = ((fixtures.errors / fixtures.opponents_met[bots]) ** 2 for bots in (fixtures.a, fixtures.b))
+    by_score = _leads(fixtures, mean_scores(fixtures), of_a, of_b)
     lead, chance = by_score.lead, by_score.chance
     if ranking.by == "points":
         by_points = _leads(fixtures, *_points(fixtures, ranking))

@@ -58,9 +58,9 @@ def test_the_winner_is_measured_again_on_a_fresh_seed_and_held_out_opponents(wri
     assert (table.iloc[1].filter(regex="fresh|held").isna().all(), len(recwarn)) == (True, 0)
 
 
-def test_a_sweeps_folder_says_that_its_ranks_compare_nothing():
+def test_a_sweeps_folder_says_how_it_is_ranked():
     arena.sweep("markov", {"order": 1}, ["cycle"], out="kept", **SMALL)
-    assert "ignore the ranks" in " ".join(arena.load("kept").cautions())
+    assert "ranked by mean score" in " ".join(arena.load("kept").cautions())
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_the_command_reads_numbers_and_words_and_resumes_its_folder(command, wri
 def test_a_list_of_grids_keeps_whole_numbers_and_two_equal_gaps_are_not_certainty():
     grids = [{"order": [0, 1]}, {}]
     table = arena.sweep("markov", grids, ["cycle"], **SMALL | {"repetitions": 2, "trusted": True})
-    assert (table.attrs["best"], repr(table["order"][0])) == ({"order": 1}, "1")
+    assert (table.attrs["best"], str(table["order"][0])) == ({"order": 1}, "1")
     assert table["behind_high"].iloc[-1] - table["behind_low"].iloc[-1] > 20
 
 

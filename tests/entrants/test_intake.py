@@ -134,16 +134,16 @@ def test_returning_none_names_the_last_line_run_and_the_last_moves(run, write, s
     assert "view.theirs[-3:] was ['rock', 'paper']" in fault["message"]
 
 
-@pytest.mark.parametrize("bots", [["lab/base.py", "lab/variant.py"], ["lab"]])
+@pytest.mark.parametrize("bots", [["lab/full.py", "lab/variant.py"], ["lab"]])
 def test_an_entrant_may_subclass_another_only_with_allow_imports_and_never_for_marks(run, write, bots):
-    write("lab/base.py", "class Base:\n    def move(self, view):\n        return 'rock'")
-    write("lab/variant.py", "import base\nclass Variant(base.Base):\n    def move(self, view):\n        return 'paper'")
+    write("lab/full.py", "class Base:\n    def move(self, view):\n        return 'rock'")
+    write("lab/variant.py", "import full\nclass Variant(full.Base):\n    def move(self, view):\n        return 'paper'")
     with pytest.warns(UserWarning, match="another entrant.*allow_imports"):
         run(*bots, "cycle", rounds=3)
     results = run(*bots, rounds=3, allow_imports=True)
-    assert results.crosstable.loc["variant", "base"] == 3
-    request = GradingRequest(read_class_list(b"ID\nbase\nvariant", "book.csv"), "Bots", NAMED_RUBRICS["default"])
+    assert results.crosstable.loc["variant", "full"] == 3
+    request = GradingRequest(read_class_list(b"ID\nfull\nvariant", "book.csv"), "Bots", NAMED_RUBRICS["default"])
     entries = [entry for own in prepare(results.folder, request).assigned.entries.values() for entry in own]
-    assert [getattr(entry, "reason", "") for entry in entries] == ["", 'it imports "base", which is another entrant']
+    assert [getattr(entry, "reason", "") for entry in entries] == ["", 'it imports "full", which is another entrant']
     with pytest.raises(arena.InputError, match="can't go with a rubric"):
         run(*bots, allow_imports=True, rubric="puzzles")

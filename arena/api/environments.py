@@ -24,36 +24,51 @@ def env(
     window: int = 1,
     trusted: bool = False,
     sandbox: str = "auto",
+    render_mode: str | None = None,
     **settings: Any,
 ) -> "ArenaEnv":
     """A Gymnasium environment, whose opponent is drawn for each episode from `against`: by default, the house bots.
 
     An action is an index into `env.moves`, and an observation holds the last `window` rounds. `env.as_bot(policy)`
     makes a bot. `settings` are a tournament file's keys for the game, the match, the limits and the seed.
+    `render_mode` is "ansi" for `render()` to return a line of text, or "human" to print one at each step.
     """
-    _check("gymnasium", window, settings.pop("render_mode", None))
+    _check("gymnasium", window)
+    text_mode = _text_mode(render_mode)
     refuse_other_keys(settings, (*RULES_AND_LIMITS, "seed", "without"), "env")
     from arena.learning.gymnasium_env import ArenaEnv
 
     flags = validated(Settings, settings | {"game": game, "bots": against})
-    return ArenaEnv(propose_field("env", flags, trusted, sandbox), int(window))
+    return ArenaEnv(propose_field("env", flags, trusted, sandbox), int(window), text_mode)
 
 
-def parallel_env(game: GameLike = "rpsls", *, window: int = 1, **settings: Any) -> "ArenaParallelEnv":
+def parallel_env(
+    game: GameLike = "rpsls", *, window: int = 1, render_mode: str | None = None, **settings: Any
+) -> "ArenaParallelEnv":
     """A PettingZoo environment for two agents, with the actions and observations of `env`."""
-    _check("pettingzoo", window, settings.pop("render_mode", None))
+    _check("pettingzoo", window)
+    text_mode = _text_mode(render_mode)
     refuse_other_keys(settings, ("rounds", "best_of", "max_replays", *GAME_OPTIONS, "seed"), "parallel_env")
     from arena.learning.pettingzoo_env import ArenaParallelEnv
 
     flags = validated(Settings, settings | {"game": game, "bots": []})
     proposal = propose_field("env", flags, trusted=False, sandbox="auto")
-    return ArenaParallelEnv(proposal.events[0].rules, int(window), proposal.seed)
+    return ArenaParallelEnv(proposal.events[0].rules, int(window), proposal.seed, text_mode)
 
 
-def _check(library: str, window: object, render_mode: object) -> None:
+def _check(library: str, window: object) -> None:
     if not find_spec(library):
         raise InputError(f"environments need {missing_extra('rl')}")
-    if render_mode is not None:
-        raise InputError("an environment draws nothing, so render_mode should be None")
     if not (isinstance(window, Integral) and 1 <= int(window) <= WIDEST_WINDOW):
         raise InputError(f"window should be from 1 to {WIDEST_WINDOW:,} rounds, not {window!r}")
+
+
+def _text_mode(render_mode: str | None) -> str | None:
+    """Stable-Baselines3 asks every environment for "rgb_array". There are no pictures, so that means no rendering."""
+    from arena.learning.agent_rules import RENDER_MODES
+
+    if render_mode in (None, "rgb_array"):
+        return None
+    if render_mode not in RENDER_MODES:
+        raise InputError(f'render_mode should be "ansi", "human" or None, not {render_mode!r}')
+    return render_mode

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 import pandas as pd
@@ -17,6 +17,7 @@ from arena.tournament.settings_files import GameLike
 
 PathLike = str | os.PathLike[str]
 Strategy = str | Mapping[str, float]
+Heads = float | Fraction | str | Sequence[float | Fraction]
 
 
 def odds(
@@ -26,7 +27,9 @@ def odds(
     second: Strategy | None = None,
     length: int | None = None,
     scoring: str | None = None,
-    heads: float | Fraction | str | None = None,
+    blind: bool | None = None,
+    heads: Heads | None = None,
+    noise: float | None = None,
     expected_length: bool = False,
     players: int | None = None,
     best_of: int | None = None,
@@ -39,6 +42,10 @@ def odds(
     opening, and `second` may be "counter-sequence". For a coin, `heads` biases it and `expected_length` adds
     `expected_flips`. In hand games `players` or `best_of` plays on to a winner, between random throwers unless
     others are named, and adds `tie` and `expected_rounds`. Bad input raises `InputError`.
+
+    `blind`, `noise` and a range for `heads` are as in `arena.run`. With `blind`, a side may be "equilibrium", and
+    the best reply is to the first side's whole strategy. With a range, best means best on average over it. With
+    `noise`, a side is what a player chooses, before noise changes it.
     """
     return exact(parse_question(locals()), progress_bar if progress else iter)
 
@@ -50,7 +57,9 @@ def simulate(
     second: Strategy | None = None,
     length: int | None = None,
     scoring: str | None = None,
-    heads: float | Fraction | str | None = None,
+    blind: bool | None = None,
+    heads: Heads | None = None,
+    noise: float | None = None,
     players: int | None = None,
     best_of: int | None = None,
     trials: int = TRIALS,

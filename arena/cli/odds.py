@@ -18,7 +18,6 @@ Second = Annotated[
     str | None,
     Option(metavar="SIDE", help="As for --first, but best is the best reply; in Penney games, also counter-sequence."),
 ]
-Heads = Annotated[str | None, Option(metavar="P", help="For penney: the chance of heads, such as 0.6 or 3/5.")]
 Players = Annotated[int | None, Option(metavar="N", help="For hand games: N throw at once until one has won.")]
 BestOf = Annotated[int | None, Option(metavar="N", help="For hand games: a best-of-N match, with ties replayed.")]
 Format = Annotated[str, Option("--format", metavar="F", help="text or csv.")]
@@ -30,7 +29,9 @@ def odds(
     scoring: options.Scoring = None,
     first: First = None,
     second: Second = None,
-    heads: Heads = None,
+    blind: options.Blind = None,
+    heads: options.Heads = None,
+    noise: options.Noise = None,
     expected_length: Annotated[bool, Option("--expected-length", help="For penney: add the average flips.")] = False,
     players: Players = None,
     best_of: BestOf = None,
@@ -55,7 +56,9 @@ def simulate(
     scoring: options.Scoring = None,
     first: First = None,
     second: Second = None,
-    heads: Heads = None,
+    blind: options.Blind = None,
+    heads: options.Heads = None,
+    noise: options.Noise = None,
     players: Players = None,
     best_of: BestOf = None,
     trials: Annotated[int | None, Option(metavar="N", help="Games to play; 100000 by default.")] = None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import nan
+from math import isnan, nan
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from arena.probability.questions import (
     RANDOM,
     CallQuestion,
     HandQuestion,
+    Heads,
     Question,
     Thrower,
 )
@@ -42,6 +43,10 @@ def _written(value: object) -> object:
     return str(value) if isinstance(value, Fraction) else value
 
 
+def _written_chances(value: object) -> object:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else _written(value)
+
+
 class Arguments(BaseModel):
     """What a question may set that a tournament can't."""
 
@@ -49,7 +54,7 @@ class Arguments(BaseModel):
 
     first: Annotated[str, BeforeValidator(_written)] | None = None
     second: Annotated[str, BeforeValidator(_written)] | None = None
-    heads: Annotated[str, BeforeValidator(_written)] | None = None
+    heads: Annotated[str, BeforeValidator(_written_chances)] | None = None
     expected_length: bool = False
     players: Annotated[Whole, Field(ge=2, le=MOST_PLAYERS)] | None = None
     trials: Annotated[Whole, Field(ge=2, le=MOST_TRIALS)] = TRIALS
@@ -57,20 +62,19 @@ class Arguments(BaseModel):
 
 def parse_question(given: dict[str, Any], simulated: bool = False) -> Question:
     """The question that the arguments of `odds`, or the commands' flags, put."""
-    rules = validated(Settings, {key: given.get(key) for key in ("game", "length", "scoring", "best_of")})
+    rules = validated(
+        Settings, {key: given.get(key) for key in ("game", "length", "scoring", "blind", "noise", "best_of")}
+    )
     asked = validated(Arguments, given | {"trials": TRIALS})
     game = _game(rules, asked)
     if isinstance(game, HandGame):
         return _hand_question(game, asked, rules.best_of, simulated)
-    unnamed = RANDOM if simulated else None
-    first = unnamed if asked.first is None else _caller(game, "first", asked.first, (RANDOM, BEST))
-    second = unnamed if asked.second is None else _caller(game, "second", asked.second, (RANDOM, BEST, COUNTER))
-    return CallQuestion(game, first, second, _heads(asked.heads), asked.expected_length or simulated)
+    return _call_question(game, asked, simulated)
 
 
 def _game(rules: Settings, asked: Arguments) -> HandGame | CallingGame:
     game = find_game("rpsls" if rules.game is None else rules.game)
-    game = with_options(game, length=rules.length, scoring=rules.scoring)
+    game = with_options(game, length=rules.length, scoring=rules.scoring, blind=rules.blind, noise=rules.noise)
     if not isinstance(game, HandGame | CallingGame):
         raise InputError(f"the odds of {game.name} are not known")
     for name, value, kind, owners in (
@@ -82,6 +86,17 @@ def _game(rules: Settings, asked: Arguments) -> HandGame | CallingGame:
         if value is not None and not isinstance(game, kind):
             raise InputError(f"{name} is a setting of {owners}, and not of {game.name}")
     return game
+
+
+def _call_question(game: CallingGame, asked: Arguments, simulated: bool) -> CallQuestion:
+    unnamed = RANDOM if simulated else None
+    first = unnamed if asked.first is None else _caller(game, "first", asked.first)
+    second = unnamed if asked.second is None else _caller(game, "second", asked.second)
+    heads = _heads(asked.heads)
+    if isinstance(game, Penney) and (game.blind or isinstance(heads, tuple)):
+        # Best play then comes from the game itself, so a tournament's limits on the coin apply.
+        game = game.with_options(heads=heads)
+    return CallQuestion(game, first, second, heads, asked.expected_length or simulated)
 
 
 def _hand_question(game: HandGame, asked: Arguments, best_of: int | None, simulated: bool) -> HandQuestion:
@@ -113,7 +128,7 @@ def _thrower(game: HandGame, side: str, text: str) -> Thrower:
     if _plain(text) == RANDOM:
         return Thrower.random(game)
     if _plain(text) == EQUILIBRIUM:
-        return Thrower(EQUILIBRIUM, np.array(game.equilibrium) / sum(game.equilibrium))
+        return Thrower.choosing(game, EQUILIBRIUM, np.array(game.equilibrium) / sum(game.equilibrium))
     weights: dict[str, float] = {}
     for item in text.split(","):
         written, weighted, weight = map(_plain, item.partition("="))
@@ -139,12 +154,21 @@ def _thrower(game: HandGame, side: str, text: str) -> Thrower:
     mix = np.array([weights.get(gesture, 0) for gesture in gestures])
     if not mix.any():
         raise InputError(f"{side}: give at least one gesture a weight above 0")
-    return Thrower(",".join(map(_plain, text.split(","))), mix / mix.sum())
+    return Thrower.choosing(game, ",".join(map(_plain, text.split(","))), mix / mix.sum())
 
 
-def _caller(game: CallingGame, side: str, text: str, rules: tuple[str, ...]) -> str:
+def _caller(game: CallingGame, side: str, text: str) -> str:
+    rules = _ways_to_call(game, side)
     if _plain(text) in rules:
         return _plain(text)
+    if _plain(text) == EQUILIBRIUM:
+        raise InputError(f"{side}: {EQUILIBRIUM} is for blind calls; set blind, or write {BEST}")
+    if _plain(text) == BEST:
+        raise InputError(
+            f"{side}: blind calls have no best opening; write {EQUILIBRIUM}, the mixture that nothing beats"
+        )
+    if _plain(text) == COUNTER and game.blind:
+        raise InputError(f"{side}: {COUNTER} must see the other call, and these are blind; write a call or {RANDOM}")
     if (call := text.strip().upper()) in game.calls:
         return call
     if call and set(call) <= set(game.symbols):
@@ -156,8 +180,18 @@ def _caller(game: CallingGame, side: str, text: str, rules: tuple[str, ...]) -> 
     raise InputError(f'{side}: "{shorten(text, 40)}" is not a call{suggestion(text, rules, usage)}')
 
 
-def _heads(text: str | None) -> float:
-    heads = FAIR if text is None else _number(text)
+def _ways_to_call(game: CallingGame, side: str) -> tuple[str, ...]:
+    if game.blind:
+        return (RANDOM, EQUILIBRIUM) if side == "first" else (RANDOM, EQUILIBRIUM, BEST)
+    return (RANDOM, BEST) if side == "first" else (RANDOM, BEST, COUNTER)
+
+
+def _heads(text: str | None) -> Heads:
+    heads: Heads = FAIR if text is None else _number(text)
+    if isinstance(heads, float) and isnan(heads):
+        heads = validated(Settings, {"heads": text}).heads
+    if isinstance(heads, tuple):
+        return heads
     if not LEAST_LIKELY_FACE <= heads <= 1 - LEAST_LIKELY_FACE:
         raise InputError(
             f"heads should be a chance from {LEAST_LIKELY_FACE} to {1 - LEAST_LIKELY_FACE}, such as 0.6 or 3/5, "

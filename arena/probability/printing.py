@@ -14,10 +14,11 @@ import pandas as pd
 from tqdm import tqdm
 
 from arena.errors import InputError
+from arena.games import Game
 from arena.games.hand import HandGame
 from arena.games.penney import Penney
 from arena.probability import questions
-from arena.probability.questions import CallQuestion, HandQuestion, Question
+from arena.probability.questions import CallQuestion, HandQuestion, Question, Thrower
 from arena.report.terminal import say, table
 from arena.text import printable, shorten
 
@@ -63,7 +64,7 @@ def show_odds(question: Question) -> None:
             _hand_digest(question.game)
     else:
         answer = questions.exact(question, progress_bar).drop(columns="equilibrium", errors="ignore")
-        _heading(question.title)
+        _introduce(question)
         if len(answer) > 1:
             _rows(answer)
             return
@@ -75,7 +76,7 @@ def show_odds(question: Question) -> None:
 
 
 def show_simulation(question: Question, estimates: pd.DataFrame) -> None:
-    _heading(question.title)
+    _introduce(question)
     _prose(_sides(question))
     _prose(f"{estimates.attrs['trials']:,} trials, seed {estimates.attrs['seed']}.")
     say()
@@ -91,10 +92,30 @@ def show_simulation(question: Question, estimates: pd.DataFrame) -> None:
         _prose("The exact values are left out, because they would take too long.")
 
 
+def _introduce(question: Question) -> None:
+    """The title, and what its options mean for the figures and for the word "best"."""
+    _heading(question.title)
+    notes = []
+    if isinstance(question, HandQuestion) and question.game.noise:
+        notes.append("Each side is what a player chooses. Noise may then change either throw.")
+    if isinstance(question, CallQuestion) and question.game.blind:
+        notes.append(
+            "Equal calls draw. A best reply is for a player who knows how the other chooses, but can't see the call."
+        )
+    if isinstance(question, CallQuestion) and isinstance(question.heads, tuple):
+        notes.append(
+            "Each figure is an average over the range of heads. Best means best on that average, for a player who "
+            "has learned nothing about the coin."
+        )
+    for note in notes:
+        _prose(note)
+        say()
+
+
 def _call_digest(question: CallQuestion) -> None:
     game = question.game
-    replies = questions.best_replies(question)
-    _heading(question.title)
+    replies = questions.best_replies(question).drop(columns="equilibrium", errors="ignore")
+    _introduce(question)
     if game.length <= 3:
         pairs = questions.exact(question)
         _prose("How often the second player's call (column) beats the first's (row), in %:")
@@ -106,10 +127,19 @@ def _call_digest(question: CallQuestion) -> None:
         _prose("The best reply to each call:")
         _rows(replies)
         say()
+    if game.blind:
+        _equilibrium(game, "call", [at for at, share in enumerate(game.equilibrium) if share or game.length <= 3])
+    else:
+        _best_opening(question, replies)
+    if len(replies) > LONGEST_LIST:
+        _prose(f"For the best reply to each of the {len(replies):,} calls, add --second best.")
+
+
+def _best_opening(question: CallQuestion, replies: pd.DataFrame) -> None:
     openings = questions.best_openings(replies)
     best = openings.iloc[0]
     equals = list(openings["first"][1:])
-    drawn = "" if isinstance(game, Penney) else f", draws {_percent(best['draw'])}"
+    drawn = "" if isinstance(question.game, Penney) else f", draws {_percent(best['draw'])}"
     flips = f", in {_average(best['expected_flips'])} flips on average" if question.expected_length else ""
     others = ", ".join(equals[:5]) + (f" and {len(equals) - 5} more" if len(equals) > 5 else "")
     _prose(
@@ -117,8 +147,6 @@ def _call_digest(question: CallQuestion) -> None:
         f"{best['second']}, it wins {_percent(best['first_wins'])}{drawn} and loses "
         f"{_percent(best['second_wins'])}{flips}."
     )
-    if len(replies) > LONGEST_LIST:
-        _prose(f"For the best reply to each of the {len(replies):,} calls, add --second best.")
 
 
 def _matrix(pairs: pd.DataFrame, column: str, calls: Sequence[str], scale: int) -> None:
@@ -142,6 +170,8 @@ def _hand_digest(game: HandGame) -> None:
         rows = [[name, *(words[payoff] for payoff in row)] for name, row in zip(names, game.matrix, strict=True)]
         table(["", *names], rows, words=range(size + 1))
         say()
+    if game.noise:
+        _noisy_round(game)
     win = _percent(game.decisive_share / 2)
     _prose(
         f"Each gesture beats {size // 2} and loses to {size // 2}, so none is best. Against a random thrower, "
@@ -161,20 +191,41 @@ def _hand_digest(game: HandGame) -> None:
     table(["players", _LABELS["tie"], _LABELS["expected_rounds"]], crowds, words=[])
 
 
+def _noisy_round(game: HandGame) -> None:
+    """Two rows are enough, because in a fair game noise does the same to every pair of gestures."""
+    loser = game.gestures[0]
+    rows = []
+    for label, gesture in (("a winning gesture", game.counters[loser][0]), ("the same gesture", loser)):
+        pair = Thrower.always(game, gesture), Thrower.always(game, loser)
+        chances = questions.exact(HandQuestion(game, (pair,))).iloc[0][questions.OUTCOMES]
+        rows.append([label, *map(_percent, chances)])
+    _prose("Noise may change either throw after it is chosen:")
+    table(["a player who chooses", "wins", "ties", "loses"], rows, words=[0])
+    say()
+
+
 def _payoff_digest(game: HandGame) -> None:
     names = [printable(gesture) for gesture in game.gestures]
-    mixture = game.equilibrium
     _heading(f"{game.title}, {len(names)} gestures")
     if max(map(len, names)) + sum(max(len(name), len(str(game.highest_payoff)) + 1) + 2 for name in names) <= WIDTH:
         _prose("What each gesture (row) gains against each other (column):")
         table(["", *names], [[name, *map(str, row)] for name, row in zip(names, game.matrix, strict=True)], words=[0])
         say()
-    _prose("The equilibrium is the mixture of gestures that no strategy beats in the long run:")
-    rows = [
-        [name, _percent(share), f"{np.dot(row, mixture):+z.3f}", f"{np.mean(row):+z.3f}"]
-        for name, share, row in zip(names, mixture, game.matrix, strict=True)
-    ]
-    table(["gesture", "equilibrium", "gain against it", "gain against random"], rows, words=[0])
+    if game.noise:
+        _prose("The figures below are for the gestures as chosen. They allow for noise in both throws.")
+    _equilibrium(game, "gesture", range(len(names)))
+
+
+def _equilibrium(game: Game, noun: str, positions: Iterable[int]) -> None:
+    """A row for each of the moves at these positions. `noun` is the game's word for a move."""
+    mixture = game.equilibrium
+    _prose(f"The equilibrium is the mixture of {noun}s that no strategy beats in the long run:")
+    rows = []
+    for at in positions:
+        scores = game.score_table[at]
+        gains = f"{np.dot(scores, mixture):+z.3f}", f"{np.mean(scores):+z.3f}"
+        rows.append([printable(game.moves[at]), _percent(mixture[at]), *gains])
+    table([noun, "equilibrium", "gain against it", "gain against random"], rows, words=[0])
 
 
 def _rows(answer: pd.DataFrame) -> None:

@@ -60,12 +60,14 @@ def deal_cards(rng: Generator, game: HumbleNishiyama, first: Calls, second: Call
     return Sample(outcomes)
 
 
-def flip_coins(rng: Generator, length: int, heads: float, first: Calls, second: Calls) -> Sample:
-    """For each pair of calls, flips until one of them appears."""
+def flip_coins(rng: Generator, length: int, heads: NDArray[np.float64], first: Calls, second: Calls) -> Sample:
+    """For each pair of calls, flips of its own coin until one of them appears. Equal calls draw with no flips."""
     outcomes = np.zeros(len(first), np.int8)
     lengths = np.zeros(len(first), np.int64)
-    playing = np.arange(len(first))
-    window = np.zeros(len(first), np.uint16)  # the last few flips, spelled as a call
+    playing = np.flatnonzero(first != second)
+    first, second = first[playing], second[playing]
+    heads = heads[playing]
+    window = np.zeros(len(playing), np.uint16)  # the last few flips, spelled as a call
     flips = 0
     while len(playing):
         window = (window + window + (rng.random(len(playing)) >= heads)) & (2**length - 1)
@@ -74,6 +76,7 @@ def flip_coins(rng: Generator, length: int, heads: float, first: Calls, second: 
             outcomes[playing[over]] = np.where(window[over] == first[over], 1, -1)
             lengths[playing[over]] = flips
             playing, window, first, second = playing[~over], window[~over], first[~over], second[~over]
+            heads = heads[~over]
     return Sample(outcomes, lengths)
 
 

@@ -54,9 +54,10 @@ def estimate(question: Question, trials: int, seed: str, played: Callable[[int],
 
 
 def _truth(question: Question) -> dict[Any, Any]:
-    cards = isinstance(question.game, HumbleNishiyama)
-    if cards and len(question.pairs[0]) > MOST_CARD_PAIRS:
-        return {}
+    if isinstance(question, CallQuestion) and isinstance(question.game, HumbleNishiyama):
+        firsts, seconds = question.pairs
+        if np.count_nonzero(firsts != seconds) > MOST_CARD_PAIRS:
+            return {}
     try:
         return exact(question).iloc[0].to_dict()
     except TooLarge:
@@ -64,11 +65,16 @@ def _truth(question: Question) -> dict[Any, Any]:
 
 
 def _deal(rng: Generator, question: CallQuestion, size: int) -> Sample:
-    picks = rng.integers(len(question.pairs[0]), size=size)
+    if question.weights is None:
+        picks = rng.integers(len(question.pairs[0]), size=size)
+    else:
+        picks = rng.choice(len(question.weights), size, p=question.weights / question.weights.sum())
     first, second = (side[picks].astype(np.uint16) for side in question.pairs)
     if isinstance(question.game, HumbleNishiyama):
         return sampling.deal_cards(rng, question.game, first, second)
-    return sampling.flip_coins(rng, question.game.length, question.heads, first, second)
+    # Each trial stands for a round of a different match, so each has its own secret coin.
+    heads = rng.uniform(*question.heads, size) if isinstance(question.heads, tuple) else np.full(size, question.heads)
+    return sampling.flip_coins(rng, question.game.length, heads, first, second)
 
 
 def _throw(rng: Generator, question: HandQuestion, size: int) -> Sample:
@@ -88,7 +94,7 @@ def _check_ends_soon(question: Question) -> None:
     elif isinstance(question.game, HumbleNishiyama):
         return
     else:
-        longest = question.coin.flips[question.pairs].max()
+        longest = np.nan_to_num(question.coin.flips[question.pairs]).max()
         unit = "flips"
     if longest > LONGEST_GAME:
         raise InputError(

@@ -1,102 +1,87 @@
-"""The plots of one event's tables. Each reads in grey too: colour always repeats a number, a marker or a shade."""
+"""The plots with a row for each bot. Each reads in grey too: colour always repeats a number, a marker or a shade."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
+from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 
+from arena.report import plot_style
 from arena.report.plot_labels import PlotLabels
+from arena.report.plot_legends import LegendEntry, add_legend
+from arena.report.plot_style import GREY, POINTS_IN_AN_INCH, blank, nothing_to_plot
 
 MOST_NUMBERED = 20
 MOST_NAMED = 50
-MOST_POINTS = 120
 
-# Okabe and Ito's colour-blind safe palette, without the yellow that is lost on white.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#222222", "#56b4e9")
-_MARKERS = "osD^vPX*<>hp"
 _SHADES = LinearSegmentedColormap.from_list("loss to win", ["#ffdf5e", "#aeb4bd", "#0b3672"])
-_GREY = "#b9bec6"
+_SMALL = 0.8
+"""The size of small text, as a share of the usual."""
 
 
-class NotebookFigure(Figure):
-    """A figure that a notebook shows even though pyplot has never been imported."""
+class _CellNumber(Text):
+    """A number in a heat map. If the widest doesn't fit in its cell, none is drawn, and the shades must do."""
 
-    def _repr_png_(self) -> bytes:
-        picture = io.BytesIO()
-        self.savefig(picture, format="png")
-        return picture.getvalue()
+    inches_needed = (0.0, 0.0)
+
+    def draw(self, renderer: RendererBase) -> None:
+        # A cell's size isn't known until the figure has been laid out.
+        cell_to_inches = self.get_transform() - self.figure.dpi_scale_trans
+        corner, opposite = cell_to_inches.transform([(0, 0), (1, 1)])
+        if (abs(opposite - corner) >= self.inches_needed).all():
+            super().draw(renderer)
 
 
 def standings(table: pd.DataFrame, names: PlotLabels, ax: Axes | None = None) -> Figure:
-    """Each bot's mean score with its 95% interval, in the order of the standings."""
+    """Each bot's mean score with its 95% interval, in the table's order."""
     if not table["played"].any():
-        return _nothing("No match has been played yet", ax)
-    figure, axes = _blank(8, 1 + 0.26 * len(table), ax)
+        return nothing_to_plot("No match has been played yet", ax)
+    figure, axes = blank(8, 1 + 0.26 * len(table), ax)
     rows = np.arange(len(table))
     means = table["mean_score"].where(table["played"] > 0)
     clean = table["forfeits"] == 0
-    axes.axvline(0, color=_GREY, linewidth=1)
-    axes.hlines(rows, table["score_low"], table["score_high"], color=_COLOURS[0], linewidth=2)
-    axes.plot(means.where(clean), rows, "o", color=_COLOURS[0], markersize=5)
-    if not clean.all():
-        axes.plot(means.mask(clean), rows, "X", color=_COLOURS[1], label="forfeited some matches")
-        if ax:
-            ax.legend(frameon=False)
-        else:
-            figure.legend(frameon=False, loc="outside lower right")
-    axes.set_yticks(rows, [names.label(bot) for bot in table["bot"]], **names.style)
+    colour = plot_style.colour(0)
+    axes.axvline(0, color=GREY, linewidth=rcParams["axes.linewidth"])
+    axes.hlines(rows, table["score_low"], table["score_high"], color=colour, linewidth=plot_style.line_width())
+    axes.plot(means.where(clean), rows, "o", color=colour, markersize=0.85 * plot_style.marker_size())
+    _name_rows(axes, table["bot"], names)
     axes.set_ylim(len(table) - 0.4, -0.6)
-    axes.grid(axis="y", color="#eceef1")
+    plot_style.add_grid(axes)
     axes.tick_params(labeltop=len(table) > MOST_NUMBERED)
-    axes.set_xlabel("mean score in a match" + (", with its 95% interval" if table["score_low"].notna().any() else ""))
+    axes.set_xlabel("mean score in a match" + (" (95% interval)" if table["score_low"].notna().any() else ""))
+    if not clean.all():
+        style = {"color": plot_style.colour(1), "markersize": plot_style.marker_size()}
+        (crosses,) = axes.plot(means.mask(clean), rows, "X", **style)
+        add_legend(axes, [LegendEntry(crosses, "forfeited some matches")], own_figure=ax is None, under=True)
     return figure
 
 
-def crosstable(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame, ax: Axes | None = None) -> Figure:
+def crosstable(
+    means: pd.DataFrame,
+    names: PlotLabels,
+    forfeited: pd.DataFrame,
+    ax: Axes | None = None,
+    bots: Sequence[str] | None = None,
+) -> Figure:
     """A heat map of each row's mean score against each column. `forfeited` marks cells with a dagger."""
     if means.isna().all(axis=None):
-        return _nothing("No match has been played yet", ax)
-    if challenger := only_full_row(means):
-        return _gauntlet(means, challenger, names, forfeited, ax)
-    size = len(means)
-    values = means.to_numpy(float)
-    side = min(max(0.5 * size, 2.2), 8.5 if size <= MOST_NAMED else 7)
-    figure, axes = _blank(side + (3.6 if size <= MOST_NAMED else 1.8), side + 0.8, ax)
-    reach = np.nanmax(np.abs(values)) or 1
-    image = axes.imshow(values, _SHADES, vmin=-reach, vmax=reach, interpolation="none", aspect="auto")
-    bar = figure.colorbar(image, label="the row's mean score", aspect=4 * side)
-    bar.ax.set_frame_on(False)
-    if size <= MOST_NAMED:
-        small = 10 if size <= MOST_NUMBERED else 8
-        axes.set_yticks(range(size), [names.label(bot) for bot in means.index], fontsize=small, **names.style)
-        across = small - 1 if size > 35 else small
-        axes.set_xticks(range(size), [str(place + 1) for place in range(size)], fontsize=across)
-    else:
-        ticks = MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(0, size)
-        places = [1] + [int(place) for place in ticks if 1 < place <= size]
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_ticks([place - 1 for place in places], [str(place) for place in places])
-        axes.set_ylabel("bot, by its place in the standings")
-    axes.xaxis.tick_top()
-    axes.xaxis.set_label_position("top")
-    axes.set_xlabel("opponent, by its place")
-    axes.tick_params(length=0)
-    axes.set_frame_on(False)
-    if size <= MOST_NUMBERED:
-        for row, column in np.argwhere(~np.isnan(values)):
-            value, marked = values[row, column], forfeited.iat[row, column]
-            text = f"{value:+z.{0 if reach >= 100 else 1}f}" + ("\N{DAGGER}" if marked else "")
-            ink = "white" if value > 0.42 * reach else "black"
-            axes.text(column, row, text, color=ink, ha="center", va="center", fontsize=8)
-    return figure
+        return nothing_to_plot("No match has been played yet", ax)
+    shown = list(bots or means.index)
+    challenger = only_full_row(means)
+    rows = [challenger] if challenger else shown
+    means, forfeited = means.loc[rows, shown], forfeited.loc[rows, shown]
+    if means.isna().all(axis=None):
+        return nothing_to_plot("These bots have not met", ax)
+    if challenger:
+        return _gauntlet(means.iloc[0].dropna(), challenger, names, forfeited.iloc[0], ax)
+    return _heat_map(means, names, forfeited, ax)
 
 
 def only_full_row(means: pd.DataFrame) -> str | None:
@@ -105,98 +90,85 @@ def only_full_row(means: pd.DataFrame) -> str | None:
     return str(met.idxmax()) if len(means) > 2 and met.sum() == 2 * met.max() == 2 * (len(means) - 1) else None
 
 
-def _gauntlet(
-    means: pd.DataFrame, challenger: str, names: PlotLabels, forfeited: pd.DataFrame, ax: Axes | None
-) -> Figure:
+def _heat_map(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame, ax: Axes | None) -> Figure:
+    size = len(means)
+    values = means.to_numpy(float)
+    side = min(max(0.5 * size, 2.2), 8.5 if size <= MOST_NAMED else 7)
+    figure, axes = blank(side + (3.6 if size <= MOST_NAMED else 1.8), side + 0.8, ax)
+    reach = np.nanmax(np.abs(values)) or 1
+    image = axes.imshow(values, _SHADES, vmin=-reach, vmax=reach, interpolation="none", aspect="auto")
+    bar = axes.figure.colorbar(image, ax=axes, label="the row's mean score", aspect=max(4 * side, 15))
+    bar.ax.set_frame_on(False)
+    _label_heat_map(axes, list(means.index), names, plot_style.chosen_width(ax))
+    axes.xaxis.tick_top()
+    axes.xaxis.set_label_position("top")
+    axes.set_xlabel("opponent, by its place")
+    axes.tick_params(length=0)
+    axes.minorticks_off()
+    axes.grid(False)
+    axes.set_frame_on(False)
+    if size <= MOST_NUMBERED:
+        _number_cells(axes, values, forfeited, reach)
+    return figure
+
+
+def _label_heat_map(axes: Axes, bots: list[str], names: PlotLabels, width: float | None) -> None:
+    size = len(bots)
+    places = [str(names.place(bot)) for bot in bots]
+    if size > MOST_NAMED:
+        ticks = MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(0, size)
+        rows = [0] + [int(tick) - 1 for tick in ticks if 1 < tick <= size]
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_ticks(rows, [places[row] for row in rows])
+        axes.set_ylabel("bot, by its place in the standings")
+        return
+    _name_rows(axes, bots, names)
+    axes.set_xticks(range(size), places)
+    small = _SMALL * plot_style.tick_font_size()
+    if size > MOST_NUMBERED:
+        axes.tick_params(axis="y", labelsize=small)
+        axes.tick_params(axis="x", labelsize=0.875 * small if size > 35 else small)
+    elif width is not None and width < 4 * size:
+        axes.tick_params(axis="x", labelsize=small)
+
+
+def _number_cells(axes: Axes, values: np.ndarray, forfeited: pd.DataFrame, reach: float) -> None:
+    font_size = _SMALL * rcParams["font.size"]
+    numbers = []
+    for row, column in np.argwhere(~np.isnan(values)):
+        value, marked = values[row, column], forfeited.iat[row, column]
+        text = f"{value:+z.{0 if reach >= 100 else 1}f}" + ("\N{DAGGER}" if marked else "")
+        ink = "white" if value > 0.42 * reach else "black"
+        number = _CellNumber(column, row, text, color=ink, ha="center", va="center", fontsize=font_size)
+        number.set_in_layout(False)
+        axes.add_artist(number)
+        numbers.append(number)
+    widest = max(numbers, key=lambda number: len(number.get_text()))
+    needed = (widest.get_window_extent().width / axes.figure.dpi, font_size / POINTS_IN_AN_INCH)
+    for number in numbers:
+        number.inches_needed = needed
+
+
+def _gauntlet(scores: pd.Series, challenger: str, names: PlotLabels, marks: pd.Series, ax: Axes | None) -> Figure:
     """One row is all that a gauntlet fills, and bars show it better."""
-    scores = means.loc[[challenger]].iloc[0].dropna()
-    marks = forfeited.loc[[challenger]].iloc[0]
-    figure, axes = _blank(8, 1 + 0.26 * len(scores), ax)
-    bars = axes.barh(range(len(scores)), scores, color=_SHADES((scores > 0).to_numpy(float)), edgecolor="#555555")
+    figure, axes = blank(8, 1 + 0.26 * len(scores), ax)
+    edge: dict[str, Any] = {"edgecolor": "#555555", "linewidth": rcParams["axes.linewidth"]}
+    bars = axes.barh(range(len(scores)), scores, color=_SHADES((scores > 0).to_numpy(float)), **edge)
     texts = [f"{score:+z.1f}" + ("\N{DAGGER}" if marks[str(bot)] else "") for bot, score in scores.items()]
-    axes.bar_label(bars, texts, padding=3, fontsize=8)
-    axes.axvline(0, color=_GREY, linewidth=1)
+    axes.bar_label(bars, texts, padding=3, fontsize=_SMALL * rcParams["font.size"])
+    axes.axvline(0, color=GREY, linewidth=rcParams["axes.linewidth"])
     axes.use_sticky_edges = False
-    axes.margins(x=0.15)
-    axes.set_yticks(range(len(scores)), [names.label(bot) for bot in scores.index], **names.style)
+    axes.margins(x=0.15 if plot_style.chosen_width(ax) is None else 0.3)
+    _name_rows(axes, scores.index, names)
     axes.set_ylim(len(scores) - 0.4, -0.6)
-    axes.set_xlabel(f"{names.label(challenger)}: its mean score against each bot", **names.style)
+    label = f"{names.label(challenger)}: its mean score against each bot"
+    axes.set_xlabel(label, wrap=True, **names.style(challenger))
     return figure
 
 
-def score_by_round(curves: pd.DataFrame, names: PlotLabels, narrow: bool = False, ax: Axes | None = None) -> Figure:
-    """Each bot's mean running score. In a large field the leaders and the last are named."""
-    if curves.empty:
-        return _nothing("No round has been played yet", ax)
-    bots = list(curves.columns)
-    from_start = pd.concat([curves.head(1) * 0, curves], ignore_index=True)
-    named = bots if len(bots) <= len(_MARKERS) else [*bots[:6], *bots[-2:]]
-    figure, axes = _lines(from_start, named, names, narrow, ax)
-    axes.axhline(0, color="#666666", linewidth=0.8, zorder=1)
-    axes.set(xlabel="rounds played", ylabel="mean score so far")
-    return figure
-
-
-def evolution(shares: pd.DataFrame, names: PlotLabels, narrow: bool = False, ax: Axes | None = None) -> Figure:
-    """Each bot's share of the population. In a large field, those that grew largest are named."""
-    if shares.empty:
-        return _nothing("Evolution needs every pair of bots to have met", ax)
-    named = shares.columns if shares.shape[1] <= len(_MARKERS) else shares.max().nlargest(8).index
-    figure, axes = _lines(shares, [bot for bot in shares.columns if bot in named], names, narrow, ax)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.set(xlabel="generation", ylabel="share of the population")
-    return figure
-
-
-def _lines(
-    table: pd.DataFrame, named: Sequence[str], names: PlotLabels, narrow: bool, ax: Axes | None
-) -> tuple[Figure, Axes]:
-    """A `narrow` figure suits a phone, and has its legend underneath."""
-    columns = 2 if all(len(names.label(bot)) <= 16 for bot in named) else 1
-    figure, axes = _blank(4.2, 3.3 + 0.22 * len(named) / columns) if narrow else _blank(10, 4.2, ax)
-    table = table.iloc[np.unique(np.linspace(0, len(table) - 1, MOST_POINTS).round().astype(int))]
-    handles: list[Artist] = []
-    labels = [names.label(bot) for bot in named]
-    for turn, bot in enumerate(named):
-        # Staggered markers keep lines that coincide from hiding one another.
-        gap = max(len(table) // 6, 1)
-        style: dict[str, Any] = {
-            "marker": _MARKERS[turn],
-            "markevery": (turn * gap // len(named), gap),
-            "markersize": 6,
-        }
-        colour = _COLOURS[turn % len(_COLOURS)]
-        dashes = "-" if turn < len(_COLOURS) else "--"
-        handles += axes.plot(table.index, table[bot], dashes, color=colour, zorder=3 - turn / 100, **style)
-    if others := [bot for bot in table.columns if bot not in named]:
-        crowd = [np.column_stack([table.index, table[bot]]) for bot in others]
-        # As curves, 200 lines would add most of a megabyte to the page.
-        axes.add_collection(LineCollection(crowd, colors=_GREY, linewidths=0.6, zorder=0.9, rasterized=True))
-        handles += axes.plot([], [], color=_GREY)
-        labels.append(f"the other {len(others)}")
-    place: dict[str, Any] = (
-        {"loc": "outside lower center", "ncols": columns} if narrow else {"loc": "outside right upper"}
-    )
-    legend = (ax or figure).legend(handles, labels, frameon=False, handlelength=2.8, **({} if ax else place))
-    for text in legend.get_texts():
-        text.set(**names.style)
-    axes.autoscale_view()
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axes.grid(axis="y", color="#eceef1")
-    return figure, axes
-
-
-def _blank(width: float, height: float, ax: Axes | None = None) -> tuple[Figure, Axes]:
-    """A new figure of this size, unless the caller has axes to draw on."""
-    axes = ax or NotebookFigure(figsize=(width, height), layout="constrained").add_subplot()
-    figure = axes.figure.figure
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.set_axisbelow(True)
-    return figure, axes
-
-
-def _nothing(why: str, ax: Axes | None) -> Figure:
-    figure, axes = _blank(6, 1, ax)
-    axes.set_axis_off()
-    axes.text(0.5, 0.5, why, ha="center", va="center")
-    return figure
+def _name_rows(axes: Axes, bots: Iterable[str], names: PlotLabels) -> None:
+    rows = list(bots)
+    axes.set_yticks(range(len(rows)), [names.label(bot) for bot in rows])
+    for bot, tick in zip(rows, axes.yaxis.get_major_ticks(), strict=True):
+        tick.label1.set(**names.style(bot))
+        tick.label2.set(**names.style(bot))

@@ -20,7 +20,7 @@ from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.files import write_atomically
 from arena.records import Event
-from arena.report import figures, html_tables
+from arena.report import figures, html_tables, line_figures
 from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, brief_stories, deals, narrate, secrets
 from arena.report.notable_matches import notable_matches
 from arena.report.plot_labels import PlotLabels
@@ -125,9 +125,10 @@ def _pictures(results: Results, names: PlotLabels) -> Iterator[tuple[str, Pictur
             "crosstable",
             _picture(figures.crosstable(results.crosstable, names, html_tables.forfeited_pairs(results))),
         )
+        curves = line_figures.Curves.by_round(results)
         for width, narrow in (("wide", False), ("narrow", True)):
-            yield f"rounds_{width}", _picture(figures.score_by_round(results.score_by_round, names, narrow))
-            yield f"evolution_{width}", _picture(figures.evolution(results.evolution, names, narrow))
+            yield f"rounds_{width}", _picture(line_figures.score_by_round(curves, names, narrow))
+            yield f"evolution_{width}", _picture(line_figures.evolution(results.evolution, names, narrow))
 
 
 def _picture(figure: Figure) -> Picture:

@@ -121,7 +121,8 @@ def test_a_function_brings_what_it_uses_from_another_of_the_users_modules(run, w
 
 def test_each_plot_draws_on_the_axes_given(run):
     results, figure = run("cycle", "constant", "markov", **QUICK), Figure()
-    for ax, name in zip(figure.subplots(2, 2).flat, arena.plots.__all__, strict=True):
+    of_one_event = ["crosstable", "evolution", "score_by_round", "standings"]
+    for ax, name in zip(figure.subplots(2, 2).flat, of_one_event, strict=True):
         assert (getattr(arena.plots, name)(results, ax=ax), ax.has_data()) == (figure, True)
     assert len(arena.plots.evolution(arena.evolve(results)).axes[0].lines) == 3
 

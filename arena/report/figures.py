@@ -108,7 +108,9 @@ def _heat_map(means: pd.DataFrame, names: PlotLabels, forfeited: pd.DataFrame, a
     axes.grid(False)
     axes.set_frame_on(False)
     if size <= MOST_NUMBERED:
-        _number_cells(axes, values, forfeited, reach)
+        numbers = _number_cells(axes, values, forfeited, reach)
+        if plot_style.chosen_width(ax) is not None:
+            _show_only_if_they_fit(numbers)
     return figure
 
 
@@ -132,7 +134,7 @@ def _label_heat_map(axes: Axes, bots: list[str], names: PlotLabels, width: float
         axes.tick_params(axis="x", labelsize=small)
 
 
-def _number_cells(axes: Axes, values: np.ndarray, forfeited: pd.DataFrame, reach: float) -> None:
+def _number_cells(axes: Axes, values: np.ndarray, forfeited: pd.DataFrame, reach: float) -> list[_CellNumber]:
     font_size = _SMALL * rcParams["font.size"]
     numbers = []
     for row, column in np.argwhere(~np.isnan(values)):
@@ -143,8 +145,12 @@ def _number_cells(axes: Axes, values: np.ndarray, forfeited: pd.DataFrame, reach
         number.set_in_layout(False)
         axes.add_artist(number)
         numbers.append(number)
+    return numbers
+
+
+def _show_only_if_they_fit(numbers: list[_CellNumber]) -> None:
     widest = max(numbers, key=lambda number: len(number.get_text()))
-    needed = (widest.get_window_extent().width / axes.figure.dpi, font_size / POINTS_IN_AN_INCH)
+    needed = (widest.get_window_extent().width / widest.figure.dpi, float(widest.get_fontsize()) / POINTS_IN_AN_INCH)
     for number in numbers:
         number.inches_needed = needed
 

@@ -120,7 +120,9 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
 
 def _pictures(results: Results, names: PlotLabels) -> Iterator[tuple[str, Picture]]:
     # Text stays text, so the browser draws it with whichever of its fonts has the letters.
-    with matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]):
+    style = matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}])
+    with style, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
         yield (
             "crosstable",
             _picture(figures.crosstable(results.crosstable, names, html_tables.forfeited_pairs(results))),
@@ -133,9 +135,7 @@ def _pictures(results: Results, names: PlotLabels) -> Iterator[tuple[str, Pictur
 
 def _picture(figure: Figure) -> Picture:
     drawing = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
-        figure.savefig(drawing, format="svg", dpi=110, metadata={"Date": None, "Creator": None})
+    figure.savefig(drawing, format="svg", dpi=110, metadata={"Date": None, "Creator": None})
     width, height = (round(96 * inches) for inches in figure.get_size_inches())
     return Picture("data:image/svg+xml;base64," + base64.b64encode(drawing.getvalue()).decode(), width, height)
 

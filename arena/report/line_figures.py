@@ -148,7 +148,8 @@ def _draw_lines(axes: Axes, table: pd.DataFrame, named: Sequence[str], names: Pl
     gap = max(len(table) // 6, 1)
     for turn, bot in enumerate(named):
         # Staggered markers keep lines that coincide from hiding one another.
-        style = plot_style.line_style(turn) | {"markevery": (turn * gap // len(named), gap)}
+        style = plot_style.line_style(turn)
+        style["markevery"] = (turn * gap // len(named), gap)
         (line,) = axes.plot(table.index, table[bot], zorder=3 - turn / 100, **style)
         entries.append(LegendEntry(line, names.label(bot), names.style(bot)))
     entries += _draw_others(axes, table, named)

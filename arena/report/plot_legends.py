@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
-from matplotlib.transforms import Bbox, ScaledTranslation
+from matplotlib.transforms import Bbox, BboxBase, ScaledTranslation
 
 from arena.report.plot_style import POINTS_IN_AN_INCH
 
@@ -36,7 +37,7 @@ def add_legend(axes: Axes, entries: Sequence[LegendEntry], own_figure: bool, und
         _make_room(axes, legend, under)
 
 
-def _is_better_under(axes: Axes, entries: Sequence[LegendEntry], room: Bbox, own_figure: bool) -> bool:
+def _is_better_under(axes: Axes, entries: Sequence[LegendEntry], room: BboxBase, own_figure: bool) -> bool:
     """In a wide plot the legend goes beside. In a small one, it goes where it takes the least of the room."""
     beside = _measure_and_remove(_legend(axes, entries, _beside(axes, own_figure), own_figure))
     if beside.height > room.height:
@@ -69,10 +70,11 @@ def _under(axes: Axes, own_figure: bool) -> dict[str, Any]:
     return {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below_labels}
 
 
-def _widest_under(axes: Axes, entries: Sequence[LegendEntry], room: Bbox, own_figure: bool) -> Legend:
-    """The legend with the most columns that fit."""
+def _widest_under(axes: Axes, entries: Sequence[LegendEntry], room: BboxBase, own_figure: bool) -> Legend:
+    """The legend with the fewest rows that fits."""
     place = _under(axes, own_figure)
-    for columns in range(min(len(entries), _MOST_COLUMNS), 1, -1):
+    for rows in range(ceil(len(entries) / _MOST_COLUMNS), len(entries)):
+        columns = ceil(len(entries) / rows)
         legend = _legend(axes, entries, place | {"ncols": columns}, own_figure)
         if legend.get_window_extent().width <= room.width:
             return legend
@@ -96,7 +98,8 @@ def _make_room(axes: Axes, legend: Legend, under: bool) -> None:
     place = axes.bbox.frozen()
     size = legend.get_window_extent()
     if under:
-        taken = min(size.height, 0.6 * place.height)
+        off_the_page = -size.y0
+        taken = min(max(size.height, off_the_page), 0.6 * place.height)
         smaller = Bbox.from_extents(place.x0, place.y0 + taken, place.x1, place.y1)
     else:
         smaller = Bbox.from_extents(place.x0, place.y0, place.x1 - size.width, place.y1)

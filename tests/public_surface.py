@@ -76,7 +76,7 @@ def returned_objects(results):
     for label, thing in objects.items():
         for name in (name for name in dir(thing) if not name.startswith("_")):
             value = getattr(thing, name)
-            by_bot = name in ("crosstable", "evolution", "score_by_round")
+            by_bot = name.startswith(("crosstable", "evolution", "score_by_round"))
             yield from described(f"{label}.{name}", None if by_bot else value)
 
 

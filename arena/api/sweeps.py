@@ -71,7 +71,7 @@ def sweep(
             scores, _ = _measure(rematch, best_names, seeded=True, options=replace(options, out=False), workers=workers)
             for column, end in zip(_SCORES, ("score", "low", "high"), strict=True):
                 table[f"{label}_{end}"] = scores[column].set_axis(table.index[:1])
-    if not further and table["mean_score"].nunique() > 1:
+    if not further and baseline is None and table["mean_score"].nunique() > 1:
         advice = "measure it again with confirm=True (--confirm in the shell)"
         warnings.warn(f"the best of {len(table)} scores is flattered by its luck; {advice}", stacklevel=2)
     table.attrs = {"seed": seed, "best": params[table.index[0]]}

@@ -252,7 +252,7 @@ def _test_scripts(file_set: FileSet, files: list[Source], main: Source) -> set[s
     paths: set[str] = set()
     for script in (source for source in files if not source.fit):
         used = file_set.helpers(script)
-        if main.path in [source.path for source in used]:
+        if main.path in [source.path for source in used] and not freezing.inherited(script.outline(), used):
             paths |= {script.path, *(s.path for s in used if s.path != main.path and _is_helper(s, imported=True))}
     return paths
 

@@ -9,8 +9,10 @@ from arena.accounting import MOST_NAMED
 from arena.entrants import notebooks
 from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source, players_of, recognise, stem
+from arena.formats import native
+from arena.formats.convention import Confidence, Recognition
 from arena.formats.needed_code import NeededCode
-from arena.formats.outline import Outline
+from arena.formats.outline import Outline, last_name
 from arena.records import Program
 from arena.text import listed, suggestion
 
@@ -58,7 +60,7 @@ def freeze(
     if broken := next((module for module in modules if module.problem), None):
         raise Unreadable(broken.problem)
     names_a_file = entry == stem(main.written_as) and entry not in main.outline().bound
-    convention, player = _player(main, "" if names_a_file else entry)
+    convention, player = _player(main, "" if names_a_file else entry, modules[1:])
     players = players_of(main.outline(), convention, player) if main.is_notebook else ()
     files = {module.path: module.text.encode(errors="replace") for module in modules} | dict(data)
     if sum(map(len, files.values())) > LARGEST_BOT:
@@ -101,13 +103,13 @@ def what_is_skipped(main: Source, program: Program) -> str:
     return f"skipped {'; '.join(parts)}" if parts else ""
 
 
-def _player(main: Source, entry: str) -> tuple[str, str]:
+def _player(main: Source, entry: str, helpers: list[Source]) -> tuple[str, str]:
     outline = main.outline()
     if entry and entry not in outline.bound:
         names = [*outline.functions, *outline.classes]
         advice = suggestion(entry, names, f"it defines {', '.join(names) or 'nothing'}")
         raise Unreadable(f'{main.path} has no "{entry}"{advice}')
-    fit = recognise(outline, entry) if entry else main.fit
+    fit = recognise(outline, entry) if entry else main.fit or inherited(outline, helpers)
     if fit is None:
         raise Unreadable(f"{main.path} holds no bot; {_what_is_missing(outline)}")
     convention, seen = fit
@@ -116,6 +118,13 @@ def _player(main: Source, entry: str) -> tuple[str, str]:
         advice = f"keep only one, or name one as in {example}"
         raise Unreadable(f"{main.path} holds several players ({', '.join(seen.players)}); {advice}")
     return convention, seen.players[0]
+
+
+def inherited(outline: Outline, helpers: list[Source]) -> tuple[str, Recognition] | None:
+    """The classes that have no move method of their own, but extend a bot's class from another file."""
+    parents = {name for helper in helpers for name in native.bot_classes(helper.outline())}
+    heirs = [name for name, node in outline.classes.items() if parents.intersection(map(last_name, node.bases))]
+    return (native.CONVENTION.name, Recognition(tuple(heirs), Confidence.POSSIBLE)) if heirs else None
 
 
 def _what_is_missing(outline: Outline) -> str:

@@ -22,9 +22,13 @@ def _uses_view(function: Signature | None) -> bool:
     return "view" in function.names[0].lower().split("_") or bool(function.fields_read(0) & _VIEW_FIELDS)
 
 
+def bot_classes(outline: Outline) -> list[str]:
+    return [c for c in outline.classes if any(_takes_view(outline.methods(c).get(f)) for f in FUNCTIONS)]
+
+
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """Functions come before classes, since a class beside them is usually their helper."""
-    classes = [c for c in outline.classes if any(_takes_view(outline.methods(c).get(f)) for f in FUNCTIONS)]
+    classes = bot_classes(outline)
     if entry:
         named = entry in FUNCTIONS and _takes_view(outline.functions.get(entry))
         sure = named or entry in classes or _uses_view(outline.functions.get(entry))

@@ -136,8 +136,8 @@ def test_returning_none_names_the_last_line_run_and_the_last_moves(run, write, s
 
 @pytest.mark.parametrize("bots", [["lab/full.py", "lab/variant.py"], ["lab"]])
 def test_an_entrant_may_subclass_another_only_with_allow_imports_and_never_for_marks(run, write, bots):
-    write("lab/full.py", "class Base:\n    def move(self, view):\n        return 'rock'")
-    write("lab/variant.py", "import full\nclass Variant(full.Base):\n    def move(self, view):\n        return 'paper'")
+    write("lab/full.py", "class Base:\n    liked = 'rock'\n    def move(self, view):\n        return self.liked")
+    write("lab/variant.py", "import full\nclass Variant(full.Base):\n    liked = 'paper'")
     with pytest.warns(UserWarning, match="another entrant.*allow_imports"):
         run(*bots, "cycle", rounds=3)
     results = run(*bots, rounds=3, allow_imports=True)

@@ -65,7 +65,7 @@ def test_a_pair_can_be_looked_up_and_a_name_opens_its_profile(visit):
     for menu, name in zip(lookup.locator("select").all(), ("faulty", "alert"), strict=True):
         menu.select_option(menu.locator("option", has_text=name).inner_text())
     # Paper wins seven rounds, then forfeits the other 23.
-    assert lookup.locator("output").inner_text() == "\N{MINUS SIGN}16.0 a match †"
+    assert lookup.locator("output").inner_text().startswith("\N{MINUS SIGN}16.0 a match † (95% interval \N{MINUS SIGN}")
     visit.tab.locator("#e1-standings").get_by_role("link", name="faulty").click()
     assert "fix this first" in visit.tab.locator(".profile[open] summary").inner_text()
 

@@ -27,7 +27,7 @@ function setUpPlayer(root) {
   });
 }
 
-const signed = (score) => `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(1)}`;
+const toOneDecimal = (score) => `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(1)}`;
 
 function setUpLookup(lookup) {
   const { means, lows, forfeited } = dataOf(lookup);
@@ -38,8 +38,8 @@ function setUpLookup(lookup) {
     const mean = means[row][column];
     const mark = forfeited[row].includes(column) ? " †" : "";
     const low = lows[row][column];
-    const range = low === null ? "" : ` (95% interval ${signed(low)} to ${signed(-lows[column][row])})`;
-    lookup.querySelector("output").textContent = mean === null ? "They have not met." : `${signed(mean)} a match${mark}${range}`;
+    const range = low === null ? "" : ` (95% interval ${toOneDecimal(low)} to ${toOneDecimal(-lows[column][row])})`;
+    lookup.querySelector("output").textContent = mean === null ? "They have not met." : `${toOneDecimal(mean)} a match${mark}${range}`;
   }
 
   lookup.addEventListener("change", show);

@@ -51,6 +51,10 @@ def encode_request(turns: Sequence[Turn]) -> bytes:
         else:
             last, facing = turn
             items.append((last[:4] if last else None, facing))  # the slice leaves out `chosen`
+    return _framed(items)
+
+
+def _framed(items: Sequence[Any]) -> bytes:
     body = marshal.dumps(items)
     return _LENGTH.pack(len(body)) + body
 
@@ -201,6 +205,12 @@ class RefereeSide:
             if match.held:
                 match.advance()
         return self.first_requests()
+
+    def divide(self, request: bytes, seats: Sequence[Sequence[slice]]) -> list[bytes]:
+        """A side's request as one for each of several seats, given the matches that each plays."""
+        items = marshal.loads(request[_LENGTH.size :])
+        shares = ([item for span in spans for item in items[span]] for spans in seats)
+        return [_framed(share) if any(share) else b"" for share in shares]
 
     # A caller that plays one match a move at a time, in a bot's place, uses these three.
 

@@ -3,21 +3,19 @@
 import os
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
 
 from arena.errors import InputError
-from arena.records import Entrant, Event, Fixture, FixtureResult, Match, Tournament
-from arena.referee.fixture import play_fixture
-from arena.sandbox.interface import Sandbox
-from arena.schedules import fixture_count, pairings, schedule_of
+from arena.records import Entrant, Event, Fixture, Tournament
+from arena.schedules import fixture_count, pairings
 from arena.schedules.luck import fixture_key
 from arena.store import Reader, Writer
+from arena.tournament.dispatching import play_fixtures
 from arena.tournament.entry_check import admit
 from arena.tournament.next_stage import with_next_stage
 from arena.tournament.placing import check_entries
@@ -91,47 +89,14 @@ def _play_known(
 ) -> None:
     for attempt in count(1):
         fixtures = _unplayed(tournament, event, Reader(writer.folder))
-        groups = _alike(fixtures) if schedule_of(event).same_luck else ([fixture] for fixture in fixtures)
-        tasks = ((group, _reusable_matches(earlier, event, group[0])) for group in groups)
         try:
-            with closing(workers.map(_play_once, tasks)) as results:
-                for shared in results:
-                    tick(writer.add(shared))
+            with closing(play_fixtures(tournament, event, fixtures, workers, earlier)) as results:
+                for played in results:
+                    tick(writer.add(played))
             return
         except WorkerLost:
             if attempt == _ATTEMPTS:
                 raise
-
-
-def _reusable_matches(earlier: Sequence[ReusedResults], event: Event, fixture: Fixture) -> tuple[Match, ...]:
-    """The fixture's first matches, from the earlier folder that has the most of them."""
-    return max((folder.first_matches(event, fixture) for folder in earlier), key=len, default=())
-
-
-def _alike(fixtures: Iterable[Fixture]) -> Iterable[list[Fixture]]:
-    groups: dict[object, list[Fixture]] = {}
-    for fixture in fixtures:
-        groups.setdefault((fixture.key, fixture.a.program.content), []).append(fixture)
-    return groups.values()
-
-
-def _play_once(alike: list[Fixture], first: Sequence[Match], sandbox: Sandbox) -> list[FixtureResult]:
-    """Identical bots with the same luck share one result, so that not even the clock can tell them apart."""
-    fixture, *twins = alike
-    played = play_fixture(fixture, sandbox, first)
-    results = [played]
-    for twin in twins:
-        old, new = fixture.a.program.main, twin.a.program.main
-        matches = tuple(_with_file_renamed(match, old, new) for match in played.matches)
-        results.append(replace(played, bot_a=twin.a.name, matches=matches))
-    return results
-
-
-def _with_file_renamed(match: Match, old: str, new: str) -> Match:
-    """The match with another name for the main file in the first bot's fault."""
-    if match.a.fault is None:
-        return match
-    return replace(match, a=replace(match.a, fault=match.a.fault.renamed(old, new)))
 
 
 def _unplayed(tournament: Tournament, event: Event, reader: Reader) -> Iterator[Fixture]:

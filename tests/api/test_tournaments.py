@@ -79,8 +79,8 @@ def test_a_bot_named_twice_plays_itself_and_others_can_be_left_out(run):
 
 def test_topping_up_plays_only_the_new_repetitions_and_gives_a_whole_runs_matches(run, monkeypatch):
     whole, first = (run("random", "markov", repetitions=n, out=False, **QUICK) for n in (5, 3))
-    played, play = [], arena.referee.fixture._play_in_lockstep
-    monkeypatch.setattr("arena.referee.fixture._play_in_lockstep", lambda f, r, s: played.extend(r) or play(f, r, s))
+    played, play = [], arena.referee.fixture.play_in_lockstep
+    monkeypatch.setattr("arena.referee.fixture.play_in_lockstep", lambda f, r, s: played.extend(r) or play(f, r, s))
     topped = run("random", "markov", repetitions=5, reuse=first, **QUICK)
     assert played == [3, 4]
     assert topped.rounds("random", "markov").equals(whole.rounds("random", "markov"))

@@ -29,7 +29,7 @@ def test_faults_are_reused_and_so_are_the_first_of_more_repetitions(run, write, 
     write("mine.py", "def move(view):\n    return ['rock'][view.round]")
     run(*FIELD, rounds=5, repetitions=3, out="first")
     fresh = tables(run(*FIELD, rounds=5).folder)
-    monkeypatch.setattr("arena.tournament.running.play_fixture", None)
+    monkeypatch.setattr("arena.tournament.dispatching.play_block", None)
     assert tables(run(*FIELD, rounds=5, reuse="first").folder) == fresh
 
 

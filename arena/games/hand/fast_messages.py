@@ -83,6 +83,9 @@ class FastRefereeSide(RefereeSide):
         self._rounds_left -= 1
         return (from_b, from_a) if self._rounds_left else None
 
+    def divide(self, request: bytes, seats: Sequence[Sequence[slice]]) -> list[bytes]:
+        return [b"".join([request[span] for span in spans]) for spans in seats]
+
     def reply_with(self, position: int) -> bytes:
         return bytes([position])
 

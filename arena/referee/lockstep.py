@@ -1,0 +1,110 @@
+"""Playing some matches of one or more fixtures at once, with a seat for each bot on each side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arena.games import MatchRules
+from arena.games.messages import BotSide, CompletedRounds, MatchSetup, RefereeSide, referee_side
+from arena.records import BotReport, Entrant, Fixture, Match
+from arena.referee.match_loop import play_directly, play_matches
+from arena.referee.player import Player
+from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer
+from arena.referee.seating import AnyPlayer, seated
+from arena.referee.several_seats import SeveralSeats
+from arena.sandbox.interface import Sandbox
+from arena.schedules.luck import match_seed
+from arena.seat.protocol import SeatJob
+
+_Seat = tuple[str, str]
+"""A side, "a" or "b", and the name of a bot."""
+
+
+def play_in_lockstep(
+    fixtures: Sequence[Fixture], repetitions: Sequence[int], sandbox: Sandbox, measured: bool = False
+) -> list[list[Match]]:
+    """Those matches of each fixture. A fault ends them all, and is in the report of each match of that seat."""
+    rules = fixtures[0].rules
+    setups = [MatchSetup(match_seed(f.key, r, "deal"), (r % 2, 1 - r % 2)) for f in fixtures for r in repetitions]
+    matches = referee_side(rules, setups)
+    seats = _seats(fixtures)
+    jobs = [_job(side, [fixtures[at] for at in own], repetitions, matches.bot_side) for (side, _), own in seats.items()]
+    with seated(jobs, sandbox, MeasuredPlayer if measured else SandboxedPlayer) as (players, reports):
+        started = [player.start() for player in players]
+        if all(started):
+            _play_started(matches, dict(zip(seats, players, strict=True)), seats, len(repetitions))
+    found_excess = any(isinstance(player, SandboxedPlayer) and player.clock.found_excess for player in players)
+    if found_excess and len(setups) == 1 and not measured:
+        # The clock looks only now and then, so the round in which it noticed depends on the machine's speed.
+        return play_in_lockstep(fixtures, repetitions, sandbox, measured=True)
+    shares = {
+        seat: replace(report, seconds=report.seconds / (len(seats[seat]) * len(repetitions)))
+        for seat, report in zip(seats, reports, strict=True)
+    }
+    completed = iter(matches.completed())
+    return [
+        [scored(rules, r, next(completed), shares["a", f.a.name], shares["b", f.b.name]) for r in repetitions]
+        for f in fixtures
+    ]
+
+
+def _seats(fixtures: Sequence[Fixture]) -> dict[_Seat, list[int]]:
+    """The positions of each seat's fixtures."""
+    seats: dict[_Seat, list[int]] = {}
+    for at, fixture in enumerate(fixtures):
+        seats.setdefault(("a", fixture.a.name), []).append(at)
+    for at, fixture in enumerate(fixtures):
+        seats.setdefault(("b", fixture.b.name), []).append(at)
+    return seats
+
+
+def _job(
+    side: str, fixtures: list[Fixture], repetitions: Sequence[int], bot_side: type[BotSide]
+) -> tuple[Entrant, SeatJob]:
+    first = fixtures[0]
+    bot = first.a if side == "a" else first.b
+    seeds = tuple(match_seed(fixture.key, r, side) for fixture in fixtures for r in repetitions)
+    limits = replace(first.limits, trusted=True) if first.trusts_b and side == "b" else first.limits
+    return bot, SeatJob(bot.program, first.rules, seeds, limits, bot_side)
+
+
+def _play_started(
+    matches: RefereeSide, players: dict[_Seat, AnyPlayer], seats: dict[_Seat, list[int]], repetitions: int
+) -> None:
+    def as_one_player(side: str) -> Player:
+        own = [(players[seat], fixtures) for seat, fixtures in seats.items() if seat[0] == side]
+        return SeveralSeats(matches, own, repetitions) if len(own) > 1 else own[0][0]
+
+    a, b = as_one_player("a"), as_one_player("b")
+    if len(players) == 2 and repetitions == 1:
+        play_matches(matches, a, b)
+        return
+    if play_directly(matches, a, b):
+        return
+    if play_matches(matches, a, b):
+        for player in players.values():
+            player.finish()
+
+
+def _with_fault_in_round(report: BotReport, number: int) -> BotReport:
+    if report.fault is None:
+        return report
+    return replace(report, fault=replace(report.fault, round=number))
+
+
+def scored(rules: MatchRules, repetition: int, played: CompletedRounds, a: BotReport, b: BotReport) -> Match:
+    """A fault forfeits the match and the rounds left, at the highest payoff. If both fault, neither gets them."""
+    a = _with_fault_in_round(a, played.rounds)
+    b = _with_fault_in_round(b, played.rounds)
+    score = played.score
+    if not (a.fault or b.fault):
+        verdict = rules.verdict(played.wins - played.losses if rules.best_of else score)
+        return Match(repetition, played.rounds, score, verdict, played.moves, a, b)
+    if a.fault and b.fault:
+        verdict = 0
+    elif b.fault:
+        verdict = 1
+    else:
+        verdict = -1
+    left = rules.rounds_forfeited(played.rounds, played.wins if verdict > 0 else played.losses)
+    score += verdict * left * rules.game.highest_payoff
+    return Match(repetition, played.rounds + left, score, verdict, played.moves, a, b)

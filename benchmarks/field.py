@@ -3,6 +3,8 @@
 from itertools import cycle, islice
 from pathlib import Path
 
+from benchmarks.class_bots import CLASS
+
 LIGHT = {
     "counter": """
 seen = {{}}
@@ -150,6 +152,7 @@ FORMATS = {
     "alone": {kind: f"open('log.txt', 'a').write('started')\n{text}" for kind, text in LIGHT.items()},
 }
 """Light bots as they come. Those under "alone" write a file, and so need a process for each match."""
+FORMATS["class"] = CLASS
 FORMATS["mixed"] = {
     f"{name}-{kind}": FORMATS[name][kind] for name, kind in zip([*list(FORMATS)[:5]] * 2, cycle(LIGHT), strict=False)
 }

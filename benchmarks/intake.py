@@ -85,13 +85,18 @@ def take_in(path: Path, jobs: int) -> Tournament:
         return admit(proposal, check_entries(proposal, workers, progress=False))
 
 
-def large_sources(jobs: int) -> None:
+def write_large_sources(folder: Path) -> None:
     """200 files of 200 KB: half hold a table of numbers, and half are all code."""
+    folder.mkdir(exist_ok=True)
+    for n in range(STUDENTS):
+        table = f"TABLE = {[(n + i * i) % 7 for i in range(66_000)]}\n"
+        code = "".join(f"def rule{i}(a, b):\n    return a[{i}] + {n} if b else None\n" for i in range(3_700))
+        (folder / f"student{n}.py").write_text((table if n % 2 else code) + NATIVE)
+
+
+def large_sources(jobs: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for n in range(STUDENTS):
-            table = f"TABLE = {[(n + i * i) % 7 for i in range(66_000)]}\n"
-            code = "".join(f"def rule{i}(a, b):\n    return a[{i}] + {n} if b else None\n" for i in range(3_700))
-            Path(folder, f"student{n}.py").write_text((table if n % 2 else code) + NATIVE)
+        write_large_sources(Path(folder))
         start = time.perf_counter()
         assert len(take_in(Path(folder), jobs).entrants) == STUDENTS
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10

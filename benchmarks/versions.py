@@ -1,52 +1,70 @@
 """This checkout's speed beside another version's, on the same commands, taking turns in one run.
 
-    python -m benchmarks.versions OTHER_PYTHON [--tries 5]
+    python -m benchmarks.versions OTHER_PYTHON [--tries 5] [--commands light class ...]
 
 OTHER_PYTHON is the python of a virtual environment that has the other version installed.
 """
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
 
+import arena
 from benchmarks import field
+from benchmarks.intake import write_large_sources
+from benchmarks.speed import on_cores
 
 COMMANDS = {
-    "light bots, 10 repetitions": "--game rpsls --bot light --jobs 1",
-    "light bots, 100 repetitions": "--game rpsls --bot few --repetitions 100 --jobs 1",
-    "light bots, --trusted": "--game rpsls --bot light --repetitions 50 --trusted",
-    "house bots at Penney's game": "--game penney --repetitions 200 --jobs 1",
-    "best of three": "--game rpsls --bot light --best-of 3 --repetitions 200 --jobs 1",
-    "the default tournament": "",
+    "light": "--game rpsls --bot light24 --jobs 1",
+    "class": "--game rps --bot class12 --jobs 1",
+    "wasm": "--game rpsls --bot light30 --sandbox wasm",
+    "tiny": "--game rpsls --bot light2 --rounds 5",
+    "best-of": "--game rpsls --bot light24 --best-of 3 --jobs 1",
+    "long-best-of": "--game rpsls --bot light12 --best-of 3 --repetitions 200 --jobs 1",
+    "blind": "--game penney --blind --repetitions 20 --jobs 1",
+    "slow": "--game rpsls --bot champion --bot ensemble --bot markov --bot light2",
+    "trusted": "--game rpsls --bot light12 --repetitions 50 --trusted",
+    "default": "",
+    "large": "--game rps --bot large --schedule swiss --stages 1 --rounds 5 --repetitions 1",
 }
+"""A folder's name is a kind of bot in `field` and how many there are. "large" is 200 sources of 200 KB."""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("other")
     parser.add_argument("--tries", type=int, default=5)
+    parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=list(COMMANDS))
     options = parser.parse_args()
     pythons = sys.executable, str(Path(options.other).absolute())
+    compileall.compile_dir(Path(arena.__file__).parent, quiet=1)  # as installing it does
     with tempfile.TemporaryDirectory() as scratch:
-        field.write(Path(scratch, "light"), 12)
-        field.write(Path(scratch, "few"), 8)
-        for number, (name, flags) in enumerate(COMMANDS.items()):
+        for kind, size in ("light", 2), ("light", 12), ("light", 24), ("light", 30), ("class", 12):
+            field.write(Path(scratch, f"{kind}{size}"), size, kind)
+        write_large_sources(Path(scratch, "large"))
+        for name in options.commands:
+            flags = COMMANDS[name]
             seconds: tuple[list[float], list[float]] = [], []
             tables = set()
             for attempt in range(options.tries):
                 for side in (0, 1) if attempt % 2 else (1, 0):
-                    out, began = Path(scratch, f"{number}-{attempt}-{side}"), time.perf_counter()
+                    out, began = Path(scratch, f"{name}-{attempt}-{side}"), time.perf_counter()
                     line = [pythons[side], "-m", "arena", "run", *flags.split(), "--seed", "1", "--out", str(out)]
-                    subprocess.run(line, check=True, capture_output=True, cwd=scratch)
+                    with on_cores(1) if "--jobs 1" in flags else nullcontext():
+                        subprocess.run(line, check=True, capture_output=True, cwd=scratch)
                     seconds[side].append(time.perf_counter() - began)
                     tables.add((out / "matches.csv").read_bytes())
             ours, theirs = map(median, seconds)
             same = "the same matches" if len(tables) == 1 else "DIFFERENT matches"
-            print(f"{name:30}{ours:6.2f} s against {theirs:6.2f} s: {ours / theirs:.2f} times, {same}", flush=True)
+            print(
+                f"{name:14}{ours:6.2f} s against {theirs:6.2f} s: {theirs / ours:.2f} times as fast, {same}", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -78,7 +78,21 @@ def _checked(cells: pd.DataFrame, label: str) -> pd.DataFrame:
         warnings.warn(
             printable(f"{label}: {listed(alike, 10)} differ only in case, and count as different bots"), stacklevel=4
         )
-    return cells.assign(score=numbers(cells["score"]))
+    return _with_checked_winners(cells, label).assign(score=numbers(cells["score"]))
+
+
+def _with_checked_winners(cells: pd.DataFrame, label: str) -> pd.DataFrame:
+    """The column `winner` is kept only if it names bots. In our own files, it is empty if every match was drawn."""
+    if "winner" not in cells:
+        return cells
+    is_named = _named_verdicts(cells) != 0
+    is_unclear = ~is_named & ~cells["winner"].str.lower().isin([*NO_VALUE, "draw", "drawn", "tie", "tied"])
+    if is_named.any() or "fault_a" in cells:
+        refuse(cells, is_unclear, "has a winner that is neither of its bots; leave it empty for a draw")
+        return cells
+    if is_unclear.any():
+        warnings.warn(f"{label}: the column winner names no bot, so the scores decide who won", stacklevel=5)
+    return cells.drop(columns="winner")
 
 
 def scores_of(matches: pd.DataFrame) -> EventScores:
@@ -100,17 +114,12 @@ def scores_of(matches: pd.DataFrame) -> EventScores:
     return EventScores(list(bots), pairs[0], pairs[1], scores, verdicts, forfeited, _scale(matches, scores, verdicts))
 
 
-def names_its_winners(matches: pd.DataFrame) -> bool:
-    """Whether it has a column `winner` that holds the bots' names, as our own files have."""
-    return "winner" in matches and bool(_named_verdicts(matches).any())
-
-
 def _named_verdicts(matches: pd.DataFrame) -> "pd.Series[int]":
     return (matches["winner"] == matches["bot_a"]).astype(int) - (matches["winner"] == matches["bot_b"]).astype(int)
 
 
 def _verdicts(matches: pd.DataFrame) -> "pd.Series[int]":
-    if names_its_winners(matches):
+    if "winner" in matches:
         return _named_verdicts(matches)
     return (matches["score"] > 0).astype(int) - (matches["score"] < 0).astype(int)
 

@@ -37,7 +37,7 @@ def standings(matches: TableSource | Results, *, rank_by: Literal["points", "sco
 
 
 def standings_of(matches: pd.DataFrame, rank_by: Literal["points", "score"] | None = None) -> pd.DataFrame:
-    has_winners = match_files.names_its_winners(matches)
+    has_winners = "winner" in matches
 
     def of_one_event(fixtures: EventScores) -> pd.DataFrame:
         is_even = match_standings.met_equally_often(fixtures)

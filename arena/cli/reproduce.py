@@ -51,7 +51,7 @@ def _reproduce_one(reader: "Reader", workers: "Workers", trusted: bool) -> bool:
         played, "Playing", sum(fixtures.values()), leave=False, unit=" fixtures", disable=not sys.stderr.isatty()
     )
     found = sorted((each for own in bar for each in own), key=lambda each: tuple(vars(each).values()))
-    in_the_file = list(_lines_that_differ(reader))
+    in_the_file = [*_lines_that_differ(reader), *_tables_that_differ(reader)]
     for lines in (list(map(str, found)), in_the_file):
         for line in lines[:_MOST_NAMED]:
             say(line, "red")
@@ -68,7 +68,7 @@ def _reproduce_one(reader: "Reader", workers: "Workers", trusted: bool) -> bool:
             "bold red",
         )
     elif in_the_file:
-        say(f"{reader.folder}: {matches} came out the same, but matches.csv has been changed.", "bold red")
+        say(f"{reader.folder}: {matches} came out the same, but a CSV file has been changed.", "bold red")
     else:
         say(f"{reader.folder}: {matches} came out the same.", "bold green")
     return not (found or in_the_file)
@@ -105,3 +105,19 @@ def _lines_that_differ(reader: "Reader") -> Iterator[str]:
         elif row is None or any(row[name] != cell for name, cell in right.items() if name in row):
             match = f"{right['event']}: {right['bot_a']} against {right['bot_b']}, repetition {right['repetition']}"
             yield f"matches.csv, line {line}, is not the match that was played, which is {match}"
+
+
+def _tables_that_differ(reader: "Reader") -> Iterator[str]:
+    """The tables that a paper quotes. Other versions may work out other intervals, and are not held to these."""
+    from arena.analysis.results import read
+    from arena.report.csv_files import tables_of, to_csv
+    from arena.store import provenance
+
+    if any(provenance.changes(reader.provenance(), provenance.current(reader.tournament.entrants))):
+        return
+    tables = tables_of(read(reader))
+    for name in ("standings.csv", "crosstable.csv", "events.csv"):
+        if (path := reader.folder / name).is_file():
+            pairs = zip_longest(decode(path.read_bytes()).splitlines(), to_csv(tables[name]).splitlines())
+            if line := next((number for number, (held, right) in enumerate(pairs, 1) if held != right), None):
+                yield f"{name}, line {line}, is not what the matches give"

@@ -31,8 +31,8 @@ def check_room(folder: Path) -> None:
         raise InputError(f"{folder} already holds a {taken[0]} that isn't from this tournament; choose another --out")
 
 
-def write(results: Results) -> None:
-    """Write a finished tournament's files, each whole or not at all. One that is there already is kept."""
+def tables_of(results: Results) -> dict[str, pd.DataFrame]:
+    """What each CSV file holds."""
     faults = results.faults.drop(columns="traceback")
     entrants = results.entrants.assign(params=[json.dumps(each) if each else "" for each in results.entrants["params"]])
     tables = {
@@ -48,7 +48,12 @@ def write(results: Results) -> None:
     }
     if not results.bouts.empty:
         tables["bouts.csv"] = results.bouts
-    for name, table in tables.items():
+    return tables
+
+
+def write(results: Results) -> None:
+    """Write a finished tournament's files, each whole or not at all. One that is there already is kept."""
+    for name, table in tables_of(results).items():
         if not (results.folder / name).exists():
             _write(results.folder / name, to_csv(table))
     if not (results.folder / provenance.FILE).exists():

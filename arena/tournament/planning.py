@@ -88,8 +88,11 @@ def _conditions(flags: Settings, file: TournamentFile) -> list[Condition]:
     """A flag that sets one value takes the place of the file's several."""
     own = flags if flags.conditions is not None else file.settings
     conditions = own.conditions or {}
+    # A condition on `game` chooses among the events, so they may each name theirs.
+    events = (file.settings.event or []) if own is file.settings or file.from_python else []
     for key in conditions:
-        if key in CONDITION_KEYS and getattr(own, key) is not None:
+        places = [own] if key == "game" else [own, *events]
+        if key in CONDITION_KEYS and any(getattr(place, key) is not None for place in places):
             raise InputError(f"{key} is set both on its own and in conditions; keep one")
     varied = {
         key: values for key, values in conditions.items() if key not in CONDITION_KEYS or getattr(flags, key) is None

@@ -80,3 +80,16 @@ def test_what_is_left_out_or_has_no_interval_is_named():
 def test_a_table_that_can_not_be_read_is_refused(table, message):
     with pytest.raises(arena.InputError, match=message):
         arena.standings(table)
+
+
+def test_an_event_of_our_own_with_only_draws_keeps_them():
+    table = pd.DataFrame({"bot_a": "A", "bot_b": "B", "score": [3, 1], "winner": "", "fault_a": "", "fault_b": ""})
+    assert arena.standings(table)["draws"].tolist() == [2, 2]
+
+
+def test_a_winner_that_is_neither_bot_is_refused_or_the_whole_column_is_set_aside():
+    table = pd.DataFrame({"bot_a": "Ada", "bot_b": "Bo", "score": [5, 4, -1]})
+    with pytest.raises(arena.InputError, match="neither of its bots"):
+        arena.standings(table.assign(winner=["ada", "draw", "Bo"]))
+    with pytest.warns(UserWarning, match="names no bot"):
+        assert arena.standings(table.assign(winner=["a", "a", "b"]))["wins"].tolist() == [2, 1]

@@ -102,3 +102,8 @@ def test_each_matchs_secret_bias_is_in_the_data_even_with_no_replay():
     assert kept.matches["secret_heads"].fillna(0).tolist() == [0, 0, *drawn]
     assert arena.run(heads=[0.2, 0.8], replays=0, **settings).matches["secret_heads"].tolist() == drawn
     assert "secret_heads" not in arena.run(**settings).matches
+
+
+def test_a_condition_never_silently_replaces_an_events_own_setting():
+    with pytest.raises(arena.InputError, match="noise is set both"):
+        arena.run(event=[{"game": "rps", "noise": 0.2}], conditions={"noise": [0, 0.1]}, out=False, **FIELD)

@@ -54,6 +54,8 @@ def said_by_a_failure(folder, capsys):
 @pytest.mark.slow
 def test_folders_from_both_earlier_releases_are_reproduced_and_left_unchanged(stored, capsys):
     copy = Path(shutil.copytree(TESTS / stored, "old"))
+    if "unfinished" in stored:
+        (copy / "matches.csv").unlink()  # It holds what the run should come to, for the tests that resume it.
     before = {path: path.read_bytes() for path in copy.rglob("*.db")}
     reproduce(copy, jobs=1)
     assert "came out the same" in capsys.readouterr().out
@@ -96,3 +98,9 @@ def test_provenance_has_the_libraries_that_bots_used_and_each_resume_that_differ
 
 def test_an_earlier_releases_folder_knows_only_its_own_version():
     assert arena.load(shutil.copytree(TESTS / "store/format-1", "old")).provenance == {"arena": "0.1.0", "resumes": []}
+
+
+def test_an_edited_table_of_standings_is_named(folder, capsys):
+    table = folder / "standings.csv"
+    table.write_text(table.read_text().replace("swiss,1,", "swiss,2,"))
+    assert "standings.csv, line 2, is not what the matches give" in said_by_a_failure(folder, capsys)

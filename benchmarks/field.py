@@ -99,6 +99,23 @@ def move(view):
 }
 """Frequency counts, a Markov chain and running scores, as in the tutorial and the house bots."""
 
+CALLERS = {
+    "replier": """
+def choose(view):
+    if not view.theirs or view.rng.random() < {n} / 100:
+        return view.rng.choice(view.calls)
+    last = view.theirs[-1]
+    return ("T" if last[1] == "H" else "H") + last[:2]
+""",
+    "keeper": """
+def choose(view):
+    if view.round % {n} and view.score >= 0:
+        return view.mine[-1]
+    return view.rng.choice(["HTT", "THH", "HHT", "TTH"])
+""",
+}
+"""For blind Penney."""
+
 FIELDS = {"light": LIGHT, "counting": COUNTING}
 
 _LIGHT_STEPS = {
@@ -153,6 +170,7 @@ FORMATS = {
 }
 """Light bots as they come. Those under "alone" write a file, and so need a process for each match."""
 FORMATS["class"] = CLASS
+FORMATS["callers"] = CALLERS
 FORMATS["mixed"] = {
     f"{name}-{kind}": FORMATS[name][kind] for name, kind in zip([*list(FORMATS)[:5]] * 2, cycle(LIGHT), strict=False)
 }

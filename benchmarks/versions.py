@@ -27,13 +27,15 @@ COMMANDS = {
     "tiny": "--game rpsls --bot light2 --rounds 5",
     "best-of": "--game rpsls --bot light24 --best-of 3 --jobs 1",
     "long-best-of": "--game rpsls --bot light12 --best-of 3 --repetitions 200 --jobs 1",
-    "blind": "--game penney --blind --repetitions 20 --jobs 1",
+    "blind": "--game penney --blind --bot callers24 --jobs 1",
+    "blind-house": "--game penney --blind --repetitions 200 --jobs 1",
     "slow": "--game rpsls --bot champion --bot ensemble --bot markov --bot light2",
     "trusted": "--game rpsls --bot light12 --repetitions 50 --trusted",
     "default": "",
     "large": "--game rps --bot large --schedule swiss --stages 1 --rounds 5 --repetitions 1",
 }
 """A folder's name is a kind of bot in `field` and how many there are. "large" is 200 sources of 200 KB."""
+_FIELDS = ("light", 2), ("light", 12), ("light", 24), ("light", 30), ("class", 12), ("callers", 24)
 
 
 def main() -> None:
@@ -45,7 +47,7 @@ def main() -> None:
     pythons = sys.executable, str(Path(options.other).absolute())
     compileall.compile_dir(Path(arena.__file__).parent, quiet=1)  # as installing it does
     with tempfile.TemporaryDirectory() as scratch:
-        for kind, size in ("light", 2), ("light", 12), ("light", 24), ("light", 30), ("class", 12):
+        for kind, size in _FIELDS:
             field.write(Path(scratch, f"{kind}{size}"), size, kind)
         write_large_sources(Path(scratch, "large"))
         for name in options.commands:

@@ -17,7 +17,9 @@ from arena.games.match import MatchRules
 _LENGTH = struct.Struct(">I")
 BotCopy = tuple[Callable[[Any], object], Random]
 """One copy of a bot: its function for the game, and the generator for its view."""
-Turn = tuple[Round | None, str | None] | None
+ToldRound = tuple[str, str, str, int]
+"""A `Round` without what was `chosen`, which no bot is told."""
+Turn = tuple[ToldRound | None, str | None] | None
 """If the bot is to move in a match: the last round, in which it is `a`, and the move that it faces."""
 Requests = tuple[bytes, bytes]
 """For each bot. An empty request is not sent, and gets an empty reply."""
@@ -43,20 +45,13 @@ class CompletedRounds:
     moves: bytes
 
 
-def encode_request(turns: Sequence[Turn]) -> bytes:
-    items: list[Any] = []
-    for turn in turns:
-        if turn is None:
-            items.append(None)
-        else:
-            last, facing = turn
-            items.append((last[:4] if last else None, facing))  # the slice leaves out `chosen`
-    return _framed(items)
-
-
-def _framed(items: Sequence[Any]) -> bytes:
-    body = marshal.dumps(items)
+def encode_request(turns: list[Turn]) -> bytes:
+    body = marshal.dumps(turns)
     return _LENGTH.pack(len(body)) + body
+
+
+def turn_after(last: Round | None, facing: str | None) -> Turn:
+    return (last[:4] if last else None, facing)
 
 
 def decode_reply(game: Game, reply: bytes) -> list[str | None]:
@@ -106,73 +101,65 @@ class BotSide:
 
 
 class _MatchState:
-    """One match in progress."""
+    """One match in progress. It writes each bot's next turn into `turns`, at its own position."""
 
-    def __init__(self, rules: MatchRules, setup: MatchSetup) -> None:
+    def __init__(self, rules: MatchRules, setup: MatchSetup, turns: Sequence[list[Turn]], position: int) -> None:
         self._rules = rules
         self._openers = setup.openers
         self._rng = Random(setup.seed)
         self._game = rules.game.draw_secrets(self._rng)
+        self._is_simultaneous = self._game.simultaneous
+        self._turns_a, self._turns_b = turns
+        self.position = position
         self.past: tuple[list[Round], list[Round]] = [], []
         """The rounds as each bot saw them."""
-        self._wins = self._losses = 0
-        self.held: dict[int, str] = {}
+        self._wins = self._losses = self._score = 0
         self.facing: str | None = None
-        self.turns: list[Turn] = [None, None]
-        self._begin_round()
+        self.is_over = False
+        self._begin_round(None, None)
 
-    def accept(self, side: int, move: str | None) -> bool:
-        """Take a move if it is legal."""
-        if move is None or self._game.objection(move, self.facing, self.past[side]):
-            return False
-        self.held[side] = move
-        return True
-
-    def advance(self) -> None:
-        """Pass the turn to the second mover, or deal if both moves are in."""
-        if len(self.held) == 1:
-            ((opener, self.facing),) = self.held.items()
-            self.turns = [None, None]
-            self._ask(1 - opener)
-        else:
-            game = self._game
-            rng = self._rng
-            chosen = (self.held[0], self.held[1])
-            a = game.add_noise(chosen[0], rng)
-            b = game.add_noise(chosen[1], rng)
-            deal = game.deal(rng, a, b)
-            outcome = game.outcome(a, b, deal)
-            played = Round(a, b, deal, outcome, None if (a, b) == chosen else chosen)
-            self.past[0].append(played)
-            self.past[1].append(played.swapped())
-            if outcome > 0:
-                self._wins += 1
-            elif outcome < 0:
-                self._losses += 1
-            self._begin_round()
+    def advance(self, a: str | None, b: str | None) -> None:
+        """Take the legal moves of the bots whose turn it was. Then pass the turn on, or deal if both moves are in."""
+        if self._is_simultaneous or self.facing is not None:
+            self._deal(a or self.facing or "", b or self.facing or "")
+            return
+        self.facing = a or b
+        second = 1 if a else 0
+        past = self.past[second]
+        turn = turn_after(past[-1] if past else None, self.facing)
+        self._turns_a[self.position], self._turns_b[self.position] = (None, turn) if second else (turn, None)
 
     def completed(self) -> CompletedRounds:
         rounds = self.past[0]
-        score = sum(played.outcome for played in rounds)
-        return CompletedRounds(len(rounds), self._wins, self._losses, score, self._game.pack(rounds))
+        return CompletedRounds(len(rounds), self._wins, self._losses, self._score, self._game.pack(rounds))
 
-    def _begin_round(self) -> None:
+    def _deal(self, chosen_a: str, chosen_b: str) -> None:
+        game = self._game
+        rng = self._rng
+        a = game.add_noise(chosen_a, rng)
+        b = game.add_noise(chosen_b, rng)
+        deal = game.deal(rng, a, b)
+        outcome = game.outcome(a, b, deal)
+        is_as_chosen = a == chosen_a and b == chosen_b
+        self.past[0].append(Round(a, b, deal, outcome, None if is_as_chosen else (chosen_a, chosen_b)))
+        self.past[1].append(Round(b, a, deal, -outcome, None if is_as_chosen else (chosen_b, chosen_a)))
+        self._score += outcome
+        if outcome > 0:
+            self._wins += 1
+        elif outcome < 0:
+            self._losses += 1
+        self._begin_round((a, b, deal, outcome), (b, a, deal, -outcome))
+
+    def _begin_round(self, last_a: ToldRound | None, last_b: ToldRound | None) -> None:
         played = len(self.past[0])
-        self.held = {}
         self.facing = None
-        self.turns = [None, None]
-        if self._rules.is_over(self._wins, self._losses, played - self._wins - self._losses):
-            return
-        if self._game.simultaneous:
-            self._ask(0)
-            self._ask(1)
-        else:
-            self._ask(self._openers[played % len(self._openers)])
-
-    def _ask(self, side: int) -> None:
-        past = self.past[side]
-        last = past[-1] if past else None
-        self.turns[side] = (last, self.facing)
+        self.is_over = self._rules.is_over(self._wins, self._losses, played - self._wins - self._losses)
+        a_moves = b_moves = not self.is_over
+        if not (self._is_simultaneous or self.is_over):
+            b_moves = self._openers[played % len(self._openers)] == 1
+            a_moves = not b_moves
+        self._turns_a[self.position] = (last_a, None) if a_moves else None
+        self._turns_b[self.position] = (last_b, None) if b_moves else None
 
 
 class RefereeSide:
@@ -186,31 +173,46 @@ class RefereeSide:
         self.game = rules.game
         self.garbled: list[int] = []
         """The bots, 0 or 1, whose last reply was not a legal move."""
-        self._matches = [_MatchState(rules, setup) for setup in setups]
+        self._turns: tuple[list[Turn], list[Turn]] = [None] * len(setups), [None] * len(setups)
+        self._matches = [_MatchState(rules, setup, self._turns, at) for at, setup in enumerate(setups)]
+        self._playing = [match for match in self._matches if not match.is_over]
 
     def first_requests(self) -> Requests | None:
-        turns = [[match.turns[side] for match in self._matches] for side in (0, 1)]
-        for_a, for_b = (encode_request(own) if any(own) else b"" for own in turns)
+        for_a, for_b = (encode_request(own) if any(own) else b"" for own in self._turns)
         return (for_a, for_b) if for_a or for_b else None
 
     def next_requests(self, from_a: bytes, from_b: bytes) -> Requests | None:
         """Take the replies, and give the next requests, or None if play has ended."""
-        for side, reply in enumerate((from_a, from_b)):
-            moves = zip(self._matches, decode_reply(self.game, reply), strict=False)
-            if not all(match.accept(side, move) for match, move in moves if match.turns[side]):
-                self.garbled.append(side)
+        moves_a, moves_b = self._moves_in(from_a, 0), self._moves_in(from_b, 1)
         if self.garbled:
             return None
-        for match in self._matches:
-            if match.held:
-                match.advance()
+        for match, a, b in zip(self._playing, moves_a, moves_b, strict=True):
+            match.advance(a, b)
+        self._playing = [match for match in self._playing if not match.is_over]
         return self.first_requests()
+
+    def _moves_in(self, reply: bytes, side: int) -> list[str | None]:
+        """For each match that is being played, the side's move if it was to make one. An illegal one garbles it."""
+        objection = self.game.objection
+        turns = self._turns[side]
+        replied = decode_reply(self.game, reply)
+        moves: list[str | None] = []
+        for match in self._playing:
+            if turns[match.position] is None:
+                moves.append(None)
+                continue
+            move = replied[match.position]
+            if move is None or objection(move, match.facing, match.past[side]):
+                self.garbled.append(side)
+                break
+            moves.append(move)
+        return moves
 
     def divide(self, request: bytes, seats: Sequence[Sequence[slice]]) -> list[bytes]:
         """A side's request as one for each of several seats, given the matches that each plays."""
         items = marshal.loads(request[_LENGTH.size :])
         shares = ([item for span in spans for item in items[span]] for spans in seats)
-        return [_framed(share) if any(share) else b"" for share in shares]
+        return [encode_request(share) if any(share) else b"" for share in shares]
 
     # A caller that plays one match a move at a time, in a bot's place, uses these three.
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from arena.games import Round
-from arena.games.messages import decode_reply, encode_request
+from arena.games.messages import decode_reply, encode_request, turn_after
 from arena.records import BotReport
 from arena.referee.clock import watching
 from arena.referee.player import GARBLED
@@ -61,7 +61,7 @@ class StepwiseBot:
         """The next legal move, or None after a fault. In `last`, the round before, the bot is `a`."""
         if self._ask and last:
             self._past.append(last)
-        reply = self.answer(encode_request([(last, facing)]))
+        reply = self.answer(encode_request([turn_after(last, facing)]))
         if reply is None:
             return None
         (move,) = decode_reply(self._game, reply)

@@ -119,7 +119,9 @@ class Penney(CallingGame):
                 flips += f"{rng.getrandbits(128):0128b}".replace("0", "H").replace("1", "T")
             else:
                 flips += "".join(rng.choices(self.symbols, (heads, 1 - heads), k=len(flips) or 12))
-        return flips[: min(at for call in (a, b) if (at := flips.find(call)) >= 0) + self.length]
+        at_a, at_b = flips.find(a), flips.find(b)
+        first = at_a if at_b < 0 or 0 <= at_a < at_b else at_b
+        return flips[: first + self.length]
 
     def expected_scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         if self.heads == FAIR:

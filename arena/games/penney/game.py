@@ -159,6 +159,9 @@ class CallingGame(Game):
         return [*parts, DealPart(deal[start:])] if deal[start:] else parts
 
     def outcome(self, a: str, b: str, deal: str) -> int:
+        if self.scoring == "first" and (at_a := deal.find(a)) != (at_b := deal.find(b)):
+            # The usual case, which needs no count of every hit.
+            return 1 if at_b < 0 or 0 <= at_a < at_b else -1
         for_a, for_b = self.takings(a, b, deal)
         if for_a == for_b:
             return 0

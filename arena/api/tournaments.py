@@ -23,7 +23,7 @@ from arena.tournament.resuming import newer_house_bots
 from arena.tournament.reusing import ReusedResults
 from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import GameLike, TournamentFile, read_tournament
-from arena.tournament.workers import Workers, job_count
+from arena.tournament.workers import Workers, is_tiny, job_count
 
 PathLike = str | os.PathLike[str]
 OnStart = Callable[[Tournament, Path, int], None]
@@ -89,7 +89,6 @@ def play(
 ) -> tuple[Results, ReusedResults | None]:
     """What `run` and the command share."""
     flags, file = _settings(tournament, overrides)
-    workers = _workers(options)
     folder = _folder(options.out)
     earlier = _reused(options.reuse)
     if earlier and not (flags.seed or file.settings.seed):
@@ -97,7 +96,7 @@ def play(
     proposal = propose(file, flags, options.trusted, options.sandbox, newer_house_bots(folder))
     if earlier:
         earlier.check(proposal)
-    with workers:
+    with _workers(options, proposal) as workers:
         seeded = bool(flags.seed or file.settings.seed)
         results = play_proposal(proposal, seeded, options, workers, on_start, [earlier] if earlier else [])
     return results, earlier
@@ -156,8 +155,10 @@ def _reused(reuse: PathLike | Results | None) -> ReusedResults | None:
     return ReusedResults(reuse._reader if isinstance(reuse, Results) else Reader(Path(reuse).expanduser()))
 
 
-def _workers(options: RunOptions) -> Workers:
+def _workers(options: RunOptions, proposal: Tournament) -> Workers:
     if options.cluster is None:
+        if options.jobs is None and is_tiny(proposal):
+            return Workers(1)
         return Workers(job_count(options.jobs, options.trusted))
     if options.trusted:
         raise InputError("a cluster's workers always sandbox their bots, so --cluster can't go with --trusted")

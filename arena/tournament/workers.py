@@ -1,4 +1,7 @@
-"""Spreading entry checks and fixtures over processes with joblib, and leaving nothing behind."""
+"""Spreading entry checks and fixtures over processes with joblib, and leaving nothing behind.
+
+joblib is imported where it is used, so that work done in this process doesn't wait for it to load.
+"""
 
 import os
 import signal
@@ -9,19 +12,20 @@ from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any, TypeVar
 
-import joblib
-from joblib.externals.loky import get_reusable_executor
-
 from arena.errors import ArenaError, InputError
+from arena.records import Tournament
 from arena.sandbox import scratch
 from arena.sandbox.backends import Sandboxes
 from arena.sandbox.interface import Sandbox, temporary_root
 from arena.sandbox.process import exit_with_parent
+from arena.schedules import fixture_count
 from arena.tournament.cpu_pinning import pin_to_core
 
 T = TypeVar("T")
 
 MOST_JOBS = 256
+_MOST_ROUNDS_IN_A_TINY_RUN = 10_000
+"""A longer fixture gains more from a worker that is pinned to a core than the worker takes to start."""
 
 _sandboxes: dict[str, Sandbox] = {}
 """Each process's sandbox for each run under way, which keeps its templates warm from one fixture to the next."""
@@ -32,10 +36,20 @@ def job_count(jobs: int | None, trusted: bool) -> int:
     if jobs is None and trusted:
         return 1
     if jobs is None or jobs == -1:
+        import joblib
+
         return int(joblib.cpu_count())
     if not isinstance(jobs, int) or not 1 <= jobs <= MOST_JOBS:
         raise InputError(f"jobs should be from 1 to {MOST_JOBS}, or -1 for every core, not {jobs!r}")
     return jobs
+
+
+def is_tiny(tournament: Tournament) -> bool:
+    """Whether it is one short fixture, which workers could not share out and would only delay."""
+    if len(tournament.entrants) > 2 or fixture_count(tournament.events) > 1:
+        return False
+    rounds = sum((event.rules.best_of or event.rules.rounds) * event.repetitions for event in tournament.events)
+    return rounds <= _MOST_ROUNDS_IN_A_TINY_RUN
 
 
 class Workers:
@@ -55,6 +69,8 @@ class Workers:
     def __exit__(self, *error: object) -> None:
         with self._cleanup:
             if self._started:
+                from joblib.externals.loky import get_reusable_executor
+
                 get_reusable_executor(reuse=True).shutdown(wait=True)
         if sandbox := _sandboxes.pop(self._root, None):
             sandbox.close()
@@ -74,6 +90,8 @@ class Workers:
         if self.jobs == 1:
             yield from (_perform(self._root, work, each) for each in arguments)
             return
+        import joblib
+
         self._started = True
         parallel = joblib.Parallel(
             self.jobs,

@@ -16,8 +16,10 @@ _context.set_forkserver_preload(
     [
         "arena.cli",
         "arena.api.tournaments",
+        "arena.report.csv_files",
         "arena.report.html_page",
         "arena.report.terminal",
+        "joblib",
         "matplotlib.backends.backend_agg",
         "matplotlib.backends.backend_svg",
         "matplotlib.figure",

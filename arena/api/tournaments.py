@@ -1,4 +1,9 @@
-"""`arena.run` and `arena.load`: a tournament from its settings to its tables."""
+"""`arena.run` and `arena.load`: a tournament from its settings to its tables.
+
+pandas and SciPy are most of a small run's time. They load after the request is checked, while the sandbox starts.
+"""
+
+from __future__ import annotations
 
 import os
 import warnings
@@ -8,12 +13,11 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from arena.analysis.results import Results, read
 from arena.errors import InputError, missing_extra
 from arena.records import Tournament
-from arena.report import csv_files
+from arena.report import file_names
 from arena.store import DATABASE, Reader
 from arena.text import printable
 from arena.tournament import running
@@ -24,6 +28,9 @@ from arena.tournament.reusing import ReusedResults
 from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import GameLike, TournamentFile, read_tournament
 from arena.tournament.workers import Workers, is_tiny, job_count
+
+if TYPE_CHECKING:
+    from arena.analysis.results import Results
 
 PathLike = str | os.PathLike[str]
 OnStart = Callable[[Tournament, Path, int], None]
@@ -80,6 +87,8 @@ def run(
 
 def load(folder: PathLike) -> Results:
     """The results in a folder that a run wrote, finished or not."""
+    from arena.analysis.results import read
+
     path = Path(folder)
     return read(Reader(path.parent if path.name == DATABASE else path))
 
@@ -97,6 +106,10 @@ def play(
     if earlier:
         earlier.check(proposal)
     with _workers(options, proposal) as workers:
+        if options.cluster is None and workers.jobs == 1 and not options.trusted:
+            # These start on another core while `play_proposal` loads its libraries. More would only compete with it.
+            for bot in proposal.entrants[:2]:
+                workers.sandbox.prepare(bot.program, proposal.limits)
         seeded = bool(flags.seed or file.settings.seed)
         results = play_proposal(proposal, seeded, options, workers, on_start, [earlier] if earlier else [])
     return results, earlier
@@ -110,6 +123,10 @@ def play_proposal(
     on_start: OnStart,
     earlier: Sequence[ReusedResults] = (),
 ) -> Results:
+    # Not after play, by when a trusted bot may have changed what an import finds.
+    from arena.analysis.results import read
+    from arena.report import csv_files
+
     with ExitStack() as stack:
         folder = _folder(options.out)
         if options.out is False:
@@ -145,13 +162,15 @@ def _folder(out: PathLike | Literal[False] | None) -> Path | None:
     if not isinstance(out, str | os.PathLike):
         raise InputError(f"out should be a folder, None for a new one, or False for none, not {out!r}")
     folder = Path(out).expanduser()
-    csv_files.check_room(folder)
+    file_names.check_room(folder)
     return folder
 
 
 def _reused(reuse: PathLike | Results | None) -> ReusedResults | None:
     if reuse is None:
         return None
+    from arena.analysis.results import Results
+
     return ReusedResults(reuse._reader if isinstance(reuse, Results) else Reader(Path(reuse).expanduser()))
 
 

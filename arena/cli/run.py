@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from arena.records import Tournament
 
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS_AT_START = 500_000
 
 
 def run(
@@ -53,20 +54,21 @@ def run(
     allow_imports: Annotated[bool, Option("--allow-imports", help="Let one entrant import another.")] = False,
 ) -> None:
     """Play a tournament and write its standings."""
-    # What the libraries load lasts as long as the command, so searching it for garbage only costs time.
-    gc.disable()
+    # What loads before play lasts as long as the command, so searching it for garbage, even at exit, only costs time.
+    usual_thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS_AT_START)
     from arena.api import tournaments
-    from arena.report import run_output
     from arena.report.terminal import say
-
-    gc.freeze()
-    gc.enable()
 
     begun: Tournament | None = None
     results_folder: Path | None = None
 
     def announce(settled: "Tournament", folder: Path, already_played: int) -> None:
+        from arena.report import run_output
+
         nonlocal begun, results_folder
+        gc.freeze()
+        gc.set_threshold(*usual_thresholds)
         begun = settled
         results_folder = folder
         run_output.opening(settled, folder, already_played)
@@ -91,6 +93,10 @@ def run(
     except ArenaError as error:
         advice = _how_to_resume(results_folder, out) if results_folder else ""
         raise ArenaError(f"{error}. {advice}") from None
+    finally:
+        gc.set_threshold(*usual_thresholds)
+    from arena.report import run_output
+
     assert begun
     run_output.closing(results, begun)
     if earlier:

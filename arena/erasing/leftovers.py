@@ -5,7 +5,7 @@ from pathlib import Path
 from arena.erasing.plan import Plan
 from arena.errors import InputError
 from arena.records import Notice
-from arena.report import csv_files
+from arena.report import file_names
 from arena.store import DATABASE, Reader
 from arena.store.folders import LEAGUE_DATABASE
 from arena.text import listed
@@ -35,7 +35,7 @@ def leftovers(folder: Path, plan: Plan) -> list[Notice]:
 
 def _is_ours(path: Path) -> bool:
     """Whether the erasure has just rewritten it."""
-    is_table = path.name in csv_files.FILES and (path.parent / DATABASE).exists()
+    is_table = path.name in file_names.FILES and (path.parent / DATABASE).exists()
     return is_table or path.name.startswith((".", DATABASE, LEAGUE_DATABASE, "night-"))
 
 

@@ -10,12 +10,12 @@ from arena.erasing.plan import Plan
 from arena.errors import InputError
 from arena.grading.ladder_matches import FOLDER
 from arena.records import Notice
-from arena.report import csv_files
+from arena.report import csv_files, file_names
 from arena.schedules import fixture_count
 from arena.store import Reader, Writer
 
 _DRAFT = ".erased-copy"
-_MADE_FROM_THE_DATABASE = (*csv_files.FILES, "report.html", "similar.html", ".rank-intervals.json")
+_MADE_FROM_THE_DATABASE = (*file_names.FILES, "report.html", "similar.html", ".rank-intervals.json")
 _SECONDS_TO_WAIT = 10
 
 

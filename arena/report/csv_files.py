@@ -1,34 +1,15 @@
 """The CSV files in a results folder, and its record of versions."""
 
 import json
-import os
 from pathlib import Path
 
 import pandas as pd
 
 from arena.analysis.results import Results
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError
 from arena.files import write_atomically
-from arena.store import Reader, provenance
+from arena.store import provenance
 from arena.text import spreadsheet_safe
-
-FILES = (
-    "standings.csv",
-    "matches.csv",
-    "crosstable.csv",
-    "faults.csv",
-    "entrants.csv",
-    "rejected.csv",
-    "bouts.csv",
-    "events.csv",
-    provenance.FILE,
-)
-
-
-def check_room(folder: Path) -> None:
-    """Refuse a folder in which these files would replace someone else's."""
-    if (taken := [name for name in FILES if os.path.lexists(folder / name)]) and not Reader.finds_tournament(folder):
-        raise InputError(f"{folder} already holds a {taken[0]} that isn't from this tournament; choose another --out")
 
 
 def tables_of(results: Results) -> dict[str, pd.DataFrame]:

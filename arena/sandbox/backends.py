@@ -5,7 +5,7 @@ import sysconfig
 from importlib.util import find_spec
 
 from arena.errors import InputError, missing_extra
-from arena.records import Program
+from arena.records import Limits, Program
 from arena.sandbox.interface import Sandbox, SeatProcess
 from arena.sandbox.linux.backend import LinuxSandbox
 from arena.sandbox.process import ProcessSandbox
@@ -73,6 +73,10 @@ class Sandboxes(Sandbox):
         if sandbox_for(job.program, job.limits.sandbox) == "wasm":
             return self._wasm.launch(job)
         return self._native.launch(job)
+
+    def prepare(self, program: Program, limits: Limits) -> None:
+        if sandbox_for(program, limits.sandbox) != "wasm":
+            self._native.prepare(program, limits)
 
     def close(self) -> None:
         self._native.close()

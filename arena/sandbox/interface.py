@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from arena.records import Limits, Program
 from arena.sandbox.pipes import Pipes
 from arena.seat.protocol import SeatJob
 
@@ -35,6 +36,9 @@ class Sandbox(ABC):
     @abstractmethod
     def launch(self, job: SeatJob) -> SeatProcess:
         """Start a seat that suits the job. The caller then sends it the job."""
+
+    def prepare(self, program: Program, limits: Limits) -> None:  # noqa: B027
+        """Begin whatever the program's first seat would have to wait for, and return at once."""
 
     def close(self) -> None:  # noqa: B027
         """End any processes that it keeps between seats. It can be used again afterwards."""

@@ -6,6 +6,7 @@ import subprocess
 from contextlib import suppress
 
 from arena.errors import ArenaError
+from arena.records import Limits, Program
 from arena.sandbox import scratch
 from arena.sandbox.interface import SeatProcess
 from arena.sandbox.linux import confinement, template
@@ -30,8 +31,15 @@ class LinuxSandbox(ProcessSandbox):
     def launch(self, job: SeatJob) -> SeatProcess:
         if not self._forks:
             return super().launch(job)
-        libraries = job.program.libraries
-        if package := job.program.package.partition(".")[0]:
+        return self._template_for(job.program).fork()
+
+    def prepare(self, program: Program, limits: Limits) -> None:
+        if self._forks:
+            self._template_for(program)
+
+    def _template_for(self, program: Program) -> "_Template":
+        libraries = program.libraries
+        if package := program.package.partition(".")[0]:
             libraries = (*libraries, package)
         # Taking a template out and putting it back keeps the dict in order of last use.
         warm = self._templates.pop(libraries, None)
@@ -41,7 +49,7 @@ class LinuxSandbox(ProcessSandbox):
         if len(self._templates) > _MOST_TEMPLATES:
             least_recent = next(iter(self._templates))
             self._templates.pop(least_recent).close()
-        return warm.fork()
+        return warm
 
     def close(self) -> None:
         while self._templates:

@@ -5,11 +5,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from arena.entrants import archives, course_platforms, file_trees, freezing, sources
 from arena.entrants.course_platforms.downloads import Download, Submission, could_be_a_submission
 from arena.entrants.file_trees import Listing, Tree, Unreadable
+from arena.entrants.shapes import Shape
 from arena.entrants.sources import Source, stem
 from arena.formats import native
 from arena.formats.convention import Confidence
@@ -56,6 +57,8 @@ class FoundBot:
     superseded: frozenset[str] = frozenset()
     platform_files: frozenset[str] = frozenset()
     """These two are the places of what its platform's download held besides submissions, as a `Download` has them."""
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    """Of the program's modules, by path, so that the search for copies need not parse them again."""
 
 
 class FileSet:
@@ -101,7 +104,8 @@ class FileSet:
             return replace(found, reason=f"{main.path} is too deeply nested for the arena to read")
         data = {self.tree[path].place for path, _ in program.files if path in self.tree and not sources.is_source(path)}
         borrowed = tuple(helper.place for helper in helpers if helper.place != main.place)
-        return replace(found, program=program, borrowed=borrowed, used=found.used | data)
+        shapes = {source.path: source.shape for source in (main, *helpers) if source.shape}
+        return replace(found, program=program, borrowed=borrowed, used=found.used | data, shapes=shapes)
 
     def _data(self, modules: list[Source]) -> dict[str, bytes]:
         files = {path: file for path, file in self.tree.items() if not (sources.is_source(path) or path.endswith("/"))}
@@ -268,9 +272,11 @@ def _is_helper(source: Source, imported: bool) -> bool:
         return generic and not source.fit and not source.problem
     if source.problem:
         return generic
-    named = source.outline().functions.keys() & set(native.FUNCTIONS)
-    plays = _confidence(source) == Confidence.SURE or named
-    return generic or not (source.fit and plays)
+    if generic or not source.fit:
+        return True
+    if _confidence(source) == Confidence.SURE:
+        return False
+    return source.outline().functions.keys().isdisjoint(native.FUNCTIONS)
 
 
 def file_names(path: str, folder: str) -> tuple[str, ...]:

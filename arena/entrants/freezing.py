@@ -59,7 +59,7 @@ def freeze(
     modules = [main, *helpers]
     if broken := next((module for module in modules if module.problem), None):
         raise Unreadable(broken.problem)
-    names_a_file = entry == stem(main.written_as) and entry not in main.outline().bound
+    names_a_file = entry and entry == stem(main.written_as) and entry not in main.outline().bound
     convention, player = _player(main, "" if names_a_file else entry, modules[1:])
     players = players_of(main.outline(), convention, player) if main.is_notebook else ()
     files = {module.path: module.text.encode(errors="replace") for module in modules} | dict(data)

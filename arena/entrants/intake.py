@@ -105,6 +105,7 @@ class Intake:
         entered = {os.path.realpath(bot.origin.place): bot.names[0] for bot in found if bot.program or bot.holds_player}
         entries: list[Entrant | Rejection] = []
         notices = list(dict.fromkeys(self._notices))
+        shapes = {}
         for bot, name in zip(found, _names(found), strict=True):
             rival = next((entered[p] for p in map(os.path.realpath, bot.borrowed) if p in entered), "")
             if rival and not self._allow_imports:
@@ -112,11 +113,12 @@ class Intake:
                 entries.append(Rejection(name, f"it {copies.imports_entrant(rival)}; {advice}", bot.origin))
             elif bot.program:
                 entries.append(Entrant(name, replace(bot.program, imported_entrant=rival), bot.origin))
+                shapes[name] = bot.shapes
                 if bot.remark:
                     notices.append(Notice.remark(bot.remark, name))
             else:
                 entries.append(Rejection(name, bot.reason, bot.origin))
-        return entries, notices + copies.notices([entry for entry in entries if isinstance(entry, Entrant)])
+        return entries, notices + copies.notices([entry for entry in entries if isinstance(entry, Entrant)], shapes)
 
     def _find(self, request: BotRequest) -> list[FoundBot]:
         bot, base = request.bot, request.base

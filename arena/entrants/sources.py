@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from arena.entrants import notebooks
 from arena.entrants.file_trees import File, Unreadable
 from arena.entrants.notebooks import Cell
+from arena.entrants.shapes import Shape, shape_of
 from arena.formats import CONVENTIONS, python2
-from arena.formats.convention import Recognition
-from arena.formats.large_sources import MOST_TOKENS, TooLong
+from arena.formats.convention import Confidence, Recognition
+from arena.formats.large_sources import MOST_TOKENS, TooLong, garbage_collector_paused
 from arena.formats.needed_code import NeededCode
 from arena.formats.outline import UNPARSED, Outline
 from arena.records import in_cell
@@ -43,6 +44,7 @@ class Source:
     problem: str = ""
     fit: tuple[str, Recognition] | None = None
     imports: frozenset[str] = frozenset()
+    shape: Shape | None = None
     companions: dict[str, "Source"] = field(default_factory=dict)
     is_notebook: bool = False
     """Whether it is a notebook's own cells, or an export of them, and so may hold more than the bot needs."""
@@ -57,9 +59,14 @@ class Source:
 
 
 def recognise(outline: Outline, entry: str = "") -> tuple[str, Recognition] | None:
-    """The convention that fits best, and the players it sees."""
-    found = [(name, seen) for name, c in CONVENTIONS.items() if (seen := c.recognise(outline, entry))]
-    return max(found, key=lambda fit: fit[1].confidence, default=None)
+    """The first convention that is sure, or else the first that is possible, and the players it sees."""
+    possible = None
+    for name, convention in CONVENTIONS.items():
+        if seen := convention.recognise(outline, entry):
+            if seen.confidence is Confidence.SURE:
+                return name, seen
+            possible = possible or (name, seen)
+    return possible
 
 
 def players_of(outline: Outline, convention: str, entry: str) -> tuple[str, ...]:
@@ -111,6 +118,7 @@ def why_not_python(path: str) -> str:
     return ""
 
 
+@garbage_collector_paused()
 def parsed(path: str, place: str, text: str, cells: tuple[tuple[int, int], ...] = ()) -> Source:
     if len(text) > LARGEST_SOURCE:
         return Source(path, place, problem=f"{path} is larger than the limit of {LARGEST_SOURCE >> 20} MB for source")
@@ -119,7 +127,7 @@ def parsed(path: str, place: str, text: str, cells: tuple[tuple[int, int], ...] 
         imports = frozenset(outline.imports)
     except UNPARSED as error:
         return Source(path, place, text, _syntax_problem(path, text, error, cells))
-    return Source(path, place, text, fit=recognise(outline), imports=imports, cells=cells)
+    return Source(path, place, text, fit=recognise(outline), imports=imports, shape=shape_of(outline), cells=cells)
 
 
 def _syntax_problem(path: str, text: str, error: Exception, cells: tuple[tuple[int, int], ...]) -> str:

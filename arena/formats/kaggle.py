@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.formats import kaggle_package
 from arena.formats.convention import Bot, BotError, Confidence, Convention, Copy, Recognition, check_call
-from arena.formats.outline import Outline, Signature, last_name
+from arena.formats.outline import Outline, Signature, all_nodes, last_name
 from arena.games import Game, IllegalMove
 
 _FIELDS = {"lastOpponentAction", "signs", "episodeSteps", "remainingOverageTime"}
@@ -29,7 +29,7 @@ def observes(function: Signature) -> bool:
 
 def _ignores_its_arguments(function: Signature) -> bool:
     """Nothing but an agent takes two arguments, reads neither and returns a value."""
-    nodes = list(ast.walk(function.node))
+    nodes = all_nodes(function.node)
     reads = any(isinstance(node, ast.Name) and node.id in function.names for node in nodes)
     return function.required == 2 and not reads and any(isinstance(n, ast.Return) and n.value for n in nodes)
 
@@ -38,7 +38,7 @@ def _handed_to_kaggle(outline: Outline) -> list[str]:
     """The file's own functions that it puts first in a list of agents, as in `env.run([mine, "statistical"])`."""
     if not any(name.partition(".")[0] == "kaggle_environments" for name in outline.imports):
         return []
-    calls = [node for node in outline.nodes if isinstance(node, ast.Call) and last_name(node.func) in _RUNS_AGENTS]
+    calls = [node for node in outline.every(ast.Call) if last_name(node.func) in _RUNS_AGENTS]
     lists = [argument for call in calls for argument in call.args if isinstance(argument, ast.List)]
     own = [[last_name(item) for item in each.elts if last_name(item) in outline.functions] for each in lists]
     return [names[0] for names in own if names]
@@ -155,14 +155,14 @@ def _agent(outline: Outline) -> tuple[str, ...]:
     """The last thing that looks like an agent and is no other agent's helper."""
     functions = outline.functions
     agents = [name for name, f in functions.items() if observes(f) or _ignores_its_arguments(f)]
-    used = {last_name(n) for name in agents for n in ast.walk(functions[name].node) if last_name(n) != name}
+    used = {last_name(n) for name in agents for n in all_nodes(functions[name].node) if last_name(n) != name}
     found = [name for name in agents if name not in used][-1:]
     for node in outline.tree.body:
         match node:
             case ast.Assign([ast.Name(name)], ast.Call(maker)) if name == "agent" or last_name(maker) == "partial":
                 found = [name]
             case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))) if maker in functions:
-                nodes = ast.walk(functions[maker].node)
+                nodes = all_nodes(functions[maker].node)
                 _outer, *inner = (n for n in nodes if isinstance(n, ast.FunctionDef | ast.Lambda))
                 if any(observes(Signature.of(function)) for function in inner):
                     found = [name]

@@ -1,7 +1,10 @@
-"""Keeping a large file's syntax tree small. A tree takes about 500 bytes for each word or symbol."""
+"""Keeping a large file's syntax tree cheap. A tree takes about 500 bytes for each word or symbol."""
 
+import gc
 import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 MOST_TOKENS = 500_000
 
@@ -42,6 +45,18 @@ _TOKEN = rf"(?s)(?P<table>{_TABLE})|{_LONG_STRING}|{_LINE_STRING}|{'|'.join(_OPE
 
 class TooLong(ValueError):
     """A file has more code than `MOST_TOKENS`."""
+
+
+@contextmanager
+def garbage_collector_paused() -> Iterator[None]:
+    """A syntax tree has no cycles, but while it grows the collector searches it again and again for some."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def without_tables(source: str) -> str:

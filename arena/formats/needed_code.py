@@ -11,7 +11,7 @@ from collections.abc import Iterable, Set
 from contextlib import suppress
 from enum import IntEnum
 
-from arena.formats.outline import UNPARSED, last_name, run_on_import
+from arena.formats.outline import UNPARSED, all_nodes, last_name, run_on_import
 from arena.formats.shared_objects import SharedObjects
 from arena.formats.statements import (
     DEFINITIONS,
@@ -56,7 +56,7 @@ class NeededCode:
     def __init__(self, tree: ast.Module, players: Iterable[str], set_up_only: bool = False) -> None:
         self._tree = tree
         self._players = set(players)
-        own_functions = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        own_functions = {node.name for node in all_nodes(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
         self._statements = [Statement.of(node) for node in tree.body]
         self._changes = {s.node: _changes(s.node, own_functions) & s.reads for s in self._statements}
         self._definitions: dict[str, list[Statement]] = {}
@@ -147,7 +147,7 @@ class NeededCode:
 
     def _calls_the_bot(self, statement: Statement, reach: Set[str]) -> bool:
         called = [each for name in reach - self._players for each in self._definitions.get(name, ())]
-        nodes = (node for each in (statement, *called) for node in ast.walk(each.node))
+        nodes = (node for each in (statement, *called) for node in all_nodes(each.node))
         return any(isinstance(node, ast.Call) and last_name(node.func) in self._players for node in nodes)
 
     def _is_wanted(self, at: int, effects: Set[str], level: Need) -> bool:
@@ -218,7 +218,7 @@ class NeededCode:
 def _attempted(node: ast.stmt) -> ast.stmt:
     first_line = ast.unparse(node).partition("\n")[0][:60]
     (attempt,) = ast.parse(_ATTEMPT.format(f"The arena went on after an error in `{first_line}`:")).body
-    for part in ast.walk(attempt):
+    for part in all_nodes(attempt):
         ast.copy_location(part, node)
     assert isinstance(attempt, ast.Try)
     attempt.body = [node]
@@ -229,7 +229,7 @@ def _changes(node: ast.AST, own_functions: Set[str]) -> set[str]:
     """The names whose values it may alter in place, directly or through another name for a part of them."""
     found = names_declared_global(node)
     aliases = []
-    for part in ast.walk(node):
+    for part in all_nodes(node):
         match part:
             case ast.Attribute(owner, _, ast.Store() | ast.Del()) | ast.Subscript(owner, _, ast.Store() | ast.Del()):
                 found.add(_root(owner))

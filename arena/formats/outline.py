@@ -2,14 +2,17 @@
 
 import ast
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
-from arena.formats.large_sources import without_tables
+from arena.formats.large_sources import garbage_collector_paused, without_tables
 
 UNPARSED = (SyntaxError, ValueError, RecursionError, MemoryError)
 Function = ast.FunctionDef | ast.Lambda
+N = TypeVar("N", bound=ast.AST)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
 
@@ -35,7 +38,7 @@ class Signature:
             return set()
         parameter = self.names[position]
         found = set()
-        for node in ast.walk(self.node):
+        for node in all_nodes(self.node):
             match node:
                 case (
                     ast.Attribute(ast.Name(owner), field)
@@ -60,12 +63,23 @@ class Outline:
 
     @cached_property
     def tree(self) -> ast.Module:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), garbage_collector_paused():
             return ast.parse(without_tables(self._source), "<bot>")
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self.tree))
+        return all_nodes(self.tree)
+
+    def every(self, kind: type[N]) -> list[N]:
+        """The nodes of exactly this class, in the order of `nodes`."""
+        return self._nodes_by_class.get(kind, [])
+
+    @cached_property
+    def _nodes_by_class(self) -> dict[type, list[Any]]:
+        found = defaultdict(list)
+        for node in self.nodes:
+            found[type(node)].append(node)
+        return found
 
     @cached_property
     def top_level(self) -> list[ast.AST]:
@@ -102,26 +116,23 @@ class Outline:
 
     @cached_property
     def strings(self) -> set[str]:
-        return {n.value for n in self.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+        return {n.value for n in self.every(ast.Constant) if isinstance(n.value, str)}
 
     @cached_property
     def words(self) -> set[str]:
         """Every name, attribute and whole string in the file."""
-        names = {n.id for n in self.nodes if isinstance(n, ast.Name)}
-        return names | {n.attr for n in self.nodes if isinstance(n, ast.Attribute)} | self.strings
+        names = {n.id for n in self.every(ast.Name)}
+        return names | {n.attr for n in self.every(ast.Attribute)} | self.strings
 
     @cached_property
     def imports(self) -> set[str]:
         """Every dotted name that an import could load; relative ones keep their leading dots."""
-        found: set[str] = set()
-        for node in self.nodes:
-            if isinstance(node, ast.Import):
-                found.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                base = "." * node.level + (node.module or "")
-                prefix = f"{base}." if node.module else base
-                found.add(base)
-                found.update(prefix + alias.name for alias in node.names)
+        found = {alias.name for node in self.every(ast.Import) for alias in node.names}
+        for node in self.every(ast.ImportFrom):
+            base = "." * node.level + (node.module or "")
+            prefix = f"{base}." if node.module else base
+            found.add(base)
+            found.update(prefix + alias.name for alias in node.names)
         return found
 
     @cached_property
@@ -129,7 +140,7 @@ class Outline:
         """Where a set or a hash is first made, other than to be compared, counted or sorted."""
         made = []
         harmless: set[ast.AST] = set()
-        for node in self.nodes:
+        for node in (*self.every(ast.Compare), *self.every(ast.Call), *self.every(ast.Set), *self.every(ast.SetComp)):
             match node:
                 case ast.Compare(left, _, others):
                     harmless |= {left, *others}
@@ -158,6 +169,21 @@ class Outline:
         """Those of the classes that none of the others inherits from."""
         names = list(classes)
         return tuple(name for name in names if not any(name in self.bases(n) for n in names if n != name))
+
+
+def all_nodes(root: ast.AST) -> list[ast.AST]:
+    """What `ast.walk` gives, in the same order, in under half the time."""
+    nodes = [root]
+    for node in nodes:
+        for field in node._fields:
+            value = getattr(node, field, None)
+            if isinstance(value, ast.AST):
+                nodes.append(value)
+            elif type(value) is list:
+                for item in value:
+                    if isinstance(item, ast.AST):
+                        nodes.append(item)
+    return nodes
 
 
 def run_on_import(body: list[ast.stmt]) -> Iterator[ast.AST]:

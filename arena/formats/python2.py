@@ -28,7 +28,8 @@ def division_line(outline: Outline) -> int | None:
     """The first `/` that may have meant whole-number division: one with no float in sight."""
     if "__future__.division" in outline.imports:
         return None
-    divisions = [n for n in outline.nodes if isinstance(n, ast.BinOp | ast.AugAssign) and isinstance(n.op, ast.Div)]
+    operations: list[ast.BinOp | ast.AugAssign] = [*outline.every(ast.BinOp), *outline.every(ast.AugAssign)]
+    divisions = [n for n in operations if isinstance(n.op, ast.Div)]
     return min((n.lineno for n in divisions if not any(map(_is_float, ast.walk(n)))), default=None)
 
 

@@ -10,14 +10,14 @@ from arena.formats.outline import Outline
 
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """A script that sets `output`, and either treats `input` as a value or has nothing else to offer."""
-    shared = {name for node in outline.nodes if isinstance(node, ast.Global) for name in node.names}
+    shared = {name for node in outline.every(ast.Global) for name in node.names}
     if entry or "output" not in outline.bound | shared:
         return None
     if any(map(kaggle.observes, outline.functions.values())):
         # A script that was ported to Kaggle often keeps its two globals.
         return None
-    called = {node.func for node in outline.nodes if isinstance(node, ast.Call)}
-    uses = {n for n in outline.nodes if isinstance(n, ast.Name) and n.id == "input" and isinstance(n.ctx, ast.Load)}
+    called = {node.func for node in outline.every(ast.Call)}
+    uses = {n for n in outline.every(ast.Name) if n.id == "input" and isinstance(n.ctx, ast.Load)}
     other_entry = "player" in outline.functions or "move" in outline.functions
     if (uses - called) & set(outline.top_level):
         return Recognition(("",))

@@ -10,7 +10,7 @@ import ast
 import builtins
 from collections.abc import Iterable, Mapping, Sequence, Set
 
-from arena.formats.outline import last_name
+from arena.formats.outline import all_nodes, last_name
 from arena.formats.statements import Statement
 
 _FILES = "the files"
@@ -43,7 +43,7 @@ class SharedObjects:
         self._statements = statements
         self._libraries = libraries
         self._parents = {
-            child: node for each in statements for node in ast.walk(each.node) for child in ast.iter_child_nodes(node)
+            child: node for each in statements for node in all_nodes(each.node) for child in ast.iter_child_nodes(node)
         }
         self._uses: dict[str, list[ast.Name]] = {}
         for node in self._parents:
@@ -107,7 +107,7 @@ class SharedObjects:
                 state |= set() if name in self._constants else {name}
             elif "*" in self._binders and not hasattr(builtins, name):
                 state |= {_STAR_IMPORTS, "library random", _NUMPY_GENERATOR}
-        for node in ast.walk(statement.node):
+        for node in all_nodes(statement.node):
             match node:
                 case ast.Attribute(ast.Name(owner), "random") if self._libraries.get(owner) == "numpy":
                     state.add(_NUMPY_GENERATOR)
@@ -186,7 +186,7 @@ class SharedObjects:
 
     def _only_plots(self, statement: Statement) -> bool:
         """Whether it is one call of a plotting function, with no other call among its arguments."""
-        calls = [node for node in ast.walk(statement.node) if isinstance(node, ast.Call)]
+        calls = [node for node in all_nodes(statement.node) if isinstance(node, ast.Call)]
         match statement.node:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))):
                 return owner in self._plotting and len(calls) == 1
@@ -217,7 +217,7 @@ def _is_filler(statement: ast.stmt) -> bool:
 def _is_immutable(value: ast.expr) -> bool:
     """Whether it is made only of numbers, strings and tuples."""
     parts = (ast.Constant, ast.Tuple, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.expr_context)
-    return all(isinstance(node, parts) for node in ast.walk(value))
+    return all(isinstance(node, parts) for node in all_nodes(value))
 
 
 def _is_flat_container(value: ast.expr) -> bool:
@@ -233,5 +233,5 @@ def _is_flat_container(value: ast.expr) -> bool:
 def _keeps_nothing(definition: ast.stmt) -> bool:
     """Whether a function or class has nowhere of its own to keep a value between calls."""
     is_class = isinstance(definition, ast.ClassDef)
-    reaches_its_class = is_class and any(last_name(node) in _REACHES_ITS_CLASS for node in ast.walk(definition))
+    reaches_its_class = is_class and any(last_name(node) in _REACHES_ITS_CLASS for node in all_nodes(definition))
     return _is_plain_definition(definition) and not reaches_its_class

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from arena.formats.outline import all_nodes
+
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -23,7 +25,7 @@ class Statement:
 
     @classmethod
     def of(cls, node: ast.stmt) -> "Statement":
-        holds_code = any(isinstance(part, (*_FUNCTIONS, ast.ClassDef)) for part in ast.walk(node))
+        holds_code = any(isinstance(part, (*_FUNCTIONS, ast.ClassDef)) for part in all_nodes(node))
         return cls(node, names_bound(node), names_read(node), names_declared_global(node), holds_code)
 
     @property
@@ -71,7 +73,7 @@ def names_read(node: ast.AST) -> set[str]:
                 inner = {name for child in children for name in names_read(child)}
                 if isinstance(part, _FUNCTIONS):
                     local = {name for child in children for name in names_bound(child)}
-                    local |= {argument.arg for argument in ast.walk(part.args) if isinstance(argument, ast.arg)}
+                    local |= {argument.arg for argument in all_nodes(part.args) if isinstance(argument, ast.arg)}
                     inner = inner - (local - names_declared_global(part)) | names_read(part.args)
                 elif isinstance(part, _COMPREHENSIONS):
                     local = {name for loop in part.generators for name in names_bound(loop.target)}
@@ -81,4 +83,4 @@ def names_read(node: ast.AST) -> set[str]:
 
 
 def names_declared_global(node: ast.AST) -> set[str]:
-    return {name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names}
+    return {name for part in all_nodes(node) if isinstance(part, ast.Global) for name in part.names}

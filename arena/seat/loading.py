@@ -2,14 +2,16 @@
 
 import builtins
 import errno
+import hashlib
 import linecache
 import marshal
 import os
 import sys
 import warnings
+import zlib
 from collections.abc import Callable, Set
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from importlib import import_module
 from importlib.util import resolve_name
 from random import Random
@@ -17,6 +19,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from arena.formats import CONVENTIONS, Bot, Copy
+from arena.formats.large_sources import MOST_TOKENS
 from arena.formats.needed_code import NeededCode
 from arena.games import IllegalMove
 from arena.games.messages import BotSide
@@ -30,8 +33,12 @@ from arena.seat.random_seeding import OWN_GENERATORS, Generators, private_random
 MODULE = "__bot__"
 BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL, errno.EILSEQ)
 """The errors in laying out a bot's files that come from their names, and not from the machine."""
-_LARGEST_PRECOMPILED = 20_000
-"""Bytes of source."""
+_LARGEST_PRECOMPILED = MOST_TOKENS
+"""Bytes of source. A token takes at least one, so the syntax tree is no larger than one that intake may make."""
+_MOST_BOTS_KEPT = 512
+_MOST_BYTES_KEPT = 32 << 20
+_kept_code: dict[object, bytes] = {}
+"""What `precompiled` has made in this process, compressed."""
 
 
 class _NoShell:
@@ -219,16 +226,24 @@ def compiled(source: bytes, path: str, players: tuple[str, ...], set_up_only: bo
 
 
 def precompiled(program: Program, path: str = "") -> bytes:
-    """A small bot compiled once for all its fixtures, since compiling is slow in a process that has just been forked.
+    """A bot compiled once for all its fixtures, since compiling is slow, above all in a process just forked.
 
-    Nothing for a bot with other files in its folder, or whose errors and warnings are for its seat to report.
+    Nothing for a huge bot, one with other files in its folder, or one with errors or warnings for its seat to report.
     """
     if program.convention == "object" or brings_files(program) or len(program.source) > _LARGEST_PRECOMPILED:
         return b""
-    return _compiled_cleanly(program.source, path or program.main, program.players, program.set_up_only)
+    path = path or program.main
+    # A class of large bots would fill the memory if their sources were kept, or their code as it is.
+    key = (hashlib.sha256(program.source).digest(), path, program.players, program.set_up_only)
+    if kept := _kept_code.get(key):
+        return zlib.decompress(kept)
+    code = _compiled_cleanly(program.source, path, program.players, program.set_up_only)
+    if len(_kept_code) >= _MOST_BOTS_KEPT or sum(map(len, _kept_code.values())) > _MOST_BYTES_KEPT:
+        _kept_code.clear()
+    _kept_code[key] = zlib.compress(code, level=1)
+    return code
 
 
-@lru_cache(512)
 def _compiled_cleanly(source: bytes, path: str, players: tuple[str, ...], set_up_only: bool) -> bytes:
     try:
         with warnings.catch_warnings(action="error"):

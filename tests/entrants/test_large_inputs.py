@@ -1,5 +1,7 @@
 """Intake's memory is bounded, whatever the files hold."""
 
+import ast
+import gc
 import resource
 import zipfile
 from pathlib import Path
@@ -8,8 +10,9 @@ import pytest
 
 from arena import InputError
 from arena.entrants import sources
+from arena.entrants.intake import BotRequest, Intake
 from arena.files import parse_toml
-from arena.formats.outline import Outline
+from arena.formats.outline import Outline, all_nodes
 from arena.store import Reader
 
 BOT = "\ndef move(view):\n    return 'rock'\n"
@@ -45,6 +48,34 @@ def test_bots_that_differ_only_in_a_long_table_are_not_called_identical(run, wri
         "identical apart from names and comments: b, c",
         "identical apart from names, numbers and comments: a, b, c",
     ]
+
+
+def test_each_file_of_a_class_is_parsed_once_even_if_it_is_a_copy(write, monkeypatch):
+    texts = [f"LEVEL = {level}{BOT}" for level in (1, 1, 2)]
+    for path, text in zip(("a.py", "b.py", "c/bot.py"), texts, strict=True):
+        write(f"class/{path}", text)
+    parsed = []
+    parse = ast.parse
+    monkeypatch.setattr(ast, "parse", lambda text, *rest: parsed.append(text) or parse(text, *rest))
+    intake = Intake({})
+    intake.add(BotRequest("class"))
+    _, notices = intake.name_entries()
+    assert sorted(parsed) == texts
+    assert [notice.text for notice in notices] == [
+        "identical apart from names and comments: a, b",
+        "identical apart from names, numbers and comments: a, b, c",
+    ]
+
+
+def test_all_nodes_are_those_of_the_standard_walk_in_its_order():
+    tree = ast.parse(Path(sources.__file__).read_text(encoding="utf-8") + "x = {**a}\ndef f(*, b):\n    global c")
+    assert all_nodes(tree) == list(ast.walk(tree))
+
+
+def test_the_garbage_collector_runs_again_after_a_syntax_error():
+    with pytest.raises(SyntaxError):
+        assert Outline("x = (").tree
+    assert gc.isenabled()
 
 
 def test_too_much_code_is_refused_before_it_is_parsed():

@@ -5,6 +5,7 @@ import pytest
 from arena.games import MatchRules, built_in
 from arena.games.messages import decode_reply, encode_request
 from arena.records import Limits, Program
+from arena.seat import loading
 from arena.seat.loading import LoadedBot, precompiled
 from arena.seat.protocol import SeatJob
 
@@ -43,7 +44,20 @@ def test_a_fault_in_a_frozen_helper_names_its_line():
 
 
 @pytest.mark.parametrize(
-    ("source", "ready"), [("x = 1", True), ("x = (", False), ("1 is 1", False), ("#" * 30_000, False)], ids=range(4)
+    ("source", "ready"), [("x = 1", True), ("x = (", False), ("1 is 1", False), ("#" * 500_001, False)], ids=range(4)
 )
-def test_only_small_clean_sources_are_compiled_ahead(source, ready):
+def test_only_clean_sources_of_a_bounded_size_are_compiled_ahead(source, ready):
     assert bool(precompiled(Program("a.py", (("a.py", source.encode()),)))) == ready
+
+
+@pytest.mark.parametrize(
+    ("most_bytes", "expected"), [(10**6, [b"x = 1", b"x = 2"]), (0, [b"x = 1", b"x = 2", b"x = 1"])]
+)
+def test_a_source_is_compiled_again_only_when_too_much_code_was_kept(monkeypatch, most_bytes, expected):
+    compiled = []
+    monkeypatch.setattr(loading, "_kept_code", {})
+    monkeypatch.setattr(loading, "_MOST_BYTES_KEPT", most_bytes)
+    monkeypatch.setattr(loading, "compiled", lambda source, *rest: compiled.append(source) or b"code of " + source)
+    for source in (b"x = 1", b"x = 1", b"x = 2", b"x = 1"):
+        assert precompiled(Program("a.py", (("a.py", source),))) == b"code of " + source
+    assert compiled == expected

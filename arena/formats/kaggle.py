@@ -120,7 +120,12 @@ def start(copy: Copy) -> Bot:
     )
 
     def move(view: Any) -> object:
-        observation = Struct(remainingOverageTime=60, step=view.round, reward=view.score)
+        # Calling `Struct` with keywords would take most of this function's time.
+        observation = dict.__new__(Struct)
+        observation.__dict__ = observation
+        observation["remainingOverageTime"] = 60
+        observation["step"] = view.round
+        observation["reward"] = view.score
         if view.theirs:
             observation["lastOpponentAction"] = number[view.theirs[-1]]
         action = agent(*(observation, configuration)[:taken])

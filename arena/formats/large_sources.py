@@ -40,7 +40,8 @@ _SPACE = r"(?>\s*)"
 _ITEM = f"{_SPACE}{_value(3)}{_SPACE},"
 _PAIR = f"{_SPACE}{_value(1)}{_SPACE}:"
 _TABLE = rf"(?<=[\[({{,])(?:{_all(_ITEM, 10)}(?P<list>)|{_all(_PAIR + _ITEM, 10)})"
-_TOKEN = rf"(?s)(?P<table>{_TABLE})|{_LONG_STRING}|{_LINE_STRING}|{'|'.join(_OPEN_STRINGS)}|#[^\n]*|\w+|\S|\n"
+_TABLE_OR_TEXT = rf"(?s)(?P<table>{_TABLE})|{_LONG_STRING}|{_LINE_STRING}|{'|'.join(_OPEN_STRINGS)}|#[^\n]*"
+_TOKEN = rf"{_TABLE_OR_TEXT}|\w+|\S|\n"
 
 
 class TooLong(ValueError):
@@ -75,4 +76,8 @@ def without_tables(source: str) -> str:
         checksum = zlib.crc32("".join(text.split()).encode(errors="replace"))
         return str(checksum) + (":0," if token["list"] is None else ",") + "\n" * text.count("\n")
 
-    return source if len(source) <= _SMALL_SOURCE else re.sub(_TOKEN, shortened, source)
+    if len(source) <= _SMALL_SOURCE:
+        return source
+    # Counting every token is slow, and only a source with more characters than the limit can have too many.
+    pattern = _TOKEN if len(source) > MOST_TOKENS else _TABLE_OR_TEXT
+    return re.sub(pattern, shortened, source)

@@ -103,7 +103,7 @@ CALLERS = {
     "replier": """
 def choose(view):
     if not view.theirs or view.rng.random() < {n} / 100:
-        return view.rng.choice(view.calls)
+        return view.rng.choice(view.rules.calls)
     last = view.theirs[-1]
     return ("T" if last[1] == "H" else "H") + last[:2]
 """,

@@ -61,6 +61,7 @@ def main() -> None:
                     with on_cores(1) if "--jobs 1" in flags else nullcontext():
                         subprocess.run(line, check=True, capture_output=True, cwd=scratch)
                     seconds[side].append(time.perf_counter() - began)
+                    assert len((out / "faults.csv").read_text().splitlines()) == 1
                     tables.add((out / "matches.csv").read_bytes())
             ours, theirs = map(median, seconds)
             same = "the same matches" if len(tables) == 1 else "DIFFERENT matches"

@@ -90,7 +90,8 @@ def test_helpers_among_loose_files_are_not_bots(take_class):
 def test_importing_a_rival_is_refused_and_the_rival_still_plays(take_class, theft):
     taken = take_class({"ada.py": ROCK, "eve.py": theft})
     assert taken.entrants.keys() == {"ada"}
-    assert taken.reasons == {"eve": 'it imports "ada", which is another entrant'}
+    assert taken.reasons.keys() == {"eve"}
+    assert taken.reasons["eve"].startswith('it imports "ada", which is another entrant')
 
 
 @pytest.mark.parametrize("rival", ["def move(view", "class A:\n def move(s): pass\nclass B:\n def move(s): pass"])

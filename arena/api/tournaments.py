@@ -1,6 +1,6 @@
 """`arena.run` and `arena.load`: a tournament from its settings to its tables.
 
-pandas and SciPy are most of a small run's time. They load after the request is checked, while the sandbox starts.
+pandas and SciPy are most of a small run's time. They load only after the request is checked.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -123,10 +124,9 @@ def play_proposal(
     on_start: OnStart,
     earlier: Sequence[ReusedResults] = (),
 ) -> Results:
-    # Not after play, by when a trusted bot may have changed what an import finds.
-    from arena.analysis.results import read
-    from arena.report import csv_files
-
+    if workers.jobs == 1 or options.trusted:
+        # A trusted bot may change what an import finds, and one job leaves a core for the sandbox to start on.
+        import_module("arena.report.csv_files")
     with ExitStack() as stack:
         folder = _folder(options.out)
         if options.out is False:
@@ -136,6 +136,10 @@ def play_proposal(
         settled = replace(reader.tournament, limits=proposal.limits)
         on_start(settled, writer.folder, reader.fixture_count())
         running.play_remaining(settled, writer, workers, options.progress, earlier)
+        # Otherwise pandas loads only now, so that its memory isn't added to that of the workers' seats.
+        from arena.analysis.results import read
+        from arena.report import csv_files
+
         if options.out is False:
             return read(reader.in_memory())
         results = load(writer.folder)

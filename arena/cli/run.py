@@ -58,20 +58,19 @@ def run(
     usual_thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS_AT_START)
     from arena.api import tournaments
+    from arena.report.run_opening import opening
     from arena.report.terminal import say
 
     begun: Tournament | None = None
     results_folder: Path | None = None
 
     def announce(settled: "Tournament", folder: Path, already_played: int) -> None:
-        from arena.report import run_output
-
         nonlocal begun, results_folder
         gc.freeze()
         gc.set_threshold(*usual_thresholds)
         begun = settled
         results_folder = folder
-        run_output.opening(settled, folder, already_played)
+        opening(settled, folder, already_played)
 
     overrides = {
         "game": game, "bots": bot or None, "gauntlet": gauntlet, "rounds": rounds, "best_of": best_of,

@@ -1,35 +1,18 @@
-"""What `arena run` prints before and after play."""
+"""What `arena run` prints after play."""
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 from rich.text import Text
 
 from arena.analysis.results import Results
-from arena.records import Event, Fault, Notice, Tournament
-from arena.report.terminal import console, say, show_notice, table
+from arena.records import Event, Fault, Tournament
+from arena.report.run_opening import listed_bots
+from arena.report.terminal import console, say, table
 from arena.schedules import schedule_of
 from arena.schedules.knockout import stage_name
 from arena.text import count, shorten_apart
-
-_MOST_NAMES = 8
-
-
-def opening(tournament: Tournament, folder: Path, already_played: int) -> None:
-    """The rejected bots, and how the rest were read, on standard error."""
-    alike: dict[str, list[Notice]] = defaultdict(list)
-    for notice in tournament.notices:
-        alike[notice.text].append(notice)
-    for notices in alike.values():
-        bots = [notice.bot for notice in notices if notice.bot]
-        show_notice(replace(notices[0], bot=_listed(bots)), errors=True)
-    for rejection in tournament.rejections:
-        say(f"Rejected {rejection.name}: {rejection.reason}", "yellow", errors=True)
-    if already_played:
-        say(f"Resuming {folder}, where {count(already_played, 'fixture')} had been played.", errors=True)
 
 
 def closing(results: Results, tournament: Tournament) -> None:
@@ -168,7 +151,7 @@ def _absences(event: Event) -> None:
     for bot, why in event.absent:
         by_reason[why].append(bot)
     for why, bots in by_reason.items():
-        say(f"Sat out: {_listed(bots)} ({why}).", "dim")
+        say(f"Sat out: {listed_bots(bots)} ({why}).", "dim")
 
 
 def _faults(faults: pd.DataFrame) -> None:
@@ -177,8 +160,3 @@ def _faults(faults: pd.DataFrame) -> None:
         fault = Fault(first["kind"], first["message"], first["file"], None if pd.isna(first["line"]) else first["line"])
         where = f"first against {first['opponent']}, in round {first['round']}"
         say(f"{bot} forfeited {count(len(own), 'match', 'matches')}, {where}: {fault.summary}", "yellow")
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")

@@ -276,4 +276,4 @@ def test_a_stale_form_is_refused_in_the_words_of_the_page(phone):
     ada = phone()
     ada.get_by_label("Players").evaluate("(list) => (list.selectedOptions[0].value = 'two')")
     press(ada, "Play whoever comes")
-    assert ada.get_by_role("alert").inner_text().startswith("That form or address is not complete.")
+    assert ada.get_by_role("alert").inner_text().startswith("Your choice did not arrive whole.")

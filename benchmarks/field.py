@@ -170,7 +170,6 @@ FORMATS = {
 }
 """Light bots as they come. Those under "alone" write a file, and so need a process for each match."""
 FORMATS["class"] = CLASS
-FORMATS["callers"] = CALLERS
 FORMATS["mixed"] = {
     f"{name}-{kind}": FORMATS[name][kind] for name, kind in zip([*list(FORMATS)[:5]] * 2, cycle(LIGHT), strict=False)
 }
@@ -178,7 +177,8 @@ FORMATS["mixed"] = {
 
 def sources(size: int, field: str = "light") -> dict[str, str]:
     """Each bot's name and source; no two are the same."""
-    kinds = islice(cycle((FIELDS | FORMATS)[field].items()), size)
+    fields = FIELDS | FORMATS | {"callers": CALLERS}
+    kinds = islice(cycle(fields[field].items()), size)
     return {f"{kind}{n:05}": text.lstrip().format(n=n) for n, (kind, text) in enumerate(kinds, 2)}
 
 

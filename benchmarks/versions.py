@@ -32,10 +32,35 @@ COMMANDS = {
     "slow": "--game rpsls --bot champion --bot ensemble --bot markov --bot light2",
     "trusted": "--game rpsls --bot light12 --repetitions 50 --trusted",
     "default": "",
+    "grades": "--game rps --bot class12 --repetitions 1",
     "large": "--game rps --bot large --schedule swiss --stages 1 --rounds 5 --repetitions 1",
 }
-"""A folder's name is a kind of bot in `field` and how many there are. "large" is 200 sources of 200 KB."""
+"""A folder's name is a kind of bot in `field` and how many there are. "large" is 200 sources of 200 KB.
+
+For "grades", it is the first grading of that run that is timed.
+"""
 _FIELDS = ("light", 2), ("light", 12), ("light", 24), ("light", 30), ("class", 12), ("callers", 24)
+
+
+def seconds_of(python: str, scratch: Path, *words: str) -> float:
+    began = time.perf_counter()
+    subprocess.run([python, "-m", "arena", *words], check=True, capture_output=True, cwd=scratch)
+    return time.perf_counter() - began
+
+
+def measure(python: str, name: str, out: Path) -> tuple[float, bytes]:
+    """The command's seconds, and the matches or grades that it wrote."""
+    flags, scratch = COMMANDS[name], out.parent
+    with on_cores(1) if "--jobs 1" in flags else nullcontext():
+        seconds = seconds_of(python, scratch, "run", *flags.split(), "--seed", "1", "--out", str(out))
+    assert len((out / "faults.csv").read_text().splitlines()) == 1
+    if name != "grades":
+        return seconds, (out / "matches.csv").read_bytes()
+    book, filled = out / "book.csv", out / "filled.csv"
+    book.write_text("\n".join(["Username", *field.sources(12, "class")]))
+    files = "--gradebook", str(book), "--out", str(filled)
+    seconds = seconds_of(python, scratch, "grades", str(out), "--column", "Grade", *files)
+    return seconds, filled.read_bytes()
 
 
 def main() -> None:
@@ -51,20 +76,15 @@ def main() -> None:
             field.write(Path(scratch, f"{kind}{size}"), size, kind)
         write_large_sources(Path(scratch, "large"))
         for name in options.commands:
-            flags = COMMANDS[name]
             seconds: tuple[list[float], list[float]] = [], []
             tables = set()
             for attempt in range(options.tries):
                 for side in (0, 1) if attempt % 2 else (1, 0):
-                    out, began = Path(scratch, f"{name}-{attempt}-{side}"), time.perf_counter()
-                    line = [pythons[side], "-m", "arena", "run", *flags.split(), "--seed", "1", "--out", str(out)]
-                    with on_cores(1) if "--jobs 1" in flags else nullcontext():
-                        subprocess.run(line, check=True, capture_output=True, cwd=scratch)
-                    seconds[side].append(time.perf_counter() - began)
-                    assert len((out / "faults.csv").read_text().splitlines()) == 1
-                    tables.add((out / "matches.csv").read_bytes())
+                    taken, table = measure(pythons[side], name, Path(scratch, f"{name}-{attempt}-{side}"))
+                    seconds[side].append(taken)
+                    tables.add(table)
             ours, theirs = map(median, seconds)
-            same = "the same matches" if len(tables) == 1 else "DIFFERENT matches"
+            same = "the same results" if len(tables) == 1 else "DIFFERENT results"
             print(
                 f"{name:14}{ours:6.2f} s against {theirs:6.2f} s: {theirs / ours:.2f} times as fast, {same}", flush=True
             )

@@ -22,8 +22,9 @@ from arena.entrants import (
     sources,
     unused_files,
 )
-from arena.entrants.discovery import FoundBot
+from arena.entrants.file_sets import FoundBot
 from arena.entrants.file_trees import Unreadable
+from arena.entrants.student_files import SET_ASIDE
 from arena.errors import InputError
 from arena.plugins import PluginBot, discover
 from arena.records import Entrant, Notice, Origin, Rejection
@@ -166,7 +167,7 @@ class Intake:
                 Notice(f"{whole.name} has names in an old encoding, so they may look garbled; {advice}")
             )
         imported = {place for bot in found for place in bot.borrowed}
-        set_aside = {file.place for name, file in listing.tree.items() if discovery.SET_ASIDE.search(name)}
+        set_aside = {file.place for name, file in listing.tree.items() if SET_ASIDE.search(name)}
         mains = [bot for bot in found if bot.program and bot.origin.place not in imported | set_aside]
         if one_student and len(found) > 1 and len(mains) <= 1:
             found = [discovery.as_one_submission(listing.tree, label, str(path))]

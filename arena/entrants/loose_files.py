@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from arena.entrants import file_trees, freezing, sources
-from arena.entrants.discovery import FileSet
+from arena.entrants.file_sets import FileSet
 from arena.entrants.sources import Source
 
 _BELOW = re.compile(r"(?:\./)?((?:\w[^/\\:\0]*/)*\w[^/\\:\0]*)")

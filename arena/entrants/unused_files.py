@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from arena.accounting import Reason, left_out
 from arena.entrants import file_trees, sources
-from arena.entrants.discovery import FoundBot
+from arena.entrants.file_sets import FoundBot
 from arena.entrants.file_trees import Listing
 from arena.records import Notice
 

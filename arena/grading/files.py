@@ -8,7 +8,8 @@ from typing import Any
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes, write_atomically
 from arena.grading.classlists.encoding import LARGEST_SHEET
-from arena.grading.classlists.layout import ClassList, read_class_list
+from arena.grading.classlists.layout import ClassList
+from arena.grading.classlists.reading import read_class_list
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
 from arena.grading.students import results_folder
 from arena.store import Reader

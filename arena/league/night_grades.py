@@ -10,7 +10,8 @@ from arena.files import zipped
 from arena.grading import feedback
 from arena.grading.class_to_grade import GradingRequest, KnownStudent
 from arena.grading.classlists.encoding import Encoding
-from arena.grading.classlists.layout import ClassList, read_class_list
+from arena.grading.classlists.layout import ClassList
+from arena.grading.classlists.reading import read_class_list
 from arena.grading.classlists.roster import people_in
 from arena.grading.classlists.sheet import Row, Sheet, split
 from arena.grading.evidence import PlayOptions

@@ -8,7 +8,7 @@ import pytest
 import arena
 from arena.errors import InputError
 from arena.grading.class_to_grade import GradingRequest, prepare
-from arena.grading.classlists.layout import read_class_list
+from arena.grading.classlists.reading import read_class_list
 from arena.grading.rubric import NAMED_RUBRICS
 from arena.tournament.planning import find_one_bot, take_in_one
 

@@ -114,3 +114,7 @@ def assignment(heading: str) -> str:
     if moodle := re.fullmatch(r"(?i)(?:[^:]+: )?(.+?)\W*\((?:real|percentage|letter)\)", heading):
         return moodle[1]
     return re.sub(r"\(\d+\)$", "", heading).strip()
+
+
+def is_id_or_name(heading: str) -> bool:
+    return id_rank(heading) is not None or bool(name_part(heading))

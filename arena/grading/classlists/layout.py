@@ -1,27 +1,21 @@
-"""Finding the table in a file: its delimiter, its headings, and the rows that are students."""
+"""The layout of a roster or gradebook: which columns hold IDs and names, and which rows are students."""
 
-import codecs
 import re
-from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
-from typing import NamedTuple
+from itertools import takewhile
 
 from arena.accounting import Reason, left_out
 from arena.errors import InputError
 from arena.grading.classlists import headings, ids, moodle_statuses
-from arena.grading.classlists.encoding import Encoding, check_size, decode, is_workbook
-from arena.grading.classlists.sheet import DELIMITERS, Row, Sheet, split
-from arena.grading.classlists.workbooks import Worksheet, read_workbook
+from arena.grading.classlists.sheet import Row, Sheet
 from arena.records import Notice
 from arena.text import listed, printable, shorten
 
-_ROWS_SEARCHED = 60
+ROWS_SEARCHED = 60
 _WORKSHEET_WIDTH = 6
 # Excel lets a first line such as `sep=;` name the delimiter.
-_DECLARATION = re.compile(r'(?i)"?sep=([^\w\r\n"])"?[,;\t]*[\r\n]')
+DECLARATION = re.compile(r'(?i)"?sep=([^\w\r\n"])"?[,;\t]*[\r\n]')
 _SUMMARY = re.compile(r"(?i)(grand |class |overall )?(totals?|averages?|mean|median|sum|count)( ?:.*)?|#(?!\w).*")
 _TEST_STUDENT = ("studenttest", "teststudent")
 _LAST_PLACE_FOR_A_STATUS = 5
@@ -75,14 +69,14 @@ class ClassList:
     @cached_property
     def _participant_column(self) -> int | None:
         """The column in which a Moodle worksheet has IDs such as `Participant 123`, or None in any other file."""
-        rows = [row for row in self.body[:_ROWS_SEARCHED] if len(row.values) > 1]
+        rows = [row for row in self.body[:ROWS_SEARCHED] if len(row.values) > 1]
         for at, heading in enumerate(self.headings):
             could_hold_ids = at == 0 or headings.id_rank(heading) is not None
             if could_hold_ids and any(ids.is_participant(row[at]) for row in rows):
                 return at
         # In a language that isn't known here, a worksheet is a wide table whose rows all start with the same word
         # and then a number.
-        if len(self.headings) < _WORKSHEET_WIDTH or any(map(_is_id_or_name_heading, self.headings)):
+        if len(self.headings) < _WORKSHEET_WIDTH or any(map(headings.is_id_or_name, self.headings)):
             return None
         words = set()
         for row in rows:
@@ -135,7 +129,7 @@ class ClassList:
         columns = [] if self._participant_column is None else [self._participant_column]
         ranks = {at: rank for at, text in enumerate(self.headings) if (rank := headings.id_rank(text)) is not None}
         columns += sorted(ranks, key=lambda at: ranks[at])
-        sample = self.body[:_ROWS_SEARCHED]
+        sample = self.body[:ROWS_SEARCHED]
         for at in range(len(self.headings)):
             emails = [row for row in sample if ids.is_email(row[at])]
             if 2 * len(emails) > len(sample):
@@ -156,7 +150,7 @@ class ClassList:
             return headed
         for at, heading in enumerate(self.headings[: _LAST_PLACE_FOR_A_STATUS + 1]):
             statuses = [row for row in self.body if moodle_statuses.looks_like_one(row[at])]
-            if 2 * len(statuses) > len(self.body) and not _is_id_or_name_heading(heading):
+            if 2 * len(statuses) > len(self.body) and not headings.is_id_or_name(heading):
                 return at
         return None
 
@@ -253,7 +247,7 @@ class ClassList:
         return {row for row in (self.points_row, *self._canvas_preamble) if row}
 
     def _is_declaration(self, row: Row) -> bool:
-        return row.line == 1 and bool(_DECLARATION.match(self.sheet.delimiter.join(row.cells) + row.end))
+        return row.line == 1 and bool(DECLARATION.match(self.sheet.delimiter.join(row.cells) + row.end))
 
     def _why_left_out(self, row: Row) -> Reason:
         if row.line > self.header.line:
@@ -307,141 +301,3 @@ def _is_a_name(text: str) -> bool:
 def _line_and_text(row: Row) -> str:
     text = ", ".join(value for value in row.values if value)
     return f'line {row.line} "{printable(shorten(text, 50))}"'
-
-
-def read_class_list(data: bytes, source: str, id_heading: str = "") -> ClassList:
-    """Find the table of students in a file. `id_heading`, if the user named one, helps to find the row of headings."""
-    check_size(data, source)
-    found = _in_workbook(data, source, id_heading) if is_workbook(data) else _in_text(data, source, id_heading)
-    if not found.students:
-        raise InputError(f"{source} lists no students; it needs a row of headings, then a row for each student")
-    return found
-
-
-def _empty_file(source: str) -> InputError:
-    return InputError(f"{source} is empty; it needs a row of headings, then a row for each student")
-
-
-def _in_workbook(data: bytes, source: str, id_heading: str) -> ClassList:
-    """The first sheet that has students with IDs, or else the first. Hidden sheets come last."""
-    workbook = read_workbook(data, source)
-    if not workbook.sheets:
-        raise _empty_file(source)
-    sheets = sorted(workbook.sheets, key=lambda sheet: sheet.is_hidden)
-    tables = {sheet.name: _in_worksheet(sheet, source, id_heading) for sheet in sheets}
-    with_ids = (name for name, table in tables.items() if _has_students_with_ids(table, id_heading))
-    chosen = next(with_ids, sheets[0].name)
-    names = {name: f'"{printable(name)}"' for name in tables}
-    notes = left_out(source, "sheet", names, {chosen}, Reason(f"only one is read, which was {names[chosen]}"))
-    errors = dict(enumerate(workbook.error_cells))
-    notes += left_out(source, "cell", errors, (), Reason("an error such as #N/A, which is read as empty"))
-    never_saved = Reason("a formula with no saved result, which is read as empty; open and save the file in Excel")
-    notes += left_out(source, "cell", dict(enumerate(workbook.uncalculated_cells)), (), never_saved)
-    return replace(tables[chosen], workbook_notes=tuple(notes))
-
-
-def _has_students_with_ids(table: ClassList, id_heading: str) -> bool:
-    has_ids = headings.plain(id_heading) in map(headings.plain, table.headings) if id_heading else table.id_columns
-    return bool(has_ids and table.students)
-
-
-def _in_worksheet(worksheet: Worksheet, source: str, id_heading: str) -> ClassList:
-    """It will be written as Excel's CSV UTF-8. Its lines are numbered as its rows are, whatever their cells hold."""
-    in_text = list(split(worksheet.text, ",", source))
-    rows = tuple(replace(row, line=number) for number, row in enumerate(in_text, 1))
-    first_rows = list(islice((row for row in rows if row.values), _ROWS_SEARCHED))
-    best = max(_header_candidates(first_rows, ",", id_heading), key=lambda candidate: candidate.score)
-    return ClassList(Sheet(source, Encoding("utf_8", codecs.BOM_UTF8), ",", rows), header=rows[best.line - 1])
-
-
-def _in_text(data: bytes, source: str, id_heading: str) -> ClassList:
-    text, encoding = decode(data, source)
-    if not re.search(r"\w", text):
-        raise _empty_file(source)
-    delimiter, header_line = _delimiter_and_header_line(text, id_heading)
-    sheet = Sheet(source, encoding, delimiter, tuple(split(text, delimiter, source)))
-    header = next(row for row in sheet.rows if row.line == header_line)
-    found = ClassList(sheet, header)
-    for row in found.body:
-        if _is_squeezed_into_one_cell(row, len(found.headings), delimiter):
-            raise InputError(
-                f"{source}, line {row.line}: the whole row is in one cell, as when a spreadsheet opens a file with "
-                "the wrong separator and saves it; export the file again, and use it unopened"
-            )
-    return found
-
-
-def _is_squeezed_into_one_cell(row: Row, width: int, delimiter: str) -> bool:
-    """Whether a row's only cell holds a whole row's worth of delimiters, and quotes that were quoted again."""
-    if width < 2 or len(row.values) != 1:
-        return False
-    return '""' in row.cells[0] and row[0].count(delimiter) >= width - 1
-
-
-def _delimiter_and_header_line(text: str, id_heading: str) -> tuple[str, int]:
-    """Try each delimiter, and give the one that yields the likeliest row of headings, with that row's line."""
-    declared = _DECLARATION.match(text)
-    delimiters = declared[1] if declared else DELIMITERS
-    candidates = []
-    for delimiter in delimiters:
-        rows = _first_rows(text, delimiter)
-        if declared:
-            rows = rows[1:]
-        candidates += _header_candidates(rows, delimiter, id_heading)
-    if not candidates:
-        return ",", 1
-    best = max(candidates, key=lambda candidate: candidate.score)
-    return best.delimiter, best.line
-
-
-def _first_rows(text: str, delimiter: str) -> list[Row]:
-    """The first rows that hold anything, up to any unpaired quote, which a wrong delimiter can cause."""
-    rows: list[Row] = []
-    with suppress(InputError):
-        filled_rows = (row for row in split(text, delimiter, source="") if row.values)
-        for row in islice(filled_rows, _ROWS_SEARCHED):
-            rows.append(row)
-    return rows
-
-
-class _HeaderScore(NamedTuple):
-    """How much a row looks like the headings. Higher is better, and an earlier field outweighs all later ones."""
-
-    has_id_heading: bool
-    known_headings: int
-    fills_the_table: bool
-    rows_of_usual_width: int
-    filled_cells: int
-
-
-@dataclass(frozen=True)
-class _HeaderCandidate:
-    delimiter: str
-    line: int
-    score: _HeaderScore
-
-
-def _header_candidates(rows: list[Row], delimiter: str, id_heading: str) -> list[_HeaderCandidate]:
-    """Score each row as the possible row of headings: by the words in it, and then by the table's shape."""
-    widths = Counter(len(row.cells) for row in rows)
-    usual_width = max(widths, key=lambda width: (widths[width], width), default=0)
-    has_columns = usual_width > 1
-    # A title fills only a cell or two, even where a spreadsheet has padded it to the table's width.
-    most_of_a_row = min(usual_width, max(2, usual_width // 2 + 1))
-    candidates = []
-    for row in rows:
-        values = [value for value in row.values[:200] if value]
-        known = [value for value in values if _is_id_or_name_heading(value)]
-        score = _HeaderScore(
-            has_id_heading=bool(id_heading) and headings.plain(id_heading) in map(headings.plain, values),
-            known_headings=len(known),
-            fills_the_table=has_columns and len(values) >= most_of_a_row,
-            rows_of_usual_width=widths[usual_width] if has_columns else 0,
-            filled_cells=len(values) if known else 0,
-        )
-        candidates.append(_HeaderCandidate(delimiter, row.line, score))
-    return candidates
-
-
-def _is_id_or_name_heading(heading: str) -> bool:
-    return headings.id_rank(heading) is not None or bool(headings.name_part(heading))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arena.errors import InputError
 from arena.grading.classlists.columns import find_column
 from arena.grading.classlists.id_matching import join
-from arena.grading.classlists.layout import read_class_list
+from arena.grading.classlists.reading import read_class_list
 
 
 def column_of(data, name):

@@ -2,7 +2,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.grading.classlists.id_matching import join
-from arena.grading.classlists.layout import read_class_list
+from arena.grading.classlists.reading import read_class_list
 
 
 def lines(text, wanted, id_heading=""):

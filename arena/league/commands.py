@@ -105,7 +105,9 @@ class Commands:
             night = self._nights.current()
             if night.state in (State.RUNNING, State.PAUSED):
                 raise Refusal(f"{night.name} is being played, which needs the code. Finish it or discard it first.")
-            if night.state == State.FREEZING and not (server_is_stopped or self._people.policy.erasing):
+            # A freeze reads the code. None is at work if the server is stopped, or an erasure is holding it back.
+            freeze_is_waiting = server_is_stopped or self._people.policy.erasing
+            if night.state == State.FREEZING and not freeze_is_waiting:
                 raise Refusal(f"{night.name} is being frozen. Try again when that is done.")
             self._nights.freeze_again()
             return [self._people.mark_for_erasing(student, new_neutral_name()) for student in students]

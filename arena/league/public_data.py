@@ -199,6 +199,9 @@ def _match_to_watch(event: Event, winner: Record, decision: Decision) -> int:
 
     def how_misleading(repetition: int) -> tuple[int, bool, float]:
         score = winner.scores[repetition]
-        return abs(event.rules.verdict(score) - wanted_verdict), score < 0, abs(score - winner.mean_score)
+        distance_from_verdict = abs(event.rules.verdict(score) - wanted_verdict)
+        was_behind = score < 0
+        distance_from_mean = abs(score - winner.mean_score)
+        return distance_from_verdict, was_behind, distance_from_mean
 
     return min(range(max(event.replays_kept, 1)), key=how_misleading)

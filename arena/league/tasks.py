@@ -125,9 +125,12 @@ def finish_erasing(folder: Path) -> list[Notice]:
 
 
 def season(nights: dict[str, Path], best: int | None, numbers: dict[str, int]) -> list[PageRow]:
-    """The season's table. A night that can't be read is left out. `numbers` has the student behind each bot."""
+    """The season's table, from each student's `best` nights. `numbers` has the student behind each bot.
+
+    A night that is unfinished or can't be read is left out.
+    """
     from arena.api.tournaments import load
-    from arena.season.standings import season
+    from arena.season.standings import season as season_table
 
     ids = {bot: str(number) for bot, number in numbers.items()}
     readable = {}
@@ -135,4 +138,4 @@ def season(nights: dict[str, Path], best: int | None, numbers: dict[str, int]) -
         with suppress(InputError):
             if (results := load(folder)).finished:
                 readable[name] = results
-    return page_rows(season(readable, best, ids=ids)) if readable else []
+    return page_rows(season_table(readable, best, ids=ids)) if readable else []

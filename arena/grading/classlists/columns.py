@@ -171,7 +171,10 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
 
 
 def _only_brightspace_item(book: ClassList) -> int | None:
-    """Every item's heading has the word "Grade", so that name means the item if there is just one and it is empty."""
+    """The column that "Grade" means in Brightspace, where every item's heading has that word.
+
+    It is the gradebook's only item, provided that no student has a mark in it yet.
+    """
     items = [at for at, heading in enumerate(book.headings) if headings.grade_item(heading)]
     if book.is_brightspace and len(items) == 1 and not any(row[items[0]] for row in book.students):
         return items[0]

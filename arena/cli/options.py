@@ -14,7 +14,7 @@ Scoring = Annotated[str | None, Option(metavar="S", help="For humble-nishiyama: 
 Seed = Annotated[str | None, Option(metavar="S", help="Any number or word; the same one repeats a run.")]
 MoveTime = Annotated[float | None, Option(metavar="SECONDS", help="CPU time for one move; 2 by default.")]
 BestOf = Annotated[int | None, Option(metavar="N", help="Play best-of-N matches, replaying ties.")]
-Jobs = Annotated[int | None, Option(metavar="J", help="Fixtures to play at once; one a core by default.")]
+Jobs = Annotated[int | None, Option(metavar="J", help="Cores to play on; all of them by default.")]
 Trusted = Annotated[bool, Option("--trusted", help="Play in this process, with no sandbox or clock.")]
 Sandbox = Annotated[
     str, Option(metavar="KIND", help="native, wasm, or auto: native where that is complete, and wasm elsewhere.")

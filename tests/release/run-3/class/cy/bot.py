@@ -1,0 +1,5 @@
+from aid import pick
+
+
+def move(view):
+    return pick(view)

@@ -1,0 +1,2 @@
+def move(view):
+    return view.rng.choice(view.gestures[:2])

@@ -49,6 +49,8 @@ class Program:
     """If it was erased, the name of a bot that had the same content, if any had."""
     imported_entrant: str = ""
     """Another entrant that it imports, where the tournament allows that."""
+    from_a_folder: bool = dataclasses.field(default=False, compare=False)
+    """Whether it was read from a results folder, which may be a stranger's. It isn't stored."""
 
     @property
     def source(self) -> bytes:
@@ -79,6 +81,11 @@ class Program:
     @property
     def is_house(self) -> bool:
         return self.package.partition(".")[0] == "arena_house"
+
+    @property
+    def code(self) -> object:
+        """All that decides which code is run."""
+        return self.main, self.files, self.convention, self.entry, self.package, self.libraries
 
     @property
     def content(self) -> object:
@@ -140,6 +147,19 @@ class Rejection:
     name: str
     reason: str
     origin: Origin
+    machines_fault: bool = False
+    """Whether the bot broke no rule, and another machine could play it. It then gets no mark, rather than 0."""
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """How this command was asked to confine bots. No file can set it, and it isn't stored."""
+
+    sandbox: str = "auto"
+    accept_no_sandbox: bool = False
+    """Whether a stranger's bot may run in a plain process, where nothing else can run it."""
+    as_nobody: bool = False
+    """Whether the arena is root, and submitted bots are to run as a user who owns no files."""
 
 
 @dataclass(frozen=True)
@@ -152,9 +172,10 @@ class Limits:
     memory: int = 512
     """Megabytes, beyond what Python and the bot's libraries take to load."""
     lockstep: int = 100
+    libraries: tuple[str, ...] | None = None
+    """What submitted bots may import beyond Python's own, by the name in lower case; None for whatever is installed."""
     trusted: bool = False
-    sandbox: str = dataclasses.field(default="auto", compare=False)
-    """The sandbox that this command was asked for. It isn't stored, since each bot's own is."""
+    confinement: Confinement = dataclasses.field(default=Confinement(), compare=False)
 
     @property
     def start_time(self) -> float:
@@ -261,6 +282,7 @@ class Tournament:
 
     name: str
     seed: str
+    """Behind the tournament's own matches. It may be shown."""
     limits: Limits
     events: tuple[Event, ...]
     entrants: tuple[Entrant, ...]
@@ -268,6 +290,8 @@ class Tournament:
     notices: tuple[Notice, ...] = ()
     rubric: str = ""
     """In a proposal, the name or the whole path of the rubric that its file names. It is stored with the request."""
+    marking_seed: str = ""
+    """Behind the matches that marks come from. It is never shown."""
 
 
 @dataclass(frozen=True)
@@ -309,7 +333,11 @@ class Fault:
     traceback: str = ""
     round: int = 0
     missing_module: str = dataclasses.field(default="", compare=False)
-    """The module that the bot needed and WebAssembly lacks, if that was the cause. It isn't stored."""
+    """The module that the bot needed and its sandbox lacks, if that was the cause. It isn't stored."""
+    refused_library: bool = dataclasses.field(default=False, compare=False)
+    """Whether the tournament's rule about libraries was the cause. It isn't stored."""
+    machines_fault: bool = dataclasses.field(default=False, compare=False)
+    """At entry, whether this machine can't confine the bot or lacks an allowed library. No bot can report this."""
     disk_full: bool = dataclasses.field(default=False, compare=False)
     """Whether the bot says that a full disk was the cause. It isn't stored."""
     house_import: bool = dataclasses.field(default=False, compare=False)
@@ -351,6 +379,8 @@ class FaultExample:
     repetition: int
     fault: Fault
     times: int
+    has_details: bool = True
+    """Whether the fault has its own text and round, which are withheld where they could show a secret."""
 
 
 @dataclass(frozen=True)

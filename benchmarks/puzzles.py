@@ -19,7 +19,7 @@ from arena.entrants import starter
 from arena.grading import ladder_matches, marking
 from arena.grading.rubric import NAMED_RUBRICS
 from arena.grading.scores import read_scores
-from arena.records import Entrant, Origin, Tournament
+from arena.records import Confinement, Entrant, Origin, Tournament
 from arena.tournament.bot_check import events_only
 from arena.tournament.planning import find_one_bot
 from arena.tournament.settings import Settings
@@ -85,7 +85,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, Workers(options.jobs) as workers:
         folder = Path(scratch)
         write_first_version(folder, options.game, "benchmark")
-        tournament = events_only(read_tournament(folder / "assignment.toml"), Settings(), "auto")
+        tournament = events_only(read_tournament(folder / "assignment.toml"), Settings(), Confinement())
         # These bots play the same without the sandbox, and sooner.
         tournament = replace(tournament, limits=replace(tournament.limits, trusted=True))
         entrants = [bot for bot in bots(tournament, options.files, folder) if bot.name in (options.only or [bot.name])]

@@ -10,6 +10,7 @@ from tqdm import tqdm
 from arena.analysis import sequential_test
 from arena.analysis.comparison import Comparison
 from arena.errors import InputError
+from arena.sandbox.backends import confinement_of
 from arena.tournament import comparing
 from arena.tournament.entry_check import warn_of_notices
 from arena.tournament.settings import RULES_AND_LIMITS, Settings, refuse_other_keys, validated
@@ -29,6 +30,7 @@ def compare(
     trusted: bool = False,
     progress: bool = True,
     sandbox: str = "auto",
+    accept_no_sandbox: bool = False,
     **settings: Any,
 ) -> Comparison:
     """Play `a` against `b`, or both `against` a field, until one is shown better or `budget` matches are played.
@@ -41,7 +43,7 @@ def compare(
     flags = validated(Settings, settings | {"bots": against})
     trials: list[comparing.Trial] = []
     with Workers(job_count(jobs, trusted)) as workers:
-        contest = comparing.prepare(a, b, flags, trusted, sandbox, workers)
+        contest = comparing.prepare(a, b, flags, trusted, confinement_of(sandbox, accept_no_sandbox), workers)
         warn_of_notices(contest.tournament)
         bound = contest.tournament.events[0].rules.widest_score * (2 if contest.field else 1)
         bar = tqdm(desc="Playing", total=budget, unit=" matches", leave=False, delay=1, disable=not progress)

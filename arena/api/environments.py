@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from arena.errors import InputError, missing_extra
+from arena.sandbox.backends import confinement_of
 from arena.tournament.planning import propose_field
 from arena.tournament.settings import GAME_OPTIONS, RULES_AND_LIMITS, Settings, refuse_other_keys, validated
 from arena.tournament.settings_files import GameLike
@@ -24,6 +25,7 @@ def env(
     window: int = 1,
     trusted: bool = False,
     sandbox: str = "auto",
+    accept_no_sandbox: bool = False,
     render_mode: str | None = None,
     **settings: Any,
 ) -> "ArenaEnv":
@@ -39,7 +41,8 @@ def env(
     from arena.learning.gymnasium_env import ArenaEnv
 
     flags = validated(Settings, settings | {"game": game, "bots": against})
-    return ArenaEnv(propose_field("env", flags, trusted, sandbox), int(window), text_mode)
+    proposal = propose_field("env", flags, trusted, confinement_of(sandbox, accept_no_sandbox))
+    return ArenaEnv(proposal, int(window), text_mode)
 
 
 def parallel_env(
@@ -52,7 +55,7 @@ def parallel_env(
     from arena.learning.pettingzoo_env import ArenaParallelEnv
 
     flags = validated(Settings, settings | {"game": game, "bots": []})
-    proposal = propose_field("env", flags, trusted=False, sandbox="auto")
+    proposal = propose_field("env", flags, trusted=False, confinement=confinement_of())
     return ArenaParallelEnv(proposal.events[0].rules, int(window), proposal.seed, text_mode)
 
 

@@ -11,6 +11,7 @@ from arena.analysis import sweep_table
 from arena.api.tournaments import PathLike, RunOptions, play_proposal
 from arena.errors import InputError
 from arena.records import Tournament
+from arena.sandbox.backends import confinement_of
 from arena.text import printable
 from arena.tournament.entry_check import warn_of_notices
 from arena.tournament.settings import RULES_AND_LIMITS, Settings, refuse_other_keys, validated
@@ -34,6 +35,7 @@ def sweep(
     trusted: bool = False,
     progress: bool = True,
     sandbox: str = "auto",
+    accept_no_sandbox: bool = False,
     **settings: Any,
 ) -> pd.DataFrame:
     """Play a bot with each combination of params in `grid`, and give a row for each, best first.
@@ -44,6 +46,7 @@ def sweep(
     file's keys for the game, the matches, the limits and the seed. `attrs` has the `seed` and the `best` params.
     """
     refuse_other_keys(settings, _SETTINGS, "sweep")
+    confinement = confinement_of(sandbox, accept_no_sandbox)
     params = combinations(grid)
     defaults = default_params(bot)
     reference = None
@@ -52,14 +55,20 @@ def sweep(
     flags = validated(Settings, settings | {"bots": against})
     if clashes := [key for each in params for key in each if key in sweep_table.COLUMNS]:
         raise InputError(f'a parameter can\'t be called "{clashes[0]}", which is a column of the results')
-    proposal, names = propose_sweep(bot, params, flags, trusted, sandbox)
+    proposal, names = propose_sweep(bot, params, flags, trusted, confinement)
     further = {"fresh": flags} if confirm or held_out else {}
     if held_out:
         further["held_out"] = validated(Settings, settings | {"bots": held_out, "without": None})
-        held_out_proposal, _ = propose_sweep(bot, params[:1], further["held_out"], trusted, sandbox)
+        held_out_proposal, _ = propose_sweep(bot, params[:1], further["held_out"], trusted, confinement)
         _check_held_out(proposal, held_out_proposal)
     options = RunOptions(
-        out=out or False, jobs=jobs, trusted=trusted, progress=progress, reuse=None, cluster=None, sandbox=sandbox
+        out=out or False,
+        jobs=jobs,
+        trusted=trusted,
+        progress=progress,
+        reuse=None,
+        cluster=None,
+        confinement=confinement,
     )
     with Workers(job_count(jobs, trusted)) as workers:
         scores, seed = _measure(proposal, names, bool(flags.seed), options, workers, reference)
@@ -67,7 +76,7 @@ def sweep(
         for label, again in further.items():
             again = again.model_copy(update={"seed": f"{seed} again"})
             best = params[table.index[0]]
-            rematch, best_names = propose_sweep(bot, [best], again, trusted, sandbox)
+            rematch, best_names = propose_sweep(bot, [best], again, trusted, confinement)
             scores, _ = _measure(rematch, best_names, seeded=True, options=replace(options, out=False), workers=workers)
             for column, end in zip(_SCORES, ("score", "low", "high"), strict=True):
                 table[f"{label}_{end}"] = scores[column].set_axis(table.index[:1])

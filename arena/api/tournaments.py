@@ -17,8 +17,9 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal
 
 from arena.errors import InputError, missing_extra
-from arena.records import Tournament
+from arena.records import Confinement, Tournament
 from arena.report import file_names
+from arena.sandbox.backends import confinement_of
 from arena.store import DATABASE, Reader
 from arena.text import printable
 from arena.tournament import running
@@ -26,6 +27,7 @@ from arena.tournament.entry_check import warn_of_notices
 from arena.tournament.planning import propose
 from arena.tournament.resuming import newer_house_bots
 from arena.tournament.reusing import ReusedResults
+from arena.tournament.seeds import secret_of
 from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import GameLike, TournamentFile, read_tournament
 from arena.tournament.workers import Workers, is_tiny, job_count
@@ -48,7 +50,7 @@ class RunOptions:
     progress: bool
     reuse: PathLike | Results | None
     cluster: str | None
-    sandbox: str
+    confinement: Confinement
 
 
 def run(
@@ -63,6 +65,7 @@ def run(
     reuse: PathLike | Results | None = None,
     cluster: str | None = None,
     sandbox: str = "auto",
+    accept_no_sandbox: bool = False,
     **settings: Any,
 ) -> Results:
     """Play a tournament, or resume the one in `out`, and return its results.
@@ -71,12 +74,19 @@ def run(
     tournament file's keys, such as `rounds`, `repetitions`, `seed` and `gauntlet`, and override the file's.
     A list of games, or of settings as `event`, makes several events. `out=False` keeps nothing on disk.
     `reuse` is earlier results whose unchanged matches are copied, and `cluster` a Dask scheduler's address.
-    `sandbox` is "auto", "native" or "wasm".
+    `sandbox` is "auto", "native" or "wasm". A submitted bot that this machine can't confine is rejected, unless
+    `accept_no_sandbox` is set.
     Bad input raises `InputError`. Rejected bots and other notices are given as warnings.
     """
     overrides = settings | {"game": game, "bots": bots}
     options = RunOptions(
-        out=out, jobs=jobs, trusted=trusted, progress=progress, reuse=reuse, cluster=cluster, sandbox=sandbox
+        out=out,
+        jobs=jobs,
+        trusted=trusted,
+        progress=progress,
+        reuse=reuse,
+        cluster=cluster,
+        confinement=confinement_of(sandbox, accept_no_sandbox),
     )
     results, _ = play(tournament, overrides, options, lambda settled, *_: warn_of_notices(settled))
     for bot, faults in results.faults.groupby("bot"):
@@ -101,17 +111,18 @@ def play(
     flags, file = _settings(tournament, overrides)
     folder = _folder(options.out)
     earlier = _reused(options.reuse)
-    if earlier and not (flags.seed or file.settings.seed):
-        flags = flags.model_copy(update={"seed": earlier.seed})
-    proposal = propose(file, flags, options.trusted, options.sandbox, newer_house_bots(folder))
+    proposal = propose(file, flags, options.trusted, options.confinement, newer_house_bots(folder))
     if earlier:
+        secret = secret_of(file)
+        if not flags.seed and (secret or not file.settings.seed):
+            proposal = replace(proposal, seed=earlier.seed, marking_seed=secret or earlier.marking_seed)
         earlier.check(proposal)
     with _workers(options, proposal) as workers:
         if options.cluster is None and workers.jobs == 1 and not options.trusted:
             # These start on another core while `play_proposal` loads its libraries. More would only compete with it.
             for bot in proposal.entrants[:2]:
                 workers.sandbox.prepare(bot.program, proposal.limits)
-        seeded = bool(flags.seed or file.settings.seed)
+        seeded = bool(flags.seed or file.settings.seed or earlier)
         results = play_proposal(proposal, seeded, options, workers, on_start, [earlier] if earlier else [])
     return results, earlier
 
@@ -133,7 +144,7 @@ def play_proposal(
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="arena-")))
         writer = stack.enter_context(running.open_run(proposal, seeded, folder, workers, options.progress))
         reader = Reader(writer.folder)
-        settled = replace(reader.tournament, limits=proposal.limits)
+        settled = running.as_begun(reader, proposal)
         on_start(settled, writer.folder, reader.fixture_count())
         running.play_remaining(settled, writer, workers, options.progress, earlier)
         # Otherwise pandas loads only now, so that its memory isn't added to that of the workers' seats.

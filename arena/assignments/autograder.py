@@ -2,12 +2,14 @@
 
 import base64
 import hashlib
+import shlex
 from importlib import metadata, resources
 from pathlib import Path
 
 from arena.assignments.copies import portable_copy
 from arena.assignments.teachers_files import TEMPLATES, Assignment
 from arena.files import zipped
+from arena.tournament.libraries import requirements
 from arena.version import __version__
 
 _DISTRIBUTION = "rpsls-arena"
@@ -15,10 +17,12 @@ _PACKAGES = ("arena", "arena_docs", "arena_house", "arena_roshambo", "arena_tour
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def autograder_zip(assignment: Assignment) -> bytes:
+def autograder_zip(assignment: Assignment, accept_no_sandbox: bool = False) -> bytes:
     stem = f"{_DISTRIBUTION.replace('-', '_')}-{__version__}"
     wheel = f"{stem}-py3-none-any.whl"
-    files = {name: f"{TEMPLATES.get_template(name).render(wheel=wheel)}\n".encode() for name in _SCRIPTS}
+    libraries = shlex.join(requirements(assignment.tournament.limits))
+    values = {"wheel": wheel, "libraries": libraries, "accept_no_sandbox": accept_no_sandbox}
+    files = {name: f"{TEMPLATES.get_template(name).render(values)}\n".encode() for name in _SCRIPTS}
     files[wheel] = _wheel(f"{stem}.dist-info")
     return zipped(files | portable_copy(assignment, with_secrets=True), executable=_SCRIPTS)
 

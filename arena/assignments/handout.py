@@ -10,6 +10,7 @@ from arena.grading.marking import amount
 from arena.grading.opponents import own_bot
 from arena.grading.targets import Target
 from arena.report.templating import environment
+from arena.seat.allowed_libraries import rule_in_words
 from arena.tournament.ladder import installed_bot
 
 _TEMPLATES = environment("arena.assignments", amount=amount)
@@ -29,11 +30,13 @@ def handout(assignment: Assignment) -> bytes:
     targets = assignment.starter.targets
     events = list({target.event.name: target.event for target in targets}.values())
     games = [event.rules.game for event in events]
+    libraries = assignment.tournament.limits.libraries
     page = _TEMPLATES.get_template("handout.html").render(
         title=assignment.tournament.name,
         events=events,
         functions=sorted({game.function for game in games}),
         limits=assignment.tournament.limits,
+        imports="" if libraries is None else rule_in_words(libraries),
         most_rules=_MOST_RULES_ON_THE_FIRST_PAGE,
         rubric=assignment.rubric,
         opponents=[_row(target, several_events=len(events) > 1) for target in targets if target.marks],

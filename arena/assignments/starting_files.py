@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from arena.entrants import starter
+from arena.records import Confinement
 from arena.tournament.bot_check import events_only
 from arena.tournament.settings import EventSettings, Settings
 from arena.tournament.settings_files import TournamentFile
@@ -11,7 +12,7 @@ from arena.tournament.settings_files import TournamentFile
 
 def starting_files(file: TournamentFile, bot: Path, check_options: str = "") -> tuple[str, str]:
     """The text of the bot that is to be saved at this path, and of its tests. They test it at the first event."""
-    games = [event.rules.game for event in events_only(file, Settings(), "auto").events]
+    games = [event.rules.game for event in events_only(file, Settings(), Confinement()).events]
     arguments = _arguments(file, games[0].options, bot.parent)
     return starter.bot_for(games, bot.name + check_options), starter.tests_for(games[0], bot.name, arguments)
 

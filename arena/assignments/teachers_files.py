@@ -1,7 +1,6 @@
 """The two files that a teacher edits: writing their first version, and reading and trying them."""
 
 import os
-import secrets
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,10 +18,11 @@ from arena.grading.files import rubric_at
 from arena.grading.opponents import check_bots_of
 from arena.grading.puzzles import PUZZLES
 from arena.grading.rubric import NAMED_RUBRICS, Rubric
-from arena.records import Notice, Tournament
+from arena.records import Confinement, Notice, Tournament
 from arena.report.templating import environment
 from arena.tournament.bot_check import events_only
 from arena.tournament.planning import propose
+from arena.tournament.seeds import PUBLIC_SEED, new_seed
 from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import ASSIGNMENT, LARGEST_FILE, TournamentFile, find_game, read_tournament
 
@@ -46,7 +46,7 @@ def write_first_version(folder: Path, game_name: str, title: str) -> list[Path]:
     files = {}
     if os.path.lexists(folder / ASSIGNMENT):
         file = read_tournament(folder / ASSIGNMENT)
-        games = [event.rules.game for event in events_only(file, Settings(), "auto").events]
+        games = [event.rules.game for event in events_only(file, Settings(), Confinement()).events]
         if game_name and not any(_is_the_same(_game_of(game_name), game) for game in games):
             raise InputError(
                 f"{file.path} is for {games[0].title}, not {game_name}; change its game there and leave out --game, "
@@ -63,7 +63,7 @@ def write_first_version(folder: Path, game_name: str, title: str) -> list[Path]:
         if files.keys() & {ASSIGNMENT, RUBRIC}:
             raise InputError(f"a rules file can't be called {game_name} here; rename it")
         keys["rounds"] = 1000 if games[0].simultaneous else games[0].default_rounds
-        text = _render(ASSIGNMENT, keys=tomli_w.dumps({"name": title[:80], **keys}), seed=secrets.token_hex(16))
+        text = _render(ASSIGNMENT, keys=tomli_w.dumps({"name": title[:80], **keys}), seed=new_seed())
         files[ASSIGNMENT] = text
         needs_rubric = True
     if needs_rubric:
@@ -90,14 +90,14 @@ def _is_the_same(asked: Game, in_the_file: Game) -> bool:
     return asked.name == in_the_file.name and (in_the_file.simultaneous or not asked.simultaneous)
 
 
-def read_assignment(folder: Path, sandbox: str) -> Assignment:
+def read_assignment(folder: Path, confinement: Confinement) -> Assignment:
     """Raises `InputError` for a mistake that would otherwise be found only when the class is graded."""
     file = read_tournament(folder / ASSIGNMENT)
     if not file.rubric:
         raise InputError(f'{file.path} names no rubric; add the line rubric = "{RUBRIC}" at its top')
     if not file.settings.seed:
         raise InputError(
-            f'{file.path} has no seed, which the autograder needs; add a secret one, as in seed = "k7f2q9"'
+            f'{file.path} has no seed, which the autograder needs; add a secret one, as in seed = "{new_seed()}"'
         )
     rubric = rubric_at(file.rubric)
     with_own_bots = TournamentFile(file.path, file.settings.model_copy(update={"bots": file.settings.bots or []}))
@@ -106,7 +106,9 @@ def read_assignment(folder: Path, sandbox: str) -> Assignment:
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         bot = Path(scratch, "bot.py")
         bot.write_text(starter.bot_for([event.rules.game for event in tournament.events], bot.name), encoding="utf-8")
-        tried = assess(str(bot), file, Settings(), rubric, sandbox)
+        tried = assess(str(bot), file, Settings(seed=PUBLIC_SEED), rubric, confinement, file.settings.seed)
+    if tried.not_marked:
+        raise InputError(f"the starter can't be tried: {tried.not_marked}")
     if not tried.passed:
         raise InputError(f"the starter can't play under the settings in {file.path}: {tried.parts[0].output}")
     return Assignment(file, tournament, rubric, tried)

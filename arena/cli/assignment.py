@@ -17,6 +17,7 @@ def assignment(
         str, Option(metavar="G", help="rpsls by default; or rps, rps7, blind-penney, penney, a rules file and so on.")
     ] = "",
     sandbox: options.Sandbox = "auto",
+    accept_no_sandbox: options.AcceptNoSandbox = False,
 ) -> None:
     """Write an assignment: a handout, a starter, a rubric and an autograder. Run it again after each edit."""
     from arena.assignments.autograder import autograder_zip
@@ -24,7 +25,9 @@ def assignment(
     from arena.assignments.teachers_files import plugins_needed, read_assignment, write_first_version
     from arena.files import write_atomically
     from arena.grading.marking import amount
-    from arena.report.terminal import say, show_notice
+    from arena.report.terminal import say, show_notice, warn
+    from arena.sandbox.backends import confinement_of
+    from arena.tournament.libraries import why_libraries_are_unconfined
 
     teacher = folder / "teacher"
     students = folder / "students"
@@ -35,13 +38,18 @@ def assignment(
         raise InputError(f"{folder} is an assignment's teacher folder; give the folder above it, {folder.parent}")
 
     new_files = write_first_version(teacher, game, title=folder.resolve().name or "assignment")
-    checked = read_assignment(teacher, sandbox)
-    autograder = autograder_zip(checked)
+    confinement = confinement_of(sandbox, accept_no_sandbox)
+    checked = read_assignment(teacher, confinement)
+    autograder = autograder_zip(checked, accept_no_sandbox)
     notices = write_students_folder(checked, students)
     write_atomically(teacher / "autograder.zip", autograder)
 
     for notice in (*checked.starter.notes, *plugins_needed(checked), *notices):
         show_notice(notice)
+    if why := why_libraries_are_unconfined(checked.tournament.limits, confinement):
+        warn(f"{why}. Until then, such a bot gets no mark here.")
+    if accept_no_sandbox:
+        warn("as you accepted, the autograder runs a bot that it can't confine, as a user who can't reach its files.")
     games = " and ".join(dict.fromkeys(target.event.rules.game.title for target in checked.starter.targets))
     say(f"The game is {games}. The starter earns {amount(checked.starter.score)} of {amount(checked.rubric.total)}.")
     if new_files:

@@ -1,5 +1,6 @@
 """`arena check`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -26,12 +27,16 @@ def check(
     hints: options.Hints = None,
     noise: options.Noise = None,
     sandbox: options.Sandbox = "auto",
+    accept_no_sandbox: options.AcceptNoSandbox = False,
     verbose: Annotated[bool, Option("--verbose", help="Show every match, and how a tournament runs it.")] = False,
 ) -> None:
     """Try a bot against the house bots. With an assignment.toml beside it, also show its marks."""
     from arena.report.check_output import show
     from arena.report.terminal import say
+    from arena.sandbox.backends import confinement_of
+    from arena.sandbox.linux.other_user import can_leave_root
     from arena.tournament.bot_check import check_bot
+    from arena.tournament.seeds import PUBLIC_SEED, secret_of
     from arena.tournament.settings import Settings, validated
     from arena.tournament.settings_files import assignment_beside, read_tournament
 
@@ -45,10 +50,17 @@ def check(
     if league and league.rubric:
         # These marks are to be the ones that the same file's tournament would give.
         rubric = rubric or league.rubric
-        seed = seed or league.settings.seed
-    flags = validated(Settings, given | {"seed": seed or "check"})
+    secret = secret_of(league) if league and not seed else None
+    if gradescope is not None and seed:
+        # Students read what an autograder writes, so its seed is a secret wherever it was given.
+        secret = seed
+        seed = None
+    flags = validated(Settings, given | {"seed": seed or PUBLIC_SEED})
+    confinement = confinement_of(sandbox, accept_no_sandbox)
+    if gradescope is not None:
+        confinement = replace(confinement, as_nobody=can_leave_root())
     if rubric is None and gradescope is None:
-        checkup = check_bot(file, league, flags, sandbox)
+        checkup = check_bot(file, league, flags, confinement)
         show(checkup, verbose=verbose)
         raise Exit(0 if checkup.passed else 1)
 
@@ -56,7 +68,7 @@ def check(
     from arena.grading.assessment import assess
     from arena.grading.printing import show_assessment
 
-    assessment = assess(file, league, flags, files.rubric_at(rubric), sandbox)
+    assessment = assess(file, league, flags, files.rubric_at(rubric), confinement, secret)
     if gradescope is not None:
         from arena.grading.gradescope import results
 

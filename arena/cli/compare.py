@@ -29,6 +29,7 @@ def compare(
     hints: options.Hints = None,
     noise: options.Noise = None,
     sandbox: options.Sandbox = "auto",
+    accept_no_sandbox: options.AcceptNoSandbox = False,
 ) -> None:
     """Play until it is clear which of two bots is better."""
     from arena.api import comparisons
@@ -37,7 +38,7 @@ def compare(
     comparison = comparisons.compare(
         a, b, against=against or None, budget=budget, jobs=jobs, trusted=trusted, progress=sys.stderr.isatty(),
         game=game, rounds=rounds, best_of=best_of, length=length, scoring=scoring, seed=seed, move_time=move_time,
-        blind=blind, heads=heads, hints=hints, noise=noise, sandbox=sandbox,
+        blind=blind, heads=heads, hints=hints, noise=noise, sandbox=sandbox, accept_no_sandbox=accept_no_sandbox,
     )  # fmt: skip
     say(str(comparison))
     if seed is None:

@@ -22,6 +22,7 @@ def grades(
     event: Annotated[list[str] | None, Option(metavar="NAME", help="Grade only this event. Repeat for more.")] = None,
     jobs: options.Jobs = None,
     sandbox: options.Sandbox = "auto",
+    accept_no_sandbox: options.AcceptNoSandbox = False,
     feedback: Annotated[str | None, Option(metavar="DIR", help="Write a page for each student here.")] = None,
     overrides: Annotated[str | None, Option(metavar="FILE", help="A table of corrections and waivers.")] = None,
     teams: Annotated[str | None, Option(metavar="FILE", help="A table with each student's ID and team.")] = None,
@@ -42,6 +43,7 @@ def grades(
     from arena.grading.students import results_folder
     from arena.league.night_of_a_folder import choices_left_out
     from arena.report.terminal import say, show_notice
+    from arena.sandbox.backends import confinement_of
     from arena.tournament.workers import job_count
 
     if rubric is None and (rubric := files.rubric_of_the_run(Path(folder))):
@@ -70,7 +72,9 @@ def grades(
     if feedback is not None:
         pages.check_folder(Path(feedback))
 
-    graded = grade(Path(folder), request, PlayOptions(job_count(jobs, trusted=False), sandbox, sys.stderr.isatty()))
+    confinement = confinement_of(sandbox, accept_no_sandbox)
+    play_options = PlayOptions(job_count(jobs, trusted=False), confinement, progress=sys.stderr.isatty())
+    graded = grade(Path(folder), request, play_options)
     files.write_new(Path(out), graded.content)
     show_grades(graded, Path(out), folder)
     if feedback is not None:

@@ -19,6 +19,9 @@ Trusted = Annotated[bool, Option("--trusted", help="Play in this process, with n
 Sandbox = Annotated[
     str, Option(metavar="KIND", help="native, wasm, or auto: native where that is complete, and wasm elsewhere.")
 ]
+AcceptNoSandbox = Annotated[
+    bool, Option("--accept-no-sandbox", help="Run a bot that this machine can't confine. It can then reach your files.")
+]
 AllowHouseImports = Annotated[bool, Option("--allow-house-imports", help="Accept a bot that imports a house bot.")]
 Blind = Annotated[bool | None, Option("--blind/--no-blind", help="For Penney games: both call at once.")]
 Heads = Annotated[

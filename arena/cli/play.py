@@ -24,6 +24,7 @@ def play(
     heads: options.Heads = None,
     hints: options.Hints = None,
     noise: options.Noise = None,
+    accept_no_sandbox: options.AcceptNoSandbox = False,
 ) -> None:
     """Play a match yourself, against a bot or against other people."""
     from arena.report.terminal import say
@@ -38,7 +39,7 @@ def play(
         if connect is None:
             from arena.play.against_bot import play_against_bot
 
-            play_against_bot(bot, game, wishes, seed)
+            play_against_bot(bot, game, wishes, seed, accept_no_sandbox)
         else:
             from arena.play.tcp_client import play_over_tcp
 

@@ -14,6 +14,7 @@ from arena.cli import options
 from arena.text import count, decode
 
 if TYPE_CHECKING:
+    from arena.records import Confinement
     from arena.store import Reader
     from arena.tournament.workers import Workers
 
@@ -24,20 +25,23 @@ def reproduce(
     folder: Annotated[Path, Argument(metavar="DIR", help="A results folder, a folder of them, or a league's.")],
     jobs: options.Jobs = None,
     trusted: options.Trusted = False,
+    accept_no_sandbox: options.AcceptNoSandbox = False,
 ) -> None:
     """Play a folder's matches again from its frozen sources, and name any that differs."""
+    from arena.records import Confinement
     from arena.season.folders import find_nights
     from arena.store import Reader
     from arena.tournament.workers import Workers, job_count
 
     readers = [Reader(each) for each in find_nights([folder.expanduser()]).values()]
+    confinement = Confinement(accept_no_sandbox=accept_no_sandbox)
     with Workers(job_count(jobs, trusted)) as workers:
-        all_the_same = [_reproduce_one(reader, workers, trusted) for reader in readers]
+        all_the_same = [_reproduce_one(reader, workers, trusted, confinement) for reader in readers]
     if not all(all_the_same):
         raise Exit(1)
 
 
-def _reproduce_one(reader: "Reader", workers: "Workers", trusted: bool) -> bool:
+def _reproduce_one(reader: "Reader", workers: "Workers", trusted: bool, confinement: "Confinement") -> bool:
     from tqdm import tqdm
 
     from arena.report.terminal import say
@@ -46,7 +50,7 @@ def _reproduce_one(reader: "Reader", workers: "Workers", trusted: bool) -> bool:
 
     events = reader.tournament.events
     fixtures = {event.name: len(playable_pairings(reader, event)) for event in events}
-    played = differences(reader, workers, trusted)
+    played = differences(reader, workers, trusted, confinement)
     bar = tqdm(
         played, "Playing", sum(fixtures.values()), leave=False, unit=" fixtures", disable=not sys.stderr.isatty()
     )

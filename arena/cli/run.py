@@ -50,6 +50,7 @@ def run(
     hints: options.Hints = None,
     noise: options.Noise = None,
     sandbox: options.Sandbox = "auto",
+    accept_no_sandbox: options.AcceptNoSandbox = False,
     without: options.Without = None,
     allow_imports: Annotated[bool, Option("--allow-imports", help="Let one entrant import another.")] = False,
 ) -> None:
@@ -60,6 +61,7 @@ def run(
     from arena.api import tournaments
     from arena.report.run_opening import opening
     from arena.report.terminal import say
+    from arena.sandbox.backends import confinement_of
 
     begun: Tournament | None = None
     results_folder: Path | None = None
@@ -81,7 +83,13 @@ def run(
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, _stop_once)
     run_options = tournaments.RunOptions(
-        out=out, jobs=jobs, trusted=trusted, progress=True, reuse=reuse, cluster=cluster, sandbox=sandbox
+        out=out,
+        jobs=jobs,
+        trusted=trusted,
+        progress=True,
+        reuse=reuse,
+        cluster=cluster,
+        confinement=confinement_of(sandbox, accept_no_sandbox),
     )
     try:
         results, earlier = tournaments.play(tournament, overrides, run_options, announce)

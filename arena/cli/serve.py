@@ -18,18 +18,19 @@ def serve(
     tcp_port: Annotated[int | None, Option(metavar="N", help="Also referee people's games on this port.")] = None,
     tournament: Annotated[str | None, Option(metavar="FILE", help="What nights play, with the students added.")] = None,
     jobs: options.Jobs = None,
-    accept_no_sandbox: Annotated[
-        bool, Option("--accept-no-sandbox", help="Run uploaded bots even where they can reach your files.")
-    ] = False,
+    accept_no_sandbox: options.AcceptNoSandbox = False,
     sandbox: options.Sandbox = "auto",
 ) -> None:
     """Run a league: submissions, a live projector page, a season and grades."""
     if not all(map(find_spec, ("fastapi", "python_multipart", "segno", "uvicorn"))):
         raise InputError(f"arena serve needs {missing_extra('web')}")
     from arena.league import server
+    from arena.sandbox.backends import confinement_of
     from arena.tournament.settings_files import read_tournament
     from arena.tournament.workers import job_count
 
     file = None if tournament is None else read_tournament(tournament).path
     workers = job_count(jobs, trusted=False)
-    server.serve(data.expanduser(), host, port, tcp_port, url, file, workers, accept_no_sandbox, sandbox)
+    server.serve(
+        data.expanduser(), host, port, tcp_port, url, file, workers, confinement_of(sandbox, accept_no_sandbox)
+    )

@@ -43,6 +43,7 @@ def sweep(
     move_time: options.MoveTime = None,
     trusted: options.Trusted = False,
     sandbox: options.Sandbox = "auto",
+    accept_no_sandbox: options.AcceptNoSandbox = False,
 ) -> None:
     """Play a bot with each combination of parameters, against the same opponents with the same luck."""
     from arena.api import sweeps
@@ -54,6 +55,7 @@ def sweep(
         jobs=jobs, trusted=trusted, progress=sys.stderr.isatty(), sandbox=sandbox, game=game, rounds=rounds,
         best_of=best_of, repetitions=repetitions, length=length, scoring=scoring, seed=seed, move_time=move_time,
         blind=blind, heads=heads, hints=hints, noise=noise, baseline=_baseline(baseline) if baseline else None,
+        accept_no_sandbox=accept_no_sandbox,
     )  # fmt: skip
     if csv:
         cells = table.map(lambda value: json.dumps(value) if isinstance(value, list | dict) else value)

@@ -1,11 +1,13 @@
 """Freezing a plugin's bot from its module's name, without importing the module."""
 
 import ast
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from arena import plugins
 from arena.entrants import file_trees, freezing, sources
 from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source
@@ -38,6 +40,18 @@ def freeze(target: str) -> Program:
     program = freezing.freeze(main, entry, freezing.helpers_of(main, find), {}, package)
     # The house bots take their lockstep trial in the tests, and not in every run.
     return replace(program, shareable=program.is_house)
+
+
+@lru_cache(256)
+def is_installed(program: Program) -> bool:
+    """Whether a plugin on this machine offers this very code as a bot."""
+    module = program.main.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    targets = [bot.target for bot in plugins.discover().bots.values() if bot.target.partition(":")[0] == module]
+    for target in targets:
+        with suppress(Unreadable):
+            if freeze(target).code == program.code:
+                return True
+    return False
 
 
 @lru_cache(256)

@@ -43,6 +43,7 @@ def erased_tournament(tournament: Tournament, plan: Plan) -> Tournament:
         tournament,
         # With the seed and a class list, each name could be tried against the matches' luck.
         seed=ERASED if plan.everyone else tournament.seed,
+        marking_seed=ERASED if plan.everyone else tournament.marking_seed,
         events=tuple(_event(event, plan) for event in tournament.events),
         entrants=tuple(entrants),
         rejections=tuple(rejections),
@@ -63,8 +64,6 @@ def erased_request(request: dict[str, Any], before: Tournament, plan: Plan) -> d
         erased[kind] = dict(sorted(by_bot.items()))
     renamed = [bot.name for bot in before.entrants if plan.everyone or bot.name in plan.new_names]
     erased["renamed"] = sorted(set(map(plan.renamed, [*request.get("renamed", ()), *renamed])))
-    if plan.everyone:
-        erased["seed"] = {"": None}
     return erased
 
 
@@ -131,7 +130,8 @@ def _twin(bot: Entrant, plan: Plan, field: Sequence[Entrant]) -> str:
 def _rejection(rejection: Rejection, plan: Plan) -> Rejection:
     if rejection.name not in plan.new_names:
         return rejection
-    return Rejection(plan.renamed(rejection.name), "the reason was erased", _origin(rejection, plan))
+    name = plan.renamed(rejection.name)
+    return replace(rejection, name=name, reason="the reason was erased", origin=_origin(rejection, plan))
 
 
 def _event(event: Event, plan: Plan) -> Event:

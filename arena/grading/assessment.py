@@ -13,12 +13,14 @@ from arena.grading import ladder_matches, marking
 from arena.grading.advice import EasiestMarks, easiest_marks
 from arena.grading.rubric import Rubric
 from arena.grading.scores import Scores, read_scores
+from arena.grading.shown_faults import on_the_public_seed
 from arena.grading.targets import Target, Total
-from arena.records import CheckResult, Event, Limits, Notice, Tournament
+from arena.records import CheckResult, Confinement, Event, Limits, Notice, Tournament
 from arena.tournament.bot_check import check_bot, events_only
 from arena.tournament.entry_check import Check, why_absent
 from arena.tournament.placing import check_one
 from arena.tournament.planning import NotOneBot, find_one_bot
+from arena.tournament.running import as_begun
 from arena.tournament.settings import Settings
 from arena.tournament.settings_files import TournamentFile
 from arena.tournament.workers import Workers, job_count
@@ -49,6 +51,8 @@ class Assessment:
     targets: tuple[Target, ...] = ()
     notes: tuple[Notice, ...] = ()
     """For the teacher alone."""
+    not_marked: str = ""
+    """Why this machine can't play the bot, if it can't although the bot breaks no rule."""
 
     def advice(self, lessons_are_in: str) -> list[str]:
         """What to do next for more marks."""
@@ -73,21 +77,30 @@ class Assessment:
 
 
 def assess(
-    spec: str, file: TournamentFile | None, flags: Settings, rubric: Rubric, sandbox: str = "auto"
+    spec: str,
+    file: TournamentFile | None,
+    flags: Settings,
+    rubric: Rubric,
+    confinement: Confinement = Confinement(),
+    secret: str | None = None,
 ) -> Assessment:
-    """What is wrong with the submission is in the assessment; a mistake in the settings raises `InputError`."""
+    """What is wrong with the submission is in the assessment; a mistake in the settings raises `InputError`.
+
+    The marks come from the `secret` seed if there is one, and all that is shown from the seed in `flags`.
+    """
     try:
         find_one_bot(spec)
     except InputError as error:
         problem = error.problem if isinstance(error, NotOneBot) else str(error)
         reason = f"{problem}; submit exactly one bot"
         return _refused(CheckResult(Path(spec).name, Limits(), rejection=reason), rubric)
-    checkup = check_bot(spec, file, flags, sandbox, _SECONDS_TO_CHECK, rubric.allow_house_imports)
+    checkup = check_bot(spec, file, flags, confinement, _SECONDS_TO_CHECK, rubric.allow_house_imports)
     if checkup.rejection or not checkup.entrant:
         return _refused(checkup, rubric)
     if not rubric.allow_house_imports and (why := copies.why_refused(checkup.entrant.program)):
         return _refused(replace(checkup, rejection=why), rubric)
     tournament = _tournament(file, flags, rubric, checkup)
+    tournament = replace(tournament, marking_seed=secret or tournament.seed)
     with Workers(1) as workers:
         check = check_one(checkup.entrant, tournament, workers)
     bot = check.entrant
@@ -106,6 +119,8 @@ def assess(
     with Workers(jobs) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
         matches, _ = ladder_matches.play(planned, Path(folder), workers, progress=sys.stderr.isatty())
         scores = read_scores(matches, rubric)
+        if secret:
+            scores = replace(scores, faults=on_the_public_seed(scores.faults, as_begun(matches, planned), workers))
 
     remarks = [f"Another {marking.amount(marks)} marks {how}." for how, marks in marks_given_elsewhere(rubric).items()]
     if share < 1:
@@ -172,11 +187,13 @@ def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, ch
         games = rubric.events or [flags.game or checkup.matches[0][0].game.name]
         settings = Settings.model_validate({"event": [{"game": game} for game in games]})
         file = TournamentFile(Path("check"), settings)
-    return events_only(file, flags, checkup.limits.sandbox)
+    return events_only(file, flags, checkup.limits.confinement)
 
 
 def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:
     """The assessment of a bot that can't be entered. It earns the rubric's marks for a rejected bot."""
+    if checkup.start.fault and checkup.start.fault.machines_fault:
+        return Assessment(checkup, [], [], not_marked=checkup.rejection)
     traceback = checkup.start.fault.traceback if checkup.start.fault else ""
     output = f"{checkup.name} would be rejected: {checkup.rejection}\n{traceback}".strip()
     most = rubric.total - sum(marks_given_elsewhere(rubric).values())

@@ -15,12 +15,13 @@ from arena.grading.class_to_grade import ClassToGrade
 from arena.grading.corrections import earlier_corrections
 from arena.grading.marking import GradeLine
 from arena.grading.scores import Scores, read_scores
+from arena.grading.shown_faults import on_the_public_seed
 from arena.grading.students import Place
-from arena.records import Entrant, Event, FaultExample, Notice, NoticeKind, Tournament
-from arena.sandbox.backends import checked_choice
+from arena.records import Confinement, Entrant, Event, FaultExample, Notice, NoticeKind, Tournament
 from arena.store import Reader
 from arena.text import count
 from arena.tournament.placing import start_faults
+from arena.tournament.running import as_begun
 from arena.tournament.workers import Workers
 
 _ENOUGH_ROUNDS = 500
@@ -32,7 +33,7 @@ class PlayOptions:
     """How the grading matches are played. None of these changes a mark."""
 
     jobs: int = 1
-    sandbox: str = "auto"
+    confinement: Confinement = Confinement()
     progress: bool = False
 
 
@@ -75,7 +76,7 @@ def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
     Corrected files play in a folder of their own, so that the class's folder is used as it is.
     """
     results, rubric = graded_class.results, graded_class.rubric
-    limits = replace(results.tournament.limits, trusted=False, sandbox=checked_choice(options.sandbox))
+    limits = replace(results.tournament.limits, trusted=False, confinement=options.confinement)
     corrected = list(graded_class.corrected.values())
     names = tuple(bot.name for bot in corrected)
     events = tuple(replace(event, field=event.field + names) for event in results.tournament.events)
@@ -95,7 +96,12 @@ def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
             planned = ladder_matches.plan(tournament, ready, rubric)
             matches, new_pairings = ladder_matches.play(planned, home, workers, options.progress)
             scores = read_scores(matches, rubric)
-            habits = _habits(matches, scores) if graded_class.request.with_feedback else {}
+            habits = {}
+            faults = {}
+            if graded_class.request.with_feedback:
+                habits = _habits(matches, scores)
+                faults = on_the_public_seed(scores.faults, as_begun(matches, planned), workers)
+            scores = replace(scores, faults=faults)
             return _Played(matches.tournament, matches.folder, scores, habits, new_pairings)
 
         played = [play(graded_class.all_bots)]
@@ -128,8 +134,7 @@ def _refused_at_the_start(graded_class: ClassToGrade, tournament: Tournament, wo
     suspects = [] if allowed else [bot for bot in with_code if not copies.house_import(bot.program)]
     bots = tuple(bot.with_house_imports(allowed) for bot in (*suspects, *corrected.values()))
     faults = start_faults(replace(tournament, entrants=bots), workers)
-    # A bot that lacks a module in WebAssembly may still start in a plain process.
-    certain = {name: fault for name, fault in faults.items() if not fault.missing_module}
+    certain = {name: fault for name, fault in faults.items() if not fault.machines_fault}
     return {name: fault.summary for name, fault in certain.items() if fault.house_import or name in corrected}
 
 

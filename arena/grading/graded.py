@@ -58,7 +58,7 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
         marks=tuple(written.values()),
         missing=tuple(label(mark.name, mark.student_id) for mark in all_marks.values() if mark.entry is None),
         rejected=tuple(
-            f"{label(mark.name, mark.student_id)}: {mark.entry.reason}"
+            f"{label(mark.name, mark.student_id)}: {_why_rejected(mark.entry)}"
             for mark in all_marks.values()
             if isinstance(mark.entry, Rejection)
         ),
@@ -70,6 +70,12 @@ def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[
         ),
         group_marks=_group_marks(graded_class, marker),
     )
+
+
+def _why_rejected(rejection: Rejection) -> str:
+    if rejection.machines_fault:
+        return f"no mark is given, since the bot broke no rule: {rejection.reason}"
+    return rejection.reason
 
 
 def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:

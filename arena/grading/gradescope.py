@@ -8,10 +8,20 @@ from arena.grading.copy_flags import copy_flags
 from arena.text import printable, shorten
 
 _LONGEST_OUTPUT = 5_000
+_PLAIN_TEXT = {
+    "output_format": "text",
+    "test_output_format": "text",
+    "test_name_format": "text",
+    "stdout_visibility": "hidden",
+}
 
 
 def results(assessment: Assessment) -> dict[str, Any]:
     """The content of results.json. Every text is declared plain, since some is the student's and staff will open it."""
+    if assessment.not_marked:
+        # Gradescope shows no text without a score.
+        output = "This is not your mark: the autograder can't play your bot. Show this to your teacher.\n"
+        return {"score": 0, "output": output + printable(assessment.not_marked), **_PLAIN_TEXT, "tests": []}
     scores = assessment.scores
     lead = 100 * sum(s.score for s in scores) / max(1, sum(s.rounds for s in scores))
     board = {"Marks": assessment.score, "Net score per 100 rounds": round(lead, 2)}
@@ -20,10 +30,7 @@ def results(assessment: Assessment) -> dict[str, Any]:
     return {
         "score": assessment.score,
         "output": printable("\n".join([verdict.strip(), *advice]), keep="\n"),
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "stdout_visibility": "hidden",
+        **_PLAIN_TEXT,
         "tests": [*map(_test, assessment.parts), *_for_staff(assessment)],
         "leaderboard": [{"name": name, "value": value, "order": "desc"} for name, value in board.items() if scores],
     }

@@ -68,7 +68,15 @@ def plan(tournament: Tournament, bots: Sequence[Entrant], rubric: Rubric) -> Tou
             replays=_REPLAYS,
         )
         events.append(panel)
-    return Tournament(FOLDER, tournament.seed, tournament.limits, tuple(events), (*bots, *staff.entrants.values()))
+    assert tournament.marking_seed
+    return Tournament(
+        name=FOLDER,
+        seed=tournament.marking_seed,
+        marking_seed=tournament.marking_seed,
+        limits=tournament.limits,
+        events=tuple(events),
+        entrants=(*bots, *staff.entrants.values()),
+    )
 
 
 def _for_the_scale(event: Event, opponents: Sequence[GradedOpponent], rubric: Rubric) -> list[str]:
@@ -140,7 +148,7 @@ def play(planned: Tournament, home: Path, workers: Workers, progress: bool = Fal
     with running.open_run(planned, seeded=True, out=folder, workers=workers, progress=progress) as writer:
         reader = Reader(folder)
         already_there = reader.fixture_count()
-        running.play_remaining(replace(reader.tournament, limits=planned.limits), writer, workers, progress, earlier)
+        running.play_remaining(running.as_begun(reader, planned), writer, workers, progress, earlier)
     copied = sum(each.reused for each in earlier)
     return reader, reader.fixture_count() - already_there - copied
 

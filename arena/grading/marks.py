@@ -104,6 +104,8 @@ class Marker:
         rubric = self.graded_class.rubric
         if entry is None:
             return _without_a_bot(rubric.missing, "entering no bot", rubric, override)
+        if isinstance(entry, Rejection) and entry.machines_fault:
+            return []
         if isinstance(entry, Rejection):
             return _without_a_bot(rubric.rejected, "a bot that was rejected", rubric, override)
         if entry.name not in self.evidence:

@@ -44,6 +44,9 @@ def show_feedback(graded: Graded, folder: Path, for_moodle: bool, removed: Seque
 
 def show_assessment(assessment: Assessment, handout: Path | None = None) -> None:
     say()
+    if assessment.not_marked:
+        say("It has no mark, since this machine can't play it.", "bold")
+        return
     rows = [[p.name, f"{amount(p.score)}/{amount(p.max_score)}", p.output.split("\n")[0]] for p in assessment.parts]
     table(["rubric", "marks", "why"], rows, words=[0, 2])
     say()

@@ -10,8 +10,9 @@ from arena.errors import InputError
 from arena.grading.ladder_matches import REFERENCE
 from arena.grading.opponents import opponents_at, weights
 from arena.grading.rubric import Rubric
+from arena.grading.shown_faults import without_text
 from arena.grading.targets import Target, Total, check_within_reach, with_span
-from arena.records import Entrant, Event, Fault, FaultExample, Notice, Tournament
+from arena.records import Entrant, Event, FaultExample, Notice, Tournament
 from arena.store import Reader
 from arena.store.reading import MatchRow
 from arena.text import count
@@ -27,7 +28,10 @@ class Scores:
     targets: list[Target]
     totals: _Totals
     faults: Mapping[str, list[FaultExample]]
-    """By student's bot, commonest first. They say nothing of what a hidden opponent did."""
+    """By student's bot, commonest first. They say nothing of what a hidden opponent did.
+
+    Where the seed is secret, only what `shown_faults` makes of them may be shown.
+    """
     notes: tuple[Notice, ...] = ()
     """For the teacher alone."""
 
@@ -58,23 +62,18 @@ def scores_of(
 
     hidden = {opponent.shown_name for opponent in rubric.opponent if opponent.hidden}
     opponents = {bot for event in grading.events for bot in event.listed}
+    programs = {bot.name: bot.program for bot in grading.entrants}
     faults_by_bot: dict[str, list[FaultExample]] = {}
     notes = _opponents_left_out(grading, staff, rubric, targets)
     for example in faults:
         if example.bot not in staff:
-            is_secret = staff[example.opponent].origin.place in hidden
-            faults_by_bot.setdefault(example.bot, []).append(_without_text(example) if is_secret else example)
+            if staff[example.opponent].origin.place in hidden:
+                example = without_text(example, programs[example.bot], "this opponent is hidden")
+            faults_by_bot.setdefault(example.bot, []).append(example)
         elif example.bot in opponents or staff[example.bot].origin.place == REFERENCE:
             forfeits = f"forfeited {count(example.times, 'match', 'matches')}, which changes the marks"
             notes.append(Notice(f"the rubric's bot {example.bot} {forfeits}: {example.fault.summary}"))
     return Scores(targets, totals, faults_by_bot, tuple(notes))
-
-
-def _without_text(example: FaultExample) -> FaultExample:
-    """A bot writes its own error's text, and could put a hidden opponent's moves in it."""
-    fault = example.fault
-    message = f"{fault.kind} (the details are not shown, since this opponent is hidden)"
-    return replace(example, fault=Fault(fault.kind, message, line=fault.line, file="your bot", round=fault.round))
 
 
 def _targets(event: Event, rubric: Rubric, staff: Mapping[str, Entrant], totals: _Totals) -> list[Target]:

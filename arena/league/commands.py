@@ -20,7 +20,9 @@ from arena.league.server_options import ServerOptions
 from arena.league.students import Invitation
 from arena.league.submissions import Version, Versions
 from arena.league.tries import Tries
+from arena.records import Limits
 from arena.text import printable
+from arena.tournament.libraries import requirements, why_libraries_are_unconfined
 
 _LONGEST_NIGHT_NAME = 80
 
@@ -42,12 +44,22 @@ class Commands:
         self._people.follow_renamings()
         if tournament:
             self._own_file = NightSettings.in_own_file(tournament)
+            self._require_libraries(self._own_file)
             self._adopt_rubric(self._own_file)
         if not self._nights.all():
             self._nights.open(self._own_file or NightSettings.ready_made())
         elif self._own_file and (night := self._nights.current()).state == State.OPEN:
             self.arrange(night.name, night.deadline, self._own_file)
+        if (night := self._nights.current()).state != State.FINISHED:
+            self._require_libraries(night.settings)
         self._follow_house_imports()
+
+    def _require_libraries(self, settings: NightSettings) -> None:
+        """Refuse a night at which this machine would turn away a bot that keeps to the rule about libraries."""
+        limits = Limits(libraries=tuple(settings.values.libraries or ()))
+        requirements(limits)
+        if why := why_libraries_are_unconfined(limits, self._server_options.confinement):
+            raise InputError(f"{settings.file}: {why}")
 
     def _adopt_rubric(self, settings: NightSettings) -> None:
         """Check the rubric that a file names. The first sets the league's choices, until the organiser does."""

@@ -1,4 +1,7 @@
-"""The versions of a league's database. Each migration spells out the old format, and is never changed."""
+"""The versions of a league's database. Each migration spells out the old format, and is never changed.
+
+Version 0.2.0 could leave a later format's new tables in an old league that it only read, so those are dropped first.
+"""
 
 import sqlite3
 from functools import partial
@@ -15,6 +18,8 @@ _TO_FORMAT_2 = """
     ALTER TABLE nights ADD COLUMN in_season INTEGER NOT NULL DEFAULT 1;
     ALTER TABLE nights ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE nights ADD COLUMN freezes INTEGER NOT NULL DEFAULT 0;
+    DROP TABLE IF EXISTS extensions;
+    DROP TABLE IF EXISTS tries;
     CREATE TABLE extensions (
         night INTEGER NOT NULL REFERENCES nights, student INTEGER NOT NULL REFERENCES students, deadline REAL NOT NULL,
         PRIMARY KEY (night, student)
@@ -35,6 +40,10 @@ _TO_FORMAT_3 = """
     ALTER TABLE nights ADD COLUMN marking TEXT NOT NULL DEFAULT '{}';
     ALTER TABLE versions ADD COLUMN left_out INTEGER NOT NULL DEFAULT 0;
     UPDATE nights SET house_imports = (SELECT house_imports FROM league);
+    DROP TABLE IF EXISTS other_ids;
+    DROP TABLE IF EXISTS frozen_names;
+    DROP TABLE IF EXISTS entered_marks;
+    DROP TABLE IF EXISTS drafts;
     CREATE TABLE other_ids (student INTEGER NOT NULL REFERENCES students, id TEXT NOT NULL, PRIMARY KEY (student, id));
     INSERT INTO other_ids SELECT number, roster_id FROM students WHERE roster_id != '';
     ALTER TABLE students DROP COLUMN roster_id;
@@ -69,7 +78,7 @@ LEAGUE_FORMAT = DatabaseFormat(
     application_id=b"RPSG",
     package="arena.league",
     migrations=(
-        Migration(("league", "students", "nights"), partial(_run, _TO_FORMAT_2)),
-        Migration(("league", "students", "nights", "versions"), partial(_run, _TO_FORMAT_3)),
+        Migration(partial(_run, _TO_FORMAT_2)),
+        Migration(partial(_run, _TO_FORMAT_3)),
     ),
 )

@@ -14,12 +14,13 @@ from arena.errors import InputError
 from arena.league.nights import Night
 from arena.league.students import Student
 from arena.league.submissions import Version
-from arena.records import Entrant, Event, Notice, Origin, Rejection, Tournament
+from arena.records import Confinement, Entrant, Event, Notice, Origin, Rejection, Tournament
 from arena.tournament.planning import NotOneBot, take_in_one
+from arena.tournament.seeds import new_seed
 
 
 def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament:
-    """The night's tournament, with the students added to every event."""
+    """The night's tournament, with the students added to every event. Any seed in its settings is only for marks."""
     plain = night.settings.without_students()
     names = tuple(entry.name for entry in entries)
     others = {bot.name for bot in plain.entrants} | {bot.name for bot in plain.rejections}
@@ -32,6 +33,7 @@ def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament
     return replace(
         plain,
         name=night.name,
+        seed=new_seed(),
         events=tuple(_with_students(event, names) for event in plain.events),
         entrants=plain.entrants + entrants,
         rejections=plain.rejections + rejections,
@@ -46,9 +48,9 @@ def _with_students(event: Event, names: tuple[str, ...]) -> Event:
     )
 
 
-def confined(tournament: Tournament, sandbox: str) -> Tournament:
-    """In the server's sandbox, whatever a stored folder says."""
-    return replace(tournament, limits=replace(tournament.limits, trusted=False, sandbox=sandbox))
+def confined(tournament: Tournament, confinement: Confinement) -> Tournament:
+    """Confined as the server was asked to, whatever a stored folder says."""
+    return replace(tournament, limits=replace(tournament.limits, trusted=False, confinement=confinement))
 
 
 def entry_of(student: Student, version: Version, content: bytes, house_imports: bool) -> Entrant | Rejection:

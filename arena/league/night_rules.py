@@ -9,6 +9,7 @@ from arena.games import GAME_NAMES, MatchRules, Rung
 from arena.grading.puzzles import PUZZLES
 from arena.league.night_settings import NightSettings
 from arena.records import Event
+from arena.seat.allowed_libraries import rule_in_words
 from arena.tournament.bot_check import distinct_events
 from arena.tournament.settings import GAME_OPTIONS
 
@@ -54,6 +55,8 @@ def rules_of(settings: NightSettings) -> NightRules:
         return NightRules(f"Its settings can't be played: {file} names something that is missing.", [])
     games = ". Also ".join(event.rules.plain_title for event in distinct_events(night.events))
     limits = f"A bot has {night.limits.move_time:g} s a move and {night.limits.match_time:g} s a match."
+    if night.limits.libraries is not None:
+        limits += f" It may import {rule_in_words(night.limits.libraries)}."
     return NightRules(
         title=f"{games}. {limits}",
         functions=sorted({event.rules.game.function for event in night.events}),

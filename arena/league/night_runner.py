@@ -5,7 +5,8 @@ Either step can be cut off at any moment and taken again.
 
 import time
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import replace
 
 from arena.api import tournaments
 from arena.errors import ArenaError, InputError, described
@@ -16,16 +17,17 @@ from arena.league.nights import Night, Nights, State
 from arena.league.people import People
 from arena.league.rank_intervals import save_rank_intervals
 from arena.league.submissions import Versions
-from arena.records import Entrant, NoticeKind, Rejection, Tournament
+from arena.records import Confinement, Entrant, Notice, NoticeKind, Rejection, Tournament
 from arena.report import csv_files
 from arena.store import Reader, Writer
 from arena.text import duration, printable
 from arena.tournament import running
+from arena.tournament.seeds import new_seed
 from arena.tournament.time_estimate import estimate
 from arena.tournament.workers import Workers
 
 
-def advance_night(database: Database, jobs: int, sandbox: str = "native") -> None:
+def advance_night(database: Database, jobs: int, confinement: Confinement = Confinement()) -> None:
     """Freeze or play the current night, whichever its state asks for. A failure goes on the organiser's page."""
     nights = Nights(database)
     night = nights.current()
@@ -33,14 +35,14 @@ def advance_night(database: Database, jobs: int, sandbox: str = "native") -> Non
         if night.state == State.FREEZING:
             frozen = False
             while not frozen:
-                frozen = _freeze(database, nights.current(), jobs, sandbox)
+                frozen = _freeze(database, nights.current(), jobs, confinement)
         elif night.state == State.RUNNING:
-            _play(nights, night, jobs, sandbox)
+            _play(nights, night, jobs, confinement)
     except (InputError, ArenaError, OSError) as error:
         nights.give_up(night.state, printable(described(error)))
 
 
-def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
+def _freeze(database: Database, night: Night, jobs: int, confinement: Confinement) -> bool:
     """Save the entries in the night's folder, estimate the time, and make the night ready.
 
     It gives False if the entries changed meanwhile, as when a student with an extension submits.
@@ -53,9 +55,10 @@ def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
         raise InputError("No student has a bot that passed its check by the deadline, so there is nothing to freeze.")
     night.clear_folder()
     with Workers(jobs) as workers:
-        proposal = confined(night_entries.proposal(night, entries), sandbox)
+        proposal = confined(night_entries.proposal(night, entries), confinement)
+        proposal = _with_an_unseen_secret(proposal, Nights(database))
         with running.open_run(proposal, seeded=False, out=night.folder, workers=workers, progress=False):
-            tournament = confined(Reader(night.folder).tournament, sandbox)
+            tournament = confined(Reader(night.folder).tournament, confinement)
         seconds, added_by_slow_bots = estimate(tournament, seconds_a_match, workers)
     nights = Nights(database)
     with database.transaction():
@@ -63,6 +66,19 @@ def _freeze(database: Database, night: Night, jobs: int, sandbox: str) -> bool:
             return False
         nights.move((State.FREEZING,), State.READY, _warnings(tournament, added_by_slow_bots), seconds)
     return True
+
+
+def _with_an_unseen_secret(proposal: Tournament, nights: Nights) -> Tournament:
+    """Marks never come from a seed that an earlier night was played on, since that night's page has shown it."""
+    for night in nights.all():
+        with suppress(InputError):
+            if night.state == State.FINISHED and Reader(night.folder).tournament.seed == proposal.marking_seed:
+                text = (
+                    f"The seed in the tournament's file was shown after {night.name}, so these marks come from a new "
+                    "one. Put a new seed in that file before an autograder uses it."
+                )
+                return replace(proposal, marking_seed=new_seed(), notices=(*proposal.notices, Notice(text)))
+    return proposal
 
 
 def _warnings(tournament: Tournament, added_by_slow_bots: Mapping[str, float]) -> str:
@@ -100,9 +116,9 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
     return entries, seconds_a_match
 
 
-def _play(nights: Nights, night: Night, jobs: int, sandbox: str) -> None:
+def _play(nights: Nights, night: Night, jobs: int, confinement: Confinement) -> None:
     with Workers(jobs) as workers, closing(Writer(night.folder, patience=10)) as writer:
-        running.play_remaining(confined(Reader(night.folder).tournament, sandbox), writer, workers, progress=False)
+        running.play_remaining(confined(Reader(night.folder).tournament, confinement), writer, workers, progress=False)
         results = tournaments.load(night.folder)
         csv_files.write(results)
         save_rank_intervals(results)

@@ -47,10 +47,6 @@ class NightSettings:
         """The game that the organiser uploaded, if that is what is played."""
         return self.values.game if isinstance(self.values.game, Game) else None
 
-    @property
-    def has_own_seed(self) -> bool:
-        return self.values.seed is not None
-
     def as_tournament_file(self) -> TournamentFile:
         """Only the bots that the settings name play beside the students, and not all the house bots."""
         path = Path(self.file or ready_made_tournaments()["league"])

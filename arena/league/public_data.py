@@ -109,10 +109,11 @@ def with_play(
     described: PublicNight, night: Night, seed: str, progress: Progress, names: Mapping[str, str]
 ) -> PublicNight:
     """Add the results so far. `names` are what students' bots are called in public."""
+    # A seed in the settings is the secret behind the marks.
+    may_be_shown = seed != night.settings.values.seed
     play = PublicPlay(
-        seed=seed if night.state == State.FINISHED else None,
-        # The hash of a seed that someone chose could be guessed.
-        seed_sha256=None if night.settings.has_own_seed else hashlib.sha256(seed.encode()).hexdigest(),
+        seed=seed if may_be_shown and night.state == State.FINISHED else None,
+        seed_sha256=hashlib.sha256(seed.encode()).hexdigest() if may_be_shown else None,
         played=progress.played,
         fixtures=progress.fixtures,
         seconds_left=_seconds_left(night, progress),

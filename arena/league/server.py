@@ -26,8 +26,9 @@ from arena.league.supervisor import Supervisor
 from arena.league.web import connection_limits
 from arena.league.web.app import build
 from arena.play.tcp_server import serve_tcp
+from arena.records import Confinement
 from arena.report.terminal import say
-from arena.sandbox.backends import NativeSandbox, checked_choice, for_strangers, has_wasm, missing_wasm
+from arena.sandbox.backends import NativeSandbox, has_wasm, missing_wasm, usual_sandbox
 from arena.sandbox.linux.confinement import within_reach
 from arena.sandbox.wasm import building
 
@@ -44,12 +45,10 @@ def serve(
     url: str | None,
     tournament: Path | None,
     jobs: int,
-    accept_no_sandbox: bool,
-    sandbox: str,
+    confinement: Confinement,
 ) -> None:
     """Serve until interrupted."""
-    sandbox = checked_choice(sandbox)
-    sandbox = "native" if accept_no_sandbox and sandbox == "auto" else for_strangers(sandbox)
+    sandbox = usual_sandbox(confinement)
     protocol = connection_limits.LimitedProtocol.within(_allow_open_files())
     with ExitStack() as stack:
         web = stack.enter_context(_listen(host, port, "--port"))
@@ -61,9 +60,8 @@ def serve(
             jobs=jobs,
             hosts=_LOOPBACK_NAMES | {urlsplit(address).hostname or ""} if private else frozenset(),
             tcp_port=tcp.getsockname()[1] if tcp else None,
-            sandbox=sandbox,
-            unprotected=NativeSandbox.missing_protections() if sandbox == "native" else [],
-            accept_unprotected=accept_no_sandbox,
+            confinement=confinement,
+            unprotected=NativeSandbox.missing_protections() if sandbox == "process" else [],
         )
         stack.callback(_lock_folder(data).release)
         database = Database(data)
@@ -73,7 +71,7 @@ def serve(
         if sandbox == "wasm":
             building.component()
         if server_options.may_run_bots:
-            stack.enter_context(Supervisor(database, jobs, sandbox))
+            stack.enter_context(Supervisor(database, jobs, confinement))
         config = uvicorn.Config(
             build(league), http=protocol, ws="none", lifespan="off", log_level="error", access_log=False,
             server_header=False, proxy_headers=False, timeout_graceful_shutdown=2,

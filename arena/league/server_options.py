@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from arena.league.refusals import NoSandbox
+from arena.records import Confinement
+from arena.sandbox.backends import usual_sandbox
 
 
 @dataclass(frozen=True)
@@ -13,14 +15,17 @@ class ServerOptions:
     hosts: frozenset[str] = frozenset()
     """The only names that the server answers to, if it is limited."""
     tcp_port: int | None = None
-    sandbox: str = "native"
+    confinement: Confinement = Confinement()
     unprotected: list[str] = field(default_factory=list)
     """What bots could do on this machine that the sandbox should stop."""
-    accept_unprotected: bool = False
+
+    @property
+    def sandbox(self) -> str:
+        return usual_sandbox(self.confinement)
 
     @property
     def may_run_bots(self) -> bool:
-        return not self.unprotected or self.accept_unprotected
+        return not self.unprotected or self.confinement.accept_no_sandbox
 
     def require_sandbox(self) -> None:
         if not self.may_run_bots:

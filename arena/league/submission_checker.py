@@ -23,11 +23,12 @@ from arena.league.replays import replay_of
 from arena.league.server_log import warn_of
 from arena.league.submissions import Version, Versions
 from arena.league.tries import Tries, Try
-from arena.records import CheckResult, Tournament
+from arena.records import CheckResult, Confinement, Tournament
 from arena.report import check_output
 from arena.text import count, printable
 from arena.tournament.bot_check import check_conditions, check_entrant
 from arena.tournament.ladder import Opponent, installed_bot
+from arena.tournament.seeds import PUBLIC_SEED
 from arena.tournament.settings import Settings
 from arena.tournament.workers import Workers
 
@@ -37,10 +38,10 @@ _NOT_THE_FILES_FAULT = (ArenaError, InputError, OSError, sqlite3.Error)
 """What is wrong with a file comes back as a rejection or a fault, and never as one of these."""
 
 
-def check_forever(database: Database, sandbox: str) -> NoReturn:
+def check_forever(database: Database, confinement: Confinement) -> NoReturn:
     """Take work from the two queues as it arrives."""
     with Workers(1) as workers:
-        checker = Checker(database, workers, sandbox)
+        checker = Checker(database, workers, confinement)
         while True:
             if not checker.step():
                 time.sleep(_IDLE)
@@ -49,10 +50,10 @@ def check_forever(database: Database, sandbox: str) -> NoReturn:
 class Checker:
     """Work that fails through no fault of its file is postponed, and this checker leaves such work for a while."""
 
-    def __init__(self, database: Database, workers: Workers, sandbox: str) -> None:
+    def __init__(self, database: Database, workers: Workers, confinement: Confinement) -> None:
         self._database = database
         self._workers = workers
-        self._sandbox = sandbox
+        self._confinement = confinement
         self._pid = os.getpid()
         self._no_retry_until = 0.0
 
@@ -65,9 +66,9 @@ class Checker:
         work = work or Tries(self._database).claim(self._pid, may_retry)
         try:
             if isinstance(work, Try):
-                play_try(self._database, work, self._workers, self._sandbox)
+                play_try(self._database, work, self._workers, self._confinement)
             elif work:
-                check(self._database, work, self._workers, self._sandbox)
+                check(self._database, work, self._workers, self._confinement)
         except _NOT_THE_FILES_FAULT as error:
             self._postpone(error)
         return work is not None
@@ -79,10 +80,10 @@ class Checker:
         self._no_retry_until = clock.steady() + _SECONDS_BEFORE_TRYING_AGAIN
 
 
-def check(database: Database, version: Version, workers: Workers, sandbox: str = "native") -> None:
+def check(database: Database, version: Version, workers: Workers, confinement: Confinement = Confinement()) -> None:
     """Play a version against the easier house bots, and record the result. The strongest would take too long."""
     versions = Versions(database)
-    ladder, rungs = _ladder(Nights(database).current().settings, sandbox)
+    ladder, rungs = _ladder(Nights(database).current().settings, confinement)
     easier = [each for each in rungs if each.rung.in_classic_rubric]
     checkup = _checked(database, version.filename, versions.content(version), ladder, easier, workers)
     matches = [match for _, _, match in checkup.matches]
@@ -95,10 +96,10 @@ def check(database: Database, version: Version, workers: Workers, sandbox: str =
     versions.record(version, checkup.passed, printable(summary), _report(checkup), seconds_a_match)
 
 
-def play_try(database: Database, tried: Try, workers: Workers, sandbox: str = "native") -> None:
+def play_try(database: Database, tried: Try, workers: Workers, confinement: Confinement = Confinement()) -> None:
     """Play a student's "Try it" against the house bot that they chose, and record the result and its replay."""
     tries = Tries(database)
-    ladder, rungs = _ladder(Nights(database).current().settings, sandbox)
+    ladder, rungs = _ladder(Nights(database).current().settings, confinement)
     chosen = [each for each in rungs if each.rung.bot == tried.opponent]
     checkup = _checked(database, tried.filename, tries.content(tried), ladder, chosen, workers)
     if checkup.matches:
@@ -121,12 +122,12 @@ def _checked(
 
 
 @lru_cache(1)
-def _ladder(settings: NightSettings, sandbox: str) -> tuple[Tournament, list[Opponent]]:
+def _ladder(settings: NightSettings, confinement: Confinement) -> tuple[Tournament, list[Opponent]]:
     """The night's games and limits, and the house bots and puzzles that play them.
 
     The seed is `arena check`'s own, since a check must tell nothing of the night's.
     """
-    ladder = check_conditions(settings.as_tournament_file(), Settings(seed="check"), sandbox)
+    ladder = check_conditions(settings.as_tournament_file(), Settings(seed=PUBLIC_SEED), confinement)
     rungs = [(event, rung) for event in ladder.events for rung in rungs_to_try(event)]
     return ladder, [Opponent(event, rung, installed_bot(ladder, rung.bot)) for event, rung in rungs]
 

@@ -15,6 +15,7 @@ from arena.league.postponing import postpone, postpone_waiting
 from arena.league.server_log import warn_of
 from arena.league.submissions import Versions
 from arena.league.tries import Tries
+from arena.records import Confinement
 from arena.text import printable
 
 _SECONDS_BETWEEN_LOOKS = 0.2
@@ -37,10 +38,10 @@ class _NightTask:
 class Supervisor:
     """A thread that keeps the right processes running for whatever the database says is to be done."""
 
-    def __init__(self, database: Database, jobs: int, sandbox: str) -> None:
+    def __init__(self, database: Database, jobs: int, confinement: Confinement) -> None:
         self._database = database
         self._jobs = jobs
-        self._sandbox = sandbox
+        self._confinement = confinement
         self._checkers: list[BackgroundTask[None]] = []
         self._no_new_checker_until = 0.0
         self._night: _NightTask | None = None
@@ -93,7 +94,7 @@ class Supervisor:
         wanted = min(max(self._jobs, _FEWEST_CHECKERS), _MOST_CHECKERS)
         if len(self._checkers) < wanted and clock.steady() >= self._no_new_checker_until:
             try:
-                self._checkers.append(BackgroundTask(partial(tasks.check, self._database.folder, self._sandbox)))
+                self._checkers.append(BackgroundTask(partial(tasks.check, self._database.folder, self._confinement)))
             except OSError as error:
                 self._report_failed_checker(error)
 
@@ -128,7 +129,7 @@ class Supervisor:
             self._end_night_task(self._night, crashed=same_state)
         state = nights.current().state
         if state in (State.FREEZING, State.RUNNING) and not People(self._database).policy.erasing:
-            work = partial(tasks.advance_night, self._database.folder, self._jobs, self._sandbox)
+            work = partial(tasks.advance_night, self._database.folder, self._jobs, self._confinement)
             self._night = _NightTask(state, BackgroundTask(work))
 
     def _end_night_task(self, ended: _NightTask, crashed: bool) -> None:
@@ -148,7 +149,7 @@ class Supervisor:
         wanted = night.state == State.OPEN and policy.practice and not policy.erasing
         if self._practice is None:
             if wanted and clock.steady() > self._no_practice_until and Versions(self._database).playing(night):
-                work = partial(tasks.practise, self._database.folder, self._sandbox)
+                work = partial(tasks.practise, self._database.folder, self._confinement)
                 self._practice = BackgroundTask(work, _PRACTICE_NICENESS)
         elif not self._practice.alive:
             self._report_failed_practice(self._practice)

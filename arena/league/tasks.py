@@ -10,7 +10,7 @@ from arena.league.database import Database
 from arena.league.nights import Night
 from arena.league.server_options import ServerOptions
 from arena.league.students import Student
-from arena.records import Notice
+from arena.records import Confinement, Notice
 from arena.season.page_rows import PageRow, page_rows
 
 if TYPE_CHECKING:
@@ -18,22 +18,22 @@ if TYPE_CHECKING:
     from arena.league.night_grades import NightGrades
 
 
-def check(folder: Path, sandbox: str) -> None:
+def check(folder: Path, confinement: Confinement) -> None:
     from arena.league.submission_checker import check_forever
 
-    check_forever(Database(folder), sandbox)
+    check_forever(Database(folder), confinement)
 
 
-def advance_night(folder: Path, jobs: int, sandbox: str) -> None:
+def advance_night(folder: Path, jobs: int, confinement: Confinement) -> None:
     from arena.league import night_runner
 
-    night_runner.advance_night(Database(folder), jobs, sandbox)
+    night_runner.advance_night(Database(folder), jobs, confinement)
 
 
-def practise(folder: Path, sandbox: str) -> None:
+def practise(folder: Path, confinement: Confinement) -> None:
     from arena.league.practice.runner import practise_forever
 
-    practise_forever(Database(folder), sandbox)
+    practise_forever(Database(folder), confinement)
 
 
 def correct_ids(results: Path, ids: dict[str, str]) -> None:
@@ -115,7 +115,7 @@ def _grades_of(folder: Path, night: Night, options: ServerOptions) -> "NightGrad
     from arena.grading.evidence import PlayOptions
     from arena.league.night_grades import NightGrades
 
-    return NightGrades(Database(folder), night, PlayOptions(options.jobs, options.sandbox))
+    return NightGrades(Database(folder), night, PlayOptions(options.jobs, options.confinement))
 
 
 def finish_erasing(folder: Path) -> list[Notice]:

@@ -11,7 +11,7 @@ from arena.games import Game
 from arena.play.screen import Screen
 from arena.play.table import Reveal, Table
 from arena.play.table_settings import USUAL_GAME, TableSettings, public_game, settings_for
-from arena.records import BotReport, Entrant, Limits, Rejection, Tournament
+from arena.records import BotReport, Confinement, Entrant, Limits, Rejection, Tournament
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.report.terminal import quote, say, show_notice, show_prints
 from arena.sandbox.interface import Sandbox
@@ -26,18 +26,21 @@ from arena.tournament.workers import Workers
 PERSON, BOT = 0, 1
 
 
-def play_against_bot(bot: str | None, game: str | None, wishes: Mapping[str, Any], seed: str | None) -> None:
+def play_against_bot(
+    bot: str | None, game: str | None, wishes: Mapping[str, Any], seed: str | None, accept_no_sandbox: bool = False
+) -> None:
     """Play one match. `wishes` are the arguments of `settings_for`."""
     games = [find_game(game)] if game else _likely_games(wishes)
     games = [settings_for(game, **wishes).rules.game for game in games]
     entrant = find_one_bot(bot or games[0].usual_opponent)
     if isinstance(entrant, Rejection):
         raise InputError(f"{entrant.name} can't play: {entrant.reason}")
+    limits = Limits(confinement=Confinement(accept_no_sandbox=accept_no_sandbox))
     with Workers(1) as workers:
-        conditions = Tournament(name="play", seed="", limits=Limits(), events=(), entrants=())
+        conditions = Tournament(name="play", seed="", limits=limits, events=(), entrants=())
         check = check_one(entrant, conditions, workers)
         terms_at = partial(settings_for, **wishes)
-        _match(check, games, terms_at, seed or secrets.token_hex(16), workers.sandbox)
+        _match(check, games, terms_at, seed or secrets.token_hex(16), limits, workers.sandbox)
 
 
 def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
@@ -49,15 +52,20 @@ def _likely_games(wishes: Mapping[str, Any]) -> list[Game]:
 
 
 def _match(
-    check: Check, games: list[Game], terms_at: Callable[[Game], TableSettings], seed: str, sandbox: Sandbox
+    check: Check,
+    games: list[Game],
+    terms_at: Callable[[Game], TableSettings],
+    seed: str,
+    limits: Limits,
+    sandbox: Sandbox,
 ) -> None:
     entrant = check.entrant
-    terms = terms_at(_playable(entrant, _started(check), games, sandbox))
+    terms = terms_at(_playable(entrant, _started(check), games, limits, sandbox))
     table = Table(terms.rules, 2, Random(f"deal {seed}"))
     screen = Screen(terms, ["", entrant.name], PERSON)
     screen.opening()
     bot_seed = Random(f"bot {seed}").getrandbits(128)
-    with StepwiseBot(SeatJob(entrant.program, terms.rules, (bot_seed,), Limits()), sandbox) as bot:
+    with StepwiseBot(SeatJob(entrant.program, terms.rules, (bot_seed,), limits), sandbox) as bot:
         _play(table, bot, screen)
     _report(entrant.name, bot.report, forfeited=BOT not in table.present)
     if table.secrets:
@@ -77,7 +85,7 @@ def _started(check: Check) -> Started:
     return started
 
 
-def _playable(entrant: Entrant, started: Started, games: list[Game], sandbox: Sandbox) -> Game:
+def _playable(entrant: Entrant, started: Started, games: list[Game], limits: Limits, sandbox: Sandbox) -> Game:
     possible = [game for game in games if not why_absent(entrant, started, game)]
     if not possible:
         why = why_absent(entrant, started, games[0])
@@ -86,11 +94,11 @@ def _playable(entrant: Entrant, started: Started, games: list[Game], sandbox: Sa
     alike = [game for game in possible if game.kind == possible[0].kind]
     if len(alike) == 1:
         return alike[0]
-    return next((game for game in alike if _opens(entrant, game, sandbox)), possible[0])
+    return next((game for game in alike if _opens(entrant, game, limits, sandbox)), possible[0])
 
 
-def _opens(entrant: Entrant, game: Game, sandbox: Sandbox) -> bool:
-    with StepwiseBot(SeatJob(entrant.program, settings_for(game).rules, (0,), Limits()), sandbox) as bot:
+def _opens(entrant: Entrant, game: Game, limits: Limits, sandbox: Sandbox) -> bool:
+    with StepwiseBot(SeatJob(entrant.program, settings_for(game).rules, (0,), limits), sandbox) as bot:
         return bot.move(None) is not None
 
 

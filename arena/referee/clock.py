@@ -23,6 +23,7 @@ from arena.sandbox.limits import (
     OUTPUT_BYTES,
     SCRATCH_BYTES,
     SCRATCH_FILES,
+    SHARE_OF_MEMORY_FOR_COPIES,
     SLEEPS_IN_A_MATCH,
     THREADS,
     match_length,
@@ -30,6 +31,7 @@ from arena.sandbox.limits import (
     overslept,
     sleep_limit,
 )
+from arena.sandbox.linux.memory import bytes_in_deleted_files, peak_address_space
 from arena.sandbox.process import cpu_seconds, kill
 from arena.seat.protocol import SeatJob
 
@@ -62,6 +64,7 @@ class Clock:
         self._lock = threading.Lock()
         self._process: psutil.Process | None = None
         self._loading = True
+        self._address_space_at_start = 0
         self._ticks = self._ticks_since_verdict = self._seen_turn = self._memory_at_start = 0
         self._cpu = self._cpu_at_turn = self._slept_at_turn = 0.0
 
@@ -70,7 +73,9 @@ class Clock:
         with suppress(psutil.Error, OSError):
             process = psutil.Process(self._child.pid)
             self.setup_seconds = self._cpu = cpu_seconds(process.pid)
-            self._memory_at_start = process.memory_info().rss
+            memory = process.memory_info()
+            self._memory_at_start = memory.rss
+            self._address_space_at_start = memory.vms
             self._process = process
 
     def loaded(self) -> None:
@@ -159,10 +164,17 @@ class Clock:
             idle = not _has_a_busy_thread(process.pid) and cpu_seconds(process.pid) == self._cpu
         return idle and not self._replies.has_unread_bytes() and self._inbox[0] == OWED and self.turn == turn
 
-    def excess(self, threads_too: bool = True) -> str:
+    def came_near_the_memory_limit(self) -> bool:
+        """Whether it ever did. Only Linux refuses a native process memory; WebAssembly notices a refusal by itself."""
+        if sys.platform != "linux" or self._child.in_webassembly:
+            return False
+        most_held = peak_address_space(self._child.pid) - self._address_space_at_start
+        return most_held > SHARE_OF_MEMORY_FOR_COPIES * self._limits.memory * MEGABYTE
+
+    def excess(self, thorough: bool = True) -> str:
         """The limit on files, output or threads that the bot is past now, if any."""
-        found = self._wrote_too_much()
-        if threads_too and not found:
+        found = self._wrote_too_much(thorough)
+        if thorough and not found:
             found = self._too_many_threads()
         if found:
             self.found_excess = True
@@ -175,9 +187,13 @@ class Clock:
                 return f"ran more than {THREADS} threads"
         return ""
 
-    def _wrote_too_much(self) -> str:
+    def _wrote_too_much(self, thorough: bool) -> str:
+        child = self._child
+        deleted = 0
+        if thorough and sys.platform == "linux":
+            deleted = bytes_in_deleted_files(child.pid, child.scratch, mapped_too=self._ticks > 0)
         # In WebAssembly the bot's working folder is itself an entry.
-        if scratch.overfull(self._child.scratch, arenas_own=1 if self._child.in_webassembly else 0):
+        if scratch.overfull(child.scratch, arenas_own=1 if child.in_webassembly else 0, unlisted_bytes=deleted):
             return f"kept more than {SCRATCH_BYTES // MEGABYTE} MB or {SCRATCH_FILES} files in its folder"
         if os.fstat(self._log).st_size > OUTPUT_BYTES:
             return "wrote more than the limit on files and output"
@@ -186,7 +202,7 @@ class Clock:
     def _overuse(self, process: psutil.Process) -> Fault | None:
         self._ticks += 1
         is_full_look = self._ticks % 4 == 0
-        if excess := self.excess(threads_too=is_full_look):
+        if excess := self.excess(thorough=is_full_look):
             return Fault(FaultKind.LIMIT, excess)
         if not is_full_look:
             return None

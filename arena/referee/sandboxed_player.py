@@ -16,7 +16,7 @@ from arena.referee.clock import OWED, Clock
 from arena.referee.player import GARBLED
 from arena.sandbox import scratch
 from arena.sandbox.interface import Sandbox
-from arena.sandbox.limits import OUTPUT_BYTES
+from arena.sandbox.limits import OUTPUT_BYTES, TOO_LARGE_TO_SHARE
 from arena.seat import protocol
 from arena.seat.fault_messages import own_file
 from arena.seat.loading import precompiled
@@ -99,6 +99,9 @@ class SandboxedPlayer:
         """End play, and give what the bot's copies changed that all could see. That is a fault too."""
         if self._fault:
             return ""
+        if len(self._job.seeds) > 1 and self.clock.came_near_the_memory_limit():
+            self.accuse(TOO_LARGE_TO_SHARE)
+            return TOO_LARGE_TO_SHARE.message
         self.send(protocol.FINISH)
         if (data := self._read()) == protocol.report(None):
             return ""

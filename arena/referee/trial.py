@@ -15,6 +15,7 @@ from arena.games.messages import MatchSetup, referee_side
 from arena.records import BotReport, Entrant, Fault, Limits
 from arena.referee.match_loop import play_matches
 from arena.referee.player import ScriptedPlayer
+from arena.referee.process_settings import why_it_may_change_a_setting
 from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.referee.seating import retried, seated
 from arena.sandbox.interface import Sandbox
@@ -71,8 +72,7 @@ def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Start
 
 def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: Sandbox) -> Trial:
     """Always in the sandbox, since it takes a new process to show how a bot plays alone."""
-    if limits.trusted:
-        limits = replace(limits, trusted=False, sandbox="native")
+    limits = replace(limits, trusted=False)
     alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
     if fault := alone.report.fault:
         return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
@@ -91,7 +91,7 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
         return Trial(why, keeps_state=True, seconds=seconds)
     if fault := together.report.fault:
         return Trial(_faulted(fault, "beside other copies"), keeps_state=True, seconds=seconds)
-    return Trial(seconds=seconds)
+    return Trial(why_it_may_change_a_setting(entrant.program), seconds=seconds)
 
 
 def _whole_match(alone: _Played, rules: MatchRules, limits: Limits, in_wasm: bool) -> tuple[float, bool]:

@@ -20,6 +20,7 @@ from arena.formats.outline import Outline
 from arena.records import BotReport, Fault, Program
 from arena.referee.interrupts import uncatchable_interrupts
 from arena.seat import protocol
+from arena.seat.frozen_package import use_frozen_package
 from arena.seat.loading import LoadedBot, brings_files, import_libraries, lay_out, main_attribute, precompiled
 from arena.seat.own_modules import helper_names
 from arena.seat.random_seeding import Generators, global_generators, route_to_copies
@@ -42,6 +43,7 @@ class TrustedPlayer:
             self.folder = _OwnFolder(program, undo) if brings_files(program) else None
             if self.folder:
                 path = os.path.join(self.folder.path, program.main)
+            use_frozen_package(program, undo)
             modules = helper_names(program)
             if not program.shareable:
                 modules |= _small_packages(program)

@@ -12,7 +12,7 @@ def main(role: str, folder: str, *more: str) -> None:
     confinements = {
         "confined": confinement.confine,
         "filtered": confinement.confine_without_landlock,
-        "plain": lambda folder, package, allowed: limits.limit_resources(allowed),
+        "plain": lambda folder, job: limits.limit_resources(job),
     }
     if role == "template":
         from arena.sandbox.linux import template

@@ -1,11 +1,12 @@
-"""Which sandbox each bot gets on this machine."""
+"""Which sandbox each bot gets on this machine. No stranger's code starts unconfined unless the user accepts that."""
 
 import sys
 import sysconfig
 from importlib.util import find_spec
 
+from arena.entrants.plugin_bots import is_installed
 from arena.errors import InputError, missing_extra
-from arena.records import Limits, Program
+from arena.records import Confinement, Limits, Program
 from arena.sandbox.interface import Sandbox, SeatProcess
 from arena.sandbox.linux.backend import LinuxSandbox
 from arena.sandbox.process import ProcessSandbox
@@ -14,7 +15,9 @@ from arena.seat.protocol import SeatJob
 from arena.text import suggestion
 
 NativeSandbox: type[ProcessSandbox] = LinuxSandbox if sys.platform == "linux" else ProcessSandbox
+
 CHOICES = ("auto", "native", "wasm")
+
 _PYTHONS_WITHOUT_WASM = {"win-arm64": "Python for Windows on Arm", "win32": "32-bit Python"}
 """componentize-py has no wheel for these."""
 
@@ -30,35 +33,66 @@ def missing_wasm() -> str:
     return missing_extra("wasm")
 
 
-def checked_choice(wanted: str) -> str:
-    """What a user gave as `--sandbox`, if it can be had."""
-    choice = str(wanted).lower()
+def confinement_of(sandbox: str = "auto", accept_no_sandbox: bool = False) -> Confinement:
+    """What a user asked for with `--sandbox` and `--accept-no-sandbox`, if it can be had."""
+    choice = str(sandbox).lower()
     if choice not in CHOICES:
-        raise InputError(f'unknown sandbox "{wanted}"' + suggestion(choice, CHOICES, f"there are {', '.join(CHOICES)}"))
+        advice = suggestion(choice, CHOICES, f"there are {', '.join(CHOICES)}")
+        raise InputError(f'unknown sandbox "{sandbox}"{advice}')
     if choice == "wasm" and not has_wasm():
         raise InputError(f"--sandbox wasm needs {missing_wasm()}")
-    return choice
+    if not isinstance(accept_no_sandbox, bool):
+        raise InputError(f"accept_no_sandbox should be True or False, not {accept_no_sandbox!r}")
+    return Confinement(choice, accept_no_sandbox)
 
 
-def for_strangers(wanted: str) -> str:
-    """Settle "auto" as "native" or "wasm"."""
-    if wanted != "auto":
-        return wanted
-    return "wasm" if NativeSandbox.missing_protections() and has_wasm() else "native"
-
-
-def sandbox_for(program: Program, wanted: str) -> str:
-    """One of "wasm", "native" and, where the native sandbox is incomplete, "process".
-
-    Under "auto", a stored bot keeps the sandbox that it had, unless it would now be less confined than it was.
-    """
-    if wanted == "auto" and program.sandbox == "wasm" and has_wasm():
-        wanted = "wasm"
-    elif wanted == "auto" and program.sandbox not in ("", "native"):
-        wanted = "native"
-    if program.is_submitted and for_strangers(wanted) == "wasm":
+def usual_sandbox(confinement: Confinement) -> str:
+    """Where a submitted bot that needs nothing more runs: "native", "wasm" or "process", which confines nothing."""
+    if confinement.sandbox == "wasm":
         return "wasm"
-    return "process" if NativeSandbox.missing_protections() else "native"
+    if not NativeSandbox.missing_protections():
+        return "native"
+    return "wasm" if confinement.sandbox == "auto" and has_wasm() else "process"
+
+
+def sandbox_for(program: Program, confinement: Confinement) -> str:
+    """One of "native", "wasm" and "process". Under "auto", a bot that has played keeps its sandbox where it can."""
+    native = "process" if NativeSandbox.missing_protections() else "native"
+    if not program.is_submitted:
+        is_confined_or_ours = native == "native" or not _is_a_strangers(program)
+        if is_confined_or_ours or not program.is_house or program.libraries:
+            return native
+        return usual_sandbox(confinement)
+    if confinement.sandbox == "auto" and program.sandbox == "wasm" and has_wasm():
+        return "wasm"
+    has_played_natively = program.sandbox not in ("", "wasm")
+    needs_more_than_wasm = program.sandbox == "process" or (has_played_natively and bool(program.libraries))
+    if confinement.sandbox == "auto" and needs_more_than_wasm:
+        return native
+    return usual_sandbox(confinement)
+
+
+def why_it_may_not_run(program: Program, confinement: Confinement) -> str:
+    """Nothing, unless it is a stranger's code that would be unconfined, and the user has not accepted that."""
+    if confinement.accept_no_sandbox or sandbox_for(program, confinement) != "process":
+        return ""
+    return ways_to_confine(confinement) if _is_a_strangers(program) else ""
+
+
+def ways_to_confine(confinement: Confinement) -> str:
+    """Why this machine does not run a bot outside WebAssembly, and what to do."""
+    risk = f"this machine can't confine it, so it could {', '.join(NativeSandbox.missing_protections())}"
+    ways = "Use Linux or WSL2 or, if you trust its author, add --accept-no-sandbox"
+    if confinement.sandbox == "native":
+        return f"{risk}. Leave out --sandbox native or, if you trust its author, add --accept-no-sandbox"
+    if not has_wasm():
+        return f"{risk}. {ways}. A bot that uses no library can be confined with {missing_wasm()}"
+    return f"{risk}. {ways}"
+
+
+def _is_a_strangers(program: Program) -> bool:
+    """A results folder may be anyone's, so its word that a bot is a plugin's, or the user's own, is not taken."""
+    return program.is_submitted or (program.from_a_folder and not is_installed(program))
 
 
 class Sandboxes(Sandbox):
@@ -70,12 +104,16 @@ class Sandboxes(Sandbox):
         self._wasm = WasmSandbox(self._root)
 
     def launch(self, job: SeatJob) -> SeatProcess:
-        if sandbox_for(job.program, job.limits.sandbox) == "wasm":
+        program = job.program
+        confinement = job.limits.confinement
+        if why := why_it_may_not_run(program, confinement):
+            raise InputError(f"{program.main} was not run: {why}")
+        if sandbox_for(program, confinement) == "wasm":
             return self._wasm.launch(job)
         return self._native.launch(job)
 
     def prepare(self, program: Program, limits: Limits) -> None:
-        if sandbox_for(program, limits.sandbox) != "wasm":
+        if sandbox_for(program, limits.confinement) != "wasm":
             self._native.prepare(program, limits)
 
     def close(self) -> None:

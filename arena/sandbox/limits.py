@@ -3,7 +3,7 @@
 import os
 import sys
 
-from arena.records import Fault, FaultKind, Limits
+from arena.records import Fault, FaultKind
 from arena.seat.protocol import SeatJob
 
 MEGABYTE = 1 << 20
@@ -14,9 +14,16 @@ THREADS = 32
 SLEEPS_IN_A_MATCH = 5
 """How many moves' allowances of sleep a match has."""
 OPEN_FILES = 32
+TOO_LARGE_TO_SHARE = Fault(FaultKind.LIMIT, "uses too much memory for its copies to fit in one process")
+SHARE_OF_MEMORY_FOR_COPIES = 0.75
+"""Copies whose process ever held more than this part of the limit are played again alone.
+
+Their process is refused memory only at twice the limit. So if it stayed under this part, whatever a copy was refused
+was more than the whole limit, and would have been refused alone too. That holds even if the bot caught the error.
+"""
 
 
-def limit_resources(limits: Limits) -> None:
+def limit_resources(job: SeatJob) -> None:
     if sys.platform == "win32":
         return
     import resource
@@ -25,7 +32,8 @@ def limit_resources(limits: Limits) -> None:
         sizes = os.open("/proc/self/statm", os.O_RDONLY)
         mapped = int(os.read(sizes, 100).split()[0]) * resource.getpagesize()
         os.close(sizes)
-        _lower("RLIMIT_AS", mapped + limits.memory * MEGABYTE)
+        megabytes = job.limits.memory * (2 if len(job.seeds) > 1 else 1)
+        _lower("RLIMIT_AS", mapped + megabytes * MEGABYTE)
     else:
         # Linux counts threads against this limit too, and has seccomp for the job.
         _lower("RLIMIT_NPROC", 0)

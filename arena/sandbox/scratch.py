@@ -9,11 +9,11 @@ from contextlib import suppress
 from arena.sandbox.limits import MEGABYTE, SCRATCH_BYTES, SCRATCH_FILES
 
 
-def overfull(folder: str, arenas_own: int = 0) -> bool:
+def overfull(folder: str, arenas_own: int = 0, unlisted_bytes: int = 0) -> bool:
     """Whether the folder holds more than a bot is allowed, or hides what it holds. `arenas_own` entries are free."""
     pending = [folder]
     files = -arenas_own
-    size = 0
+    size = unlisted_bytes
     while pending:
         try:
             with os.scandir(pending.pop()) as entries:
@@ -28,7 +28,7 @@ def overfull(folder: str, arenas_own: int = 0) -> bool:
             continue
         except OSError as error:
             return error.errno not in (errno.EMFILE, errno.ENFILE, errno.ENOMEM)  # These are the machine's.
-    return False
+    return size > SCRATCH_BYTES
 
 
 def ran_out_of_room(folder: str, complained: bool) -> bool:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, NoReturn
 from arena.formats import BotError
 from arena.records import Fault, FaultKind, Program
 from arena.seat import protocol
+from arena.seat.allowed_libraries import allow_only
+from arena.seat.frozen_package import use_frozen_package
 from arena.seat.house_imports import refuse_house_imports
 from arena.seat.loading import BAD_NAME, LoadedBot, brings_files, lay_out, main_attribute
 from arena.seat.own_modules import helper_names
@@ -34,7 +36,10 @@ class Seat:
         if job.program.refuse_house_imports:
             refuse_house_imports()
         self._file_name_error = _enter_folder(job.program, scratch)
+        use_frozen_package(job.program, ExitStack())  # The stack is never closed.
         self.bot, self._shared = _new_bot(job, scratch)
+        if job.limits.libraries is not None and job.program.is_submitted:
+            allow_only(job.limits.libraries, helper_names(job.program))
 
     def start(self) -> bytes:
         """Load the bot, and report its functions."""

@@ -15,10 +15,10 @@ from arena.formats.outline import Outline
 from arena.games import IllegalMove
 from arena.games.view import View
 from arena.records import Fault, FaultKind, Program
+from arena.seat.allowed_libraries import PACKAGES, LibraryRefused
 from arena.seat.house_imports import HouseImportRefused
 from arena.text import shorten, suggestion
 
-_PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
 _MOST_FRAMES_SHOWN = 12
 _WASM_STACK = (
     "the WebAssembly sandbox's stack is 1 MB, whatever the recursion limit. "
@@ -50,6 +50,7 @@ def fault_of(error: BaseException, program: Program, main_path: str, entry: str,
         message,
         program.main,
         missing_module=_missing_module(error),
+        refused_library=isinstance(error, LibraryRefused),
         disk_full=is_disk_full(error),
         house_import=isinstance(error, HouseImportRefused),
     )
@@ -80,14 +81,15 @@ def _returning_line(program: Program, entry: str, function: str, error: IllegalM
 
 
 def _missing_module(error: BaseException) -> str:
-    """The module that a bot needed and WebAssembly lacks, if that caused the error; otherwise nothing."""
-    if sys.platform == "wasi":
-        match error:
-            case ModuleNotFoundError(name=str(module)) if "." not in module:
-                return module
-            # Python gives this error no class of its own.
-            case RuntimeError() if "start new thread" in _safely(lambda: str(error)):
-                return "threading"
+    """The module that a bot needed and its sandbox lacks, if that caused the error; otherwise nothing."""
+    match error:
+        case LibraryRefused():
+            return ""
+        case ModuleNotFoundError(name=str(module)) if "." not in module:
+            return module
+        # Python gives this error no class of its own.
+        case RuntimeError() if sys.platform == "wasi" and "start new thread" in _safely(lambda: str(error)):
+            return "threading"
     return ""
 
 
@@ -107,13 +109,14 @@ def _own_frames(error: BaseException, program: Program, main_path: str) -> list[
 def _diagnosis(error: BaseException, while_loading: bool) -> tuple[FaultKind, str]:
     text = _safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))
     plain = f"{type(error).__name__}: {text}" if text else type(error).__name__
-    if missing := _missing_module(error):
+    missing = _missing_module(error)
+    if missing and sys.platform == "wasi":
         message = f'needs "{missing}", which is neither in the WebAssembly sandbox nor among its own files'
         return FaultKind.CRASH, message
     match error:
         case IllegalMove():
             return FaultKind.ILLEGAL_MOVE, text
-        case BotError() | HouseImportRefused():
+        case BotError() | HouseImportRefused() | LibraryRefused():
             return FaultKind.CRASH, text
         case SystemExit():
             return FaultKind.EXIT, "called exit(); a bot should return its move instead"
@@ -129,8 +132,8 @@ def _diagnosis(error: BaseException, while_loading: bool) -> tuple[FaultKind, st
             return FaultKind.CRASH, "called input(), but a bot can't ask for input in a match; it must choose by itself"
         case EOFError() if "reading a line" in text:
             return FaultKind.CRASH, 'called input(), but nobody is typing; put it under if __name__ == "__main__":'
-        case ModuleNotFoundError(name=str(module)) if "." not in module:
-            package = _PACKAGES.get(module, module)
+        case ModuleNotFoundError() if missing:
+            package = PACKAGES.get(missing.lower(), missing)
             return FaultKind.CRASH, f'needs "{package}", which is neither installed here nor among its own files'
         case FileNotFoundError():
             return FaultKind.CRASH, f"{plain} (a bot has only the files in its own folder that its source names)"

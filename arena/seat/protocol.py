@@ -42,6 +42,10 @@ class SeatJob:
     code: bytes = b""
     """The main file, compiled and marshalled, where the referee has that ready."""
 
+    @property
+    def runs_as_nobody(self) -> bool:
+        return self.limits.confinement.as_nobody and self.program.is_submitted
+
     def ready(self, code: bytes) -> "SeatJob":
         """The job as the bot gets it: with that code, and with the rules that it may see."""
         rules = self.rules
@@ -120,6 +124,7 @@ def _fault_in(fields: dict[str, object]) -> Fault | None:
                 line=line if type(line) is int and 0 < line < 10**7 else None,
                 traceback=_text(traceback, 6000),
                 missing_module=_text(module, 200) if isinstance(module, str) else "",
+                refused_library=fields.get("refused_library") is True,
                 disk_full=fields.get("disk_full") is True,
                 house_import=fields.get("house_import") is True,
             )

@@ -10,13 +10,12 @@ from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
-from arena.records import Limits
 from arena.seat import protocol
 from arena.seat.answering import Seat
 from arena.seat.loading import import_libraries
 
-Confine = Callable[[str, str, Limits], None]
-"""A back end's way to confine this process, given its scratch folder, the bot's package and the limits."""
+Confine = Callable[[str, protocol.SeatJob], None]
+"""A back end's way to confine this process, given its scratch folder."""
 
 
 def serve(requests: int, replies: int, scratch: str, confine: Confine) -> NoReturn:
@@ -39,7 +38,7 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
         import_libraries((program.package,))
     with suppress(FileExistsError):
         os.mkdir(scratch, 0o700)
-    confine(scratch, program.package, job.limits)
+    confine(scratch, job)
     _dump_on_dying(leave)
     seat = Seat(job, scratch)
     # From this report on, whatever goes wrong is the bot's doing.

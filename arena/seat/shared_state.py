@@ -10,6 +10,7 @@ import re
 import sys
 from collections import deque
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from types import ModuleType
 
@@ -21,6 +22,7 @@ _COMPILED = {"ctypes", "cffi", "pyspiel"}
 """Libraries that keep their state in compiled code, where it can't be inspected."""
 _DEPTH = 4
 _MOST_MEMBERS = 200
+_LOWEST_DESCRIPTORS = 10
 _Contents = dict[object, object]
 
 
@@ -38,6 +40,8 @@ class SharedState:
         self._folder = folder
         self._process = process
         self._files = dict(_files_in(folder))
+        self._folder_changed = os.stat(folder).st_mtime_ns
+        self._open_files = _open_files()
         self._generators = self._generator_states()
         self._objects: dict[str, _Contents] = {}
 
@@ -51,8 +55,10 @@ class SharedState:
             return f"uses {min(compiled)}, whose state can't be kept apart"
         if _thread._count():
             return "keeps a thread running"
-        if dict(_files_in(self._folder)) != self._files:
+        if dict(_files_in(self._folder)) != self._files or os.stat(self._folder).st_mtime_ns != self._folder_changed:
             return "writes files"
+        if _open_files() > self._open_files:
+            return "keeps files open"
         if self._generator_states() != self._generators:
             return "draws random numbers, in a library or a thread, from a generator that can't be kept apart"
         for name, now in self._survey().items():
@@ -122,3 +128,13 @@ def _files_in(folder: str) -> Iterator[tuple[str, tuple[int, int]]]:
         yield entry.path, (status.st_size, status.st_mtime_ns)
         if entry.is_dir():
             yield from _files_in(entry.path)
+
+
+def _open_files() -> int:
+    """How many of the lowest descriptors are in use. A new file always gets the lowest that is free."""
+    count = 0
+    for descriptor in range(_LOWEST_DESCRIPTORS):
+        with suppress(OSError):
+            os.fstat(descriptor)
+            count += 1
+    return count

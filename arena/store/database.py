@@ -17,10 +17,11 @@ from arena.text import printable
 
 @dataclass(frozen=True)
 class Migration:
-    """The step from one version to the next. `tables` are the existing tables that it changes."""
+    """The step from one version to the next."""
 
-    tables: tuple[str, ...]
     apply: Callable[[sqlite3.Connection], None]
+    tables: tuple[str, ...] = ()
+    """The tables that it changes, if it adds none. A reader then copies only these, and not the whole database."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class DatabaseFormat:
     def open(self, path: Path, write: bool) -> sqlite3.Connection:
         """A connection, in autocommit mode, that shows the newest format. The file may have no tables yet.
 
-        A writer migrates the file. A reader migrates temporary copies of the tables, and leaves the file as it is.
+        A writer migrates the file. A reader migrates a temporary copy, and leaves the file as it is.
         """
         address = f"{sqlite_address(path.resolve())}?mode={_mode(path, write)}"
         try:
@@ -47,7 +48,11 @@ class DatabaseFormat:
                 on_failure.callback(connection.close)
                 # On macOS, an ordinary sync stops at the disk's own cache.
                 connection.execute("PRAGMA fullfsync = ON")
-                if self._pending(connection, path):
+                pending = self._pending(connection, path)
+                if not write and not all(migration.tables for migration in pending):
+                    connection = _moved_to_memory(connection)
+                    self._migrate(connection, path, write=True)
+                elif pending:
                     self._migrate(connection, path, write)
                 on_failure.pop_all()
         except sqlite3.OperationalError as error:
@@ -92,6 +97,13 @@ class DatabaseFormat:
                 migration.apply(connection)
             if write:
                 connection.execute(f"PRAGMA user_version = {self.version}")
+
+
+def _moved_to_memory(file: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    file.backup(copy)
+    file.close()
+    return copy
 
 
 def _mode(path: Path, write: bool) -> str:

@@ -62,12 +62,23 @@ def _to_format_3(database: sqlite3.Connection) -> None:
             database.execute("UPDATE notices SET kind = 'slow', bot = ? WHERE text = ?", (slow[1], text))
 
 
+def _to_format_4(database: sqlite3.Connection) -> None:
+    """Format 3 had one seed for the tournament and its marks, and no rule about libraries."""
+    database.execute("ALTER TABLE tournament ADD COLUMN marking_seed TEXT NOT NULL DEFAULT ''")
+    database.execute("UPDATE tournament SET marking_seed = seed")
+    database.execute("UPDATE tournament SET limits = json_set(limits, '$.libraries', NULL)")
+    database.execute("UPDATE tournament SET request = json_set(request, '$.limit.libraries', 'any')")
+    database.execute("UPDATE tournament SET request = json_remove(request, '$.seed')")
+    database.execute("ALTER TABLE rejections ADD COLUMN machines_fault INTEGER NOT NULL DEFAULT 0")
+
+
 RESULTS_FORMAT = DatabaseFormat(
     description="an arena database",
     application_id=b"RPSL",
     package="arena.store",
     migrations=(
-        Migration(("tournament", "entrants", "rejections"), _to_format_2),
-        Migration(("tournament", "notices"), _to_format_3),
+        Migration(_to_format_2, tables=("tournament", "entrants", "rejections")),
+        Migration(_to_format_3, tables=("tournament", "notices")),
+        Migration(_to_format_4, tables=("tournament", "rejections")),
     ),
 )

@@ -110,22 +110,28 @@ class Reader:
         return tournament
 
     def _tournament(self) -> Tournament:
-        ((name, seed, limits),) = self._rows("SELECT name, seed, limits FROM tournament")
+        ((name, seed, marking_seed, limits),) = self._rows("SELECT name, seed, marking_seed, limits FROM tournament")
         files: dict[str, list[tuple[str, bytes]]] = {}
         for entrant, path, content in self._table("sources", "entrant, path, content"):
             files.setdefault(entrant, []).append((path, content))
         entrants = self._table("entrants", "name, program, place, student_id, late, plugin, partners")
-        rejections = self._table("rejections", "name, reason, place, student_id, late, plugin, partners")
+        rejections = self._table(
+            "rejections", "name, reason, machines_fault, place, student_id, late, plugin, partners"
+        )
         notices = self._table("notices", "text, bot, kind")
         return Tournament(
             name=name,
             seed=seed,
+            marking_seed=marking_seed,
             limits=load_limits(limits),
             events=tuple(load_event(settings) for (settings,) in self._table("events", "settings")),
             entrants=tuple(
                 Entrant(bot, load_program(program, files[bot]), _origin(*origin)) for bot, program, *origin in entrants
             ),
-            rejections=tuple(Rejection(bot, reason, _origin(*origin)) for bot, reason, *origin in rejections),
+            rejections=tuple(
+                Rejection(bot, reason, _origin(*origin), bool(machines_fault))
+                for bot, reason, machines_fault, *origin in rejections
+            ),
             notices=tuple(Notice(text, bot, NoticeKind(kind)) for text, bot, kind in notices),
         )
 

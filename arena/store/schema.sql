@@ -1,4 +1,4 @@
--- Format 3. A change to these tables, or to the JSON and packed moves in them, needs a new version
+-- Format 4. A change to these tables, or to the JSON and packed moves in them, needs a new version
 -- and a migration in arena/store/migrations.py.
 
 CREATE TABLE tournament (
@@ -8,7 +8,8 @@ CREATE TABLE tournament (
     request TEXT NOT NULL,       -- JSON: what was asked for, by kind and subject; see arena/tournament/resuming.py
     arena_version TEXT NOT NULL,
     started TEXT NOT NULL,
-    provenance TEXT NOT NULL DEFAULT '[]'  -- JSON: the versions at the start, and at each resume that differed
+    provenance TEXT NOT NULL DEFAULT '[]',  -- JSON: the versions at the start, and at each resume that differed
+    marking_seed TEXT NOT NULL   -- behind the grading matches; never shown
 );
 
 CREATE TABLE events (
@@ -41,7 +42,8 @@ CREATE TABLE rejections (
     student_id TEXT NOT NULL,
     late INTEGER NOT NULL,
     plugin TEXT NOT NULL,
-    partners TEXT NOT NULL
+    partners TEXT NOT NULL,
+    machines_fault INTEGER NOT NULL
 );
 
 CREATE TABLE notices (

@@ -13,6 +13,7 @@ def dump_limits(limits: Limits) -> str:
             "match_time": limits.match_time,
             "memory": limits.memory,
             "lockstep": limits.lockstep,
+            "libraries": limits.libraries,
             "trusted": limits.trusted,
         }
     )
@@ -25,6 +26,7 @@ def load_limits(text: str) -> Limits:
         match_time=stored["match_time"],
         memory=stored["memory"],
         lockstep=stored["lockstep"],
+        libraries=None if stored["libraries"] is None else tuple(stored["libraries"]),
         trusted=stored["trusted"],
     )
 
@@ -71,6 +73,7 @@ def load_program(text: str, files: list[tuple[str, bytes]]) -> Program:
         erased=stored.get("erased", False),
         twin=stored.get("twin", ""),
         imported_entrant=stored.get("imported_entrant", ""),
+        from_a_folder=True,
     )
 
 

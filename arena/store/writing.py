@@ -58,12 +58,14 @@ class Writer:
         versions = json.dumps([provenance.current(entrants)])
         with self._transaction():
             RESULTS_FORMAT.create_tables(self._db)
-            self._insert("tournament", [(*tournament_row, versions)])
+            self._insert("tournament", [(*tournament_row, versions, tournament.marking_seed)])
             self._insert("events", [(event.name, dump_event(event)) for event in tournament.events])
+            rows: list[tuple[object, ...]]
             rows = [(e.name, e.program.digest, dump_program(e.program), *_origin_row(e.origin)) for e in entrants]
             self._insert("entrants", rows)
             self._insert("sources", [(e.name, *file) for e in entrants for file in e.program.files])
-            self._insert("rejections", [(r.name, r.reason, *_origin_row(r.origin)) for r in tournament.rejections])
+            rows = [(r.name, r.reason, *_origin_row(r.origin), r.machines_fault) for r in tournament.rejections]
+            self._insert("rejections", rows)
             self._insert("notices", [(notice.text, notice.bot, notice.kind) for notice in tournament.notices])
 
     def note_versions(self, entrants: Sequence[Entrant]) -> None:

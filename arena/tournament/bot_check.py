@@ -6,7 +6,18 @@ from math import inf
 from pathlib import Path
 
 from arena.games import MatchRules
-from arena.records import CheckResult, Entrant, Event, FaultKind, Fixture, Match, Notice, Rejection, Tournament
+from arena.records import (
+    CheckResult,
+    Confinement,
+    Entrant,
+    Event,
+    FaultKind,
+    Fixture,
+    Match,
+    Notice,
+    Rejection,
+    Tournament,
+)
 from arena.referee.fixture import play_fixture
 from arena.seat.protocol import Started
 from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
@@ -25,7 +36,7 @@ def check_bot(
     spec: str,
     file: TournamentFile | None,
     flags: Settings,
-    sandbox: str = "auto",
+    confinement: Confinement = Confinement(),
     most_seconds: float = inf,
     house_imports: bool = True,
 ) -> CheckResult:
@@ -36,24 +47,24 @@ def check_bot(
     entry, notices = take_in_one(spec)
     if isinstance(entry, Entrant):
         entry = entry.with_house_imports(house_imports)
-    ladder = check_conditions(file, flags, sandbox)
+    ladder = check_conditions(file, flags, confinement)
     ladder = replace(ladder, notices=(*ladder.notices, *notices))
     with Workers(1) as workers:
         return check_entrant(entry, ladder, workers, every=file is not None, most_seconds=most_seconds)
 
 
-def check_conditions(file: TournamentFile | None, flags: Settings, sandbox: str) -> Tournament:
+def check_conditions(file: TournamentFile | None, flags: Settings, confinement: Confinement) -> Tournament:
     """The file's limits, with one event for each set of rules in it."""
-    proposal = events_only(file or TournamentFile(Path("check"), _USUAL_GAMES), flags, sandbox)
+    proposal = events_only(file or TournamentFile(Path("check"), _USUAL_GAMES), flags, confinement)
     return replace(proposal, events=distinct_events(proposal.events))
 
 
-def events_only(file: TournamentFile, flags: Settings, sandbox: str) -> Tournament:
+def events_only(file: TournamentFile, flags: Settings, confinement: Confinement) -> Tournament:
     """The file's events and limits, without its bots, which may be on another machine."""
     events = [event.model_copy(update={"gauntlet": None}) for event in file.settings.event]
     file = replace(file, settings=file.settings.model_copy(update={"gauntlet": None, "event": events}))
     flags = flags.model_copy(update={"bots": [BotEntry(bot="random")]})
-    return propose(file, flags, trusted=False, sandbox=sandbox)
+    return propose(file, flags, trusted=False, confinement=confinement)
 
 
 def distinct_events(events: Sequence[Event]) -> tuple[Event, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from arena.errors import InputError
-from arena.records import Entrant, Fixture, FixtureResult, Match, Rejection, Tournament
+from arena.records import Confinement, Entrant, Fixture, FixtureResult, Match, Rejection, Tournament
 from arena.referee.fixture import play_fixture
 from arena.tournament.entry_check import admit
 from arena.tournament.placing import check_entries
@@ -39,9 +39,11 @@ class ComparedBots:
     field: tuple[Entrant, ...]
 
 
-def prepare(a: object, b: object, flags: Settings, trusted: bool, sandbox: str, workers: Workers) -> ComparedBots:
+def prepare(
+    a: object, b: object, flags: Settings, trusted: bool, confinement: Confinement, workers: Workers
+) -> ComparedBots:
     """`flags.bots` is the field, which is empty for a contest head to head."""
-    proposal = propose_field("compare", flags.model_copy(update={"bots": flags.bots or []}), trusted, sandbox)
+    proposal = propose_field("compare", flags.model_copy(update={"bots": flags.bots or []}), trusted, confinement)
     taken = {entrant.name for entrant in proposal.entrants}
     pair: list[Entrant] = []
     for letter, entry in (("A", find_one_bot(a)), ("B", find_one_bot(b))):

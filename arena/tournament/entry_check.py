@@ -15,7 +15,7 @@ from arena.games import Game, MatchRules
 from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, NoticeKind, Program, Rejection, Tournament
 from arena.referee.fixture import TIMEOUTS_IN_A_ROW
 from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
-from arena.sandbox.backends import NativeSandbox, has_wasm, missing_wasm
+from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.interface import Sandbox
 from arena.sandbox.process import can_fix_addresses
 from arena.schedules import matches_of_one_bot
@@ -81,9 +81,9 @@ def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
     rejections = list(proposal.rejections)
     for entrant in proposal.entrants:
         if fault := checks[entrant.name].report.fault:
-            if entrant.program.params != "{}":
+            if entrant.program.params != "{}" and not fault.machines_fault:
                 raise InputError(f'"{entrant.name}" can\'t start with its params: {fault.summary}')
-            rejections.append(Rejection(entrant.name, fault.summary, entrant.origin))
+            rejections.append(Rejection(entrant.name, fault.summary, entrant.origin, fault.machines_fault))
     entrants = {e.name: checks[e.name].entrant for e in proposal.entrants if e.name in started}
     events: list[Event] = []
     for event in proposal.events:
@@ -141,13 +141,12 @@ def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
 
 
 def sandbox_notices(entrants: Sequence[Entrant]) -> list[Notice]:
-    """Warnings about submitted bots that this machine can't confine, or can't make repeat. Check the bots first."""
+    """Warnings about submitted bots that the user let run unconfined, or that may not repeat. Check the bots first."""
     native = [bot for bot in entrants if bot.program.is_submitted and bot.program.sandbox != "wasm"]
     notices = []
     if exposed := [bot.name for bot in native if bot.program.sandbox == "process"]:
-        advice = "run only code you trust" + ("" if has_wasm() else f", or use {missing_wasm()}")
-        risk = f"bots can {', '.join(NativeSandbox.missing_protections())}"
-        notices.append(Notice(f"the sandbox is incomplete for {listed(exposed, 8)}: {risk}; {advice}"))
+        risk = f"they can {', '.join(NativeSandbox.missing_protections())}"
+        notices.append(Notice(f"as you accepted, these bots run with no sandbox, so {risk}: {listed(exposed, 8)}"))
     if not can_fix_addresses() and (unsure := [bot.name for bot in native if _use_of_set_order(bot.program)]):
         why = "this machine can't fix where objects lie in memory, which decides the order of some sets; sort them"
         notices.append(Notice(f"{listed(unsure, 8)} may not play the same twice: {why}"))

@@ -1,6 +1,5 @@
 """From a file and the flags that override it to a proposed tournament. No bot has run yet."""
 
-import secrets
 from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, replace
@@ -12,12 +11,12 @@ from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.games import Game, MatchRules, check_option, with_options
 from arena.games.catalogue import without_subclass
-from arena.records import Entrant, Event, Limits, Notice, Ranking, Rejection, Tournament
-from arena.sandbox.backends import checked_choice
+from arena.records import Confinement, Entrant, Event, Limits, Notice, Ranking, Rejection, Tournament
 from arena.schedules import SCHEDULES
 from arena.text import printable, suggestion
 from arena.tournament.conditions import CONDITION_KEYS, Condition, combinations
 from arena.tournament.layers import Layer, Layers
+from arena.tournament.seeds import seeds_of
 from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Points, Settings, validated
 from arena.tournament.settings_files import TournamentFile, find_game, ready_made_tournaments
 
@@ -48,7 +47,11 @@ class _Wanted:
 
 
 def propose(
-    file: TournamentFile, flags: Settings, trusted: bool, sandbox: str = "auto", only_by_name: Set[str] = frozenset()
+    file: TournamentFile,
+    flags: Settings,
+    trusted: bool,
+    confinement: Confinement = Confinement(),
+    only_by_name: Set[str] = frozenset(),
 ) -> Tournament:
     """Everything asked for, with every entrant in its events' fields until the entry check says otherwise."""
     installed = plugins.discover()
@@ -72,12 +75,15 @@ def propose(
     entries, notices = intake.name_entries()
     events = [_under(condition, event) for condition, own in wanted for event in _planned(own, entries, file)]
     _check_names([event.name for event in events])
+    entrants = tuple(entry for entry in entries if isinstance(entry, Entrant))
+    seeds = seeds_of(flags.seed, file, entrants)
     return Tournament(
         name=printable(overall.get("name", file.path.stem)),
-        seed=overall.get("seed") or secrets.token_hex(16),
-        limits=_limits(overall, trusted, sandbox),
+        seed=seeds.shown,
+        marking_seed=seeds.marking,
+        limits=_limits(overall, trusted, confinement),
         events=tuple(events),
-        entrants=tuple(entry for entry in entries if isinstance(entry, Entrant)),
+        entrants=entrants,
         rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
         notices=(*installed.warnings, *notices),
         rubric=rubric,
@@ -133,9 +139,9 @@ def _under(condition: Condition, event: Event) -> Event:
     return replace(event, name=condition.name_for(event.name), luck_name=event.name, seeding=seeding)
 
 
-def propose_field(name: str, flags: Settings, trusted: bool, sandbox: str) -> Tournament:
+def propose_field(name: str, flags: Settings, trusted: bool, confinement: Confinement) -> Tournament:
     """One event, at `rpsls` unless the flags say otherwise, whose field is the opponents for a bot not yet added."""
-    return propose(TournamentFile(Path(name), Settings(game="rpsls"), from_python=True), flags, trusted, sandbox)
+    return propose(TournamentFile(Path(name), Settings(game="rpsls"), from_python=True), flags, trusted, confinement)
 
 
 def find_one_bot(bot: object, named_in: Path | None = None) -> Entrant | Rejection:
@@ -256,6 +262,9 @@ def _scheduled(event: Event, layers: Layers, listed: tuple[str, ...], earlier: l
     if not event.seeding:
         return replace(event, listed=listed) if "seeding" in SCHEDULES[kind].options else event
     fields = {other.name: other.field for other in earlier if other.top is None}
+    by_number = {str(number): other.name for number, other in enumerate(earlier, 1)}
+    if event.seeding not in fields:
+        event = replace(event, seeding=by_number.get(event.seeding, event.seeding))
     if event.seeding not in fields:
         advice = suggestion(event.seeding, fields, "it must name an earlier event that has no top")
         raise InputError(f'"{event.seeding}" can\'t be the seeding of event "{event.name}"{advice}')
@@ -282,15 +291,20 @@ def _as_gauntlet(event: Event, challenger: int | str, entries: list[Entrant | Re
     return replace(event, schedule="gauntlet", challenger=name)
 
 
-def _limits(layers: Layers, trusted: bool, sandbox: str) -> Limits:
-    if trusted and sandbox != "auto":
+def _limits(layers: Layers, trusted: bool, confinement: Confinement) -> Limits:
+    if trusted and confinement.sandbox != "auto":
         raise InputError("--trusted plays with no sandbox, so it can't go with --sandbox")
+    if trusted:
+        # Even a trusted bot sometimes needs a process of its own, as for its trial.
+        confinement = Confinement("native", accept_no_sandbox=True)
+    libraries = layers.get("libraries")
     move_time = layers.get("move_time", Limits.move_time)
     return Limits(
         move_time=move_time,
         match_time=layers.get("match_time", Limits.match_time * max(1, move_time / Limits.move_time)),
         memory=layers.get("memory", Limits.memory),
         lockstep=layers.get("lockstep", Limits.lockstep),
+        libraries=None if libraries is None else tuple(libraries),
         trusted=trusted,
-        sandbox=checked_choice(sandbox),
+        confinement=confinement,
     )

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from arena.games import Game
-from arena.records import BotReport, Event, Match
+from arena.records import BotReport, Confinement, Event, Match
 from arena.referee.fixture import play_fixture
 from arena.store import Reader
 from arena.tournament.running import fixture_of
@@ -30,9 +30,12 @@ def playable_pairings(reader: Reader, event: Event) -> list[tuple[str, str]]:
     return sorted((a, b) for a, b in reader.pairings(event.name) if not renamed & {a, b})
 
 
-def differences(reader: Reader, workers: Workers, trusted: bool) -> Iterator[list[Difference]]:
+def differences(
+    reader: Reader, workers: Workers, trusted: bool, confinement: Confinement
+) -> Iterator[list[Difference]]:
     """A list for each fixture, as it is played. The folder's own word on the sandbox is never taken."""
-    tournament = replace(reader.tournament, limits=replace(reader.tournament.limits, trusted=trusted))
+    limits = replace(reader.tournament.limits, trusted=trusted, confinement=confinement)
+    tournament = replace(reader.tournament, limits=limits)
     entrants = {entrant.name: entrant for entrant in tournament.entrants}
     for event in tournament.events:
         pairings = playable_pairings(reader, event)

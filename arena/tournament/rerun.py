@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from arena.errors import InputError
-from arena.records import Event, Match
+from arena.records import Confinement, Event, Match
 from arena.referee.fixture import play_fixture
 from arena.store import Reader
 from arena.text import suggestion
@@ -40,7 +40,7 @@ def find(reader: Reader, bots: list[str], event: str | None, repetition: int) ->
     return StoredMatch(events[name], (a, b), match)
 
 
-def play_again(reader: Reader, stored: StoredMatch) -> Match:
+def play_again(reader: Reader, stored: StoredMatch, confinement: Confinement = Confinement()) -> Match:
     """Always in the sandbox, whatever the folder says, since the folder may be a stranger's."""
     if reader.renamed_bots().intersection(stored.names):
         raise InputError(f"{' against '.join(stored.names)} can't be played again, since a student was erased from it")
@@ -48,7 +48,8 @@ def play_again(reader: Reader, stored: StoredMatch) -> Match:
     entrants = {entrant.name: entrant for entrant in tournament.entrants}
     fixture = fixture_of(tournament, stored.event, entrants[stored.names[0]], entrants[stored.names[1]])
     only = range(stored.match.repetition, stored.match.repetition + 1)
+    limits = replace(fixture.limits, trusted=False, confinement=confinement)
     with Workers(1) as workers:
-        sandboxed = replace(fixture, repetitions=only, limits=replace(fixture.limits, trusted=False), replays=None)
+        sandboxed = replace(fixture, repetitions=only, limits=limits, replays=None)
         (result,) = workers.map(play_fixture, [(sandboxed,)])
     return result.matches[0]

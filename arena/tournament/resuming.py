@@ -22,7 +22,6 @@ from arena.text import listed, printable
 
 Request = dict[str, Any]
 _PHRASES = {
-    "seed": "the seed",
     "limit": "the setting {}",
     "events": "the list of events",
     "game": 'the game of event "{}"',
@@ -39,14 +38,14 @@ _PHRASES = {
 }
 
 
-def request_of(proposal: Tournament, seeded: bool) -> Request:
+def request_of(proposal: Tournament) -> Request:
     limits, events = proposal.limits, proposal.events
     request = {
-        "seed": {"": proposal.seed if seeded else None},
         "limit": {
             "move_time": limits.move_time,
             "match_time": limits.match_time,
             "memory": limits.memory,
+            "libraries": "any" if limits.libraries is None else limits.libraries,
             "trusted": limits.trusted,
         },
         "events": {"": [event.name for event in events]},
@@ -80,15 +79,15 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
         return False
     reader = Reader(folder)
     proposal = _as_read_then(proposal, reader)
-    stored = reader.request() | {"seed": {"": reader.tournament.seed}}
+    stored = reader.request()
     stored.setdefault("luck", {})
     stored["field"] = {event: sorted(field) for event, field in stored["field"].items()}
     # Before format 3 no import was refused as it ran, and the matches that were played then still stand.
     stored.setdefault("house_imports", dict.fromkeys(bot.name for bot in proposal.entrants))
     events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)
     entrants_then = tuple(map(_without_data, proposal.entrants)) if reader.began_in_format_1() else proposal.entrants
-    request = request_of(proposal, seeded)
-    former = request_of(replace(proposal, events=events_then, entrants=entrants_then), seeded)
+    request = request_of(proposal)
+    former = request_of(replace(proposal, events=events_then, entrants=entrants_then))
     for kind, phrase in _PHRASES.items():
         for subject, asked in request[kind].items():
             accepted = (asked, former[kind][subject], None)
@@ -98,12 +97,21 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
                 raise InputError(
                     f"{folder} holds a different tournament ({what} is not the same); choose another --out{more}"
                 )
-    wanted = proposal.limits.sandbox
+    if seeded and not _has_the_seeds(reader.tournament, proposal):
+        raise InputError(f"{folder} holds a different tournament (the seed is not the same); choose another --out")
+    wanted = proposal.limits.confinement.sandbox
     submitted = [bot.program for bot in reader.tournament.entrants if bot.program.is_submitted]
     differs = any((program.sandbox == "wasm") != (wanted == "wasm") for program in submitted)
     if wanted != "auto" and not proposal.limits.trusted and differs:
         raise InputError(f"{folder} was not begun with --sandbox {wanted}; leave that out, or choose another --out")
     return True
+
+
+def _has_the_seeds(stored: Tournament, proposal: Tournament) -> bool:
+    """A user gives one seed, which may be either of a folder's two."""
+    if proposal.seed == proposal.marking_seed or stored.seed == stored.marking_seed:
+        return stored.seed == proposal.marking_seed
+    return (stored.seed, stored.marking_seed) == (proposal.seed, proposal.marking_seed)
 
 
 def _as_read_then(proposal: Tournament, reader: Reader) -> Tournament:

@@ -17,6 +17,7 @@ class ReusedResults:
         self._tournament = reader.tournament
         self._identities = set(map(_identity, self._tournament.entrants))
         self.seed = self._tournament.seed
+        self.marking_seed = self._tournament.marking_seed
         self.reused = self.topped_up = 0
 
     def check(self, proposal: Tournament) -> None:

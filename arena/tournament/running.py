@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -39,6 +40,16 @@ def fixture_of(tournament: Tournament, event: Event, a: Entrant, b: Entrant) -> 
     )
 
 
+def as_begun(reader: Reader, proposal: Tournament) -> Tournament:
+    """The folder's tournament, under this command's limits. Code that the proposal has too is no stranger's."""
+    own_code = {bot.program.code for bot in proposal.entrants if not bot.program.from_a_folder}
+    entrants = tuple(
+        replace(bot, program=replace(bot.program, from_a_folder=bot.program.code not in own_code))
+        for bot in reader.tournament.entrants
+    )
+    return replace(reader.tournament, limits=proposal.limits, entrants=entrants)
+
+
 @contextmanager
 def open_run(
     proposal: Tournament, seeded: bool, out: Path | None, workers: Workers, progress: bool
@@ -49,7 +60,7 @@ def open_run(
     fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress and os.isatty(2)))
     with closing(Writer(out or _new_folder(proposal.name))) as writer:
         if fresh and not holds_request(writer.folder, proposal, seeded):
-            writer.begin(fresh, request_of(proposal, seeded))
+            writer.begin(fresh, request_of(proposal))
         yield writer
 
 

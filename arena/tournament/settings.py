@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -13,10 +14,21 @@ from pydantic_core import ErrorDetails
 
 from arena.errors import InputError
 from arena.games import Game, with_options
+from arena.seat.allowed_libraries import PACKAGES
 from arena.text import shorten, suggestion
 
 GAME_OPTIONS = ("length", "scoring", "blind", "heads", "hints", "noise", "payoffs")
-RULES_AND_LIMITS = ("game", "rounds", "best_of", "max_replays", *GAME_OPTIONS, "move_time", "match_time", "memory")
+RULES_AND_LIMITS = (
+    "game",
+    "rounds",
+    "best_of",
+    "max_replays",
+    *GAME_OPTIONS,
+    "move_time",
+    "match_time",
+    "memory",
+    "libraries",
+)
 """The keys that decide how one match is played."""
 MOST_ROUNDS = 1_000_000
 MOST_REPETITIONS = 100_000
@@ -77,6 +89,16 @@ def _entries(value: object) -> object:
 
 def _entry(bot: object) -> dict[str, object]:
     return bot if isinstance(bot, dict) else {"bot": bot}
+
+
+def _import_names(libraries: list[str]) -> list[str]:
+    """In lower case, and without Python's own modules, which need no listing."""
+    by_package = {package.lower(): module for module, package in PACKAGES.items()}
+    names = {library.strip().lower() for library in libraries}
+    names = {by_package.get(name, name).replace("-", "_") for name in names}
+    if not all(name.isidentifier() and name.isascii() for name in names):
+        raise ValueError('should list the names that bots import, with no version, as in ["numpy", "sklearn"]')
+    return sorted(names - sys.stdlib_module_names)
 
 
 def _integer_as_text(value: object) -> object:
@@ -147,6 +169,7 @@ class Settings(EventSettings):
     match_time: Annotated[Number, Field(gt=0)] | None = None
     memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None
     lockstep: Annotated[Whole, Field(ge=1, le=WIDEST_LOCKSTEP)] | None = None
+    libraries: Annotated[list[str], BeforeValidator(_one_or_more), AfterValidator(_import_names)] | None = None
     rubric: Annotated[str, Field(min_length=1)] | None = None
     conditions: dict[str, Any] | None = None
     allow_imports: bool | None = None
@@ -197,8 +220,8 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
             model = _inner_model(model, step)
     where = f" in {', '.join(places)}" if places else ""
     if error["type"] == "extra_forbidden":
-        if key == "trusted":
-            return 'a file can\'t switch the sandbox off with "trusted"; pass --trusted instead'
+        if key in ("trusted", "accept_no_sandbox"):
+            return f'a file can\'t switch the sandbox off with "{key}"; pass --{key.replace("_", "-")} instead'
         if model is EventSettings and key in Settings.model_fields:
             return f'"{key}"{where} is for the whole tournament; move it above the first [[event]]'
         advice = suggestion(key, model.model_fields, f"the keys are {', '.join(model.model_fields)}")

@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.entrants import parameters
 from arena.errors import InputError
-from arena.records import Entrant, Rejection, Tournament
+from arena.records import Confinement, Entrant, Rejection, Tournament
 from arena.tournament.planning import find_one_bot, propose_field
 from arena.tournament.settings import Settings, listed_values
 
@@ -58,10 +58,10 @@ def with_baseline(
 
 
 def propose_sweep(
-    bot: object, params: Sequence[dict[str, Any]], flags: Settings, trusted: bool, sandbox: str
+    bot: object, params: Sequence[dict[str, Any]], flags: Settings, trusted: bool, confinement: Confinement
 ) -> tuple[Tournament, list[str]]:
     """The tournament, and the name in it of each candidate. `flags.bots` are the opponents."""
-    panel = propose_field("sweep", flags, trusted, sandbox)
+    panel = propose_field("sweep", flags, trusted, confinement)
     taken = {entrant.name for entrant in panel.entrants}
     candidates: list[Entrant] = []
     for each in params:

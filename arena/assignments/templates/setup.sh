@@ -11,7 +11,7 @@ if ! python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))'; t
     python=python3.11
 fi
 "$python" -m venv "$env"
-"$env/bin/pip" install "$source/{{ wheel }}[wasm]"
+"$env/bin/pip" install "$source/{{ wheel }}[wasm]" {{ libraries | safe }}
 
 # Build the WebAssembly sandbox now, and not for each submission. It is used where the container has no other.
 first=$(mktemp -d)/first.py

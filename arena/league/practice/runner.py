@@ -21,7 +21,7 @@ from arena.league.practice import marks, ranking, store
 from arena.league.practice.ranking import SAMPLE
 from arena.league.rubrics import practice_rubric
 from arena.league.submissions import Version, Versions
-from arena.records import Entrant, Rejection
+from arena.records import Confinement, Entrant, Rejection
 from arena.referee.fixture import play_fixture
 from arena.referee.trial import SLOW_MATCH
 from arena.schedules.interface import pairing
@@ -39,7 +39,7 @@ _OPPONENTS_BEFORE_MARKS = 30
 _IDLE = 0.5
 
 
-def practise_forever(database: Database, sandbox: str) -> None:
+def practise_forever(database: Database, confinement: Confinement) -> None:
     """Keep the current night's table. It begins again if the settings change, or if its file is damaged.
 
     The supervisor stops it while a student is being erased.
@@ -49,7 +49,7 @@ def practise_forever(database: Database, sandbox: str) -> None:
             night = Nights(database).current()
             path = store.file_of(night)
             try:
-                with closing(Practice(database, night, workers, sandbox)) as practice:
+                with closing(Practice(database, night, workers, confinement)) as practice:
                     while store.file_of(Nights(database).current()) == path:
                         # Students who are waiting for a check get the machine first.
                         if Versions(database).waiting() or not practice.step():
@@ -83,11 +83,13 @@ class _Bot:
 class Practice:
     """The night's first event, as a round robin of the students' latest good versions and its house bots."""
 
-    def __init__(self, database: Database, night: Night, workers: Workers, sandbox: str = "native") -> None:
+    def __init__(
+        self, database: Database, night: Night, workers: Workers, confinement: Confinement = Confinement()
+    ) -> None:
         self._database, self._workers = database, workers
-        plain = confined(night.settings.without_students(), sandbox)
+        plain = confined(night.settings.without_students(), confinement)
         self._store = store.PracticeWriter(store.file_of(night))
-        self._night = replace(plain, seed=self._store.seed)
+        self._night = replace(plain, seed=self._store.seed, marking_seed=self._store.seed)
         event = replace(plain.events[0], schedule="round-robin", replays=None)
         self._event = event
         # A file of the organiser's own may be meant as a surprise.

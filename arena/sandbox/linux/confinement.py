@@ -14,12 +14,14 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 
-from arena.records import Limits
 from arena.sandbox.limits import limit_resources
 from arena.sandbox.linux import syscalls
+from arena.sandbox.linux.other_user import seat_as_nobody
+from arena.seat.protocol import SeatJob
 
 _SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store", "/usr/share/zoneinfo")
 _SYSTEM_FACTS = ("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/etc/ld.so.cache", "/etc/localtime")
+_O_PATH = 0o10000000
 
 
 def missing_protections() -> list[str]:
@@ -49,16 +51,20 @@ def warm_up() -> None:
     syscalls.warm_up()
 
 
-def confine(scratch: str, package: str, limits: Limits) -> None:
+def confine(scratch: str, job: SeatJob) -> None:
     """Apply every protection that this machine has. An error here must stop the bot from running."""
-    limit_resources(limits)
-    _limit_files(scratch, package)
+    limit_resources(job)
+    _limit_files(scratch, job.program.package)
+    if job.runs_as_nobody:
+        seat_as_nobody(scratch, under_landlock=True)
     if syscalls.filter_program():
         syscalls.install()
 
 
-def confine_without_landlock(scratch: str, package: str, limits: Limits) -> None:
-    limit_resources(limits)
+def confine_without_landlock(scratch: str, job: SeatJob) -> None:
+    limit_resources(job)
+    if job.runs_as_nobody:
+        seat_as_nobody(scratch, under_landlock=False)
     if syscalls.filter_program():
         syscalls.install()
 
@@ -101,6 +107,8 @@ def _behaves_when_confined(inside: str, outside: str) -> bool:
 def _has_landlock() -> bool:
     if sys.platform != "linux":
         return False
+    # conda-forge builds some Pythons for a Linux that is too old to have this flag, which the package uses.
+    vars(os).setdefault("O_PATH", _O_PATH)
     import landlock
 
     # The package judges each call by errno, which a successful call leaves as it was.

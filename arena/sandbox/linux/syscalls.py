@@ -14,7 +14,7 @@ _ALLOWED = """
     getdents getdents64 getcwd chdir fchdir access faccessat faccessat2 readlink readlinkat
     stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 statfs fstatfs
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate ftruncate64
-    brk mmap mmap2 munmap mremap mprotect madvise mbind get_mempolicy membarrier
+    brk munmap mremap mprotect madvise mbind get_mempolicy membarrier
     futex futex_time64 futex_waitv set_robust_list rseq set_tid_address sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack restart_syscall alarm setitimer getitimer pause
     clock_gettime clock_gettime64 clock_getres clock_nanosleep clock_nanosleep_time64 nanosleep gettimeofday
@@ -23,11 +23,14 @@ _ALLOWED = """
 """
 
 _CLONE_THREAD = 0x10000
+_MAP_SHARED = 0x01
+_MAP_ANONYMOUS = 0x20
 # Duplicating a descriptor, its flags and its locks. F_SETOWN is left out, since it can aim signals at another process.
 _FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 # TCGETS, TIOCGWINSZ, FIONBIO, FIONCLEX and FIOCLEX.
 _IOCTL_REQUESTS = (0x5401, 0x5413, 0x5421, 0x5450, 0x5451)
 _PR_SET_PDEATHSIG = 1
+_PR_SET_KEEPCAPS = 8
 _PR_SET_SECCOMP = 22
 _PR_SET_NO_NEW_PRIVS = 38
 _SECCOMP_MODE_FILTER = 2
@@ -68,6 +71,12 @@ def _rules(seccomp: Any) -> Any:
         add(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
         for access in (os.O_WRONLY, os.O_RDWR):
             add(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, access))
+    # Shared memory with no file behind it outlasts its mapping, and so would escape the limit on address space.
+    for name in ("mmap", "mmap2"):
+        both = _MAP_SHARED | _MAP_ANONYMOUS
+        for kind in (0, _MAP_SHARED, _MAP_ANONYMOUS):
+            add(name, seccomp.Arg(3, seccomp.MASKED_EQ, both, kind))
+        add(name, seccomp.Arg(3, seccomp.MASKED_EQ, both, both), action=seccomp.ERRNO(errno.ENOMEM))
     # Nothing in a scratch folder has to last, and waiting for the disk is not on a bot's clock.
     for name in ("fsync", "fdatasync", "msync"):
         add(name, action=seccomp.ERRNO(0))
@@ -102,6 +111,11 @@ def keep_niceness() -> None:
         if sys.platform == "linux" and (niceness := os.nice(0)) > 0:
             with open("/proc/self/autogroup", "w") as session:
                 session.write(str(niceness))
+
+
+def keep_capabilities() -> None:
+    """Have Linux leave this process its capabilities when it stops being root."""
+    _control(_PR_SET_KEEPCAPS, 1)
 
 
 def die_with_parent() -> None:

@@ -10,7 +10,7 @@ import tempfile
 import zlib
 from contextlib import suppress
 from functools import cache
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path
 
 from arena.errors import ArenaError
@@ -23,6 +23,15 @@ from arena.sandbox.wasm import processor
 processor.report_pythons_own()
 from arena.sandbox.wasm import host
 host.compile_component("seat.wasm", "seat.cwasm")
+"""
+
+
+_ASSEMBLE = """
+import pathlib, sys
+from arena.sandbox.wasm import processor
+processor.report_pythons_own()
+import wasmtime
+pathlib.Path(sys.argv[2]).write_bytes(wasmtime.wat2wasm(pathlib.Path(sys.argv[1]).read_text()))
 """
 
 
@@ -69,7 +78,16 @@ def _sources() -> list[Path]:
     for name in _INSIDE:
         found.append(_ARENA / name)
         found += (_ARENA / name).rglob("*")
-    return sorted(path for path in found if path.suffix in (".py", ".json", ".wit"))
+    return sorted(path for path in found if path.suffix in (".py", ".json", ".wit", ".wat"))
+
+
+def _house_folder() -> Path:
+    return Path(str(resources.files("arena_house")))
+
+
+def _house_bots() -> list[Path]:
+    """A submitted bot may import them, where the rules allow that."""
+    return sorted(_house_folder().rglob("*.py"))
 
 
 @cache
@@ -77,7 +95,7 @@ def _fingerprint() -> str:
     """The processor's features are not in this: Wasmtime refuses code that needs more, and it is then built again."""
     made_by = [sys.platform, platform.machine(), *map(metadata.version, ("wasmtime", "componentize-py"))]
     digest = hashlib.sha256(repr(made_by).encode())
-    for source in _sources():
+    for source in (*_sources(), *_house_bots()):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -111,6 +129,13 @@ def _compile_in(draft: str) -> Path:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, copy)
     Path(draft, "python", "arena_guest.py").write_text("from arena.sandbox.wasm.guest import WitWorld\n")
+    for source in _house_bots():
+        copy = Path(draft, "python", "arena_house", source.relative_to(_house_folder()))
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        # Two packages only offer their bots to pluggy, which is not in WebAssembly.
+        copy.write_bytes(b"" if b"hookimpl" in source.read_bytes() else source.read_bytes())
+    fixed_hashes = str(Path(__file__).with_name("fixed_hashes.wat"))
+    _run(_ASSEMBLE, [fixed_hashes, "python/fixed_hashes.cpython-314-wasm32-wasi.so"], draft)
     wit = str(Path(__file__).with_name("seat.wit"))
     componentize = ["-d", wit, "-w", "seat", "componentize", "-p", "python", "arena_guest", "-o", "seat.wasm"]
     _run("import componentize_py; componentize_py.script()", componentize, draft)

@@ -26,6 +26,7 @@ from arena.seat.answering import Seat
 
 _FOLDER = "/bot"
 _LINES_TO_TRACE = 3_000
+_MONITORING_TOOL = 4
 _sleep, _exit = time.sleep, os._exit
 _monotonic = time.monotonic
 
@@ -52,6 +53,8 @@ class WitWorld:
         opening_files.install()
         os.mkdir(_FOLDER)
         _seat = Seat(_job, _FOLDER)
+        if len(_job.seeds) > 1:
+            _watch_for_memory_errors()
         return ""
 
     def start(self, request: str) -> str:
@@ -61,6 +64,8 @@ class WitWorld:
         return _step(_job.limits.move_time, "for a move", _seat.bot.bot_side.answer, request.encode("latin-1"))
 
     def finish(self, request: str) -> str:
+        if _memory_ran_out:
+            return protocol.report(limits.TOO_LARGE_TO_SHARE).decode("latin-1")
         return _step(_job.limits.move_time, "for a move", _seat.finish)
 
     def trace(self, request: str) -> str:
@@ -85,6 +90,21 @@ class WitWorld:
 _job: protocol.SeatJob
 _seat: Seat
 _may_sleep = _slept = 0.0
+_memory_ran_out = False
+
+
+def _watch_for_memory_errors() -> None:
+    """Copies share one limit, and a bot may catch the error that another copy's memory caused."""
+
+    def on_raise(code: object, offset: int, error: BaseException) -> None:
+        global _memory_ran_out
+        if isinstance(error, MemoryError):
+            _memory_ran_out = True
+
+    monitoring = vars(sys)["monitoring"]  # The Python in WebAssembly has this, whichever one builds it.
+    monitoring.use_tool_id(_MONITORING_TOOL, "arena")
+    monitoring.register_callback(_MONITORING_TOOL, monitoring.events.RAISE, on_raise)
+    monitoring.set_events(_MONITORING_TOOL, monitoring.events.RAISE)
 
 
 def _step(seconds: float, name: str, work: Callable[..., bytes], *arguments: bytes) -> str:

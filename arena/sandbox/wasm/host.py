@@ -18,6 +18,7 @@ from wasmtime.component import Component, Linker
 
 from arena.records import Fault, FaultKind
 from arena.sandbox import limits, scratch
+from arena.sandbox.linux.other_user import become_nobody, can_leave_root
 from arena.sandbox.wasm import CANNOT_LOAD
 from arena.sandbox.wasm.calls import prepared
 from arena.seat import protocol
@@ -70,8 +71,13 @@ def _run(requests: int, replies: int, home: str, compiled: str) -> None:
     limits.limit_files(_OPEN_FILES)
     try:
         while True:
-            new_instance = partial(Instance, engine, linker, component, os.path.join(home, "bot"))
             job = pickle.loads(protocol.read_job(requests))
+            if job.runs_as_nobody and can_leave_root():
+                # That user can't pass through the folders above this one.
+                os.chdir(home)
+                home = os.curdir
+                become_nobody(home)
+            new_instance = partial(Instance, engine, linker, component, os.path.join(home, "bot"))
             _serve(requests, replies, job, new_instance)
             os.write(replies, protocol.LEAVE)
     finally:

@@ -1,4 +1,7 @@
-"""The standard library inside WebAssembly. Its files can be read only during the build, so they are kept in memory."""
+"""The standard library and the house bots inside WebAssembly.
+
+Their files can be read only during the build, so they are kept in memory.
+"""
 
 import random
 import sys
@@ -21,9 +24,9 @@ _LEFT_OUT = {"test", "idlelib", "turtledemo", "ensurepip", "pydoc_data", "site-p
 
 
 class _KeptSources(MetaPathFinder, SourceLoader):  # type: ignore[misc]  # the two loaders' stubs disagree
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, package: str = "") -> None:
         self._root = root
-        paths = [path for path in root.rglob("*.py") if not _LEFT_OUT & set(path.parts)]
+        paths = [path for path in (root / package).rglob("*.py") if not _LEFT_OUT & set(path.parts)]
         self._sources = {str(path): zlib.compress(path.read_bytes(), 1) for path in paths}
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
@@ -45,3 +48,4 @@ def keep() -> None:
             import_module(name)
     # Last, so that a bot's own helper can have the name of a module that isn't loaded, as it can natively.
     sys.meta_path.append(_KeptSources(Path(random.__file__).parent))
+    sys.meta_path.append(_KeptSources(Path(__file__).parents[3], "arena_house"))

@@ -11,6 +11,7 @@ import typer
 from arena.cli import analyse, bots, check, compare, grades, new, odds, play, replay, report, run, season, serve
 from arena.cli.assignment import assignment
 from arena.cli.erase import erase
+from arena.cli.repeated_flags import OneValueCommand
 from arena.cli.reproduce import reproduce
 from arena.cli.similar import similar
 from arena.cli.submit import submit
@@ -25,7 +26,7 @@ for command in (
     sweep, report.report, odds.odds, odds.simulate, play.play, serve.serve, submit, season.season, grades.grades,
     similar, assignment, erase, reproduce,
 ):  # fmt: skip
-    app.command()(command)
+    app.command(cls=OneValueCommand)(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -262,3 +262,29 @@ def test_the_classic_games_keep_their_fields_of_house_bots(run):
 def test_the_contest_is_won_by_reading_and_by_learning(run):
     standings = run(tournament="penney-contest", repetitions=8, trusted=True).standings
     assert list(standings.groupby("event", sort=False)["bot"].first()) == ["markov", "bias-learner"]
+
+
+@pytest.mark.parametrize(
+    "payoffs",
+    [
+        "[[3, 0], [5, 1]]",
+        "[[0, -3], [1, -2]]",
+        "[[1, -1], [-1, 1]]",
+        "[[0.5, 0], [1, 0.1]]",
+        "[[[3, 3], [0, 5]], [[5, 0], [1, 1]]]",
+    ],
+)
+def test_a_game_such_as_the_prisoners_dilemma_is_told_that_games_are_symmetric_and_zero_sum(write, payoffs):
+    write("dilemma.toml", f'gestures = ["cooperate", "defect"]\npayoffs = {payoffs}')
+    with pytest.raises(arena.InputError, match="only games that are symmetric and zero-sum.*row 1, column"):
+        arena.odds("dilemma.toml")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    ["ant bites bee\nbee stings cat\nant bites cat", "ant bites bee", "ant bites bee\nbee stings cat"],
+    ids=["unfair", "two gestures", "a tie"],
+)
+def test_a_game_that_rules_alone_can_not_describe_is_told_of_payoffs(write, rules):
+    with pytest.raises(arena.InputError, match="a table of payoffs"):
+        arena.odds(write("game.txt", rules))

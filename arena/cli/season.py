@@ -22,6 +22,7 @@ def season(
 ) -> None:
     """Combine several nights into one table, with ratings."""
     from arena.api import tournaments
+    from arena.league.uncounted_nights import uncounted_nights
     from arena.report.terminal import say, warn
     from arena.season import output, standings
     from arena.season.folders import find_nights
@@ -31,12 +32,19 @@ def season(
     standings.check(best, scale)
     if out:
         output.check_room(out)
+    places = folders or [Path("results")]
+    found = find_nights(places)
+    uncounted = {night.resolve() for place in places for night in uncounted_nights(place)}
     nights = {}
-    for name, folder in find_nights(folders or [Path("results")]).items():
-        if Reader.finds_tournament(folder) and (results := tournaments.load(folder)).finished:
+    for name, folder in found.items():
+        if folder.resolve() in uncounted:
+            say(f"{folder} is left out, since the league's organiser has chosen not to count it.")
+        elif Reader.finds_tournament(folder) and (results := tournaments.load(folder)).finished:
             nights[name] = results
         else:
             warn(f"{folder} is unfinished, so it is left out.")
+    if not nights and uncounted:
+        raise InputError("no night that counts has finished; to count one that is left out, give its own folder")
     if not nights:
         raise InputError("no night has finished; to resume one, repeat its arena run command with that --out")
     table = standings.season(nights, best, scale, event)

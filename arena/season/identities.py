@@ -26,12 +26,12 @@ def find_competitors(nights: Sequence[SeasonNight]) -> list[Competitor]:
     """Everyone who entered, house bots included. Of a student's several bots on one night, the best placed is kept."""
     entries = [(at, entry) for at, night in enumerate(nights) for entry in night.entries]
     by_id: dict[str, Competitor] = {}
-    by_name: dict[tuple[str, bool], list[Competitor]] = defaultdict(list)
+    by_name: dict[tuple[str, str], list[Competitor]] = defaultdict(list)
     present = {(at, entry.student_id) for at, entry in entries}
 
     def namesake(at: int, entry: NightEntry) -> Competitor:
         """The one person known by this name who isn't otherwise here tonight, or else someone new."""
-        known = by_name[entry.name, entry.house]
+        known = by_name[entry.name, entry.plugin]
         free = [c for c in known if at not in c.entries and not (c.student_id and (at, c.student_id) in present)]
         free = [c for c in free if not c.student_id] or free
         return free[0] if len(free) == 1 else Competitor()
@@ -46,8 +46,8 @@ def find_competitors(nights: Sequence[SeasonNight]) -> list[Competitor]:
             competitor = namesake(at, entry) if _from_moodle(entry) else Competitor()
             by_id[entry.student_id] = competitor
         competitor.entries.setdefault(at, entry)
-        if competitor not in by_name[entry.name, entry.house]:
-            by_name[entry.name, entry.house].append(competitor)
+        if competitor not in by_name[entry.name, entry.plugin]:
+            by_name[entry.name, entry.plugin].append(competitor)
     return list(dict.fromkeys(competitor for known in by_name.values() for competitor in known))
 
 
@@ -57,12 +57,12 @@ def _from_moodle(entry: NightEntry) -> bool:
 
 
 def names(competitors: Sequence[Competitor]) -> dict[Competitor, str]:
-    """Each one's latest name, with their ID after it if someone else has it too."""
+    """Each one's latest name, with their ID or plugin after it if someone else has it too."""
     uses = Counter(competitor.latest.name for competitor in competitors)
     chosen: dict[str, Competitor] = {}
     for competitor in sorted(competitors, key=lambda c: uses[c.latest.name]):
         name = competitor.latest.name
-        mark = "house" if competitor.latest.house else competitor.student_id
+        mark = competitor.latest.plugin or competitor.student_id
         if uses[name] > 1 and mark:
             name += f" ({mark})"
         while name in chosen:

@@ -8,6 +8,9 @@ from arena.analysis.event_scores import EventScores
 from arena.analysis.results import Results
 from arena.records import Entrant, Rejection
 
+_HOUSE_PLUGINS = ("house", "puzzles", "roshambo")
+"""Those that come with the arena."""
+
 
 @dataclass(frozen=True)
 class NightEntry:
@@ -20,8 +23,13 @@ class NightEntry:
     finish: tuple[int, int] | None = None
     """Lower is better, and equal is level. None if it didn't play."""
     rejected: bool = False
-    house: bool = False
-    """Whether it is an installed bot, and so no student's."""
+    plugin: str = ""
+    """The plugin that installed it, if one did."""
+
+    @property
+    def house(self) -> bool:
+        """Whether it comes with the arena, and so plays only for comparison."""
+        return self.plugin in _HOUSE_PLUGINS
 
 
 @dataclass(frozen=True)
@@ -44,12 +52,16 @@ class SeasonNight:
         return cls(tuple(entries), own._fixtures, own._event.rules.game.plain_title)
 
     def with_ids(self, ids: Mapping[str, str]) -> "SeasonNight":
-        entries = (replace(entry, student_id=ids.get(entry.name, entry.student_id)) for entry in self.entries)
+        """An installed bot is no student's, even if a student's bot has had its name."""
+        entries = []
+        for entry in self.entries:
+            is_students = entry.name in ids and not entry.plugin
+            entries.append(replace(entry, student_id=ids[entry.name]) if is_students else entry)
         return replace(self, entries=tuple(entries))
 
     @property
     def contenders(self) -> list[NightEntry]:
-        """The students or, on a night with none, the house bots."""
+        """All but the house bots or, on a night with nobody else, those."""
         return [entry for entry in self.entries if not entry.house] or list(self.entries)
 
 
@@ -61,7 +73,7 @@ def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None
         digest=digest,
         finish=finish,
         rejected=rejected,
-        house=bool(bot.origin.plugin),
+        plugin=bot.origin.plugin,
     )
 
 

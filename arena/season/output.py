@@ -47,6 +47,7 @@ def show(season: Season) -> None:
     if len(shown) < length:
         say(f"Only the last {count(len(shown), 'night')} fit here; --out writes them all.")
     say("Nights: " + ", ".join(f"#{at} {name}" for at, name in enumerate(season.nights, 1)) + ".", "dim")
+    _name_what_is_left_out(season)
     marks = [f"{mark} {_MEANINGS[status]}" for status, mark in _MARKS.items() if (history["status"] == status).any()]
     if any("(" in cell for cell in cells):
         marks.insert(0, "( ) not counted")
@@ -58,6 +59,13 @@ def show(season: Season) -> None:
     if len(set(season.games)) > 1:
         say(f"Each game has its own ratings. These are for the latest: {season.games[-1]}.", "dim")
     say('Ties go to the most first places, then seconds, and so on. "+/-" is a 95% interval.', "dim")
+
+
+def _name_what_is_left_out(season: Season) -> None:
+    if season.for_comparison:
+        say(f"These played only for comparison, and took no places: {', '.join(season.for_comparison)}.", "dim")
+    for night, bot in season.second_bots:
+        say(f"{bot} is left out of {night}, where another bot with its student's ID counts.", "dim")
 
 
 def _cell(points: str, status: str, counted: bool) -> str:

@@ -42,6 +42,8 @@ class PageRow:
     points: float
     nights: list[NightCell]
     games: dict[str, RatingHistory]
+    installed: bool = False
+    """Whether it is a house bot or a plugin's, whose name is nobody's secret."""
 
 
 def page_rows(season: "Season") -> list[PageRow]:
@@ -58,13 +60,21 @@ def page_rows(season: "Season") -> list[PageRow]:
         for game, cell in zip(season.games, cells[row["bot"]], strict=True):
             by_game.setdefault(game, []).append(cell)
         games = {game: RatingHistory(own, _curve(own, min(ratings), max(ratings))) for game, own in by_game.items()}
-        rows.append(PageRow(row["rank"], season.entered_as[row["bot"]], row["points"], cells[row["bot"]], games))
+        page_row = PageRow(
+            rank=row["rank"],
+            bot=season.entered_as[row["bot"]],
+            points=row["points"],
+            nights=cells[row["bot"]],
+            games=games,
+            installed=row["bot"] in season.installed,
+        )
+        rows.append(page_row)
     return rows
 
 
 def with_public_names(rows: Sequence[PageRow], names: Mapping[str, str]) -> list[PageRow]:
     """Ties are sorted by public name, or the order of real names would show through the pseudonyms."""
-    named = [replace(row, bot=names.get(row.bot, "Someone")) for row in rows]
+    named = [row if row.installed else replace(row, bot=names.get(row.bot, "Someone")) for row in rows]
     return sorted(named, key=lambda row: (row.rank, row.bot))
 
 

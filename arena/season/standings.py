@@ -35,6 +35,12 @@ class Season:
     """Each night's. A night's ratings are for its game alone."""
     entered_as: Mapping[str, str] = field(default_factory=dict)
     """For each name in the tables, the name of that competitor's latest entry. They differ where two share a name."""
+    installed: frozenset[str] = frozenset()
+    """The names in the tables that are of house bots or a plugin's."""
+    for_comparison: tuple[str, ...] = ()
+    """The house bots that played on some night without taking a place."""
+    second_bots: tuple[tuple[str, str], ...] = ()
+    """The night and name of each bot that doesn't count, because its student had a better one on that night."""
 
 
 @dataclass(frozen=True)
@@ -76,14 +82,32 @@ def season(
         rank = ranks.setdefault(merit[c], position)
         standings.append((rank, called[c], c.student_id, totals[c], len(own[c]), rating[0]))
     return Season(
-        tuple(nights),
-        pd.DataFrame(standings, columns=STANDINGS).astype({"rating": "Int64"}),
-        pd.DataFrame(history, columns=HISTORY).astype(dict.fromkeys(("place", *_RATINGS), "Int64")),
-        best,
-        None if points is None else tuple(points),
-        tuple(night.game for night in played),
-        {name: competitor.latest.name for competitor, name in called.items()},
+        nights=tuple(nights),
+        standings=pd.DataFrame(standings, columns=STANDINGS).astype({"rating": "Int64"}),
+        history=pd.DataFrame(history, columns=HISTORY).astype(dict.fromkeys(("place", *_RATINGS), "Int64")),
+        best=best,
+        points=None if points is None else tuple(points),
+        games=tuple(night.game for night in played),
+        entered_as={name: competitor.latest.name for competitor, name in called.items()},
+        installed=frozenset(name for competitor, name in called.items() if competitor.latest.plugin),
+        for_comparison=_for_comparison(played),
+        second_bots=_second_bots(dict(zip(nights, played, strict=True)), everyone),
     )
+
+
+def _for_comparison(nights: Sequence[SeasonNight]) -> tuple[str, ...]:
+    unplaced: set[NightEntry] = set()
+    for night in nights:
+        unplaced |= set(night.entries) - set(night.contenders)
+    return tuple(sorted({entry.name for entry in unplaced if entry.finish}))
+
+
+def _second_bots(nights: Mapping[str, SeasonNight], everyone: Sequence[Competitor]) -> tuple[tuple[str, str], ...]:
+    found = []
+    for at, (name, night) in enumerate(nights.items()):
+        counted = {competitor.entries.get(at) for competitor in everyone}
+        found += [(name, entry.name) for entry in night.entries if entry not in counted]
+    return tuple(found)
 
 
 def check(best: int | None, points: Sequence[float] | None) -> None:

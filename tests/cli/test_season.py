@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -98,3 +99,17 @@ def test_bad_input_is_explained(write, options, message):
     write("notes/a.txt", "")
     with pytest.raises(InputError, match=message):
         season(**options)
+
+
+def test_a_night_that_a_leagues_organiser_does_not_count_is_left_out_and_named(night, capsys):
+    shutil.copytree(Path(__file__).parents[1] / "release" / "league-2", "club")
+    shutil.rmtree("club/nights")
+    night("club/nights/night-1", winner="ann")
+    night("club/nights/night-2", winner="cat")
+    with closing(sqlite3.connect("club/league.db")) as database, database:
+        database.execute("UPDATE nights SET in_season = (number = 1)")
+    season([Path("club")])
+    shown = capsys.readouterr().out
+    assert "night-2 is left out" in shown
+    assert "Season of 1 night" in shown
+    assert "cat" not in shown

@@ -7,8 +7,10 @@ from scipy import special
 import arena
 from arena.analysis.event_scores import EventScores
 from arena.errors import InputError
+from arena.season import output
 from arena.season.identities import find_competitors, names
 from arena.season.night import NightEntry, SeasonNight
+from arena.season.page_rows import page_rows, with_public_names
 from arena.season.ratings import RatingEstimate, update_ratings
 from arena.season.standings import season
 
@@ -95,6 +97,25 @@ def test_house_bots_are_placed_only_on_a_night_with_nobody_else(night):
     assert sorted(season({"one": night("constant", "cycle")}).standings["bot"]) == ["constant", "cycle"]
 
 
+def test_the_bots_that_take_no_place_are_named(night, capsys):
+    results = night("constant", "puzzle-moody", best=9, second=5, other=0)
+    output.show(season({"one": results}, ids={"best": "1", "second": "1"}))
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "took no places: constant, puzzle-moody." in shown
+    assert "second is left out of one" in shown
+
+
+def test_a_plugins_bots_take_places_under_their_own_names(night, write, tmp_path, monkeypatch):
+    write("site/birds.py", "import arena\n@arena.hookimpl\ndef arena_bots():\n    return {'owl': 'owl_bot'}")
+    write("site/owl_bot.py", "def move(view):\n    return 'paper'")
+    write("site/birds-1.dist-info/METADATA", "Name: birds\nVersion: 1\n")
+    write("site/birds-1.dist-info/entry_points.txt", "[arena]\nbirds = birds\n")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    result = season({"one": night("birds", "constant"), "two": night("birds", "constant", ada=0)})
+    assert rows(result.standings, "bot", "points") == [["owl", 200], ["ada", 10]]
+    assert [row.bot for row in with_public_names(page_rows(result), {})] == ["owl", "Someone"]
+
+
 def test_a_student_keeps_their_record_under_a_new_name(night):
     first = night(smithann_007_1_bot=2, lee_8_2_bot=1)
     second = night(jonesann_007_3_bot=2, lee_9_4_bot=1)
@@ -115,7 +136,7 @@ MOODLE = "Ann_1_assignsubmission_file/bot.py"
         ([[("Ann", "1", MOODLE)], [("Ann", "52", MOODLE)], [("Ann", "007", "")]], {"Ann": [0, 1, 2]}),
         ([[("ann", "1", "")], [("ann", "", ""), ("annie", "1", "")]], {"annie": [0, 1], "ann": [1]}),
         ([[("al", "1", "")], [("al", "2", "")], [("al", "", "")]], {"al (1)": [0], "al (2)": [1], "al": [2]}),
-        ([[("cycle", "", "", "", None, False, True)], [("cycle", "", "")]], {"cycle (house)": [0], "cycle": [1]}),
+        ([[("cycle", "", "", "", None, False, "house")], [("cycle", "", "")]], {"cycle (house)": [0], "cycle": [1]}),
         ([[("best", "1", ""), ("worst", "1", "")]], {"best": [0]}),
     ],
     ids=["an ID comes later", "Moodle", "a name is taken over", "ambiguous", "a house bot's name", "two bots"],

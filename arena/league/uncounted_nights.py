@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from arena.errors import InputError, described
-from arena.league.migrations import LEAGUE_FORMAT
+from arena.store.database import sqlite_address
 from arena.store.folders import LEAGUE_DATABASE, is_league_folder, nights_folder
 
 
@@ -16,9 +16,12 @@ def uncounted_nights(place: Path) -> list[Path]:
         return []
     path = league / LEAGUE_DATABASE
     try:
-        with closing(LEAGUE_FORMAT.open(path, write=False)) as connection:
-            rows = connection.execute("SELECT number FROM nights WHERE NOT in_season").fetchall()
+        with closing(sqlite3.connect(f"{sqlite_address(path.resolve())}?mode=ro", uri=True)) as connection:
+            connection.row_factory = sqlite3.Row
+            nights = [dict(row) for row in connection.execute("SELECT * FROM nights")]
     except sqlite3.Error as error:
         advice = f"to count all of its nights, give {nights_folder(league)}"
         raise InputError(f"{path} can't be read: {described(error)}; {advice}") from None
-    return [nights_folder(league) / f"night-{number}" for (number,) in rows]
+    # The first format has no such column, and all of its nights count.
+    numbers = [night["number"] for night in nights if not night.get("in_season", True)]
+    return [nights_folder(league) / f"night-{number}" for number in numbers]

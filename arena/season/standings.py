@@ -11,7 +11,7 @@ import pandas as pd
 from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.season.identities import Competitor, find_competitors, names
-from arena.season.night import SeasonNight
+from arena.season.night import NightEntry, SeasonNight
 from arena.season.ratings import RatingEstimate, update_ratings
 
 FIRST, LAST = 100, 10

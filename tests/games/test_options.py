@@ -276,7 +276,7 @@ def test_the_contest_is_won_by_reading_and_by_learning(run):
 )
 def test_a_game_such_as_the_prisoners_dilemma_is_told_that_games_are_symmetric_and_zero_sum(write, payoffs):
     write("dilemma.toml", f'gestures = ["cooperate", "defect"]\npayoffs = {payoffs}')
-    with pytest.raises(arena.InputError, match="only games that are symmetric and zero-sum.*row 1, column"):
+    with pytest.raises(arena.InputError, match=r"only games that are symmetric and zero-sum.*row 1, column"):
         arena.odds("dilemma.toml")
 
 

@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from arena.analysis.match_files import NEEDS
 from arena.analysis.table_files import (
     MOST_BOTS,
     NO_VALUE,
@@ -38,7 +39,8 @@ def square(source: TableSource, centre: bool = True) -> pd.DataFrame:
         text = text_of(source)
     try:
         cells = _cells(unicodedata.normalize("NFKC", text))
-        refuse(cells, cells.duplicated(_LONG[:2]), "gives {bot} against {opponent} a second time; keep to one event")
+        repeated = "gives {bot} against {opponent} a second time; keep to one event. If each row is a match: " + NEEDS
+        refuse(cells, cells.duplicated(_LONG[:2]), repeated)
         cells = cells.assign(mean_score=numbers(cells["mean_score"]))
     except (ValueError, csv.Error) as error:
         raise InputError(f"{label}: {error}") from None
@@ -48,16 +50,26 @@ def square(source: TableSource, centre: bool = True) -> pd.DataFrame:
     table = cells.pivot(index="bot", columns="opponent", values="mean_score").reindex(index=bots, columns=bots)
     # Half of a table is enough. Its diagonal, if given, is the score of a level pair: 0.5 for win rates.
     own = pd.Series(np.diag(table))
-    once = pd.Series(table.where(table.T.isna()).to_numpy().ravel()).dropna()
-    if own.isna().all() and len(once) > 1 and once.between(0, 100).all():
-        warnings.warn(
-            f"{label} gives each pair once, and is read as net scores: the opponent's is the negative. If it holds win "
-            "rates, also give each bot's against itself, such as 0.5.",
-            stacklevel=3,
-        )
+    if own.nunique() != 1:
+        _check_net_scores(table, label)
     table = table.where(table.notna(), 2 * (own.max() if own.nunique() == 1 else 0) - table.T)
     _check_whole(table, bots, label)
     return _centred(table, label) if centre else table
+
+
+def _check_net_scores(table: pd.DataFrame, label: str) -> None:
+    """With no diagonal to go by, a missing score is the negative of its mirror image, which suits only net scores."""
+    is_given = table.notna().to_numpy() & ~np.eye(len(table), dtype=bool)
+    if (is_given == is_given.T).all():
+        return
+    scores = table.to_numpy()[is_given]
+    is_bare_half = not (is_given & is_given.T).any()
+    is_too_large_for_rates = is_bare_half and scores.max() > 100
+    if scores.min() >= 0 and not is_too_large_for_rates:
+        raise InputError(
+            f"{label} gives a pair's score from one side only, and no score is negative, so they could be net scores "
+            "or win rates. Add each bot's score against itself: 0 for net scores, and 0.5 or 50% for win rates"
+        )
 
 
 def _centred(table: pd.DataFrame, label: str) -> pd.DataFrame:
@@ -96,8 +108,11 @@ def _cells(text: str) -> pd.DataFrame:
                 return cells[~cells["mean_score"].str.lower().isin(NO_VALUE)]
         for at in range(min(ROWS_SEARCHED, len(rows))):
             near_miss = near_miss or _strays(rows.iloc[at], rows.iloc[at + 1 :])
+    if near_miss:
+        raise ValueError(f"{near_miss}. If it isn't a cross-table: {NEEDS}")
     raise ValueError(
-        near_miss or f"it needs the columns {', '.join(_LONG)}, or the same bots' names along its top and its side"
+        f"{NEEDS}. A cross-table needs the columns {', '.join(_LONG)}, "
+        "or the same bots' names along its top and its side"
     )
 
 

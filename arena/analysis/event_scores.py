@@ -32,7 +32,7 @@ class ScoreScale(Protocol):
     def draw_margin(self) -> float: ...
 
 
-def squared_errors(variances: Floats, matches: Counts | int, step: float) -> Floats:
+def squared_errors(variances: Floats, matches: Counts | int, step: Floats | float) -> Floats:
     """The squared standard error of a mean of so many matches, whose scores have these variances.
 
     Scores move in steps, so a few equal ones don't show that there is no spread. The least variance allowed
@@ -73,6 +73,11 @@ class EventScores:
     verdicts: NDArray[np.int64]
     forfeited: NDArray[np.bool_]
     rules: ScoreScale
+    pooled: bool = False
+    """Whether a bot's fixtures are one sample of its luck, as suits standings from someone else's matches.
+
+    The arena's own bots may have one erratic fixture among steady ones, so each of theirs is allowed for separately.
+    """
 
     @classmethod
     def of(cls, matches: pd.DataFrame, event: Event) -> "EventScores":
@@ -109,12 +114,22 @@ class EventScores:
         """By bot."""
         return self.by_bot(np.ones(len(self.a)))
 
+    @cached_property
+    def fewest_matches(self) -> Counts:
+        """By bot, the matches in its shortest fixture."""
+        fewest = np.full(len(self.bots), self.scores.shape[1])
+        np.minimum.at(fewest, self.a, self.counts)
+        np.minimum.at(fewest, self.b, self.counts)
+        return fewest
+
     def totals_of(self, values: NDArray[Any]) -> Floats:
         """For each fixture, the sum of a value that each of its matches has."""
         return np.asarray(values.sum(axis=1, where=self.played), float)
 
     def variances_of(self, values: NDArray[Any]) -> Floats:
-        return np.asarray(values.var(axis=1, ddof=1, where=self.played))
+        """For each fixture, the variance of a value that each of its matches has; 0 if it has only one."""
+        means = self.totals_of(values) / self.counts
+        return self.totals_of((values - means[:, None]) ** 2) / np.maximum(self.counts - 1, 1)
 
     @cached_property
     def means(self) -> Floats:
@@ -122,12 +137,23 @@ class EventScores:
 
     @cached_property
     def errors(self) -> Floats:
-        """The standard error of each mean. It needs two repetitions."""
-        return np.sqrt(squared_errors(self.variances_of(self.scores), self.counts, self.rules.score_step))
+        """The standard error of each mean.
+
+        A single match shows no spread, so all of its score is put down to luck. On average, that is never too little.
+        """
+        variances = np.where(self.counts > 1, self.variances_of(self.scores), self.means**2)
+        return np.sqrt(squared_errors(variances, self.counts, self.rules.score_step * self._share_of_allowances))
 
     @property
     def unseen(self) -> Floats:
-        return unseen_allowance(self.means, self.counts, self.rules.luck)
+        return unseen_allowance(self.means, self.counts, self.rules.luck) * self._share_of_allowances
+
+    @property
+    def _share_of_allowances(self) -> Floats | float:
+        """Pooled fixtures share one allowance for outcomes that didn't come up. The shares' squares add up to 1."""
+        if not self.pooled:
+            return 1.0
+        return np.asarray(1 / np.sqrt(np.minimum(self.opponents_met[self.a], self.opponents_met[self.b])))
 
     @property
     def random_reach(self) -> float:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.analysis import table_files
+from arena.analysis import match_checks, table_files
 from arena.analysis.event_scores import EventScores
 from arena.analysis.table_files import MOST_BOTS, NO_VALUE, ROWS_SEARCHED, TableSource, column_name, numbers, refuse
 from arena.errors import InputError
 from arena.text import count, listed, printable
 
 NEEDED = ("bot_a", "bot_b", "score")
+NEEDS = "a table of matches needs the columns bot_a, bot_b and score, which is bot_a's net score"
 _OPTIONAL = ("event", "rounds", "winner", "fault_a", "fault_b")
 _MOST_CELLS = 20_000_000
 """Pairs times the most matches that any pair has."""
@@ -49,6 +50,8 @@ def _cells(text: str) -> pd.DataFrame | None:
             names = list(map(column_name, header))
             if not set(NEEDED) <= set(names):
                 continue
+            if twice := [name for name in (*NEEDED, *_OPTIONAL) if names.count(name) > 1]:
+                raise ValueError(f"it has more than one column {twice[0]}; keep one")
             body = rows.iloc[at + 1 :]
             body = body[body.map(header.__ne__)]
             if body.empty:
@@ -73,26 +76,21 @@ def _checked(cells: pd.DataFrame, label: str) -> pd.DataFrame:
     bots = pd.unique(cells[["bot_a", "bot_b"]].to_numpy().ravel())
     if not 2 <= len(bots) <= MOST_BOTS:
         raise ValueError(f"it should have 2 to {MOST_BOTS:,} bots, and has {len(bots):,}")
-    spellings = pd.Series(bots)
-    if alike := sorted(spellings[spellings.str.casefold().duplicated(keep=False)]):
-        warnings.warn(
-            printable(f"{label}: {listed(alike, 10)} differ only in case, and count as different bots"), stacklevel=4
-        )
-    return _with_checked_winners(cells, label).assign(score=numbers(cells["score"]))
+    matches = cells.assign(score=numbers(cells["score"]))
+    if "event" in matches and matches["event"].ne("").any():
+        refuse(matches, matches["event"].eq(""), "has no event, though other lines have one")
+    match_checks.check_winners(matches)
+    if not is_our_own(matches):
+        match_checks.check_spellings(matches)
+        match_checks.check_winner_column_is_used(matches)
+        match_checks.check_net_scores(matches)
+        match_checks.check_listed_once(matches)
+    return matches
 
 
-def _with_checked_winners(cells: pd.DataFrame, label: str) -> pd.DataFrame:
-    """The column `winner` is kept only if it names bots. In our own files, it is empty if every match was drawn."""
-    if "winner" not in cells:
-        return cells
-    is_named = _named_verdicts(cells) != 0
-    is_unclear = ~is_named & ~cells["winner"].str.lower().isin([*NO_VALUE, "draw", "drawn", "tie", "tied"])
-    if is_named.any() or "fault_a" in cells:
-        refuse(cells, is_unclear, "has a winner that is neither of its bots; leave it empty for a draw")
-        return cells
-    if is_unclear.any():
-        warnings.warn(f"{label}: the column winner names no bot, so the scores decide who won", stacklevel=5)
-    return cells.drop(columns="winner")
+def is_our_own(matches: pd.DataFrame) -> bool:
+    """Whether it has the columns that mark the arena's own matches.csv, whose meaning is known."""
+    return {"winner", "fault_a", "fault_b"} <= set(matches.columns)
 
 
 def scores_of(matches: pd.DataFrame) -> EventScores:
@@ -114,13 +112,9 @@ def scores_of(matches: pd.DataFrame) -> EventScores:
     return EventScores(list(bots), pairs[0], pairs[1], scores, verdicts, forfeited, _scale(matches, scores, verdicts))
 
 
-def _named_verdicts(matches: pd.DataFrame) -> "pd.Series[int]":
-    return (matches["winner"] == matches["bot_a"]).astype(int) - (matches["winner"] == matches["bot_b"]).astype(int)
-
-
 def _verdicts(matches: pd.DataFrame) -> "pd.Series[int]":
     if "winner" in matches:
-        return _named_verdicts(matches)
+        return match_checks.named_verdicts(matches)
     return (matches["score"] > 0).astype(int) - (matches["score"] < 0).astype(int)
 
 

@@ -46,8 +46,12 @@ def warn_of_gaps(fixtures: EventScores, where: str) -> None:
     once = fixtures.counts == 1
     if once.any():
         pairs = [f"{a} and {b}" for a, b in zip(names[fixtures.a[once]], names[fixtures.b[once]], strict=True)]
-        text = f"intervals need two matches for each pair that met, and these have one: {listed(pairs, 5)}"
+        which = "intervals for ratings and metrics" if intervals.can_measure_luck(fixtures) else "intervals"
+        text = f"{which} need two matches for each pair that met, and these have one: {listed(pairs, 5)}"
         warnings.warn(printable(where + text), stacklevel=4)
     if not all_have_met(fixtures):
-        text = "not every pair has met, so the bots faced different opponents, and ranks have no intervals"
+        text = (
+            "not every pair has met, so ranks have no intervals. A rating allows for the strength of a bot's "
+            "opponents, and its rank and mean score don't"
+        )
         warnings.warn(printable(where + text), stacklevel=4)

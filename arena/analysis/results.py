@@ -24,7 +24,7 @@ from arena.analysis.event_scores import EventScores
 from arena.analysis.event_settings import EventTable
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
-from arena.records import Event, StagePairings, Tournament
+from arena.records import Event, Ranking, StagePairings, Tournament
 from arena.schedules import fixture_count, schedule_of
 from arena.schedules.tally import Outcomes
 from arena.store import Reader
@@ -128,8 +128,7 @@ class Results:
         """A row for each bot in each event, best first, with 95% intervals."""
         event = self._event
         table = standings.standings(event, self._charts[event.name], self._outcomes)
-        ranking = event.ranking if event.schedule == "round-robin" and self._all_played else None
-        table = table.join(intervals.intervals(self._fixtures, ranking), on="bot")
+        table = table.join(intervals.intervals(self._fixtures, self._testable_ranking), on="bot")
         table = table.join(ratings.ratings(self._fixtures, comparable=not event.challenger), on="bot")
         table = table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
         if self.faults.empty:
@@ -266,6 +265,15 @@ class Results:
     @property
     def _all_played(self) -> bool:
         return len(self._fixtures.a) == schedule_of(self._event).fixtures(self._event)
+
+    @property
+    def _testable_ranking(self) -> Ranking | None:
+        """None unless all the bots have faced the same test, as intervals for rank need."""
+        return self._event.ranking if self._event.schedule == "round-robin" and self._all_played else None
+
+    @cached_property
+    def _ties(self) -> dict[str, list[str]]:
+        return intervals.ties(self._fixtures, self._testable_ranking)
 
     @cached_property
     def _distorted(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 import pandas as pd
@@ -30,9 +31,7 @@ def standings(matches: TableSource | Results, *, rank_by: Literal["points", "sco
         matches = matches.matches
     table = match_files.read_matches(matches) if isinstance(matches, pd.DataFrame | str | os.PathLike) else None
     if table is None:
-        raise InputError(
-            f"a table of matches is a DataFrame or CSV file with the columns {', '.join(match_files.NEEDED)}"
-        )
+        raise InputError(f"{match_files.NEEDS}; give it as a DataFrame or a CSV file")
     return standings_of(table, rank_by)
 
 
@@ -43,6 +42,7 @@ def standings_of(matches: pd.DataFrame, rank_by: Literal["points", "score"] | No
         is_even = match_standings.met_equally_often(fixtures)
         if rank_by == "points" and not is_even:
             raise InputError('some pairs met more often than others, so points are unfair; use rank_by="score"')
+        fixtures = replace(fixtures, pooled=not match_files.is_our_own(matches))
         return match_standings.standings(fixtures, rank_by or ("points" if has_winners and is_even else "score"))
 
     return _for_each_event(matches, of_one_event)

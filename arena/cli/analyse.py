@@ -57,12 +57,13 @@ def _analyse_file(source: Path, event: str | None, csv: TableName | None) -> Non
 
     matches = read_matches(source)
     if matches is None:
+        metrics = populations.metrics(source)
         if event or csv not in (None, TableName.metrics):
             raise InputError("a cross-table gives only the metrics; the rest need a results folder")
         if csv:
-            sys.stdout.write(csv_files.to_csv(populations.metrics(source)))
+            sys.stdout.write(csv_files.to_csv(metrics))
         else:
-            analysis_output.metrics(populations.metrics(source), source.name)
+            analysis_output.metrics(metrics, source.name)
         return
     if csv not in (None, TableName.standings, TableName.metrics):
         raise InputError("a table of matches gives only the standings and the metrics; the rest need a results folder")

@@ -114,9 +114,19 @@ def test_long_names_that_start_alike_are_shortened_to_differ():
     assert short["plain"] == "plain"
 
 
-def test_half_a_table_that_may_hold_win_rates_says_how_it_was_read(write):
-    with pytest.warns(UserWarning, match="read as net scores"):
-        arena.metrics(write("half.csv", "bot,a,b,c\na,,70%,40%\nb,,,80%\nc,,,\n"))
+@pytest.mark.parametrize(
+    "text",
+    ["bot,a,b,c\na,,70%,40%\nb,,,80%\nc,,,\n", "bot,a,b\na,,0.7\nb,,\n", "bot,a,b,c\na,,300,200\nb,100,,400\nc,,50,\n"],
+    ids=["half", "one pair", "points with a gap"],
+)
+def test_a_score_is_not_guessed_from_its_mirror_image_in_a_table_that_may_hold_win_rates(write, text):
+    with pytest.raises(arena.InputError, match="Add each bot's score against itself"):
+        arena.metrics(write("half.csv", text))
+
+
+def test_half_a_table_with_a_diagonal_of_zeros_holds_net_scores(write):
+    table = arena.metrics(write("half.csv", "bot,a,b,c\na,0,70,50\nb,,0,10\nc,,,0\n"))
+    assert table.set_index("bot")["population_return"].to_dict() == {"a": 40, "b": -20, "c": -20}
 
 
 def test_an_unfinished_round_robin_has_no_rank_intervals_and_says_why(run):

@@ -1,4 +1,5 @@
 from contextlib import closing
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -7,12 +8,16 @@ from traces import eventually
 from visitors import always, check_all, enter, own_settings, play_night, practise
 
 import arena
+from arena.games import built_in
+from arena.games.match import MatchRules
 from arena.league.practice import ranking, store
 from arena.league.practice.runner import Practice
 from arena.league.practice.store import practice_of
 from arena.records import Ranking
 from arena.schedules.tally import outcomes_of
 from arena.tournament.workers import Workers
+
+RULES = MatchRules.fixed(built_in("rps"), 100)
 
 
 def table(site):
@@ -65,10 +70,33 @@ def test_a_bot_gains_nothing_from_having_met_the_weak_ones_first():
     met = {10: range(8), 11: range(12, 20)}
     pairs = [(a, b) for a in range(20) for b in range(a) if b in met.get(a, [b]) and a in met.get(b, [a])]
     outcomes = outcomes_of((f"{b:02}", f"{a:02}", b - a, -1, None, None) for a, b in pairs)
-    lines = ranking.standings({f"{n:02}": 1 for n in range(20)}, outcomes, Ranking(by="score"))
+    lines = ranking.standings({f"{n:02}": 1 for n in range(20)}, outcomes, Ranking(by="score"), RULES)
     assert [line.rank for line in lines] == list(range(20, 0, -1))
     assert np.allclose([line.mean_score for line in lines], [(20 * n - 190) / 19 for n in range(20)], atol=0.05)
     assert not any(line.settled for line in lines)
+
+
+@pytest.mark.parametrize("by", ["points", "score"])
+def test_a_settled_table_has_the_rank_ranges_that_a_night_with_those_matches_has(run, by):
+    bots = ["constant", "copycat", "cycle", "frequency", "markov", "random", "win-stay"]
+    results = run(*bots, game="rps", rounds=100, repetitions=5, rank_by=by, trusted=True)
+    lines = ranking.standings(dict.fromkeys(bots, 1), results._outcomes, Ranking(by=by), RULES)
+    night = {row.bot: (row.rank_low, row.rank_high) for row in results.standings.itertuples()}
+    assert {line.bot: (line.rank_low, line.rank_high) for line in lines} == night
+
+
+@pytest.mark.parametrize("by", ["points", "score"])
+@pytest.mark.parametrize(("matches", "share_played"), [(1, 1), (5, 1), (5, 0.5)])
+def test_equal_bots_are_seldom_told_apart_however_many_there_are(by, matches, share_played):
+    rng = np.random.default_rng(1)
+    bots = [f"{n:02}" for n in range(30)]
+    lines = []
+    for _ in range(10):
+        pairs = [pair for pair in combinations(bots, 2) if rng.random() < share_played]
+        scores = [(a, b, round(rng.normal(0, 8))) for a, b in pairs * matches]
+        outcomes = outcomes_of((a, b, score, RULES.verdict(score), None, None) for a, b, score in scores)
+        lines += ranking.standings(dict.fromkeys(bots, 1), outcomes, Ranking(by=by), RULES)
+    assert np.mean([(line.rank_low, line.rank_high) == (1, line.ranked) for line in lines]) >= 0.95
 
 
 def test_marks_so_far_are_shown_only_if_the_organiser_wishes(site, league, organiser):

@@ -220,7 +220,7 @@ class Practice:
         if not self._stale:
             return
         versions = {name: bot.version.number if bot.version else 0 for name, bot in self._bots.items()}
-        standings = ranking.standings(versions, self._outcomes, self._event.ranking)
+        standings = ranking.standings(versions, self._outcomes, self._event.ranking, self._event.rules)
         self._store.publish(standings)
         self._stale = False
         for standing in standings:

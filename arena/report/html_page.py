@@ -104,7 +104,7 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
     return section | {
         "places": {bot: place for place, bot in enumerate(bots, 1)},
         "barred": figures.only_full_row(results.crosstable),
-        "ties": html_tables.ties(results.standings),
+        "ties": html_tables.ties(results),
         "pairings": html_tables.pairings(results),
         "causes": reader.fault_examples(event.name),
         "pictures": dict(

@@ -18,13 +18,12 @@ def forfeited_pairs(results: Results) -> pd.DataFrame:
     return pd.DataFrame(marks | marks.T, bots, bots)
 
 
-def ties(standings: pd.DataFrame) -> dict[str, list[range]]:
+def ties(results: Results) -> dict[str, list[range]]:
     """For each bot, the runs of places held by those that the data can't separate it from."""
+    place_of = {bot: place for place, bot in enumerate(results.standings["bot"], 1)}
     found = {}
-    for bot, tied in zip(standings["bot"], standings["tied_with"].fillna(""), strict=True):
-        # Names may hold commas, so the list can't be split.
-        listed = f", {tied}, "
-        places = [place for place, other in enumerate(standings["bot"], 1) if other != bot and f", {other}, " in listed]
+    for bot in place_of:
+        places = sorted(place_of[other] for other in results._ties[bot])
         runs = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])]
         found[bot] = [range(run[0], run[-1] + 1) for run in runs]
     return found

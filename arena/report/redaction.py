@@ -24,6 +24,7 @@ class Redactor:
                 self._aliases[bot.name] = own.sub(f"no. {len(self._aliases) + 1}", bot.name)
         self._aliased = _whole(self._aliases)
         secrets = [tournament.seed, *(bot.origin.student_id for bot in submissions)]
+        secrets += [partner for bot in submissions for partner in bot.origin.partners]
         # A seed such as 2026 or "spring" is no secret worth mangling a message for.
         secrets = secrets if len(tournament.seed) >= 8 else secrets[1:]
         self._secrets = _whole(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)

@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pandas as pd
 import pytest
 
 import arena
@@ -111,7 +110,10 @@ def test_an_unfinished_run_says_so_and_an_event_not_begun_is_empty(league):
     assert not re.search(r"\b(nan|None)\b|<NA>", text)
 
 
-def test_ties_are_runs_of_places_even_when_names_hold_commas():
-    standings = pd.DataFrame({"bot": ["a", "b, c", "d", "e", "f"], "tied_with": ["b, c, d, f", "a", "a", None, "a"]})
-    found = html_tables.ties(standings)
-    assert (found["a"], found["d"], found["e"]) == ([range(2, 4), range(5, 6)], [range(1, 2)], [])
+def test_a_bot_is_not_tied_with_one_whose_name_is_part_of_its_rivals(run, write):
+    moves = {"Ada": "paper", "Bo": "rock", "Lovelace, Ada": "rock", "Lovelace": "scissors"}
+    files = {move: write(f"{move}.py", f"def move(view): return '{move}'") for move in moves.values()}
+    bots = [{"bot": files[move], "name": name} for name, move in moves.items()]
+    results = run(*bots, game="rps", rounds=100, repetitions=10, rank_by="score", trusted=True)
+    assert list(results.standings["bot"]) == ["Ada", "Bo", "Lovelace, Ada", "Lovelace"]
+    assert html_tables.ties(results) == {"Ada": [], "Bo": [range(3, 4)], "Lovelace, Ada": [range(2, 3)], "Lovelace": []}

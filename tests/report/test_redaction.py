@@ -21,3 +21,9 @@ STUDENTS = (Rejection("ann (7)", "", Origin("week 3/ann.py", "7")), Rejection("b
 def test_paths_ids_and_the_seed_are_hidden_and_the_rest_is_kept(message, shown):
     redactor = Redactor(Tournament("night", "the-whole-seed", Limits(), (), (), STUDENTS))
     assert redactor.text(message) == (shown or message)
+
+
+def test_the_id_of_a_partner_is_hidden_too():
+    team = Rejection("cy", "", Origin("cy.py", "70011", partners=("70012",)))
+    redactor = Redactor(Tournament("night", "the-whole-seed", Limits(), (), (), (team,)))
+    assert redactor.text("by 70011 and 70012") == "by [hidden] and [hidden]"

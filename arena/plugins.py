@@ -3,7 +3,7 @@
 import json
 import pkgutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -14,6 +14,8 @@ from arena.games.catalogue import why_unplayable
 from arena.records import Notice
 
 GROUP = "arena"
+SHIPPED = ("house", "puzzles", "roshambo")
+"""The plugins that come with the arena."""
 
 hookimpl = pluggy.HookimplMarker(GROUP)
 _hookspec = pluggy.HookspecMarker(GROUP)
@@ -57,30 +59,40 @@ class Installed:
 
 
 def discover() -> Installed:
-    """Ask every plugin for its bots and games. The first claim to a name holds, and the house asks first."""
+    """Ask every plugin for its bots and games. The house keeps its names, and no two plugins may share one."""
     installed = Installed()
-    for point in sorted(entry_points(group=GROUP), key=lambda p: (p.value != "arena_house", p.name, p.value)):
+    for point in sorted(entry_points(group=GROUP), key=lambda p: (p.name not in SHIPPED, p.name, p.value)):
         try:
             bots, games = _offers(point.name, point.load())
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}"
             installed.warnings.append(Notice(f'plugin "{point.name}" ({point.value}) failed to load: {cause}'))
             continue
-        taken = [name for name in bots if name in installed.bots]
+        taken = [name for name in bots if name in installed.bots or name in installed.unready]
         taken += [name for name in games if name in installed.games or _is_built_in(name)]
         for name in taken:
-            text = f'plugin "{point.name}" offers "{name}", but that name is taken; the first is kept'
-            installed.warnings.append(Notice(text))
+            installed.warnings.append(Notice(f'plugin "{point.name}" offers "{name}", but that name is taken'))
+            _withdraw_if_contested(installed, name, point.name)
         installed.bots.update({name: bot for name, bot in bots.items() if name not in taken and not bot.missing})
-        installed.unready.update({name: bot for name, bot in bots.items() if bot.missing})
+        installed.unready.update({name: bot for name, bot in bots.items() if name not in taken and bot.missing})
         for name, game in games.items():
             if problem := why_unplayable(game):
                 why = f'game "{name}" of plugin "{point.name}" {problem}'
                 installed.refused_games[name] = why
                 installed.warnings.append(Notice(why))
-            elif name not in taken:
+            elif name not in taken and name not in installed.refused_games:
                 installed.games[name] = game
     return installed
+
+
+def _withdraw_if_contested(installed: Installed, name: str, plugin: str) -> None:
+    """Nothing shows which of two plugins a user means by one name."""
+    first = installed.bots.get(name)
+    if first and first.plugin not in SHIPPED:
+        advice = f'only one plugin to offer it, but "{first.plugin}" and "{plugin}" both do; uninstall one'
+        installed.unready[name] = replace(installed.bots.pop(name), missing=advice)
+    if installed.games.pop(name, None):
+        installed.refused_games[name] = f'"{plugin}" and another plugin both offer the game "{name}"; uninstall one'
 
 
 def _offers(name: str, plugin: object) -> tuple[dict[str, PluginBot], dict[str, Game]]:

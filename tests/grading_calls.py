@@ -47,7 +47,7 @@ def mark_without_playing(files, book, rubric, **options):
     bots = tuple(entry for entry in entries if isinstance(entry, Entrant))
     rejections = tuple(entry for entry in entries if entry not in bots)
     with closing(Writer(home / "night")) as writer:
-        writer.begin(Tournament("night", "1", Limits(), (), bots, rejections), {})
+        writer.begin(Tournament("night", "1", Limits(), (), bots, rejections, marking_seed="1"), {})
 
     def evidence_on(bot):
         for_paper = 60 if b"paper" in bot.program.source else 0

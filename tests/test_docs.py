@@ -94,7 +94,7 @@ def test_the_source_files_that_a_page_names_exist(page):
 
 def test_the_readme_links_to_every_page():
     linked = {path for path, _ in links(ROOT / "README.md")}
-    assert [page for page in PAGES[1:] if page.resolve() not in linked] == []
+    assert [page for page in PAGES if page.resolve() not in linked and page != ROOT / "README.md"] == []
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 HOOK = "import arena\n@arena.hookimpl\ndef arena_bots():\n    "
@@ -69,3 +72,26 @@ def test_a_plugins_game_is_refused_only_if_its_subclass_overrides_a_rule(command
     assert refused.returncode == 2
     assert 'game "doubled" of plugin "pack" overrides Doubled.outcome' in refused.stderr
     assert (played.returncode, "7 rounds a match" in played.stdout) == (0, True)
+
+
+def test_a_name_that_two_plugins_offer_is_neithers(command, install, write):
+    write("site/owl.py", "def move(view): return 'rock'")
+    for plugin in ("birds", "hunters"):
+        install(plugin, HOOK + "return {'owl': 'owl'}")
+    done = command("run", "--game", "rps", "--bot", "owl", "--bot", "cycle")
+    assert (done.returncode, '"birds" and "hunters" both do' in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--trusted"]], ids=["sandboxed", "trusted"])
+@pytest.mark.parametrize("line", ["from birds.common import BEST", "from . import common\nBEST = common.BEST"])
+def test_a_plugins_bot_is_reproduced_with_its_frozen_helper(command, install, write, line, flags):
+    install("birds", "")
+    Path("site/birds.py").unlink()
+    write("site/birds/__init__.py", HOOK + "return {'owl': 'birds.owl'}")
+    write("site/birds/owl.py", f"{line}\ndef move(view): return BEST")
+    write("site/birds/common.py", "BEST = 'paper'")
+    command("run", "--game", "rps", "--bot", "owl", "--bot", "constant", "--rounds", 5, "--out", "night")
+    write("site/birds/common.py", "BEST = 'scissors'")
+    assert "10 matches came out the same" in command("reproduce", "night", "--jobs", 1, *flags).stdout
+    shutil.rmtree("site")
+    assert "10 matches came out the same" in command("reproduce", "night", "--jobs", 1, *flags).stdout

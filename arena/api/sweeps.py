@@ -116,8 +116,11 @@ def _measure(
         warn_of_notices(settled)
 
     results = play_proposal(proposal, seeded, options, workers, check)
-    for fault in results.faults.head(1).itertuples():
+    opponents_first = results.faults.sort_values("bot", key=lambda bots: bots.isin(names), kind="stable")
+    for fault in opponents_first.head(1).itertuples():
         place = f"{fault.bot} against {fault.opponent}, in round {fault.round}: {fault.message}"
+        if fault.bot not in names:
+            raise InputError(f"an opponent forfeited, which would pass for a candidate's skill; leave it out: {place}")
         warnings.warn(printable(f"forfeits distort these scores; the first was {place}"), stacklevel=3)
     return sweep_table.scores(results, names, baseline), results.seed
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from arena.records import Entrant, Rejection, Tournament
 from arena.text import printable
 
+SHORTEST_SECRET_SEED = 8
+"""A seed such as 2026 or "spring" is no secret worth hiding."""
 _SHORTEST_SECRET = 4
 """In a sentence, anything shorter is more likely to be a score or a line number."""
 
@@ -23,10 +25,9 @@ class Redactor:
             if bot.origin.student_id and (own := _whole([bot.origin.student_id])).search(bot.name):
                 self._aliases[bot.name] = own.sub(f"no. {len(self._aliases) + 1}", bot.name)
         self._aliased = _whole(self._aliases)
-        secrets = [tournament.seed, *(bot.origin.student_id for bot in submissions)]
-        secrets += [partner for bot in submissions for partner in bot.origin.partners]
-        # A seed such as 2026 or "spring" is no secret worth mangling a message for.
-        secrets = secrets if len(tournament.seed) >= 8 else secrets[1:]
+        seeds = (tournament.seed, tournament.marking_seed)
+        secrets = [seed for seed in seeds if len(seed) >= SHORTEST_SECRET_SEED]
+        secrets += [each for bot in submissions for each in (bot.origin.student_id, *bot.origin.partners)]
         self._secrets = _whole(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)
         places = {bot.origin.place for bot in submissions if re.search(r"[/\\]", bot.origin.place)}
         self._places = _whole(places - {entrant.program.main for entrant in tournament.entrants})

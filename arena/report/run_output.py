@@ -8,6 +8,7 @@ from rich.text import Text
 
 from arena.analysis.results import Results
 from arena.records import Event, Fault, Tournament
+from arena.report.redaction import SHORTEST_SECRET_SEED
 from arena.report.run_opening import listed_bots
 from arena.report.terminal import console, say, table
 from arena.schedules import schedule_of
@@ -38,7 +39,9 @@ def closing(results: Results, tournament: Tournament) -> None:
         _absences(event)
         _faults(own.faults)
     say()
-    say(f"Results are in {results.folder} (seed {results.seed}).")
+    # The user chose any seed that is also behind the marks, and the class may be watching this screen.
+    is_secret = tournament.seed == tournament.marking_seed and len(tournament.seed) >= SHORTEST_SECRET_SEED
+    say(f"Results are in {results.folder}" + ("." if is_secret else f" (seed {results.seed})."))
 
 
 def gauntlet(results: Results) -> None:

@@ -24,6 +24,10 @@ def use_frozen_package(program: Program, undo: ExitStack) -> None:
     files = {os.path.join(root, *path.split("/")): source for path, source in program.modules}
     if all(_is_on_disk(path, source) for path, source in files.items()):
         return
+    # A relative import freezes no `__init__.py`, and a package that has gone needs one.
+    for folder in {os.path.dirname(path) for path in files}:
+        if not os.path.isdir(folder):
+            files.setdefault(os.path.join(folder, "__init__.py"), b"")
     finder = _FrozenModules(root, top, files)
     undo.callback(sys.modules.update, _take_out(top))
     undo.callback(_take_out, top)

@@ -75,15 +75,14 @@ def propose(
     entries, notices = intake.name_entries()
     events = [_under(condition, event) for condition, own in wanted for event in _planned(own, entries, file)]
     _check_names([event.name for event in events])
-    entrants = tuple(entry for entry in entries if isinstance(entry, Entrant))
-    seeds = seeds_of(flags.seed, file, entrants)
+    seeds = seeds_of(flags.seed, file)
     return Tournament(
         name=printable(overall.get("name", file.path.stem)),
         seed=seeds.shown,
         marking_seed=seeds.marking,
         limits=_limits(overall, trusted, confinement),
         events=tuple(events),
-        entrants=entrants,
+        entrants=tuple(entry for entry in entries if isinstance(entry, Entrant)),
         rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
         notices=(*installed.warnings, *notices),
         rubric=rubric,

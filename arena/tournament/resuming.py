@@ -173,6 +173,6 @@ def _house_bots() -> list[str]:
 
 def _identity(bot: Entrant) -> object:
     """A bot that ships with the arena may change with an upgrade. The folder then plays its frozen source."""
-    if bot.origin.plugin in ("house", "puzzles", "roshambo"):
+    if bot.origin.plugin in plugins.SHIPPED:
         return [re.sub(r"(/__init__)?\.py$", "", bot.program.main), bot.program.params]
     return bot.program.digest

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from arena.errors import InputError
 from arena.records import Entrant, Event, Fixture, Tournament
+from arena.sandbox.linux.confinement import within_reach
 from arena.schedules import fixture_count, pairings
 from arena.schedules.luck import fixture_key
 from arena.store import Reader, Writer
@@ -56,6 +57,8 @@ def open_run(
 ) -> Iterator[Writer]:
     """Check the entries and record the tournament, unless the folder holds it already."""
     # Bad input is refused before a folder is made or touched.
+    if not proposal.limits.trusted and within_reach(str(out or "results")):
+        raise InputError(f"{out or 'results'} is among Python's own folders, which bots may read; choose another --out")
     resumed = out is not None and holds_request(out, proposal, seeded)
     fresh = None if resumed else admit(proposal, check_entries(proposal, workers, progress and os.isatty(2)))
     with closing(Writer(out or _new_folder(proposal.name))) as writer:

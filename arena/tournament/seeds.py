@@ -1,12 +1,9 @@
 """A tournament's two seeds: one for its own matches, which may be shown, and one for marks, which never is."""
 
 import hashlib
-import json
 import secrets
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.records import Entrant
 from arena.tournament.settings_files import TournamentFile
 
 PUBLIC_SEED = "check"
@@ -28,17 +25,15 @@ def secret_of(file: TournamentFile) -> str | None:
     return file.settings.seed if file.rubric else None
 
 
-def seeds_of(given: str | None, file: TournamentFile, entrants: Sequence[Entrant]) -> Seeds:
+def seeds_of(given: str | None, file: TournamentFile) -> Seeds:
     """`given` is the seed on the command line. A seed that the user chooses repeats the matches and the marks."""
     if secret := secret_of(file):
-        shown = given if given and given != secret else _seed_of_a_field(secret, entrants)
+        shown = given if given and given != secret else _derived_from(secret)
         return Seeds(shown=shown, marking=secret)
     chosen = given or file.settings.seed
     return Seeds(shown=chosen or new_seed(), marking=chosen or new_seed())
 
 
-def _seed_of_a_field(secret: str, entrants: Sequence[Entrant]) -> str:
-    """The same bots always get the same seed, but a bot that is changed to suit one seed gets another."""
-    field = sorted((bot.name, bot.program.digest) for bot in entrants if bot.program.is_submitted)
-    key = hashlib.blake2b(secret.encode(errors="replace")).digest()
-    return hashlib.blake2b(json.dumps(field).encode(), key=key, person=b"shown seed", digest_size=16).hexdigest()
+def _derived_from(secret: str) -> str:
+    """A hash, so that one file repeats its matches, and the secret can't be worked out from what is shown."""
+    return hashlib.blake2b(secret.encode(errors="replace"), person=b"shown seed", digest_size=16).hexdigest()

@@ -120,3 +120,9 @@ def test_a_baseline_is_played_and_measured_from_and_the_saved_ranks_are_the_tabl
     saved = arena.load("kept").standings
     assert saved[["rank", "mean_score"]].to_numpy().tolist()[:4] == [[1, 10], [2, 0], [3, -10], [3, -10]]
     assert len(arena.sweep("mine.py", {"shift": [0, 1]}, ["constant"], baseline={"name": "x"}, **settings)) == 2
+
+
+def test_an_opponents_forfeit_is_not_taken_for_a_candidates_skill(write):
+    broken = write("broken.py", "def move(view): return 'rock' if view.round < 3 else None")
+    with pytest.raises(arena.InputError, match=r"an opponent forfeited.*broken against"):
+        arena.sweep("markov", {"order": [0, 1]}, against=[broken], rounds=5, jobs=1, progress=False)

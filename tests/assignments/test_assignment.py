@@ -12,6 +12,11 @@ from traces import HANG_SECONDS
 from arena.assignments.last_written import edits_not_handed_out
 from arena.cli.assignment import assignment
 from arena.errors import InputError
+from arena.records import Confinement
+from arena.sandbox.backends import NativeSandbox
+from arena.tournament.bot_check import events_only
+from arena.tournament.settings import Settings
+from arena.tournament.settings_files import read_tournament
 
 ROOT = Path(__file__).parents[2]
 FOREST = "Bear mauls ninja\nNinja disarms big <b>hunter\nBig <b>hunter shoots bear\n"
@@ -153,3 +158,26 @@ def test_check_reads_no_assignment_when_it_is_told_what_to_play(command, write, 
     write("bot.py", "def move(view):\n    return 'rock'")
     assert "not valid TOML" in command("check", "bot.py").stderr
     assert "is ready" in command("check", "bot.py", "--rounds", 3, *options).stdout
+
+
+@pytest.mark.slow
+def test_a_new_assignment_has_the_leagues_tournament_and_allows_no_library(command, write):
+    assignment(Path("new"))
+    events = events_only(read_tournament("new/teacher/assignment.toml"), Settings(), Confinement()).events
+    shapes = [(event.name, event.repetitions, event.seeding, event.top, event.beyond_luck) for event in events]
+    assert shapes == [("rpsls", 10, "", None, False), ("final", 20, "rpsls", 8, True)]
+    assert "no library such as numpy" in Path("new/students/handout.html").read_text(encoding="utf-8")
+    done = command("check", write("new/students/bot.py", "import numpy\ndef move(view): return 'rock'"))
+    assert (done.returncode, "line 1: imports numpy" in done.stdout) == (1, True)
+
+
+def test_a_teacher_is_told_that_this_machine_cannot_confine_an_allowed_library(write, monkeypatch, capsys):
+    monkeypatch.setattr(NativeSandbox, "missing_protections", staticmethod(lambda: ["read and write your files"]))
+    settings = "game = 'rps'\nrounds = 300\nseed = 's'\nrubric = 'rubric.toml'\nlibraries = "
+    write("new/teacher/rubric.toml", "opponents = 'constant'\nmatches = 1\ncredit = 'threshold'")
+    write("new/teacher/assignment.toml", settings + "['numpy']")
+    assignment(Path("new"))
+    assert "can't confine a bot that imports numpy" in capsys.readouterr().err
+    write("new/teacher/assignment.toml", settings + "['numpyy']")
+    with pytest.raises(InputError, match='"numpyy", which is not installed here'):
+        assignment(Path("new"))

@@ -108,7 +108,7 @@ def test_feedback_shows_nothing_of_a_hidden_opponent_even_through_a_bots_own_err
     graded = grade_folder(night(zoe=spy), BOOK, marking, with_feedback=True)
     shown = b" ".join(feedback.files(graded, marking).values()).decode()
     assert "Against secret at rps" in shown
-    assert "your bot, line 3: crash" in shown
+    assert "zoe.py, line 3: crash" in shown
     assert [word for word in ("TOP_SECRET", "scissors", "83.7") if word in shown] == []
 
 
@@ -205,7 +205,7 @@ IN_A_MATCH = "def move(view):\n    return __import__('esuoh_anera'[::-1] + '.bea
 def test_a_house_import_fails_when_the_bot_runs_unless_it_is_allowed(night):
     folder = night(AT_THE_START, IN_A_MATCH)
     assert grades(grade_folder(folder, BOOK, own("full = 90", top="allow_house_imports = true"))) == [100, 100]
-    graded = grade_folder(folder, BOOK, own("full = 90"))
+    graded = grade_folder(folder, BOOK, own("full = 90"), with_feedback=True)
     assert grades(graded) == [0, 0]
     assert "ada.py, line 2: imports a house bot" in graded.rejected[0]
     assert "imports a house bot" in graded.marks[1].evidence.faults[0].fault.message

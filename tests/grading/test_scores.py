@@ -16,7 +16,7 @@ ADA = Entrant("ada", Program("ada.py", (("ada.py", b""),)), Origin("ada.py"))
 
 def plan(rubric, games=("rpsls",), rounds=1000):
     events = tuple(Event(game, MatchRules.fixed(built_in(game), rounds), 10, Ranking(), ("ada",)) for game in games)
-    return ladder_matches.plan(Tournament("night", "1", Limits(), events, (ADA,)), [ADA], rubric)
+    return ladder_matches.plan(Tournament("night", "1", Limits(), events, (ADA,), marking_seed="1"), [ADA], rubric)
 
 
 def lines_for(rubric, each_match, faults=0, games=("rpsls",)):

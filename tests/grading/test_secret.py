@@ -69,14 +69,14 @@ def with_another_secret():
     Path("teacher/assignment.toml").write_text(ASSIGNMENT.replace(SECRET, "another secret"))
 
 
-def test_an_assignments_run_repeats_on_a_seed_of_its_own_which_changes_with_the_class(write, command):
+def test_an_assignments_run_repeats_on_a_seed_that_is_not_the_secret(command):
     first = play("first")
     assert first.seed != SECRET
     assert play("again").matches.equals(first.matches)
-    write("class/bo.py", "def move(view): return 'rock'")
-    assert play("changed").seed != first.seed
-    assert play("reused", reuse="first").seed == first.seed
-    assert SECRET not in command("run", "teacher/assignment.toml", "--bot", "class", "--out", "changed").stdout
+    assert play("other", seed="week 2").seed == "week 2"
+    assert play("reused", reuse="other").seed == "week 2"
+    assert {Reader(Path(folder)).tournament.marking_seed for folder in ("first", "other", "reused")} == {SECRET}
+    assert SECRET not in command("run", "teacher/assignment.toml", "--bot", "class", "--out", "first").stdout
 
 
 def test_the_seed_that_a_run_shows_is_not_the_one_behind_its_marks(run):

@@ -14,6 +14,7 @@ from arena.league.league import League
 from arena.league.server_options import ServerOptions
 from arena.league.web import connection_limits, rate_limits
 from arena.league.web.app import build
+from arena.records import Confinement
 
 REQUEST = b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"
 BOT = {"source": "def move(view):\n    return 'rock'"}
@@ -60,7 +61,8 @@ def test_an_allowance_refills_at_its_rate(clock):
 
 def test_without_a_sandbox_nothing_is_taken_or_run_unless_the_organiser_accepts_it(league, tokens):
     for accepted, status in ((False, 503), (True, 201)):
-        unsafe = ServerOptions("http://testserver", unprotected=["use the network"], accept_unprotected=accepted)
+        confinement = Confinement(accept_no_sandbox=accepted)
+        unsafe = ServerOptions("http://testserver", unprotected=["use the network"], confinement=confinement)
         site = TestClient(build(League(league.database, unsafe)), follow_redirects=False)
         assert site.post("/api/v1/versions", json=BOT, headers=bearer(tokens[0])).status_code == status
         assert len(league.versions.of(1)) == accepted
@@ -125,5 +127,5 @@ def test_an_endless_address_is_refused(connect):
 )
 def test_a_server_that_cannot_start_says_why(command, write, words, cause):
     write("notes.txt", "mine")
-    done = command("serve", "--port", 0, *words)
+    done = command("serve", *words, *([] if "--port" in words else ["--port", 0]))
     assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (2, True, False)

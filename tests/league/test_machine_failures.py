@@ -13,6 +13,7 @@ from wasm_cache import overwrite, use_own_cache
 from arena.errors import ArenaError
 from arena.league.event_loop import accept_despite_errors
 from arena.league.submission_checker import Checker
+from arena.records import Confinement
 from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.sandbox.backends import Sandboxes
 from arena.sandbox.wasm import building
@@ -29,7 +30,7 @@ def workers():
 
 @pytest.fixture
 def checker(league, workers):
-    return Checker(league.database, workers, "native")
+    return Checker(league.database, workers, Confinement())
 
 
 def stop_sandboxes(patch, error):
@@ -103,7 +104,7 @@ def test_a_machine_that_kills_every_bot_fails_none(league, organiser, checker, c
 @pytest.mark.cold_start
 def test_a_league_whose_cache_is_damaged_still_passes_a_good_bot(league, organiser, workers, monkeypatch):
     builds = use_own_cache(monkeypatch)
-    checker = Checker(league.database, workers, "wasm")
+    checker = Checker(league.database, workers, Confinement("wasm"))
     organiser.enrol("Ada")
     for _ in range(2):  # before any check, and then under a host that is running from the file
         overwrite(building.component(), 0.1, 20 << 20)

@@ -8,6 +8,7 @@ from arena.league import server_log, supervisor
 from arena.league.background_task import TaskCrashed
 from arena.league.nights import State
 from arena.league.postponing import Delay, delays
+from arena.records import Confinement
 
 
 class Task:
@@ -27,7 +28,7 @@ class Watched:
 
     def __init__(self, league, jobs=1):
         self.tasks = []
-        self._supervisor = supervisor.Supervisor(league.database, jobs, "native")
+        self._supervisor = supervisor.Supervisor(league.database, jobs, Confinement())
 
     def start(self, work, niceness=None):
         self.tasks.append(Task(work.func.__name__, pid=len(self.tasks) + 1))

@@ -139,8 +139,8 @@ def test_landlock_that_refuses_honest_imports_is_found_by_trying_and_left_off(ru
     monkeypatch.setattr(confinement, "_rights", lambda rights=confinement._rights(): (rights[0], {}, *rights[2:]))  # noqa: B008
     monkeypatch.setattr(confinement, "landlock_works", confinement.landlock_works.__wrapped__)
     bot = write("honest.py", "import wave\ndef move(view):\n    return 'rock'")
-    with pytest.warns(UserWarning, match="incomplete for honest: bots can read and write your files"):
-        results = run(bot, "random", rounds=1, sandbox="native")
+    with pytest.warns(UserWarning, match="no sandbox, so they can read and write your files: honest"):
+        results = run(bot, "random", rounds=1, sandbox="native", accept_no_sandbox=True)
     assert (len(results.matches), len(results.faults)) == (2, 0)
 
 

@@ -83,7 +83,7 @@ def test_windows_on_arm_is_told_what_is_missing_and_not_to_run_a_command_that_fa
     monkeypatch.setattr(backends, "has_wasm", lambda: False)
     monkeypatch.setattr(sysconfig, "get_platform", lambda: "win-arm64")
     with pytest.raises(arena.InputError, match=r"Windows on Arm can't install; .* x64, or use WSL2$"):
-        backends.checked_choice("wasm")
+        backends.confinement_of("wasm")
 
 
 def test_python_for_x64_on_an_arm_laptop_asks_wasmtime_for_the_x64_library(monkeypatch):

@@ -1,12 +1,9 @@
 """The WebAssembly sandbox. The shelf of misbehaving bots meets it in test_linux.py."""
 
-import io
 import os
 import signal
-import sys
 import textwrap
 import time
-import warnings
 from pathlib import Path
 
 import pytest
@@ -151,16 +148,11 @@ def test_wasm_rejects_a_numpy_bot_with_the_ways_out(run, write):
 
 
 @pytest.mark.usefixtures("like_a_mac")
-@pytest.mark.parametrize(("answer", "expected"), [(None, ["process"]), ("y\n", ["process"]), ("\n", [])])
-def test_auto_names_a_numpy_bot_and_asks_at_a_terminal(run, write, monkeypatch, answer, expected):
-    if answer:
-        terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})
-        monkeypatch.setattr(sys, "stdin", terminal(answer))
-        monkeypatch.setattr(sys, "stderr", terminal())
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(("accepted", "expected"), [(True, ["process"]), (False, [])])
+def test_only_a_bot_that_needs_numpy_leaves_webassembly_when_that_is_accepted(run, write, accepted, expected):
     pure = write("pure.py", "try: import numpy\nexcept ImportError: pass\nmove = lambda view: 'rock'")
-    with warnings.catch_warnings(record=True, action="always") as said:
-        results = run(write("numeric.py", NUMERIC), pure, "cycle", rounds=1)
-    assert "has: numeric (numpy). In a plain process they can read and write your files" in str(said[0].message)
+    results = run(write("numeric.py", NUMERIC), pure, "cycle", rounds=1, accept_no_sandbox=accepted)
     assert list(results.entrants["sandbox"]) == ["process", *expected, "wasm"]
 
 
@@ -241,3 +233,8 @@ assert min(time.process_time_ns(), time.thread_time(), os.times().user) > 0
 def test_asking_for_input_in_a_move_gets_no_advice_about_main(fault_in, sandbox):
     fault = fault_in("input('move? ')", sandbox)
     assert fault.message == "called input(), but a bot can't ask for input in a match; it must choose by itself"
+
+
+def test_hashes_of_text_are_not_drawn_at_random_when_the_sandbox_is_built(run, write):
+    bot = write("a.py", "import sys\ndef move(view):\n    raise ValueError(sys.flags.hash_randomization, hash('rock'))")
+    assert set(run(bot, "cycle", rounds=1, sandbox="wasm").faults["message"]) == {"ValueError: (0, 337463927)"}

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from arena import InputError
+from arena.league.migrations import LEAGUE_FORMAT
 from arena.store.database import DatabaseFormat, Migration
 
 FIRST = DatabaseFormat("a test's database", b"TEST", "arena.league")
@@ -13,7 +15,7 @@ PATH = Path("test.db")
 
 
 def running(*statements):
-    return Migration(("league",), lambda database: [database.execute(statement) for statement in statements])
+    return Migration(lambda database: [database.execute(statement) for statement in statements], ("league",))
 
 
 THIRD = replace(
@@ -65,3 +67,22 @@ def test_another_programs_database_and_other_files_are_refused_untouched():
         with pytest.raises(InputError, match=complaint):
             THIRD.open(Path(name), write=True)
         assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("has_journal", [False, True])
+def test_reading_an_old_league_leaves_it_as_it_was(has_journal):
+    path = Path(shutil.copy(Path(__file__).parents[1] / "league/format-2/league.db", "old.db"))
+    before = path.read_bytes()
+    if has_journal:
+        Path("old.db-journal").touch()
+    with closing(LEAGUE_FORMAT.open(path, write=False)) as reader:
+        assert reader.execute("SELECT count(*) FROM entered_marks").fetchone() == (0,)
+    assert path.read_bytes() == before
+
+
+def test_an_old_league_that_a_reader_left_new_tables_in_opens():
+    path = Path(shutil.copy(Path(__file__).parents[1] / "league/format-2/league.db", "old.db"))
+    with closing(sqlite3.connect(path)) as damaged:
+        damaged.executescript("CREATE TABLE other_ids (id); CREATE TABLE drafts (id)")
+    with closing(LEAGUE_FORMAT.open(path, write=True)) as writer:
+        assert writer.execute("SELECT count(*) FROM drafts WHERE content IS NULL").fetchone() == (0,)

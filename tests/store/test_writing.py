@@ -33,9 +33,9 @@ EVENT = Event(
     (("c", "why"),), 4, "earlier", ("b", "a"), 2, 1,
 )  # fmt: skip
 TOURNAMENT = Tournament(
-    "t", "seed", Limits(1.5, 7, 99, 3, True), (EVENT,),
+    "t", "seed", Limits(1.5, 7, 99, 3, ("numpy",), True), (EVENT,),
     (Entrant("a", PROGRAM, Origin("<plugin x>", "007", True)), Entrant("b", PROGRAM, Origin("b", plugin="house"))),
-    (Rejection("c", "no", Origin("c", "8", False, "pack")),), (Notice("note", "a"),),
+    (Rejection("c", "no", Origin("c", "8", False, "pack"), True),), (Notice("note", "a"),), marking_seed="secret",
 )  # fmt: skip
 FAULT = Fault(FaultKind.TIMEOUT, "slow", "a.py", 4, "trace", 5)
 MATCHES = (

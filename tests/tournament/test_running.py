@@ -3,6 +3,7 @@ import shlex
 import signal
 import sqlite3
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import psutil
@@ -131,7 +132,8 @@ def test_adding_a_bot_changes_no_other_pairing(run):
 def test_a_different_tournament_is_refused_and_nothing_is_overwritten(run, write, change, named):
     run(write("mine.py", "def move(view): return 'rock'"), "cycle", rounds=5, out="out")
     before = {path: path.read_bytes() for path in Path("out").iterdir()}
-    write("mine.py", "def move(view): return 'paper'")
+    if not change:
+        write("mine.py", "def move(view): return 'paper'")
     with pytest.raises(InputError, match=f"different tournament.*{named}"):
         run("mine.py", "cycle", **{"rounds": 5, "out": "out"} | change)
     assert {path: path.read_bytes() for path in Path("out").iterdir()} == before
@@ -180,3 +182,8 @@ def test_students_files_in_the_working_folder_are_never_imported_by_the_arena(co
     assert command("run", "--game", "rps", "--bot", "c*", "--rounds", 5, "--jobs", 2).returncode == 0
     assert command("run", "--game", "rps", "--bot", "c*", "--jobs", 2, "--out", "random.py").returncode == 2
     assert not Path("imported").exists()
+
+
+def test_results_are_not_kept_where_bots_may_read(run):
+    with pytest.raises(InputError, match="which bots may read"):
+        run("cycle", "constant", out=Path(sysconfig.get_path("purelib"), "night"))

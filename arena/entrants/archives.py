@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import posixpath
 import re
 import stat
 import struct
@@ -14,7 +15,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from arena.entrants.file_trees import (
@@ -34,13 +34,13 @@ from arena.entrants.file_trees import (
 
 LARGEST_IN_MEMORY = 128 << 20
 """A tar is unpacked in memory, and so is a zip inside another archive."""
-_TAR_OPENERS: dict[str, Callable[..., Any]] = {
-    ".tar": lambda packed: packed,
-    ".tar.gz": gzip.open,
-    ".tgz": gzip.open,
-    ".tar.bz2": bz2.open,
-    ".tar.xz": lzma.open,
-}
+_NAMED_AS_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
+_ZIP_MARK = b"PK\3\4"
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+"""By the bytes that a compressed file starts with."""
+_END_OF_TAR = bytes(2 * tarfile.BLOCKSIZE)
+_DAMAGE = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, tarfile.TarError)
+_CUT_SHORT = "it is cut short or damaged; download it or pack it again"
 
 
 @dataclass(frozen=True)
@@ -50,42 +50,57 @@ class _Member:
     """None for a link or a device."""
 
 
-def is_zip(path: str) -> bool:
+def is_named_zip(path: str) -> bool:
     return path.lower().endswith(".zip")
 
 
-def is_archive(path: str) -> bool:
-    """Whether its name is that of an archive which can be opened."""
-    return path.lower().endswith((".zip", *_TAR_OPENERS))
+def is_archive(file: File) -> bool:
+    """Whether its bytes are those of a zip or a tar, or its name promises that they are."""
+    if _NAMED_AS_ARCHIVE.search(file.place):
+        return True
+    if not (file.start.startswith((_ZIP_MARK, *_DECOMPRESSORS)) or _is_tar_header(file.start)):
+        return False
+    # Word files, spreadsheets and saved models are zips too, but hold no code.
+    try:
+        inside = of_archive(file).tree
+    except Unreadable:
+        return _is_tar_header(file.start)
+    return any(path.lower().endswith(CODE) or _NAMED_AS_ARCHIVE.search(path) for path in inside)
 
 
 def of_archive(file: File, largest: int = LARGEST_IN_MEMORY) -> Listing:
     """What a zip or tar holds. `largest` limits one that has to be read whole. Raises `Unreadable`."""
-    if is_zip(file.place):
-        members = _zip_members(file.path or file.read(largest), file.place)
+    is_tar = file.start.startswith(tuple(_DECOMPRESSORS)) or _is_tar_header(file.start)
+    if not is_tar and (file.start.startswith(_ZIP_MARK) or is_named_zip(file.place)):
+        members = _zip_members(file, largest)
     else:
         members = _tar_members(file.read(largest), file.place)
     return _listing(members, file.place)
 
 
-def with_archives_opened(listing: Listing, wanted: Callable[[str], bool]) -> Listing:
-    """One student's files, with each `wanted` archive among them replaced by a folder of what it holds."""
-    opened: Tree = {}
+def with_archives_opened(listing: Listing, wanted: Sequence[str]) -> tuple[Listing, dict[str, str]]:
+    """One student's files, with each `wanted` archive replaced by a folder of what it holds.
+
+    An archive that can't be opened stays as it is. The dict says why, by its path.
+    """
+    tree = dict(listing.tree)
     passed_over = list(listing.passed_over)
-    for path, file in listing.tree.items():
-        if not wanted(path):
-            opened[path] = file
-            continue
+    problems = {}
+    for path in wanted:
         try:
-            if file.size > LARGEST_FILE:
+            if tree[path].size > LARGEST_FILE:
                 raise Unreadable(f"is larger than the limit of {LARGEST_FILE >> 20} MB")
-            inner = of_archive(file)
+            inner = of_archive(tree[path])
         except Unreadable as error:
-            raise Unreadable(f"{path} {error}") from None
-        folder = path.rpartition(".")[0]
-        opened |= {f"{folder}/{name}": each for name, each in inner.tree.items()}
+            problems[path] = f"{path} {error}"
+            continue
+        del tree[path]
+        folder = posixpath.splitext(path)[0]
+        if any(f"{folder}/{name}" in tree for name in inner.tree if not name.endswith("/")):
+            folder = path
+        tree |= {f"{folder}/{name}": each for name, each in inner.tree.items()}
         passed_over += inner.passed_over
-    return Listing(opened, passed_over)
+    return Listing(tree, passed_over), problems
 
 
 def _listing(members: Sequence[_Member], place: str) -> Listing:
@@ -132,25 +147,48 @@ def _inside(name: str) -> str:
     return normal_path("/".join(parts)) + ("/" if parts and name.endswith("/") else "")
 
 
-def _tar_members(packed: bytes, place: str) -> list[_Member]:
-    opener = next(opener for suffix, opener in _TAR_OPENERS.items() if place.lower().endswith(suffix))
+def _is_tar_header(block: bytes) -> bool:
     try:
-        unpacked = opener(io.BytesIO(packed)).read(LARGEST_IN_MEMORY + 1)
+        tarfile.TarInfo.frombuf(block[: tarfile.BLOCKSIZE], "utf-8", "replace")
+    except tarfile.HeaderError:
+        return False
+    return True
+
+
+def _decompressed(packed: bytes) -> bytes:
+    """Up to one byte past the limit."""
+    for mark, decompressor in _DECOMPRESSORS.items():
+        if packed.startswith(mark) and not _is_tar_header(packed):
+            unpacked: bytes = decompressor(io.BytesIO(packed)).read(LARGEST_IN_MEMORY + 1)
+            return unpacked
+    return packed
+
+
+def _tar_members(packed: bytes, place: str) -> list[_Member]:
+    try:
+        unpacked = _decompressed(packed)
         if len(unpacked) > LARGEST_IN_MEMORY:
             raise Unreadable(f"unpacks to more than the limit of {LARGEST_IN_MEMORY >> 20} MB for a tar; use a zip")
         archive = tarfile.TarFile(fileobj=io.BytesIO(unpacked))
         entries = archive.getmembers()
-    except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, tarfile.TarError) as error:
-        raise Unreadable(f"is not a tar that can be read: {error}") from None
+        # `tarfile` takes a missing or damaged header for the end.
+        is_whole = unpacked.startswith(_END_OF_TAR, archive.offset)
+    except _DAMAGE:
+        is_whole = False
+    if not is_whole:
+        raise Unreadable(f"is not a tar that can be read: {_CUT_SHORT}")
     _check_limits(len(entries), sum(entry.size for entry in entries), LARGEST_IN_MEMORY)
     members = []
     for entry in entries:
         path = _inside(f"{entry.name}/" if entry.isdir() else entry.name)
         is_plain = entry.isdir() or (entry.isfile() and not entry.issparse())
-        content = slice(entry.offset_data, entry.offset_data + entry.size)
-        file = File(f"{place}/{path}", entry.size, partial(unpacked.__getitem__, content))
+        file = File(f"{place}/{path}", entry.size, partial(_content, unpacked, entry))
         members.append(_Member(path, file if is_plain else None))
     return members
+
+
+def _content(tar: bytes, member: tarfile.TarInfo) -> bytes:
+    return tar[member.offset_data : member.offset_data + member.size]
 
 
 class _ZipOnDisk(io.FileIO):
@@ -165,20 +203,26 @@ class _ZipOnDisk(io.FileIO):
         self.close()
 
 
-def _zip_members(source: Path | bytes, place: str) -> list[_Member]:
+def _zip_members(packed: File, largest: int) -> list[_Member]:
     """The limits are checked against the sizes that the archive declares, which reading then enforces."""
+    if packed.size > MOST_BYTES:
+        raise Unreadable(f"is larger than the limit of {MOST_BYTES >> 20:,} MB")
     try:
-        if isinstance(source, Path) and source.stat().st_size > MOST_BYTES:
-            raise Unreadable(f"is larger than the limit of {MOST_BYTES >> 20:,} MB")
-        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else _ZipOnDisk(source))
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile) as error:
+        archive = zipfile.ZipFile(_ZipOnDisk(packed.path) if packed.path else io.BytesIO(packed.read(largest)))
+    except zipfile.BadZipFile:
+        raise Unreadable(f"is not a zip that can be read: {_CUT_SHORT}") from None
+    except (OSError, ValueError, NotImplementedError) as error:
         raise Unreadable(f"is not a zip that can be read: {error}") from None
     entries = archive.infolist()
+    # In a zip that has lost its end, `zipfile` may find the end of another zip inside it.
+    if packed.start.startswith(_ZIP_MARK) and all(entry.header_offset > 0 for entry in entries):
+        raise Unreadable(f"is not a zip that can be read: {_CUT_SHORT}")
     _check_limits(len(entries), sum(entry.file_size for entry in entries), MOST_BYTES)
     members = []
     for entry in entries:
         path = _inside(_name_of(entry))
-        file = File(f"{place}/{path}", entry.file_size, partial(_unpack, archive, entry), _true_name(entry) is None)
+        garbled = _true_name(entry) is None
+        file = File(f"{packed.place}/{path}", entry.file_size, partial(_unpack, archive, entry), garbled)
         members.append(_Member(path, None if stat.S_ISLNK(entry.external_attr >> 16) else file))
     return members
 

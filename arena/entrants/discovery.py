@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from arena.entrants import archives, course_platforms, file_trees, freezing, sources
+from arena.entrants import archives, course_platforms, file_trees, freezing, sources, starter
+from arena.entrants.bot_file import SET_ASIDE
 from arena.entrants.course_platforms.downloads import Download, Submission, could_be_a_submission
 from arena.entrants.file_sets import FileSet, FoundBot, confidence_of, found_in, is_helper
 from arena.entrants.file_trees import Listing, Tree, Unreadable
 from arena.entrants.sources import Source, stem
-from arena.entrants.student_files import bots_of_student
+from arena.entrants.student_files import bots_of_student, too_many_bots
 from arena.records import Origin
 
 _NOT_A_STUDENT = re.compile(r"(?i)tests?|data|docs?|results|models?|assets|images|build|dist|.*\.egg-info")
@@ -24,7 +25,7 @@ def in_tree(tree: Tree, label: str, place: str) -> list[FoundBot]:
     while True:
         download = course_platforms.sort_by_student(tree)
         folders = file_trees.top_folders(tree)
-        loose = [path for path in tree if "/" not in path and could_be_a_submission(path)]
+        loose = [path for path, file in tree.items() if "/" not in path and could_be_a_submission(path, file)]
         if download.students or loose or len(folders) != 1:
             break
         # Everything is inside one folder, so look there instead.
@@ -60,7 +61,7 @@ def _folders_and_archives(files: Tree) -> Iterator[Tree]:
     for name in file_trees.top_folders(files):
         yield file_trees.below(files, name)
     for path, file in files.items():
-        if "/" not in path and archives.is_archive(path):
+        if "/" not in path and archives.is_archive(file):
             with suppress(Unreadable):
                 yield archives.of_archive(file).tree
 
@@ -68,7 +69,7 @@ def _folders_and_archives(files: Tree) -> Iterator[Tree]:
 def _in_inner_download(name: str, files: Tree, place: str) -> list[FoundBot] | None:
     """The bots in a folder or an archive, if it holds a class's download; None if it is one student's."""
     listing = Listing(files)
-    if name in files and archives.is_archive(name):
+    if name in files and archives.is_archive(files[name]):
         try:
             listing = archives.of_archive(files[name])
         except Unreadable:
@@ -78,9 +79,21 @@ def _in_inner_download(name: str, files: Tree, place: str) -> list[FoundBot] | N
     return found_in(listing, in_tree(listing.tree, stem(name), place))
 
 
-def as_one_submission(tree: Tree, label: str, place: str) -> FoundBot:
-    """The bot in a folder or zip that is known to be one student's."""
-    return bots_of_student(Submission(label, "", files=tree), place, several=False)[0]
+def as_one_submission(found: list[FoundBot], tree: Tree, label: str, place: str) -> list[FoundBot]:
+    """The bot in a folder or zip that should be one student's, given what `in_tree` found there."""
+    if sum(bool(bot.origin.student_id) for bot in found) > 1:
+        return found
+    imported = {each for bot in found for each in bot.borrowed}
+    paths = {file.place: path for path, file in tree.items()}
+    rivals = []
+    for bot in found:
+        if bot.program and bot.origin.place not in imported:
+            path = paths.get(bot.origin.place, bot.program.main)
+            if not SET_ASIDE.search(path) and not starter.is_untouched(bot.program.source.decode()):
+                rivals.append(path)
+    if len(rivals) > 1:
+        return [FoundBot((label,), Origin(place), reason=too_many_bots(rivals), used=file_trees.places(tree))]
+    return bots_of_student(Submission(label, "", files=tree), place, several=False)
 
 
 def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
@@ -92,7 +105,7 @@ def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
     packages = {path.partition("/")[0] for path in imported if "/" in path}
     folders = {name: file_trees.below(tree, name) for name in file_trees.top_folders(tree)}
     folders = {name: files for name, files in folders.items() if name not in packages or _has_a_bot(files)}
-    folders |= {path: {path: file} for path, file in tree.items() if "/" not in path and archives.is_archive(path)}
+    folders |= {path: {path: file} for path, file in tree.items() if "/" not in path and archives.is_archive(file)}
     found = []
     for name, files in folders.items():
         if in_download := _in_inner_download(name, files, f"{place}/{name}"):
@@ -105,7 +118,7 @@ def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
         bots = [source for source in bots if source.path not in _test_scripts(file_set, bots, main)]
         own = [file_set.freeze(s, file_names(s.path, label), Origin(s.place), own=s is main) for s in bots]
         data = {place for bot in own for place in bot.used}
-        return own + [bot for bot in found if archives.is_zip(bot.origin.place) or bot.origin.place not in data]
+        return own + [bot for bot in found if archives.is_named_zip(bot.origin.place) or bot.origin.place not in data]
     students = {name for name in folders if name in packages}
     shared = FileSet({path: file for path, file in tree.items() if path.partition("/")[0] not in students})
     loose_bots = [shared.freeze(source, file_names(source.path, label), Origin(source.place)) for source in bots]
@@ -116,7 +129,7 @@ def _not_python(tree: Tree, label: str) -> list[FoundBot]:
     """A rejection for each loose file that is a program in another language, or an archive that can't be opened."""
     found = []
     for path, file in tree.items():
-        if "/" not in path and not archives.is_archive(path) and (why := sources.why_not_python(path)):
+        if "/" not in path and (why := sources.why_not_python(path)) and not archives.is_archive(file):
             names = (path.partition(".")[0], f"{label}/{path}")
             found.append(FoundBot(names, Origin(file.place), reason=f"{path} {why}", used=frozenset([file.place])))
     return found

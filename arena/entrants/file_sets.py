@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from arena.entrants import file_trees, freezing, sources
+from arena.entrants import archives, file_trees, freezing, notebook_bots, sources
 from arena.entrants.file_trees import Listing, Tree, Unreadable
 from arena.entrants.shapes import Shape
 from arena.entrants.sources import Source, stem
@@ -35,8 +35,6 @@ class FoundBot:
     """The places of the files that it is made of or, if it is rejected, that were rejected with it."""
     submitted: frozenset[str] = frozenset()
     """The places of all the files in its author's own submission, with their archives opened."""
-    uploaded_later: frozenset[str] = frozenset()
-    """The places of those among them that came after the file that plays, and may hold a bot too."""
     opened: frozenset[str] = frozenset()
     passed_over: frozenset[str] = frozenset()
     """These two are the places of what was in the archives that were opened to find it, as a `Listing` has them."""
@@ -59,10 +57,11 @@ class FileSet:
             self._read[path] = sources.read(path, self.tree[path])
         return self._read.get(path)
 
-    def candidates(self, paths: list[str]) -> list[Source]:
-        """The source files that could be bots. A notebook gives way to the script exported from it."""
+    def candidates(self, paths: list[str], with_exported: bool = False) -> list[Source]:
+        """The source files that could be bots. Unless `with_exported`, a notebook gives way to its exported script."""
         exported = {path for path in paths if path.endswith(".ipynb") and f"{path.removesuffix('.ipynb')}.py" in paths}
-        wanted = [path for path in paths if sources.is_source(path) and path not in exported]
+        wanted = [path for path in paths if sources.is_source(path) and (with_exported or path not in exported)]
+        wanted = [path for path in wanted if not archives.is_archive(self.tree[path])]
         found = [source for path in wanted if (source := self.source(path))]
         return [s for s in found if not _NEVER_A_BOT.search(s.path) or _is_lone_bot(s)]
 
@@ -83,7 +82,7 @@ class FileSet:
         )
         try:
             program = freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
-            found = replace(found, remark=freezing.what_is_skipped(main, program))
+            found = replace(found, remark=notebook_bots.what_is_skipped(main, program))
         except Unreadable as error:
             return replace(found, reason=str(error))
         except RecursionError:

@@ -7,12 +7,13 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 MOST_FILES = 50_000
 MOST_BYTES = 1 << 30
 LARGEST_FILE = 16 << 20
+_START = 512
 
 CLUTTER = re.compile(
     r"(^|/)(\.[^/]*|__MACOSX|__pycache__|site-packages|node_modules|venv|Thumbs\.db|desktop\.ini|~\$[^/]*)(/|$)",
@@ -50,6 +51,17 @@ class File:
             return self._read()
         except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise Unreadable(f"can't be read: {getattr(error, 'strerror', None) or error}") from None
+
+    @cached_property
+    def start(self) -> bytes:
+        """Enough of its first bytes to tell what kind of file it is; nothing if it can't be read."""
+        try:
+            if self.path is None:
+                return self.read()[:_START]
+            with self.path.open("rb") as file:
+                return file.read(_START)
+        except (Unreadable, OSError):
+            return b""
 
 
 Tree = dict[str, File]

@@ -5,16 +5,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from arena.accounting import MOST_NAMED
-from arena.entrants import notebooks
+from arena.entrants import notebook_bots
 from arena.entrants.file_trees import Unreadable
 from arena.entrants.sources import Source, players_of, recognise, stem
-from arena.formats import native
+from arena.formats import CONVENTIONS, native, own_interface
 from arena.formats.convention import Confidence, Recognition
-from arena.formats.needed_code import NeededCode
 from arena.formats.outline import Outline, last_name
 from arena.records import Program
-from arena.text import listed, suggestion
+from arena.text import suggestion
 
 LARGEST_BOT = 16 << 20
 
@@ -74,6 +72,8 @@ def freeze(
         players=players,
         cells=main.cells,
     )
+    if why := notebook_bots.why_untrained(program):
+        raise Unreadable(why)
     own_imports = running_code(program).imports if players else main.imports
     helper_imports = {name for helper in modules[1:] for name in helper.imports}
     return replace(program, libraries=large_libraries({*own_imports, *helper_imports}))
@@ -81,26 +81,9 @@ def freeze(
 
 def running_code(program: Program) -> Outline:
     """The main file, without the parts of a notebook that are skipped."""
-    return Outline.of(_needed_code(program).tree()) if program.players else Outline(program.source.decode())
-
-
-def _needed_code(program: Program) -> NeededCode:
-    return NeededCode.of_notebook(program.source.decode(), program.players, program.set_up_only)
-
-
-def _cell_or_line(line: int, program: Program) -> str:
-    cells = [number for first, number in program.cells if first <= line]
-    return f"code cell {cells[-1]}" if cells else f"line {line}"
-
-
-def what_is_skipped(main: Source, program: Program) -> str:
-    """A sentence on the parts of a notebook that are not run, if there are any."""
-    lines = [node.lineno for node in _needed_code(program).skipped()] if program.players else []
-    lines += notebooks.lines_of_commands(main.text) if main.is_notebook else []
-    places = list(dict.fromkeys(_cell_or_line(line, program) for line in sorted(lines)))
-    parts = [f"what it doesn't need in {listed(places, MOST_NAMED)}"] if places else []
-    parts += [f"a cell that it doesn't need, with an error ({problem})" for problem in main.left_out]
-    return f"skipped {'; '.join(parts)}" if parts else ""
+    if program.players:
+        return Outline.of(notebook_bots.needed_code(program).tree())
+    return Outline(program.source.decode())
 
 
 def _player(main: Source, entry: str, helpers: list[Source]) -> tuple[str, str]:
@@ -117,7 +100,11 @@ def _player(main: Source, entry: str, helpers: list[Source]) -> tuple[str, str]:
         example = f"{posixpath.basename(main.path)}:{seen.players[-1]}"
         advice = f"keep only one, or name one as in {example}"
         raise Unreadable(f"{main.path} holds several players ({', '.join(seen.players)}); {advice}")
-    return convention, seen.players[0]
+    player = seen.players[0]
+    is_run_whole = not (main.is_notebook and players_of(outline, convention, player))
+    if not player and is_run_whole and (why := CONVENTIONS[convention].refusal(outline)):
+        raise Unreadable(f"{main.path}: {why}")
+    return convention, player
 
 
 def inherited(outline: Outline, helpers: list[Source]) -> tuple[str, Recognition] | None:
@@ -135,7 +122,8 @@ def _what_is_missing(outline: Outline) -> str:
         if name in ("move", "choose") and function.names[:1] == ("view",):
             return f"{where} is given only the view, so its other parameters need defaults"
         if name in ("move", "choose"):
-            return f"{where} must take one argument, as in {name}(view)"
+            mistake = f"{where} must take one argument, as in {name}(view)"
+            return "; or, ".join(filter(None, [mistake, own_interface.advice(outline)]))
         if name.lower() in ("move", "choose"):
             return f'{where} must be spelled "{name.lower()}"'
         if name == "player" and function.required > 1:
@@ -143,8 +131,9 @@ def _what_is_missing(outline: Outline) -> str:
     if takers := [name for name, function in outline.functions.items() if function.names[:1] == ("view",)]:
         return f"if {takers[-1]} is the function that plays, call it move or choose"
     if movers := [name for name in outline.classes if "move" in outline.methods(name)]:
-        return f"{movers[-1]}.move must take (self, view) or only (self), and can't ask for input()"
-    return "define move(view) or choose(view)"
+        mistake = f"{movers[-1]}.move must take (self, view) or only (self), and can't ask for input()"
+        return "; or, ".join(filter(None, [mistake, own_interface.advice(outline)]))
+    return own_interface.advice(outline) or "define move(view) or choose(view)"
 
 
 def large_libraries(imports: set[str]) -> tuple[str, ...]:

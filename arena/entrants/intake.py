@@ -24,7 +24,6 @@ from arena.entrants import (
 )
 from arena.entrants.file_sets import FoundBot
 from arena.entrants.file_trees import Unreadable
-from arena.entrants.student_files import SET_ASIDE
 from arena.errors import InputError
 from arena.plugins import PluginBot, discover
 from arena.records import Entrant, Notice, Origin, Rejection
@@ -149,7 +148,8 @@ class Intake:
 
     def _from_path(self, path: Path, entry: str, one_student: bool = False) -> list[FoundBot]:
         whole = Path(os.path.abspath(path))
-        if not path.is_dir() and not archives.is_archive(path.name):
+        is_archive = path.is_file() and archives.is_archive(file_trees.on_disk(path))
+        if not path.is_dir() and not is_archive:
             return [_from_file(path, whole.parent.name, entry)]
         if entry:
             raise InputError(f'":{entry}" picks a player from one file, and {path} is not one')
@@ -166,11 +166,8 @@ class Intake:
             self._notices.append(
                 Notice(f"{whole.name} has names in an old encoding, so they may look garbled; {advice}")
             )
-        imported = {place for bot in found for place in bot.borrowed}
-        set_aside = {file.place for name, file in listing.tree.items() if SET_ASIDE.search(name)}
-        mains = [bot for bot in found if bot.program and bot.origin.place not in imported | set_aside]
-        if one_student and len(found) > 1 and len(mains) <= 1:
-            found = [discovery.as_one_submission(listing.tree, label, str(path))]
+        if one_student and len(found) > 1:
+            found = discovery.as_one_submission(found, listing.tree, label, str(path))
         self._notices += unused_files.notices(str(path), listing, found)
         return found
 

@@ -181,7 +181,7 @@ def _notebook(path: str, place: str, text: str, entry: str) -> Source:
 
 
 def _from_cells(path: str, place: str, cells: list[Cell], entry: str) -> Source:
-    """A cell with a syntax error is switched off, unless it may define something that the bot uses."""
+    """A cell with a syntax error is switched off, unless it may define or change something that the bot uses."""
 
     def read_without(left_out: list[Cell]) -> Source:
         left_out_ids = {id(cell) for cell in left_out}
@@ -200,7 +200,8 @@ def _from_cells(path: str, place: str, cells: list[Cell], entry: str) -> Source:
     convention, seen = rest.fit
     players = players_of(outline, convention, entry or seen.players[0])
     used = NeededCode(outline.tree, players, set_up_only=True).names
-    if needed := [cell for cell in broken if cell.defined & used or not players]:
+    variables = used & outline.variables
+    if needed := [cell for cell in broken if cell.defined & used or cell.changed & variables or not players]:
         return read_without([cell for cell in broken if cell not in needed])
     problems = [read_without([other for other in broken if other is not cell]).problem for cell in broken]
     return replace(rest, left_out=tuple(problems))

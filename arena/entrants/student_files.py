@@ -1,24 +1,19 @@
-"""Telling the bot in one student's files from its helpers, old versions and tests."""
+"""From one student's files to their bot, or to the reason why they have none."""
 
-import math
 import posixpath
-import re
+from collections.abc import Mapping
 from dataclasses import replace
 
-from arena.entrants import archives, file_trees, sources
-from arena.entrants.course_platforms.downloads import Submission
-from arena.entrants.file_sets import HELPER_NAME, FileSet, FoundBot, confidence_of, found_in
-from arena.entrants.file_trees import Listing, Tree, Unreadable
+from arena.entrants import archives, bot_file, file_trees, sources
+from arena.entrants.bot_file import UploadOrder
+from arena.entrants.course_platforms.downloads import TYPED_CODE, Submission
+from arena.entrants.file_sets import FileSet, FoundBot, found_in
+from arena.entrants.file_trees import Listing, Tree
 from arena.entrants.sources import Source, stem
-from arena.formats.convention import Confidence
 from arena.records import Origin
 from arena.text import listed
 
-_VERSION = re.compile(
-    r"(?i)(?:\s*\((\d+)\)|[-_ ]v(?:ersion)?[-_ ]?(\d+)|-(\d+)|[-_ ]+(?:(old|backup|bak|copy)|(final|new|latest)))$"
-)
-SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?|opponents)/")
-"""Folders whose bots play only if a student has no other. An assignment hands out its `opponents`."""
+_MOST_FILES_NAMED = 10
 
 
 def bots_of_student(student: Submission, place: str, several: bool) -> list[FoundBot]:
@@ -33,41 +28,103 @@ def bots_of_student(student: Submission, place: str, several: bool) -> list[Foun
         late=student.late,
         partners=student.partners,
     )
-    try:
-        listing = archives.with_archives_opened(Listing(student.files), archives.is_zip)
-        if not any(map(sources.is_source, listing.tree)):
-            # Beside source files, a tar is more likely the bot's data. An archive may also hold just another.
-            listing = archives.with_archives_opened(listing, archives.is_archive)
-    except Unreadable as error:
-        return [FoundBot(names, origin, reason=str(error), used=file_trees.places(student.files))]
-
+    listing, unopened = _opened(student.files)
     file_set = FileSet(listing.tree)
-    mains = _mains(file_set, student.uploads)
-    if len(mains) == 1:
-        bot = file_set.freeze(mains[0], names, replace(origin, place=mains[0].place), own=True)
-        found = [replace(bot, uploaded_later=_later_bots(file_set, mains[0], student.uploads))]
-    elif mains and several:
+    order = UploadOrder({student.files[path].place: number for path, number in student.uploads.items()})
+    mains = bot_file.mains(file_set, order)
+
+    def rejected(reason: str) -> list[FoundBot]:
+        return found_in(listing, [FoundBot(names, origin, reason=reason, used=file_trees.places(listing.tree))])
+
+    if problem := _archive_in_the_way(unopened, listing.tree, mains, order):
+        return rejected(problem)
+    if not mains:
+        return rejected(_why_there_is_no_bot(listing.tree))
+    if len(mains) > 1 and several:
         found = [file_set.freeze(m, _names_within(student.name, m.path), Origin(m.place), own=True) for m in mains]
-    else:
-        paths = ", ".join(main.path for main in mains)
-        too_many = f"several files hold a bot ({paths}); submit only the one to play"
-        reason = too_many if mains else _why_there_is_no_bot(listing.tree)
-        found = [FoundBot(names, origin, reason=reason, used=file_trees.places(listing.tree))]
-    return found_in(listing, found)
+        return found_in(listing, found)
+    if len(mains) > 1:
+        return rejected(too_many_bots([main.path for main in mains]))
+    (main,) = mains
+    bot = file_set.freeze(main, names, replace(origin, place=main.place), own=True)
+    if student.no_longer_sent and not (bot.program or main.fit or main.problem):
+        earlier = listed(student.no_longer_sent, _MOST_FILES_NAMED)
+        return rejected(
+            f"{main.path} holds no bot, and this submission replaces the one that had {earlier}; "
+            "submit all of the bot's files together"
+        )
+    if bot.program and (doubt := _later_upload_that_cannot_play(file_set, main, bot, order)):
+        return rejected(doubt)
+    return found_in(listing, [bot])
 
 
-def _later_bots(file_set: FileSet, main: Source, uploads: dict[str, int]) -> frozenset[str]:
-    """Files sent together are numbered in turn too, so a later number is only a reason for the teacher to look."""
-    later = [path for path in file_set.tree if _upload_number(path, uploads) > _upload_number(main.path, uploads)]
-    bots = [source.place for source in file_set.candidates(later) if source.fit or source.problem]
-    unopened = [file_set.tree[path].place for path in later if archives.is_archive(path)]
-    return frozenset(bots + unopened)
+def too_many_bots(paths: list[str]) -> str:
+    return f"several files hold a bot ({listed(paths, _MOST_FILES_NAMED)}); submit only the one to play"
+
+
+def _opened(files: Tree) -> tuple[Listing, dict[str, str]]:
+    """As `archives.with_archives_opened`, for the archives that are not a bot's data."""
+    listing, unopened = archives.with_archives_opened(Listing(files), _archives_to_open(files))
+    if unopened or any(map(sources.is_source, listing.tree)):
+        return listing, unopened
+    # An archive may hold just another.
+    return archives.with_archives_opened(listing, _archives_to_open(listing.tree))
+
+
+def _archives_to_open(files: Tree) -> list[str]:
+    """An archive that the code beside it names, such as a saved model, is data. A .zip is opened even so."""
+    found = [path for path, file in files.items() if archives.is_archive(file)]
+    if all(map(archives.is_named_zip, found)):
+        return found
+    code = "\n".join(source.text for source in FileSet(files).candidates(list(files)))
+    return [path for path in found if archives.is_named_zip(path) or posixpath.basename(path) not in code]
+
+
+def _archive_in_the_way(unopened: Mapping[str, str], files: Tree, mains: list[Source], order: UploadOrder) -> str:
+    """What is wrong with an archive that may hold the bot. One that a later upload made good is in nobody's way."""
+    for path, problem in unopened.items():
+        if not any(order.number(main.place) > order.number(files[path].place) for main in mains):
+            return problem
+    return ""
+
+
+def _later_upload_that_cannot_play(file_set: FileSet, main: Source, bot: FoundBot, order: UploadOrder) -> str:
+    """Why the bot can't be taken for the student's latest work, or nothing if it can."""
+    used = {_name_of_versions(path): path for path, file in file_set.tree.items() if file.place in bot.used}
+    for path, file in file_set.tree.items():
+        if file.place in bot.used or bot_file.is_marked_old(path) or not order.is_clearly_later(file.place, main.place):
+            continue
+        earlier = used.get(_name_of_versions(path), main.path)
+        if earlier != main.path and order.is_clearly_later(file.place, than=file_set.tree[earlier].place):
+            return f"{path} was uploaded after {earlier}, which the bot still uses; submit all of its files together"
+        if why := _why_it_cannot_replace(main, path, file_set):
+            return f"{main.path} is not played, since {path} was uploaded later; {why}"
+    return ""
+
+
+def _why_it_cannot_replace(main: Source, path: str, file_set: FileSet) -> str:
+    """Nothing if the file was never meant as a bot."""
+    if path == TYPED_CODE:
+        return "submit that code as a .py file"
+    if "/" not in path and (why := sources.why_not_python(path)):
+        return f"{path} {why}"
+    for source in file_set.candidates([path]):
+        tries_the_bot = any(helper.path == main.path for helper in file_set.helpers(source))
+        if not (source.fit or tries_the_bot) and bot_file.holds_a_strategy(source):
+            return file_set.freeze(source, (path,), Origin(source.place)).reason
+    return ""
+
+
+def _name_of_versions(path: str) -> str:
+    """Such as "brain.py" for "work/brain (1).py"."""
+    name, suffix = posixpath.splitext(path)
+    return bot_file.unversioned(name) + suffix
 
 
 def _why_there_is_no_bot(files: Tree) -> str:
     held = [path for path in files if not path.endswith("/")]
     for path in held:
-        if not archives.is_archive(path) and (why := sources.why_not_python(path)):
+        if (why := sources.why_not_python(path)) and not archives.is_archive(files[path]):
             return f"{path} {why}"
     what = f"only {listed(held, 3)}" if held else "nothing"
     return f"no bot in a .py or .ipynb file was submitted; there is {what}"
@@ -79,58 +136,3 @@ def _names_within(folder: str, path: str) -> tuple[str, ...]:
         f"{folder}/{posixpath.join(posixpath.dirname(path), stem(path))}",
         f"{folder}/{path}",
     )
-
-
-def _mains(file_set: FileSet, uploads: dict[str, int]) -> list[Source]:
-    """The files that a student means to be played or, failing that, the one that best explains why none can."""
-    candidates = file_set.candidates(list(file_set.tree))
-    current = [source for source in candidates if not SET_ASIDE.search(source.path)]
-    if not any(source.fit or source.problem for source in current):
-        current = candidates
-    latest = {_unversioned(source.path): source for source in sorted(current, key=_version)}
-    # Of several files with the same text, the first is kept.
-    distinct = {(source.text or source.path): source for source in reversed(latest.values())}
-    files = list(reversed(distinct.values()))
-    imports = {source.path: {helper.path for helper in file_set.helpers(source)} for source in files if source.fit}
-    sure = {source.path for source in files if confidence_of(source) == Confidence.SURE}
-    # A script that imports the bot to try it out can look a little like a bot itself.
-    helpers = {h for path, used in imports.items() for h in used if path in sure or h not in sure}
-    unused = [source for source in files if source.path not in helpers] or files
-    best = max(map(confidence_of, unused), default=0)
-    bots = [source for source in unused if best and confidence_of(source) == best]
-    broken = [source for source in unused if source.problem]
-    if broken:
-        # A broken file's imports can't be read, so its base class would otherwise play in its place.
-        bots = [source for source in bots if not HELPER_NAME.fullmatch(stem(source.path))]
-    if uploads and (bots or broken):
-        return [max(bots + broken, key=lambda source: _upload_number(source.path, uploads))]
-    if bots and best == Confidence.SURE:
-        return bots
-    if broken:
-        return broken[:1]
-    return bots or unused[:1]
-
-
-def _upload_number(path: str, uploads: dict[str, int]) -> int:
-    """The number of the upload that brought a file, by itself or inside an archive."""
-    top_folder = path.split("/")[0]
-    archive = next(
-        (name for name in uploads if name.rpartition(".")[0] == top_folder and archives.is_archive(name)), ""
-    )
-    return uploads.get(path, uploads.get(archive, 0))
-
-
-def _unversioned(path: str) -> str:
-    return posixpath.join(posixpath.dirname(path), _VERSION.sub("", stem(path)).lower())
-
-
-def _version(source: Source) -> float:
-    """A number that sorts a file's versions from oldest to newest, by endings such as "_old", "_v2" and "_final"."""
-    if (match := _VERSION.search(stem(source.path))) is None:
-        return 0
-    *numbers, older, newest = match.groups()
-    if older:
-        return -1
-    if newest:
-        return math.inf
-    return float(next(number for number in numbers if number))

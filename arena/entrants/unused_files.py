@@ -13,7 +13,6 @@ _PASSED_OVER = Reason("hidden, a link, a repeat, or a folder of libraries or res
 _OTHER_CODE = Reason("code that its author's bot doesn't import, such as an earlier version or a test", harmless=True)
 _NOT_NEEDED = Reason("not needed by its author's bot", harmless=True)
 _SUPERSEDED = Reason("an earlier version, which its author's later one replaces", harmless=True)
-_LATER = Reason("uploaded after the file that plays, so it may be the bot that its author meant")
 _NOBODYS = Reason("not a bot, and no part of any student's")
 
 
@@ -22,7 +21,6 @@ def notices(place: str, listing: Listing, found: Sequence[FoundBot]) -> list[Not
     used = {each for bot in found for each in bot.used | bot.platform_files}
     superseded = {each for bot in found for each in bot.superseded}
     submitted = {each for bot in found for each in bot.submitted}
-    later = {each for bot in found for each in bot.uploaded_later}
     passed_over = {*listing.passed_over, *(each for bot in found for each in bot.passed_over)}
     in_archives = {each for bot in found for each in bot.opened}
     given = file_trees.places(listing.tree) | in_archives | passed_over
@@ -34,8 +32,6 @@ def notices(place: str, listing: Listing, found: Sequence[FoundBot]) -> list[Not
             return _PASSED_OVER
         if file in superseded:
             return _SUPERSEDED
-        if file in later:
-            return _LATER
         if file in submitted:
             return _OTHER_CODE if sources.is_source(file) else _NOT_NEEDED
         return _NOBODYS

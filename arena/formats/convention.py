@@ -12,6 +12,8 @@ from arena.games import Game
 from arena.text import suggestion
 
 CLASSIC = ("rock", "paper", "scissors")
+IN_ENTRY_CHECK = "__in_entry_check__"
+"""A global name that is set while a bot is only being started, to see whether it can be."""
 
 
 class BotError(Exception):
@@ -36,6 +38,8 @@ class Copy:
 
     def run(self) -> dict[str, Any]:
         """Run the file and return its globals."""
+        if self.game is None:
+            self.namespace[IN_ENTRY_CHECK] = True
         exec(self.compile(), self.namespace)
         return self.namespace
 
@@ -80,6 +84,8 @@ class Convention:
     """The names that it will call where recognition chose none, if the source shows them."""
     hint: Callable[[Outline, str], str] = lambda outline, entry: ""
     """A likely mistake in a file that started, given the name that plays."""
+    refusal: Callable[[Outline], str] = lambda outline: ""
+    """Why a script in which recognition chose no player can't be played, or nothing if it can."""
 
 
 def check_call(function: Any, call: str, arguments: tuple[None, ...], params: dict[str, Any]) -> None:

@@ -7,13 +7,19 @@ from typing import Any
 
 from arena.formats import kaggle_package
 from arena.formats.convention import Bot, BotError, Confidence, Convention, Copy, Recognition, check_call
-from arena.formats.outline import Outline, Signature, all_nodes, last_name
+from arena.formats.outline import Outline, Signature, all_nodes, last_name, words_in
+from arena.formats.statements import names_read
 from arena.games import Game, IllegalMove
 
 _FIELDS = {"lastOpponentAction", "signs", "episodeSteps", "remainingOverageTime"}
 _RUNS_AGENTS = ("run", "evaluate")
 _OBSERVATION = ("obs", "observation", "observations")
 _CONFIGURATION = ("conf", "config", "configuration", "cfg")
+_ABOUT_AN_AGENT = {
+    "benchmark", "build", "check", "compare", "create", "eval", "evaluate", "load", "make", "plot", "print", "save",
+    "score", "show", "simulate", "test", "train", "try",
+}  # fmt: skip
+"""Words in the name of a function that does something with an agent, such as `train_agent`."""
 
 
 def _named(function: Signature, position: int, names: tuple[str, ...]) -> bool:
@@ -44,6 +50,45 @@ def _handed_to_kaggle(outline: Outline) -> list[str]:
     return [names[0] for names in own if names]
 
 
+def _could_play(name: str, outline: Outline) -> bool:
+    """Whether a function could be an agent. Any other would play too, since Kaggle takes `None` for rock."""
+    function = outline.functions[name]
+    if observes(function) or name in _handed_to_kaggle(outline):
+        return True
+    words = words_in(name)
+    if not function.returns_a_value or ("agent" in words and words & _ABOUT_AN_AGENT):
+        return False
+    if not function.names:
+        plays_rounds = any(
+            isinstance(node, ast.For | ast.While | ast.comprehension) for node in all_nodes(function.node)
+        )
+        return "agent" in name.lower() and not plays_rounds
+    agents = [other for other in outline.functions.values() if observes(other)]
+    return not any(name in names_read(agent.node) for agent in agents)
+
+
+def _last_that_cannot_play(outline: Outline) -> str:
+    """The function that the file ends with, if it is surely the last callable and is no agent."""
+    last = ""
+    seen = set()
+    for node in outline.top_level:
+        match node:
+            case ast.FunctionDef(name) if name not in seen:
+                last = "" if node.decorator_list else name
+                seen.add(name)
+            case ast.Assign(_, ast.Constant() | ast.List() | ast.Dict() | ast.Tuple()):
+                pass
+            case ast.Assign() | ast.AnnAssign() | ast.ImportFrom() | ast.ClassDef():
+                last = ""
+    return last if last and not _could_play(last, outline) else ""
+
+
+def _refusal(outline: Outline) -> str:
+    if last := _last_that_cannot_play(outline):
+        return f"Kaggle plays the last function in the file, which is {last}; that is no agent, so put the agent last"
+    return ""
+
+
 def recognise(outline: Outline, entry: str) -> Recognition | None:
     """The entry is left to `start`, because only running the file shows which callable is last."""
     functions = outline.functions
@@ -55,13 +100,26 @@ def recognise(outline: Outline, entry: str) -> Recognition | None:
         return Recognition((entry,)) if speaks_kaggle and entry not in outline.classes else None
     if any(map(observes, functions.values())) or ("lastOpponentAction" in outline.words and functions):
         return Recognition(("",))
-    possible = (speaks_kaggle and bool(functions or outline.classes)) or "agent" in outline.bound
+    possible = (speaks_kaggle and bool(functions or outline.classes)) or _binds_an_agent(outline)
     possible |= bool(_handed_to_kaggle(outline))
     if functions:
         name, last = list(functions.items())[-1]
-        possible |= "agent" in name.lower() or _named(last, 1, _CONFIGURATION)
-        possible |= name not in ("player", "move", "choose") and _ignores_its_arguments(last)
+        looks_like_one = "agent" in name.lower() or _named(last, 1, _CONFIGURATION)
+        looks_like_one |= name not in ("player", "move", "choose") and _ignores_its_arguments(last)
+        possible |= looks_like_one and _could_play(name, outline)
     return Recognition(("",), Confidence.POSSIBLE) if possible else None
+
+
+def _binds_an_agent(outline: Outline) -> bool:
+    """Whether `agent` names something that could be called for a move."""
+    if "agent" in outline.functions:
+        return _could_play("agent", outline)
+    for node in outline.top_level:
+        match node:
+            case ast.Assign([ast.Name("agent")], ast.Call(ast.Name(maker))) if maker in outline.classes:
+                # One with `__call__` in this file is among the functions, but a parent from elsewhere may have it.
+                return bool(outline.classes[maker].bases)
+    return "agent" in outline.bound
 
 
 def numbering(game: Game) -> list[str]:
@@ -188,4 +246,4 @@ def _hint(outline: Outline, entry: str) -> str:
     )
 
 
-CONVENTION = Convention("Kaggle", recognise, start, sits_out, _agent, _hint)
+CONVENTION = Convention("Kaggle", recognise, start, sits_out, _agent, _hint, _refusal)

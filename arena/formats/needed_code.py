@@ -3,6 +3,9 @@
 There are two steps. The first finds the bot's own set-up: what defines the names that it uses, or plainly changes them.
 The second, in `shared_objects`, adds everything else that could change how it plays, such as a trial of the bot.
 Results of format 2 were played with the first step alone, so that step must not change.
+
+In a match, an error in an optional statement is only printed. The entry check is stricter: there, an error that would
+leave the bot half trained stops it from starting. `training` says which those are.
 """
 
 import ast
@@ -10,7 +13,9 @@ import re
 from collections.abc import Iterable, Set
 from contextlib import suppress
 from enum import IntEnum
+from functools import cached_property
 
+from arena.formats.convention import IN_ENTRY_CHECK
 from arena.formats.outline import UNPARSED, all_nodes, last_name, run_on_import
 from arena.formats.shared_objects import SharedObjects
 from arena.formats.statements import (
@@ -20,7 +25,9 @@ from arena.formats.statements import (
     names_bound,
     names_declared_global,
     names_read,
+    root_name,
 )
+from arena.formats.training import Role, Training
 
 _TEST_TOOLS = {"arena", "arena_house", "kaggle_environments", "pytest", "unittest"}
 _READING_METHODS = {
@@ -40,13 +47,28 @@ _CHANGING_FUNCTIONS = {"heappop", "heappush", "heapify", "insort", "next", "seta
 _LIBRARY_SETTINGS = ("seed", "set", "append", "insert", "chdir", "filter", "simplefilter")
 _TIMED = re.compile(r"(?m)^([ \t]*)pass  # (\w+ *= *)?%time +")
 """`%time statement`, as intake leaves it. IPython runs that statement once."""
-_ATTEMPT = "try: pass\nexcept Exception as __error__: print({!r}, repr(__error__))"
+_ATTEMPT = """
+try:
+    pass
+except {fatal} as __error__:
+    if globals().get({in_entry_check!r}):
+        raise
+    print({words!r}, repr(__error__))
+except (Exception, SystemExit) as __error__:
+    print({words!r}, repr(__error__))
+"""
+_FATAL = {
+    Role.HARMLESS: "()",
+    Role.TRIAL: "(ImportError, MemoryError, OSError)",
+    Role.TRAINING: "(Exception, SystemExit)",
+}
+_MAGICS_THAT_RUN_CODE = ("time", "capture")
 
 
 class Need(IntEnum):
     SKIPPED = 0
     OPTIONAL = 1
-    """It may change something that the bot reads. It is run, and an error in it is only printed."""
+    """It may change something that the bot reads. It is run, and play goes on after an error in it."""
     NEEDED = 2
 
 
@@ -68,7 +90,7 @@ class NeededCode:
             for node in run_on_import([statement.node]):
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     self._libraries |= {name_of_import(a): getattr(node, "module", None) or a.name for a in node.names}
-        self._aliases = [(last_name(s.targets[0]), _root(s.value)) for s in tree.body if isinstance(s, ast.Assign)]
+        self._aliases = [(last_name(s.targets[0]), root_name(s.value)) for s in tree.body if isinstance(s, ast.Assign)]
         self._aliases = [(alias, name) for alias, name in self._aliases if name not in self._definitions]
         self.needs = [Need.SKIPPED] * len(tree.body)
         self.names = set(self._players)
@@ -91,14 +113,59 @@ class NeededCode:
         for node, need in zip(self._tree.body, self.needs, strict=True):
             if isinstance(node, ast.ImportFrom) and node.module == "__future__":
                 kept.insert(0, node)
-            elif need:
-                kept.append(self._trimmed(node) if need == Need.NEEDED else _attempted(self._trimmed(node)))
+            elif need == Need.NEEDED:
+                kept.append(self._trimmed(node))
+            elif need == Need.OPTIONAL:
+                kept.append(_attempted(self._trimmed(node), self._role(node)))
         return ast.Module(kept, [])
 
     def skipped(self) -> list[ast.stmt]:
         """Without remarks, imports and definitions, whose absence nobody would notice."""
         left = (s for s, need in zip(self._statements, self.needs, strict=True) if not need and not s.only_defines)
         return [s.node for s in left if not isinstance(s.node, ast.Pass) and (s.reads or s.binds)]
+
+    def training_never_run(self) -> list[ast.stmt]:
+        """The statements that trained the bot in its notebook, and that the arena has no way to run."""
+        tests = [self._tree.body[at] for at in sorted(self._handed_to_test_tools()) if not self.needs[at]]
+        tests = [node for node in tests if node not in self._hidden]
+        hidden = [node for inside in self._hidden.values() for node in inside]
+        if not tests and not hidden:
+            return []
+        changing = [node for node in tests if self._training.changes_in_place(node)]
+        return [node for node in changing + hidden if self._role(node) is Role.TRAINING]
+
+    def statements_run(self) -> list[ast.stmt]:
+        return [node for node, need in zip(self._tree.body, self.needs, strict=True) if need]
+
+    def can_do_without_all_but(self, kept: Iterable[ast.stmt]) -> bool:
+        """Whether the other statements that are run only draw random numbers, or read what the bot has."""
+        places = {(node.lineno, node.col_offset) for node in kept}
+        others = [node for node in self.statements_run() if (node.lineno, node.col_offset) not in places]
+        # After a fixed seed, the numbers that are drawn decide which ones the bot gets.
+        is_seeded = any("seed" in last_name(node) for node in all_nodes(self._tree))
+        return not is_seeded and all(self._role(node) is Role.HARMLESS for node in others)
+
+    def loops_that_run(self) -> list[ast.stmt]:
+        """The statements that may take long, since they repeat something."""
+        return [node for node in self.statements_run() if node not in self._hidden and self._training.has_a_loop(node)]
+
+    def _role(self, node: ast.stmt) -> Role:
+        return Role.HARMLESS if node in self._hidden else self._training.roles[node]
+
+    @cached_property
+    def _hidden(self) -> dict[ast.stmt, list[ast.stmt]]:
+        """The statements that hold code which runs only in a notebook, and that code."""
+        return {node: inside for node in self._tree.body if (inside := _run_only_in_a_notebook(node))}
+
+    @cached_property
+    def _training(self) -> Training:
+        statements: list[Statement] = []
+        for statement in self._statements:
+            if statement.node in self._hidden:
+                statements += map(Statement.of, self._hidden[statement.node])
+            else:
+                statements.append(statement)
+        return Training(statements, self._players, self._libraries)
 
     def _mark_set_up(self) -> None:
         tests = self._tests()
@@ -215,9 +282,22 @@ class NeededCode:
         return node
 
 
-def _attempted(node: ast.stmt) -> ast.stmt:
+def _run_only_in_a_notebook(node: ast.stmt) -> list[ast.stmt]:
+    """The body of `if __name__ == "__main__":`, or the code that an exported script has in place of `%%time`."""
+    match node:
+        case ast.If(_, body, []) if not any(run_on_import([node])):
+            return body
+        case ast.Expr(ast.Call(ast.Attribute(_, method), [ast.Constant(magic), *_, ast.Constant(str(code))])):
+            if method in ("run_cell_magic", "run_line_magic") and magic in _MAGICS_THAT_RUN_CODE:
+                with suppress(*UNPARSED):
+                    return [ast.copy_location(statement, node) for statement in ast.parse(code).body]
+    return []
+
+
+def _attempted(node: ast.stmt, role: Role) -> ast.stmt:
     first_line = ast.unparse(node).partition("\n")[0][:60]
-    (attempt,) = ast.parse(_ATTEMPT.format(f"The arena went on after an error in `{first_line}`:")).body
+    words = f"The arena went on after an error in `{first_line}`:"
+    (attempt,) = ast.parse(_ATTEMPT.format(fatal=_FATAL[role], in_entry_check=IN_ENTRY_CHECK, words=words)).body
     for part in all_nodes(attempt):
         ast.copy_location(part, node)
     assert isinstance(attempt, ast.Try)
@@ -232,21 +312,14 @@ def _changes(node: ast.AST, own_functions: Set[str]) -> set[str]:
     for part in all_nodes(node):
         match part:
             case ast.Attribute(owner, _, ast.Store() | ast.Del()) | ast.Subscript(owner, _, ast.Store() | ast.Del()):
-                found.add(_root(owner))
+                found.add(root_name(owner))
             case ast.Call(function, arguments):
                 if isinstance(function, ast.Attribute) and function.attr not in _READING_METHODS:
-                    found.add(_root(function.value))
+                    found.add(root_name(function.value))
                 if last_name(function) in own_functions or last_name(function) in _CHANGING_FUNCTIONS:
-                    found.update(map(_root, (*arguments, *(keyword.value for keyword in part.keywords))))
+                    found.update(map(root_name, (*arguments, *(keyword.value for keyword in part.keywords))))
             case ast.For(target, source):
                 aliases.append((names_bound(target), names_read(source)))
             case ast.Assign([ast.Name(name)], source):
-                aliases.append(({name}, {_root(source)}))
+                aliases.append(({name}, {root_name(source)}))
     return found | {name for names, sources in aliases if names & found for name in sources}
-
-
-def _root(node: ast.AST) -> str:
-    """The `a` of `a.b[c].d()`."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.id if isinstance(node, ast.Name) else ""

@@ -1,6 +1,7 @@
 """What a file defines, read from its syntax tree without running it."""
 
 import ast
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -31,6 +32,12 @@ class Signature:
         if bound and "staticmethod" not in decorators:
             names = names[1:]
         return cls(names, len(names) - len(node.args.defaults), node)
+
+    @property
+    def returns_a_value(self) -> bool:
+        if isinstance(self.node, ast.Lambda):
+            return True
+        return any(isinstance(node, ast.Return) and node.value for node in all_nodes(self.node))
 
     def fields_read(self, position: int) -> set[str]:
         """The attributes and string keys that the body reads from one parameter."""
@@ -110,9 +117,13 @@ class Outline:
     @cached_property
     def bound(self) -> set[str]:
         """Every name that the top level defines, assigns or imports."""
-        names = {n.id for n in self.top_level if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        names |= {n.asname or n.name for n in self.top_level if isinstance(n, ast.alias)}
-        return names | self.functions.keys() | self.classes.keys()
+        imported = {n.asname or n.name for n in self.top_level if isinstance(n, ast.alias)}
+        return self.variables | imported | self.functions.keys() | self.classes.keys()
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that the top level assigns."""
+        return {n.id for n in self.top_level if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
 
     @cached_property
     def strings(self) -> set[str]:
@@ -200,6 +211,11 @@ def run_on_import(body: list[ast.stmt]) -> Iterator[ast.AST]:
                 yield node
                 if not isinstance(node, _SCOPES):
                     pending += reversed(list(ast.iter_child_nodes(node)))
+
+
+def words_in(name: str) -> set[str]:
+    """The words of a name such as `make_move` or `makeMove2`, in lower case."""
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
 
 
 def last_name(node: ast.AST) -> str:

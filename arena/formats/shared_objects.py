@@ -17,17 +17,17 @@ _FILES = "the files"
 _NUMPY_GENERATOR = "numpy's global generator"
 _STAR_IMPORTS = "whatever `import *` brought"
 
-_PLOTTING = {"IPython", "matplotlib", "plotly", "pylab", "seaborn"}
+PLOTTING = {"IPython", "matplotlib", "plotly", "pylab", "seaborn"}
 _WITHOUT_STATE = {
     "__future__", "abc", "arena", "bisect", "collections", "copy", "dataclasses", "datetime", "enum", "fractions",
     "functools", "heapq", "itertools", "json", "math", "numpy", "operator", "pprint", "re", "statistics", "string",
-    "time", "tqdm", "typing", *_PLOTTING,
+    "time", "tqdm", "typing", *PLOTTING,
 }  # fmt: skip
 _DRAWING_ON_NUMPY = {"pandas", "scipy", "sklearn"}
 _FILE_LIBRARIES = {"dbm", "io", "os", "pathlib", "shelve", "shutil", "sqlite3"}
 _FILE_FUNCTIONS = ("open", "save", "load", "read_", "to_", "tofile", "fromfile", "genfromtxt", "memmap")
 _READING_METHODS = {"copy", "count", "get", "index", "items", "keys", "values"}
-_READING_FUNCTIONS = {
+READING_FUNCTIONS = {
     "all", "any", "dict", "display", "enumerate", "len", "list", "max", "min", "print", "reversed", "set", "sorted",
     "sum", "tuple", "zip",
 }  # fmt: skip
@@ -42,19 +42,19 @@ class SharedObjects:
     def __init__(self, statements: Sequence[Statement], libraries: Mapping[str, str]) -> None:
         self._statements = statements
         self._libraries = libraries
-        self._parents = {
+        self.parents = {
             child: node for each in statements for node in all_nodes(each.node) for child in ast.iter_child_nodes(node)
         }
         self._uses: dict[str, list[ast.Name]] = {}
-        for node in self._parents:
+        for node in self.parents:
             if isinstance(node, ast.Name):
                 self._uses.setdefault(node.id, []).append(node)
         self._binders: dict[str, list[Statement]] = {}
         for statement in statements:
             for name in statement.binds | statement.declared_global:
                 self._binders.setdefault(name, []).append(statement)
-        self._constants = {name for name in self._binders if self._never_changes(name)}
-        self._plotting = self._plotting_names()
+        self.constants = {name for name in self._binders if self._never_changes(name)}
+        self.plotting = self._plotting_names()
 
     def statements_that_matter(self, already_run: Set[int]) -> set[int]:
         """The positions of the statements that must run so that those `already_run` behave as in the whole notebook."""
@@ -104,7 +104,7 @@ class SharedObjects:
             if name in self._libraries:
                 state |= self._state_of_library(name)
             elif name in self._binders:
-                state |= set() if name in self._constants else {name}
+                state |= set() if name in self.constants else {name}
             elif "*" in self._binders and not hasattr(builtins, name):
                 state |= {_STAR_IMPORTS, "library random", _NUMPY_GENERATOR}
         for node in all_nodes(statement.node):
@@ -130,7 +130,7 @@ class SharedObjects:
 
     def _is_set_up(self, use: ast.Name) -> bool:
         """Whether this use of a library is like `math.pi = 3` or `np.seterr(...)`."""
-        attribute = self._parents[use]
+        attribute = self.parents[use]
         if not isinstance(attribute, ast.Attribute):
             return False
         return not isinstance(attribute.ctx, ast.Load) or attribute.attr.startswith(("seterr", "set_"))
@@ -146,7 +146,7 @@ class SharedObjects:
                     only_read = _is_flat_container(value) and all(map(self._only_reads, uses))
                     unchanging = _is_immutable(value) or only_read
                 case ast.FunctionDef() | ast.ClassDef() as definition if definition.name == name:
-                    has_attributes = any(isinstance(self._parents[use], ast.Attribute) for use in uses)
+                    has_attributes = any(isinstance(self.parents[use], ast.Attribute) for use in uses)
                     unchanging = _keeps_nothing(definition) and not has_attributes
                 case _:
                     unchanging = False
@@ -156,7 +156,7 @@ class SharedObjects:
 
     def _only_reads(self, use: ast.Name) -> bool:
         """Whether this use of a list, dict or set neither changes it nor gives it another name."""
-        match self._parents[use]:
+        match self.parents[use]:
             case ast.Subscript(value, _, ast.Load()):
                 return value is use
             case ast.Compare() | ast.For() | ast.comprehension() | ast.FormattedValue():
@@ -164,20 +164,20 @@ class SharedObjects:
             case ast.Attribute(_, method):
                 return method in _READING_METHODS
             case ast.Call(ast.Name(function)):
-                return function in _READING_FUNCTIONS and function not in self._binders
+                return function in READING_FUNCTIONS and function not in self._binders
             case ast.Call(ast.Attribute(_, function)):
                 return function in _READING_IN_RANDOM and function not in self._own_methods
         return False
 
     @property
     def _own_methods(self) -> set[str]:
-        return {node.name for node in self._parents if isinstance(node, ast.FunctionDef)}
+        return {node.name for node in self.parents if isinstance(node, ast.FunctionDef)}
 
     # Plots are slow to load, and only read what they are given.
 
     def _plotting_names(self) -> set[str]:
         """The plotting libraries, and the figures and axes that come from them."""
-        names = {name for name, module in self._libraries.items() if module.partition(".")[0] in _PLOTTING}
+        names = {name for name, module in self._libraries.items() if module.partition(".")[0] in PLOTTING}
         for statement in self._statements:
             match statement.node:
                 case ast.Assign(_, ast.Call(ast.Attribute(ast.Name(owner)))) if owner in names:
@@ -189,7 +189,7 @@ class SharedObjects:
         calls = [node for node in all_nodes(statement.node) if isinstance(node, ast.Call)]
         match statement.node:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))):
-                return owner in self._plotting and len(calls) == 1
+                return owner in self.plotting and len(calls) == 1
         return False
 
 

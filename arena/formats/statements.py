@@ -84,3 +84,10 @@ def names_read(node: ast.AST) -> set[str]:
 
 def names_declared_global(node: ast.AST) -> set[str]:
     return {name for part in all_nodes(node) if isinstance(part, ast.Global) for name in part.names}
+
+
+def root_name(node: ast.AST) -> str:
+    """The `a` of `a.b[c].d()`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""

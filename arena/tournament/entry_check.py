@@ -7,12 +7,25 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from arena.entrants import notebook_bots
 from arena.entrants.plugin_bots import why_house_bot_sits_out
 from arena.errors import ArenaError, InputError
 from arena.formats import CONVENTIONS
 from arena.formats.outline import Outline
 from arena.games import Game, MatchRules
-from arena.records import BotReport, Entrant, Event, Fault, Limits, Notice, NoticeKind, Program, Rejection, Tournament
+from arena.records import (
+    BotReport,
+    Entrant,
+    Event,
+    Fault,
+    FaultKind,
+    Limits,
+    Notice,
+    NoticeKind,
+    Program,
+    Rejection,
+    Tournament,
+)
 from arena.referee.fixture import TIMEOUTS_IN_A_ROW
 from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
 from arena.sandbox.backends import NativeSandbox
@@ -53,12 +66,8 @@ class Check:
 def check_entry(entrant: Entrant, rules: Sequence[MatchRules], limits: Limits, sandbox: Sandbox) -> Check:
     """Start a bot, and try each of its functions in lockstep under the longest of the rules that it can play."""
     started, report = start_bot(entrant, limits, sandbox)
-    if started is None and entrant.program.players and not entrant.program.set_up_only:
-        # A notebook's trial of its bot may be too long to run at every start.
-        shorter = replace(entrant, program=replace(entrant.program, set_up_only=True))
-        started_shorter, report_shorter = start_bot(shorter, limits, sandbox)
-        if started_shorter:
-            entrant, started, report = shorter, started_shorter, report_shorter
+    if entrant.program.players and report.fault and report.fault.kind is FaultKind.TIMEOUT:
+        entrant, started, report = _after_slow_notebook(entrant, report, limits, sandbox)
     if started is None or entrant.program.is_house:
         return Check(entrant, started, report, {})
     playable = [each for each in rules if not why_absent(entrant, started, each.game)]
@@ -73,6 +82,21 @@ def check_entry(entrant: Entrant, rules: Sequence[MatchRules], limits: Limits, s
     shareable = bool(trials) and not any(trial.why_alone for _, trial in trials.values())
     program = replace(entrant.program, shareable=shareable)
     return Check(replace(entrant, program=program), started, report, trials)
+
+
+def _after_slow_notebook(
+    entrant: Entrant, report: BotReport, limits: Limits, sandbox: Sandbox
+) -> tuple[Entrant, Started | None, BotReport]:
+    """Start it without its trials, if they teach its bot nothing. Otherwise, name the cells that take the time."""
+    program = entrant.program
+    if notebook_bots.set_up_is_enough(program):
+        shorter = replace(entrant, program=replace(program, set_up_only=True))
+        started, shorter_report = start_bot(shorter, limits, sandbox)
+        if started:
+            return shorter, started, shorter_report
+    assert report.fault
+    fault = replace(report.fault, message=report.fault.message + notebook_bots.advice_on_time(program))
+    return entrant, None, replace(report, fault=fault)
 
 
 def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
@@ -125,16 +149,9 @@ def why_absent(entrant: Entrant, started: Started, game: Game) -> str:
 def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
     """How a file was understood, where that was the arena's choice."""
     program = entrant.program
-    notices = []
-    if program.set_up_only:
-        text = (
-            f"only the code that sets {entrant.name} up is run, so it may not play as it does after all its cells; "
-            "shorten or remove the cells that try it out"
-        )
-        notices.append(Notice(text, entrant.name))
     if program.convention in ("native", "object"):
-        return notices
-    notices.append(Notice.remark(f"read as {program.convention}, playing {started.entry}", entrant.name))
+        return []
+    notices = [Notice.remark(f"read as {program.convention}, playing {started.entry}", entrant.name)]
     if hint := CONVENTIONS[program.convention].hint(Outline(program.source.decode()), started.entry):
         notices.append(Notice.remark(hint, entrant.name))
     return notices

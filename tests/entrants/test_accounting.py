@@ -1,15 +1,13 @@
 """Whatever a class hands in is entered, rejected or named."""
 
-import io
 import re
-import tarfile
 import tempfile
-import zipfile
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from packing import packed
 
 import arena
 from arena.accounting import MOST_NAMED, Reason, left_out
@@ -17,24 +15,6 @@ from arena.accounting import MOST_NAMED, Reason, left_out
 BOT = "def move(view):\n    return 'rock'\n"
 JAVA = "public class Stone { }"
 CANVAS = {"ada_11_21_bot.py": BOT, "zoe_12_22_bot.py": BOT}
-
-
-def packed(name, files):
-    """A zip or a tar, by its name."""
-    content = io.BytesIO()
-    if name.endswith(".zip"):
-        with zipfile.ZipFile(content, "w") as archive:
-            for path, data in files.items():
-                archive.writestr(path, data)
-    else:
-        method = {"tar": "", "tgz": "gz"}.get(suffix := name.rpartition(".")[2], suffix)
-        with tarfile.open(fileobj=content, mode=f"w:{method}") as archive:
-            for path, data in files.items():
-                data = data.encode() if isinstance(data, str) else data
-                member = tarfile.TarInfo(path)
-                member.size = len(data)
-                archive.addfile(member, io.BytesIO(data))
-    return content.getvalue()
 
 
 def test_each_reason_gets_one_line_which_counts_what_it_has_no_room_to_name():

@@ -1,5 +1,9 @@
-import pytest
+import json
 
+import pytest
+from packing import packed
+
+from arena.entrants import starter
 from arena.errors import InputError
 
 ROCK, PAPER = (f"def move(view):\n    return {gesture!r}\n" for gesture in ("rock", "paper"))
@@ -155,12 +159,94 @@ def test_code_typed_into_blackboards_text_box_is_named(take_class):
     assert "code typed into Blackboard's text box" in taken.reasons["Ada"]
 
 
-@pytest.mark.parametrize(("first", "later"), [("bot_final.py", "bot.py"), ("bot.py", "bot.tar.gz")])
-def test_a_later_upload_that_does_not_play_is_named_as_such(take_class, first, later):
-    taken = take_class({f"ada_11_500_{first}": ROCK, f"ada_11_600_{later}": PAPER, "ada_11_700_notes.txt": "Hi"})
-    assert taken.source("ada") == ROCK
-    (warning,) = [text for text in taken.notices if "uploaded after the file that plays" in text]
-    assert warning.endswith(f"): ada_11_600_{later}")
+def uploaded(platform, *uploads):
+    """Ada's download, after she has sent each dict of files on a day of its own."""
+    files = {}
+    for day, sent in enumerate(uploads, 1):
+        for at, (name, text) in enumerate(sent.items()):
+            if platform == "Canvas":
+                files[f"Ada_11_{100 * day + at}_{name}"] = text
+            elif platform == "Brightspace":
+                files[f"7-9 - Ada - May {day}, 2026 905 AM/{name}"] = text
+            elif platform == "Blackboard":
+                files |= attempt("ada", day, {name: text}, "Ada")
+            else:
+                files[f"submission_{day}/{name}"] = text
+    if platform == "Gradescope":
+        entry = "submission_{}:\n  :submitters:\n  - :name: Ada\n    :sid: '7'\n"
+        files["submission_metadata.yml"] = "".join(entry.format(day + 1) for day in range(len(uploads)))
+    return files
+
+
+ADDING_UP = ["Canvas", "Brightspace", "Blackboard"]
+PAPER_NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": PAPER}]})
+WITH_BRAIN = {"bot.py": "import brain\ndef move(view):\n    return brain.pick(view)", "brain.py": "def pick(view): 1"}
+
+
+@pytest.mark.parametrize("platform", [*ADDING_UP, "Gradescope"])
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ({"bot_final.py": ROCK}, {"bot.py": PAPER}),
+        ({"bot_v3.py": ROCK}, {"bot (1).py": PAPER}),
+        ({"bot.py": ROCK}, {"bot.ipynb": PAPER_NOTEBOOK}),
+        ({"bot.py": ROCK}, {"other.py": "def move(v):\n    return 'paper'\n"}),
+        ({"bot.py": ROCK}, {"work.tgz": packed(".tgz", {"bot.py": PAPER})}),
+        ({"work.zip": packed(".zip", {"bot_final.py": ROCK})}, {"bot.py": PAPER}),
+        ({"work.zip": "damaged"}, {"bot.py": PAPER}),
+        ({"bot.py": ROCK}, {"bot.py": PAPER, "bot_old.py": ROCK + "#"}),
+    ],
+)
+def test_the_later_upload_plays_whatever_the_files_are_called(take, as_zip, platform, first, later):
+    assert "paper" in take(as_zip(uploaded(platform, first, later))).source("Ada")
+
+
+@pytest.mark.parametrize("platform", ADDING_UP)
+def test_a_helper_that_is_sent_again_plays_with_the_earlier_bot(take, as_zip, platform):
+    taken = take(as_zip(uploaded(platform, WITH_BRAIN, {"brain.py": "def pick(view): 2"})))
+    assert dict(taken.entrants["Ada"].program.files)["brain.py"] == b"def pick(view): 2"
+
+
+def test_a_helper_sent_alone_to_gradescope_is_told_that_it_replaced_the_bot(take, as_zip):
+    taken = take(as_zip(uploaded("Gradescope", WITH_BRAIN, {"brain.py": "def pick(view): 2"})))
+    assert "replaces the one that had bot.py; submit all of the bot's files together" in taken.reasons["Ada"]
+
+
+@pytest.mark.parametrize("platform", ADDING_UP)
+@pytest.mark.parametrize(
+    ("later", "cause"),
+    [
+        ({"brain (1).py": "def pick(view): 2"}, "brain (1).py was uploaded after brain.py"),
+        ({"new.rar": "Rar!"}, "new.rar was uploaded later"),
+        ({"new.zip": "damaged"}, "new.zip is not a zip"),
+        ({"new.py": "def make_move(history):\n    return 'rock'"}, "return make_move(view.theirs)"),
+    ],
+)
+def test_an_earlier_bot_does_not_play_in_place_of_a_later_upload_that_cannot(take, as_zip, platform, later, cause):
+    assert cause in take(as_zip(uploaded(platform, WITH_BRAIN, later))).reasons["Ada"]
+
+
+@pytest.mark.parametrize("platform", ADDING_UP)
+def test_a_later_report_or_script_replaces_no_bot(take, as_zip, platform):
+    later = {"bot.pdf": "%PDF", "plots.py": "print(1)", "run.py": "import bot\ndef play():\n    return bot.move(0)"}
+    assert take(as_zip(uploaded(platform, {"bot.py": PAPER}, later))).source("Ada") == PAPER
+
+
+def test_canvas_does_not_choose_between_versions_that_may_have_been_sent_together(take, as_zip):
+    taken = take(as_zip(uploaded("Canvas", {"bot_v2.py": PAPER, "bot_v1.py": ROCK})))
+    assert "several files hold a bot (bot_v2.py, bot_v1.py)" in taken.reasons["Ada"]
+
+
+@pytest.mark.parametrize("platform", [*ADDING_UP, "Gradescope"])
+def test_two_bots_in_one_zip_are_both_named(take, as_zip, platform):
+    taken = take(as_zip(uploaded(platform, {"w.zip": packed(".zip", {"a.py": ROCK, "b.py": PAPER})})))
+    assert "several files hold a bot (w/a.py, w/b.py)" in taken.reasons["Ada"]
+
+
+@pytest.mark.parametrize("platform", [*ADDING_UP, "Gradescope"])
+def test_a_new_bot_plays_and_not_the_untouched_starter_beside_it(take, as_zip, platform):
+    taken = take(as_zip(uploaded(platform, {"mine.py": PAPER, "my_bot.py": starter.text("bot")})))
+    assert taken.source("Ada") == PAPER
 
 
 def test_blackboard_without_receipts_takes_what_the_names_share_as_the_assignment(take_class):

@@ -104,3 +104,9 @@ def test_a_rejected_rival_can_be_neither_imported_nor_made_to_vanish(take_class,
 def test_another_students_folder_is_never_frozen_with_a_bot(take_class, thief):
     taken = take_class({"ada/bot.py": ROCK, "ada/brain.py": "", thief: "import ada.bot, ada.brain\n" + PAPER})
     assert len(taken.files("eve")) == 1
+
+
+def test_two_versions_that_both_claim_to_be_the_latest_are_both_named(take_class):
+    folder = "Bo_8_assignsubmission_file"
+    taken = take_class({f"{folder}/bot_final.py": ROCK, f"{folder}/bot_new.py": PAPER})
+    assert "bot_final.py, bot_new.py" in taken.reasons["Bo"]

@@ -3,6 +3,7 @@ import struct
 import zipfile
 
 import pytest
+from packing import packed
 
 from arena.entrants import file_trees
 from arena.errors import InputError
@@ -78,3 +79,28 @@ def test_names_from_windows_and_macos_are_read_as_people_see_them(take, as_zip):
 
 def test_wrapping_folders_are_looked_through_however_many(take, as_zip):
     assert take(as_zip({"a/" * 1200 + name: BOT for name in ("ada.py", "bo.py")})).entrants.keys() == {"ada", "bo"}
+
+
+@pytest.mark.parametrize("kind", [".zip", ".tar", ".tgz", ".tar.bz2", ".tar.xz"])
+@pytest.mark.parametrize("name", ["hw.tar-1.gz", "hw.zip", "hw.tar.gz", "hw.tar", "hw.rar", "hw.py", "hw"])
+def test_an_archive_is_what_its_bytes_say_whatever_its_name(take, as_folder, kind, name):
+    own = packed(kind, {"bot.py": BOT})
+    folder = as_folder({"ada_11_101_bot.py": BOT, f"bo_12_102_{name}": own})
+    assert take(folder).entrants.keys() == {"ada", "bo"}
+    assert take(folder / f"bo_12_102_{name}").entrants.keys() == {"bot"}
+
+
+def test_a_word_file_is_not_opened_though_it_is_a_zip(take_class):
+    taken = take_class({"ada.py": BOT, "bo.py": BOT + BOT, "essay.docx": packed(".zip", {"word/document.xml": ""})})
+    assert (taken.reasons, taken.notices[0].endswith(": essay.docx")) == ({}, True)
+
+
+@pytest.mark.parametrize("kind", [".zip", ".tar", ".tgz", ".tar.bz2", ".tar.xz"])
+def test_an_archive_that_is_cut_short_anywhere_is_refused(take, tmp_path, kind):
+    whole = packed(kind, {"ada.zip": packed(".zip", {"bot.py": BOT}), "bo.py": BOT, "cy.py": BOT})
+    # Three files take two blocks each, and two more blocks end a tar.
+    ends = range(0, 8 * 512, 128) if kind == ".tar" else range(0, len(whole), 7)
+    for end in ends:
+        (tmp_path / f"class{kind}").write_bytes(whole[:end])
+        with pytest.raises(InputError, match="cut short"):
+            take(tmp_path / f"class{kind}")

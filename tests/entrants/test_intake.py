@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.entrants import starter
 from arena.errors import InputError
+from arena.games import built_in
 from arena.grading.class_to_grade import GradingRequest, prepare
 from arena.grading.classlists.reading import read_class_list
 from arena.grading.rubric import NAMED_RUBRICS
@@ -107,8 +109,25 @@ def test_a_students_own_zip_plays_its_bot_or_names_its_broken_line():
     assert find_one_bot(zipped({"bot.py": "\ndef move(view:", "plot.py": "print(1)"})).reason.startswith(
         "bot.py, line 2"
     )
-    with pytest.raises(InputError, match="holds 2 bots"):
-        find_one_bot(zipped({"a.py": PAPER, "b.py": PAPER.replace("paper", "rock")}))
+
+
+def test_a_students_own_zip_with_two_bots_names_both():
+    two = {"a.py": PAPER, "b.py": "def move(v): return 'rock'", "my_bot.py": starter.text("bot")}
+    assert find_one_bot(zipped(two)).reason == "several files hold a bot (a.py, b.py); submit only the one to play"
+
+
+@pytest.mark.parametrize("games", [[], ["rps"], ["penney", "rpsls"]])
+@pytest.mark.parametrize("new", [PAPER, "def move(v): return 'paper'"])
+def test_the_untouched_starter_plays_only_if_there_is_no_other_bot(games, new):
+    handed_out = {"my_bot.py": "# Ada\n" + starter.bot_for([built_in(game) for game in games], "my_bot.py")}
+    assert find_one_bot(zipped(handed_out | {"new.py": new})).program.main == "new.py"
+    assert find_one_bot(zipped(handed_out | {"plot.py": "print(1)"})).program.main == "my_bot.py"
+    assert "new.py, line 1" in find_one_bot(zipped(handed_out | {"new.py": "def move(view:"})).reason
+
+
+def test_a_starter_with_one_change_is_a_students_own_bot():
+    changed = starter.text("bot").replace("[0]", "[1]")
+    assert "(a.py, my_bot.py)" in find_one_bot(zipped({"a.py": PAPER, "my_bot.py": changed})).reason
 
 
 @pytest.mark.parametrize("settings", [{"trusted": True}, {}, {"sandbox": "wasm"}], ids=str)

@@ -1,12 +1,16 @@
 import json
+import warnings
 from pathlib import Path
 
 import pytest
 
 from arena.entrants.freezing import running_code
 from arena.entrants.notebooks import without_outputs
+from arena.records import BotReport, Fault, FaultKind, Limits
+from arena.seat.protocol import Started
 from arena.store.serialisation import dump_program, load_program
 from arena.testing import play
+from arena.tournament import entry_check
 from arena.tournament.planning import find_one_bot, take_in_one
 
 BOT = "def move(view):\n    results = [table[0] for i in range(1)]\n    return results[0]"
@@ -34,7 +38,6 @@ def first_move(bot):
         "from __future__ import annotations",
         "cd my folder",
         "await asyncio.sleep(1)",
-        "table.sort(reverse=unknown)",
         "from nowhere import *",
         "assert move(None) == 'rock'",
         "class Fake(Missing):\n    pass",
@@ -128,7 +131,7 @@ def test_a_plot_of_what_the_bot_uses_loads_no_plotting_library():
 
 
 def test_a_command_that_is_not_run_is_named():
-    _, (notice,) = take_in_one(notebook(TABLE, "%run train.py", BOT, "%%bash\nls", "%time table"))
+    _, (notice,) = take_in_one(notebook(TABLE, "%cd data", BOT, "%%bash\nls", "%time table"))
     assert "in code cell 2, code cell 4" in notice.text
 
 
@@ -150,10 +153,91 @@ def test_a_kaggle_agent_plays_and_not_the_function_that_tries_it():
 COUNTING = "calls = []\ndef move(view):\n    calls.append(0)\n    return ['rock', 'paper', 'scissors'][len(calls) % 3]"
 
 
-def test_a_notebook_whose_trial_stops_it_starting_plays_without_it_and_is_named(run):
-    with pytest.warns(UserWarning, match="only the code that sets bot up is run"):
-        results = run(notebook(COUNTING, "move(None), exit()"), "constant", rounds=1, repetitions=1)
-    assert results.rounds("bot", "constant").iloc[0, :].tolist().count("paper") == 1
+WEIGHTS = "weights = {'rock': 1, 'paper': 0}\ndef move(view):\n    return max(weights, key=weights.get)"
+RANDOM = "import random\ndef move(view):\n    return random.choice(view.gestures)"
+LOAD = "json.load(open('/content/drive/weights.json'))"
+
+
+@pytest.fixture
+def rejection(run):
+    def reason(*cells):
+        with warnings.catch_warnings(action="ignore"):
+            results = run(notebook(*cells), "constant", "cycle", rounds=1, repetitions=1)
+        return "".join(results.rejected["reason"])
+
+    return reason
+
+
+@pytest.mark.parametrize(
+    ("bot", "training"),
+    [
+        (WEIGHTS, f"weights.update({LOAD})"),
+        (WEIGHTS, f"saved = {LOAD}\nweights.update(saved)"),
+        (WEIGHTS, f"import operator\noperator.ior(weights, {LOAD})"),
+        (WEIGHTS, f"other = weights\nother['paper'] = {LOAD}"),
+        (WEIGHTS, f"def load():\n    global weights\n    weights = {LOAD}\nload()"),
+        (WEIGHTS, "for n in (2, 1, 0):\n    weights['paper'] += 1 / n"),
+        (WEIGHTS, "for n in (2, 1, 0):\n    weights[move(None)] += 1 / n"),
+        (WEIGHTS, "import no_such_trainer\nno_such_trainer.fit(weights)"),
+        (WEIGHTS, "for n in range(int(input())):\n    weights['paper'] += 1"),
+        (WEIGHTS, "exec(open('train.py').read())"),
+        (WEIGHTS, "weights.update(paper=2"),
+        (WEIGHTS, "if __name__ == '__main__':\n    weights['paper'] = 2"),
+        (WEIGHTS, "get_ipython().run_cell_magic('time', '', 'weights.update(paper=2)')"),
+        (WEIGHTS, "import arena\nweights['paper'] = len(arena.run(bots=[move]).standings)"),
+        (WEIGHTS, "%run train.py"),
+        (COUNTING, f"games = {LOAD}\nfor game in games:\n    move(game)"),
+    ],
+)
+def test_a_notebook_whose_training_fails_or_cannot_be_run_is_rejected_with_the_cell(rejection, bot, training):
+    assert rejection("import json", bot, training).startswith("bot.ipynb, code cell 3, line ")
+
+
+@pytest.mark.parametrize(
+    ("bot", "leftover"),
+    [
+        (COUNTING, "move(input())"),
+        (COUNTING, "while True:\n    calls.append(input())\n    print(move(None))"),
+        (COUNTING, "for _ in range(int(input())):\n    move(None)"),
+        (COUNTING, "for _ in range(9):\n    move()"),
+        (COUNTING, "def test():\n    calls.clear()\n    assert move(None) == 'rock'\ntest()"),
+        (COUNTING, "from no_such_game import play\nplay(move, 1000)"),
+        (COUNTING, "move(None), exit()"),
+        (COUNTING, "if __name__ == '__main__':\n    for _ in range(9):\n        print(move(None))"),
+        (WEIGHTS, "with open('/content/drive/weights.json', 'w') as f:\n    json.dump(weights, f)"),
+        (WEIGHTS, "print(weights['lizard'])"),
+        (WEIGHTS, "import plotly.no_such_part as plt\nfor k, v in weights.items():\n    plt.bar(k, v)"),
+        (RANDOM, f"for game in {LOAD}:\n    print(move(game), random.random())"),
+    ],
+)
+def test_a_failed_trial_or_a_failure_to_save_costs_nothing(rejection, bot, leftover):
+    assert rejection("import json", bot, leftover) == ""
+
+
+@pytest.fixture
+def check_when_slow(monkeypatch):
+    """The entry check of a notebook that runs out of time unless only its set-up is run."""
+
+    def start_bot(entrant, limits, sandbox):
+        if entrant.program.set_up_only:
+            return Started(("move",), "move"), BotReport()
+        return None, BotReport(Fault(FaultKind.TIMEOUT, "took too long"))
+
+    monkeypatch.setattr(entry_check, "start_bot", start_bot)
+    return lambda *cells: entry_check.check_entry(find_one_bot(notebook(*cells)), [], Limits(), None)
+
+
+@pytest.mark.parametrize("bot", [COUNTING, RANDOM + "\nrandom.seed(1)"])
+def test_a_notebook_that_trains_for_too_long_is_rejected_with_the_cell(check_when_slow, bot):
+    check = check_when_slow(bot, "for _ in range(10**9):\n    move(None)")
+    assert check.started is None
+    assert "took too long; code cell 2 must run before each match" in check.report.fault.summary
+
+
+def test_a_long_trial_that_teaches_the_bot_nothing_is_left_out(check_when_slow):
+    check = check_when_slow(RANDOM, "for _ in range(10**9):\n    move(None)")
+    assert entry_check.format_notices(check.entrant, check.started) == []
+    assert check.entrant.program.set_up_only
 
 
 def test_a_notebook_that_an_earlier_release_stored_plays_as_it_did_then():

@@ -133,3 +133,28 @@ def test_a_last_callable_that_cannot_play_is_refused_with_advice(replies, last):
 def test_rock_is_zero_however_a_rules_file_orders_its_gestures():
     game = HandGame.from_rules("mine", ["paper covers rock", "scissors cuts paper", "rock blunts scissors"])
     assert numbering(game) == ["rock", "paper", "scissors"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "def score_the_agent():\n    return Learner().act(0) - 2",
+        "def test_agent():\n    assert Learner().act(0) == 2",
+        "def evaluate_agent(agent, rounds):\n    return agent.act(rounds)",
+        "def agent_wins():\n    return sum(Learner().act(n) for n in range(1))",
+        "agent = Learner()\ndef report():\n    print(agent.act(0))",
+    ],
+)
+def test_a_function_that_only_tries_an_agent_out_is_no_bot(replies, rest):
+    with pytest.raises(BotFault, match="holds no bot"):
+        replies(f"class Learner:\n    def act(self, moment):\n        return 2\n{rest}", "R")
+
+
+@pytest.mark.parametrize("last", ["def main():\n    print(mirror)", "def log(a, b):\n    print(a, b)"])
+def test_a_last_function_that_is_no_agent_does_not_play_rock_for_ever(replies, last):
+    with pytest.raises(BotFault, match="put the agent last"):
+        replies(COPY + last, "R")
+
+
+def test_a_function_that_wraps_the_agent_plays(replies):
+    assert replies(COPY + "def run(o, c): return mirror(o, c)", "SP") == "RS"

@@ -45,7 +45,7 @@ def test_a_students_text_stays_plain(autograde, write):
     ("files", "cause"),
     [
         ({"essay.txt": "Dear teacher"}, "holds no .py"),
-        ({"a.py": PAPER, "b.py": PAPER.replace("paper", "rock")}, "holds 2 bots; submit exactly one bot"),
+        ({"a.py": PAPER, "b.py": PAPER.replace("paper", "rock")}, "several files hold a bot (a.py, b.py)"),
         ({"bot.py": "def move(view:"}, "SyntaxError"),
         ({}, "submit exactly one bot"),
     ],

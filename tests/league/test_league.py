@@ -184,7 +184,7 @@ def zipped(**files):
     [
         ("C:\\Users\\me\\My Bot.PY", always("rock").encode("utf-16"), "No faults"),
         ("both.zip", zipped(bot="from aid import G\ndef move(view):\n    return G", aid="G = 'rock'"), "No faults"),
-        ("two.zip", zipped(a=always("rock"), b=always("paper")), "two.zip holds 2 bots; submit only one"),
+        ("two.zip", zipped(a=always("rock"), b=always("paper")), "several files hold a bot (a.py, b.py)"),
         ("bomb.zip", zipped(bot="#" * (17 << 20)), "bomb.zip unpacks to more than 16 MB"),
         ("fake.zip", b"not a zip", "fake.zip "),
         ("deep.py", b"x = " + b"(" * 9000, "deep.py"),

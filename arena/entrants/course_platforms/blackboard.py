@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from arena.entrants.course_platforms.downloads import Download, Submission, could_be_a_submission
+from arena.entrants.course_platforms.downloads import TYPED_CODE, Download, Submission
 from arena.entrants.file_trees import File, Tree, Unreadable
 from arena.text import decode
 
@@ -27,26 +27,21 @@ class _Student:
 
 
 def sort(tree: Tree) -> Download:
+    """A student's attempts add up: a later file replaces only an earlier one of the same name."""
     parsed = _blackboard_names(tree)
     student_of = _students(parsed, tree)
-    latest: dict[str, str] = {}
-    for match in parsed.values():
-        # A later attempt that only adds a report replaces no bot.
-        if match["file"] and could_be_a_submission(match["file"]):
-            username = student_of[match["prefix"]].username
-            latest[username] = max(latest.get(username, ""), match["time"])
     submissions = {student.username: Submission(student.name, student.username) for student in student_of.values()}
     download = Download(list(submissions.values()), rest={path: tree[path] for path in tree if path not in parsed})
-    for path, match in parsed.items():
-        username = student_of[match["prefix"]].username
+    for path, match in sorted(parsed.items(), key=lambda pair: pair[1]["time"]):
+        student = submissions[student_of[match["prefix"]].username]
         if match["receipt"] and not _FUNCTION.search(_text_of(tree[path])):
             download.platform_files[path] = tree[path]
-        elif match["time"] < latest.get(username, ""):
-            download.superseded[path] = tree[path]
-        elif match["receipt"]:
-            submissions[username].files[f"code typed into Blackboard's text box at {match['time']}"] = tree[path]
-        elif match["file"]:
-            submissions[username].files[match["file"]] = tree[path]
+        elif match["receipt"] or match["file"]:
+            name = match["file"] or TYPED_CODE
+            if replaced := student.files.get(name):
+                download.superseded[replaced.place] = replaced
+            student.files[name] = tree[path]
+            student.uploads[name] = int(match["time"].replace("-", ""))
     return download
 
 

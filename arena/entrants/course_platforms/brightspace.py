@@ -87,7 +87,7 @@ def _in_order(time: str) -> int:
     hour = int(parts["hour"])
     if parts["half"]:
         hour = hour % 12 + (12 if parts["half"] == "p" else 0)
-    return int(f"{parts['year']}{month:02}{int(parts['day']):02}{hour:02}{parts['minute']}")
+    return int(f"{parts['year']}{month:02}{int(parts['day']):02}{hour:02}{parts['minute']}00")
 
 
 def _month_number(month: str) -> int:

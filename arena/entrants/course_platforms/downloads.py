@@ -3,12 +3,18 @@
 from dataclasses import dataclass, field
 
 from arena.entrants import archives, sources
-from arena.entrants.file_trees import Tree
+from arena.entrants.file_trees import File, Tree
+
+TYPED_CODE = "code typed into Blackboard's text box"
+"""Its name among a student's files. It is never played."""
 
 
 @dataclass(frozen=True)
 class Submission:
-    """One student's files. `uploads` orders them in time, where the platform tells."""
+    """One student's files. `uploads` numbers them in order of time, where the platform tells.
+
+    Files that were sent together have the same number, or numbers that follow one another.
+    """
 
     name: str
     student_id: str
@@ -18,6 +24,8 @@ class Submission:
     partners: tuple[str, ...] = ()
     folder: str = ""
     """Its name in the download, to stand as its place if it has no file with anything in it."""
+    no_longer_sent: tuple[str, ...] = ()
+    """The code that only an earlier submission had, where each submission replaces the last one whole."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,6 @@ class Download:
     """The files that the platform itself wrote, such as receipts."""
 
 
-def could_be_a_submission(path: str) -> bool:
+def could_be_a_submission(path: str, file: File) -> bool:
     """Whether a file is code, in any language, or an archive that may hold some."""
-    return sources.is_source(path) or archives.is_archive(path) or bool(sources.why_not_python(path))
+    return sources.is_source(path) or bool(sources.why_not_python(path)) or archives.is_archive(file)

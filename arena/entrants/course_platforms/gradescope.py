@@ -7,6 +7,7 @@ import yaml
 
 from arena.entrants.course_platforms.downloads import Download, Submission
 from arena.entrants.file_trees import Tree, Unreadable, below, top_folders
+from arena.entrants.sources import is_source
 from arena.text import decode
 
 _FOLDER = re.compile(r"submission_(\d+)")
@@ -18,6 +19,7 @@ def sort(tree: Tree) -> Download:
     metadata = _metadata(tree) if numbers else {}
     # Submission numbers rise with time, so a student's latest replaces their earlier ones, alone or in a group.
     latest: dict[str, tuple[str, str]] = {}
+    folders_of: dict[str, list[str]] = {}
     for folder in sorted(numbers, key=numbers.__getitem__):
         match metadata.get(folder):
             case {"submitters": [dict(), *_] as submitters}:
@@ -28,13 +30,18 @@ def sort(tree: Tree) -> Download:
             key = str(person.get("sid") or person.get("email") or numbers[folder])
             latest.pop(key, None)  # so that the dict stays in order of submission
             latest[key] = folder, str(person.get("name") or folder)
+            folders_of.setdefault(key, []).append(folder)
     groups: dict[str, list[str]] = {}
     for key, (folder, _) in latest.items():
         groups.setdefault(folder, []).append(key)
-    students = [
-        Submission(latest[first][1], first, files=below(tree, folder), partners=tuple(others))
-        for folder, (first, *others) in groups.items()
-    ]
+    students = []
+    for folder, (first, *others) in groups.items():
+        files = below(tree, folder)
+        earlier = {path for each in folders_of[first][:-1] for path in below(tree, each) if is_source(path)}
+        dropped = tuple(sorted(earlier - files.keys()))
+        students.append(
+            Submission(latest[first][1], first, files=files, partners=tuple(others), no_longer_sent=dropped)
+        )
     download = Download(students, rest={})
     for path, file in tree.items():
         folder = path.partition("/")[0]

@@ -3,15 +3,20 @@
 bot.txt and test.txt are for when no game is known. The default rubric measures bot.txt, so its play must never change.
 """
 
+import ast
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
 from importlib import resources
 
+from arena.formats.outline import Outline
 from arena.games import Game
 from arena.text import listed, printable
 
 _MOST_GESTURES_SHOWN = 9
+_LONGEST_UNTOUCHED = 5000
+"""Characters, with room for a student's own comments."""
 _BOT_PARTS = ("bot", "move", "move_by_payoff", "choose", "choose_blind")
 
 
@@ -34,6 +39,28 @@ def bot_for(games: Sequence[Game], to_check: str) -> str:
 def every_bot() -> list[str]:
     """All the code that any starter can have."""
     return list(map(text, _BOT_PARTS))
+
+
+def is_untouched(source: str) -> bool:
+    """Whether a file's code is all a starter's, whatever its comments and docstrings say."""
+    if len(source) > _LONGEST_UNTOUCHED:
+        return False
+    statements = _statements(source)
+    return bool(statements) and statements <= _starters_statements()
+
+
+@cache
+def _starters_statements() -> set[str]:
+    return {statement for source in every_bot() for statement in _statements(source)}
+
+
+def _statements(source: str) -> set[str]:
+    """The top-level statements without their docstrings, as text that can be compared."""
+    tree = Outline(source).tree
+    for node in (tree, *tree.body):
+        if isinstance(node, ast.Module | ast.FunctionDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+    return {ast.dump(node) for node in tree.body}
 
 
 def _move(games: Sequence[Game]) -> str:

@@ -74,7 +74,7 @@ ALONE = {
 }  # fmt: skip
 UNSEEN_IN_THE_TRIAL = {
     "late-attribute": bot(
-        "import math\nmath.log_ = []", "view.round > 250 and (math.log_.append(1) or len(math.log_))",
+        "import math\nsame = math\nsame.log_ = []", "view.round > 250 and (math.log_.append(1) or len(math.log_))",
     ),
     "late-file": bot(
         "def tick():\n    with open('log.txt', 'a') as log:\n        log.write('x')\n        return log.tell()",

@@ -70,7 +70,7 @@ def take_in(filename: str, content: bytes, house_imports: bool) -> tuple[Entrant
     def rejected(reason: str) -> tuple[Rejection, list[Notice]]:
         return Rejection(filename, reason, origin), []
 
-    if filename.endswith(".zip") and _unpacked_size(content) > LARGEST_BOT:
+    if _unpacked_size(content) > LARGEST_BOT:
         return rejected(f"{filename} unpacks to more than {LARGEST_BOT >> 20} MB")
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
         path = Path(folder, filename)

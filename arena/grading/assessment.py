@@ -56,8 +56,10 @@ class Assessment:
 
     def advice(self, lessons_are_in: str) -> list[str]:
         """What to do next for more marks."""
-        if not self.passed and self.scores:
+        if any(scored.faults for scored in self.scores):
             return ["Fix the fault first. It loses marks for taking part, and against every opponent that it meets."]
+        if not self.passed and self.scores:
+            return ["It had a fault against a house bot. That lost no marks, but would lose a tournament's match."]
         if self.easiest is None:
             return []
         lesson = self.easiest.lesson

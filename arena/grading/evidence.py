@@ -232,7 +232,7 @@ def _first_release_warning(graded_class: ClassToGrade) -> Iterator[Notice]:
 def _warnings(matches: _Played, graded_class: ClassToGrade) -> Iterator[Notice]:
     played, scores = matches.tournament, matches.scores
     yield from scores.notes
-    entered = {entry.name for entry in played.entrants} | {entry.name for entry in played.rejections}
+    entered = {entry.name for entry in played.entrants}
     bots = [bot for bot in graded_class.graded_bots if bot.name in entered]
     for event in played.events:
         rounds = [

@@ -16,7 +16,8 @@ import arena
 from arena import cli, plugins
 from arena.games import built_in
 from arena.grading.rubric import Rubric
-from arena.league.web import api, app, play
+from arena.league.web import api, app
+from arena.league.web.play import routes as play
 from arena.tournament import settings, settings_files
 
 COMMANDS_THAT_PRINT_CSV = [

@@ -7,10 +7,11 @@ from contextlib import closing
 import httpx2
 from traces import eventually
 
-from arena.league import night_runner, submission_checker
-from arena.league.night_settings import NightSettings
+from arena.league.nights import runner
+from arena.league.nights.settings import NightSettings
 from arena.league.practice import store
 from arena.league.practice.runner import Practice
+from arena.league.submissions import checker
 from arena.tournament.workers import Workers
 
 SHORT = {"rounds": 10, "repetitions": 2, "finalists": 2}
@@ -72,16 +73,16 @@ def check_all(league):
     """What the background checkers would do."""
     with Workers(1) as workers:
         while tried := league.tries.claim(1):
-            submission_checker.play_try(league.database, tried, workers)
+            checker.play_try(league.database, tried, workers)
         while version := league.versions.claim(1):
-            submission_checker.check(league.database, version, workers)
+            checker.check(league.database, version, workers)
 
 
 def take(league, step):
     """A step of the organiser's, and the background work that it calls for."""
     check_all(league)
     step()
-    night_runner.advance_night(league.database, 1)
+    runner.advance_night(league.database, 1)
 
 
 def own_settings(**keys):

@@ -41,7 +41,7 @@ def grades(
     from arena.grading.gradebooks import grade
     from arena.grading.printing import show_feedback, show_grades
     from arena.grading.students import results_folder
-    from arena.league.night_of_a_folder import choices_left_out
+    from arena.league.marks.set_in_the_browser import choices_left_out
     from arena.report.terminal import say, show_notice
     from arena.sandbox.backends import confinement_of
     from arena.tournament.workers import job_count

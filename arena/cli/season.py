@@ -22,7 +22,7 @@ def season(
 ) -> None:
     """Combine several nights into one table, with ratings."""
     from arena.api import tournaments
-    from arena.league.uncounted_nights import uncounted_nights
+    from arena.league.nights.uncounted import uncounted_nights
     from arena.report.terminal import say, warn
     from arena.season import output, standings
     from arena.season.folders import find_nights

@@ -24,13 +24,11 @@ def serve(
     """Run a league: submissions, a live projector page, a season and grades."""
     if not all(map(find_spec, ("fastapi", "python_multipart", "segno", "uvicorn"))):
         raise InputError(f"arena serve needs {missing_extra('web')}")
-    from arena.league import server
+    from arena.league.server import start
     from arena.sandbox.backends import confinement_of
     from arena.tournament.settings_files import read_tournament
     from arena.tournament.workers import job_count
 
     file = None if tournament is None else read_tournament(tournament).path
     workers = job_count(jobs, trusted=False)
-    server.serve(
-        data.expanduser(), host, port, tcp_port, url, file, workers, confinement_of(sandbox, accept_no_sandbox)
-    )
+    start.serve(data.expanduser(), host, port, tcp_port, url, file, workers, confinement_of(sandbox, accept_no_sandbox))

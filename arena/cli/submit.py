@@ -11,7 +11,7 @@ def submit(
     link: Annotated[str, Option(metavar="URL", envvar="ARENA_LINK", help="Your private link.")],
 ) -> None:
     """Send a bot to a league's server, and show its check."""
-    from arena.league.submit_client import Client
+    from arena.league.submissions.submit_client import Client
     from arena.report.terminal import say
 
     client = Client(link)

@@ -9,17 +9,17 @@ from arena.errors import InputError
 from arena.grading.files import rubric_at
 from arena.grading.opponents import check_bots_of
 from arena.league.database import Database
-from arena.league.drafts import Drafts
-from arena.league.night_rules import rules_of
-from arena.league.night_settings import NightSettings
-from arena.league.nights import Nights, State
-from arena.league.people import People
+from arena.league.marks.rubrics import OF_THE_NIGHT
+from arena.league.nights.rules import rules_of
+from arena.league.nights.settings import NightSettings
+from arena.league.nights.store import Nights, State
+from arena.league.people.store import People
+from arena.league.people.students import Invitation
 from arena.league.refusals import Refusal
-from arena.league.rubrics import OF_THE_NIGHT
 from arena.league.server_options import ServerOptions
-from arena.league.students import Invitation
-from arena.league.submissions import Version, Versions
-from arena.league.tries import Tries
+from arena.league.submissions.drafts import Drafts
+from arena.league.submissions.tries import Tries
+from arena.league.submissions.versions import Version, Versions
 from arena.records import Limits
 from arena.text import printable
 from arena.tournament.libraries import requirements, why_libraries_are_unconfined

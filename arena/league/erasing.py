@@ -13,12 +13,12 @@ from arena.erasing.plan import ErasedPerson, Plan
 from arena.erasing.results_folder import erase_from
 from arena.errors import ArenaError
 from arena.grading.teams import comparable
-from arena.league import tokens
 from arena.league.database import Database
-from arena.league.nights import Nights
-from arena.league.people import People
+from arena.league.nights.store import Nights
+from arena.league.people import tokens
+from arena.league.people.store import People
+from arena.league.people.students import Student
 from arena.league.practice import store
-from arena.league.students import Student
 from arena.records import Notice
 from arena.store.folders import nights_folder
 from arena.text import listed

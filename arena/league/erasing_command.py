@@ -12,9 +12,9 @@ from arena.grading.notes_on_grades import label
 from arena.league import erasing
 from arena.league.commands import Commands
 from arena.league.database import Database, lock_folder
-from arena.league.people import People
+from arena.league.people.store import People
+from arena.league.people.students import Student
 from arena.league.server_options import ServerOptions
-from arena.league.students import Student
 from arena.records import Notice
 from arena.store.folders import is_league_folder, is_results_folder
 

@@ -5,15 +5,15 @@ from pathlib import Path
 from arena import plugins
 from arena.league.commands import Commands
 from arena.league.database import Database
-from arena.league.drafts import Drafts
-from arena.league.entered_marks import EnteredMarks
-from arena.league.night_results import NightResults
-from arena.league.nights import Nights
-from arena.league.people import People
-from arena.league.public_view import PublicView
+from arena.league.marks.entered import EnteredMarks
+from arena.league.nights.public_view import PublicView
+from arena.league.nights.results import NightResults
+from arena.league.nights.store import Nights
+from arena.league.people.store import People
 from arena.league.server_options import ServerOptions
-from arena.league.submissions import Versions
-from arena.league.tries import Tries
+from arena.league.submissions.drafts import Drafts
+from arena.league.submissions.tries import Tries
+from arena.league.submissions.versions import Versions
 
 
 class League:

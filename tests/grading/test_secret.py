@@ -17,12 +17,12 @@ from without_landlock import prying_bot, without_landlock
 
 import arena
 from arena import testing
-from arena.league import tasks
 from arena.league.database import Database
 from arena.league.league import League
+from arena.league.server import tasks
 from arena.league.server_options import ServerOptions
 from arena.league.web.app import build
-from arena.league.web.night_files import FILES
+from arena.league.web.organiser.night_files import FILES
 from arena.records import Event
 from arena.schedules.luck import fixture_key, match_seed
 from arena.store import Reader

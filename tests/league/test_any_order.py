@@ -17,10 +17,11 @@ from page_forms import form_on
 from visitors import Organiser
 
 from arena.errors import InputError
-from arena.league import erasing, night_runner
+from arena.league import erasing
 from arena.league.database import Database
 from arena.league.league import League
-from arena.league.nights import State
+from arena.league.nights import runner
+from arena.league.nights.store import State
 from arena.league.server_options import ServerOptions
 from arena.league.web.app import build
 from arena.records import Entrant
@@ -120,7 +121,7 @@ class AnyOrder(RuleBasedStateMachine):
             league.versions.record(version, b"broken" not in league.versions.content(version), "", "", 0)
         night = league.nights.current()
         if night.state == State.FREEZING:
-            entries, _ = night_runner._entries(league.database, night)
+            entries, _ = runner._entries(league.database, night)
             self.frozen[night.number] = {e.name: e.program.source.decode() for e in entries if isinstance(e, Entrant)}
             league.nights.move((State.FREEZING,), State.READY)
         elif night.state == State.RUNNING:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from arena.league.league import League
-from arena.league.nights import State
+from arena.league.nights.store import State
 from arena.league.refusals import Refusal
 
 HOUR = 3600

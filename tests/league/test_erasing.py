@@ -13,14 +13,15 @@ from visitors import Organiser, always, check_all, play_night, practise, take
 import arena
 from arena.grading.evidence import PlayOptions
 from arena.grading.overrides import Override
-from arena.league import tasks
 from arena.league.database import Database
-from arena.league.entered_marks import Entered
 from arena.league.league import League
-from arena.league.night_grades import NightGrades
-from arena.league.night_settings import NightChoices
+from arena.league.marks.choices import Marking
+from arena.league.marks.entered import Entered
+from arena.league.marks.night_grades import NightGrades
+from arena.league.marks.rubrics import keep_upload
+from arena.league.nights.settings import NightChoices
 from arena.league.practice.store import PracticeReader, file_of
-from arena.league.rubrics import Marking, keep_upload
+from arena.league.server import tasks
 from arena.league.server_options import ServerOptions
 from arena.league.web.app import build
 

@@ -17,11 +17,11 @@ import arena
 from arena import InputError
 from arena.league.database import LEAGUE_FORMAT, Database
 from arena.league.league import League
-from arena.league.live_results import LiveResults
-from arena.league.night_rules import rules_of
-from arena.league.night_settings import NightChoices
+from arena.league.nights.live_results import LiveResults
+from arena.league.nights.rules import rules_of
+from arena.league.nights.settings import NightChoices
 from arena.league.server_options import ServerOptions
-from arena.league.uploads import safe_filename
+from arena.league.submissions.uploads import safe_filename
 from arena.play.tcp_protocol import read_terms
 from arena.season.page_rows import page_rows, with_public_names
 from arena.season.standings import season

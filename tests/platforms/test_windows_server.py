@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 from traces import HANG_SECONDS, eventually
 
-from arena.league import background_task
-from arena.league.event_loop import new_loop
+from arena.league.server import background_task
+from arena.league.server.event_loop import new_loop
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows has this event loop")

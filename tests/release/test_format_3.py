@@ -9,7 +9,7 @@ import pytest
 from visitors import take
 
 import arena
-from arena.league import tasks
+from arena.league.server import tasks
 from arena.league.database import Database
 from arena.league.league import League
 from arena.league.server_options import ServerOptions

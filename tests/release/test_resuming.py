@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.league import night_runner
+from arena.league.nights import runner
 from arena.league.database import Database
 from arena.league.league import League
 from arena.league.server_options import ServerOptions
@@ -54,7 +54,7 @@ def test_a_released_night_resumes_after_the_house_bots_have_changed(league, nigh
     folder = Path(shutil.copytree(HERE / league, "old"))
     (database := Database(folder)).prepare()
     League(database, ServerOptions("")).commands.start()
-    night_runner.advance_night(database, 1)
+    runner.advance_night(database, 1)
     assert (folder / "nights" / night / "matches.csv").read_bytes() == (folder / "matches.csv").read_bytes()
 
 

@@ -8,9 +8,9 @@ from arena.grading import ladder_matches, marking
 from arena.grading.advice import easiest_marks
 from arena.grading.assessment import marks_given_elsewhere
 from arena.grading.scores import read_scores
-from arena.league.nights import Night
+from arena.league.marks.rubrics import rubric_in
+from arena.league.nights.store import Night
 from arena.league.practice.store import MarkLine, PracticeMarks
-from arena.league.rubrics import rubric_in
 from arena.league.server_log import warn_once
 from arena.records import Entrant, Tournament
 from arena.tournament.workers import Workers

@@ -14,13 +14,13 @@ from pathlib import Path
 from arena.analysis.stored_rounds import sides_of
 from arena.league import clock
 from arena.league.database import Database
-from arena.league.night_entries import confined, entry_of
-from arena.league.nights import Night, Nights
-from arena.league.people import People
+from arena.league.marks.rubrics import practice_rubric
+from arena.league.nights.entries import confined, entry_of
+from arena.league.nights.store import Night, Nights
+from arena.league.people.store import People
 from arena.league.practice import marks, ranking, store
 from arena.league.practice.ranking import SAMPLE
-from arena.league.rubrics import practice_rubric
-from arena.league.submissions import Version, Versions
+from arena.league.submissions.versions import Version, Versions
 from arena.records import Confinement, Entrant, Rejection
 from arena.referee.fixture import play_fixture
 from arena.referee.trial import SLOW_MATCH

@@ -18,8 +18,8 @@ from filelock import FileLock
 from pydantic import TypeAdapter
 
 from arena.grading.advice import EasiestMarks
-from arena.league.nights import Night
-from arena.league.people import Policy
+from arena.league.nights.store import Night
+from arena.league.people.store import Policy
 from arena.records import BotReport, Fault, FaultExample, FixtureResult, Match
 from arena.schedules.tally import Outcomes, outcomes_of
 from arena.store.database import choose_journal, empty_log, sqlite_address

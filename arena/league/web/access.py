@@ -8,12 +8,12 @@ from typing import Annotated
 
 from fastapi import Depends, Form, Path, Query, Request
 
-from arena.league import tokens
 from arena.league.league import League
+from arena.league.people import tokens
+from arena.league.people.students import Student
 from arena.league.refusals import Forbidden
-from arena.league.students import Student
 from arena.league.web import responses
-from arena.league.web.forms import Sent
+from arena.league.web.organiser.forms import Sent
 
 _LINK = re.compile(r"/s/([^/]*)")
 _PRIVATE = re.compile(r"/(s|organiser|api/v1/(me|versions))(/|$)")

@@ -7,9 +7,9 @@ from fastapi.responses import JSONResponse
 from pydantic import Base64Bytes, BaseModel, ConfigDict
 
 from arena.errors import InputError
+from arena.league.nights.replays import NO_REPLAY, night_replay
 from arena.league.refusals import NotFound
-from arena.league.replays import NO_REPLAY, night_replay
-from arena.league.submissions import Version
+from arena.league.submissions.versions import Version
 from arena.league.web import responses
 from arena.league.web.access import Me, Number, Repetition, TheLeague
 

@@ -12,43 +12,31 @@ from starlette.exceptions import HTTPException
 from arena.errors import ArenaError, InputError, described
 from arena.league.cache import Cache
 from arena.league.league import League
-from arena.league.web import (
-    api,
-    assignment,
-    forgetting,
-    help_page,
-    league_settings,
-    marks,
-    night_files,
-    organiser,
-    play,
-    practice,
-    public_pages,
-    responses,
-    roster,
-    student,
-    student_entry,
-)
-from arena.league.web.play_tables import BrowserTables
+from arena.league.web import api, responses
+from arena.league.web.organiser import assignment, league_settings, marks, night_files, one_student, roster, tonight
+from arena.league.web.organiser.results_work import ResultsWork
+from arena.league.web.play import routes
+from arena.league.web.play.tables import BrowserTables
+from arena.league.web.public import help_page, pages, practice
 from arena.league.web.repeated_forms import RepeatedForms
 from arena.league.web.request_guards import Guards
-from arena.league.web.results_work import ResultsWork
+from arena.league.web.student import forgetting, own_page
 
 ROUTERS = (
-    public_pages.router,
+    pages.router,
     help_page.router,
     practice.router,
-    student.router,
+    own_page.router,
     forgetting.router,
     api.router,
-    organiser.entrance,
-    organiser.router,
+    tonight.entrance,
+    tonight.router,
     assignment.router,
     league_settings.router,
     marks.router,  # before night_files, which takes any other name under a night for a file
     night_files.router,
     roster.router,
-    student_entry.router,
+    one_student.router,
 )
 
 
@@ -58,12 +46,12 @@ def build(league: League) -> FastAPI:
         mimetypes.add_type(kind_of_file, suffix)
     app = FastAPI(openapi_url=None)
     app.state.league = league
-    app.state.shared = public_pages.PageCache()
+    app.state.shared = pages.PageCache()
     app.state.tables = BrowserTables()
     app.state.links = roster.RecentLinks()
     app.state.rosters = Cache(roster.SECONDS_KEPT)
     app.state.results_work = ResultsWork()
-    for router in (*ROUTERS, play.router):
+    for router in (*ROUTERS, routes.router):
         app.include_router(router)
     # The report's folder has the replay player.
     app.mount("/static", StaticFiles(packages=[(__package__, "static"), ("arena.report", "static")]))

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from arena.grading.classlists.encoding import LARGEST_SHEET
 from arena.league.league import League
 from arena.league.refusals import Forbidden, Refusal, TooLarge, TooMany
-from arena.league.uploads import LARGEST_NOTEBOOK, LARGEST_UPLOAD
+from arena.league.submissions.uploads import LARGEST_NOTEBOOK, LARGEST_UPLOAD
 from arena.league.web import access, responses
 from arena.league.web.rate_limits import RateLimiter
 

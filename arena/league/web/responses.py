@@ -13,7 +13,7 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from arena.errors import InputError
-from arena.league import tokens
+from arena.league.people import tokens
 from arena.league.refusals import Forbidden, NoSandbox, NotFound, Refusal, TooLarge, TooMany
 from arena.league.web import repeated_forms, stamps
 from arena.report.templating import environment

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Collection
 
 from arena.league.league import League
-from arena.league.night_rules import rules_of
+from arena.league.nights.rules import rules_of
 
 
 def _names(league: League) -> object:

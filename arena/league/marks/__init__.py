@@ -1,0 +1,1 @@
+"""How a night is marked, and what the organiser has entered for each student."""

@@ -1,0 +1,104 @@
+"""How a night is marked: the organiser's choice of rubric, and the rubric for the students' marks so far."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from arena.errors import InputError
+from arena.files import parse_toml, read_bytes, write_atomically
+from arena.grading.opponents import check_bots_of
+from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
+from arena.league.marks.choices import Marking
+from arena.league.nights.store import Night
+from arena.league.submissions.uploads import plain_filename
+from arena.text import decode
+
+OF_THE_NIGHT = "night"
+"""As the league's choice for marks so far, it stands for the night's own rubric."""
+
+
+def rubric_of(night: Night) -> Rubric:
+    """Raises `InputError` if the night's rubric has a mistake, or its file has gone."""
+    return rubric_in(_text_of(night), night)
+
+
+def practice_rubric(choice: str, night: Night) -> str:
+    """The name or the TOML of the rubric for marks so far; nothing if none are shown."""
+    try:
+        return _text_of(night) if choice == OF_THE_NIGHT else choice
+    except InputError:
+        return ""
+
+
+def rubric_in(text: str | bytes, night: Night, source: str = "the rubric") -> Rubric:
+    """An uploaded rubric, or a stored name or TOML. Its files are beside the night's own rubric or tournament file."""
+    if isinstance(text, bytes):
+        return read_rubric(text, source, _folder_of(night))
+    return NAMED_RUBRICS.get(text) or read_rubric(text.encode(), source, _folder_of(night))
+
+
+def check_marking(night: Night, marking: Marking) -> None:
+    """Refuse a mistake now, and not on the students' pages or after the night."""
+    check_bots_of(rubric_of(replace(night, marking=marking)))
+
+
+def keep_upload(night: Night, files: Mapping[str, bytes]) -> str:
+    """Store a rubric with the bots that it names, and give its path for `Marking.upload`."""
+    files = {plain_filename(name): content for name, content in files.items()}
+    rubrics = [name for name in files if name.lower().endswith(".toml")]
+    if len(rubrics) != 1:
+        raise InputError("Choose one rubric, which is a .toml file, with any bots that it names.")
+    _check_names_only_its_own_files(read_rubric(files[rubrics[0]], rubrics[0]))
+    digest = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]
+    for name, content in files.items():
+        write_atomically(night.rubrics_folder / digest / name, content)
+    return f"{digest}/{rubrics[0]}"
+
+
+def _check_names_only_its_own_files(rubric: Rubric) -> None:
+    """A path in an upload must not reach the rest of the server's disk."""
+    named = [rubric.reference or ""]
+    for opponent in rubric.opponent:
+        named += [opponent.bot or "", *map(str, opponent.params.values())]
+    for text in named:
+        if text.startswith(("~", "..")) or "/" in text or "\\" in text or os.path.splitdrive(text)[0]:
+            raise InputError(f'The rubric names "{text}". Name each file without a folder, and choose them together.')
+
+
+def _chosen(night: Night) -> str:
+    """The rubric before the form's changes: a name, or a file's whole path."""
+    marking = night.marking
+    if marking.rubric and marking.rubric == marking.upload:
+        return str(night.rubrics_folder / marking.upload)
+    return marking.rubric or night.settings.as_tournament_file().rubric or "default"
+
+
+def _text_of(night: Night) -> str:
+    """A name, or TOML."""
+    chosen, marking = _chosen(night), night.marking
+    text = decode(read_bytes(Path(chosen), LARGEST_RUBRIC)) if os.path.isabs(chosen) else chosen.lower()
+    if marking.late_penalty is None and not marking.by_hand:
+        return text
+    keys = _keys_of(text)
+    if marking.late_penalty is not None:
+        keys["late_penalty"] = marking.late_penalty
+    keys["by_hand"] = {**keys.get("by_hand", {}), **marking.by_hand}
+    return tomli_w.dumps(keys)
+
+
+def _keys_of(text: str) -> dict[str, Any]:
+    if text in NAMED_RUBRICS:
+        return NAMED_RUBRICS[text].model_dump(mode="json", exclude_unset=True)
+    return parse_toml(text.encode(), "the rubric")
+
+
+def _folder_of(night: Night) -> Path | None:
+    """None for a night that has no files of the organiser's."""
+    if os.path.isabs(chosen := _chosen(night)):
+        return Path(chosen).parent
+    return Path(night.settings.file).parent if night.settings.file else None

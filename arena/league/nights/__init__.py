@@ -1,0 +1,1 @@
+"""A league's nights: their settings, their entries, playing them, and what the public sees of them."""

@@ -1,0 +1,1 @@
+"""The running server: its sockets, and the background processes that do its slow work."""

@@ -1,0 +1,111 @@
+"""The work that the server sends to background processes. Each imports what it needs there, and not in the server."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from arena.errors import InputError
+from arena.league.database import Database
+from arena.league.marks.table import GradesForm, MarksTable
+from arena.league.nights.store import Night
+from arena.league.server_options import ServerOptions
+from arena.records import Confinement, Notice
+from arena.season.page_rows import PageRow, page_rows
+
+if TYPE_CHECKING:
+    from arena.grading.graded import Graded
+    from arena.league.marks.night_grades import NightGrades
+
+
+def check(folder: Path, confinement: Confinement) -> None:
+    from arena.league.submissions.checker import check_forever
+
+    check_forever(Database(folder), confinement)
+
+
+def advance_night(folder: Path, jobs: int, confinement: Confinement) -> None:
+    from arena.league.nights import runner
+
+    runner.advance_night(Database(folder), jobs, confinement)
+
+
+def practise(folder: Path, confinement: Confinement) -> None:
+    from arena.league.practice.runner import practise_forever
+
+    practise_forever(Database(folder), confinement)
+
+
+def correct_ids(results: Path, ids: dict[str, str]) -> None:
+    """Change students' IDs in a finished night's folder, and in the files that are made from it."""
+    from arena.store import Writer
+
+    with closing(Writer(results, patience=10)) as writer:
+        for name in ("entrants.csv", "rejected.csv", "report.html", "similar.html"):
+            (results / name).unlink(missing_ok=True)
+        writer.set_student_ids(ids)
+        tables(results)
+
+
+def tables(results: Path) -> None:
+    from arena.api.tournaments import load
+    from arena.report import csv_files
+
+    csv_files.write(load(results))
+
+
+def report(results: Path) -> None:
+    from arena.api.tournaments import load
+    from arena.report import html_page
+
+    html_page.write(load(results), results / html_page.FILE)
+
+
+def similar(results: Path) -> None:
+    from arena.files import write_atomically
+    from arena.grading.similarity import output, pairs
+
+    bots, notices = pairs.submissions(results)
+    comparison = pairs.compare(bots)
+    write_atomically(results / "similar.html", output.page(comparison, notices + comparison.notices))
+
+
+def marks_table(folder: Path, night: Night, options: ServerOptions) -> MarksTable:
+    return _grades_of(folder, night, options).table()
+
+
+def feedback_pages(folder: Path, night: Night, options: ServerOptions) -> bytes:
+    return _grades_of(folder, night, options).feedback_pages()
+
+
+def grades(folder: Path, night: Night, options: ServerOptions, form: GradesForm) -> tuple["Graded", bytes]:
+    return _grades_of(folder, night, options).fill(form)
+
+
+def _grades_of(folder: Path, night: Night, options: ServerOptions) -> "NightGrades":
+    from arena.grading.evidence import PlayOptions
+    from arena.league.marks.night_grades import NightGrades
+
+    return NightGrades(Database(folder), night, PlayOptions(options.jobs, options.confinement))
+
+
+def finish_erasing(folder: Path) -> list[Notice]:
+    from arena.league.erasing import finish
+
+    return finish(Database(folder))
+
+
+def season(nights: dict[str, Path], best: int | None, numbers: dict[str, int]) -> list[PageRow]:
+    """The season's table, from each student's `best` nights. `numbers` has the student behind each bot.
+
+    A night that is unfinished or can't be read is left out.
+    """
+    from arena.api.tournaments import load
+    from arena.season.standings import season as season_table
+
+    ids = {bot: str(number) for bot, number in numbers.items()}
+    readable = {}
+    for name, folder in nights.items():
+        with suppress(InputError):
+            if (results := load(folder)).finished:
+                readable[name] = results
+    return page_rows(season_table(readable, best, ids=ids)) if readable else []

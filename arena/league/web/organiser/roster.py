@@ -1,0 +1,154 @@
+"""The organiser's routes for the class: the roster, the join code and private links."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+
+from arena.grading.classlists.roster import Roster, read_roster
+from arena.league.cache import Cache
+from arena.league.league import League
+from arena.league.people import tokens
+from arena.league.people.enrolment import Answer, Enrolment, load_roster, usual_answer
+from arena.league.people.roster_matching import match_roster
+from arena.league.people.students import Invitation
+from arena.league.refusals import Refusal
+from arena.league.web import responses
+from arena.league.web.access import TheLeague, organiser_only
+from arena.league.web.organiser.forms import Sent
+from arena.records import Notice
+from arena.text import count, listed, spreadsheet_safe
+
+router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
+
+SECONDS_KEPT = 3600
+"""For new links, and for a roster that waits for the organiser's answers."""
+
+
+class RecentLinks:
+    """The links made in the last hour, in memory only, so that Back or a closed tab doesn't lose them."""
+
+    def __init__(self) -> None:
+        self._tokens: Cache[str] = Cache(SECONDS_KEPT)
+
+    def add(self, invitations: list[Invitation]) -> None:
+        for student, token in invitations:
+            self._tokens.put(student.number, token)
+
+    def of(self, league: League) -> list[Invitation]:
+        """Those that still work."""
+        return [(student, token) for token in self._tokens.values() if (student := league.people.holder_of(token))]
+
+
+@router.get("/students")
+def students_page(request: Request, league: TheLeague) -> Response:
+    return responses.page(
+        request,
+        "organiser_students.html",
+        policy=league.people.policy,
+        address=league.server_options.address,
+        students=league.people.students(),
+        removed=[student for student in league.people.everyone() if student.removed and not student.neutral_name],
+        recent_links=len(request.app.state.links.of(league)),
+    )
+
+
+@router.post("/joining")
+def joining(league: TheLeague, wanted: Annotated[bool, Form()], form: Sent) -> Response:
+    """A script that asks again gets a new code. An older tab must not replace the one on the projector."""
+    if not (wanted and form.shown and league.people.policy.join_code):
+        league.people.set_joining(wanted)
+    return responses.redirect("/organiser/students")
+
+
+@router.post("/students/preview")
+def preview_roster(request: Request, league: TheLeague, file: UploadFile) -> Response:
+    """Say what loading it would do, and change nothing."""
+    roster = _roster_in(file)
+    ticket = tokens.new_token()
+    request.app.state.rosters.put(ticket, roster)
+    matches = match_roster(roster.people, league.people.everyone())
+    on_the_roster = {match.student for match in matches}
+    return responses.page(
+        request,
+        "roster_preview.html",
+        ticket=ticket,
+        notes=roster.notes,
+        newcomers=[match for match in matches if match.student is None],
+        questions=[(at, match, usual_answer(match)) for at, match in enumerate(matches) if match.needs_an_answer],
+        known=sum(match.student is not None and not match.needs_an_answer for match in matches),
+        not_listed=[student for student in league.people.students() if student not in on_the_roster],
+    )
+
+
+@router.post("/students/load")
+def load_previewed_roster(request: Request, league: TheLeague, form: Sent) -> Response:
+    roster: Roster | None = request.app.state.rosters.get(form.text("ticket"))
+    if roster is None:
+        raise Refusal("The server no longer has that roster, and nobody was added. Choose the file again.")
+    answers = {}
+    for at, match in enumerate(match_roster(roster.people, league.people.everyone())):
+        answer = form.text(f"{at} {match.student.number}") if match.student else ""
+        if match.student and answer in tuple(Answer):
+            answers[at, match.student.number] = Answer(answer)
+    return _loaded(request, league, load_roster(league, roster.people, answers), roster.notes)
+
+
+@router.post("/roster")
+def load_roster_at_once(request: Request, league: TheLeague, file: UploadFile) -> Response:
+    """For a script, which can't be asked. It is told of each guess."""
+    roster = _roster_in(file)
+    guesses = [
+        Notice(f"{match.person.name} was taken to be {student.name}, who {match.likeness.value}.")
+        for match in match_roster(roster.people, league.people.everyone())
+        if match.needs_an_answer and (student := match.likely_student) and not student.removed
+    ]
+    return _loaded(request, league, load_roster(league, roster.people, answers={}), [*roster.notes, *guesses])
+
+
+def _roster_in(file: UploadFile) -> Roster:
+    return read_roster(file.file.read(), file.filename or "the roster")
+
+
+def _loaded(request: Request, league: League, done: Enrolment, notes: Sequence[Notice]) -> Response:
+    if names := [person.name for person in done.left_out]:
+        text = f"Left out {count(len(names), 'student')}: {listed(names, 20)}."
+        notes = [*notes, Notice.remark(f"{text} Anyone who was removed can be brought back under Students.")]
+    return new_links_page(request, league, done.invitations, known=len(done.known), notes=notes)
+
+
+@router.get("/links")
+def recent_links(request: Request, league: TheLeague) -> Response:
+    return _page_of(request, league, request.app.state.links.of(league))
+
+
+@router.post("/links")
+def links_for_students_without_a_bot(request: Request, league: TheLeague) -> Response:
+    """For when the page of links was lost."""
+    with league.database.transaction():
+        silent = [student for student in league.people.students() if not league.versions.of(student.number)]
+        invitations = [league.people.new_link(student.number) for student in silent]
+    return new_links_page(request, league, invitations)
+
+
+def new_links_page(
+    request: Request, league: League, invitations: list[Invitation], known: int = 0, notes: Sequence[Notice] = ()
+) -> Response:
+    request.app.state.links.add(invitations)
+    return _page_of(request, league, invitations, known, notes)
+
+
+def _page_of(
+    request: Request, league: League, invitations: list[Invitation], known: int = 0, notes: Sequence[Notice] = ()
+) -> Response:
+    """The page that lists private links. `known` is how many people on a roster were in the league already."""
+    rows = [(s.student_id, s.name, f"{league.server_options.address}/s/{token}", s.email) for s, token in invitations]
+    columns = 4 if any(student.email for student, _ in invitations) else 3
+    sheet = io.StringIO()
+    for row in [("id", "name", "link", "email"), *rows]:
+        csv.writer(sheet).writerow(map(spreadsheet_safe, row[:columns]))
+    earlier = len(request.app.state.links.of(league)) - len(rows)
+    content = sheet.getvalue().encode("utf-8-sig")
+    return responses.page(request, "links.html", rows=rows, known=known, notes=notes, earlier=earlier, sheet=content)

@@ -10,9 +10,9 @@ from pathlib import Path
 import pandas as pd
 
 import arena
+from arena.classlists.reading import read_class_list
 from arena.entrants import starter
 from arena.grading.class_to_grade import GradingRequest
-from arena.grading.classlists.reading import read_class_list
 from arena.grading.evidence import PlayOptions
 from arena.grading.gradebooks import grade
 from arena.grading.rubric import NAMED_RUBRICS

@@ -7,8 +7,8 @@ import json
 import re
 from pathlib import Path
 
-from arena.grading.similarity.features import Features
-from arena.grading.similarity.lesson_code import scoreboard
+from arena.similarity.features import Features
+from arena.similarity.lesson_code import scoreboard
 
 PIECES = Path(__file__).parent.parent / "arena/grading/similarity/lesson_pieces.json"
 

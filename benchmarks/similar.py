@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from arena.grading.similarity import pairs
+from arena.similarity import pairs
 
 
 def class_of_60() -> dict[str, str]:

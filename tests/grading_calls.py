@@ -4,9 +4,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from arena.classlists.reading import read_class_list
 from arena.entrants.intake import BotRequest, Intake
 from arena.grading.class_to_grade import GradingRequest, prepare
-from arena.grading.classlists.reading import read_class_list
 from arena.grading.evidence import BotEvidence, PlayOptions
 from arena.grading.gradebooks import grade
 from arena.grading.graded import summarise

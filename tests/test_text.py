@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from arena.classlists import encoding
 from arena.errors import InputError
-from arena.grading.classlists import encoding
 from arena.text import decode
 
 UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]

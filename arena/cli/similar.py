@@ -19,8 +19,8 @@ def similar(
 ) -> None:
     """Find bots that may have been copied."""
     from arena.files import write_atomically
-    from arena.grading.similarity import output, pairs
     from arena.report.terminal import say, show_notice
+    from arena.similarity import output, pairs
 
     if form.lower() not in ("table", "csv"):
         raise InputError(f'unknown format "{form}"; choose table or csv')

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path, PurePath
 
+from arena.classlists.ids import loose
 from arena.erasing import new_neutral_name
 from arena.erasing.leftovers import leftovers
 from arena.erasing.plan import ErasedPerson, Plan
@@ -15,7 +16,6 @@ from arena.erasing.records import remaining_authors
 from arena.erasing.results_folder import erase_from, is_finished
 from arena.errors import InputError
 from arena.files import write_atomically
-from arena.grading.classlists.ids import loose
 from arena.grading.corrections import earlier_corrections
 from arena.grading.students import Entry, entries_by_student, is_erased
 from arena.records import Entrant, Notice

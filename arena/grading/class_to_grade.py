@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from arena.classlists.columns import Column, find_column
+from arena.classlists.id_matching import ids_held
+from arena.classlists.layout import ClassList
+from arena.classlists.sheet import Row
 from arena.entrants import copies
 from arena.errors import InputError
 from arena.grading import students
-from arena.grading.classlists.columns import Column, find_column
-from arena.grading.classlists.id_matching import ids_held
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.sheet import Row
 from arena.grading.corrections import corrected_bots
 from arena.grading.opponents import check_bots_of
 from arena.grading.overrides import Override, late_rows, read_overrides

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from arena.grading.similarity.authors import with_ids
-from arena.grading.similarity.groups import findings
-from arena.grading.similarity.pairs import Pair, closely_matches, compare
 from arena.records import Entrant, Notice
+from arena.similarity.authors import with_ids
+from arena.similarity.groups import findings
+from arena.similarity.pairs import Pair, closely_matches, compare
 
 
 def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) -> dict[frozenset[str], Notice]:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from arena.classlists.id_matching import ids_held, join
+from arena.classlists.layout import ClassList
+from arena.classlists.sheet import Row
 from arena.errors import InputError
-from arena.grading.classlists.id_matching import ids_held, join
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.sheet import Row
 from arena.grading.ladder_matches import FOLDER
 from arena.grading.teams import Assigned
 from arena.records import Entrant, Notice, Origin, Rejection

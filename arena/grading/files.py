@@ -5,11 +5,11 @@ import os
 from pathlib import Path
 from typing import Any
 
+from arena.classlists.encoding import LARGEST_SHEET
+from arena.classlists.layout import ClassList
+from arena.classlists.reading import read_class_list
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes, write_atomically
-from arena.grading.classlists.encoding import LARGEST_SHEET
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.reading import read_class_list
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
 from arena.grading.students import results_folder
 from arena.store import Reader

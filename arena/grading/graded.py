@@ -4,10 +4,10 @@ import html
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from arena.classlists.layout import ClassList
+from arena.classlists.sheet import Row
 from arena.grading import marking
 from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.sheet import Row
 from arena.grading.marking import amount
 from arena.grading.marks import Mark, Marker
 from arena.grading.notes_on_grades import label, notes_on_grades

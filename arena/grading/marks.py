@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from arena.classlists.sheet import Row
 from arena.grading import marking
 from arena.grading.advice import EasiestMarks
 from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.classlists.sheet import Row
 from arena.grading.evidence import BotEvidence
 from arena.grading.marking import GradeLine, total_of
 from arena.grading.overrides import Override

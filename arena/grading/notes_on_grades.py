@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from arena.accounting import MOST_NAMED, Reason, left_out
+from arena.classlists import moodle_statuses
+from arena.classlists.sheet import Row
 from arena.entrants import copies
 from arena.errors import InputError
 from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.classlists import moodle_statuses
-from arena.grading.classlists.sheet import Row
 from arena.grading.marking import amount
 from arena.grading.marks import Mark
 from arena.grading.overrides import Override, statuses

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from arena.classlists import headings, moodle_statuses
+from arena.classlists.id_matching import rows_by_row
+from arena.classlists.layout import ClassList
+from arena.classlists.sheet import Row
 from arena.errors import InputError
-from arena.grading.classlists import headings, moodle_statuses
-from arena.grading.classlists.id_matching import rows_by_row
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.sheet import Row
 from arena.grading.rubric import OVERRIDE_COLUMNS, Rubric
 from arena.grading.teams import unknown_students
 from arena.records import Notice

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from arena import plugins
+from arena.classlists import headings
 from arena.entrants.parameters import label
 from arena.errors import InputError
 from arena.files import parse_toml
-from arena.grading.classlists import headings
 from arena.grading.puzzles import PUZZLES
 from arena.text import printable, suggestion
 from arena.tournament.settings import MOST_REPETITIONS, Name, Number, Whole, validated

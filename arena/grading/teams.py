@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
 
+from arena.classlists import headings
+from arena.classlists.id_matching import ids_held, join, rows_by_row
+from arena.classlists.layout import ClassList
+from arena.classlists.name_matching import NameJoin, by_repository, by_unique_name
+from arena.classlists.sheet import Row
 from arena.entrants.course_platforms import brightspace
 from arena.errors import InputError
-from arena.grading.classlists import headings
-from arena.grading.classlists.id_matching import ids_held, join, rows_by_row
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.name_matching import NameJoin, by_repository, by_unique_name
-from arena.grading.classlists.sheet import Row
 from arena.grading.students import Entry
 from arena.records import Notice
 from arena.text import count, listed

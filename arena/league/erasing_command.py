@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.classlists.ids import loose
 from arena.erasing import lone_folder
 from arena.errors import InputError
-from arena.grading.classlists.ids import loose
 from arena.grading.notes_on_grades import label
 from arena.league import erasing
 from arena.league.commands import Commands

@@ -8,9 +8,10 @@ from arena.text import count, printable
 
 
 def environment(package: str, **filters: Any) -> jinja2.Environment:
-    """The templates in a package's `templates` folder."""
+    """The templates in a package's `templates` folder, and after those the report's."""
+    loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("arena.report")])
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(package), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True,
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True,
         lstrip_blocks=True, auto_reload=False,
     )  # fmt: skip
     templates.filters |= {"counted": count, "printable": printable, "figure": figure, **filters}

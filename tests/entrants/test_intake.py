@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.classlists.reading import read_class_list
 from arena.entrants import starter
 from arena.errors import InputError
 from arena.games import built_in
 from arena.grading.class_to_grade import GradingRequest, prepare
-from arena.grading.classlists.reading import read_class_list
 from arena.grading.rubric import NAMED_RUBRICS
 from arena.tournament.planning import find_one_bot, take_in_one
 

@@ -10,9 +10,9 @@ import pytest
 from grading_calls import grade_folder
 
 import arena
+from arena.classlists.roster import read_roster
 from arena.cli.grades import grades
 from arena.errors import InputError
-from arena.grading.classlists.roster import read_roster
 from arena.grading.ladder_matches import graded_events
 from arena.grading.rubric import Rubric
 from arena.store import Reader

@@ -5,15 +5,15 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from arena.classlists.encoding import Encoding
+from arena.classlists.layout import ClassList
+from arena.classlists.reading import read_class_list
+from arena.classlists.roster import people_in
+from arena.classlists.sheet import Row, Sheet, split
 from arena.errors import InputError
 from arena.files import zipped
 from arena.grading import feedback
 from arena.grading.class_to_grade import GradingRequest, KnownStudent
-from arena.grading.classlists.encoding import Encoding
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.reading import read_class_list
-from arena.grading.classlists.roster import people_in
-from arena.grading.classlists.sheet import Row, Sheet, split
 from arena.grading.evidence import PlayOptions
 from arena.grading.gradebooks import grade
 from arena.grading.graded import Graded

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from arena.grading.classlists.roster import Person
+from arena.classlists.roster import Person
 from arena.league.league import League
 from arena.league.people.roster_matching import RosterMatch, ids_of, match_roster
 from arena.league.people.students import LONGEST_NAME, Invitation, Student

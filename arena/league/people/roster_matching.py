@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from arena.grading.classlists import headings
-from arena.grading.classlists.ids import loose
-from arena.grading.classlists.roster import Person
+from arena.classlists import headings
+from arena.classlists.ids import loose
+from arena.classlists.roster import Person
 from arena.league.people.students import Student, tidy
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
+from arena.classlists.ids import loose
 from arena.errors import InputError
-from arena.grading.classlists.ids import loose
 from arena.league.database import Database
 from arena.league.people import pseudonyms, tokens
 from arena.league.people.students import LONGEST_ID, LONGEST_NAME, Invitation, Student, numbered_apart, tidy

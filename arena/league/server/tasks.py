@@ -62,7 +62,7 @@ def report(results: Path) -> None:
 
 def similar(results: Path) -> None:
     from arena.files import write_atomically
-    from arena.grading.similarity import output, pairs
+    from arena.similarity import output, pairs
 
     bots, notices = pairs.submissions(results)
     comparison = pairs.compare(bots)

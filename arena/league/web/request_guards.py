@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from arena.grading.classlists.encoding import LARGEST_SHEET
+from arena.classlists.encoding import LARGEST_SHEET
 from arena.league.league import League
 from arena.league.refusals import Forbidden, Refusal, TooLarge, TooMany
 from arena.league.submissions.uploads import LARGEST_NOTEBOOK, LARGEST_UPLOAD

@@ -8,8 +8,8 @@ from functools import partial
 
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
+from arena.classlists.encoding import is_workbook
 from arena.errors import ArenaError, InputError
-from arena.grading.classlists.encoding import is_workbook
 from arena.grading.overrides import Override
 from arena.grading.rubric import MOST_MARKS, Rubric
 from arena.league.league import League

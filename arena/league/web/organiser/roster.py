@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
-from arena.grading.classlists.roster import Roster, read_roster
+from arena.classlists.roster import Roster, read_roster
 from arena.league.cache import Cache
 from arena.league.league import League
 from arena.league.people import tokens

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from arena.grading.similarity.identical import Identical
-from arena.grading.similarity.pairs import Pair, closely_matches
 from arena.records import Entrant
+from arena.similarity.identical import Identical
+from arena.similarity.pairs import Pair, closely_matches
 
 _RELATED = 0.35
 """Every two bots of a group score at least this. In benchmarks/similar.py, no two independent bots do."""

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from arena.classlists import headings
+from arena.classlists.layout import ClassList
+from arena.classlists.sheet import Row
 from arena.errors import InputError
-from arena.grading.classlists import headings
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.sheet import Row
 from arena.records import Notice
 from arena.text import count
 

@@ -1,8 +1,8 @@
 import pytest
 
+from arena.classlists.id_matching import join
+from arena.classlists.reading import read_class_list
 from arena.errors import InputError
-from arena.grading.classlists.id_matching import join
-from arena.grading.classlists.reading import read_class_list
 
 
 def lines(text, wanted, id_heading=""):

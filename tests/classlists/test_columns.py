@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.classlists.columns import find_column
+from arena.classlists.id_matching import join
+from arena.classlists.reading import read_class_list
 from arena.errors import InputError
-from arena.grading.classlists.columns import find_column
-from arena.grading.classlists.id_matching import join
-from arena.grading.classlists.reading import read_class_list
 
 
 def column_of(data, name):

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from arena.classlists import headings, ids
+from arena.classlists.layout import ClassList
+from arena.classlists.sheet import Row
 from arena.errors import InputError
-from arena.grading.classlists import headings, ids
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.sheet import Row
 from arena.records import Notice
 from arena.text import count, shorten, suggestion
 

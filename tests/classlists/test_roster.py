@@ -2,9 +2,9 @@ import codecs
 
 import pytest
 
+from arena.classlists.encoding import LARGEST_SHEET
+from arena.classlists.roster import Person, read_roster
 from arena.errors import InputError
-from arena.grading.classlists.encoding import LARGEST_SHEET
-from arena.grading.classlists.roster import Person, read_roster
 
 CLEAN = "ID,Name\n007,Zoë Müller\n120,Pat O'Neil\n"
 CLASS = [Person("007", "Zoë Müller"), Person("120", "Pat O'Neil")]

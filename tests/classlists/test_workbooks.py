@@ -4,8 +4,8 @@ import pytest
 from grading_calls import mark_without_playing
 from workbook_files import rows_xml, workbook
 
+from arena.classlists.roster import Person, read_roster
 from arena.errors import InputError
-from arena.grading.classlists.roster import Person, read_roster
 from arena.grading.rubric import Rubric
 
 CLASS = [["ID", "Name"], [20260001234, "Łukasz"], ["007", "Pat"]]
@@ -82,6 +82,6 @@ FAR_CELL = '<row r="1"><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD104
     ids=["empty", "long ID", "cut short", "no such text", "large part", "repeated text", "far cell"],
 )
 def test_a_workbook_that_is_damaged_or_would_fill_the_memory_is_refused(monkeypatch, sheet, parts, cause):
-    monkeypatch.setattr("arena.grading.classlists.workbooks.LARGEST_UNPACKED", 1 << 20)
+    monkeypatch.setattr("arena.classlists.workbooks.LARGEST_UNPACKED", 1 << 20)
     with pytest.raises(InputError, match=rf"^class\.xlsx.*{cause}"):
         read_roster(workbook({"A": sheet}, parts), "class.xlsx")

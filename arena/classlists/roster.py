@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from arena.classlists.layout import ClassList
+from arena.classlists.reading import read_class_list
 from arena.errors import InputError
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.reading import read_class_list
 from arena.records import Notice
 from arena.text import count, listed, printable
 

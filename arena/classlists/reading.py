@@ -9,12 +9,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.accounting import Reason, left_out
+from arena.classlists import headings
+from arena.classlists.encoding import Encoding, check_size, decode, is_workbook
+from arena.classlists.layout import DECLARATION, ROWS_SEARCHED, ClassList
+from arena.classlists.sheet import DELIMITERS, Row, Sheet, split
+from arena.classlists.workbooks import Worksheet, read_workbook
 from arena.errors import InputError
-from arena.grading.classlists import headings
-from arena.grading.classlists.encoding import Encoding, check_size, decode, is_workbook
-from arena.grading.classlists.layout import DECLARATION, ROWS_SEARCHED, ClassList
-from arena.grading.classlists.sheet import DELIMITERS, Row, Sheet, split
-from arena.grading.classlists.workbooks import Worksheet, read_workbook
 from arena.text import printable
 
 

@@ -11,7 +11,7 @@ from functools import cache
 from importlib import resources
 
 from arena.grading.lessons import LESSONS_PAGE
-from arena.grading.similarity.features import Feature, Features
+from arena.similarity.features import Feature, Features
 
 _ENOUGH_OF_THE_SCOREBOARD = 1 / 3
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from arena.classlists.encoding import Encoding
 from arena.errors import InputError
-from arena.grading.classlists.encoding import Encoding
 
 DELIMITERS = ",;\t|"
 MOST_ROWS = 100_000

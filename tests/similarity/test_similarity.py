@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from arena.entrants import starter
-from arena.grading.similarity import groups, output, pairs
 from arena.records import Entrant, Origin, Program
+from arena.similarity import groups, output, pairs
 
 ORIGINAL = """
     scores = {}

@@ -19,11 +19,11 @@ from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.grading import students
 from arena.grading.lessons import LESSONS_PAGE
-from arena.grading.similarity.authors import authors, with_ids
-from arena.grading.similarity.features import Feature, Features
-from arena.grading.similarity.identical import Contents, Identical, statements
-from arena.grading.similarity.lesson_code import from_the_lessons, scoreboard
 from arena.records import Entrant, Notice, Rejection
+from arena.similarity.authors import authors, with_ids
+from arena.similarity.features import Feature, Features
+from arena.similarity.identical import Contents, Identical, statements
+from arena.similarity.lesson_code import from_the_lessons, scoreboard
 from arena.store import Reader
 from arena.store.folders import is_league_folder, is_results_folder
 from arena.text import shorten

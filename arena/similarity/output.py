@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from arena.grading.similarity.authors import student_ids, with_ids
-from arena.grading.similarity.groups import Finding, findings
-from arena.grading.similarity.identical import Identical
-from arena.grading.similarity.pairs import CLOSE_MATCH, Comparison, Pair, closely_matches
 from arena.records import Entrant, Notice
 from arena.report.templating import environment
 from arena.report.terminal import say, table
+from arena.similarity.authors import student_ids, with_ids
+from arena.similarity.groups import Finding, findings
+from arena.similarity.identical import Identical
+from arena.similarity.pairs import CLOSE_MATCH, Comparison, Pair, closely_matches
 from arena.text import count, printable, spreadsheet_safe
 
 MOST_SHOWN = 20
@@ -66,7 +66,7 @@ def show(comparison: Comparison) -> None:
 def page(comparison: Comparison, notices: Sequence[Notice]) -> bytes:
     """An HTML page with the most alike bots' code side by side, and their shared lines marked."""
     found = findings(comparison.pairs)
-    templates = environment("arena.grading", label=_label, scores=_scores, notes=_notes, identical=_IDENTICAL.get)
+    templates = environment("arena.similarity", label=_label, scores=_scores, notes=_notes, identical=_IDENTICAL.get)
     text = templates.get_template("similar.html").render(
         findings=_findings_on_page(found),
         listing=partial(_listing, comparison),

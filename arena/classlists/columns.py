@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from arena.classlists import headings
+from arena.classlists.layout import ClassList
+from arena.classlists.sheet import Row
 from arena.errors import InputError
-from arena.grading.classlists import headings
-from arena.grading.classlists.layout import ClassList
-from arena.grading.classlists.sheet import Row
 from arena.records import Notice
 from arena.text import count, printable
 

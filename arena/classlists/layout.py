@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import takewhile
 
 from arena.accounting import Reason, left_out
+from arena.classlists import headings, ids, moodle_statuses
+from arena.classlists.sheet import Row, Sheet
 from arena.errors import InputError
-from arena.grading.classlists import headings, ids, moodle_statuses
-from arena.grading.classlists.sheet import Row, Sheet
 from arena.records import Notice
 from arena.text import listed, printable, shorten
 

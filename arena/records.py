@@ -417,7 +417,7 @@ class FixtureResult:
 
 @dataclass(frozen=True)
 class CheckResult:
-    """One bot's trial against the ladder. In each match it is the first bot."""
+    """One bot's check against the ladder. In each match it is the first bot."""
 
     name: str
     limits: Limits

@@ -14,7 +14,7 @@ from arena.classlists.reading import read_class_list
 from arena.entrants import starter
 from arena.grading.class_to_grade import GradingRequest
 from arena.grading.evidence import PlayOptions
-from arena.grading.gradebooks import grade
+from arena.grading.grade_a_class import grade
 from arena.grading.rubric import NAMED_RUBRICS
 from benchmarks import field
 

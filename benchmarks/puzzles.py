@@ -16,7 +16,7 @@ import pandas as pd
 
 from arena.assignments.teachers_files import write_first_version
 from arena.entrants import starter
-from arena.grading import ladder_matches, marking
+from arena.grading import grading_matches, mark_lines
 from arena.grading.rubric import NAMED_RUBRICS
 from arena.grading.scores import read_scores
 from arena.records import Confinement, Entrant, Origin, Tournament
@@ -66,11 +66,11 @@ def bots(tournament: Tournament, files: list[str], folder: Path) -> list[Entrant
 
 def grades(tournament: Tournament, entrants: list[Entrant], workers: Workers) -> dict[str, float]:
     event = replace(tournament.events[0], field=tuple(bot.name for bot in entrants))
-    planned = ladder_matches.plan(replace(tournament, events=(event,)), entrants, RUBRIC)
+    planned = grading_matches.plan(replace(tournament, events=(event,)), entrants, RUBRIC)
     with tempfile.TemporaryDirectory() as folder:
-        matches, _ = ladder_matches.play(planned, Path(folder), workers)
+        matches, _ = grading_matches.play(planned, Path(folder), workers)
         scores = read_scores(matches, RUBRIC)
-    return {bot.name: marking.total_of(marking.for_playing(RUBRIC, scores, bot.name, {})) for bot in entrants}
+    return {bot.name: mark_lines.total_of(mark_lines.for_playing(RUBRIC, scores, bot.name, {})) for bot in entrants}
 
 
 def main() -> None:

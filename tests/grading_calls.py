@@ -8,10 +8,10 @@ from arena.classlists.reading import read_class_list
 from arena.entrants.intake import BotRequest, Intake
 from arena.grading.class_to_grade import GradingRequest, prepare
 from arena.grading.evidence import BotEvidence, PlayOptions
-from arena.grading.gradebooks import grade
-from arena.grading.graded import summarise
-from arena.grading.marking import GradeLine
-from arena.grading.marks import Marker
+from arena.grading.filled_gradebook import summarise
+from arena.grading.grade_a_class import grade
+from arena.grading.mark_lines import GradeLine
+from arena.grading.student_mark import Marker
 from arena.records import Entrant, Limits, Tournament
 from arena.store import Writer
 

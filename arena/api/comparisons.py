@@ -41,7 +41,7 @@ def compare(
     if not isinstance(budget, int) or not 2 <= budget <= MOST_MATCHES:
         raise InputError(f"the budget should be from 2 to {MOST_MATCHES:,} matches, not {budget!r}")
     flags = validated(Settings, settings | {"bots": against})
-    trials: list[comparing.Trial] = []
+    samples: list[comparing.Sample] = []
     with Workers(job_count(jobs, trusted)) as workers:
         contest = comparing.prepare(a, b, flags, trusted, confinement_of(sandbox, accept_no_sandbox), workers)
         warn_of_notices(contest.tournament)
@@ -49,12 +49,12 @@ def compare(
         bar = tqdm(desc="Playing", total=budget, unit=" matches", leave=False, delay=1, disable=not progress)
         with bar, closing(comparing.batches(contest, budget, workers)) as batches:
             for batch in batches:
-                trials += batch
-                bar.update(sum(len(trial.matches) for trial in batch))
-                if verdict := sequential_test.verdict([trial.difference for trial in trials], bound):
+                samples += batch
+                bar.update(sum(len(sample.matches) for sample in batch))
+                if verdict := sequential_test.verdict([sample.difference for sample in samples], bound):
                     break
-    differences = [trial.difference for trial in trials]
-    matches = [match for trial in trials for match in trial.matches]
+    differences = [sample.difference for sample in samples]
+    matches = [match for sample in samples for match in sample.matches]
     low, high = sequential_test.interval(differences, bound)
     return Comparison(
         a=contest.a.name,
@@ -66,6 +66,6 @@ def compare(
         matches=len(matches),
         forfeits=sum(1 for match in matches if match.a.fault or match.b.fault),
         seed=contest.tournament.seed,
-        trials=pd.DataFrame({"opponent": [trial.opponent for trial in trials], "difference": differences}),
-        first_fault=next(comparing.faults(contest, trials), ""),
+        trials=pd.DataFrame({"opponent": [sample.opponent for sample in samples], "difference": differences}),
+        first_fault=next(comparing.faults(contest, samples), ""),
     )

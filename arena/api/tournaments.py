@@ -26,7 +26,7 @@ from arena.tournament import running
 from arena.tournament.entry_check import warn_of_notices
 from arena.tournament.planning import propose
 from arena.tournament.resuming import newer_house_bots
-from arena.tournament.reusing import ReusedResults
+from arena.tournament.reuse_earlier_results import ReusedResults
 from arena.tournament.seeds import secret_of
 from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import GameLike, TournamentFile, read_tournament

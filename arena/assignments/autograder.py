@@ -6,7 +6,7 @@ import shlex
 from importlib import metadata, resources
 from pathlib import Path
 
-from arena.assignments.copies import portable_copy
+from arena.assignments.portable_copy import portable_copy
 from arena.assignments.teachers_files import TEMPLATES, Assignment
 from arena.files import zipped
 from arena.tournament.libraries import requirements

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from arena.assignments import manual
 from arena.assignments.manual import BotSource
 from arena.assignments.teachers_files import Assignment
-from arena.grading.lessons import Lesson, lesson_for
-from arena.grading.marking import amount
+from arena.grading.mark_lines import amount
 from arena.grading.opponents import own_bot
 from arena.grading.targets import Target
+from arena.lessons import Lesson, lesson_for
 from arena.report.templating import environment
 from arena.seat.allowed_libraries import rule_in_words
 from arena.tournament.ladder import installed_bot

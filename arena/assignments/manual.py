@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from arena.entrants.plugin_bots import description
 from arena.games import Game
-from arena.grading.lessons import LESSONS_PAGE, PENNEY_PAGE
+from arena.lessons import LESSONS_PAGE, PENNEY_PAGE
 from arena.records import Program
 from arena.text import anchor
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from arena.accounting import MOST_NAMED
 from arena.assignments import last_written
-from arena.assignments.copies import portable_copy
 from arena.assignments.handout import handout
+from arena.assignments.portable_copy import portable_copy
 from arena.assignments.starting_files import starting_files
 from arena.assignments.teachers_files import Assignment
 from arena.errors import InputError

@@ -24,7 +24,7 @@ def assignment(
     from arena.assignments.students_folder import write_students_folder
     from arena.assignments.teachers_files import plugins_needed, read_assignment, write_first_version
     from arena.files import write_atomically
-    from arena.grading.marking import amount
+    from arena.grading.mark_lines import amount
     from arena.report.terminal import say, show_notice, warn
     from arena.sandbox.backends import confinement_of
     from arena.tournament.libraries import why_libraries_are_unconfined

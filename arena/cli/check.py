@@ -65,7 +65,7 @@ def check(
         raise Exit(0 if checkup.passed else 1)
 
     from arena.grading import files
-    from arena.grading.assessment import assess
+    from arena.grading.grade_one_bot import assess
     from arena.grading.printing import show_assessment
 
     assessment = assess(file, league, flags, files.rubric_at(rubric), confinement, secret)

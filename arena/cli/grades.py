@@ -38,12 +38,12 @@ def grades(
     from arena.grading.class_to_grade import GradingRequest
     from arena.grading.corrections import parse_replacements
     from arena.grading.evidence import PlayOptions
-    from arena.grading.gradebooks import grade
+    from arena.grading.grade_a_class import grade
     from arena.grading.printing import show_feedback, show_grades
-    from arena.grading.students import results_folder
     from arena.league.marks.set_in_the_browser import choices_left_out
     from arena.report.terminal import say, show_notice
     from arena.sandbox.backends import confinement_of
+    from arena.students_in_results import results_folder
     from arena.tournament.workers import job_count
 
     if rubric is None and (rubric := files.rubric_of_the_run(Path(folder))):

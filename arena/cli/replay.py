@@ -21,7 +21,7 @@ def replay(
     from arena.records import Confinement
     from arena.report.replay_output import show, show_rerun
     from arena.store import Reader
-    from arena.tournament.rerun import find, play_again
+    from arena.tournament.replay_one_match import find, play_again
 
     reader = Reader(folder)
     stored = find(reader, [bot for bot in (a, b) if bot is not None], event, repetition)

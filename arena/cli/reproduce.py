@@ -46,7 +46,7 @@ def _reproduce_one(reader: "Reader", workers: "Workers", trusted: bool, confinem
 
     from arena.report.terminal import say
     from arena.schedules import fixture_count
-    from arena.tournament.reproducing import differences, playable_pairings
+    from arena.tournament.reproduce_a_folder import differences, playable_pairings
 
     events = reader.tournament.events
     fixtures = {event.name: len(playable_pairings(reader, event)) for event in events}

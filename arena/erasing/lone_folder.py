@@ -17,9 +17,9 @@ from arena.erasing.results_folder import erase_from, is_finished
 from arena.errors import InputError
 from arena.files import write_atomically
 from arena.grading.corrections import earlier_corrections
-from arena.grading.students import Entry, entries_by_student, is_erased
 from arena.records import Entrant, Notice
 from arena.store import Reader
+from arena.students_in_results import Entry, entries_by_student, is_erased
 from arena.text import count
 
 _PLAN = ".erasing.json"

@@ -6,7 +6,6 @@ from typing import Any
 
 from arena.entrants import copies
 from arena.erasing.plan import Plan
-from arena.grading.students import ERASED, Entry
 from arena.records import (
     BotReport,
     Entrant,
@@ -23,6 +22,7 @@ from arena.records import (
 )
 from arena.schedules import schedule_of
 from arena.schedules.interface import pairing
+from arena.students_in_results import ERASED, Entry
 
 _FILE = "erased.py"
 _SOURCE = b"# This bot was erased.\n"

@@ -8,7 +8,7 @@ from arena.analysis.results import read
 from arena.erasing import records
 from arena.erasing.plan import Plan
 from arena.errors import InputError
-from arena.grading.ladder_matches import FOLDER
+from arena.grading.grading_matches import FOLDER
 from arena.records import Notice
 from arena.report import csv_files, file_names
 from arena.schedules import fixture_count

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from arena.grading.lessons import Lesson, lesson_for
-from arena.grading.marking import amount
+from arena.grading.mark_lines import amount
 from arena.grading.puzzles import PUZZLES
 from arena.grading.scores import Scores
 from arena.grading.targets import Target
+from arena.lessons import Lesson, lesson_for
 
 _WORTH_A_LESSON = 0.2
 """With less than this part of its marks left, an opponent is as good as beaten while others have more."""

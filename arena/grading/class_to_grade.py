@@ -5,21 +5,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from arena import students_in_results
 from arena.classlists.columns import Column, find_column
 from arena.classlists.id_matching import ids_held
 from arena.classlists.layout import ClassList
 from arena.classlists.sheet import Row
 from arena.entrants import copies
 from arena.errors import InputError
-from arena.grading import students
 from arena.grading.corrections import corrected_bots
 from arena.grading.opponents import check_bots_of
 from arena.grading.overrides import Override, late_rows, read_overrides
 from arena.grading.rubric import MOST_MARKS, Rubric
-from arena.grading.students import Entry
 from arena.grading.teams import Assigned, assign, shared_within_teams
 from arena.records import Entrant, Notice, Rejection
 from arena.store import Reader
+from arena.students_in_results import Entry
 
 
 @dataclass(frozen=True)
@@ -147,8 +147,8 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
     if request.out_of is not None and not 0 < request.out_of <= MOST_MARKS:
         raise InputError(f"--out-of should be above 0 and at most {MOST_MARKS:,}, not {request.out_of:g}")
     check_bots_of(request.rubric)
-    results = Reader(students.results_folder(folder))
-    submitted = students.entries_by_student(results.tournament)
+    results = Reader(students_in_results.results_folder(folder))
+    submitted = students_in_results.entries_by_student(results.tournament)
     if not submitted:
         raise InputError(f"{results.folder} holds only house bots; grade a tournament that students entered")
 

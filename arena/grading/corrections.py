@@ -9,7 +9,7 @@ from arena.classlists.id_matching import ids_held, join
 from arena.classlists.layout import ClassList
 from arena.classlists.sheet import Row
 from arena.errors import InputError
-from arena.grading.ladder_matches import FOLDER
+from arena.grading.grading_matches import FOLDER
 from arena.grading.teams import Assigned
 from arena.records import Entrant, Notice, Origin, Rejection
 from arena.store import Reader

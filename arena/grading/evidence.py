@@ -6,19 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from arena import students_in_results
 from arena.analysis.results import read
 from arena.entrants import copies
 from arena.errors import InputError
-from arena.grading import ladder_matches, marking, students
+from arena.grading import grading_matches, mark_lines
 from arena.grading.advice import EasiestMarks, easiest_marks
 from arena.grading.class_to_grade import ClassToGrade
 from arena.grading.corrections import earlier_corrections
-from arena.grading.marking import GradeLine
+from arena.grading.mark_lines import GradeLine
 from arena.grading.scores import Scores, read_scores
 from arena.grading.shown_faults import on_the_public_seed
-from arena.grading.students import Place
 from arena.records import Confinement, Entrant, Event, FaultExample, Notice, NoticeKind, Tournament
 from arena.store import Reader
+from arena.students_in_results import Place
 from arena.text import count
 from arena.tournament.placing import start_faults
 from arena.tournament.running import as_begun
@@ -81,7 +82,7 @@ def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
     names = tuple(bot.name for bot in corrected)
     events = tuple(replace(event, field=event.field + names) for event in results.tournament.events)
     tournament = replace(results.tournament, limits=limits, events=events)
-    graded_events = ladder_matches.graded_events(tournament, rubric)
+    graded_events = grading_matches.graded_events(tournament, rubric)
     places = _places(graded_class, graded_events)
 
     can_keep = os.access(results.folder, os.W_OK)
@@ -93,8 +94,8 @@ def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
         def play(bots: Sequence[Entrant]) -> _Played:
             # A rejected bot plays with its imports, so that the folder is the same whoever is rejected.
             ready = [bot.with_house_imports(rubric.allow_house_imports or _is_refused(bot, rejected)) for bot in bots]
-            planned = ladder_matches.plan(tournament, ready, rubric)
-            matches, new_pairings = ladder_matches.play(planned, home, workers, options.progress)
+            planned = grading_matches.plan(tournament, ready, rubric)
+            matches, new_pairings = grading_matches.play(planned, home, workers, options.progress)
             scores = read_scores(matches, rubric)
             habits = {}
             faults = {}
@@ -144,10 +145,10 @@ def _is_refused(bot: Entrant, rejected: Mapping[str, str]) -> bool:
 
 def _of_one_bot(name: str, played: _Played, graded_class: ClassToGrade, places: Sequence[Place]) -> BotEvidence:
     rubric, scores = graded_class.rubric, played.scores
-    absences = marking.absences((*graded_class.results.tournament.events, *played.tournament.events), name)
-    lines = marking.for_playing(rubric, scores, name, absences)
+    absences = mark_lines.absences((*graded_class.results.tournament.events, *played.tournament.events), name)
+    lines = mark_lines.for_playing(rubric, scores, name, absences)
     if rubric.rank:
-        lines.append(marking.for_rank(rubric, places, len(played.tournament.events)))
+        lines.append(mark_lines.for_rank(rubric, places, len(played.tournament.events)))
     return BotEvidence(
         lines=lines,
         faults=scores.faults.get(name, []),
@@ -174,7 +175,7 @@ def _places(graded_class: ClassToGrade, events: Sequence[Event]) -> dict[str, li
         return {}
     results = read(graded_class.results)
     if results.finished:
-        places = students.places(results, [event.name for event in events], graded_class.ranked_bots)
+        places = students_in_results.places(results, [event.name for event in events], graded_class.ranked_bots)
         for row, bot in graded_class.corrected.items():
             earned = [
                 places[entry.name] for entry in graded_class.assigned.entries.get(row, []) if entry.name in places

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.files import write_atomically, zipped
-from arena.grading.graded import Graded
-from arena.grading.marking import amount
-from arena.grading.marks import Mark
+from arena.grading.filled_gradebook import Graded
+from arena.grading.mark_lines import amount
 from arena.grading.rubric import Rubric
+from arena.grading.student_mark import Mark
 from arena.records import Entrant, Rejection
 from arena.report.templating import environment
 from arena.text import decode, printable, spreadsheet_safe

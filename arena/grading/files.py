@@ -11,8 +11,8 @@ from arena.classlists.reading import read_class_list
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes, write_atomically
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
-from arena.grading.students import results_folder
 from arena.store import Reader
+from arena.students_in_results import results_folder
 from arena.tournament.settings_files import read_tournament
 
 

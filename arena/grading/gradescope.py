@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from arena.grading import marking
-from arena.grading.assessment import Assessment, Part
-from arena.grading.copy_flags import copy_flags
+from arena.grading import mark_lines
+from arena.grading.copying_notices import copy_flags
+from arena.grading.grade_one_bot import Assessment, Part
 from arena.text import printable, shorten
 
 _LONGEST_OUTPUT = 5_000
@@ -25,7 +25,9 @@ def results(assessment: Assessment) -> dict[str, Any]:
     scores = assessment.scores
     lead = 100 * sum(s.score for s in scores) / max(1, sum(s.rounds for s in scores))
     board = {"Marks": assessment.score, "Net score per 100 rounds": round(lead, 2)}
-    verdict = f"{marking.amount(assessment.score)} out of {marking.amount(assessment.out_of)}. {assessment.remark}"
+    verdict = (
+        f"{mark_lines.amount(assessment.score)} out of {mark_lines.amount(assessment.out_of)}. {assessment.remark}"
+    )
     advice = assessment.advice(lessons_are_in="your handout")
     return {
         "score": assessment.score,

@@ -9,11 +9,11 @@ from arena.classlists.sheet import Row
 from arena.entrants import copies
 from arena.errors import InputError
 from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.marking import amount
-from arena.grading.marks import Mark
+from arena.grading.mark_lines import amount
 from arena.grading.overrides import Override, statuses
-from arena.grading.students import Entry
+from arena.grading.student_mark import Mark
 from arena.records import Entrant, Notice
+from arena.students_in_results import Entry
 from arena.text import count, listed, shorten
 
 _CANVAS_FILE = re.compile(r"(^|[/\\])[^/\\]*_(\d+_\d+|anon_\w+)_(?!attempt_)")

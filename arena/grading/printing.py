@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
-from arena.grading.assessment import Assessment
 from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
-from arena.grading.graded import Graded
-from arena.grading.marking import amount
+from arena.grading.filled_gradebook import Graded
+from arena.grading.grade_one_bot import Assessment
+from arena.grading.mark_lines import amount
 from arena.report.terminal import say, show_notice, table
 from arena.text import count, listed
 

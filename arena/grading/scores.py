@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from arena.accounting import Reason, left_out
 from arena.entrants.plugin_bots import description
 from arena.errors import InputError
-from arena.grading.ladder_matches import REFERENCE
+from arena.grading.grading_matches import REFERENCE
 from arena.grading.opponents import opponents_at, weights
 from arena.grading.rubric import Rubric
 from arena.grading.shown_faults import without_text

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import floor, sqrt
 
 from arena.errors import InputError
-from arena.grading.ladder_matches import REFERENCE, STARTER
+from arena.grading.grading_matches import REFERENCE, STARTER
 from arena.grading.opponents import GradedOpponent
 from arena.grading.puzzles import MARKS_BEGIN, Puzzle
 from arena.records import Event

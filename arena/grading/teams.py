@@ -13,8 +13,8 @@ from arena.classlists.name_matching import NameJoin, by_repository, by_unique_na
 from arena.classlists.sheet import Row
 from arena.entrants.course_platforms import brightspace
 from arena.errors import InputError
-from arena.grading.students import Entry
 from arena.records import Notice
+from arena.students_in_results import Entry
 from arena.text import count, listed
 
 

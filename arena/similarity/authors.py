@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from arena.entrants.sources import is_source, stem
-from arena.grading.students import Entry
 from arena.records import Entrant
+from arena.students_in_results import Entry
 
 
 def student_ids(entry: Entry) -> tuple[str, ...]:

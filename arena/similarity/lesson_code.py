@@ -10,7 +10,7 @@ from collections.abc import Set
 from functools import cache
 from importlib import resources
 
-from arena.grading.lessons import LESSONS_PAGE
+from arena.lessons import LESSONS_PAGE
 from arena.similarity.features import Feature, Features
 
 _ENOUGH_OF_THE_SCOREBOARD = 1 / 3

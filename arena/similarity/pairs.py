@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from arena import plugins
+from arena import plugins, students_in_results
 from arena.accounting import Reason, left_out
 from arena.entrants import copies, file_trees, sources, starter
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
-from arena.grading import students
-from arena.grading.lessons import LESSONS_PAGE
+from arena.lessons import LESSONS_PAGE
 from arena.records import Entrant, Notice, Rejection
 from arena.similarity.authors import authors, with_ids
 from arena.similarity.features import Feature, Features
@@ -78,8 +77,8 @@ def submissions(source: Path) -> tuple[list[Entrant], list[Notice]]:
     if not source.exists():
         raise InputError(f'there is no file or folder "{source}"; give a results folder, a folder of bots or a zip')
     if is_results_folder(source) or is_league_folder(source):
-        tournament = Reader(students.results_folder(source)).tournament
-        entries: Sequence[students.Entry] = (*tournament.entrants, *tournament.rejections)
+        tournament = Reader(students_in_results.results_folder(source)).tournament
+        entries: Sequence[students_in_results.Entry] = (*tournament.entrants, *tournament.rejections)
         # The files that the run left out are named only in its notices.
         stored = _without_notices_of_copies(tournament.notices, entries)
         notices = [replace(notice, text=f"from the run: {notice.text}") for notice in stored if not notice.bot]
@@ -97,14 +96,14 @@ def submissions(source: Path) -> tuple[list[Entrant], list[Notice]]:
     return bots, notices + left_out(source.resolve().name, "bot", given, {*bots, *house_bots}, _why_not_compared)
 
 
-def _without_notices_of_copies(notices: Sequence[Notice], entries: Sequence[students.Entry]) -> list[Notice]:
+def _without_notices_of_copies(notices: Sequence[Notice], entries: Sequence[students_in_results.Entry]) -> list[Notice]:
     """Intake's own check for copies knows nothing of starter code, or of which bots are one student's."""
     of_copies = copies.notices([entry for entry in entries if isinstance(entry, Entrant)])
     return [notice for notice in notices if notice not in of_copies]
 
 
-def _why_not_compared(entry: students.Entry) -> Reason:
-    if students.is_erased(entry):
+def _why_not_compared(entry: students_in_results.Entry) -> Reason:
+    if students_in_results.is_erased(entry):
         return Reason("erased", harmless=True)
     if isinstance(entry, Rejection):
         first_line = entry.reason.partition("\n")[0]

@@ -20,7 +20,7 @@ _MATCHES_IN_A_TASK = 50
 
 
 @dataclass(frozen=True)
-class Trial:
+class Sample:
     """A's match against B; or A's and B's matches, on one seed, against one opponent."""
 
     opponent: str
@@ -65,13 +65,13 @@ def prepare(
     return ComparedBots(tournament, checks[pair[0].name].entrant, checks[pair[1].name].entrant, field)
 
 
-def batches(contest: ComparedBots, most_matches: int, workers: Workers) -> Generator[list[Trial], None, None]:
-    """Ever larger batches. Each trial's opponent is drawn at random, which keeps the trials independent."""
+def batches(contest: ComparedBots, most_matches: int, workers: Workers) -> Generator[list[Sample], None, None]:
+    """Ever larger batches. Each sample's opponent is drawn at random, which keeps the samples independent."""
     opponents = contest.field or (contest.b,)
     players = (contest.a, contest.b) if contest.field else (contest.a,)
     rng = Random(contest.tournament.seed)
     budget = most_matches // len(players)
-    met = Counter[int]()  # How many trials each opponent has had, by its position.
+    met = Counter[int]()  # How many samples each opponent has had, by its position.
     while size := _batch_size(met.total(), budget):
         drawn = Counter(rng.choices(range(len(opponents)), k=size))
         tasks = []
@@ -80,9 +80,9 @@ def batches(contest: ComparedBots, most_matches: int, workers: Workers) -> Gener
             for start in range(0, times, _MATCHES_IN_A_TASK):
                 part = repetitions[start : start + _MATCHES_IN_A_TASK]
                 tasks += [(_fixture(contest, player, opponents[at], part),) for player in players]
-        trials = _trials_in(workers.map(play_fixture, tasks), players)
+        samples = _samples_in(workers.map(play_fixture, tasks), players)
         met += drawn
-        yield trials
+        yield samples
 
 
 def _batch_size(played: int, budget: int) -> int:
@@ -90,23 +90,23 @@ def _batch_size(played: int, budget: int) -> int:
     return min(wanted, _LARGEST_BATCH, budget - played)
 
 
-def _trials_in(results: Iterable[FixtureResult], players: Sequence[Entrant]) -> list[Trial]:
-    """A trial for each opponent and repetition, in that order, whatever order the results came in."""
+def _samples_in(results: Iterable[FixtureResult], players: Sequence[Entrant]) -> list[Sample]:
+    """A sample for each opponent and repetition, in that order, whatever order the results came in."""
     played: dict[tuple[str, int], dict[str, Match]] = {}
     for result in results:
         for match in result.matches:
             by_player = played.setdefault((result.bot_b, match.repetition), {})
             by_player[result.bot_a] = match
     return [
-        Trial(opponent, tuple(by_player[player.name] for player in players))
+        Sample(opponent, tuple(by_player[player.name] for player in players))
         for (opponent, _), by_player in sorted(played.items())
     ]
 
 
-def faults(contest: ComparedBots, trials: list[Trial]) -> Iterator[str]:
-    for trial in trials:
-        for player, match in zip((contest.a, contest.b), trial.matches, strict=False):
-            for name, report in ((player.name, match.a), (trial.opponent, match.b)):
+def faults(contest: ComparedBots, samples: list[Sample]) -> Iterator[str]:
+    for sample in samples:
+        for player, match in zip((contest.a, contest.b), sample.matches, strict=False):
+            for name, report in ((player.name, match.a), (sample.opponent, match.b)):
                 if report.fault:
                     yield f"{name}'s, in round {report.fault.round}: {report.fault.summary}"
 

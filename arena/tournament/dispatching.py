@@ -9,7 +9,7 @@ from arena.referee.fixture import BlockResult, play_block
 from arena.sandbox.interface import Sandbox
 from arena.schedules import schedule_of
 from arena.tournament.blocks import Blocks
-from arena.tournament.reusing import ReusedResults
+from arena.tournament.reuse_earlier_results import ReusedResults
 from arena.tournament.workers import Workers
 
 

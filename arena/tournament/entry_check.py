@@ -27,7 +27,7 @@ from arena.records import (
     Tournament,
 )
 from arena.referee.fixture import TIMEOUTS_IN_A_ROW
-from arena.referee.trial import SLOW_MATCH, Trial, start_bot, try_lockstep
+from arena.referee.sharing_trial import SLOW_MATCH, SharingTrial, start_bot, try_lockstep
 from arena.sandbox.backends import NativeSandbox
 from arena.sandbox.interface import Sandbox
 from arena.sandbox.process import can_fix_addresses
@@ -45,7 +45,7 @@ class Check:
     """With the decision on lockstep."""
     started: Started | None
     report: BotReport
-    trials: dict[str, tuple[MatchRules, Trial]]
+    trials: dict[str, tuple[MatchRules, SharingTrial]]
 
     @property
     def why_alone(self) -> str:
@@ -59,7 +59,7 @@ class Check:
 
     def seconds(self, rules: MatchRules) -> float:
         """About how long the bot takes over one match."""
-        tried, trial = self.trials.get(rules.game.function, (rules, Trial()))
+        tried, trial = self.trials.get(rules.game.function, (rules, SharingTrial()))
         return trial.seconds * (rules.best_of or rules.rounds) / (tried.best_of or tried.rounds)
 
 

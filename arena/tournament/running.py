@@ -22,7 +22,7 @@ from arena.tournament.entry_check import admit
 from arena.tournament.next_stage import with_next_stage
 from arena.tournament.placing import check_entries
 from arena.tournament.resuming import holds_request, request_of
-from arena.tournament.reusing import ReusedResults
+from arena.tournament.reuse_earlier_results import ReusedResults
 from arena.tournament.workers import WorkerLost, Workers
 
 _ATTEMPTS = 3

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from arena.records import Event, Pairing, StagePairings, Tournament
-from arena.referee.trial import SLOW_MATCH
+from arena.referee.sharing_trial import SLOW_MATCH
 from arena.schedules import matches_of_one_bot, pairings, schedule_of
 from arena.tournament.dispatching import play_fixtures
 from arena.tournament.running import fixture_of

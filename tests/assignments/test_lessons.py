@@ -6,7 +6,7 @@ import pytest
 from grading_calls import grade_folder
 
 from arena.entrants import starter
-from arena.grading.copy_flags import copy_flags
+from arena.grading.copying_notices import copy_flags
 from arena.grading.rubric import NAMED_RUBRICS
 from arena.tournament.planning import find_one_bot
 

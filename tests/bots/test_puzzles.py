@@ -7,9 +7,9 @@ import pytest
 
 import arena
 from arena.games import MatchRules, built_in
-from arena.grading.lessons import lesson_for
 from arena.grading.puzzles import PUZZLES
 from arena.grading.rubric import NAMED_RUBRICS
+from arena.lessons import lesson_for
 
 RPSLS = built_in("rpsls")
 WHAT_IT_INTENDS = {

@@ -79,7 +79,7 @@ def test_a_fault_is_shown_with_its_line(autograde, write):
 
 @pytest.mark.parametrize(("share", "played"), [(0.5, "in 100 rounds"), (0.05, "in 10 rounds")])
 def test_a_bot_too_slow_for_gradescope_plays_less_and_is_told_so(autograde, write, monkeypatch, share, played):
-    monkeypatch.setattr("arena.grading.assessment._share_there_is_time_for", lambda *_: share)
+    monkeypatch.setattr("arena.grading.grade_one_bot._share_there_is_time_for", lambda *_: share)
     results = autograde(write("bot.py", PAPER))
     assert played in results["tests"][1]["output"]
     assert "it played less than usual" in results["output"]

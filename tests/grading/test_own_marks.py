@@ -9,7 +9,7 @@ from grading_calls import grade_folder, mark_without_playing, request_for
 from arena.errors import InputError
 from arena.grading import feedback
 from arena.grading.evidence import PlayOptions
-from arena.grading.gradebooks import grade
+from arena.grading.grade_a_class import grade
 from arena.grading.rubric import read_rubric
 
 ROOT = Path(__file__).parents[2]

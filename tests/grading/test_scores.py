@@ -4,19 +4,19 @@ import pytest
 
 from arena.errors import InputError
 from arena.games import MatchRules, built_in
-from arena.grading import ladder_matches, marking
+from arena.grading import grading_matches, mark_lines
 from arena.grading.rubric import NAMED_RUBRICS, Rubric
 from arena.grading.scores import scores_of
-from arena.grading.students import Place
 from arena.records import Entrant, Event, Limits, Origin, Program, Ranking, Tournament
 from arena.store.reading import MatchRow
+from arena.students_in_results import Place
 
 ADA = Entrant("ada", Program("ada.py", (("ada.py", b""),)), Origin("ada.py"))
 
 
 def plan(rubric, games=("rpsls",), rounds=1000):
     events = tuple(Event(game, MatchRules.fixed(built_in(game), rounds), 10, Ranking(), ("ada",)) for game in games)
-    return ladder_matches.plan(Tournament("night", "1", Limits(), events, (ADA,), marking_seed="1"), [ADA], rubric)
+    return grading_matches.plan(Tournament("night", "1", Limits(), events, (ADA,), marking_seed="1"), [ADA], rubric)
 
 
 def lines_for(rubric, each_match, faults=0, games=("rpsls",)):
@@ -33,7 +33,7 @@ def lines_for(rubric, each_match, faults=0, games=("rpsls",)):
         for opponent in event.listed
         for at in range(event.repetitions)
     ]  # fmt: skip
-    return marking.for_playing(rubric, scores_of(planned, matches, [], rubric), "ada", {})
+    return mark_lines.for_playing(rubric, scores_of(planned, matches, [], rubric), "ada", {})
 
 
 def smooth(**keys):
@@ -91,5 +91,5 @@ def test_the_default_rubric_plays_30000_rounds_in_30_to_300_matches(rounds, matc
 
 def test_marks_for_rank_are_evenly_spaced_and_a_missed_event_earns_none():
     rubric = Rubric(rank=20)
-    assert [marking.for_rank(rubric, [Place("e", rank, 5)], events=1).marks for rank in (1, 2, 5)] == [20, 15, 0]
-    assert marking.for_rank(rubric, [Place("e", 1, 1)], events=2).marks == 10
+    assert [mark_lines.for_rank(rubric, [Place("e", rank, 5)], events=1).marks for rank in (1, 2, 5)] == [20, 15, 0]
+    assert mark_lines.for_rank(rubric, [Place("e", 1, 1)], events=2).marks == 10

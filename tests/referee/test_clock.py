@@ -7,7 +7,7 @@ from traces import eventually
 
 from arena.games import MatchRules, Round, built_in
 from arena.records import Limits, Program
-from arena.referee import clock, trial
+from arena.referee import clock, sharing_trial
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.sandbox.backends import NativeSandbox
 from arena.seat.protocol import SeatJob
@@ -101,11 +101,11 @@ def test_a_bot_is_charged_for_its_own_delay_and_not_for_the_persons(seat, after_
 
 def test_the_trial_counts_sleep_towards_the_time_of_a_match(sandbox, after_each_tick, monkeypatch, write):
     """The trial ends after one move, with a tenth of a second of sleep. A match allows 25 s for 1,000 moves."""
-    monkeypatch.setattr(trial, "_MOST_SECONDS", 0)
+    monkeypatch.setattr(sharing_trial, "_MOST_SECONDS", 0)
     after_each_tick(lambda watched: watched.slept >= 0.1 and let_the_bot_go_on(watched))
     source = "import os, time\ndef move(view):\n    while not os.path.exists('go'): time.sleep(0.01)\n    return 'rock'"
     napper = find_one_bot(write("napper.py", source))
-    found = trial.try_lockstep(napper, MatchRules.fixed(built_in("rps"), 1000), Limits(), sandbox)
+    found = sharing_trial.try_lockstep(napper, MatchRules.fixed(built_in("rps"), 1000), Limits(), sandbox)
     assert found.runs_out
     assert found.why_alone.startswith("takes more than")
 

@@ -16,7 +16,7 @@ from arena.grading.rubric import Rubric
 from arena.records import Confinement
 from arena.sandbox.backends import NativeSandbox
 from arena.store import Reader
-from arena.tournament.reproducing import differences
+from arena.tournament.reproduce_a_folder import differences
 from arena.tournament.workers import Workers
 
 SHORT = ("--game", "rps", "--rounds", 5)

@@ -10,7 +10,7 @@ from traces import matches_of
 import arena
 from arena.report import csv_files
 from arena.store import Reader
-from arena.tournament import rerun
+from arena.tournament import replay_one_match
 
 
 @pytest.fixture(params=[1])
@@ -39,8 +39,8 @@ def test_an_old_folder_gives_the_tables_that_it_was_written_with(stored):
 @pytest.mark.usefixtures("stored")
 def test_an_old_match_plays_again_to_the_same_cards_and_calls():
     reader = Reader(Path("copy"))
-    found = rerun.find(reader, ["random"], None, 1)
-    rounds = [found.event.rules.game.unpack(m.moves) for m in (found.match, rerun.play_again(reader, found))]
+    found = replay_one_match.find(reader, ["random"], None, 1)
+    rounds = [found.event.rules.game.unpack(m.moves) for m in (found.match, replay_one_match.play_again(reader, found))]
     assert rounds[0] == rounds[1]
 
 

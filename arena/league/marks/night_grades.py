@@ -15,10 +15,10 @@ from arena.files import zipped
 from arena.grading import feedback
 from arena.grading.class_to_grade import GradingRequest, KnownStudent
 from arena.grading.evidence import PlayOptions
-from arena.grading.gradebooks import grade
-from arena.grading.graded import Graded
-from arena.grading.marks import Mark
+from arena.grading.filled_gradebook import Graded
+from arena.grading.grade_a_class import grade
 from arena.grading.rubric import Rubric
+from arena.grading.student_mark import Mark
 from arena.grading.teams import comparable
 from arena.league.database import Database
 from arena.league.marks.entered import Entered, EnteredMarks

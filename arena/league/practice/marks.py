@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.grading import ladder_matches, marking
+from arena.grading import grading_matches, mark_lines
 from arena.grading.advice import easiest_marks
-from arena.grading.assessment import marks_given_elsewhere
+from arena.grading.grade_one_bot import marks_given_elsewhere
 from arena.grading.scores import read_scores
 from arena.league.marks.rubrics import rubric_in
 from arena.league.nights.store import Night
@@ -22,12 +22,14 @@ def marks_of(
     """Those that matches can give. `folder` keeps the reference bots' own matches, which every student shares."""
     try:
         rubric = rubric_in(rubric_text, night)
-        shared = ladder_matches.plan(tournament, [], rubric)
+        shared = grading_matches.plan(tournament, [], rubric)
         if all(len(event.field) > len(event.listed) for event in shared.events):
-            ladder_matches.play(shared, folder, workers)
-        matches, _ = ladder_matches.play(ladder_matches.plan(tournament, [bot], rubric), folder, workers)
+            grading_matches.play(shared, folder, workers)
+        matches, _ = grading_matches.play(grading_matches.plan(tournament, [bot], rubric), folder, workers)
         scores = read_scores(matches, rubric)
-        lines = marking.for_playing(rubric, scores, bot.name, marking.absences(matches.tournament.events, bot.name))
+        lines = mark_lines.for_playing(
+            rubric, scores, bot.name, mark_lines.absences(matches.tournament.events, bot.name)
+        )
         shutil.rmtree(matches.folder)
     except InputError as error:
         # The cause may quote a hidden opponent's code, or name the organiser's folders.
@@ -40,7 +42,7 @@ def marks_of(
     return PracticeMarks(
         rubric=rubric_text,
         lines=tuple(MarkLine(part.reason, part.detail, part.marks, part.most or 0) for part in parts),
-        total=marking.total_of(lines),
+        total=mark_lines.total_of(lines),
         out_of=rubric.total - sum(marks_given_elsewhere(rubric).values()),
         easiest=easiest,
     )

@@ -23,7 +23,7 @@ from arena.league.practice.ranking import SAMPLE
 from arena.league.submissions.versions import Version, Versions
 from arena.records import Confinement, Entrant, Rejection
 from arena.referee.fixture import play_fixture
-from arena.referee.trial import SLOW_MATCH
+from arena.referee.sharing_trial import SLOW_MATCH
 from arena.schedules.interface import pairing
 from arena.schedules.tally import outcomes_of
 from arena.tournament.entry_check import why_absent

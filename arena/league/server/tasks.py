@@ -13,7 +13,7 @@ from arena.records import Confinement, Notice
 from arena.season.page_rows import PageRow, page_rows
 
 if TYPE_CHECKING:
-    from arena.grading.graded import Graded
+    from arena.grading.filled_gradebook import Graded
     from arena.league.marks.night_grades import NightGrades
 
 

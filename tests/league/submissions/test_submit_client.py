@@ -60,6 +60,7 @@ def test_the_client_needs_none_of_the_servers_libraries(answering):
     link = answering(200, [b'{"playing": 3}']) + "/s/token"
     code = (
         "import sys; sys.modules.update(dict.fromkeys(['fastapi', 'starlette', 'uvicorn', 'httpx2']));"
-        f"import arena.cli; from arena.league.submissions.submit_client import Client; assert Client({link!r}).playing() == 3"
+        "import arena.cli; from arena.league.submissions.submit_client import Client;"
+        f"assert Client({link!r}).playing() == 3"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -33,7 +33,7 @@ _QUICK = 0.01
 
 
 @dataclass(frozen=True)
-class Trial:
+class SharingTrial:
     why_alone: str = ""
     """Why the bot needs a process for each match, to follow "it"; or nothing, if it doesn't."""
     keeps_state: bool = False
@@ -70,28 +70,28 @@ def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Start
     return retried(attempt, sandbox)
 
 
-def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: Sandbox) -> Trial:
+def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: Sandbox) -> SharingTrial:
     """Always in the sandbox, since it takes a new process to show how a bot plays alone."""
     limits = replace(limits, trusted=False)
     alone = retried(lambda: _play(entrant, rules, limits, sandbox, (1,), _ROUNDS_ALONE), sandbox)
     if fault := alone.report.fault:
-        return Trial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
+        return SharingTrial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
     seconds, runs_out = _whole_match(alone, rules, limits, entrant.program.sandbox == "wasm")
     if seconds > SLOW_MATCH:
         why = f"takes more than {SLOW_MATCH} s a match, so sharing would save little"
-        return Trial(why, seconds=seconds, runs_out=runs_out)
+        return SharingTrial(why, seconds=seconds, runs_out=runs_out)
     together = retried(lambda: _play(entrant, rules, limits, sandbox, (0, 1, 2), _ROUNDS_TOGETHER), sandbox)
     pairs = enumerate(zip(alone.rounds, together.rounds, strict=False))
     differing = next((number for number, (first, second) in pairs if first != second), None)
     if together.change:
-        return Trial(together.change, keeps_state=True, seconds=seconds)
+        return SharingTrial(together.change, keeps_state=True, seconds=seconds)
     if differing is not None:
         advice = "it may keep state outside its own files, or read the clock"
         why = f"moved differently beside other copies, from round {differing}; {advice}"
-        return Trial(why, keeps_state=True, seconds=seconds)
+        return SharingTrial(why, keeps_state=True, seconds=seconds)
     if fault := together.report.fault:
-        return Trial(_faulted(fault, "beside other copies"), keeps_state=True, seconds=seconds)
-    return Trial(why_it_may_change_a_setting(entrant.program), seconds=seconds)
+        return SharingTrial(_faulted(fault, "beside other copies"), keeps_state=True, seconds=seconds)
+    return SharingTrial(why_it_may_change_a_setting(entrant.program), seconds=seconds)
 
 
 def _whole_match(alone: _Played, rules: MatchRules, limits: Limits, in_wasm: bool) -> tuple[float, bool]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.entrants import copies
 from arena.errors import InputError
 from arena.games import MatchRules
-from arena.grading import ladder_matches, marking
+from arena.grading import grading_matches, mark_lines
 from arena.grading.advice import EasiestMarks, easiest_marks
 from arena.grading.rubric import Rubric
 from arena.grading.scores import Scores, read_scores
@@ -111,7 +111,7 @@ def assess(
         return _refused(replace(checkup, rejection=reason, start=check.report), rubric)
     absences = {event.name: why_absent(bot, check.started, event.rules.game) for event in tournament.events}
     events = tuple(replace(event, field=() if absences[event.name] else (bot.name,)) for event in tournament.events)
-    planned = ladder_matches.plan(replace(tournament, events=events), [bot], rubric)
+    planned = grading_matches.plan(replace(tournament, events=events), [bot], rubric)
     share = _share_there_is_time_for(planned, check)
     if share < 1:
         shorter = tuple(_shortened(event, share) for event in planned.events)
@@ -119,12 +119,14 @@ def assess(
         planned = replace(planned, events=shorter)
     jobs = job_count(None, trusted=False) if _seconds_for(planned, check) > _WORTH_MORE_CORES else 1
     with Workers(jobs) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
-        matches, _ = ladder_matches.play(planned, Path(folder), workers, progress=sys.stderr.isatty())
+        matches, _ = grading_matches.play(planned, Path(folder), workers, progress=sys.stderr.isatty())
         scores = read_scores(matches, rubric)
         if secret:
             scores = replace(scores, faults=on_the_public_seed(scores.faults, as_begun(matches, planned), workers))
 
-    remarks = [f"Another {marking.amount(marks)} marks {how}." for how, marks in marks_given_elsewhere(rubric).items()]
+    remarks = [
+        f"Another {mark_lines.amount(marks)} marks {how}." for how, marks in marks_given_elsewhere(rubric).items()
+    ]
     if share < 1:
         remarks.append("The bot is slow, so it played less than usual here, and luck counts for more.")
     totals = [total for _, total in scores.of(bot.name) if total]
@@ -167,7 +169,7 @@ def _seconds_for(planned: Tournament, check: Check) -> float:
 
 def _parts(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[Part]:
     """A part for taking part, and one for each opponent at each event."""
-    taking_part, *events = marking.for_playing(rubric, scores, bot, absences)
+    taking_part, *events = mark_lines.for_playing(rubric, scores, bot, absences)
     output = taking_part.detail + _first_fault(scores, bot)
     parts = [Part("Plays without faults", taking_part.marks, rubric.for_taking_part, output)]
     parts += [Part(line.reason, line.marks, line.most or 0, line.detail) for event in events for line in event.parts]

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from arena.classlists.layout import ClassList
 from arena.classlists.sheet import Row
-from arena.grading import marking
+from arena.grading import mark_lines
 from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.marking import amount
-from arena.grading.marks import Mark, Marker
+from arena.grading.mark_lines import amount
 from arena.grading.notes_on_grades import label, notes_on_grades
 from arena.grading.overrides import Override
-from arena.grading.students import is_erased
+from arena.grading.student_mark import Mark, Marker
 from arena.records import Notice, Rejection
+from arena.students_in_results import is_erased
 from arena.text import spreadsheet_safe
 
 _OUR_COMMENT = "Bot grade: "
@@ -118,7 +118,7 @@ def _moodle_comments(book: ClassList, marks: Mapping[Row, Mark]) -> dict[Row, st
 
 def _moodle_comment(mark: Mark) -> str:
     """Moodle reads it as HTML. It is kept to ASCII, so that a file in any encoding can hold it."""
-    lines = [f"{_OUR_COMMENT}{amount(mark.grade)} out of {amount(mark.out_of)}", *marking.explained(mark.lines)]
+    lines = [f"{_OUR_COMMENT}{amount(mark.grade)} out of {amount(mark.out_of)}", *mark_lines.explained(mark.lines)]
     if isinstance(mark.entry, Rejection):
         lines.append(mark.entry.reason)
     elif mark.evidence.faults:

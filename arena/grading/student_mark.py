@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.classlists.sheet import Row
-from arena.grading import marking
+from arena.grading import mark_lines
 from arena.grading.advice import EasiestMarks
 from arena.grading.class_to_grade import ClassToGrade
 from arena.grading.evidence import BotEvidence
-from arena.grading.marking import GradeLine, total_of
+from arena.grading.mark_lines import GradeLine, total_of
 from arena.grading.overrides import Override
 from arena.grading.rubric import Rubric
-from arena.grading.students import Entry
 from arena.records import Entrant, Rejection
+from arena.students_in_results import Entry
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Mark:
 
     def explanation(self, minus: str = "-") -> str:
         """The lines and the teacher's note, in one sentence. `minus` goes before marks that are taken off."""
-        lines = "; ".join(marking.explained(self.lines, minus))
+        lines = "; ".join(mark_lines.explained(self.lines, minus))
         return f"{lines} ({self.note})" if self.note else lines
 
 
@@ -110,7 +110,7 @@ class Marker:
             return _without_a_bot(rubric.rejected, "a bot that was rejected", rubric, override)
         if entry.name not in self.evidence:
             return []
-        lines = [*self.evidence[entry.name].lines, *marking.by_hand(rubric, override.by_hand)]
+        lines = [*self.evidence[entry.name].lines, *mark_lines.by_hand(rubric, override.by_hand)]
         was_late = entry.origin.late or row in (self.graded_class.late_rows or ()) or override.late
         if not (was_late and rubric.late_penalty):
             return lines
@@ -130,4 +130,4 @@ def _without_a_bot(marks: float | None, reason: str, rubric: Rubric, override: O
     """None is the rubric's "leave", which holds unless the teacher has marked something by hand."""
     if marks is None and not override.by_hand:
         return []
-    return [GradeLine(marks or 0, reason), *marking.by_hand(rubric, override.by_hand)]
+    return [GradeLine(marks or 0, reason), *mark_lines.by_hand(rubric, override.by_hand)]

@@ -16,7 +16,7 @@ from arena.text import suggestion
 from arena.tournament import running
 from arena.tournament.ladder import installed_bot
 from arena.tournament.resuming import holds_request
-from arena.tournament.reusing import ReusedResults
+from arena.tournament.reuse_earlier_results import ReusedResults
 from arena.tournament.workers import Workers
 
 FOLDER = "grading"

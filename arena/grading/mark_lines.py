@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from arena.grading.rubric import Rubric
 from arena.grading.scores import Scores
-from arena.grading.students import Place
 from arena.grading.targets import Target, Total
 from arena.records import Event
+from arena.students_in_results import Place
 from arena.text import count
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.grading.class_to_grade import ClassToGrade, GradingRequest, prepare
-from arena.grading.copy_flags import copy_flags
+from arena.grading.copying_notices import copy_flags
 from arena.grading.evidence import PlayOptions, gather
-from arena.grading.graded import Graded, summarise
-from arena.grading.marks import Marker
+from arena.grading.filled_gradebook import Graded, summarise
+from arena.grading.student_mark import Marker
 from arena.records import Notice
 
 

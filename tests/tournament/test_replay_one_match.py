@@ -2,7 +2,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.store import Reader
-from arena.tournament.rerun import find
+from arena.tournament.replay_one_match import find
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import arena
 from arena.classlists.roster import read_roster
 from arena.cli.grades import grades
 from arena.errors import InputError
-from arena.grading.ladder_matches import graded_events
+from arena.grading.grading_matches import graded_events
 from arena.grading.rubric import Rubric
 from arena.store import Reader
 

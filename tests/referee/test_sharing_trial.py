@@ -10,7 +10,7 @@ from traces import HANG_SECONDS
 from arena.entrants.plugin_bots import why_house_bot_sits_out
 from arena.games import MatchRules, Round, built_in
 from arena.records import BotReport, Limits
-from arena.referee.trial import _Played, try_lockstep
+from arena.referee.sharing_trial import _Played, try_lockstep
 from arena.store import Reader
 from arena.tournament.entry_check import admit
 from arena.tournament.placing import check_entries
@@ -33,12 +33,12 @@ OTHER_FORMATS = {
 
 @pytest.fixture(autouse=True)
 def _no_trial_is_cut_short(monkeypatch):
-    monkeypatch.setattr("arena.referee.trial._MOST_SECONDS", HANG_SECONDS)
+    monkeypatch.setattr("arena.referee.sharing_trial._MOST_SECONDS", HANG_SECONDS)
 
 
 @pytest.fixture
 def no_bot_is_slow(monkeypatch):
-    monkeypatch.setattr("arena.referee.trial.SLOW_MATCH", HANG_SECONDS)
+    monkeypatch.setattr("arena.referee.sharing_trial.SLOW_MATCH", HANG_SECONDS)
 
 
 @pytest.fixture
@@ -165,7 +165,7 @@ def notice_for_a_napper(write, monkeypatch):
     def notice_for_a_napper(moves, opponents, **settings):
         rounds = [Round("rock", "rock", "", 0)] * (moves - 1)
         played = _Played(rounds, BotReport(seconds=1.0), change="", seconds=1.0, slept=1.0)
-        monkeypatch.setattr("arena.referee.trial._play", lambda *_: played)
+        monkeypatch.setattr("arena.referee.sharing_trial._play", lambda *_: played)
         napper = write("nap.py", "def move(view):\n    return 'rock'")
         proposal = propose(read_tournament(None), Settings(game="rps", bots=[napper, *opponents], **settings), False)
         with Workers(1) as workers:

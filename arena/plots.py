@@ -109,8 +109,8 @@ def score_by_setting(
 def _field(results: Results) -> list[str]:
     """The bots of the one event, in the order of its standings."""
     _check_is_results(results)
-    if len(results._event_names) > 1:
-        raise InputError(f'a plot shows one event; choose it first, as in results.event("{results._event_names[0]}")')
+    if len(results.event_names) > 1:
+        raise InputError(f'a plot shows one event; choose it first, as in results.event("{results.event_names[0]}")')
     return list(results.standings["bot"])
 
 

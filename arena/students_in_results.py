@@ -65,7 +65,7 @@ def _content_of(bot: Entrant, tournament: Tournament) -> object:
 
 def places(results: Results, events: Sequence[str], bots: Sequence[Entrant]) -> dict[str, list[Place]]:
     """Each of these bots' places among them, at the events that it played. Identical bots share their best place."""
-    content = {bot.name: _content_of(bot, results._tournament) for bot in bots}
+    content = {bot.name: _content_of(bot, results.tournament) for bot in bots}
     found: dict[str, list[Place]] = {}
     for event in events:
         table = results.event(event).standings

@@ -14,7 +14,7 @@ def population(repetitions: int, **settings: Any) -> EventScores:
     with tempfile.TemporaryDirectory() as folder:
         return arena.run(
             repetitions=repetitions, seed=1, trusted=True, out=folder, progress=False, **settings
-        )._fixtures
+        ).scores_by_fixture
 
 
 def drawn(pool: EventScores, repetitions: int, rng: np.random.Generator) -> EventScores:

@@ -39,9 +39,9 @@ def _by_event(method: Callable[["Results"], pd.DataFrame]) -> "cached_property[p
 
     @wraps(method)
     def table(results: "Results") -> pd.DataFrame:
-        if len(results._event_names) == 1:
+        if len(results.event_names) == 1:
             return method(results)
-        tables = [getattr(results.event(name), method.__name__) for name in results._event_names]
+        tables = [getattr(results.event(name), method.__name__) for name in results.event_names]
         return pd.DataFrame(pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True))
 
     return cached_property(table)
@@ -63,15 +63,15 @@ class Results:
         self.folder = reader.folder
         """With `out=False`, it no longer exists."""
         self.seed = tournament.seed
-        self._event_names = tuple(event.name for event in tournament.events)
+        self.event_names = tuple(event.name for event in tournament.events)
         self.finished = int((matches["repetition"] == 0).sum()) == fixture_count(tournament.events)
         self.faults = faults
         """Each fault, with its round, file, line and traceback."""
         self.provenance = provenance
         """The versions and the platform that played it; under "resumes", the same for each resume that differed."""
         self._renamed = renamed
-        self._reader = Reader(reader.folder.absolute(), reader.image)
-        self._tournament = tournament
+        self.reader = Reader(reader.folder.absolute(), reader.image)
+        self.tournament = tournament
         self._charts = charts
         self._matches = matches
         self._whole = self
@@ -82,13 +82,13 @@ class Results:
 
     def _repr_html_(self) -> str:
         tables = (each.to_html(index=False, max_rows=60, na_rep="", border=0) for each in self._summary)
-        cautions = (sentence for name in self._event_names for sentence in self.event(name).cautions())
+        cautions = (sentence for name in self.event_names for sentence in self.event(name).cautions())
         heading, *notes = (f"<p>{escape(text)}</p>" for text in (f"{self._title} (seed {self.seed})", *cautions))
         return "".join([heading, *tables, *notes])
 
     @property
     def _title(self) -> str:
-        return f"Results in {'memory' if self._reader.image else self.folder}{'' if self.finished else ', unfinished'}"
+        return f"Results in {'memory' if self.reader.image else self.folder}{'' if self.finished else ', unfinished'}"
 
     @property
     def _summary(self) -> list[pd.DataFrame]:
@@ -98,20 +98,20 @@ class Results:
     @cached_property
     def events(self) -> EventTable:
         """A row for each event, with a column for each setting. Iterating it gives the events' names."""
-        return event_settings.event_table(self._tournament.events)
+        return event_settings.event_table(self.tournament.events)
 
     def event(self, name: str) -> "Results":
         """The results of one event alone."""
-        if name not in self._event_names:
-            advice = suggestion(name, self._event_names, f"the events are {', '.join(self._event_names)}")
+        if name not in self.event_names:
+            advice = suggestion(name, self.event_names, f"the events are {', '.join(self.event_names)}")
             raise InputError(f'there is no event "{name}"{advice}')
-        if len(self._event_names) == 1:
+        if len(self.event_names) == 1:
             return self
         if name not in self._narrowed:
-            narrowed = replace(self._tournament, events=(self._tournament.events[self._event_names.index(name)],))
+            narrowed = replace(self.tournament, events=(self.tournament.events[self.event_names.index(name)],))
             matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
             self._narrowed[name] = Results(
-                Reader(self.folder, self._reader.image),
+                Reader(self.folder, self.reader.image),
                 narrowed,
                 self._charts,
                 matches,
@@ -126,23 +126,29 @@ class Results:
     @_by_event
     def standings(self) -> pd.DataFrame:
         """A row for each bot in each event, best first, with 95% intervals."""
-        event = self._event
+        event = self.only_event
         table = standings.standings(event, self._charts[event.name], self._outcomes)
-        table = table.join(intervals.intervals(self._fixtures, self._testable_ranking), on="bot")
-        table = table.join(ratings.ratings(self._fixtures, comparable=not event.challenger), on="bot")
+        table = table.join(intervals.intervals(self.scores_by_fixture, self._testable_ranking), on="bot")
+        table = table.join(ratings.ratings(self.scores_by_fixture, comparable=not event.challenger), on="bot")
         table = table[[*table.columns.drop(standings.TIE_BREAKS), *standings.TIE_BREAKS]]
         if self.faults.empty:
             return table.assign(played_score=table["mean_score"])
         return table.assign(played_score=table["bot"].map(standings.played_scores(event, self._matches, self.faults)))
 
+    @cached_property
+    def ranks(self) -> dict[str, int]:
+        """Of one event. This skips the intervals of `standings`, which take seconds for a large class."""
+        table = standings.standings(self.only_event, self._charts[self.only_event.name], self._outcomes)
+        return dict(zip(table["bot"], table["rank"], strict=True))
+
     @_by_event
     def gauntlet(self) -> pd.DataFrame:
         """For a gauntlet: the challenger's record and mean score against each opponent, with 95% intervals."""
-        return standings.gauntlet(self._event, self.standings, self._outcomes)
+        return standings.gauntlet(self.only_event, self.standings, self._outcomes)
 
     def cautions(self, about: Literal["standings", "metrics", "evolution"] = "standings") -> list[str]:
         """Sentences on what one event's table of that name does not settle."""
-        event = self._event
+        event = self.only_event
         if about == "metrics":
             return list(cautions.on_nash_averages(event, self.metrics))
         if about == "evolution":
@@ -155,27 +161,27 @@ class Results:
     @_by_event
     def bouts(self) -> pd.DataFrame:
         """For Swiss and knockout events: who met whom at each stage, the byes, and who went through."""
-        return standings.bouts(self._event, self._charts[self._event.name], self._outcomes)
+        return standings.bouts(self.only_event, self._charts[self.only_event.name], self._outcomes)
 
     @_by_event
     def metrics(self) -> pd.DataFrame:
         """Population return, exploitability, aggregate score, Nash averaging and lasting share, with 95% intervals."""
-        table = population_luck.metrics(self._fixtures, list(self.standings["bot"]))
+        table = population_luck.metrics(self.scores_by_fixture, list(self.standings["bot"]))
         table.insert(table.shape[1] - len(population_luck.COLUMNS), "distorted", table["bot"].isin(self._distorted))
         return self._labelled(table)
 
     @_by_event
     def cycles(self) -> pd.DataFrame:
         """The circles in which each bot beats the next beyond chance, strongest first."""
-        return self._labelled(cycles.cycles(self._fixtures.significant_wins()))
+        return self._labelled(cycles.cycles(self.scores_by_fixture.significant_wins()))
 
     @_by_event
     def luck(self) -> pd.DataFrame:
         """With deals or noise, and every replay: mean scores, what the moves were worth, and the difference."""
-        event, fixtures = self._event, self._fixtures
+        event, fixtures = self.only_event, self.scores_by_fixture
         table = self.standings[["event", "bot", "mean_score"]]
         if event.rules.game.has_luck and event.replays_kept == event.repetitions:
-            luck = stored_rounds.luck(stored_rounds.sides(self._reader, event))
+            luck = stored_rounds.luck(stored_rounds.sides(self.reader, event))
             fixtures = replace(fixtures, scores=fixtures.scores - luck.reshape(fixtures.scores.shape))
             table = table[table["bot"].isin([*self._matches["bot_a"].unique(), *self._matches["bot_b"].unique()])]
         else:
@@ -195,14 +201,14 @@ class Results:
     def evolution(self) -> pd.DataFrame:
         """Each bot's share of a population, by generation. It is empty unless every pair has met."""
         bots = list(self.standings["bot"])
-        table = evolution.replicator(population_luck.without_luck(self._fixtures).loc[bots, bots].fillna(0))
-        return table if len(self._fixtures.a) == len(bots) * (len(bots) - 1) // 2 else table.head(0)
+        table = evolution.replicator(population_luck.without_luck(self.scores_by_fixture).loc[bots, bots].fillna(0))
+        return table if len(self.scores_by_fixture.a) == len(bots) * (len(bots) - 1) // 2 else table.head(0)
 
     @cached_property
     def score_by_round(self) -> pd.DataFrame:
         """Each bot's mean running score, over the rounds that were played."""
         curves = stored_rounds.mean_scores(
-            stored_rounds.sides(self._reader, self._event, sample=True), self._event.rules.rounds
+            stored_rounds.sides(self.reader, self.only_event, sample=True), self.only_event.rules.rounds
         )
         return curves[[bot for bot in self.standings["bot"] if bot in curves]]
 
@@ -219,8 +225,8 @@ class Results:
     @cached_property
     def _score_bounds(self) -> list[pd.DataFrame]:
         curves = self.score_by_round
-        played = stored_rounds.sides(self._reader, self._event, sample=True)
-        return [ends[curves.columns] for ends in stored_rounds.score_bounds(played, self._event.rules, len(curves))]
+        played = stored_rounds.sides(self.reader, self.only_event, sample=True)
+        return [ends[curves.columns] for ends in stored_rounds.score_bounds(played, self.only_event.rules, len(curves))]
 
     @cached_property
     def profiles(self) -> dict[str, Profile]:
@@ -235,28 +241,30 @@ class Results:
         """Every round that two bots played, from `bot`'s side, in the matches whose replays were kept."""
         pair = {self._known(bot), self._known(opponent)}
         if pair not in map(set, self._outcomes):
-            raise InputError(f"{bot} and {opponent} did not meet in {self._event.name}")
-        if not self._event.replays_kept:
-            raise InputError(f"{self._event.name} was played with replays = 0, so its rounds were not kept")
-        return stored_rounds.rounds(self._reader, self._event, bot, opponent)
+            raise InputError(f"{bot} and {opponent} did not meet in {self.only_event.name}")
+        if not self.only_event.replays_kept:
+            raise InputError(f"{self.only_event.name} was played with replays = 0, so its rounds were not kept")
+        return stored_rounds.rounds(self.reader, self.only_event, bot, opponent)
 
     def _known(self, bot: str) -> str:
-        if bot not in self._event.field:
-            raise InputError(f'no bot called "{bot}" played {self._event.name}' + suggestion(bot, self._event.field))
+        if bot not in self.only_event.field:
+            raise InputError(
+                f'no bot called "{bot}" played {self.only_event.name}' + suggestion(bot, self.only_event.field)
+            )
         return bot
 
     def _profiles(self, bots: list[str]) -> dict[str, Profile]:
-        return profiles(self._reader, self._event, bots, self._fixtures, self._outcomes, self.faults)
+        return profiles(self.reader, self.only_event, bots, self.scores_by_fixture, self._outcomes, self.faults)
 
     @property
-    def _event(self) -> Event:
-        if len(self._event_names) > 1:
-            raise InputError(f'choose one event first, as in results.event("{self._event_names[0]}")')
-        return self._tournament.events[0]
+    def only_event(self) -> Event:
+        if len(self.event_names) > 1:
+            raise InputError(f'choose one event first, as in results.event("{self.event_names[0]}")')
+        return self.tournament.events[0]
 
     @cached_property
-    def _fixtures(self) -> EventScores:
-        return EventScores.of(self._matches, self._event)
+    def scores_by_fixture(self) -> EventScores:
+        return EventScores.of(self._matches, self.only_event)
 
     @cached_property
     def _outcomes(self) -> Outcomes:
@@ -264,16 +272,16 @@ class Results:
 
     @property
     def _all_played(self) -> bool:
-        return len(self._fixtures.a) == schedule_of(self._event).fixtures(self._event)
+        return len(self.scores_by_fixture.a) == schedule_of(self.only_event).fixtures(self.only_event)
 
     @property
     def _testable_ranking(self) -> Ranking | None:
         """None unless all the bots have faced the same test, as intervals for rank need."""
-        return self._event.ranking if self._event.schedule == "round-robin" and self._all_played else None
+        return self.only_event.ranking if self.only_event.schedule == "round-robin" and self._all_played else None
 
     @cached_property
-    def _ties(self) -> dict[str, list[str]]:
-        return intervals.ties(self._fixtures, self._testable_ranking)
+    def ties(self) -> dict[str, list[str]]:
+        return intervals.ties(self.scores_by_fixture, self._testable_ranking)
 
     @cached_property
     def _distorted(self) -> set[str]:
@@ -281,44 +289,44 @@ class Results:
         return {*self.faults["bot"], *self.faults["opponent"]}
 
     def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(event=self._event.name)[["event", *table.columns]]
+        return table.assign(event=self.only_event.name)[["event", *table.columns]]
 
     @cached_property
     def matches(self) -> pd.DataFrame:
         """A row for each match. `winner` and the faults are missing values where there were none."""
         table = self._matches
         winner = table["bot_a"].where(table["verdict"] > 0, table["bot_b"].where(table["verdict"] < 0))
-        secrets = event_settings.secrets_of(table, self._tournament, self._renamed)
+        secrets = event_settings.secrets_of(table, self.tournament, self._renamed)
         return table.assign(winner=winner)[_MATCHES].join(secrets)
 
     @cached_property
     def crosstable(self) -> pd.DataFrame:
         """Each row's mean score against each column. With several events, rows are `(event, bot)`."""
-        if len(self._event_names) == 1:
+        if len(self.event_names) == 1:
             return standings.crosstable(self._outcomes, list(self.standings["bot"]))
-        return pd.concat({name: self.event(name).crosstable for name in self._event_names}, names=["event"])
+        return pd.concat({name: self.event(name).crosstable for name in self.event_names}, names=["event"])
 
     @_by_event
     def pairings(self) -> pd.DataFrame:
         """The cross-table in long form: a row for each bot and each opponent that it met, with 95% intervals."""
-        return self._labelled(standings.pairings(self._fixtures, list(self.standings["bot"])))
+        return self._labelled(standings.pairings(self.scores_by_fixture, list(self.standings["bot"])))
 
     @cached_property
     def entrants(self) -> pd.DataFrame:
         """A row for each bot that passed the entry check."""
         rows = [
             (name, origin.student_id, origin.late, program.convention, origin.place, program.digest, program.sandbox)
-            for name, program, origin in ((e.name, e.program, e.origin) for e in self._tournament.entrants)
+            for name, program, origin in ((e.name, e.program, e.origin) for e in self.tournament.entrants)
         ]
         columns = ["bot", "student_id", "late", "convention", "source", "hash", "sandbox"]
-        params = {entrant.name: json.loads(entrant.program.params) for entrant in self._tournament.entrants}
+        params = {entrant.name: json.loads(entrant.program.params) for entrant in self.tournament.entrants}
         return pd.DataFrame([(*row, params[row[0]]) for row in sorted(rows)], columns=[*columns, "params"])
 
     @cached_property
     def rejected(self) -> pd.DataFrame:
         """A row for each submission that could not be entered."""
         rows = [
-            (r.name, r.reason, r.origin.student_id, r.origin.late, r.origin.place) for r in self._tournament.rejections
+            (r.name, r.reason, r.origin.student_id, r.origin.late, r.origin.place) for r in self.tournament.rejections
         ]
         return pd.DataFrame(rows, columns=["bot", "reason", "student_id", "late", "source"])
 

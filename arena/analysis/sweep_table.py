@@ -18,7 +18,7 @@ def scores(results: Results, candidates: Sequence[str], baseline: int | None = N
     The interval for `behind` comes from differences between matches with the same opponent and the same luck.
     """
     table = results.standings.set_index("bot").loc[list(candidates)]
-    fixtures = results._fixtures
+    fixtures = results.scores_by_fixture
     # The store keeps each candidate's fixtures in the order of their opponents' names.
     rows = np.array([np.flatnonzero(fixtures.a == fixtures.bots.index(name)) for name in candidates])
     played = fixtures.scores[rows]

@@ -99,7 +99,7 @@ def _payoffs(source: Table) -> pd.DataFrame:
     """A bot whose score against itself isn't given scores as a level pair does."""
     if isinstance(source, Results):
         bots = list(source.standings["bot"])
-        table = population_luck.without_luck(source._fixtures).loc[bots, bots]
+        table = population_luck.without_luck(source.scores_by_fixture).loc[bots, bots]
     elif (matches := match_files.read_matches(source)) is not None:
         if "event" in matches and matches["event"].nunique() > 1:
             raise InputError("those matches are from several events; choose one event's rows first")

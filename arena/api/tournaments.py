@@ -186,7 +186,7 @@ def _reused(reuse: PathLike | Results | None) -> ReusedResults | None:
         return None
     from arena.analysis.results import Results
 
-    return ReusedResults(reuse._reader if isinstance(reuse, Results) else Reader(Path(reuse).expanduser()))
+    return ReusedResults(reuse.reader if isinstance(reuse, Results) else Reader(Path(reuse).expanduser()))
 
 
 def _workers(options: RunOptions, proposal: Tournament) -> Workers:

@@ -38,15 +38,15 @@ def analyse(
         _analyse_file(source, event, csv)
         return
     results = _load(source, event)
-    if csv == TableName.evolution and len(results._event_names) > 1:
-        raise InputError(f"evolution is for one event; add --event and one of {', '.join(results._event_names)}")
+    if csv == TableName.evolution and len(results.event_names) > 1:
+        raise InputError(f"evolution is for one event; add --event and one of {', '.join(results.event_names)}")
     if csv:
         table = getattr(results, csv)
         if csv == TableName.luck and table.empty:
             print("A luck-free score needs a Penney game or noise, and every replay.", file=sys.stderr)
         sys.stdout.write(csv_files.to_csv(table.reset_index() if table.index.name else table))
         return
-    for name in results._event_names:
+    for name in results.event_names:
         analysis_output.analysis(results.event(name))
 
 

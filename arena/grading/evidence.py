@@ -196,7 +196,7 @@ def _habits(matches: Reader, scores: Scores) -> dict[str, dict[str, Sequence[str
         return {}
     results = read(matches)
     habits: dict[str, dict[str, Sequence[str]]] = {}
-    for event in results._event_names:
+    for event in results.event_names:
         for bot, profile in results.event(event).profiles.items():
             habits.setdefault(bot, {})[event] = profile.advice
     return habits

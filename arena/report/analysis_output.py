@@ -41,7 +41,7 @@ def _between(frame: pd.DataFrame, name: str, spec: str) -> "pd.Series[str]":
 
 def analysis(results: Results) -> None:
     """One event."""
-    name = results._event_names[0]
+    name = results.event_names[0]
     if len(results.gauntlet):
         _section(f"{name}: a gauntlet")
         run_output.gauntlet(results)

@@ -23,7 +23,7 @@ def ties(results: Results) -> dict[str, list[range]]:
     place_of = {bot: place for place, bot in enumerate(results.standings["bot"], 1)}
     found = {}
     for bot in place_of:
-        places = sorted(place_of[other] for other in results._ties[bot])
+        places = sorted(place_of[other] for other in results.ties[bot])
         runs = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])]
         found[bot] = [range(run[0], run[-1] + 1) for run in runs]
     return found

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from arena.analysis import standings
 from arena.analysis.event_scores import EventScores
 from arena.analysis.results import Results
 from arena.records import Entrant, Rejection
@@ -42,14 +41,14 @@ class SeasonNight:
 
     @classmethod
     def of(cls, results: Results, event: str | None) -> "SeasonNight":
-        own = results.event(results._event_names[0] if event is None else event)
+        own = results.event(results.event_names[0] if event is None else event)
         finishes = _finishes(results, own)
-        sat_out = dict(own._event.absent)
-        tournament = results._tournament
+        sat_out = dict(own.only_event.absent)
+        tournament = results.tournament
         entries = [_entry(e, e.program.digest, finishes.get(e.name), e.name in sat_out) for e in tournament.entrants]
         entries += [_entry(rejection, digest="", finish=None, rejected=True) for rejection in tournament.rejections]
         entries.sort(key=lambda entry: (entry.finish is None, entry.finish, entry.name))
-        return cls(tuple(entries), own._fixtures, own._event.rules.game.plain_title)
+        return cls(tuple(entries), own.scores_by_fixture, own.only_event.rules.game.plain_title)
 
     def with_ids(self, ids: Mapping[str, str]) -> "SeasonNight":
         """An installed bot is no student's, even if a student's bot has had its name."""
@@ -79,13 +78,9 @@ def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None
 
 def _finishes(results: Results, own: Results) -> dict[str, tuple[int, int]]:
     """Each bot's rank in the knockout that this event seeded, if it got there, and then its rank in the event."""
-    ranks = _ranks(own)
-    finals = [e.name for e in results._tournament.events if e.schedule == "knockout" and e.seeding == own._event.name]
-    stages = _ranks(results.event(finals[0])) if finals else {}
+    ranks = own.ranks
+    finals = [
+        e.name for e in results.tournament.events if e.schedule == "knockout" and e.seeding == own.only_event.name
+    ]
+    stages = results.event(finals[0]).ranks if finals else {}
     return {bot: (stages.get(bot, len(stages) + 1), rank) for bot, rank in ranks.items()}
-
-
-def _ranks(own: Results) -> dict[str, int]:
-    # `Results.standings` would add intervals, which take seconds for a large class.
-    table = standings.standings(own._event, own._charts[own._event.name], own._outcomes)
-    return dict(zip(table["bot"], table["rank"], strict=True))

@@ -40,7 +40,7 @@ def test_every_match_is_the_same_from_the_other_side(run, write, source, setting
     for student in ("abe_7741_1_", "bo_2_1_", "cy_3_1_", "zed_4_1_"):
         write(f"class/{student}bot.py", source.format(student))
     before = run("class", rounds=9, repetitions=3, out="n", trusted=True, **settings)
-    game = before._event.rules.game
+    game = before.only_event.rules.game
     opponent = next(b for a, b in Reader(Path("n")).pairings(game.name) if a == "abe" and b != "zed")
     rounds = before.rounds("abe", opponent)
     callers = first_callers(game, Reader(Path("n")).match(game.name, "abe", opponent, 1), False, 9)

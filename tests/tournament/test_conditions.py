@@ -70,7 +70,7 @@ def test_a_file_varies_the_game_and_a_final_follows_its_own_league(write):
     write("club/games.toml", 'rounds = 5\n[conditions]\ngame = ["rps", "elements.txt"]')
     write("club/finals.toml", f'game = "rps"\n{events}[conditions]\nrounds = [5, 9]')
     assert list(arena.run("club/games.toml", out=False, **FIELD).events) == ["rps", "elements"]
-    finals = arena.run("club/finals.toml", out=False, **FIELD)._tournament.events[1::2]
+    finals = arena.run("club/finals.toml", out=False, **FIELD).tournament.events[1::2]
     assert [event.seeding for event in finals] == ["league (rounds=5)", "league (rounds=9)"]
     assert list(arena.run("club/finals.toml", rounds=7, out=False, **FIELD).events) == ["league", "final"]
 
@@ -96,8 +96,8 @@ def test_mistaken_conditions_are_refused(conditions, message):
 def test_each_matchs_secret_bias_is_in_the_data_even_with_no_replay():
     settings = FIELD | {"bots": ["random", "frequency"], "game": "penney", "rounds": 2, "out": False}
     kept = arena.run(conditions={"heads": [0.5, [0.2, 0.8]]}, **settings)
-    event = kept._tournament.events[1]
-    matches = kept._reader.matches(event.name, "frequency", "random", range(2))
+    event = kept.tournament.events[1]
+    matches = kept.reader.matches(event.name, "frequency", "random", range(2))
     drawn = [event.rules.game.secrets_in(match.moves).heads for match in matches]
     assert kept.matches["secret_heads"].fillna(0).tolist() == [0, 0, *drawn]
     assert arena.run(heads=[0.2, 0.8], replays=0, **settings).matches["secret_heads"].tolist() == drawn

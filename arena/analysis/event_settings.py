@@ -1,6 +1,6 @@
 """Each event's settings as a table, and what was drawn in secret for each match."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from random import Random
 from typing import Any
 
@@ -10,57 +10,12 @@ from arena.records import Event, Tournament
 from arena.schedules.luck import fixture_key, match_seed
 
 
-class EventTable(pd.DataFrame):
-    """A row for each event, and a column for each setting.
-
-    In earlier releases `Results.events` was a tuple of names. So to iterate this, to index it by position, or to
-    compare it with a tuple, is to do that to the names. Every table that is made from it is a plain DataFrame.
-    """
-
-    @property
-    def _constructor(self) -> type[pd.DataFrame]:
-        return pd.DataFrame
-
-    @property
-    def _names(self) -> tuple[str, ...]:
-        return tuple(super().__getitem__("event"))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __reversed__(self) -> Iterator[str]:
-        return reversed(self._names)
-
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, slice) and key == slice(None):  # pandas copies a table this way, to merge it
-            return EventTable(self)
-        return self._names[key] if isinstance(key, int | slice) else super().__getitem__(key)
-
-    def to_string(self, *arguments: Any, **options: Any) -> Any:
-        """pandas iterates a table to print its columns."""
-        return pd.DataFrame(self).to_string(*arguments, **options)
-
-    def __contains__(self, key: Any) -> bool:  # type: ignore[misc]
-        return key in self._names or key in self.columns
-
-    def __eq__(self, other: Any) -> Any:
-        if isinstance(other, EventTable):
-            return self._names == other._names
-        return self._names == other if isinstance(other, tuple) else super().__eq__(other)
-
-    def __ne__(self, other: Any) -> Any:
-        return not self == other if isinstance(other, tuple | EventTable) else super().__ne__(other)
-
-    def __bool__(self) -> bool:  # type: ignore[override, misc]
-        return bool(self._names)
-
-
-def event_table(events: Sequence[Event]) -> EventTable:
+def event_table(events: Sequence[Event]) -> pd.DataFrame:
     """A setting that no event has gets no column, and one that only some have is missing in the rest."""
     table = pd.DataFrame([_settings(event) for event in events])
     whole_numbers = [name for name in ("rounds", "best_of", "max_replays", "length") if name in table]
     with_gaps = [name for name in whole_numbers if table[name].isna().any()]
-    return EventTable(table.astype(dict.fromkeys(with_gaps, "Int64")))
+    return table.astype(dict.fromkeys(with_gaps, "Int64"))
 
 
 def _settings(event: Event) -> dict[str, Any]:

@@ -21,7 +21,6 @@ from arena.analysis import (
     stored_rounds,
 )
 from arena.analysis.event_scores import EventScores
-from arena.analysis.event_settings import EventTable
 from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
 from arena.records import Event, Ranking, StagePairings, Tournament
@@ -96,8 +95,8 @@ class Results:
         return [each for each in (shown[~shown["event"].isin(self.gauntlet["event"])], self.gauntlet) if len(each)]
 
     @cached_property
-    def events(self) -> EventTable:
-        """A row for each event, with a column for each setting. Iterating it gives the events' names."""
+    def events(self) -> pd.DataFrame:
+        """A row for each event, with a column for each setting."""
         return event_settings.event_table(self.tournament.events)
 
     def event(self, name: str) -> "Results":

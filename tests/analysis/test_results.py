@@ -78,7 +78,7 @@ def test_a_run_with_nothing_played_yet_still_has_every_table(run, tmp_path):
     writer.close()
     results = arena.load("empty")
     assert (results.finished, set(results.standings["played"]), len(results.cycles)) == (False, {0}, 0)
-    for event in map(results.event, results.events):
+    for event in map(results.event, results.events["event"]):
         assert (len(event.metrics), len(event.profiles), len(event.evolution), len(event.score_by_round)) == (
             2,
             2,

@@ -55,7 +55,7 @@ def test_several_events_each_with_its_own_settings_and_a_game_of_ones_own(run):
     )
     assert results.matches.groupby("event")["rounds"].max().to_dict() == {"elements": 7, "penney": 5}
     assert results.event("penney").rounds("random", "frequency")["deal"].str.fullmatch("[HT]+").all()
-    assert run("random", "cycle", game=["rps", elements], **QUICK).events == ("rps", "elements")
+    assert run("random", "cycle", game=["rps", elements], **QUICK).event_names == ("rps", "elements")
 
 
 def test_numpy_numbers_and_a_partial_class_make_bots_and_params_are_listed(run):

@@ -1,7 +1,5 @@
 """One field under each combination of settings, and the tables that merge on them."""
 
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,35 +31,9 @@ def test_conditions_share_their_luck_with_each_other_and_with_a_plain_run(grid):
     assert short.equals(long[long["round"] < 10].reset_index(drop=True))
 
 
-def test_the_table_of_events_still_acts_as_the_released_tuple_of_names(grid):
-    events, names = grid.events, tuple(grid.events["event"])
-    assert (tuple(events), events[0], events[-1], events[1:], len(events)) == (names, names[0], names[3], names[1:], 4)
-    assert (events == names, events != names, names == events, bool(events)) == (True, False, True, True)
-    assert (names[2] in events, "rpsls" in events, ", ".join(reversed(events))) == (True, False, ", ".join(names[::-1]))
-
-
-@pytest.mark.parametrize(
-    "use",
-    [
-        repr,
-        lambda table: table.to_csv(),
-        lambda table: table.to_latex(),
-        lambda table: table._repr_html_(),
-        lambda table: table.to_dict("records"),
-        lambda table: list(table.itertuples()),
-        lambda table: table.set_index("event").to_csv(),
-        lambda table: table.query("noise > 0").to_csv(),
-        lambda table: table[table["noise"] > 0].to_csv(),
-        lambda table: table.groupby("noise")["rounds"].sum().to_dict(),
-        lambda table: table.sort_values("rounds").iloc[:2].to_csv(),
-        lambda table: table.pivot(index="noise", columns="rounds", values="event").to_csv(),
-        lambda table: pd.concat([table, table]).drop_duplicates().describe().to_csv(),
-        lambda table: pickle.loads(pickle.dumps(table)).nunique().to_dict(),
-        lambda table: table.melt("event").to_csv(),
-    ],
-)
-def test_the_table_of_events_acts_as_any_other_dataframe(grid, use):
-    assert use(grid.events) == use(pd.DataFrame(grid.events))
+def test_the_events_are_a_plain_table(grid):
+    assert type(grid.events) is pd.DataFrame
+    assert {"event", "noise", "rounds"} <= set(grid.events)
 
 
 def test_a_file_varies_the_game_and_a_final_follows_its_own_league(write):
@@ -69,10 +41,10 @@ def test_a_file_varies_the_game_and_a_final_follows_its_own_league(write):
     events = '[[event]]\nname = "league"\n[[event]]\nname = "final"\nschedule = "knockout"\nseeding = "league"\n'
     write("club/games.toml", 'rounds = 5\n[conditions]\ngame = ["rps", "elements.txt"]')
     write("club/finals.toml", f'game = "rps"\n{events}[conditions]\nrounds = [5, 9]')
-    assert list(arena.run("club/games.toml", out=False, **FIELD).events) == ["rps", "elements"]
+    assert list(arena.run("club/games.toml", out=False, **FIELD).events["event"]) == ["rps", "elements"]
     finals = arena.run("club/finals.toml", out=False, **FIELD).tournament.events[1::2]
     assert [event.seeding for event in finals] == ["league (rounds=5)", "league (rounds=9)"]
-    assert list(arena.run("club/finals.toml", rounds=7, out=False, **FIELD).events) == ["league", "final"]
+    assert list(arena.run("club/finals.toml", rounds=7, out=False, **FIELD).events["event"]) == ["league", "final"]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def test_a_bot_that_cannot_start_is_rejected_and_hands_nobody_points(run, write)
 
 def test_an_event_that_too_few_can_play_is_skipped(run):
     with pytest.warns(UserWarning, match="it is skipped"):
-        assert run("cycle", "random", game=None, rounds=5).events == ("rpsls",)
+        assert run("cycle", "random", game=None, rounds=5).event_names == ("rpsls",)
 
 
 def test_a_gauntlet_plays_only_the_challengers_pairings(run):

@@ -166,8 +166,6 @@ class RefereeSide:
     """The referee's end. It trusts nothing in a reply but its size."""
 
     bot_side = BotSide
-    play_directly: Callable[[Any, Any], None] | None = None
-    """Given the two bots' ends, plays all the matches with no messages, if that is faster in one process."""
 
     def __init__(self, rules: MatchRules, setups: Sequence[MatchSetup]) -> None:
         self.game = rules.game

@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.games import MatchRules
 from arena.games.messages import BotSide, CompletedRounds, MatchSetup, RefereeSide, referee_side
 from arena.records import BotReport, Entrant, Fixture, Match
-from arena.referee.match_loop import play_directly, play_matches
+from arena.referee.match_loop import play_matches
 from arena.referee.player import Player
 from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer
 from arena.referee.seating import AnyPlayer, seated
@@ -77,8 +77,6 @@ def _play_started(
     a, b = as_one_player("a"), as_one_player("b")
     if len(players) == 2 and repetitions == 1:
         play_matches(matches, a, b)
-        return
-    if play_directly(matches, a, b):
         return
     if play_matches(matches, a, b):
         for player in players.values():

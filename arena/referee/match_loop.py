@@ -1,10 +1,7 @@
 """The one match loop: it carries a game's messages to two bots and back, until play ends or a bot commits a fault."""
 
-from time import perf_counter
-
 from arena.games.messages import RefereeSide
 from arena.referee.player import GARBLED, Player
-from arena.referee.trusted_player import TrustedPlayer
 
 
 def play_matches(matches: RefereeSide, a: Player, b: Player) -> bool:
@@ -27,23 +24,3 @@ def play_matches(matches: RefereeSide, a: Player, b: Player) -> bool:
     for side in matches.garbled:
         (a, b)[side].accuse(GARBLED)
     return not matches.garbled
-
-
-def play_directly(matches: RefereeSide, a: Player, b: Player) -> bool:
-    """Use the game's own loop for two trusted bots, if it has one, and say whether it did.
-
-    A fault is laid on both bots, until the matches are replayed singly. They share the time too, since reading the
-    clock costs as much as a simple move.
-    """
-    if not (matches.play_directly and isinstance(a, TrustedPlayer) and isinstance(b, TrustedPlayer)):
-        return False
-    if a.folder or b.folder:
-        return False
-    began = perf_counter()
-    try:
-        matches.play_directly(a.bot.bot_side, b.bot.bot_side)
-    except BaseException as error:
-        a.blame(error)
-        b.blame(error)
-    a.seconds = b.seconds = (perf_counter() - began) / 2
-    return True

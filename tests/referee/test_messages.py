@@ -49,15 +49,10 @@ def completed(side, rules, seeds):
 
 
 @given(st.integers(0, 12), st.integers(1, 5))
-def test_the_fast_path_and_its_direct_loop_play_what_the_general_messages_do(rounds, width):
+def test_the_fast_path_plays_what_the_general_messages_do(rounds, width):
     rules = MatchRules(RPS, rounds, 0)
     expected = completed(RefereeSide(rules, setups(width)), rules, range(width))
     assert completed(referee_side(rules, setups(width)), rules, range(width)) == expected
-    direct = referee_side(rules, setups(width))
-    direct.play_directly(
-        *(direct.bot_side(rules, [(wanderer, Random(f"{r} {s}")) for s in range(width)]) for r in "ab")
-    )
-    assert direct.completed() == expected
 
 
 @pytest.mark.parametrize("rules", [MatchRules(PENNEY, 7, 0), MatchRules.best(PENNEY, 5), MatchRules.best(RPS, 3)])

@@ -43,11 +43,7 @@ def within_reach(path: str) -> bool:
 def warm_up() -> None:
     """Do once, before forking, the work that is the same for every bot."""
     if _has_landlock():
-        from landlock import plumbing
-
         _rights()
-        for binding in (plumbing.get_add_rule, plumbing.get_restrict_self, plumbing.get_prctl):
-            binding()
     syscalls.warm_up()
 
 

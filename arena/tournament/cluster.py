@@ -1,18 +1,15 @@
-"""Playing on a Dask cluster, through joblib's backend for it. A fixture carries its bots' sources with it."""
+"""Playing on a Dask cluster. A fixture carries its bots' sources with it."""
 
 import logging
-import queue
-import threading
-from collections.abc import Callable, Generator, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import metadata
-from itertools import takewhile
+from itertools import islice
 from typing import Any, TypeVar
 
-import joblib
-from distributed import Client
+from distributed import Client, Future, wait
 from distributed.comm import get_address_host_port
-from joblib._dask import DaskDistributedBackend
 
 from arena.errors import ArenaError, InputError
 from arena.sandbox.backends import NativeSandbox, Sandboxes
@@ -24,16 +21,11 @@ T = TypeVar("T")
 SECONDS_TO_CONNECT = 4
 SECONDS_FOR_A_WORKER = 20
 """How long the scheduler may have nobody working before the run gives up."""
+_TASKS_A_THREAD = 4
 _DISTRIBUTION = "rpsls-arena"
 
 _idle: list[Sandbox] = []
 """In a worker, the sandboxes that no thread is using."""
-
-
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        """joblib would take a cluster with one thread as a reason to do the work at home."""
-        return max(2, int(n_jobs))
 
 
 class Cluster(Workers):
@@ -69,44 +61,50 @@ class Cluster(Workers):
             self._client.close(timeout=SECONDS_TO_CONNECT)
 
     def map(self, work: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Generator[T, None, None]:
-        """joblib waits in a thread of its own, since it would wait for ever on a cluster that has gone."""
-        arrivals: queue.SimpleQueue[tuple[T] | BaseException | None] = queue.SimpleQueue()
-        abandoned = threading.Event()
+        """Only a few tasks are handed over at a time, since later ones are chosen by earlier results."""
+        waiting = iter(arguments)
+        under_way: set[Future] = set()
+        while True:
+            for each in islice(waiting, _TASKS_A_THREAD * self.jobs - len(under_way)):
+                under_way.add(self._submit(work, each))
+            if not under_way:
+                return
+            for finished in self._next_finished(under_way):
+                under_way.remove(finished)
+                yield self._result(finished)
 
-        def collect() -> None:
-            parallel = joblib.Parallel(
-                self.jobs, _Backend(client=self._client), "generator_unordered", batch_size=1, pre_dispatch="4*n_jobs"
-            )
-            wanted = takewhile(lambda _: not abandoned.is_set(), arguments)
-            try:
-                for result in parallel(joblib.delayed(_perform)(work, each) for each in wanted):
-                    arrivals.put((result,))
-                arrivals.put(None)
-            except BaseException as error:
-                arrivals.put(error)
+    def _submit(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> Future:
+        # Dask searches its arguments for other tasks, which a partial spares it.
+        with self._failures():
+            return self._client.submit(partial(_perform, work, arguments), pure=False)
 
-        threading.Thread(target=collect, name="arena-cluster", daemon=True).start()
-        try:
-            while isinstance(arrival := self._next(arrivals), tuple):
-                yield arrival[0]
-        finally:
-            abandoned.set()
-        if isinstance(arrival, ArenaError):
-            raise ArenaError(str(arrival))
-        if arrival is not None:
-            self._busy()
-            raise WorkerLost(f"the cluster failed: {arrival!r}")
+    def _result(self, finished: Future) -> Any:
+        with self._failures():
+            return finished.result(timeout=SECONDS_FOR_A_WORKER)
 
-    def _next(self, arrivals: "queue.SimpleQueue[T]") -> T:
+    def _next_finished(self, under_way: set[Future]) -> set[Future]:
+        """Dask would wait for ever on a cluster that has lost its workers."""
         idle = 0
         while idle < SECONDS_FOR_A_WORKER:
-            with suppress(queue.Empty):
-                return arrivals.get(timeout=1)
+            with self._failures(), suppress(TimeoutError):
+                return set(wait(list(under_way), timeout=1, return_when="FIRST_COMPLETED").done)
             tasks = self._busy()
             idle = 0 if any(tasks.values()) else idle + 1
         if not tasks:
             raise ArenaError(f"the Dask scheduler at {self._address} has lost all its workers")
         raise WorkerLost("the cluster dropped some of the work")
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        """A worker's own refusal passes through. Any other failure can be tried again, if the scheduler is there."""
+        try:
+            with self._client.as_current():
+                yield
+        except ArenaError:
+            raise
+        except Exception as error:
+            self._busy()
+            raise WorkerLost(f"the cluster failed: {error!r}") from None
 
     def _busy(self) -> dict[str, Any]:
         """What each worker is doing."""

@@ -117,7 +117,6 @@ def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
 
     warnings = [notice for each in played for notice in _warnings(each, graded_class)]
     notes = [
-        *_first_release_warning(graded_class),
         *dict.fromkeys(warnings),
         *_erased_and_not_graded(graded_class, evidence),
         *_corrections_not_repeated(graded_class),
@@ -219,15 +218,6 @@ def _corrections_not_repeated(graded_class: ClassToGrade) -> Iterator[Notice]:
             page="enter the mark that it earned as their correction",
         )
         yield Notice(f"an earlier grading used a corrected file for {student}, and this one does not; {advice}")
-
-
-def _first_release_warning(graded_class: ClassToGrade) -> Iterator[Notice]:
-    if graded_class.rubric.credit == "threshold" and graded_class.results.began_in_format_1():
-        yield Notice(
-            f"{graded_class.results.folder} was made by the arena's first release, and these marks can differ from "
-            "those that it gave. A bot's luck no longer depends on its name, so a bot near a threshold may gain or "
-            "lose that opponent's marks. Compare them with any grades that you have already returned."
-        )
 
 
 def _warnings(matches: _Played, graded_class: ClassToGrade) -> Iterator[Notice]:

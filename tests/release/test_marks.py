@@ -24,7 +24,6 @@ def regrade(command):
         files = ["--gradebook", RELEASED / "book.csv", "--rubric", rubric, "--out", "graded.csv"]
         done = command("grades", "night", "--column", "Bots", *files)
         assert done.returncode == 0, done.stderr
-        assert "can differ" not in done.stdout
         return Path("graded.csv").read_bytes()
 
     return regrade
@@ -48,10 +47,3 @@ def test_a_teachers_rubric_gives_the_marks_that_it_gave_from_the_stored_matches(
 def test_a_teachers_rubric_gives_the_same_marks_when_the_matches_are_played_again(regrade):
     shutil.rmtree("night/grading")
     assert regrade(RELEASED / "own.toml") == (RELEASED / "graded-own.csv").read_bytes()
-
-
-@pytest.mark.parametrize(("credit", "warned"), [("threshold", True), ("smooth", False)])
-def test_threshold_marks_for_a_folder_of_the_first_release_come_with_a_warning(credit, warned):
-    shutil.copytree(Path(__file__).parents[1] / "league/format-1/nights/night-1", "night")
-    graded = grade_folder(Path("night"), "ID\n001", Rubric(credit=credit, opponents="constant", matches=9))
-    assert any(note.is_warning and "first release" in note.text for note in graded.notes) == warned

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from arena.api.tournaments import load, run
     from arena.errors import ArenaError, InputError
     from arena.games.hand import HandGame
+    from arena.games.hand.view import HandView
+    from arena.games.penney.view import CallingView
     from arena.plugins import hookimpl
-    from arena.seat.views import CallingView, HandView
 
 __all__ = [
     "ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "bots", "compare", "env",
@@ -41,7 +42,8 @@ _HOMES = {
     "api.populations": ("evolve", "metrics"),
     "api.sweeps": ("sweep",),
     "plugins": ("hookimpl",),
-    "seat.views": ("CallingView", "HandView"),
+    "games.hand.view": ("HandView",),
+    "games.penney.view": ("CallingView",),
 }
 
 

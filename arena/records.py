@@ -34,7 +34,7 @@ class Program:
     shareable: bool = False
     """Whether copies of it can play in one process without affecting one another. The entry check decides."""
     sandbox: str = ""
-    """Where the entry check played it: "native", "wasm", "process", or "none" if trusted; "unknown" in old results."""
+    """Where the entry check played it: "native", "wasm", "process", "none" if trusted, or "unknown"."""
     players: tuple[str, ...] = ()
     """In a notebook, the names that play. Code that can't affect them is not run."""
     cells: tuple[tuple[int, int], ...] = ()
@@ -219,8 +219,6 @@ class Event:
     """Whether a knockout's lower seed must be ahead by more than luck to go through."""
     luck_name: str = ""
     """The name that its luck depends on, if not its own. The events of one set of conditions share it."""
-    former_defaults: dict[str, Any] = dataclasses.field(default_factory=dict, compare=False)
-    """In a proposal, the fields that the same command gave other values in an earlier release. It isn't stored."""
 
     @property
     def replays_kept(self) -> int:

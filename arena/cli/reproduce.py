@@ -89,12 +89,12 @@ def _what_changed(reader: "Reader", trusted: bool) -> str:
     causes = "a bot may read the time or run close to a limit, or the folder may have been altered"
     if not changes:
         return f"No version has changed since, so {causes}."
-    unknown = "" if "python" in recorded else " That release recorded no other versions."
+    unknown = "" if "python" in recorded else " No other versions were recorded."
     return f"Since it was played: {'; '.join(dict.fromkeys(changes))}.{unknown} Or {causes}."
 
 
 def _lines_that_differ(reader: "Reader") -> Iterator[str]:
-    """People read matches.csv and not the database, so it is checked too. An older one may have fewer columns."""
+    """People read matches.csv and not the database, so it is checked too. Only the columns that it has are compared."""
     from arena.analysis.results import read
     from arena.report.csv_files import to_csv
 

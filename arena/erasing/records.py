@@ -59,7 +59,7 @@ def erased_request(request: dict[str, Any], before: Tournament, plan: Plan) -> d
     for event, (schedule, challenger, stages, seeding, listed, top) in request["schedule"].items():
         listed = _listed(listed, schedule, plan)
         erased["schedule"][event] = [schedule, plan.renamed(challenger), stages, seeding, listed, top]
-    for kind in request.keys() & {"source", "house_imports"}:
+    for kind in ("source", "house_imports"):
         by_bot = {plan.renamed(bot): None if bot in plan.new_names else value for bot, value in request[kind].items()}
         erased[kind] = dict(sorted(by_bot.items()))
     renamed = [bot.name for bot in before.entrants if plan.everyone or bot.name in plan.new_names]

@@ -5,6 +5,7 @@ The pickle only ever travels to the bot's process, from the session of the perso
 
 import io
 import pickle
+import sys
 from typing import Any
 
 from arena.formats import native
@@ -18,6 +19,12 @@ class _Unpickler(pickle.Unpickler):
         super().__init__(io.BytesIO(copy.source))
         self._random = copy.namespace["__builtins__"]["__import__"]("random")
         self._made: dict[int, object] = {}
+
+    def find_class(self, module: str, name: str) -> Any:
+        """A pickle is stored, so the arena's public names are found in whichever module they are now."""
+        if module.startswith("arena.") and name in sys.modules["arena"].__all__:
+            module = "arena"
+        return super().find_class(module, name)
 
     def persistent_load(self, stand_in: Any) -> object:
         number, kind, members = stand_in

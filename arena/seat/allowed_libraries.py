@@ -25,7 +25,7 @@ NOT_ON_EVERY_SYSTEM = """
 """The parts of Python's own library that the WebAssembly sandbox lacks, or that only some versions of Python have."""
 
 _ARENAS_OWN = ("arena", "arena_house", "kaggle_environments")
-_ARENA_FOR_BOTS = ("", "errors", "games", "plugins", "seat")
+_ARENA_FOR_BOTS = ("", "errors", "games", "plugins")
 
 
 class LibraryRefused(ModuleNotFoundError):

@@ -26,6 +26,18 @@ _REQUEST_IN_FORMAT_1 = {
 }
 
 
+_PROGRAM_IN_FORMAT_4 = {
+    "sandbox": "unknown", "players": [], "cells": [], "refuse_house_imports": False, "erased": False, "twin": "",
+    "imported_entrant": "",
+}  # fmt: skip
+_PICKLES_THAT_NAME_A_VIEW = """
+    SELECT entrant FROM entrants JOIN sources ON entrant = name
+    WHERE json_extract(program, '$.convention') = 'object' AND instr(content, CAST('arena.seat.views' AS BLOB))
+"""
+_NAME_OF_A_FILE = re.compile(rb"\w\.[A-Za-z]\w{1,6}['\"\x94]")
+"""The end of a quoted name such as "weights.json", in source or in a pickle."""
+
+
 def _to_format_2(database: sqlite3.Connection) -> None:
     """Format 1 told a plugin's bot by the text of its place, and keyed its request by English phrases."""
     for table in ("entrants", "rejections"):
@@ -63,13 +75,61 @@ def _to_format_3(database: sqlite3.Connection) -> None:
 
 
 def _to_format_4(database: sqlite3.Connection) -> None:
-    """Format 3 had one seed for the tournament and its marks, and no rule about libraries."""
+    """Format 3 had one seed for the tournament and its marks, and no rule about libraries.
+
+    It also left out of its JSON the keys that the release which began a folder did not have.
+    """
     database.execute("ALTER TABLE tournament ADD COLUMN marking_seed TEXT NOT NULL DEFAULT ''")
-    database.execute("UPDATE tournament SET marking_seed = seed")
-    database.execute("UPDATE tournament SET limits = json_set(limits, '$.libraries', NULL)")
-    database.execute("UPDATE tournament SET request = json_set(request, '$.limit.libraries', 'any')")
-    database.execute("UPDATE tournament SET request = json_remove(request, '$.seed')")
+    database.execute("UPDATE tournament SET marking_seed = seed, limits = json_set(limits, '$.libraries', NULL)")
     database.execute("ALTER TABLE rejections ADD COLUMN machines_fault INTEGER NOT NULL DEFAULT 0")
+    for name, stored in database.execute("SELECT name, program FROM entrants").fetchall():
+        program = json.loads(stored)
+        # Before format 3, only the code that sets a notebook's bot up was run.
+        program = {**_PROGRAM_IN_FORMAT_4, "set_up_only": bool(program.get("players")), **program}
+        database.execute("UPDATE entrants SET program = ? WHERE name = ?", (json.dumps(program), name))
+    database.execute("UPDATE events SET settings = json_insert(settings, '$.beyond_luck', json('false'))")
+    database.execute("UPDATE events SET settings = json_insert(settings, '$.luck_name', '')")
+    database.execute("UPDATE tournament SET request = ?", [json.dumps(_request_in_format_4(database))])
+
+
+def _request_in_format_4(database: sqlite3.Connection) -> dict[str, Any]:
+    """What the same command asks for today. Where that can't be worked out, None matches anything."""
+    name, stored = database.execute("SELECT name, request FROM tournament").fetchone()
+    request: dict[str, Any] = json.loads(stored)
+    began_in_format_1 = request.pop("loose_data", None) is None
+    request.pop("every_file", None)
+    request.pop("seed", None)
+    ranking = request.pop("ranking")
+    request["points"] = {event: [own["win"], own["draw"], own["loss"]] for event, own in ranking.items()}
+    request["rank_by"] = {event: own["by"] for event, own in ranking.items()}
+    request["limit"]["libraries"] = "any"
+    request["field"] = {event: sorted(field) for event, field in request["field"].items()}
+    request.setdefault("luck", dict.fromkeys(request["field"], ""))
+    request.setdefault("rubric", "")
+    # Before format 3 no import was refused as it ran, and the matches that were played then still stand.
+    request.setdefault("house_imports", dict.fromkeys(request["source"]))
+    # Each release has chosen a little differently among a student's files. A grading is given its bots ready.
+    is_a_grading = any(schedule == "panel" for schedule, *_ in request["schedule"].values())
+    request["keeps_its_entries"] = not is_a_grading
+    # A function's pickle named the views by a module that has gone, so the same function has another hash now.
+    for (bot,) in database.execute(_PICKLES_THAT_NAME_A_VIEW):
+        request["source"][bot] = None
+    if began_in_format_1 and not is_a_grading:
+        _allow_for_the_defaults_of_format_1(database, request, name)
+    return request
+
+
+def _allow_for_the_defaults_of_format_1(database: sqlite3.Connection, request: dict[str, Any], name: str) -> None:
+    """It ranked Penney games by points, and each bout of its league's final was one match. Lone files had no data."""
+    for event, game in request["game"].items():
+        if game["kind"] != "hand" and request["rank_by"][event] == "points":
+            request["rank_by"][event] = None
+    if name == "league" and "final" in request["schedule"]:
+        for kind in ("bouts", "length", "repetitions", "replays"):
+            request[kind]["final"] = None
+    for bot, source in database.execute("SELECT entrant, content FROM sources"):
+        if isinstance(request["source"].get(bot), str) and _NAME_OF_A_FILE.search(source):
+            request["source"][bot] = None
 
 
 RESULTS_FORMAT = DatabaseFormat(
@@ -79,6 +139,6 @@ RESULTS_FORMAT = DatabaseFormat(
     migrations=(
         Migration(_to_format_2, tables=("tournament", "entrants", "rejections")),
         Migration(_to_format_3, tables=("tournament", "notices")),
-        Migration(_to_format_4, tables=("tournament", "rejections")),
+        Migration(_to_format_4, tables=("tournament", "rejections", "entrants", "events")),
     ),
 )

@@ -15,7 +15,7 @@ from arena.version import __version__
 
 FILE = "provenance.json"
 Provenance = dict[str, Any]
-"""Its keys are stored, and public. A folder from before format 3 has only "arena"."""
+"""Its keys are stored, and public. Only "arena" is sure to have been recorded."""
 
 _FOR_THE_STATISTICS = ("numpy", "pandas", "scipy")
 _FOR_WEBASSEMBLY = ("componentize-py", "wasmtime")

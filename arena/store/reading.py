@@ -139,10 +139,6 @@ class Reader:
         """What the run that began this folder asked for."""
         return dict(json.loads(self._rows("SELECT request FROM tournament")[0][0]))
 
-    def began_in_format_1(self) -> bool:
-        """Whether the first release began this folder. Only its requests lack this key, even once converted."""
-        return "loose_data" not in self.request()
-
     def renamed_bots(self) -> set[str]:
         """Those that an erasure has renamed. Luck depends on names, so their matches can't be played again."""
         return set(self.request().get("renamed", ()))

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from arena import plugins
 from arena.entrants.intake import BotRequest, Intake
@@ -18,7 +17,7 @@ from arena.tournament.conditions import CONDITION_KEYS, Condition, combinations
 from arena.tournament.layers import Layer, Layers
 from arena.tournament.seeds import seeds_of
 from arena.tournament.settings import GAME_OPTIONS, BotEntry, EventSettings, Points, Settings, validated
-from arena.tournament.settings_files import TournamentFile, find_game, ready_made_tournaments
+from arena.tournament.settings_files import TournamentFile, find_game
 
 DEFAULT_REPETITIONS = 10
 _FIXED_ONLY = ("rounds", "draw_margin")
@@ -73,7 +72,7 @@ def propose(
         wanted.append((condition, [_Wanted(layers, game, *_field(layers, intake)) for layers, game in chosen]))
     intake.check_exclusions()
     entries, notices = intake.name_entries()
-    events = [_under(condition, event) for condition, own in wanted for event in _planned(own, entries, file)]
+    events = [_under(condition, event) for condition, own in wanted for event in _planned(own, entries)]
     _check_names([event.name for event in events])
     seeds = seeds_of(flags.seed, file)
     return Tournament(
@@ -105,7 +104,7 @@ def _conditions(flags: Settings, file: TournamentFile) -> list[Condition]:
     return combinations(varied, Path() if own is flags else file.path.parent)
 
 
-def _planned(wanted: list[_Wanted], entries: list[Entrant | Rejection], file: TournamentFile) -> list[Event]:
+def _planned(wanted: list[_Wanted], entries: list[Entrant | Rejection]) -> list[Event]:
     """The events of one condition."""
     names = [printable(each.layers.own.settings.name or each.game.name) for each in wanted]
     _check_names(names)
@@ -125,8 +124,7 @@ def _planned(wanted: list[_Wanted], entries: list[Entrant | Rejection], file: To
             replays=layers.get("replays"),
         )
         scheduled = _scheduled(event, layers, listed, events)
-        event = scheduled if each.challenger is None else _as_gauntlet(event, each.challenger, entries)
-        events.append(replace(event, former_defaults=_former_defaults(event, layers, file)))
+        events.append(scheduled if each.challenger is None else _as_gauntlet(event, each.challenger, entries))
     return events
 
 
@@ -268,19 +266,6 @@ def _scheduled(event: Event, layers: Layers, listed: tuple[str, ...], earlier: l
         advice = suggestion(event.seeding, fields, "it must name an earlier event that has no top")
         raise InputError(f'"{event.seeding}" can\'t be the seeding of event "{event.name}"{advice}')
     return event if layers.setter("bots") else replace(event, field=fields[event.seeding])
-
-
-def _former_defaults(event: Event, layers: Layers, file: TournamentFile) -> dict[str, Any]:
-    """Results format 1 ranked every game by points, and each bout of its league's final was one match."""
-    former: dict[str, Any] = {}
-    if not layers.get("rank_by") and not event.challenger:
-        former["ranking"] = replace(event.ranking, by="points")
-    if event.beyond_luck and file.path == ready_made_tournaments()["league"]:
-        former["beyond_luck"] = False
-        former["rules"] = replace(event.rules, draw_margin=layers.get("draw_margin", 0))
-        if layers.setter("repetitions") is layers.own:
-            former["repetitions"] = 1
-    return former
 
 
 def _as_gauntlet(event: Event, challenger: int | str, entries: list[Entrant | Rejection]) -> Event:

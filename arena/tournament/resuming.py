@@ -17,6 +17,7 @@ from arena.entrants.sources import is_source
 from arena.errors import InputError
 from arena.games import to_record
 from arena.records import Entrant, Rejection, Tournament
+from arena.schedules import fixture_count
 from arena.store import Reader
 from arena.text import listed, printable
 
@@ -27,7 +28,8 @@ _PHRASES = {
     "game": 'the game of event "{}"',
     "length": 'the match length or draw margin of event "{}"',
     "repetitions": 'the number of repetitions of event "{}"',
-    "ranking": 'the ranking of event "{}"',
+    "points": 'the ranking of event "{}"',
+    "rank_by": 'the ranking of event "{}"',
     "schedule": 'the schedule of event "{}"',
     "bouts": 'beyond_luck in event "{}"',
     "luck": 'whether event "{}" comes from conditions',
@@ -52,10 +54,8 @@ def request_of(proposal: Tournament) -> Request:
         "game": {e.name: to_record(e.rules.game) for e in events},
         "length": {e.name: [e.rules.rounds, e.rules.best_of, e.rules.draw_margin] for e in events},
         "repetitions": {e.name: e.repetitions for e in events},
-        "ranking": {
-            e.name: {"win": e.ranking.win, "draw": e.ranking.draw, "loss": e.ranking.loss, "by": e.ranking.by}
-            for e in events
-        },
+        "points": {e.name: [e.ranking.win, e.ranking.draw, e.ranking.loss] for e in events},
+        "rank_by": {e.name: e.ranking.by for e in events},
         "schedule": {e.name: [e.schedule, e.challenger, e.stages, e.seeding, e.listed, e.top] for e in events},
         "bouts": {e.name: e.beyond_luck for e in events},
         "luck": {e.name: e.luck_name for e in events},
@@ -65,8 +65,7 @@ def request_of(proposal: Tournament) -> Request:
         "house_imports": {bot.name: not bot.program.refuse_house_imports for bot in proposal.entrants},
         "house": _house_bots(),
         "rubric": proposal.rubric,
-        "loose_data": True,
-        "every_file": True,
+        "keeps_its_entries": False,
     }
     return dict(json.loads(json.dumps(request)))
 
@@ -78,20 +77,13 @@ def holds_request(folder: Path, proposal: Tournament, seeded: bool) -> bool:
             raise InputError(f"{folder} is a file, not a folder; choose another --out")
         return False
     reader = Reader(folder)
-    proposal = _as_read_then(proposal, reader)
     stored = reader.request()
-    stored.setdefault("luck", {})
-    stored["field"] = {event: sorted(field) for event, field in stored["field"].items()}
-    # Before format 3 no import was refused as it ran, and the matches that were played then still stand.
-    stored.setdefault("house_imports", dict.fromkeys(bot.name for bot in proposal.entrants))
-    events_then = tuple(replace(event, **event.former_defaults) for event in proposal.events)
-    entrants_then = tuple(map(_without_data, proposal.entrants)) if reader.began_in_format_1() else proposal.entrants
+    if stored["keeps_its_entries"] and reader.fixture_count() < fixture_count(reader.tournament.events):
+        proposal = _with_the_folders_entries(proposal, reader)
     request = request_of(proposal)
-    former = request_of(replace(proposal, events=events_then, entrants=entrants_then))
     for kind, phrase in _PHRASES.items():
         for subject, asked in request[kind].items():
-            accepted = (asked, former[kind][subject], None)
-            if asked is not None and stored[kind].get(subject, "") not in accepted:
+            if stored[kind].get(subject, "") not in (asked, None):
                 what = phrase.format(subject)
                 more = f", and keep what is played with --reuse {folder}" if kind == "repetitions" else ""
                 raise InputError(
@@ -114,44 +106,38 @@ def _has_the_seeds(stored: Tournament, proposal: Tournament) -> bool:
     return (stored.seed, stored.marking_seed) == (proposal.seed, proposal.marking_seed)
 
 
-def _as_read_then(proposal: Tournament, reader: Reader) -> Tournament:
-    """The proposal as the release that began the folder would have made it from the same files.
-
-    Releases before format 3 passed over some students' files, and named others differently. Such a folder goes on with
-    the entries that it has, and a warning names the difference.
-    """
-    if "every_file" in reader.request():
+def _with_the_folders_entries(proposal: Tournament, reader: Reader) -> Tournament:
+    """Where intake chooses a student's bot from among files, the folder's choice stands. A warning names the change."""
+    then = _chosen_by_intake(reader.tournament)
+    now = _chosen_by_intake(proposal)
+    changed = {name for name in then.keys() | now.keys() if then.get(name) != now.get(name)}
+    if not changed:
         return proposal
-    then, now = _students_entries(reader.tournament), _students_entries(proposal)
-    newcomers = [name for name in now if name not in then]
-    if not newcomers or not all(_newly_readable(now[name]) for name in newcomers):
-        return proposal
-    warning = f"{reader.folder} was begun by an earlier release, and keeps its own entries"
-    warnings.warn(printable(f"{warning}; to enter {listed(newcomers, 8)}, choose another --out"), stacklevel=2)
+    warning = f"{reader.folder} keeps its own entries; to enter {listed(sorted(changed), 8)} as they are now"
+    warnings.warn(printable(f"{warning}, choose another --out"), stacklevel=2)
     stored = reader.request()
     events = []
     for event in proposal.events:
-        field = stored["field"].get(event.name, event.field)
-        differing = set(field).symmetric_difference(event.field)
-        if event.name in stored["field"] and differing <= then.keys() | now.keys():
+        field = stored["field"].get(event.name)
+        if field is not None and changed.issuperset(set(field).symmetric_difference(event.field)):
             *_, listed_then, _ = stored["schedule"][event.name]
             event = replace(event, field=tuple(field), listed=tuple(listed_then))
         events.append(event)
-    entrants = tuple(bot for bot in proposal.entrants if bot.name not in newcomers)
+    entrants = tuple(bot for bot in proposal.entrants if bot.name not in changed)
     return replace(proposal, events=tuple(events), entrants=entrants)
 
 
-def _students_entries(tournament: Tournament) -> dict[str, Entrant | Rejection]:
+def _chosen_by_intake(tournament: Tournament) -> dict[str, str]:
+    """The hash of each submission that is more than one plain Python file. A rejected one's is empty."""
     entries: list[Entrant | Rejection] = [*tournament.entrants, *tournament.rejections]
-    return {entry.name: entry for entry in entries if not entry.origin.plugin}
-
-
-def _newly_readable(entry: Entrant | Rejection) -> bool:
-    """Whether an earlier release may have missed it or named it otherwise. It found any plain Python file as now."""
-    place = entry.origin.place
-    is_plain_file = os.path.isfile(place) and is_source(place) and not entry.origin.student_id
-    is_object = isinstance(entry, Entrant) and not entry.program.is_submitted
-    return not (is_plain_file or is_object) or not entry.name.isprintable()
+    chosen = {}
+    for entry in entries:
+        origin = entry.origin
+        is_plain_file = is_source(origin.place) and not origin.student_id and entry.name.isprintable()
+        is_submitted = entry.program.is_submitted if isinstance(entry, Entrant) else not origin.plugin
+        if is_submitted and not is_plain_file:
+            chosen[entry.name] = entry.program.digest if isinstance(entry, Entrant) else ""
+    return chosen
 
 
 def newer_house_bots(folder: Path | None) -> set[str]:
@@ -159,12 +145,6 @@ def newer_house_bots(folder: Path | None) -> set[str]:
     if folder is None or not Reader.finds_tournament(folder):
         return set()
     return set(_house_bots()) - set(Reader(folder).request()["house"])
-
-
-def _without_data(bot: Entrant) -> Entrant:
-    """In results format 1, a bot that was given as one file or as an object brought no data files."""
-    files = tuple(bot.program.modules) or ((bot.program.main, bot.program.source),)
-    return replace(bot, program=replace(bot.program, files=files))
 
 
 def _house_bots() -> list[str]:

@@ -70,6 +70,13 @@ def test_a_released_run_resumes_though_its_class_has_a_file_that_only_now_counts
     Path("old/hunter.py").rename("old/class/hunter.py")
     write("old/class/zoe.java", "class Zoe {}")
     settings = Path("old/old.toml").read_text().replace("hunter.py", "class/*")
-    with pytest.warns(UserWarning, match="keeps its own entries; to enter cat, zoe.java"):
+    with pytest.warns(UserWarning, match="keeps its own entries; to enter cat, zoe.java as they are now"):
         arena.run(write("old/old.toml", settings), seed=1, out="old", jobs=1, progress=False)
     assert Path("old/matches.csv").read_bytes() == (HERE / "unfinished-run-2" / "matches.csv").read_bytes()
+
+
+def test_a_finished_folder_of_an_earlier_release_is_not_taken_for_a_class_that_has_changed(write):
+    shutil.copytree(HERE / "run-3", ".", dirs_exist_ok=True)
+    write("class/cy/aid.py", "def pick(view): return 'rock'")
+    with pytest.raises(arena.InputError, match='the source of "cy"'):
+        arena.run("teacher/assignment.toml", bots=["class", "markov"], out="night")

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 class HandView(View):
     """The argument of `move`."""
 
-    __module__ = "arena.seat.views"  # the name that stored pickles know it by
-
     def __init__(self, game: "HandGame", rounds: int, rng: Random) -> None:
         super().__init__(game.name, rounds, rng)
         self.gestures = game.gestures

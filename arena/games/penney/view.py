@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 class CallingView(View):
     """The argument of `choose`."""
 
-    __module__ = "arena.seat.views"  # the name that stored pickles know it by
-
     def __init__(self, game: "CallingGame", rounds: int, rng: Random) -> None:
         super().__init__(game.name, rounds, rng)
         self.symbols = game.symbols

@@ -21,7 +21,7 @@ ORDER = struct.Struct("q")
 ANSWER = struct.Struct("qd")
 """A new process's id; or an ended one's exit code and CPU seconds."""
 
-_OFTEN_IMPORTED = ("arena.games.hand.fast_messages", "arena.seat.views", "heapq", "secrets", "statistics", "string")
+_OFTEN_IMPORTED = ("arena.games.hand.fast_messages", "heapq", "secrets", "statistics", "string")
 _REQUESTS, _REPLIES = 3, 4
 
 

@@ -16,8 +16,7 @@ from functools import reduce
 from types import FrameType
 from typing import Any, NoReturn
 
-import arena.games.hand.fast_messages
-import arena.seat.views  # noqa: F401
+import arena.games.hand.fast_messages  # noqa: F401
 from arena.games.penney.cards import HumbleNishiyama
 from arena.sandbox import limits
 from arena.sandbox.wasm import opening_files, standard_library

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -25,6 +26,7 @@ from arena.records import (
     Tournament,
 )  # fmt: skip
 from arena.store import Reader, Writer
+from arena.store.serialisation import dump_event, dump_limits, dump_program
 
 FOLDER = Path("out")
 PROGRAM = Program("a.py", (("a.py", b"\0\xff"), ("b", b"")), "Kaggle", "e", '{"n": 1}', "p", ("torch",), True)
@@ -99,3 +101,15 @@ def test_a_path_that_is_not_unicode_is_stored_and_one_file_is_left():
         writer.begin(replace(TOURNAMENT, rejections=(Rejection("c", "no", Origin("caf\udce9.py")),)), {})
     assert Reader(FOLDER).tournament.rejections[0].origin.place == "caf?.py"
     assert [path.name for path in FOLDER.glob("arena*")] == ["arena.db"]
+
+
+def test_the_stored_keys_are_those_of_the_format():
+    """If this fails, a record's field has changed, and the results format needs a migration."""
+    stored = {
+        dump_limits(TOURNAMENT.limits): "move_time match_time memory lockstep libraries trusted",
+        dump_program(PROGRAM): """main convention entry params package libraries shareable sandbox players cells
+            set_up_only refuse_house_imports erased twin imported_entrant""",
+        dump_event(EVENT): """name rules repetitions ranking field schedule challenger absent stages seeding listed top
+            replays beyond_luck luck_name""",
+    }
+    assert [list(json.loads(text)) for text in stored] == [keys.split() for keys in stored.values()]

@@ -12,9 +12,10 @@ from typing import Any
 
 from arena.entrants import (
     archives,
-    copies,
     discovery,
     file_trees,
+    identical_bots,
+    imported_bots,
     loose_files,
     parameters,
     plugin_bots,
@@ -110,7 +111,7 @@ class Intake:
             rival = next((entered[p] for p in map(os.path.realpath, bot.borrowed) if p in entered), "")
             if rival and not self._allow_imports:
                 advice = "outside graded work and leagues, allow_imports (--allow-imports) permits that"
-                entries.append(Rejection(name, f"it {copies.imports_entrant(rival)}; {advice}", bot.origin))
+                entries.append(Rejection(name, f"it {imported_bots.imports_entrant(rival)}; {advice}", bot.origin))
             elif bot.program:
                 entries.append(Entrant(name, replace(bot.program, imported_entrant=rival), bot.origin))
                 shapes[name] = bot.shapes
@@ -118,7 +119,8 @@ class Intake:
                     notices.append(Notice.remark(bot.remark, name))
             else:
                 entries.append(Rejection(name, bot.reason, bot.origin))
-        return entries, notices + copies.notices([entry for entry in entries if isinstance(entry, Entrant)], shapes)
+        entrants = [entry for entry in entries if isinstance(entry, Entrant)]
+        return entries, notices + identical_bots.notices(entrants, shapes) + imported_bots.notices(entrants)
 
     def _find(self, request: BotRequest) -> list[FoundBot]:
         bot, base = request.bot, request.base

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from arena.entrants import copies
+from arena.entrants import imported_bots
 from arena.erasing.plan import Plan
 from arena.records import (
     BotReport,
@@ -115,7 +115,7 @@ def _entrant(bot: Entrant, plan: Plan, field: Sequence[Entrant]) -> Entrant:
     if bot.name not in plan.new_names:
         return replace(bot, program=program)
     if not (remaining_authors(bot, plan) or program.erased):
-        source = _SOURCE + (_HOUSE_IMPORT if copies.house_import(program) else b"")
+        source = _SOURCE + (_HOUSE_IMPORT if imported_bots.house_import(program) else b"")
         program = Program(_FILE, ((_FILE, source),), sandbox=program.sandbox, erased=True, twin=_twin(bot, plan, field))
     return Entrant(plan.renamed(bot.name), program, _origin(bot, plan))
 

@@ -10,7 +10,7 @@ from arena.classlists.columns import Column, find_column
 from arena.classlists.id_matching import ids_held
 from arena.classlists.layout import ClassList
 from arena.classlists.sheet import Row
-from arena.entrants import copies
+from arena.entrants import imported_bots
 from arena.errors import InputError
 from arena.grading.corrections import corrected_bots
 from arena.grading.opponents import check_bots_of
@@ -96,7 +96,7 @@ class ClassToGrade:
         """The graded bots and the erased ones, so that erasing a student moves nobody up."""
         erased = [bot for bot in self.all_bots if bot.program.erased and bot not in self.graded_bots]
         allowed = self.rubric.allow_house_imports
-        return self.graded_bots + [bot for bot in erased if allowed or not copies.house_import(bot.program)]
+        return self.graded_bots + [bot for bot in erased if allowed or not imported_bots.house_import(bot.program)]
 
     def entries_of(self, row: Row) -> list[Entry]:
         """Those of which the best counts for this student."""
@@ -184,11 +184,12 @@ def prepare(folder: Path, request: GradingRequest) -> ClassToGrade:
         corrected=corrected,
     )
     borrowers = {bot.name: rival for bot in graded_class.all_bots if (rival := bot.program.imported_entrant)}
-    graded_class = graded_class.rejecting({bot: f"it {copies.imports_entrant(borrowers[bot])}" for bot in borrowers})
+    reasons = {bot: f"it {imported_bots.imports_entrant(rival)}" for bot, rival in borrowers.items()}
+    graded_class = graded_class.rejecting(reasons)
     if request.rubric.allow_house_imports:
         return graded_class
     bots = [*graded_class.all_bots, *corrected.values()]
-    return graded_class.rejecting({bot.name: why for bot in bots if (why := copies.why_refused(bot.program))})
+    return graded_class.rejecting({bot.name: why for bot in bots if (why := imported_bots.why_refused(bot.program))})
 
 
 def _assigned_by_a_league(

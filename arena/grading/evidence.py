@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena import students_in_results
 from arena.analysis.results import read
-from arena.entrants import copies
+from arena.entrants import imported_bots
 from arena.errors import InputError
 from arena.grading import grading_matches, mark_lines
 from arena.grading.advice import EasiestMarks, easiest_marks
@@ -131,7 +131,7 @@ def _refused_at_the_start(graded_class: ClassToGrade, tournament: Tournament, wo
     allowed = graded_class.rubric.allow_house_imports
     corrected = {bot.name: bot for bot in graded_class.corrected.values()}
     with_code = [bot for bot in graded_class.all_bots if not bot.program.erased]
-    suspects = [] if allowed else [bot for bot in with_code if not copies.house_import(bot.program)]
+    suspects = [] if allowed else [bot for bot in with_code if not imported_bots.house_import(bot.program)]
     bots = tuple(bot.with_house_imports(allowed) for bot in (*suspects, *corrected.values()))
     faults = start_faults(replace(tournament, entrants=bots), workers)
     certain = {name: fault for name, fault in faults.items() if not fault.machines_fault}
@@ -139,7 +139,7 @@ def _refused_at_the_start(graded_class: ClassToGrade, tournament: Tournament, wo
 
 
 def _is_refused(bot: Entrant, rejected: Mapping[str, str]) -> bool:
-    return bot.name in rejected or bool(copies.house_import(bot.program))
+    return bot.name in rejected or bool(imported_bots.house_import(bot.program))
 
 
 def _of_one_bot(name: str, played: _Played, graded_class: ClassToGrade, places: Sequence[Place]) -> BotEvidence:

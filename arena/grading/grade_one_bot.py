@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.entrants import copies
+from arena.entrants import imported_bots
 from arena.errors import InputError
 from arena.games import MatchRules
 from arena.grading import grading_matches, mark_lines
@@ -99,7 +99,7 @@ def assess(
     checkup = check_bot(spec, file, flags, confinement, _SECONDS_TO_CHECK, rubric.allow_house_imports)
     if checkup.rejection or not checkup.entrant:
         return _refused(checkup, rubric)
-    if not rubric.allow_house_imports and (why := copies.why_refused(checkup.entrant.program)):
+    if not rubric.allow_house_imports and (why := imported_bots.why_refused(checkup.entrant.program)):
         return _refused(replace(checkup, rejection=why), rubric)
     tournament = _tournament(file, flags, rubric, checkup)
     tournament = replace(tournament, marking_seed=secret or tournament.seed)

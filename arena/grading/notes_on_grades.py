@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from arena.accounting import MOST_NAMED, Reason, left_out
 from arena.classlists import moodle_statuses
 from arena.classlists.sheet import Row
-from arena.entrants import copies
+from arena.entrants import imported_bots
 from arena.errors import InputError
 from arena.grading.class_to_grade import ClassToGrade
 from arena.grading.mark_lines import amount
@@ -171,5 +171,5 @@ def _notes_on_house_imports(graded_class: ClassToGrade) -> Iterator[Notice]:
     remedy = graded_class.advice(command="--allow-house-imports grades it", page="you can accept that under Settings")
     outcome = "the rubric allows that" if allowed else remedy
     for bot in graded_class.all_bots:
-        if what_it_does := copies.house_import(bot.program):
+        if what_it_does := imported_bots.house_import(bot.program):
             yield Notice(f"{bot.name} {what_it_does}; {outcome}.")

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from arena import plugins, students_in_results
 from arena.accounting import Reason, left_out
-from arena.entrants import copies, file_trees, sources, starter
+from arena.entrants import file_trees, identical_bots, imported_bots, sources, starter
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.lessons import LESSONS_PAGE
@@ -98,7 +98,8 @@ def submissions(source: Path) -> tuple[list[Entrant], list[Notice]]:
 
 def _without_notices_of_copies(notices: Sequence[Notice], entries: Sequence[students_in_results.Entry]) -> list[Notice]:
     """Intake's own check for copies knows nothing of starter code, or of which bots are one student's."""
-    of_copies = copies.notices([entry for entry in entries if isinstance(entry, Entrant)])
+    entrants = [entry for entry in entries if isinstance(entry, Entrant)]
+    of_copies = identical_bots.notices(entrants) + imported_bots.notices(entrants)
     return [notice for notice in notices if notice not in of_copies]
 
 
@@ -132,7 +133,7 @@ def compare(bots: Sequence[Entrant], starters: Sequence[Path] = ()) -> Compariso
             pairs.append(Pair(bot, other, similarity, identical))
     pairs.sort(key=lambda pair: (-pair.similarity, pair.a.name, pair.b.name))
 
-    notices = [Notice(f"{with_ids(bot)} {deed}") for bot in bots if (deed := copies.house_import(bot.program))]
+    notices = [Notice(f"{with_ids(bot)} {deed}") for bot in bots if (deed := imported_bots.house_import(bot.program))]
     if unchanged := [with_ids(bot) for bot in bots if bot.name not in contents]:
         notices.append(Notice.remark(f"Only code that was handed out, which is not copying: {', '.join(unchanged)}"))
     if several := [with_ids(bot) for bot in bots if bot.name in with_own_bots]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from arena.entrants import copies
+from arena.entrants import identical_bots, imported_bots
 from arena.entrants.freezing import LARGEST_BOT
 from arena.errors import InputError
 from arena.league.nights.store import Night
@@ -37,7 +37,7 @@ def proposal(night: Night, entries: Sequence[Entrant | Rejection]) -> Tournament
         events=tuple(_with_students(event, names) for event in plain.events),
         entrants=plain.entrants + entrants,
         rejections=plain.rejections + rejections,
-        notices=(*plain.notices, *copies.notices(entrants)),
+        notices=(*plain.notices, *identical_bots.notices(entrants), *imported_bots.notices(entrants)),
     )
 
 
@@ -84,7 +84,7 @@ def take_in(filename: str, content: bytes, house_imports: bool) -> tuple[Entrant
     notices = [replace(notice, text=notice.text.replace(str(path), filename)) for notice in notices]
     if isinstance(entry, Rejection):
         return Rejection(filename, entry.reason.replace(str(path), filename), origin), notices
-    if not house_imports and (why := copies.why_refused(entry.program)):
+    if not house_imports and (why := imported_bots.why_refused(entry.program)):
         return rejected(why)
     return replace(entry.with_house_imports(house_imports), name=filename, origin=origin), notices
 

@@ -1,15 +1,11 @@
-"""Entries that are plainly not their authors' own work: copies of one another, and calls on the house bots."""
+"""Bots whose code is the same, apart from what is easy to change in a copy."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from arena.entrants.freezing import running_code
 from arena.entrants.shapes import Shape, shape_of
 from arena.formats.outline import Outline
 from arena.records import Entrant, Notice, Program
-
-_HOUSE_MODULE = re.compile(r"arena_(house|roshambo)(\.\w+)*")
 
 
 def notices(entrants: Sequence[Entrant], known_shapes: Mapping[str, Mapping[str, Shape]] | None = None) -> list[Notice]:
@@ -27,7 +23,7 @@ def notices(entrants: Sequence[Entrant], known_shapes: Mapping[str, Mapping[str,
         found += [_identical("names and comments", bots) for bots in exact_groups if len(bots) > 1]
         if len(exact_groups) > 1:
             found.append(_identical("names, numbers and comments", group))
-    return found + [Notice(f"{bot.name} {deed}") for bot in submitted if (deed := house_import(bot.program))]
+    return found
 
 
 def _grouped(bots: Sequence[Entrant], shapes: Mapping[str, list[Shape]], numbers: bool) -> list[list[Entrant]]:
@@ -42,30 +38,6 @@ def _grouped(bots: Sequence[Entrant], shapes: Mapping[str, list[Shape]], numbers
 
 def _identical(apart_from: str, bots: Sequence[Entrant]) -> Notice:
     return Notice(f"identical apart from {apart_from}: {', '.join(sorted(bot.name for bot in bots))}")
-
-
-def house_import(program: Program) -> str:
-    """Such as "imports a house bot (arena_house.markov)", or nothing. Only a seat sees a name that is put together."""
-    if not program.is_submitted:
-        return ""
-    for path, source in program.modules:
-        if b"arena_" in source:
-            outline = running_code(program) if path == program.main else Outline(source.decode())
-            if names := sorted(filter(_HOUSE_MODULE.fullmatch, outline.imports | outline.strings), key=len):
-                submodules = [name for name in names if "." in name]
-                return f"imports a house bot ({submodules[0] if submodules else names[0]})"
-    return ""
-
-
-def imports_entrant(rival: str) -> str:
-    return f'imports "{rival}", which is another entrant'
-
-
-def why_refused(program: Program) -> str:
-    """The reason to give a student, where the organiser has not allowed `house_import`."""
-    if deed := house_import(program):
-        return f"it {deed}, which is not allowed here; submit your own code"
-    return ""
 
 
 def _shapes(program: Program, known: Mapping[str, Shape]) -> list[Shape]:

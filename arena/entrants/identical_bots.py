@@ -1,45 +1,86 @@
-"""Bots whose code is the same, apart from what is easy to change in a copy."""
+"""Bots whose code is the same, apart from what is easy to change in a copy.
+
+Intake and `arena similar` both ask here, so they find the same bots and use the same words.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
 
 from arena.entrants.shapes import Shape, shape_of
-from arena.formats.outline import Outline
+from arena.formats.outline import UNPARSED, Outline
 from arena.records import Entrant, Notice, Program
 
 
+class Identical(Enum):
+    """The ways in which bots can be identical, closest first. The values are the words for them."""
+
+    FILES = "identical files"
+    CODE = "identical apart from names and comments"
+    CODE_BUT_NUMBERS = "identical apart from names, numbers and comments"
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What is in a bot's files, whatever they are called."""
+
+    files: frozenset[bytes]
+    code: tuple[int, ...]
+    code_but_numbers: tuple[int, ...]
+
+    @classmethod
+    def of(cls, program: Program, known_shapes: Mapping[str, Shape]) -> "Contents":
+        """`known_shapes` save parsing again. They are by the module's path."""
+        shapes = [known_shapes.get(path) or _shape(source) for path, source in program.modules]
+        return cls(
+            files=frozenset(content.strip() for _, content in program.files),
+            code=tuple(sorted(shape.with_numbers for shape in shapes)),
+            code_but_numbers=tuple(sorted(shape.without_numbers for shape in shapes)),
+        )
+
+    def how_identical(self, other: "Contents") -> Identical | None:
+        if self.files == other.files:
+            return Identical.FILES
+        if self.code == other.code:
+            return Identical.CODE
+        if self.code_but_numbers == other.code_but_numbers:
+            return Identical.CODE_BUT_NUMBERS
+        return None
+
+
 def notices(entrants: Sequence[Entrant], known_shapes: Mapping[str, Mapping[str, Shape]] | None = None) -> list[Notice]:
-    """`known_shapes` save parsing again. They are by the bot's name, and then by the module's path."""
-    submitted = [bot for bot in entrants if bot.program.is_submitted]
+    """A warning for each group of identical bots. `known_shapes` are by the bot's name."""
     known_shapes = known_shapes or {}
-    shapes = {bot.name: _shapes(bot.program, known_shapes.get(bot.name, {})) for bot in submitted}
+    submitted = [bot for bot in entrants if bot.program.is_submitted]
+    contents = {bot.name: Contents.of(bot.program, known_shapes.get(bot.name, {})) for bot in submitted}
+    but_numbers = {name: own.code_but_numbers for name, own in contents.items()}
+    with_numbers = {name: own.code for name, own in contents.items()}
     found = []
-    for lookalikes in _grouped(submitted, shapes, numbers=False):
+    for lookalikes in _grouped(submitted, but_numbers):
         # One file may be entered several times, with different params. Only its first entry is kept.
         group = list({bot.origin.place: bot for bot in reversed(lookalikes)}.values())
-        if len(group) == 1:
-            continue
-        exact_groups = _grouped(group, shapes, numbers=True)
-        found += [_identical("names and comments", bots) for bots in exact_groups if len(bots) > 1]
+        exact_groups = _grouped(group, with_numbers)
+        found += [_notice(Identical.CODE, bots) for bots in exact_groups if len(bots) > 1]
         if len(exact_groups) > 1:
-            found.append(_identical("names, numbers and comments", group))
+            found.append(_notice(Identical.CODE_BUT_NUMBERS, group))
     return found
 
 
-def _grouped(bots: Sequence[Entrant], shapes: Mapping[str, list[Shape]], numbers: bool) -> list[list[Entrant]]:
-    """The bots in groups whose code is the same apart from names and comments, and from numbers unless `numbers`."""
-    groups: dict[object, list[Entrant]] = defaultdict(list)
+def _grouped(bots: Iterable[Entrant], code: Mapping[str, tuple[int, ...]]) -> list[list[Entrant]]:
+    groups: dict[tuple[int, ...], list[Entrant]] = defaultdict(list)
     for bot in bots:
-        hashes = [shape.with_numbers if numbers else shape.without_numbers for shape in shapes[bot.name]]
-        # Sorted, so that the files' names don't matter.
-        groups[tuple(sorted(hashes))].append(bot)
+        groups[code[bot.name]].append(bot)
     return list(groups.values())
 
 
-def _identical(apart_from: str, bots: Sequence[Entrant]) -> Notice:
-    return Notice(f"identical apart from {apart_from}: {', '.join(sorted(bot.name for bot in bots))}")
+def _notice(identical: Identical, bots: Sequence[Entrant]) -> Notice:
+    return Notice(f"{identical.value}: {', '.join(sorted(bot.name for bot in bots))}")
 
 
-def _shapes(program: Program, known: Mapping[str, Shape]) -> list[Shape]:
-    """One for each module."""
-    return [known.get(path) or shape_of(Outline(text.decode())) for path, text in program.modules]
+def _shape(source: bytes) -> Shape:
+    try:
+        return shape_of(Outline(source.decode()))
+    except UNPARSED:
+        # A stored bot may need a newer Python than this one.
+        return Shape(with_numbers=hash(source), without_numbers=hash(source))

@@ -37,4 +37,4 @@ def _of_one_team(pair: Pair, teams: Collection[frozenset[str]]) -> bool:
 
 
 def _how_alike(pair: Pair) -> str:
-    return "identical" if pair.identical else f"similarity {pair.similarity:.2f}"
+    return pair.identical.value if pair.identical else f"similarity {pair.similarity:.2f}"

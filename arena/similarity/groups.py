@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from arena.entrants.identical_bots import Identical
 from arena.records import Entrant
-from arena.similarity.identical import Identical
 from arena.similarity.pairs import Pair, closely_matches
 
 _RELATED = 0.35

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from arena.entrants.identical_bots import Identical
 from arena.records import Entrant, Notice
 from arena.report.templating import environment
 from arena.report.terminal import say, table
 from arena.similarity.authors import student_ids, with_ids
 from arena.similarity.groups import Finding, findings
-from arena.similarity.identical import Identical
 from arena.similarity.pairs import CLOSE_MATCH, Comparison, Pair, closely_matches
 from arena.text import count, printable, spreadsheet_safe
 
@@ -25,7 +25,8 @@ _FIRST_FEW = 3
 _MOST_LINES = 600
 _LONGEST_LINE = 300
 _CAUTION = "A score is evidence for a person to read, not proof: short bots are often alike by chance."
-_IDENTICAL = {Identical.FILES: "identical files", Identical.CODE: "identical code"}
+_WHY_LOW = "low score: short, or mostly starter or lesson code"
+_IN_CSV = {None: "", Identical.FILES: "files", Identical.CODE: "code", Identical.CODE_BUT_NUMBERS: "code but numbers"}
 
 
 class _ListedLine(NamedTuple):
@@ -43,7 +44,7 @@ def as_csv(comparison: Comparison) -> str:
     for pair in comparison.pairs:
         names = [spreadsheet_safe(bot.name) for bot in (pair.a, pair.b)]
         ids = [spreadsheet_safe(" ".join(student_ids(bot))) for bot in (pair.a, pair.b)]
-        writer.writerow([*names, pair.similarity, *ids, pair.identical, group_of.get(pair.names)])
+        writer.writerow([*names, pair.similarity, *ids, _IN_CSV[pair.identical], group_of.get(pair.names)])
     return text.getvalue()
 
 
@@ -66,7 +67,7 @@ def show(comparison: Comparison) -> None:
 def page(comparison: Comparison, notices: Sequence[Notice]) -> bytes:
     """An HTML page with the most alike bots' code side by side, and their shared lines marked."""
     found = findings(comparison.pairs)
-    templates = environment("arena.similarity", label=_label, scores=_scores, notes=_notes, identical=_IDENTICAL.get)
+    templates = environment("arena.similarity", label=_label, scores=_scores, notes=_notes)
     text = templates.get_template("similar.html").render(
         findings=_findings_on_page(found),
         listing=partial(_listing, comparison),
@@ -98,10 +99,12 @@ def _notes(finding: Finding) -> list[str]:
     bots = finding.bots
     if finding.group:
         notes.append(f"group {finding.group}, of {len(bots)} bots")
-    for kind, words in _IDENTICAL.items():
+    for kind in Identical:
         for names in _identical_sets(finding.pairs, kind):
             whom = ", ".join(_label(bot) for bot in bots if bot.name in names)
-            notes.append(words if len(names) == len(bots) else f"{words}: {whom}")
+            notes.append(kind.value if len(names) == len(bots) else f"{kind.value}: {whom}")
+    if any(pair.identical and pair.similarity < CLOSE_MATCH for pair in finding.pairs):
+        notes.append(_WHY_LOW)
     if finding.weaker_pairs and not _is_faint(finding.pairs[0]):
         notes.append(f"the closest of {finding.weaker_pairs + 1:,} such pairs")
     return notes

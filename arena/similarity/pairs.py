@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import resources
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,14 @@ from scipy import sparse
 from arena import plugins, students_in_results
 from arena.accounting import Reason, left_out
 from arena.entrants import file_trees, identical_bots, imported_bots, sources, starter
+from arena.entrants.identical_bots import Contents, Identical
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
 from arena.lessons import LESSONS_PAGE
 from arena.records import Entrant, Notice, Rejection
 from arena.similarity.authors import authors, with_ids
 from arena.similarity.features import Feature, Features
-from arena.similarity.identical import Contents, Identical, statements
+from arena.similarity.handed_out import unchanged_bots
 from arena.similarity.lesson_code import from_the_lessons, scoreboard
 from arena.store import Reader
 from arena.store.folders import is_league_folder, is_results_folder
@@ -29,6 +31,10 @@ from arena.text import shorten
 
 CLOSE_MATCH = 0.5
 """The score from which two bots closely match. In benchmarks/similar.py, independent bots score at most 0.30."""
+_SAME_AS_GIVEN = (
+    f"Each of these has a match that is {Identical.CODE_BUT_NUMBERS.value}, "
+    "but scores 0, since that code is from the starter or the lessons"
+)
 _LONGEST_REASON = 200
 _SMALLEST = 40
 """Sharing fewer pieces than this, about three lines' worth, is weak evidence even if it is all that two bots have."""
@@ -39,7 +45,7 @@ class Pair:
     a: Entrant
     b: Entrant
     similarity: float
-    identical: Identical = Identical.NOTHING
+    identical: Identical | None = None
 
     @property
     def names(self) -> frozenset[str]:
@@ -119,26 +125,39 @@ def compare(bots: Sequence[Entrant], starters: Sequence[Path] = ()) -> Compariso
     handed_out = _handed_out() + [_starter_file(path) for path in starters]
     features = _own_features(everyone, handed_out)
     scores = _similarities(list(features.values()))
-    contents = _contents_if_changed(everyone, [*handed_out, [scoreboard()]])
+    unchanged = {bot.name for bot in unchanged_bots(everyone, [*chain(*handed_out), scoreboard()])}
+    contents = {bot.name: Contents.of(bot.program, known_shapes={}) for bot in everyone}
     authors_of = authors(bots)
     pairs = []
     with_own_bots: set[str] = set()
+    same_as_given: set[str] = set()
     for row, bot in enumerate(bots):
         for column, other in enumerate(everyone[row + 1 :], row + 1):
             if authors_of[bot.name].intersection(authors_of.get(other.name, ())):
                 with_own_bots |= {bot.name, other.name}
                 continue
             similarity = round(float(scores[row, column]), 3)
-            identical = _identical(contents.get(bot.name), contents.get(other.name), similarity)
+            identical = contents[bot.name].how_identical(contents[other.name])
+            if identical:
+                # Two students may well change the same number in the starter, or follow the same lesson.
+                is_by_chance = similarity == 0 and identical is not Identical.FILES
+                if is_by_chance or bot.name in unchanged or other.name in unchanged:
+                    same_as_given |= {bot.name, other.name}
+                    identical = None
             pairs.append(Pair(bot, other, similarity, identical))
     pairs.sort(key=lambda pair: (-pair.similarity, pair.a.name, pair.b.name))
 
     notices = [Notice(f"{with_ids(bot)} {deed}") for bot in bots if (deed := imported_bots.house_import(bot.program))]
-    if unchanged := [with_ids(bot) for bot in bots if bot.name not in contents]:
-        notices.append(Notice.remark(f"Only code that was handed out, which is not copying: {', '.join(unchanged)}"))
-    if several := [with_ids(bot) for bot in bots if bot.name in with_own_bots]:
-        notices.append(Notice.remark(f"Not paired with the same student's other bots: {', '.join(several)}"))
+    notices += _remark("Only code that was handed out, which is not copying", bots, unchanged)
+    notices += _remark(_SAME_AS_GIVEN, bots, same_as_given - unchanged)
+    notices += _remark("Not paired with the same student's other bots", bots, with_own_bots)
     return Comparison(pairs, features, notices)
+
+
+def _remark(text: str, bots: Sequence[Entrant], names: set[str]) -> list[Notice]:
+    """A remark that lists the bots with these names, if there are any."""
+    named = [with_ids(bot) for bot in bots if bot.name in names]
+    return [Notice.remark(f"{text}: {', '.join(named)}")] if named else []
 
 
 def _own_features(
@@ -163,25 +182,6 @@ _features_of = lru_cache(64)(Features.of)
 @lru_cache(64)
 def _features_of_texts(texts: tuple[str, ...]) -> Features:
     return Features.of_files([("", text) for text in texts])
-
-
-def _contents_if_changed(bots: Sequence[Entrant], handed_out: Sequence[list[str]]) -> dict[str, Contents]:
-    """By bot, for those that have any statement that was not handed out."""
-    given = {statement for texts in handed_out for text in texts for statement in statements(text)}
-    contents = {bot.name: Contents.of(bot.program) for bot in bots}
-    return {name: own for name, own in contents.items() if not own.has_only(given)}
-
-
-def _identical(one: Contents | None, other: Contents | None, similarity: float) -> Identical:
-    """None stands for a bot that has only code that was handed out."""
-    if one is None or other is None:
-        return Identical.NOTHING
-    if one.files == other.files:
-        return Identical.FILES
-    # Two students may well change the same number in the starter, and that scores 0.
-    if one.code == other.code and similarity > 0:
-        return Identical.CODE
-    return Identical.NOTHING
 
 
 def _similarities(programs: Sequence[Iterable[Feature]]) -> NDArray[np.float64]:

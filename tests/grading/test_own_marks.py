@@ -217,4 +217,4 @@ def test_copies_of_a_house_bot_and_of_a_classmate_are_named_and_keep_their_marks
     graded = grade_folder(night(copy, copy.replace("predictor", "guesser")), BOOK, own("full = 80"))
     assert grades(graded) == [100, 100]
     assert "ada closely matches the house bot ensemble" in warnings_in(graded)
-    assert "closely match one another (similarity 1.00): ada, zoe" in warnings_in(graded)
+    assert "closely match one another (identical apart from names and comments): ada, zoe" in warnings_in(graded)

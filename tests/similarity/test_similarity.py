@@ -1,5 +1,6 @@
 import csv
 import io
+import runpy
 import shutil
 import textwrap
 from itertools import combinations
@@ -8,8 +9,12 @@ from pathlib import Path
 import pytest
 
 from arena.entrants import starter
+from arena.entrants.identical_bots import Identical
+from arena.entrants.intake import BotRequest, Intake
 from arena.records import Entrant, Origin, Program
 from arena.similarity import groups, output, pairs
+
+after_lesson = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lesson_bots.py"))["after_lesson"]
 
 ORIGINAL = """
     scores = {}
@@ -134,9 +139,41 @@ def test_identical_files_are_marked_whatever_they_score_unless_they_are_the_star
         write(f"class/{name}.py", starter.text("bot", f"{name}.py"))
     comparison = compared(write("given.py", ORIGINAL))
     close = [(pair.a.name, pair.b.name, pair.identical) for pair in comparison.pairs if pairs.closely_matches(pair)]
-    assert sorted(close) == [("a", "b", "files"), ("c", "d", "code")]
+    assert sorted(close) == [("a", "b", Identical.FILES), ("c", "d", Identical.CODE)]
     assert groups.findings(comparison.pairs)[0].pairs[0].similarity == 0
-    assert [notice.text.rpartition(": ")[2] for notice in comparison.notices] == ["e, f, g, h"]
+    assert [notice.text.rpartition(": ")[2] for notice in comparison.notices] == ["e, f, g, h", "a, b"]
+
+
+@pytest.mark.parametrize(
+    ("renumbered", "words", "in_csv"),
+    [
+        ("7", "identical apart from names and comments", "code"),
+        ("8", "identical apart from names, numbers and comments", "code but numbers"),
+    ],
+)
+def test_a_renamed_lessons_bot_is_identical_in_the_same_words_as_at_intake(write, renumbered, words, in_csv):
+    own_idea = '    found["mine"] = min(view.mine[-7:])\n    return found\n'
+    original = after_lesson(7).replace("    return found\n", own_idea)
+    write("class/a.py", original)
+    write("class/b.py", original.replace("found", "ideas").replace("-7:", f"-{renumbered}:"))
+    intake = Intake(plugin_bots={})
+    intake.add(BotRequest(Path("class")))
+    assert [notice.text for notice in intake.name_entries()[1]] == [f"{words}: a, b"]
+    comparison = compared()
+    assert 0 < comparison.pairs[0].similarity < pairs.CLOSE_MATCH
+    assert rows(comparison)["a", "b"]["identical"] == in_csv
+    page = output.page(comparison, []).decode()
+    assert words in page
+    assert "mostly starter or lesson code" in page
+
+
+def test_bots_that_only_follow_the_lessons_are_named_with_the_reason_for_their_score(write):
+    write("class/a.py", after_lesson(7))
+    write("class/b.py", after_lesson(7).replace("found", "ideas"))
+    comparison = compared()
+    assert not any(map(pairs.closely_matches, comparison.pairs))
+    (notice,) = comparison.notices
+    assert notice.text.endswith("but scores 0, since that code is from the starter or the lessons: a, b")
 
 
 @pytest.mark.parametrize("zipped", [False, True])

@@ -10,7 +10,7 @@ from pathlib import Path
 from arena.similarity.features import Features
 from arena.similarity.lesson_code import scoreboard
 
-PIECES = Path(__file__).parent.parent / "arena/grading/similarity/lesson_pieces.json"
+PIECES = Path(__file__).parent.parent / "arena/similarity/lesson_pieces.json"
 
 _COMMONEST = """
 from collections import Counter, defaultdict

@@ -1,11 +1,45 @@
-"""Telling when a bot has nothing but code that was handed out."""
+"""The code that students were given, which is no sign of copying."""
 
 import ast
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from importlib import resources
+from importlib.resources.abc import Traversable
+from pathlib import Path
 
+from arena.entrants import file_trees, sources, starter
+from arena.errors import InputError
 from arena.formats.outline import UNPARSED, Outline
+from arena.lessons import LESSONS_PAGE
 from arena.records import Entrant
+
+
+def given_to_everyone() -> list[list[str]]:
+    """The programs that every student is given: the starter, and the examples in the students' manual."""
+    texts = starter.every_bot()
+    for page in resources.files("arena_docs").joinpath("students").iterdir():
+        # The lessons' code is common enough to appear in others' work by chance, so it has a rule of its own.
+        if page.name.endswith(".md") and not LESSONS_PAGE.endswith(page.name):
+            texts += examples_in(page)
+    return [[text] for text in texts]
+
+
+def starter_file(path: Path) -> list[str]:
+    """The text of a file given with --starter, and of any files that it writes if it is a notebook."""
+    if not path.is_file():
+        raise InputError(f'there is no file "{path}"; give --starter a .py or .ipynb file')
+    source = sources.read(path.name, file_trees.on_disk(path))
+    if source.problem:
+        raise InputError(f"--starter {source.problem}")
+    # A notebook's bot may itself be one of the files that it writes, and must not be counted twice.
+    written = [companion.text for companion in source.companions.values() if companion.text != source.text]
+    return [source.text, *written]
+
+
+def examples_in(page: Traversable) -> list[str]:
+    """The blocks of Python in a page of the manual."""
+    return re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))
 
 
 def unchanged_bots(bots: Sequence[Entrant], handed_out: Iterable[str]) -> list[Entrant]:

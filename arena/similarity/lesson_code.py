@@ -5,21 +5,20 @@ To write it again after changing a lesson, run: python -m benchmarks.lesson_bots
 """
 
 import json
-import re
 from collections.abc import Set
 from functools import cache
 from importlib import resources
 
 from arena.lessons import LESSONS_PAGE
 from arena.similarity.features import Feature, Features
+from arena.similarity.handed_out import examples_in
 
 _ENOUGH_OF_THE_SCOREBOARD = 1 / 3
 
 
 def scoreboard() -> str:
     """The bot that the lessons print and then add to."""
-    page = resources.files("arena_docs").joinpath(LESSONS_PAGE).read_text("utf-8")
-    return str(re.findall(r"(?s)```python\n(.*?)```", page)[0])
+    return examples_in(resources.files("arena_docs").joinpath(LESSONS_PAGE))[0]
 
 
 def from_the_lessons(features: Set[Feature]) -> set[Feature]:

@@ -1,11 +1,9 @@
 """A score for each pair of programs: how much they share of what is neither handed out nor common in the class."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from importlib import resources
 from itertools import chain
 from pathlib import Path
 
@@ -15,15 +13,14 @@ from scipy import sparse
 
 from arena import plugins, students_in_results
 from arena.accounting import Reason, left_out
-from arena.entrants import file_trees, identical_bots, imported_bots, sources, starter
+from arena.entrants import identical_bots, imported_bots
 from arena.entrants.identical_bots import Contents, Identical
 from arena.entrants.intake import BotRequest, Intake
 from arena.errors import InputError
-from arena.lessons import LESSONS_PAGE
 from arena.records import Entrant, Notice, Rejection
 from arena.similarity.authors import authors, with_ids
 from arena.similarity.features import Feature, Features
-from arena.similarity.handed_out import unchanged_bots
+from arena.similarity.handed_out import given_to_everyone, starter_file, unchanged_bots
 from arena.similarity.lesson_code import from_the_lessons, scoreboard
 from arena.store import Reader
 from arena.store.folders import is_league_folder, is_results_folder
@@ -122,7 +119,7 @@ def compare(bots: Sequence[Entrant], starters: Sequence[Path] = ()) -> Compariso
     """Score each bot with every other student's and each house bot, ignoring starter code. No code is run."""
     bots = sorted(bots, key=lambda bot: bot.name)
     everyone = [*bots, *_house_bots(taken={bot.name for bot in bots})]
-    handed_out = _handed_out() + [_starter_file(path) for path in starters]
+    handed_out = given_to_everyone() + [starter_file(path) for path in starters]
     features = _own_features(everyone, handed_out)
     scores = _similarities(list(features.values()))
     unchanged = {bot.name for bot in unchanged_bots(everyone, [*chain(*handed_out), scoreboard()])}
@@ -216,25 +213,3 @@ def _house_bots(taken: set[str]) -> list[Entrant]:
             name = f"{entry.name} (house)" if entry.name in taken else entry.name
             bots.append(Entrant(name, entry.program, entry.origin))
     return bots
-
-
-def _handed_out() -> list[list[str]]:
-    """The programs that every student is given: the starter, and the examples in the students' manual."""
-    texts = starter.every_bot()
-    for page in resources.files("arena_docs").joinpath("students").iterdir():
-        # The lessons' code is common enough to appear in others' work by chance, so it has a rule of its own.
-        if page.name.endswith(".md") and not LESSONS_PAGE.endswith(page.name):
-            texts += re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))
-    return [[text] for text in texts]
-
-
-def _starter_file(path: Path) -> list[str]:
-    """The text of a file given with --starter, and of any files that it writes if it is a notebook."""
-    if not path.is_file():
-        raise InputError(f'there is no file "{path}"; give --starter a .py or .ipynb file')
-    source = sources.read(path.name, file_trees.on_disk(path))
-    if source.problem:
-        raise InputError(f"--starter {source.problem}")
-    # A notebook's bot may itself be one of the files that it writes, and must not be counted twice.
-    written = [companion.text for companion in source.companions.values() if companion.text != source.text]
-    return [source.text, *written]

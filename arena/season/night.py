@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from arena import plugins
 from arena.analysis.event_scores import EventScores
 from arena.analysis.results import Results
 from arena.records import Entrant, Rejection
-
-_HOUSE_PLUGINS = ("house", "puzzles", "roshambo")
-"""Those that come with the arena."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class NightEntry:
     @property
     def house(self) -> bool:
         """Whether it comes with the arena, and so plays only for comparison."""
-        return self.plugin in _HOUSE_PLUGINS
+        return self.plugin in plugins.SHIPPED
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,29 @@ import os
 import secrets
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Annotated
 
 import pandas as pd
+from pydantic import BaseModel, Field
 from tqdm import tqdm
 
 from arena.probability import simulation
-from arena.probability.parsing import TRIALS, Arguments, parse_question
+from arena.probability.parsing import parse_question
 from arena.probability.printing import check_chart_path, progress_bar, save_chart
-from arena.probability.questions import exact
-from arena.tournament.settings import Settings, validated
+from arena.probability.questions import Question, exact
+from arena.tournament.settings import Settings, Whole, validated
 from arena.tournament.settings_files import GameLike
 
 PathLike = str | os.PathLike[str]
 Strategy = str | Mapping[str, float]
 Heads = float | Fraction | str | Sequence[float | Fraction]
+
+TRIALS = 100_000
+MOST_TRIALS = 1_000_000_000
+
+
+class _Trials(BaseModel):
+    trials: Annotated[Whole, Field(ge=2, le=MOST_TRIALS)]
 
 
 def odds(
@@ -72,9 +81,14 @@ def simulate(
     The columns are `measure`, `estimate`, `standard_error` and `exact`, which is NaN if it would take too long.
     `attrs["seed"]` repeats the run. `chart` names a .png, .svg or .pdf file for a bar chart.
     """
-    given = locals()
-    question = parse_question(given, simulated=True)
-    trials = validated(Arguments, given).trials
+    question = parse_question(locals(), simulated=True)
+    return simulate_question(question, trials, seed, chart, progress)
+
+
+def simulate_question(
+    question: Question, trials: int, seed: int | str | None, chart: PathLike | None, progress: bool
+) -> pd.DataFrame:
+    trials = validated(_Trials, {"trials": trials}).trials
     seed = validated(Settings, {"seed": seed}).seed or secrets.token_hex(4)
     path = None if chart is None else check_chart_path(chart)
     with tqdm(

@@ -44,10 +44,11 @@ def odds(
     from arena.probability.printing import print_csv, progress_bar, show_odds
     from arena.probability.questions import exact
 
+    question = parse_question(given)
     if as_csv:
-        print_csv(exact(parse_question(given), progress_bar))
+        print_csv(exact(question, progress_bar))
     else:
-        show_odds(parse_question(given))
+        show_odds(question)
 
 
 def simulate(
@@ -68,14 +69,14 @@ def simulate(
 ) -> None:
     """Estimate odds by playing many games, beside the exact values."""
     given = locals()
-    from arena.api import odds
+    from arena.api.odds import TRIALS, simulate_question
     from arena.probability.parsing import parse_question
     from arena.probability.printing import print_csv, show_simulation
     from arena.report.terminal import say
 
     as_csv = wants_csv(output)
     question = parse_question(given, simulated=True)
-    estimates = odds.simulate(**{key: value for key, value in given.items() if value is not None and key != "output"})
+    estimates = simulate_question(question, TRIALS if trials is None else trials, seed, chart, progress=True)
     if as_csv:
         print_csv(estimates)
         if seed is None:

@@ -28,8 +28,6 @@ from arena.text import shorten, suggestion
 from arena.tournament.settings import Settings, Whole, validated
 from arena.tournament.settings_files import find_game
 
-TRIALS = 100_000
-MOST_TRIALS = 1_000_000_000
 MOST_PLAYERS = 100
 LEAST_LIKELY_FACE = 0.001
 """Any nearer to 0, and rounding would reach the twelfth decimal of a coin's odds."""
@@ -57,7 +55,6 @@ class Arguments(BaseModel):
     heads: Annotated[str, BeforeValidator(_written_chances)] | None = None
     expected_length: bool = False
     players: Annotated[Whole, Field(ge=2, le=MOST_PLAYERS)] | None = None
-    trials: Annotated[Whole, Field(ge=2, le=MOST_TRIALS)] = TRIALS
 
 
 def parse_question(given: dict[str, Any], simulated: bool = False) -> Question:
@@ -65,7 +62,7 @@ def parse_question(given: dict[str, Any], simulated: bool = False) -> Question:
     rules = validated(
         Settings, {key: given.get(key) for key in ("game", "length", "scoring", "blind", "noise", "best_of")}
     )
-    asked = validated(Arguments, given | {"trials": TRIALS})
+    asked = validated(Arguments, given)
     game = _game(rules, asked)
     if isinstance(game, HandGame):
         return _hand_question(game, asked, rules.best_of, simulated)

@@ -20,14 +20,11 @@ from arena.report.setting_curves import curves_by_setting
 
 __all__ = ["crosstable", "evolution", "score_by_round", "score_by_setting", "standings"]
 
+Bots = Sequence[str] | None
+Labels = Mapping[str, str] | None
 
-def standings(
-    results: Results,
-    ax: Axes | None = None,
-    *,
-    bots: Sequence[str] | None = None,
-    labels: Mapping[str, str] | None = None,
-) -> Figure:
+
+def standings(results: Results, ax: Axes | None = None, *, bots: Bots = None, labels: Labels = None) -> Figure:
     """Each bot's mean score, with its 95% interval."""
     field = _field(results)
     table = results.standings.set_index("bot").loc[chosen_bots(field, bots)].reset_index()
@@ -35,13 +32,7 @@ def standings(
     return figures.standings(table, names, ax)
 
 
-def crosstable(
-    results: Results,
-    ax: Axes | None = None,
-    *,
-    bots: Sequence[str] | None = None,
-    labels: Mapping[str, str] | None = None,
-) -> Figure:
+def crosstable(results: Results, ax: Axes | None = None, *, bots: Bots = None, labels: Labels = None) -> Figure:
     """A heat map of each bot's mean score against each other; for a gauntlet, bars."""
     field = _field(results)
     # A heat map's columns are known only by their places.
@@ -50,13 +41,7 @@ def crosstable(
     return figures.crosstable(results.crosstable, names, forfeited_pairs(results), ax, chosen_bots(field, bots))
 
 
-def score_by_round(
-    results: Results,
-    ax: Axes | None = None,
-    *,
-    bots: Sequence[str] | None = None,
-    labels: Mapping[str, str] | None = None,
-) -> Figure:
+def score_by_round(results: Results, ax: Axes | None = None, *, bots: Bots = None, labels: Labels = None) -> Figure:
     """Each bot's mean running score. With up to six bots, a band shows its 95% interval."""
     field = _field(results)
     curves = Curves.by_round(results).only(chosen_bots(field, bots))
@@ -65,11 +50,7 @@ def score_by_round(
 
 
 def evolution(
-    results: Results | pd.DataFrame,
-    ax: Axes | None = None,
-    *,
-    bots: Sequence[str] | None = None,
-    labels: Mapping[str, str] | None = None,
+    results: Results | pd.DataFrame, ax: Axes | None = None, *, bots: Bots = None, labels: Labels = None
 ) -> Figure:
     """Each bot's share of a population in which the bots that score well multiply. It also draws `arena.evolve`'s."""
     if isinstance(results, pd.DataFrame):
@@ -91,8 +72,8 @@ def score_by_setting(
     setting: str,
     ax: Axes | None = None,
     *,
-    bots: Sequence[str] | None = None,
-    labels: Mapping[str, str] | None = None,
+    bots: Bots = None,
+    labels: Labels = None,
     **fixed: object,
 ) -> Figure:
     """Each bot's mean score, with its 95% interval, against one setting of the events, such as "noise".

@@ -2,7 +2,9 @@
 
 There are two steps. The first finds the bot's own set-up: what defines the names that it uses, or plainly changes them.
 The second, in `shared_objects`, adds everything else that could change how it plays, such as a trial of the bot.
-Results of format 2 were played with the first step alone, so that step must not change.
+
+Stored results keep a notebook's whole code, and it is sliced again each time that it plays, some with the first step
+alone. For them to play the same moves, neither step may change which statements it runs.
 
 In a match, an error in an optional statement is only printed. The entry check is stricter: there, an error that would
 leave the bot half trained stops it from starting. `training` says which those are.
@@ -21,11 +23,13 @@ from arena.formats.shared_objects import SharedObjects
 from arena.formats.statements import (
     DEFINITIONS,
     Statement,
+    functions_defined,
+    modules_imported,
     name_of_import,
     names_bound,
-    names_declared_global,
     names_read,
     root_name,
+    statements_reached,
 )
 from arena.formats.training import Role, Training
 
@@ -78,18 +82,16 @@ class NeededCode:
     def __init__(self, tree: ast.Module, players: Iterable[str], set_up_only: bool = False) -> None:
         self._tree = tree
         self._players = set(players)
-        own_functions = {node.name for node in all_nodes(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
         self._statements = [Statement.of(node) for node in tree.body]
-        self._changes = {s.node: _changes(s.node, own_functions) & s.reads for s in self._statements}
+        self._libraries = modules_imported(self._statements)
+        own_functions = functions_defined(self._statements)
+        self._changes = {statement: _changes(statement, own_functions) for statement in self._statements}
         self._definitions: dict[str, list[Statement]] = {}
-        self._libraries: dict[str, str] = {}
         for statement in self._statements:
             if isinstance(statement.node, DEFINITIONS):
                 for name in statement.binds:
                     self._definitions.setdefault(name, []).append(statement)
-            for node in run_on_import([statement.node]):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    self._libraries |= {name_of_import(a): getattr(node, "module", None) or a.name for a in node.names}
+        self._outside_the_bot = {name: own for name, own in self._definitions.items() if name not in self._players}
         self._aliases = [(last_name(s.targets[0]), root_name(s.value)) for s in tree.body if isinstance(s, ast.Assign)]
         self._aliases = [(alias, name) for alias, name in self._aliases if name not in self._definitions]
         self.needs = [Need.SKIPPED] * len(tree.body)
@@ -197,9 +199,7 @@ class NeededCode:
             if statement.only_defines or statement.binds & self._players:
                 continue
             reach = self._reach(statement)
-            is_test = (
-                self._uses_test_tool(reach) and reach & self._players and not self._calls_the_bot(statement, reach)
-            )
+            is_test = self._has_bot_and_test_tool(reach) and not self._calls_the_bot(statement)
             if is_test or reach & outcomes:
                 outcomes |= statement.binds
                 found.add(at)
@@ -209,13 +209,13 @@ class NeededCode:
                 outcomes -= statement.binds
         return found
 
-    def _uses_test_tool(self, names: Set[str]) -> bool:
-        return any(self._libraries.get(name, "").partition(".")[0] in _TEST_TOOLS for name in names)
+    def _has_bot_and_test_tool(self, names: Set[str]) -> bool:
+        packages = {self._libraries.get(name, "").partition(".")[0] for name in names}
+        return bool(names & self._players and packages & _TEST_TOOLS)
 
-    def _calls_the_bot(self, statement: Statement, reach: Set[str]) -> bool:
-        called = [each for name in reach - self._players for each in self._definitions.get(name, ())]
-        nodes = (node for each in (statement, *called) for node in all_nodes(each.node))
-        return any(isinstance(node, ast.Call) and last_name(node.func) in self._players for node in nodes)
+    def _calls_the_bot(self, statement: Statement) -> bool:
+        parts = (part for each in self._with_definitions(statement) for part in each.parts)
+        return any(isinstance(part, ast.Call) and last_name(part.func) in self._players for part in parts)
 
     def _is_wanted(self, at: int, effects: Set[str], level: Need) -> bool:
         statement = self._statements[at]
@@ -244,30 +244,27 @@ class NeededCode:
             if isinstance(statement.node, DEFINITIONS) or statement.binds & self._players:
                 continue
             reach = self._reach(statement)
-            if (self._uses_test_tool(reach) and reach & self._players) or reach & outcomes:
+            if self._has_bot_and_test_tool(reach) or reach & outcomes:
                 outcomes |= statement.binds
                 found.add(at)
             elif not any(run_on_import([statement.node])):
                 found.add(at)
         return found
 
+    def _with_definitions(self, statement: Statement) -> set[Statement]:
+        """It and the definitions that it may run, short of going inside the bot."""
+        return {statement} | statements_reached(statement.reads, self._outside_the_bot)
+
     def _reach(self, statement: Statement) -> set[str]:
-        """The names that it reads, itself or through the notebook's functions, short of going inside the bot."""
-        found: set[str] = set()
-        pending = list(statement.reads)
-        while pending:
-            if (name := pending.pop()) not in found:
-                found.add(name)
-                if name not in self._players:
-                    pending += [read for definition in self._definitions.get(name, ()) for read in definition.reads]
-        return found
+        """The names that it reads, itself or through those definitions."""
+        return {name for each in self._with_definitions(statement) for name in each.reads}
 
     def _other_effects(self, statement: Statement) -> set[str]:
         """The names whose values it may change without binding them."""
         if statement.only_defines:
             return set()
-        called = [d for name in self._reach(statement) - self._players for d in self._definitions.get(name, ())]
-        changed = {name for each in (statement, *called) for name in self._changes[each.node]} - self._libraries.keys()
+        changed = {name for each in self._with_definitions(statement) for name in self._changes[each]}
+        changed -= self._libraries.keys()
         match statement.node:
             case ast.Expr(ast.Call(function)) if last_name(function).startswith(_LIBRARY_SETTINGS):
                 return changed | names_read(function)
@@ -305,11 +302,11 @@ def _attempted(node: ast.stmt, role: Role) -> ast.stmt:
     return attempt
 
 
-def _changes(node: ast.AST, own_functions: Set[str]) -> set[str]:
+def _changes(statement: Statement, own_functions: Set[str]) -> set[str]:
     """The names whose values it may alter in place, directly or through another name for a part of them."""
-    found = names_declared_global(node)
+    found = set(statement.declared_global)
     aliases = []
-    for part in all_nodes(node):
+    for part in statement.parts:
         match part:
             case ast.Attribute(owner, _, ast.Store() | ast.Del()) | ast.Subscript(owner, _, ast.Store() | ast.Del()):
                 found.add(root_name(owner))
@@ -322,4 +319,5 @@ def _changes(node: ast.AST, own_functions: Set[str]) -> set[str]:
                 aliases.append((names_bound(target), names_read(source)))
             case ast.Assign([ast.Name(name)], source):
                 aliases.append(({name}, {root_name(source)}))
-    return found | {name for names, sources in aliases if names & found for name in sources}
+    found |= {name for names, sources in aliases if names & found for name in sources}
+    return found & statement.reads

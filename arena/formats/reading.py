@@ -29,13 +29,14 @@ _CONSUMERS = (ast.BinOp, ast.Compare, ast.Expr, ast.FormattedValue, ast.If, ast.
 class Reading:
     """`players` are the names that the arena calls, and `packages` has the package behind each imported name."""
 
-    def __init__(self, shared: SharedObjects, players: Set[str], packages: Mapping[str, str]) -> None:
+    def __init__(
+        self, shared: SharedObjects, players: Set[str], packages: Mapping[str, str], own_functions: Set[str]
+    ) -> None:
         self._parents = shared.parents
         self._plotting = shared.plotting
         self._players = players
         self._packages = packages
-        nodes = self._parents.values()
-        self._own_functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        self._own_functions = own_functions
 
     def is_play(self, node: ast.AST) -> bool:
         """Whether it is the bot, being called or handed over; or a method such as `brain.move`."""

@@ -4,14 +4,17 @@ Python can change an object through any name that reaches it, and in any call th
 other way round: a statement is harmless only if all that it shares with the bot can be shown never to change.
 
 What can change is called state. A piece of state is a global name, a library's own state, or the files on disk.
+
+Stored results rely on these rules and lists, as `needed_code` explains. So they can't be merged with the finer ones
+in `reading`, which decide only what counts as training.
 """
 
 import ast
 import builtins
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 
 from arena.formats.outline import all_nodes, last_name
-from arena.formats.statements import Statement
+from arena.formats.statements import Statement, statements_reached
 
 _FILES = "the files"
 _NUMPY_GENERATOR = "numpy's global generator"
@@ -42,17 +45,19 @@ class SharedObjects:
     def __init__(self, statements: Sequence[Statement], libraries: Mapping[str, str]) -> None:
         self._statements = statements
         self._libraries = libraries
-        self.parents = {
-            child: node for each in statements for node in all_nodes(each.node) for child in ast.iter_child_nodes(node)
-        }
+        parts = [part for statement in statements for part in statement.parts]
+        self.parents = {child: part for part in parts for child in ast.iter_child_nodes(part)}
         self._uses: dict[str, list[ast.Name]] = {}
         for node in self.parents:
             if isinstance(node, ast.Name):
                 self._uses.setdefault(node.id, []).append(node)
         self._binders: dict[str, list[Statement]] = {}
+        self._binders_with_code: dict[str, list[Statement]] = {}
         for statement in statements:
             for name in statement.binds | statement.declared_global:
                 self._binders.setdefault(name, []).append(statement)
+                if statement.holds_code:
+                    self._binders_with_code.setdefault(name, []).append(statement)
         self.constants = {name for name in self._binders if self._never_changes(name)}
         self.plotting = self._plotting_names()
 
@@ -79,21 +84,9 @@ class SharedObjects:
         if _runs_nothing(statement) or self._only_plots(statement):
             return set()
         found: set[str] = set()
-        for each in (statement, *self._definitions_reached(statement.reads)):
+        for each in (statement, *statements_reached(statement.reads, self._binders_with_code)):
             found |= self._state_in(each) | each.declared_global | (each.reads & _REACHES_ANY_NAME)
         return found
-
-    def _definitions_reached(self, names: Iterable[str]) -> list[Statement]:
-        """The definitions of the unchanging functions and classes that these names lead to, through one another."""
-        reached: dict[int, Statement] = {}
-        pending = list(names)
-        while pending:
-            name = pending.pop()
-            for statement in self._binders.get(name, ()):
-                if id(statement) not in reached and statement.holds_code:
-                    reached[id(statement)] = statement
-                    pending += statement.reads
-        return list(reached.values())
 
     def _state_in(self, statement: Statement) -> set[str]:
         """The state that a statement's own text names."""
@@ -107,7 +100,7 @@ class SharedObjects:
                 state |= set() if name in self.constants else {name}
             elif "*" in self._binders and not hasattr(builtins, name):
                 state |= {_STAR_IMPORTS, "library random", _NUMPY_GENERATOR}
-        for node in all_nodes(statement.node):
+        for node in statement.parts:
             match node:
                 case ast.Attribute(ast.Name(owner), "random") if self._libraries.get(owner) == "numpy":
                     state.add(_NUMPY_GENERATOR)
@@ -186,7 +179,7 @@ class SharedObjects:
 
     def _only_plots(self, statement: Statement) -> bool:
         """Whether it is one call of a plotting function, with no other call among its arguments."""
-        calls = [node for node in all_nodes(statement.node) if isinstance(node, ast.Call)]
+        calls = [node for node in statement.parts if isinstance(node, ast.Call)]
         match statement.node:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))):
                 return owner in self.plotting and len(calls) == 1

@@ -1,21 +1,23 @@
-"""The global names that a top-level statement binds and reads."""
+"""What every analysis of a notebook starts from: the names that each top-level statement binds, reads and leads to."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.formats.outline import all_nodes
+from arena.formats.outline import all_nodes, run_on_import
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     """What it reads includes the bodies of any functions in it."""
 
     node: ast.stmt
+    parts: list[ast.AST]
+    """The node and all below it."""
     binds: set[str]
     reads: set[str]
     declared_global: set[str]
@@ -25,13 +27,48 @@ class Statement:
 
     @classmethod
     def of(cls, node: ast.stmt) -> "Statement":
-        holds_code = any(isinstance(part, (*_FUNCTIONS, ast.ClassDef)) for part in all_nodes(node))
-        return cls(node, names_bound(node), names_read(node), names_declared_global(node), holds_code)
+        parts = all_nodes(node)
+        return cls(
+            node=node,
+            parts=parts,
+            binds=names_bound(node),
+            reads=names_read(node),
+            declared_global=names_declared_global(node),
+            holds_code=any(isinstance(part, (*_FUNCTIONS, ast.ClassDef)) for part in parts),
+        )
 
     @property
     def only_defines(self) -> bool:
         """Whether running it does no more than bind its names."""
         return isinstance(self.node, DEFINITIONS) and not getattr(self.node, "decorator_list", None)
+
+
+def statements_reached(names: Iterable[str], by_name: Mapping[str, Sequence[Statement]]) -> set[Statement]:
+    """The statements that `by_name` has for these names, for the names that those statements read, and so on."""
+    reached: set[Statement] = set()
+    pending = list(names)
+    while pending:
+        for statement in by_name.get(pending.pop(), ()):
+            if statement not in reached:
+                reached.add(statement)
+                pending += statement.reads
+    return reached
+
+
+def functions_defined(statements: Iterable[Statement]) -> set[str]:
+    """The names of their functions, methods and classes, at any depth."""
+    parts = (part for statement in statements for part in statement.parts)
+    return {part.name for part in parts if isinstance(part, ast.FunctionDef | ast.ClassDef)}
+
+
+def modules_imported(statements: Iterable[Statement]) -> dict[str, str]:
+    """The module behind each imported name."""
+    modules = {}
+    for node in run_on_import([statement.node for statement in statements]):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                modules[name_of_import(alias)] = getattr(node, "module", None) or alias.name
+    return modules
 
 
 def name_of_import(alias: ast.alias) -> str:

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from arena.formats.outline import all_nodes, last_name
 from arena.formats.reading import PLAYING_METHODS, Reading
 from arena.formats.shared_objects import PLOTTING, SharedObjects
-from arena.formats.statements import Statement, names_declared_global, names_read
+from arena.formats.statements import Statement, functions_defined, names_declared_global, names_read
 
 _ASKS_A_PERSON = {"input", "raw_input", "getpass"}
 _SETS_ANY_NAME = {"exec", "globals"}
@@ -56,7 +56,7 @@ class Training:
         self._players = players
         self._packages = {name: module.partition(".")[0] for name, module in libraries.items()}
         shared = SharedObjects(statements, libraries)
-        self._reading = Reading(shared, players, self._packages)
+        self._reading = Reading(shared, players, self._packages, functions_defined(statements))
         bound = {name for statement in statements for name in statement.binds | statement.declared_global}
         installed = {name for name, package in self._packages.items() if package in _LIBRARIES}
         self._objects = bound - shared.constants - installed
@@ -197,7 +197,7 @@ class Training:
 def _names_needed(statement: Statement) -> set[str]:
     """What it reads, apart from its own loop variables and open files."""
     own: set[str] = set()
-    for node in all_nodes(statement.node):
+    for node in statement.parts:
         match node:
             case ast.For(target) | ast.withitem(_, ast.expr() as target):
                 own |= {part.id for part in all_nodes(target) if isinstance(part, ast.Name)}

@@ -23,7 +23,7 @@ def on_standings(event: Event, standings: pd.DataFrame, finished: bool) -> Itera
     elif event.repetitions < FEW_REPETITIONS:
         yield (
             f"With only {event.repetitions} matches for each pair, a rare outcome with a very different score may not "
-            "have come up. The intervals allow for that roughly; more repetitions make them narrower and surer."
+            "have come up. The ranges allow for that only roughly. More matches (repetitions) make them surer."
         )
     if event.schedule == "panel":
         yield "The candidates met only the panel of opponents. They are ranked by mean score, above the panel itself."

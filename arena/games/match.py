@@ -64,15 +64,32 @@ class MatchRules:
 
     @property
     def title(self) -> str:
-        """The rules in a phrase."""
-        return f"{self.game.title}, {self._length}"
+        """The rules in a phrase. The league's JSON API gives this and `plain_title`, so their words are fixed."""
+        return f"{self.game.title}, {self._length_and_margin}"
 
     @property
     def plain_title(self) -> str:
-        return f"{self.game.plain_title}; {self._length}"
+        return f"{self.game.plain_title}; {self._length_and_margin}"
+
+    @property
+    def heading(self) -> str:
+        """The game and the length of a match, to stand above `scoring_in_words`."""
+        return f"{self.game.title}, {self._length}"
+
+    @property
+    def scoring_in_words(self) -> str:
+        """What a match's score is, and when it is a draw."""
+        score = "the total of a bot's payoffs" if self.game.highest_payoff > 1 else "rounds won minus rounds lost"
+        if not self.draw_margin:
+            return f"A match's score is {score}."
+        return f"A match's score is {score}. A score from -{self.draw_margin} to +{self.draw_margin} is a draw."
 
     @property
     def _length(self) -> str:
         if self.best_of:
             return f"best of {self.best_of}"
-        return f"{self.rounds:,} rounds a match, drawn within {self.draw_margin}"
+        return f"{self.rounds:,} rounds a match"
+
+    @property
+    def _length_and_margin(self) -> str:
+        return self._length if self.best_of else f"{self._length}, drawn within {self.draw_margin}"

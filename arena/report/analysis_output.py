@@ -7,7 +7,7 @@ import pandas as pd
 from arena.analysis.profiles import Profile
 from arena.analysis.results import Results
 from arena.report import run_output
-from arena.report.terminal import say, table
+from arena.report.terminal import explain, say, table
 
 _MOST_CYCLES = 10
 _DISTORTED = "* Forfeits distort this row."
@@ -83,10 +83,10 @@ def standings(standings: pd.DataFrame, name: str) -> None:
     if "played_score" in standings and not standings["played_score"].equals(standings["mean_score"]):
         played = {"played_score": "+z.1f"}
     formats = {"bot": "", "rank": "d", "ranks": "s", "mean_score": "+z.1f", "scores": "s", **played}
-    headings = dict.fromkeys(ranges, "") | {"mean_score": "score", "played_score": "played"}
+    headings = dict.fromkeys(ranges, "") | {"mean_score": "score", "played_score": "without forfeits"}
     _show(standings.assign(**ranges), formats | {"rating": "d", "ratings": "s"}, headings)
     if played:
-        say('Forfeits move the score; "played" is from the rounds that were really played.', "dim")
+        explain(run_output.FORFEITS_IN_WORDS)
 
 
 def _cycles(results: Results, name: str) -> None:

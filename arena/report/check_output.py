@@ -18,7 +18,8 @@ def show(checkup: CheckResult, with_table: bool = True, verbose: bool = False, n
         show_notice(notice)
     for rules, matches in groupby(checkup.matches if with_table else (), key=lambda played: played[0]):
         say()
-        say(f"{checkup.name} at {rules.title}", "bold")
+        say(f"{checkup.name} at {rules.heading}", "bold")
+        say(rules.scoring_in_words, "dim")
         if narrow:
             rows = [[opponent, _result(match), f"{match.score:+d}"] for _, opponent, match in matches]
             table(["opponent", "result", "score"], rows, words=[0, 1])

@@ -22,7 +22,7 @@ def opening(tournament: Tournament, folder: Path, already_played: int) -> None:
     for rejection in tournament.rejections:
         say(f"Rejected {rejection.name}: {rejection.reason}", "yellow", errors=True)
     if already_played:
-        say(f"Resuming {folder}, where {count(already_played, 'fixture')} had been played.", errors=True)
+        say(f"Resuming {folder}, where {count(already_played, 'pair')} of bots had already played.", errors=True)
 
 
 def listed_bots(names: list[str]) -> str:

@@ -10,29 +10,37 @@ from arena.analysis.results import Results
 from arena.records import Event, Fault, Tournament
 from arena.report.redaction import SHORTEST_SECRET_SEED
 from arena.report.run_opening import listed_bots
-from arena.report.terminal import console, say, table
+from arena.report.terminal import console, explain, say, table
 from arena.schedules import schedule_of
 from arena.schedules.knockout import stage_name
 from arena.text import count, shorten_apart
+
+# Headings of two lines keep the standings within 100 columns.
+_MEAN_SCORE = "mean\nscore"
+_LIKELY_SCORE = "likely\nmean score"
+_LIKELY_RANK = "likely\nrank"
+_WITHOUT_FORFEITS = "without\nforfeits"
+
+FORFEITS_IN_WORDS = (
+    "A bot that crashes, makes an illegal move or breaks a limit forfeits: it loses the rest of that match. "
+    '"Without forfeits" is the mean score, judged only by the rounds that were played.'
+)
 
 
 def closing(results: Results, tournament: Tournament) -> None:
     for event in tournament.events:
         own = results.event(event.name)
-        title = event.rules.title if event.name == event.rules.game.name else f"{event.name}: {event.rules.title}"
         say()
-        say(f"{title}, {count(event.repetitions, 'repetition')}", "bold")
+        _rules(event)
         adaptive = schedule_of(event).adaptive
-        if adaptive or event.challenger:
-            say(schedule_of(event).explain(event))
         if event.challenger:
             gauntlet(own)
         elif own.bouts["through"].notna().any():
             _bracket(own.bouts, event)
         else:
-            _standings(own.standings, event, adaptive)
+            _standings(own.standings, adaptive)
         for caution in own.cautions():
-            say(caution, "yellow")
+            explain(caution, "yellow")
         if not (adaptive or event.challenger):
             say()
             _crosstable(own.crosstable, event)
@@ -44,6 +52,20 @@ def closing(results: Results, tournament: Tournament) -> None:
     say(f"Results are in {results.folder}" + ("." if is_secret else f" (seed {results.seed})."))
 
 
+def _rules(event: Event) -> None:
+    name = "" if event.name == event.rules.game.name else f"{event.name}: "
+    say(f"{name}{event.rules.heading}, {count(event.repetitions, 'match', 'matches')} for each pair of bots", "bold")
+    explain(event.rules.scoring_in_words)
+    how_ranked = schedule_of(event).explain(event)
+    if event.challenger or event.schedule == "knockout":
+        explain(how_ranked)
+    else:
+        points = event.ranking
+        explain(
+            f"Points: {points.win:g} for a win, {points.draw:g} for a draw, {points.loss:g} for a loss. {how_ranked}"
+        )
+
+
 def gauntlet(results: Results) -> None:
     lines = results.gauntlet
     if lines.empty:
@@ -52,7 +74,7 @@ def gauntlet(results: Results) -> None:
     scores = lines["mean_score"]
     say(f"Mean score of {challenger} against each bot:")
     columns = {"opponent": lines["opponent"], **_records(lines), **_scores(lines)}
-    table(list(columns), zip(*columns.values(), strict=True), words=[0])
+    table([Text(heading) for heading in columns], zip(*columns.values(), strict=True), words=[0])
     _legend(columns)
     say(f"{challenger} has a mean score of {scores.mean():+z.1f} against {count(len(scores), 'bot')}.", "bold")
 
@@ -65,26 +87,25 @@ def _records(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
 
 
 def _scores(lines: pd.DataFrame) -> dict[str, "pd.Series[str]"]:
-    columns = {"mean score": lines["mean_score"].map("{:+z.1f}".format)}
+    columns = {_MEAN_SCORE: lines["mean_score"].map("{:+z.1f}".format)}
     if lines["score_low"].notna().any():
         # A range, since the most that the game allows may cut one side short.
         digits = 0 if (lines["score_high"] - lines["score_low"]).min() >= 10 else 1
         ends = zip(lines["score_low"], lines["score_high"], strict=True)
         ranges = ["" if pd.isna(low) else f"{low:+z.{digits}f} to {high:+z.{digits}f}" for low, high in ends]
-        columns["range"] = pd.Series(ranges, lines.index)
+        columns[_LIKELY_SCORE] = pd.Series(ranges, lines.index)
     if not lines["played_score"].equals(lines["mean_score"]):
-        columns["played"] = lines["played_score"].map("{:+z.1f}".format, "ignore").fillna("none")
+        columns[_WITHOUT_FORFEITS] = lines["played_score"].map("{:+z.1f}".format, "ignore").fillna("none")
     return columns
 
 
 def _legend(columns: Collection[str], tied: bool = False) -> None:
-    keys = ["= can't be told from a neighbour yet."] if tied else []
-    if "range" in columns:
-        keys.append('"range" and "ranks" are 95% intervals.' if "ranks" in columns else '"range" is a 95% interval.')
-    if "played" in columns:
-        keys.append('Forfeits move the mean score; "played" is from the rounds that were really played.')
-    if keys:
-        say(" ".join(keys), "dim")
+    if _LIKELY_SCORE in columns:
+        explain('"Likely" allows for luck: 95 times in 100, very many matches would give a result in that range.')
+    if tied:
+        explain('"=" marks a bot that is so close to another that their order may be luck.')
+    if _WITHOUT_FORFEITS in columns:
+        explain(FORFEITS_IN_WORDS)
 
 
 def _bracket(bouts: pd.DataFrame, event: Event) -> None:
@@ -107,7 +128,7 @@ def _bracket(bouts: pd.DataFrame, event: Event) -> None:
     )
 
 
-def _standings(standings: pd.DataFrame, event: Event, tie_breaks: bool) -> None:
+def _standings(standings: pd.DataFrame, tie_breaks: bool) -> None:
     tied = standings["tied_with"].notna()
     columns = {
         "rank": standings["rank"].astype(str) + tied.map({True: "=", False: " "}),
@@ -117,15 +138,13 @@ def _standings(standings: pd.DataFrame, event: Event, tie_breaks: bool) -> None:
         **_scores(standings),
     }
     if tie_breaks:
-        columns["opponents' points"] = standings["opponents_points"].map("{:.10g}".format)
+        columns["opponents'\npoints"] = standings["opponents_points"].map("{:.10g}".format)
         if standings["byes"].any():
             columns["byes"] = standings["byes"].astype(str)
     if standings["rank_low"].notna().all():
         ranges = zip(standings["rank_low"], standings["rank_high"], strict=True)
-        columns["ranks"] = pd.Series([f"{low}-{high}" if low < high else str(low) for low, high in ranges])
-    if event.ranking.by == "score" and not tie_breaks:
-        say(schedule_of(event).explain(event))
-    table(list(columns), zip(*columns.values(), strict=True), words=[1])
+        columns[_LIKELY_RANK] = pd.Series([f"{low} to {high}" if low < high else str(low) for low, high in ranges])
+    table([Text(heading) for heading in columns], zip(*columns.values(), strict=True), words=[1])
     _legend(columns, bool(tied.any()))
 
 
@@ -144,7 +163,7 @@ def _crosstable(means: pd.DataFrame, event: Event) -> None:
 
     top = means.iloc[:fit, :fit]
     part = f" (the top {fit}; crosstable.csv has all)" if len(means) > fit else ""
-    say(f"Mean score of each row against each column{part}:")
+    say(f"Mean score of each bot against each opponent, by the opponent's number{part}:")
     rows: list[list[str | Text]] = [[labels[bot], *map(shown, values)] for bot, values in top.iterrows()]
     table(["", *(str(place) for place in range(1, len(top) + 1))], rows, words=[0])
 
@@ -154,7 +173,7 @@ def _absences(event: Event) -> None:
     for bot, why in event.absent:
         by_reason[why].append(bot)
     for why, bots in by_reason.items():
-        say(f"Sat out: {listed_bots(bots)} ({why}).", "dim")
+        explain(f"Not in this game ({why}): {listed_bots(bots)}.")
 
 
 def _faults(faults: pd.DataFrame) -> None:
@@ -162,4 +181,5 @@ def _faults(faults: pd.DataFrame) -> None:
         first = own.iloc[0]
         fault = Fault(first["kind"], first["message"], first["file"], None if pd.isna(first["line"]) else first["line"])
         where = f"first against {first['opponent']}, in round {first['round']}"
-        say(f"{bot} forfeited {count(len(own), 'match', 'matches')}, {where}: {fault.summary}", "yellow")
+        say(f"{bot} forfeited {count(len(own), 'match', 'matches')}, {where}:", "yellow")
+        say(f"  {fault.summary}", "yellow")

@@ -1,6 +1,7 @@
 """Printing people's text and tables so that nothing in them is taken for markup or a terminal command."""
 
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -12,6 +13,7 @@ from arena.records import Notice
 from arena.text import printable
 
 _WIDTH_OF_A_FILE = 160
+_WIDTH_OF_PROSE = 100
 _PRINTED_LINES = 15
 
 
@@ -23,6 +25,13 @@ def console(errors: bool = False) -> Console:
 def say(text: str = "", style: str = "", errors: bool = False) -> None:
     """Print one line, left to the terminal to wrap so that commands and paths can be copied."""
     console(errors).print(Text(printable(text), style), soft_wrap=True)
+
+
+def explain(text: str, style: str = "dim") -> None:
+    """Print sentences that nobody needs to copy, broken into lines between words."""
+    width = min(console().width, _WIDTH_OF_PROSE)
+    for line in textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False):
+        say(line, style)
 
 
 def show_notice(notice: Notice, errors: bool = False) -> None:
@@ -47,14 +56,16 @@ def show_prints(heading: str, prints: str) -> None:
     quote("\n".join(lines[:_PRINTED_LINES]))
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]], words: Sequence[int]) -> None:
+def table(headings: Sequence[str | Text], rows: Iterable[Sequence[str | Text]], words: Sequence[int]) -> None:
     """Print a table. The columns at the positions in `words` align left, and the rest hold numbers."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, heading in enumerate(headings):
         wordy = position in words
-        grid.add_column(
-            Text(printable(heading)), justify="left" if wordy else "right", no_wrap=not wordy, overflow="fold"
-        )
+        grid.add_column(_as_text(heading), justify="left" if wordy else "right", no_wrap=not wordy, overflow="fold")
     for row in rows:
-        grid.add_row(*(cell if isinstance(cell, Text) else Text(printable(cell)) for cell in row))
+        grid.add_row(*map(_as_text, row))
     console().print(grid)
+
+
+def _as_text(cell: str | Text) -> Text:
+    return cell if isinstance(cell, Text) else Text(printable(cell))

@@ -76,7 +76,7 @@ def play_remaining(
     done = reader.fixture_count()
     if done < total:
         writer.note_versions(reader.tournament.entrants)
-    shape = "{l_bar}{bar}| {n}/{total} fixtures, {elapsed} gone, {remaining} left"
+    shape = "{l_bar}{bar}| {n}/{total} pairs of bots, {elapsed} gone, {remaining} left"
     pace = 0.1 if os.isatty(2) else 10
     with tqdm(
         desc="Playing", total=total, initial=done, bar_format=shape, smoothing=0.05, mininterval=pace,

@@ -9,6 +9,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -90,6 +91,25 @@ def test_the_source_files_that_a_page_names_exist(page):
     paths = re.findall(r"`((?:arena|benchmarks|bots|docs|examples|scripts|tests)/[\w./-]*)`", text)
     paths += [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
     assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_modules_that_the_architecture_names_exist():
+    text = (ROOT / "docs/contributors/architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`(\w+/[\w./]*\.(?:py|js)|league/[\w/]+)`", text)
+    assert len(paths) > 20
+    assert [path for path in paths if not (ROOT / "arena" / path).exists() and not (ROOT / path).exists()] == []
+
+
+def test_the_architecture_lists_the_layers_that_are_enforced():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    enforced = [set(layer.split(" | ")) for layer in settings["tool"]["importlinter"]["contracts"][0]["layers"]]
+    text = (ROOT / "docs/contributors/architecture.md").read_text(encoding="utf-8")
+    listed = []
+    for number, parts in re.findall(r"(?m)^\| (\d* ?)\| (`.*?`) \|", text):
+        if number:
+            listed.append(set())
+        listed[-1].update(re.findall(r"\w+", parts))
+    assert listed == enforced[::-1]
 
 
 def test_the_readme_links_to_every_page():

@@ -1,4 +1,4 @@
-"""From made-up matches to marks. The expected values are worked out by hand from docs/teachers/grades.md."""
+"""From made-up matches to marks. The expected values are worked out by hand from docs/reference/rubrics.md."""
 
 import pytest
 

@@ -15,8 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from arena.report import plot_style
 from arena.report.plot_labels import PlotLabels
-from arena.report.plot_legends import LegendEntry, add_legend
-from arena.report.plot_style import GREY, POINTS_IN_AN_INCH, blank, nothing_to_plot
+from arena.report.plot_style import GREY, POINTS_IN_AN_INCH, LegendEntry, add_legend, blank, nothing_to_plot
 
 MOST_NUMBERED = 20
 MOST_NAMED = 50

@@ -14,8 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from arena.analysis.results import Results
 from arena.report import plot_style
 from arena.report.plot_labels import PLAIN_TEXT, PlotLabels
-from arena.report.plot_legends import LegendEntry, add_legend
-from arena.report.plot_style import GREY, MARKERS, blank, nothing_to_plot
+from arena.report.plot_style import GREY, MARKERS, LegendEntry, add_legend, blank, nothing_to_plot
 from arena.text import printable
 
 MOST_POINTS = 120

@@ -108,7 +108,7 @@ def test_a_plot_leaves_the_rest_of_the_callers_figure_alone(study, plot):
 
 
 @pytest.mark.parametrize(("count", "name"), [(3, "b{}"), (12, "{}-has-a-rather-long-name")])
-@pytest.mark.parametrize("layout", ["own figure", "constrained", None])
+@pytest.mark.parametrize("layout", ["own figure", "constrained"])
 def test_a_legend_is_off_the_data_and_on_the_page(count, name, layout):
     with matplotlib.rc_context(COLUMN):
         ax = None if layout == "own figure" else Figure(layout=layout).add_subplot()

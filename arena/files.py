@@ -73,7 +73,7 @@ def on_a_network(folder: Path) -> bool:
 
 def parse_toml(content: bytes, source: str) -> dict[str, Any]:
     """Keys may be in any case, with hyphens or underscores. `source` is the file's name in messages."""
-    text = decode(content)
+    text = decode(content, source)
     _check_keys(text, source)
     try:
         return _plain_keys(tomllib.loads(text), source)

@@ -6,6 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 from unicodedata import category
 
+from arena.errors import InputError
+
+_UNICODE = ("utf_8", "utf_16", "utf_32")
+_UNMARKED = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
+_WESTERN = ("cp1252", "latin_1")
+"""Latin-1 has the five bytes that cp1252 lacks, which files from other countries and old Macs use."""
+_MISREAD_MARKS = ("ï»¿", "ÿþ", "þÿ")
+"""How a Unicode file starts when a damaged byte leaves only cp1252 to fit it."""
+
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 _USED_IN_SPELLING = (
@@ -16,32 +25,35 @@ _FLAG_TAGS = range(0xE0020, 0xE0080)
 """After a black flag, these spell out which country's flag it is."""
 
 
-def decode(data: bytes, declared: str = "cp1252") -> str:
-    """A file's text with `\\n` line ends; `declared` is the encoding to assume when it isn't Unicode."""
-    codec, mark = detect_encoding(data, declared)
-    text = data[len(mark) :].decode(codec, errors="replace")
+class NotText(InputError):
+    """A file's bytes are not text in any encoding that the arena reads."""
+
+
+def decode(data: bytes, source: str = "the file", legacy: Sequence[str] = _WESTERN) -> str:
+    """A file's text with `\\n` line ends. `source` is its name in messages."""
+    text, _codec = text_and_codec(data, source, legacy)
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
-def detect_encoding(data: bytes, declared: str = "cp1252") -> tuple[str, bytes]:
-    """The codec, which is `declared` if the file isn't Unicode, and the byte order mark that the file starts with."""
+def text_and_codec(data: bytes, source: str, legacy: Sequence[str] = _WESTERN) -> tuple[str, str]:
+    """A file's exact text, and its encoding. `legacy` are the encodings to try if it isn't Unicode."""
     # Every bot's process imports this module, and none of them needs the library.
     from charset_normalizer import from_bytes
-    from charset_normalizer.utils import identify_sig_or_bom
 
-    # from_bytes ignores the mark of a file with one damaged byte, and doesn't give the byte order.
-    marked, mark = identify_sig_or_bom(data)
-    if marked == "utf_8":
-        return marked, mark
-    if marked in ("utf_16", "utf_32"):
-        byte_order = "_le" if mark[0] == 0xFF else "_be"
-        return marked + byte_order, mark
-    # Given more choice, the library takes some UTF-8 for cp1252, and some cp1252 for UTF-16.
-    # At its usual threshold, it refuses UTF-16 that is mostly punctuation.
-    allowed = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"] if b"\0" in data else ["utf_8"]
-    match = from_bytes(data, cp_isolation=allowed, steps=1, threshold=1, preemptive_behaviour=False).best()
-    codec = match.encoding if match else declared
-    return codec, b""
+    # With no sample to judge, the library takes the first encoding that fits. With one, it takes some UTF-8 for
+    # cp1252 and some cp1252 for UTF-16. Only UTF-16 and UTF-32, which hold zero bytes, need one for their byte order.
+    is_wide = b"\0" in data
+    match = from_bytes(
+        data,
+        cp_isolation=[*_UNICODE, *(_UNMARKED if is_wide else legacy)],
+        chunk_size=512 if is_wide else 0,
+        steps=1,
+        threshold=1,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or str(match).startswith(_MISREAD_MARKS):
+        raise NotText(f"{source} is not plain text, or is damaged or cut short; save it again as UTF-8 text")
+    return str(match), match.encoding
 
 
 def printable(text: str, keep: str = "") -> str:

@@ -2,6 +2,8 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from arena.classlists import encoding
 from arena.errors import InputError
@@ -35,11 +37,20 @@ def test_one_accent_far_into_a_large_file_is_found():
 
 
 def test_a_declared_encoding_applies_only_to_what_is_not_unicode():
-    assert decode(b"\xe6", "cp1251") == decode("ж".encode(), "cp1251") == "ж"
+    assert decode(b"\xe6", legacy=["cp1251"]) == decode("ж".encode(), legacy=["cp1251"]) == "ж"
 
 
-def test_a_damaged_byte_does_not_spoil_the_rest_of_a_marked_file():
-    assert decode(b"\xef\xbb\xbfZo\xc3\xab,Zo\xeb") == "Zoë,Zo\ufffd"
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@example("ID,Name\n9244734,→ ≥ ±\n")
+@settings(deadline=None)
+def test_utf_8_is_never_taken_for_another_encoding(text):
+    assert decode(f"#{text}".encode()) == f"#{text}"
+
+
+@pytest.mark.parametrize("data", [b"\xef\xbb\xbfZo\xc3\xab,Zo\xeb", "Zoë".encode("utf-16")[:-1]])
+def test_a_damaged_unicode_file_is_refused_by_name(data):
+    with pytest.raises(InputError, match=r"^class\.csv is not plain text, or is damaged"):
+        decode(data, "class.csv")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +59,7 @@ def test_a_damaged_byte_does_not_spoil_the_rest_of_a_marked_file():
         *(f"{mark}ID,Name\r\n7,Zoë\r\n".encode(codec) for codec in UNICODE for mark in ("", "\ufeff")),
         "ID,Name\n7,「山田」\n".encode("shift_jis"),
         "ID,Name\n7,Ѓорѓи\n".encode("cp1251"),
-        b"\xef\xbb\xbfID,Name\n7,Zo\xeb\n",
+        "ID,Name\n7,François\n".encode("mac_roman"),
     ],
 )
 def test_a_gradebook_is_written_back_byte_for_byte(data):
@@ -59,7 +70,7 @@ def test_a_gradebook_is_written_back_byte_for_byte(data):
 
 @pytest.mark.parametrize("data", [bytes(64), bytes(range(256)), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"])
 def test_a_binary_file_is_not_taken_for_utf_16(data):
-    with pytest.raises(InputError, match="is not a text file"):
+    with pytest.raises(InputError, match=r"is not (a text file|plain text)"):
         encoding.decode(data, "book.csv")
 
 

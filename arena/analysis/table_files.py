@@ -24,7 +24,7 @@ TableSource = pd.DataFrame | str | os.PathLike[str]
 
 
 def text_of(path: str | os.PathLike[str]) -> str:
-    return decode(read_bytes(Path(path), LARGEST_FILE))
+    return decode(read_bytes(Path(path), LARGEST_FILE), os.fspath(path))
 
 
 def readings(text: str) -> Iterator[pd.Series]:

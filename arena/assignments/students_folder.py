@@ -83,15 +83,15 @@ def _check_for_secrets(assignment: Assignment, folder: Path, files: Mapping[str,
     }
     if rubric.reference:
         bots["the reference bot"] = reference_bot(rubric)
-    secrets = {_words(bot.program.source): what for what, bot in bots.items() if bot.program.is_submitted}
+    secrets = {_words(bot.program.source, what): what for what, bot in bots.items() if bot.program.is_submitted}
     for path, content in files.items():
-        if path.endswith(".py") and (what := secrets.get(_words(content))):
+        if path.endswith(".py") and (what := secrets.get(_words(content, str(folder / path)))):
             raise InputError(
                 f"{folder / path} would give the students the code of {what}; "
                 "delete that file or, if it belongs to a public opponent, stop that one from using it"
             )
 
 
-def _words(source: bytes) -> tuple[str, ...]:
+def _words(source: bytes, name: str) -> tuple[str, ...]:
     """The same for a copy with other line ends or another encoding."""
-    return tuple(decode(source).split())
+    return tuple(decode(source, name).split())

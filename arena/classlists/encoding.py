@@ -1,10 +1,11 @@
 """From a file's bytes to text and back, with no byte lost on the way."""
 
+import codecs
 import re
 from dataclasses import dataclass
 
 from arena.errors import InputError
-from arena.text import detect_encoding
+from arena.text import text_and_codec
 
 LARGEST_SHEET = 5 << 20
 """Bytes. A gradebook of 2,000 students and 200 assignments is about half of this."""
@@ -25,18 +26,22 @@ class Encoding:
     mark: bytes = b""
 
     @property
-    def errors(self) -> str:
-        """The handler that carries undecodable bytes through unchanged."""
-        return "surrogateescape" if self.codec in ("utf_8", "cp1252") else "surrogatepass"
-
-    @property
     def is_legacy(self) -> bool:
         """Whether it isn't Unicode. Such a file doesn't say which alphabet it is in, so some letters may be misread."""
         return not self.codec.startswith("utf")
 
     def encode(self, text: str) -> bytes:
         """The bytes of a whole file with this text, byte order mark included."""
-        return self.mark + text.encode(self.codec, self.errors)
+        return self.mark + text.encode(self.codec)
+
+
+_MARKED = (
+    Encoding("utf_8", codecs.BOM_UTF8),
+    Encoding("utf_16_le", codecs.BOM_UTF16_LE),
+    Encoding("utf_16_be", codecs.BOM_UTF16_BE),
+    Encoding("utf_32_le", codecs.BOM_UTF32_LE),
+    Encoding("utf_32_be", codecs.BOM_UTF32_BE),
+)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -56,13 +61,13 @@ def decode(data: bytes, source: str) -> tuple[str, Encoding]:
     for start, kind in _OTHER_KINDS.items():
         if data.startswith(start):
             raise InputError(f"{source} is {kind}, not a CSV file; {_ADVICE}")
-    encoding = Encoding(*detect_encoding(data))
-    try:
-        text = data[len(encoding.mark) :].decode(encoding.codec, encoding.errors)
-    except UnicodeDecodeError:
-        raise InputError(f"{source} is damaged or cut short; export it again") from None
+    text, codec = text_and_codec(data, source)
     if re.search(r"[\x00-\x08]", text):
         raise InputError(f"{source} is not a text file; {_ADVICE}")
     if re.match(r"(?i)\s*<(!doctype|html|\?xml|table)", text):
         raise InputError(f"{source} is a web page or XML, not a CSV file; {_ADVICE}")
-    return text, encoding
+    # The library doesn't give the byte order, which writing the file back needs.
+    for encoding in _MARKED:
+        if encoding.encode(text) == data:
+            return text, encoding
+    return text, Encoding(codec)

@@ -16,7 +16,6 @@ _QUOTED_CELL = re.compile(_QUOTED + "(.*)", re.DOTALL)
 _PLAIN_LINE = re.compile(r'(?>[^"\r\n]*)(?!")')
 _LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n|\Z")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
-_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -35,7 +34,6 @@ class Row:
         if quoted := _QUOTED_CELL.fullmatch(text):
             inside, after = quoted.groups()
             text = inside.replace('""', '"') + after
-        text = _UNDECODED.sub("\N{REPLACEMENT CHARACTER}", text)
         return " ".join(unicodedata.normalize("NFC", text).split())
 
     @property

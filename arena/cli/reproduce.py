@@ -101,7 +101,7 @@ def _lines_that_differ(reader: "Reader") -> Iterator[str]:
     path = reader.folder / "matches.csv"
     if not path.is_file():
         return
-    written = csv.DictReader(io.StringIO(decode(path.read_bytes())))
+    written = csv.DictReader(io.StringIO(decode(path.read_bytes(), str(path))))
     stored = csv.DictReader(io.StringIO(to_csv(read(reader).matches)))
     for line, (row, right) in enumerate(zip_longest(written, stored), 2):
         if right is None:
@@ -122,6 +122,6 @@ def _tables_that_differ(reader: "Reader") -> Iterator[str]:
     tables = tables_of(read(reader))
     for name in ("standings.csv", "crosstable.csv", "events.csv"):
         if (path := reader.folder / name).is_file():
-            pairs = zip_longest(decode(path.read_bytes()).splitlines(), to_csv(tables[name]).splitlines())
+            pairs = zip_longest(decode(path.read_bytes(), str(path)).splitlines(), to_csv(tables[name]).splitlines())
             if line := next((number for number, (held, right) in enumerate(pairs, 1) if held != right), None):
                 yield f"{name}, line {line}, is not what the matches give"

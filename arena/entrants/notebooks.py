@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from arena.entrants.file_trees import Unreadable
 from arena.formats.outline import UNPARSED, Outline
-from arena.text import decode
+from arena.text import NotText, decode
 
 WRITES_FILE = re.compile(r"\s*%%(?:writefile|file) +(-a +)?['\"]?(?:\S*/)?([\w.-]+\.py)['\"]? *\n")
 _EXPORTED_CELL = r"# In\[[ \d*]*\]:|# ?%%"
@@ -111,7 +111,7 @@ def joined(cells: list[Cell]) -> tuple[str, tuple[tuple[int, int], ...]]:
 
 def without_outputs(content: bytes) -> bytes:
     """A notebook's cells without the plots and tables saved in them. Anything else is left for intake to explain."""
-    with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    with suppress(NotText, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         notebook = json.loads(decode(content))
         if not any(cell.get("outputs") or cell.get("attachments") for cell in notebook["cells"]):
             return content

@@ -14,7 +14,7 @@ from arena.formats.large_sources import MOST_TOKENS, TooLong, garbage_collector_
 from arena.formats.needed_code import NeededCode
 from arena.formats.outline import UNPARSED, Outline
 from arena.records import in_cell
-from arena.text import decode
+from arena.text import NotText, decode
 
 LARGEST_SOURCE = 2 << 20
 SUFFIXES = (".py", ".ipynb", ".py.txt")
@@ -87,10 +87,13 @@ def read(path: str, file: File, entry: str = "") -> Source:
     try:
         data = file.read()
         if path.lower().endswith(".ipynb"):
-            return _notebook(path, file.place, decode(data), entry)
+            return _notebook(path, file.place, decode(data, path), entry)
+        text = _python_text(data, path)
     except Unreadable as error:
         return Source(path, file.place, problem=f"{path} {error}")
-    text = _python_text(data)
+    except NotText as error:
+        advice = why_not_python(path)
+        return Source(path, file.place, problem=f"{path} {advice}" if advice else str(error))
     if header := notebooks.WRITES_FILE.match(text):
         # A cell pasted whole from a Kaggle notebook.
         text = "\n" * header[0].count("\n") + text[header.end() :]
@@ -144,12 +147,12 @@ def _syntax_problem(path: str, text: str, error: Exception, cells: tuple[tuple[i
     return f"{file}, line {number}: {type(error).__name__}: {error.msg}{python2.hint(error.msg, ''.join(line))}"
 
 
-def _python_text(data: bytes) -> str:
+def _python_text(data: bytes, path: str) -> str:
     """The text in any encoding, with its declaration changed to the UTF-8 that it is frozen in."""
-    text = decode(data)
+    text = decode(data, path)
     if declared := _DECLARED_ENCODING.match(text):
-        with suppress(LookupError, UnicodeError):
-            text = decode(data, declared[2])
+        with suppress(NotText):
+            text = decode(data, path, legacy=[declared[2]])
     return _DECLARED_ENCODING.sub(r"\1utf-8", text)
 
 

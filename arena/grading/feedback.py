@@ -84,7 +84,7 @@ def _written_before(folder: Path) -> set[str]:
     """The files that an earlier grading left here, which its mail merge lists."""
     if not os.path.isfile(folder / MAIL_MERGE):
         return set()
-    mail_merge = decode((folder / MAIL_MERGE).read_bytes())
+    mail_merge = decode((folder / MAIL_MERGE).read_bytes(), str(folder / MAIL_MERGE))
     is_ours = mail_merge.lstrip('"').startswith(_COLUMNS[0])
     if not is_ours:
         return set()

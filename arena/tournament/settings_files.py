@@ -115,7 +115,8 @@ def _read_rules(path: Path) -> HandGame:
         if not file.rules:
             raise InputError(f'{path}: "rules" is missing; give rules, or gestures and payoffs')
         return HandGame.from_rules(file.name or path.stem, file.rules, file.gestures)
-    lines = [line.partition("#")[0] for line in decode(read_bytes(path, LARGEST_FILE)).splitlines()]
+    text = decode(read_bytes(path, LARGEST_FILE), str(path))
+    lines = [line.partition("#")[0] for line in text.splitlines()]
     sentences = [re.sub(r"[,;\"]", " ", line).lstrip("-*\u2022 \t").strip() for line in lines]
     return HandGame._from_lines(path.stem, lines, sentences, (), "line")
 

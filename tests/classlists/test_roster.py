@@ -72,7 +72,7 @@ REFUSED = {
     "is empty": codecs.BOM_UTF8 + b"\r\n,,\r\n",
     "lists no students": b"ID,Name\n",
     r"is a workbook .* save it as CSV": b"PK\x03\x04\x14\x00",
-    "is not a text file": b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
+    "is not plain text": b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
     "is a web page": b"<!DOCTYPE html><p>Log in",
     "cut short": "ID\n1\n".encode("utf-16")[:-1],
     "limit of 5 MB": b"x" * (LARGEST_SHEET + 1),

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from arena.entrants.course_platforms.downloads import TYPED_CODE, Download, Submission
 from arena.entrants.file_trees import File, Tree, Unreadable
-from arena.text import decode
+from arena.text import NotText, decode
 
 _PATH = re.compile(
     r"(?P<prefix>[^/]+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt)|[_/](?P<file>.*))"
@@ -87,5 +87,5 @@ def _on_receipt(path: re.Match[str], file: File) -> _Student | None:
 def _text_of(receipt: File) -> str:
     try:
         return decode(receipt.read())
-    except Unreadable:
+    except (Unreadable, NotText):
         return ""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from arena.entrants.course_platforms.downloads import Download, Submission
 from arena.entrants.file_trees import File, Tree, Unreadable
 from arena.entrants.sources import is_source
-from arena.text import decode
+from arena.text import NotText, decode
 
 _NAME = r"(?:[\w-]|[^\0-\x7f])*?"  # \w lacks the vowel signs of many scripts
 _UPLOAD = re.compile(rf"(?P<name>{_NAME})_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>[^/]+)")
@@ -77,7 +77,7 @@ def _upload_number(name: re.Match[str]) -> int:
 def _as_uploaded(name: str, code: list[File]) -> str:
     """Canvas renames a second upload of helpers.py to helpers-1.py. A number that the code names is kept."""
     while (shorter := re.sub(r"-\d+(?=\.\w+$)", "", name)) != name:
-        with suppress(Unreadable):
+        with suppress(Unreadable, NotText):
             if not is_source(name) and any(name.rpartition(".")[0] in decode(file.read()) for file in code):
                 break
         name = shorter

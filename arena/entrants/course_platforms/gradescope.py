@@ -8,7 +8,7 @@ import yaml
 from arena.entrants.course_platforms.downloads import Download, Submission
 from arena.entrants.file_trees import Tree, Unreadable, below, top_folders
 from arena.entrants.sources import is_source
-from arena.text import decode
+from arena.text import NotText, decode
 
 _FOLDER = re.compile(r"submission_(\d+)")
 _METADATA = "submission_metadata.yml"
@@ -61,6 +61,6 @@ def _metadata(tree: Tree) -> dict[str, Any]:
         # The base loader makes only strings, lists and dicts, so IDs keep their leading zeros.
         text = re.sub(r"(?m)^([\s-]*):(?=\w+:)", r"\1", decode(tree[_METADATA].read()))
         metadata = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    except (yaml.YAMLError, Unreadable) as error:
+    except (yaml.YAMLError, Unreadable, NotText) as error:
         raise Unreadable(f"has a {_METADATA} that can't be read: {' '.join(str(error).split())}") from None
     return metadata if isinstance(metadata, dict) else {}

@@ -81,7 +81,7 @@ def _chosen(night: Night) -> str:
 def _text_of(night: Night) -> str:
     """A name, or TOML."""
     chosen, marking = _chosen(night), night.marking
-    text = decode(read_bytes(Path(chosen), LARGEST_RUBRIC)) if os.path.isabs(chosen) else chosen.lower()
+    text = decode(read_bytes(Path(chosen), LARGEST_RUBRIC), chosen) if os.path.isabs(chosen) else chosen.lower()
     if marking.late_penalty is None and not marking.by_hand:
         return text
     keys = _keys_of(text)

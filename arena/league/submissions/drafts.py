@@ -10,7 +10,7 @@ from arena.league import clock
 from arena.league.database import Database
 from arena.league.refusals import NotFound
 from arena.league.submissions.uploads import checked_upload
-from arena.text import decode
+from arena.text import NotText, decode
 
 MOST_DRAFTS = 200
 MOST_BYTES = 16 << 20
@@ -57,7 +57,10 @@ class Drafts:
         return bytes(self._db.value("SELECT content FROM drafts WHERE id = ?", draft.id) or b"")
 
     def text(self, draft: Draft) -> str:
-        return decode(self.content(draft))
+        try:
+            return decode(self.content(draft), draft.filename)
+        except NotText as error:
+            return f"# {error}\n"
 
     def keep(self, student: int, filename: str, content: bytes, only_typed: bool = False) -> Draft:
         """Make this the working copy. If it is one of the student's drafts already, that one is used."""

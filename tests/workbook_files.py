@@ -6,6 +6,12 @@ from datetime import date
 from xml.sax.saxutils import escape
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+KIND = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+TYPES = (
+    f'<Types><Override PartName="/xl/workbook.xml" ContentType="{KIND}.sheet.main+xml"/>'
+    f'<Override PartName="/xl/sharedStrings.xml" ContentType="{KIND}.sharedStrings+xml"/></Types>'
+)
 STYLES = '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>'
 
 
@@ -36,6 +42,8 @@ def workbook(sheets, parts=None):
     )
     main = f'<Relationship Id="w" Type="{RELATIONS}/officeDocument" Target="xl/workbook.xml"/>'
     files = {
+        "[Content_Types].xml": TYPES,
+        "xl/sharedStrings.xml": "<sst/>",
         "_rels/.rels": f"<Relationships>{main}</Relationships>",
         "xl/workbook.xml": f'<workbook xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>',
         "xl/_rels/workbook.xml.rels": f"<Relationships>{relations}</Relationships>",
@@ -43,7 +51,7 @@ def workbook(sheets, parts=None):
     }
     for n, rows in enumerate(sheets.values(), 1):
         data = rows if isinstance(rows, str) else rows_xml(rows)
-        files[f"xl/worksheets/sheet{n}.xml"] = f"<worksheet><sheetData>{data}</sheetData></worksheet>"
+        files[f"xl/worksheets/sheet{n}.xml"] = f"<worksheet {MAIN}><sheetData>{data}</sheetData></worksheet>"
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in (files | (parts or {})).items():
             archive.writestr(name, text)

@@ -15,7 +15,8 @@ from arena.classlists.layout import DECLARATION, ROWS_SEARCHED, ClassList
 from arena.classlists.sheet import DELIMITERS, Row, Sheet, split
 from arena.classlists.workbooks import Worksheet, read_workbook
 from arena.errors import InputError
-from arena.text import printable
+from arena.records import Notice
+from arena.text import listed, printable
 
 
 def read_class_list(data: bytes, source: str, id_heading: str = "") -> ClassList:
@@ -33,20 +34,20 @@ def _empty_file(source: str) -> InputError:
 
 def _in_workbook(data: bytes, source: str, id_heading: str) -> ClassList:
     """The first sheet that has students with IDs, or else the first. Hidden sheets come last."""
-    workbook = read_workbook(data, source)
-    if not workbook.sheets:
+    sheets = sorted(read_workbook(data, source), key=lambda sheet: sheet.is_hidden)
+    if not sheets:
         raise _empty_file(source)
-    sheets = sorted(workbook.sheets, key=lambda sheet: sheet.is_hidden)
     tables = {sheet.name: _in_worksheet(sheet, source, id_heading) for sheet in sheets}
-    with_ids = (name for name, table in tables.items() if _has_students_with_ids(table, id_heading))
-    chosen = next(with_ids, sheets[0].name)
+    with_ids = (sheet for sheet in sheets if _has_students_with_ids(tables[sheet.name], id_heading))
+    chosen = next(with_ids, sheets[0])
     names = {name: f'"{printable(name)}"' for name in tables}
-    notes = left_out(source, "sheet", names, {chosen}, Reason(f"only one is read, which was {names[chosen]}"))
-    errors = dict(enumerate(workbook.error_cells))
-    notes += left_out(source, "cell", errors, (), Reason("an error such as #N/A, which is read as empty"))
+    notes = left_out(source, "sheet", names, {chosen.name}, Reason(f"only one is read, which was {names[chosen.name]}"))
+    if chosen.error_cells:
+        cells = listed(chosen.error_cells, 10)
+        notes.append(Notice(f"{source} has cells that show an error such as #N/A, which is read as text: {cells}"))
     never_saved = Reason("a formula with no saved result, which is read as empty; open and save the file in Excel")
-    notes += left_out(source, "cell", dict(enumerate(workbook.uncalculated_cells)), (), never_saved)
-    return replace(tables[chosen], workbook_notes=tuple(notes))
+    notes += left_out(source, "cell", dict(enumerate(chosen.uncalculated_cells)), (), never_saved)
+    return replace(tables[chosen.name], workbook_notes=tuple(notes))
 
 
 def _has_students_with_ids(table: ClassList, id_heading: str) -> bool:

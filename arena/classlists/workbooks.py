@@ -2,29 +2,25 @@
 
 import csv
 import io
-import re
+import warnings
 import zipfile
-import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from arena.classlists.cell_formats import as_shown
 from arena.errors import InputError
 
 LARGEST_UNPACKED = 64 << 20
 MOST_CELLS = 2_000_000
 """From A1 to the last row and column that hold anything, over all the sheets."""
-
-_FILLED_CELL = re.compile(
-    rb"<(?:\w+:)?c\s(?P<attributes>(?>[^<>]*))(?<!/)>(?!\s*</)" rb"(?:\s*<(?:\w+:)?v>(?P<value>\d{1,9})<)?"
-)
-_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]{1,9})(\d{1,12})["']""")
-_SHARED_TEXT = re.compile(rb"""\bt=["']s["']""")
-_FORMULA_WITHOUT_VALUE = re.compile(
-    rb"<(?:\w+:)?c\s(?P<attributes>(?>[^<>]*))>\s*<(?:\w+:)?f\b(?>[^<>]*)>(?:(?>[^<]*)</(?:\w+:)?f>)?\s*"
-    rb"(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
-)
-_TEXT_FROM_A_FORMULA = re.compile(rb"""\bt=["']str["']""")
-_ERROR = re.compile(rb"""\bt=["']e["']""")
+_MOST_BLANKS = 20_000_000
+"""In one sheet. A cell that has only a colour or a border costs time, though it holds nothing."""
+_STRICT_NAMESPACES = {
+    b"purl.oclc.org/ooxml/spreadsheetml/main": b"schemas.openxmlformats.org/spreadsheetml/2006/main",
+    b"purl.oclc.org/ooxml/officeDocument/": b"schemas.openxmlformats.org/officeDocument/2006/",
+}
+"""Excel can save as "Strict Open XML", and openpyxl knows only the usual names."""
 
 
 @dataclass(frozen=True)
@@ -33,35 +29,32 @@ class Worksheet:
     text: str
     """With commas between its cells."""
     is_hidden: bool
-
-
-@dataclass(frozen=True)
-class Workbook:
-    sheets: Sequence[Worksheet]
-    """Those that hold anything."""
     error_cells: Sequence[str]
-    """The addresses of the cells that show an error such as #N/A, which are read as empty."""
+    """The addresses of the cells that show an error such as #N/A."""
     uncalculated_cells: Sequence[str]
     """The addresses of the formulas whose results were never saved, as when a script wrote the file."""
 
 
-def read_workbook(data: bytes, source: str) -> Workbook:
+def read_workbook(data: bytes, source: str) -> list[Worksheet]:
+    """The sheets that hold anything."""
     # Most class lists are text, and have no need of the library.
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from openpyxl import load_workbook
 
     try:
-        parts = _unpacked(data, source)
-        _check_size_when_read(parts, source)
-        workbook = CalamineWorkbook.from_filelike(_packed(parts))
-        sheets = []
-        for sheet in workbook.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet:
-                rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                sheets.append(Worksheet(sheet.name, _as_csv(rows), sheet.visible != SheetVisibleEnum.Visible))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError):
+        with warnings.catch_warnings():
+            # It warns of each feature that it would not write back.
+            warnings.filterwarnings("ignore", module="openpyxl")
+            packed = _repacked(data, source)
+            # It gives either a formula or its result. Unless read-only, it makes every cell of a merged range.
+            results = load_workbook(io.BytesIO(packed), read_only=True, keep_links=False, data_only=True)
+            formulas = load_workbook(io.BytesIO(packed), read_only=True, keep_links=False)
+            reader = _SheetReader(source)
+            sheets = [reader.read(sheet, formulas[sheet.title]) for sheet in results.worksheets]
+    except InputError:
+        raise
+    except Exception:  # openpyxl has no class of its own for a damaged file
         raise _not_readable(source) from None
-    filled = [sheet for sheet in sheets if re.search(r"\w", sheet.text)]
-    return Workbook(filled, _error_cells(parts), _uncalculated_cells(parts))
+    return [sheet for sheet in sheets if any(map(str.isalnum, sheet.text))]
 
 
 def _not_readable(source: str) -> InputError:
@@ -77,92 +70,97 @@ def _too_large(source: str) -> InputError:
     )
 
 
-def _unpacked(data: bytes, source: str) -> dict[str, bytes]:
-    """A workbook is a zip. No part is read past its declared size, which `zipfile` holds to for these two methods."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+def _repacked(data: bytes, source: str) -> bytes:
+    """A workbook is a zip, which can lie about its sizes. The library is given only the bytes that were measured."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(packed, "w") as copy:
         members = archive.infolist()
-        methods = {member.compress_type for member in members}
-        if "xl/workbook.xml" not in archive.namelist() or methods - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        # Only for these two methods does `zipfile` unpack no more than it is asked for.
+        if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
             raise _not_readable(source)
         if sum(member.file_size for member in members) > LARGEST_UNPACKED:
             raise _too_large(source)
-        return {member.filename: archive.open(member).read(member.file_size + 1) for member in members}
+        for member in members:
+            content = archive.open(member).read(member.file_size + 1)
+            # The library would take many seconds to count this far.
+            if content.count(b"</v>") > MOST_CELLS:
+                raise InputError(f"{source} has more than the limit of {MOST_CELLS:,} cells; delete those not needed")
+            for strict, usual in _STRICT_NAMESPACES.items():
+                content = content.replace(strict, usual)
+            copy.writestr(member.filename, content)
+    return packed.getvalue()
 
 
-def _packed(parts: Mapping[str, bytes]) -> io.BytesIO:
-    """The library is given only the bytes that were measured, since a zip can lie about its sizes."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    packed.seek(0)
-    return packed
+@dataclass
+class _SheetReader:
+    """Reads one sheet after another, and stops as soon as they pass a limit between them."""
 
+    source: str
+    cells: int = 0
+    characters: int = 0
+    """A text is stored once however many cells show it, so the size of the zip doesn't limit these."""
 
-def _check_size_when_read(parts: Mapping[str, bytes], source: str) -> None:
-    """The library makes room for every cell up to the furthest, and copies a shared text into each cell that has it.
+    def read(self, results: Any, formulas: Any) -> Worksheet:
+        texts: dict[int, dict[int, str]] = {}
+        errors = []
+        blanks = set()
+        width = 0
+        for cell in self._stored_cells(results):
+            if cell.value is None:
+                # A formula whose result is text may rightly have an empty one.
+                if cell.data_type == "n":
+                    blanks.add(cell.coordinate)
+                continue
+            if cell.data_type == "e":
+                errors.append(cell.coordinate)
+            text = as_shown(cell.value, cell.number_format)
+            texts.setdefault(cell.row, {})[cell.column] = text
+            width = max(width, cell.column)
+            self.characters += len(text)
+            self._check_limits(cell.row, width)
+        height = max(texts, default=0)
+        self.cells += height * width
+        rows = (texts.get(number, {}) for number in range(1, height + 1))
+        return Worksheet(
+            name=results.title,
+            text=_as_csv(rows, width),
+            is_hidden=results.sheet_state != "visible",
+            error_cells=errors,
+            uncalculated_cells=self._with_formulas(blanks, formulas),
+        )
 
-    If that takes more memory than there is, it ends the whole process.
-    """
-    text_sizes = [len(text) for text in re.split(rb"</(?:\w+:)?si>", parts.get("xl/sharedStrings.xml", b""))]
-    cells = 0
-    copied = 0
-    for content in parts.values():
-        last_row = 0
-        last_column = 0
-        for cell in _FILLED_CELL.finditer(content):
-            if address := _ADDRESS.search(cell["attributes"]):
-                last_column = max(last_column, _column_number(address[1]))
-                last_row = max(last_row, int(address[2]))
-            if cell["value"] and _SHARED_TEXT.search(cell["attributes"]):
-                if int(cell["value"]) >= len(text_sizes) - 1:
-                    raise _not_readable(source)
-                copied += text_sizes[int(cell["value"])]
-        cells += last_row * last_column
-        if cells > MOST_CELLS:
+    def _with_formulas(self, addresses: set[str], formulas: Any) -> list[str]:
+        if not addresses:
+            return []
+        found = (cell.coordinate for cell in self._stored_cells(formulas) if cell.data_type == "f")
+        return [address for address in found if address in addresses]
+
+    def _stored_cells(self, sheet: Any) -> Iterator[Any]:
+        """The cells that have a value, a formula or a style."""
+        from openpyxl.cell.read_only import EMPTY_CELL
+
+        # Some programs record a wrong size, which would hide rows.
+        sheet.reset_dimensions()
+        passed = 0
+        for row in sheet.iter_rows():
+            passed += len(row) + 1
+            if passed > MOST_CELLS + _MOST_BLANKS:
+                raise InputError(f"{self.source} has too many empty cells; copy the table into a new workbook")
+            yield from (cell for cell in row if cell is not EMPTY_CELL)
+
+    def _check_limits(self, height: int, width: int) -> None:
+        if self.characters > LARGEST_UNPACKED:
+            raise _too_large(self.source)
+        if self.cells + height * width > MOST_CELLS:
             raise InputError(
-                f"{source} has more than the limit of {MOST_CELLS:,} cells, since a sheet reaches to row {last_row:,} "
-                f"and column {last_column:,}; copy the table into a new workbook"
+                f"{self.source} has more than the limit of {MOST_CELLS:,} cells, since a sheet reaches to "
+                f"row {height:,} and column {width:,}; copy the table into a new workbook"
             )
-    if copied > LARGEST_UNPACKED:
-        raise _too_large(source)
 
 
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = 26 * number + letter - ord("A") + 1
-    return number
-
-
-def _error_cells(parts: Mapping[str, bytes]) -> list[str]:
-    with_errors = [content for content in parts.values() if _ERROR.search(content)]
-    cells = [cell["attributes"] for content in with_errors for cell in _FILLED_CELL.finditer(content)]
-    return _addresses(filter(_ERROR.search, cells))
-
-
-def _uncalculated_cells(parts: Mapping[str, bytes]) -> list[str]:
-    """A formula whose result is text may rightly have an empty one."""
-    cells = [cell["attributes"] for content in parts.values() for cell in _FORMULA_WITHOUT_VALUE.finditer(content)]
-    return _addresses(attributes for attributes in cells if not _TEXT_FROM_A_FORMULA.search(attributes))
-
-
-def _addresses(attributes_of_each_cell: Iterable[bytes]) -> list[str]:
-    addresses = map(_ADDRESS.search, attributes_of_each_cell)
-    return [(address[1] + address[2]).decode() for address in addresses if address]
-
-
-def _as_csv(rows: Iterable[Iterable[object]]) -> str:
+def _as_csv(rows: Iterable[dict[int, str]], width: int) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    writer = csv.writer(text)
+    for row in rows:
+        writer.writerow(row.get(column, "") for column in range(1, width + 1))
     return text.getvalue()
-
-
-def _as_text(cell: object) -> str:
-    """A whole number has no ".0", and a date is as 2026-03-02."""
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, int | float):
-        # Excel keeps 15 digits. A longer ID has lost some, and comes out in the notation for which IDs are refused.
-        return f"{cell:.15G}"
-    return str(cell)

@@ -1,6 +1,5 @@
 """Reading a cross-table that came from elsewhere, as people and spreadsheets save one."""
 
-import csv
 import os
 import unicodedata
 import warnings
@@ -38,11 +37,11 @@ def square(source: TableSource, centre: bool = True) -> pd.DataFrame:
         label = os.fspath(source)
         text = text_of(source)
     try:
-        cells = _cells(unicodedata.normalize("NFKC", text))
+        cells = _cells(unicodedata.normalize("NFKC", text), label)
         repeated = "gives {bot} against {opponent} a second time; keep to one event. If each row is a match: " + NEEDS
         refuse(cells, cells.duplicated(_LONG[:2]), repeated)
         cells = cells.assign(mean_score=numbers(cells["mean_score"]))
-    except (ValueError, csv.Error) as error:
+    except ValueError as error:
         raise InputError(f"{label}: {error}") from None
     bots = list(pd.unique(cells[_LONG[:2]].to_numpy().ravel()))
     if not 2 <= len(bots) <= MOST_BOTS:
@@ -98,10 +97,10 @@ def _check_whole(table: pd.DataFrame, bots: list[str], label: str) -> None:
     raise InputError(f'{label} has no score for "{bots[odd]}" against "{other}"{advice}')
 
 
-def _cells(text: str) -> pd.DataFrame:
+def _cells(text: str, label: str) -> pd.DataFrame:
     """The bot, opponent and score of each cell, indexed by line, under the first separator that gives a header."""
     near_miss = ""
-    for rows in readings(text):
+    for rows in readings(text, label):
         for form, at in product((_long_form, _square_form), range(min(ROWS_SEARCHED, len(rows)))):
             cells: pd.DataFrame | None = form(rows.iloc[at], rows.iloc[at + 1 :])
             if cells is not None and len(cells):

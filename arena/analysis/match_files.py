@@ -1,6 +1,5 @@
 """Reading a table of matches that came from elsewhere, with a row for each match."""
 
-import csv
 import os
 import warnings
 from dataclasses import dataclass
@@ -37,15 +36,15 @@ def read_matches(source: TableSource) -> pd.DataFrame | None:
     label = "the table of matches" if isinstance(source, pd.DataFrame) else os.fspath(source)
     text = source.to_csv(index=False) if isinstance(source, pd.DataFrame) else table_files.text_of(source)
     try:
-        cells = _cells(text)
+        cells = _cells(text, label)
         return None if cells is None else _checked(cells, label)
-    except (ValueError, csv.Error) as error:
+    except ValueError as error:
         counting = " (its headings are line 1)" if is_frame else ""
         raise InputError(f"{label}{counting}: {printable(str(error))}") from None
 
 
-def _cells(text: str) -> pd.DataFrame | None:
-    for rows in table_files.readings(text):
+def _cells(text: str, label: str) -> pd.DataFrame | None:
+    for rows in table_files.readings(text, label):
         for at, header in enumerate(rows.head(ROWS_SEARCHED)):
             names = list(map(column_name, header))
             if not set(NEEDED) <= set(names):

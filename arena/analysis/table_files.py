@@ -1,7 +1,5 @@
 """What reading any table from elsewhere needs: its text, its rows under each separator, and its numbers."""
 
-import csv
-import io
 import os
 import re
 from collections.abc import Iterator
@@ -9,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.csv_rows import DELIMITERS, first_rows, split
 from arena.files import read_bytes
 from arena.text import decode
 
@@ -17,6 +16,8 @@ MOST_BOTS = 1000
 ROWS_SEARCHED = 20
 """For the row of headings."""
 NO_VALUE = ("", "-", "nan", "na", "n/a")
+_FEWEST_COLUMNS = 3
+_MOST_ROWS = 10_000_000
 _GROUPED = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?"
 
@@ -27,12 +28,12 @@ def text_of(path: str | os.PathLike[str]) -> str:
     return decode(read_bytes(Path(path), LARGEST_FILE), os.fspath(path))
 
 
-def readings(text: str) -> Iterator[pd.Series]:
-    """Under each separator in turn: the cells of each row that holds anything, by its line."""
-    for separator in ",;\t|":
-        # pandas.read_csv gives no line numbers, and can't tell a short row from one that ends in empty cells.
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        yield pd.Series({reader.line_num: [c.strip() for c in row] for row in reader if "".join(row).strip()})  # noqa: B035
+def readings(text: str, source: str) -> Iterator[pd.Series]:
+    """Under each delimiter that gives columns: the cells of each row that holds anything, by its line."""
+    for delimiter in DELIMITERS:
+        if any(len(row.cells) >= _FEWEST_COLUMNS for row in first_rows(text, delimiter, ROWS_SEARCHED)):
+            rows = {row.line: row.texts for row in split(text, delimiter, source, _MOST_ROWS)}
+            yield pd.Series({line: texts for line, texts in rows.items() if any(texts)})
 
 
 def column_name(heading: str) -> str:

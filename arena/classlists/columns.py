@@ -10,7 +10,7 @@ from functools import cached_property
 
 from arena.classlists import headings
 from arena.classlists.layout import ClassList
-from arena.classlists.sheet import Row
+from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.records import Notice
 from arena.text import count, printable

@@ -7,7 +7,8 @@ from itertools import takewhile
 
 from arena.accounting import Reason, left_out
 from arena.classlists import headings, ids, moodle_statuses
-from arena.classlists.sheet import Row, Sheet
+from arena.classlists.sheet import Sheet
+from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.records import Notice
 from arena.text import listed, printable, shorten

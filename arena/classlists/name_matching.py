@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from arena.classlists import headings
 from arena.classlists.layout import ClassList
-from arena.classlists.sheet import Row
+from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.records import Notice
 from arena.text import count

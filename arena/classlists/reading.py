@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -12,8 +11,9 @@ from arena.accounting import Reason, left_out
 from arena.classlists import headings
 from arena.classlists.encoding import Encoding, check_size, decode, is_workbook
 from arena.classlists.layout import DECLARATION, ROWS_SEARCHED, ClassList
-from arena.classlists.sheet import DELIMITERS, Row, Sheet, split
+from arena.classlists.sheet import Sheet
 from arena.classlists.workbooks import Worksheet, read_workbook
+from arena.csv_rows import DELIMITERS, Row, first_rows, split
 from arena.errors import InputError
 from arena.records import Notice
 from arena.text import listed, printable
@@ -59,8 +59,8 @@ def _in_worksheet(worksheet: Worksheet, source: str, id_heading: str) -> ClassLi
     """It will be written as Excel's CSV UTF-8. Its lines are numbered as its rows are, whatever their cells hold."""
     in_text = list(split(worksheet.text, ",", source))
     rows = tuple(replace(row, line=number) for number, row in enumerate(in_text, 1))
-    first_rows = list(islice((row for row in rows if row.values), ROWS_SEARCHED))
-    best = max(_header_candidates(first_rows, ",", id_heading), key=lambda candidate: candidate.score)
+    top = list(islice((row for row in rows if row.values), ROWS_SEARCHED))
+    best = max(_header_candidates(top, ",", id_heading), key=lambda candidate: candidate.score)
     return ClassList(Sheet(source, Encoding("utf_8", codecs.BOM_UTF8), ",", rows), header=rows[best.line - 1])
 
 
@@ -94,7 +94,7 @@ def _delimiter_and_header_line(text: str, id_heading: str) -> tuple[str, int]:
     delimiters = declared[1] if declared else DELIMITERS
     candidates = []
     for delimiter in delimiters:
-        rows = _first_rows(text, delimiter)
+        rows = first_rows(text, delimiter, ROWS_SEARCHED)
         if declared:
             rows = rows[1:]
         candidates += _header_candidates(rows, delimiter, id_heading)
@@ -102,16 +102,6 @@ def _delimiter_and_header_line(text: str, id_heading: str) -> tuple[str, int]:
         return ",", 1
     best = max(candidates, key=lambda candidate: candidate.score)
     return best.delimiter, best.line
-
-
-def _first_rows(text: str, delimiter: str) -> list[Row]:
-    """The first rows that hold anything, up to any unpaired quote, which a wrong delimiter can cause."""
-    rows: list[Row] = []
-    with suppress(InputError):
-        filled_rows = (row for row in split(text, delimiter, source="") if row.values)
-        for row in islice(filled_rows, ROWS_SEARCHED):
-            rows.append(row)
-    return rows
 
 
 class _HeaderScore(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.classlists.id_matching import ids_held, join
 from arena.classlists.layout import ClassList
-from arena.classlists.sheet import Row
+from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.grading.grading_matches import FOLDER
 from arena.grading.teams import Assigned

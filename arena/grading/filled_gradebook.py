@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from arena.classlists.layout import ClassList
-from arena.classlists.sheet import Row
+from arena.csv_rows import Row
 from arena.grading import mark_lines
 from arena.grading.class_to_grade import ClassToGrade
 from arena.grading.mark_lines import amount

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from arena.classlists import headings, moodle_statuses
 from arena.classlists.id_matching import rows_by_row
 from arena.classlists.layout import ClassList
-from arena.classlists.sheet import Row
+from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.grading.rubric import OVERRIDE_COLUMNS, Rubric
 from arena.grading.teams import unknown_students

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from arena.classlists.sheet import Row
+from arena.csv_rows import Row
 from arena.grading import mark_lines
 from arena.grading.advice import EasiestMarks
 from arena.grading.class_to_grade import ClassToGrade

@@ -10,7 +10,7 @@ from arena.classlists import headings
 from arena.classlists.id_matching import ids_held, join, rows_by_row
 from arena.classlists.layout import ClassList
 from arena.classlists.name_matching import NameJoin, by_repository, by_unique_name
-from arena.classlists.sheet import Row
+from arena.csv_rows import Row
 from arena.entrants.course_platforms import brightspace
 from arena.errors import InputError
 from arena.records import Notice

@@ -49,6 +49,7 @@ def test_a_cross_table_as_a_spreadsheet_saves_it_reads_like_a_clean_one(write, s
         ('bot,opponent,mean_score\na,b,"1,000"', "decimals or thousands"),
         (LONG.replace("a,b,30.5", "\na,b,30,5"), "line 3 should have a bot, an opponent and a score"),
         (",a,b\na,,x\nb,y,", 'line 2 has "x"'),
+        (LONG.replace("a,b,30.5", 'a,"b,30.5'), "t.csv, line 2: a quote"),
         ("x,y\n1,2", "needs the columns"),
     ],
 )

@@ -9,7 +9,8 @@ from arena.classlists.encoding import Encoding
 from arena.classlists.layout import ClassList
 from arena.classlists.reading import read_class_list
 from arena.classlists.roster import people_in
-from arena.classlists.sheet import Row, Sheet, split
+from arena.classlists.sheet import Sheet
+from arena.csv_rows import Row, split
 from arena.errors import InputError
 from arena.files import zipped
 from arena.grading import feedback

@@ -9,7 +9,6 @@ from arena import students_in_results
 from arena.classlists.columns import Column, find_column
 from arena.classlists.id_matching import ids_held
 from arena.classlists.layout import ClassList
-from arena.classlists.sheet import Row
 from arena.csv_rows import Row
 from arena.entrants import imported_bots
 from arena.errors import InputError

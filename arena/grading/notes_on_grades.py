@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 
 from arena.accounting import MOST_NAMED, Reason, left_out
 from arena.classlists import moodle_statuses
-from arena.classlists.sheet import Row
 from arena.csv_rows import Row
 from arena.entrants import imported_bots
 from arena.errors import InputError

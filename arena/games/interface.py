@@ -75,6 +75,8 @@ class Rung:
     """Whether a rubric with thresholds also counts it by default."""
     weight: int = 1
     """Its part of the marks in a rubric with smooth credit."""
+    in_league_check: bool = True
+    """Whether a league's check of each submission plays it. The strongest bots would take too long."""
 
 
 class Game(ABC):

@@ -143,7 +143,7 @@ class HandGame(Game):
         goal: Literal["beat", "draw"] = "beat" if all(self.counters.values()) else "draw"
         lower = (Rung(bot, goal, weight=weight) for bot, weight in _LADDER.items())
         upper = (
-            Rung(bot, goal, graded_by_default=weight > 0, in_classic_rubric=False, weight=weight)
+            Rung(bot, goal, graded_by_default=weight > 0, in_classic_rubric=False, weight=weight, in_league_check=False)
             for bot, weight in _BEYOND_MARKOV.items()
         )
         return (*lower, Rung("random", "none"), *upper)

@@ -40,9 +40,9 @@ class NightRules:
 
 
 def rungs_to_try(event: Event) -> list[Rung]:
-    """The event's ladder, and the puzzles if they play its game. A version's check leaves the puzzles out."""
+    """The event's ladder, and the puzzles if they play its game."""
     game = event.rules.game
-    puzzles = [Rung(name, in_classic_rubric=False) for name in PUZZLES if game.simultaneous]
+    puzzles = [Rung(name, in_league_check=False) for name in PUZZLES if game.simultaneous]
     return [*game.ladder, *puzzles]
 
 

@@ -82,10 +82,10 @@ class Checker:
 
 
 def check(database: Database, version: Version, workers: Workers, confinement: Confinement = Confinement()) -> None:
-    """Play a version against the easier house bots, and record the result. The strongest would take too long."""
+    """Play a version against the easier house bots, and record the result."""
     versions = Versions(database)
     ladder, rungs = _ladder(Nights(database).current().settings, confinement)
-    easier = [each for each in rungs if each.rung.in_classic_rubric]
+    easier = [each for each in rungs if each.rung.in_league_check]
     checkup = _checked(database, version.filename, versions.content(version), ladder, easier, workers)
     matches = [match for _, _, match in checkup.matches]
     seconds_a_match = sum(match.a.seconds for match in matches) / max(len(matches), 1)

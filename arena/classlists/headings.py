@@ -35,7 +35,6 @@ _OTHERS = {
     "grade": r"(new|final|override)?(grade|mark|score|points)|override",
     "adjust": r"adjust(ment)?|bonus",
     "late": r"late|lateness|(late)?penalty",
-    "waive": r"waived?(late)?(ness|penalty)?|(late)?(penalty)?waived?",
     "note": r"notes?|comments?|reason",
 }
 _NUMBER = r"\d(?:[\d.,' ]*\d)?"

@@ -14,8 +14,11 @@ from arena.grading.teams import unknown_students
 from arena.records import Notice
 from arena.text import printable, shorten
 
-_YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
-_WAIVED = ("waive", "waived", "excused")
+_IS_LATE = {
+    **dict.fromkeys(("yes", "y", "true", "1", "x"), True),
+    **dict.fromkeys(("no", "n", "false", "0", "waive", "waived", "excused"), False),
+}
+_NUMBER = re.compile(r"[+\N{MINUS SIGN}-]?(\d{1,7}([.,]\d+)?|[.,]\d+)")
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,9 @@ def read_overrides(book: ClassList, file: ClassList, rubric: Rubric) -> tuple[di
     by_hand = _columns_by_hand(file, rubric)
     used_columns = {*map(file.column_of, OVERRIDE_COLUMNS), *by_hand.values()} - {None}
     if not used_columns:
-        wanted = ", ".join(f'"{name}"' for name in (*rubric.by_hand, "grade", "adjust", "late"))
-        raise InputError(f'{file.source} needs a column {wanted} or "note"; its headings are {file.listed_headings}')
+        raise InputError(
+            f"{file.source} needs a column {_listed_columns(rubric)}; its headings are {file.listed_headings}"
+        )
     rows = rows_by_row(book, file)
     overrides: dict[Row, Override] = {}
     for line, row in rows.items():
@@ -56,8 +60,27 @@ def read_overrides(book: ClassList, file: ClassList, rubric: Rubric) -> tuple[di
     for at, heading in enumerate(file.headings):
         says_who = at in file.id_columns or headings.name_part(heading)
         if heading and not says_who and at not in used_columns:
+            _check_changes_no_mark(file, at, rubric)
             warnings.append(Notice(f'{file.source}: column "{heading}" was not read.'))
     return overrides, warnings
+
+
+def _listed_columns(rubric: Rubric) -> str:
+    *others, last = (f'"{name}"' for name in (*rubric.by_hand, *OVERRIDE_COLUMNS))
+    return f"{', '.join(others)} or {last}"
+
+
+def _check_changes_no_mark(file: ClassList, unread_column: int, rubric: Rubric) -> None:
+    """Refuse a column that holds a number, a yes or a no, since ignoring it could cost a student marks."""
+    for line in file.students:
+        cell = line[unread_column]
+        if _NUMBER.fullmatch(cell) or cell.casefold() in _IS_LATE:
+            raise InputError(
+                f'{file.source}, line {line.line}: "{cell}" in column "{file.headings[unread_column]}" '
+                "may be meant to change a mark, but that column would be ignored. "
+                f"Delete the column, and put any corrections under {_listed_columns(rubric)}. "
+                'Under "late", "waived" removes the penalty and "yes" applies it'
+            )
 
 
 def _columns_by_hand(file: ClassList, rubric: Rubric) -> dict[str, int]:
@@ -91,32 +114,28 @@ def _override_on(file: ClassList, line: Row) -> Override:
     adjust = _number(file, line, "adjust", file.cell_of(line, "adjust"))
     if grade is not None and (grade < 0 or adjust is not None):
         raise InputError(f"{file.source}, line {line.line}: give a grade of 0 or more, or an adjustment, not both")
-    late = False if _yes_or_no(file, line, "waive") else _yes_or_no(file, line, "late")
-    return Override(grade, adjust, late, note=printable(file.cell_of(line, "note")))
+    return Override(grade, adjust, _is_late(file, line), note=printable(file.cell_of(line, "note")))
 
 
 def _number(file: ClassList, line: Row, kind: str, cell: str) -> float | None:
     """The number in a cell, with a point or a comma for decimals; None if the cell is empty."""
-    text = cell.replace("\N{MINUS SIGN}", "-")
-    if text and not re.fullmatch(r"[+-]?(\d{1,7}([.,]\d+)?|[.,]\d+)", text):
-        raise InputError(
-            f'{file.source}, line {line.line}: the {kind} "{shorten(text, 30)}" is not a number, such as 7.5'
-        )
-    return float(text.replace(",", ".")) if text else None
-
-
-def _yes_or_no(file: ClassList, line: Row, kind: str) -> bool | None:
-    """The answer in the column of this kind, which is "late" or "waive"; None if the cell is empty."""
-    if not (text := file.cell_of(line, kind).casefold()):
+    if not cell:
         return None
-    if text not in (*_YES, *_NO, *_WAIVED):
+    if not _NUMBER.fullmatch(cell):
         raise InputError(
-            f'{file.source}, line {line.line}: {kind} should be yes, no or waived, not "{shorten(text, 30)}"'
+            f'{file.source}, line {line.line}: the {kind} "{shorten(cell, 30)}" is not a number, such as 7.5'
         )
-    if text in _WAIVED:
-        # That is yes to "waive?", and no to "late?".
-        return kind == "waive"
-    return text in _YES
+    return float(cell.replace("\N{MINUS SIGN}", "-").replace(",", "."))
+
+
+def _is_late(file: ClassList, line: Row) -> bool | None:
+    """None if the cell is empty."""
+    text = file.cell_of(line, "late").casefold()
+    if text and text not in _IS_LATE:
+        raise InputError(
+            f'{file.source}, line {line.line}: late should be yes, no or waived, not "{shorten(text, 30)}"'
+        )
+    return _IS_LATE.get(text)
 
 
 def statuses(book: ClassList) -> dict[Row, str]:

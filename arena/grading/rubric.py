@@ -123,7 +123,7 @@ NAMED_RUBRICS = {
     "classic": Rubric(),
     "puzzles": Rubric(credit="smooth", taking_part=30, opponents={name: each.weight for name, each in PUZZLES.items()}),
 }
-OVERRIDE_COLUMNS = ("grade", "adjust", "late", "waive", "note")
+OVERRIDE_COLUMNS = ("grade", "adjust", "late", "note")
 """The overrides file has these, and a column for each line that is marked by hand."""
 
 

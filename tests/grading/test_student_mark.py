@@ -127,7 +127,7 @@ def moodle():
     [
         ("ID,note\n1,Well done", [10, 9, 9]),
         ("ID,late\n1,yes\n2,Waived", [9, 10, 9]),
-        ("Identifier;Waive late;Grade\nParticipant 2;yes;\n\nParticipant 3;;7,5", [10, 10, 7.5]),
+        ("Identifier;Late penalty;Grade\nParticipant 2;no;\n\nParticipant 3;;7,5", [10, 10, 7.5]),
         ("ID,adjust\n1,-20\n2,+0.5", [0, 9.5, 9]),
     ],
 )
@@ -141,6 +141,9 @@ def test_lateness_comes_from_the_worksheet_and_overrides_have_the_last_word(mood
         ("ID,grade\n1,A+", "not a number"),
         ("ID,grade\n1,5\n1,6", "earlier line"),
         ("ID,x\n1,5", "needs a column"),
+        ("ID,note,Waive late\n1,Good,\n2,Ill,Yes", 'line 3: "Yes" in column "Waive late" .* "waived" removes'),
+        ("Waive,ID,note\n1,2,Ill", 'column "Waive" may be meant to change a mark'),
+        ("ID,note,adjst\n1,Good,-2.5", 'column "adjst" may be meant to change a mark'),
         ("ID,grade\n9,5", "no column of IDs"),
     ],
 )

@@ -5,6 +5,7 @@ import re
 from contextlib import closing
 
 import httpx2
+from page_forms import form_on
 from traces import eventually
 
 from arena.league.nights import runner
@@ -29,10 +30,15 @@ class Organiser:
     def post(self, path, files=None, **fields):
         return self.client.post(f"/organiser{path}", data={"key": self.key, **fields}, files=files)
 
+    def load_roster(self, content):
+        """Choose the file, accept its preview, and give the page of links."""
+        preview = self.post("/students/preview", {"file": ("class.csv", content)})
+        return form_on(preview, "/load").send(self.client)
+
     def enrol(self, *names):
         """Each student's token. Their IDs are 001, 002 and so on."""
         roster = "id,name\n" + "".join(f"{number:03},{name}\n" for number, name in enumerate(names, 1))
-        return re.findall(r"/s/(\w+)", self.post("/roster", {"file": ("class.csv", roster)}).text)
+        return re.findall(r"/s/(\w+)", self.load_roster(roster).text)
 
 
 class Server:

@@ -228,14 +228,14 @@ def test_joining_needs_the_code_and_an_id_that_nobody_has(site, league, organise
 
 def test_a_roster_as_excel_saves_it_enrols_the_same_people_and_its_links_hold_no_formula(league, organiser):
     roster = "Class list;;\r\n\r\nSTUDENT ID;NAME;Mark\r\n007;Zoë;1,5\r\n;;\r\n010;=cmd();\r\n".encode("cp1252")
-    sheet = re.search(r'data-save="(\w+)"', organiser.post("/roster", {"file": ("a.csv", roster)}).text)[1]
+    sheet = re.search(r'data-save="(\w+)"', organiser.load_roster(roster).text)[1]
     assert [(s.student_id, s.name) for s in league.people.students()] == [("010", "=cmd()"), ("007", "Zoë")]
     assert "010,'=cmd(),http" in bytes.fromhex(sheet).decode("utf-8-sig")
 
 
 def test_the_page_after_a_roster_names_the_rows_left_out_and_the_names_that_may_be_garbled(organiser):
     roster = "ID,Name\n1,Łukasz\nTotal,1\n".encode("cp1250")
-    page = html.unescape(organiser.post("/roster", {"file": ("a.csv", roster)}).text)
+    page = html.unescape(organiser.load_roster(roster).text)
     assert 'left out 1 row (a total or a comment): line 3 "Total, 1"' in page
     assert "as .xlsx or CSV UTF-8: £ukasz" in page
 

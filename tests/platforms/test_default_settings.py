@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from page_forms import form_on
 from traces import HANG_SECONDS, eventually
 
 HUNTER = "def move(view):\n    return view.counters(view.theirs[-1])[0] if view.theirs else 'rock'\n"
@@ -114,7 +115,9 @@ def test_a_league_night_goes_from_submission_to_results():
         with httpx.Client(base_url=link.partition("/o/")[0], trust_env=False, timeout=HANG_SECONDS) as client:
             client.get(link)
             key = {"key": re.search(r'name="key" value="(\w+)"', client.get("/organiser").text)[1]}
-            links = client.post("/organiser/roster", data=key, files={"file": ("a.csv", "id,name\n1,Ada\n2,Bo\n")})
+            roster = {"file": ("a.csv", "id,name\n1,Ada\n2,Bo\n")}
+            preview = client.post("/organiser/students/preview", data=key, files=roster)
+            links = form_on(preview, "/load").send(client)
             spy = f"def move(view):\n    return open({str(Path('night.toml').absolute())!r}).read() and 'paper'"
             for token, source, verdict in zip(
                 re.findall(r"/s/(\w+)", links.text), (HUNTER, spy), ("passed", "failed"), strict=True

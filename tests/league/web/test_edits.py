@@ -64,7 +64,7 @@ def test_a_removed_student_is_asked_about_and_comes_back_as_herself(league, orga
     load(organiser, REGISTRAR)
     organiser.post("/students/1/remove")
     assert "whom you removed" in load(organiser, REGISTRAR)
-    assert "Left out 1 student: Ada" in organiser.post("/roster", {"file": ("class.csv", REGISTRAR)}).text
+    assert "Left out 1 student: Ada" in organiser.load_roster(REGISTRAR).text
     assert roll(league) == [("Bo Chen", "010")]
     load(organiser, REGISTRAR, {"0 1": "same"})
     assert roll(league) == [("Ada Lovelace", "007"), ("Bo Chen", "010")]

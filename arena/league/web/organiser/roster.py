@@ -11,7 +11,7 @@ from arena.classlists.roster import Roster, read_roster
 from arena.league.cache import Cache
 from arena.league.league import League
 from arena.league.people import tokens
-from arena.league.people.enrolment import Answer, Enrolment, load_roster, usual_answer
+from arena.league.people.enrolment import Answer, load_roster, usual_answer
 from arena.league.people.roster_matching import match_roster
 from arena.league.people.students import Invitation
 from arena.league.refusals import Refusal
@@ -66,7 +66,7 @@ def joining(league: TheLeague, wanted: Annotated[bool, Form()], form: Sent) -> R
 @router.post("/students/preview")
 def preview_roster(request: Request, league: TheLeague, file: UploadFile) -> Response:
     """Say what loading it would do, and change nothing."""
-    roster = _roster_in(file)
+    roster = read_roster(file.file.read(), file.filename or "the roster")
     ticket = tokens.new_token()
     request.app.state.rosters.put(ticket, roster)
     matches = match_roster(roster.people, league.people.everyone())
@@ -93,29 +93,11 @@ def load_previewed_roster(request: Request, league: TheLeague, form: Sent) -> Re
         answer = form.text(f"{at} {match.student.number}") if match.student else ""
         if match.student and answer in tuple(Answer):
             answers[at, match.student.number] = Answer(answer)
-    return _loaded(request, league, load_roster(league, roster.people, answers), roster.notes)
-
-
-@router.post("/roster")
-def load_roster_at_once(request: Request, league: TheLeague, file: UploadFile) -> Response:
-    """For a script, which can't be asked. It is told of each guess."""
-    roster = _roster_in(file)
-    guesses = [
-        Notice(f"{match.person.name} was taken to be {student.name}, who {match.likeness.value}.")
-        for match in match_roster(roster.people, league.people.everyone())
-        if match.needs_an_answer and (student := match.likely_student) and not student.removed
-    ]
-    return _loaded(request, league, load_roster(league, roster.people, answers={}), [*roster.notes, *guesses])
-
-
-def _roster_in(file: UploadFile) -> Roster:
-    return read_roster(file.file.read(), file.filename or "the roster")
-
-
-def _loaded(request: Request, league: League, done: Enrolment, notes: Sequence[Notice]) -> Response:
+    done = load_roster(league, roster.people, answers)
+    notes = list(roster.notes)
     if names := [person.name for person in done.left_out]:
         text = f"Left out {count(len(names), 'student')}: {listed(names, 20)}."
-        notes = [*notes, Notice.remark(f"{text} Anyone who was removed can be brought back under Students.")]
+        notes.append(Notice.remark(f"{text} Anyone who was removed can be brought back under Students."))
     return new_links_page(request, league, done.invitations, known=len(done.known), notes=notes)
 
 

@@ -30,6 +30,10 @@ class Organiser:
     def post(self, path, files=None, **fields):
         return self.client.post(f"/organiser{path}", data={"key": self.key, **fields}, files=files)
 
+    def fill_in(self, page, action, files=None, **changes):
+        """Open a page, change some fields of one of its forms, and send it. A change to None unticks a box."""
+        return form_on(self.get(page), action).send(self.client, changes, files)
+
     def load_roster(self, content):
         """Choose the file, accept its preview, and give the page of links."""
         preview = self.post("/students/preview", {"file": ("class.csv", content)})

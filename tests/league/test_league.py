@@ -46,8 +46,9 @@ def test_the_last_good_version_before_the_deadline_plays(site, league, organiser
     assert results.rejected[["bot", "student_id"]].to_numpy().tolist() == [["Bo", "002"]]
     assert list(results.event("final").standings["bot"]) == ["Ada", "random #2"]
 
+    organiser.fill_in("/assignment", "/rubric", {"files": ("r.toml", 'opponents = "constant"')})
     book = workbook({"Class": [["ID", "Name"], [1, "Ada"], ["Total", 1]]})
-    files = {"gradebook": ("book.xlsx", book), "rubric": ("r.toml", 'opponents = "constant"')}
+    files = {"gradebook": ("book.xlsx", book)}
     page = organiser.post(f"/nights/{night.number}/grades", files, column="Bots").text
     assert ('"graded-book.csv"' in page, "book.xlsx: left out 1 row" in page) == (True, True)
 

@@ -23,7 +23,7 @@ from arena.grading.student_mark import Mark
 from arena.grading.teams import comparable
 from arena.league.database import Database
 from arena.league.marks.entered import Entered, EnteredMarks
-from arena.league.marks.rubrics import rubric_in, rubric_of
+from arena.league.marks.rubrics import rubric_of
 from arena.league.marks.table import GradesForm, MarksRow, MarksTable
 from arena.league.nights.store import Night
 from arena.league.people.roster_matching import Likeness, match_roster
@@ -70,20 +70,10 @@ class NightGrades:
 
     def fill(self, form: GradesForm) -> tuple[Graded, bytes]:
         """The organiser's own gradebook, filled in, and a zip of the feedback pages."""
-        if form.rubric is not None:
-            rubric = rubric_in(form.rubric, self.night)
-        else:
-            rubric = rubric_in("classic", self.night) if form.classic else rubric_of(self.night)
+        rubric = rubric_of(self.night)
         book = read_class_list(form.gradebook, form.gradebook_name)
         students, notes = self._students_in(book)
-        request = GradingRequest(
-            gradebook=book,
-            column=form.column,
-            rubric=rubric,
-            teams=None if form.teams is None else read_class_list(form.teams, "the teams"),
-            overrides=None if form.overrides is None else read_class_list(form.overrides, "the overrides"),
-            with_feedback=True,
-        )
+        request = GradingRequest(book, form.column, rubric, with_feedback=True)
         graded = self._grade(request, students)
         if rubric.rank and graded.unmatched:
             notes.append(

@@ -8,15 +8,11 @@ from arena.records import Notice
 
 @dataclass(frozen=True)
 class GradesForm:
-    """The organiser's form. A file that wasn't chosen is None."""
+    """The gradebook that the organiser sent, and the column to fill."""
 
     gradebook_name: str
     column: str
     gradebook: bytes
-    rubric: bytes | None
-    overrides: bytes | None
-    teams: bytes | None
-    classic: bool
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from arena.league.nights.store import Night
 from arena.league.people.students import Student, tidy
 from arena.league.server import tasks
 from arena.league.web import responses
-from arena.league.web.access import Flag, Number, Text, TheLeague, organiser_only
+from arena.league.web.access import Number, Text, TheLeague, organiser_only
 from arena.league.web.organiser.assignment import rubric_form
 from arena.league.web.organiser.forms import Sent, field_text, is_ticked, real_number
 from arena.league.web.organiser.night_files import finished_night
@@ -146,28 +146,13 @@ def feedback_pages(request: Request, league: TheLeague, number: Number) -> Respo
 
 
 @router.post("/grades")
-def grades(
-    request: Request,
-    league: TheLeague,
-    number: Number,
-    gradebook: UploadFile,
-    column: Text,
-    rubric: UploadFile | None = None,
-    overrides: UploadFile | None = None,
-    teams: UploadFile | None = None,
-    classic: Flag = False,
-) -> Response:
-    """The page sends only the gradebook and the column. The rest is for scripts."""
+def grades(request: Request, league: TheLeague, number: Number, gradebook: UploadFile, column: Text) -> Response:
     night = finished_night(request, league, number)
     league.server_options.require_sandbox()
     form = GradesForm(
         gradebook_name=gradebook.filename or "gradebook.csv",
         column=column,
         gradebook=gradebook.file.read(),
-        rubric=_content(rubric),
-        overrides=_content(overrides),
-        teams=_content(teams),
-        classic=classic,
     )
     work = partial(tasks.grades, league.database.folder, night, league.server_options, form)
     graded, pages = results_work(request).run(work)
@@ -175,8 +160,3 @@ def grades(
     if is_workbook(form.gradebook):
         filename = f"{os.path.splitext(filename)[0]}.csv"
     return responses.page(request, "grades.html", night=night, graded=graded, pages=pages, filename=filename)
-
-
-def _content(file: UploadFile | None) -> bytes | None:
-    """None if no file was chosen, for which a browser sends one with no name."""
-    return file.file.read() if file and file.filename else None

@@ -51,7 +51,7 @@ def test_students_see_marks_and_advice_by_the_files_rubric_and_nothing_hidden(si
     public = [site.get(path).text for path in ("/help", "/practice", "/api/v1/practice", "/api/v1/nights/1")]
     assert [word for word in ("SECRET_SOURCE", "WHICH_ONE", "secret.py") if word in own_page + "".join(public)] == []
     night = league.nights.current()
-    form = GradesForm("book.csv", "Bot", b"ID\n001\n002\n", None, None, None, classic=False)
+    form = GradesForm("book.csv", "Bot", b"ID\n001\n002\n")
     graded, _ = tasks.grades(league.database.folder, night, league.server_options, form)
     assert [mark.grade for mark in graded.marks] == [60, 40]
 

@@ -206,7 +206,7 @@ def serve(tmp_path):
         assert link, Path("server.log").read_text()
         server = Server(started[-1], link[0])
         if not practice:
-            server.organiser.post("/practice")
+            server.organiser.fill_in("/assignment", "/practice", wanted=None)
         return server
 
     yield serve

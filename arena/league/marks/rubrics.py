@@ -35,11 +35,9 @@ def practice_rubric(choice: str, night: Night) -> str:
         return ""
 
 
-def rubric_in(text: str | bytes, night: Night, source: str = "the rubric") -> Rubric:
-    """An uploaded rubric, or a stored name or TOML. Its files are beside the night's own rubric or tournament file."""
-    if isinstance(text, bytes):
-        return read_rubric(text, source, _folder_of(night))
-    return NAMED_RUBRICS.get(text) or read_rubric(text.encode(), source, _folder_of(night))
+def rubric_in(text: str, night: Night) -> Rubric:
+    """From its name or its TOML. Its files are beside the night's own rubric or tournament file."""
+    return NAMED_RUBRICS.get(text) or read_rubric(text.encode(), "the rubric", _folder_of(night))
 
 
 def check_marking(night: Night, marking: Marking) -> None:

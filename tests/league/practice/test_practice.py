@@ -103,10 +103,11 @@ def test_marks_so_far_are_shown_only_if_the_organiser_wishes(site, league, organ
     (ada,) = enter(league, Ada="paper")
     practise(league)
     assert "Marks so far" not in site.get(f"/s/{ada}").text
-    organiser.post("/practice", wanted="true", marks="classic")
+    organiser.fill_in("/assignment", "/rubric", choice="classic")
+    organiser.fill_in("/assignment", "/practice", marks="night")
     practise(league)
     assert "Marks so far" in site.get(f"/s/{ada}").text
-    organiser.post("/practice")
+    organiser.fill_in("/assignment", "/practice", wanted=None)
     assert (table(site)["enabled"], table(site)["standings"]) == (False, [])
     assert "Marks so far" not in site.get(f"/s/{ada}").text
 

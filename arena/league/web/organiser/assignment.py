@@ -9,10 +9,9 @@ from fastapi import APIRouter, Depends, Request, Response
 from arena.errors import InputError
 from arena.games import Game
 from arena.games.catalogue import FORM_TITLES
-from arena.grading.opponents import check_bots_of
 from arena.grading.rubric import MOST_MARKS, NAMED_RUBRICS, unusable_line_name
 from arena.league.marks.choices import Marking
-from arena.league.marks.rubrics import OF_THE_NIGHT, check_marking, keep_upload, rubric_in, rubric_of
+from arena.league.marks.rubrics import OF_THE_NIGHT, check_marking, keep_upload, rubric_of
 from arena.league.nights.rules import rules_of
 from arena.league.nights.settings import NightChoices, NightSettings, uploaded_game
 from arena.league.nights.store import Night
@@ -22,7 +21,6 @@ from arena.league.refusals import Refusal
 from arena.league.web import responses
 from arena.league.web.access import Number, TheLeague, organiser_only
 from arena.league.web.organiser.forms import Sent, field_text, is_ticked, moment, real_number, whole_number
-from arena.text import decode
 from arena.tournament.settings import MOST_REPETITIONS, MOST_ROUNDS
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
@@ -203,17 +201,12 @@ def _practice_fields(policy: Policy) -> dict[str, str]:
 
 @router.post("/practice")
 def practice(league: TheLeague, form: Sent) -> Response:
-    """`marks` is a rubric's name, "night" for the night's own, "own" for the file that was sent last, or nothing."""
     changes = form.changes(for_a_script={"wanted": "", "marks": ""})
     with league.database.transaction():
         policy = league.people.policy
-        fields = _practice_fields(policy) | changes
-        rubric = fields["marks"]
-        if rubric not in (*NAMED_RUBRICS, OF_THE_NIGHT):
-            rubric = policy.practice_rubric if rubric == _OWN else ""
-        for name, content in form.files("rubric").items():
-            # To refuse a mistake now, and not on the students' pages.
-            check_bots_of(rubric_in(content, league.nights.current(), name))
-            rubric = f"{decode(content)}\n"
-        league.people.set_practice(is_ticked(fields["wanted"]), rubric)
+        wanted = is_ticked(changes["wanted"]) if "wanted" in changes else policy.practice
+        rubric = policy.practice_rubric
+        if "marks" in changes:
+            rubric = OF_THE_NIGHT if changes["marks"] == OF_THE_NIGHT else ""
+        league.people.set_practice(wanted, rubric)
     return responses.redirect("/organiser/assignment")

@@ -124,11 +124,11 @@ async def evening(port: int, organiser: Organiser, students: int, watch: float) 
     ]
 
     times.phase, watcher = "freezing", Browser(port, Times())
-    await asyncio.to_thread(organiser.ask, "/organiser/step", step="freeze")
+    await asyncio.to_thread(organiser.ask, "/organiser/step", night="1", step="freeze")
     while (night := json.loads(await watcher.ask("/api/v1/nights/1")))["state"] != "ready":
         await asyncio.sleep(1)
     estimate, times.phase, began = night["seconds_left"], "playing", time.perf_counter()
-    await asyncio.to_thread(organiser.ask, "/organiser/step", step="start")
+    await asyncio.to_thread(organiser.ask, "/organiser/step", night="1", step="start")
     while night["state"] != "finished" and time.perf_counter() - began < watch:
         await asyncio.sleep(1)
         night = json.loads(await watcher.ask("/api/v1/nights/1"))

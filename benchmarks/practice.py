@@ -49,7 +49,7 @@ async def fortnight(port: int, organiser: Organiser, students: int) -> None:
         await asyncio.sleep(2)
 
     for step, state in (("freeze", "ready"), ("start", "finished")):
-        organiser.ask("/organiser/step", step=step)
+        organiser.ask("/organiser/step", night="1", step=step)
         night = json.loads(await wait_for(browser, "/api/v1/nights/1", f'"state":"{state}"'))
     ranks = {line["bot"]: line["rank"] for line in night["events"][0]["standings"]}
     pairs = [(line["rank"], ranks[line["bot"]]) for line in table["standings"]]

@@ -28,11 +28,20 @@ class Organiser:
         return self.client.get(f"/organiser{path}")
 
     def post(self, path, files=None, **fields):
+        """For a form that carries nothing from its page but the key."""
         return self.client.post(f"/organiser{path}", data={"key": self.key, **fields}, files=files)
 
     def fill_in(self, page, action, files=None, **changes):
         """Open a page, change some fields of one of its forms, and send it. A change to None unticks a box."""
         return form_on(self.get(page), action).send(self.client, changes, files)
+
+    def choose(self, **changes):
+        """Change what the open night plays."""
+        return self.fill_in("/assignment", "/night", **changes)
+
+    def step(self, step, **fields):
+        """Press one of the buttons that run the night."""
+        return self.fill_in("", "/step", step=step, **fields)
 
     def load_roster(self, content):
         """Choose the file, accept its preview, and give the page of links."""
@@ -71,7 +80,7 @@ class Server:
         return self.client.get(f"/api/v1/nights/{number}").json()
 
     def step(self, step, then, night=1):
-        assert self.organiser.post("/step", step=step).status_code == 303
+        assert self.organiser.step(step).status_code == 303
         assert eventually(lambda: self.night(night)["state"] == then), self.organiser.get("/status").text
 
 

@@ -83,7 +83,7 @@ def site(league):
 @pytest.fixture
 def organiser(site, league):
     organiser = Organiser(site, f"/o/{league.people.new_organiser()}")
-    assert organiser.post("/night", **SHORT).status_code == 303
+    assert organiser.choose(**SHORT).status_code == 303
     return organiser
 
 

@@ -140,18 +140,21 @@ class AnyOrder(RuleBasedStateMachine):
         for name, id_ in list(CLASS.items())[:size]:
             first, last = name.split()
             lines.append(row.format(id=id_, number=int(id_), name=name, first=first, last=last, login=first.lower()))
-        preview = self.organiser.post("/students/preview", {"file": ("class.csv", "\n".join(lines))})
-        self.take_links(form_on(preview, "/load").send(self.client))
+        self.take_links(self.organiser.load_roster("\n".join(lines)))
+
+    def press(self, step):
+        """The page may not have this button now, but an older tab on the same night could."""
+        return self.organiser.post("/step", step=step, night=self.league.nights.current().number)
 
     @rule(times=st.integers(1, 3))
     def go_forward(self, times):
         for _ in range(times):
             self.work()
-            self.organiser.post("/step", step=FORWARD[self.league.nights.current().state])
+            self.press(FORWARD[self.league.nights.current().state])
 
     @rule(step=st.sampled_from(["reopen", "pause", "discard", "undo-next", "carry-over"]))
     def go_back(self, step):
-        assert self.organiser.post("/step", step=step).status_code in (303, 409)
+        assert self.press(step).status_code in (303, 409)
 
     @rule(
         field=st.sampled_from(["name", "deadline", "rounds", "finalists"]), value=st.integers(2, 9), older=st.booleans()
@@ -177,8 +180,9 @@ class AnyOrder(RuleBasedStateMachine):
 
     @rule(name=people)
     def extend(self, name):
-        if student := self.student(name):
-            self.organiser.post(f"/students/{student.number}/deadline", deadline="2024-05-20T18:00")
+        student = self.student(name)
+        if student and not self.league.nights.current().started:
+            self.organiser.fill_in(f"/students/{student.number}", "/deadline", deadline="2024-05-20T18:00")
 
     @rule(name=people)
     def remove_or_bring_back(self, name):

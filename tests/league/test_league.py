@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from visitors import SHORT, always, bearer, check_all, enter, own_settings, play_night, take
+from visitors import always, bearer, check_all, enter, own_settings, play_night, take
 from workbook_files import workbook
 
 import arena
@@ -95,8 +95,8 @@ def test_a_season_follows_students_across_nights(site, league, organiser):
         take(league, league.commands.freeze)
         take(league, league.commands.start)
         if night == 1:
-            organiser.post("/step", step="next", carry_over="true")
-            organiser.post("/students/1", name="Ada Renamed", student_id="900")
+            organiser.step("next", carry_over="true")
+            organiser.fill_in("/students/1", "/students/1", name="Ada Renamed", student_id="900")
             league.people.enrol([("003", "<i>Cy</i>")])
             league.commands.submit(3, "bot.py", always("spock").encode())
     rows = re.findall(r"(?s)<tr>\s*<td>(.*?)</tr>", site.get("/season").text)
@@ -129,9 +129,10 @@ def test_changing_the_game_checks_every_version_again(league, organiser):
     organiser.enrol("Ada")
     league.commands.submit(1, "bot.py", always("spock").encode())
     check_all(league)
-    organiser.post("/night", **SHORT | {"name": "Renamed", "finalists": 0})
+    organiser.fill_in("", "/night", name="Renamed")
+    organiser.choose(finalists=0)
     assert league.versions.of(1)[0].status == "passed"
-    organiser.post("/night", **SHORT, game="rps")
+    organiser.choose(game="rps")
     check_all(league)
     assert "a move is one of rock, paper, scissors" in league.versions.of(1)[0].summary
 
@@ -142,7 +143,7 @@ def test_a_carried_bot_that_cannot_play_the_new_game_is_no_entry_rather_than_a_r
     check_all(league)
     league.database.rows("UPDATE nights SET state = 'finished'")
     league.commands.open_next(carry_over=True)
-    organiser.post("/night", **SHORT, game="penney")
+    organiser.choose(game="penney")
     league.commands.submit(2, "bot.py", always("rock").encode())
     league.commands.submit(3, "bot.py", b"def choose(view):\n    return view.rules.best_reply(view.opponent or 'HHH')")
     take(league, league.commands.freeze)
@@ -242,15 +243,23 @@ def test_the_page_after_a_roster_names_the_rows_left_out_and_the_names_that_may_
 
 
 @pytest.mark.parametrize(
-    "mistake", [{"rounds": "0"}, {"deadline": "soon"}, {"game": "/etc/passwd"}, {"finalists": "1"}]
+    ("page", "mistake"),
+    [
+        ("", {"deadline": "soon"}),
+        ("/assignment", {"rounds": "0"}),
+        ("/assignment", {"game": "/etc/passwd"}),
+        ("/assignment", {"finalists": "1"}),
+        ("/assignment", {"rounds": "5", "shown": None}),
+    ],
 )
-def test_a_mistaken_night_is_refused_and_changes_nothing(league, organiser, mistake):
+def test_a_mistaken_night_is_refused_and_changes_nothing(league, organiser, page, mistake):
     before = league.nights.current()
-    assert (organiser.post("/night", **SHORT | mistake).status_code, league.nights.current()) == (400, before)
+    assert organiser.fill_in(page, "/night", **mistake).status_code == 400
+    assert league.nights.current() == before
 
 
 def test_a_deadline_is_read_by_the_machines_clock(league, organiser):
-    organiser.post("/night", **SHORT, deadline="2031-02-03T18:30")
+    organiser.fill_in("", "/night", deadline="2031-02-03T18:30")
     assert time.localtime(league.nights.current().deadline)[:5] == (2031, 2, 3, 18, 30)
     assert NightChoices.of(league.nights.current().settings) == NightChoices("rpsls", 10, 2, "round-robin", 2, None, 20)
 
@@ -294,7 +303,7 @@ def test_a_league_in_a_newer_format_is_refused(league):
     ],
 )
 def test_a_night_can_have_a_games_options(site, league, organiser, form, title, flags):
-    assert organiser.post("/night", **SHORT | form | {"finalists": 0}).status_code == 303
+    assert organiser.choose(**form, finalists=0).status_code == 303
     page = organiser.get("/assignment").text
     assert f'value="{form["game"]}" selected' in page
     assert page.index('value="blind-penney"') < page.index('value="secret-coin"') < page.index('value="penney"')
@@ -324,7 +333,7 @@ def test_the_season_keeps_a_rating_for_each_game(site, league, organiser):
     enter(league, Ada="paper", Bo="rock")
     play_night(league)
     league.commands.open_next(carry_over=True)
-    organiser.post("/night", **SHORT, game="rps")
+    organiser.choose(game="rps")
     play_night(league)
     history = season({night.name: arena.load(night.folder) for night in league.nights.all()}).history
     alone = arena.load(league.nights.current().folder).event("league").standings.set_index("bot")["rating"]
@@ -344,10 +353,10 @@ def test_a_carried_bot_never_takes_the_place_of_a_newer_one_in_play_or_in_the_ed
     league.database.rows("UPDATE nights SET state = 'finished'")
     league.commands.open_next(carry_over=False)
     league.commands.submit(1, "bot.py", always("spock").encode())
-    organiser.post("/night", **SHORT, game="rps")
+    organiser.choose(game="rps")
     check_all(league)
     league.commands.carry_over()
-    organiser.post("/night", **SHORT, game="rpsls")
+    organiser.choose(game="rpsls")
     check_all(league)
     assert league.versions.playing(league.nights.current())[1].number == 2
     assert "spock" in re.search(r"(?s)<textarea.*</textarea>", site.get(f"/s/{ada}").text)[0]

@@ -124,7 +124,7 @@ def test_a_league_night_goes_from_submission_to_results():
             ):
                 assert submit(client, token, source) == verdict
             for step, state in (("freeze", "ready"), ("start", "finished")):
-                client.post("/organiser/step", data=key | {"step": step})
+                form_on(client.get("/organiser"), "/step").send(client, {"step": step})
                 until(lambda state=state: client.get("/api/v1/nights/1").json()["state"] == state)
             assert "javascript" in client.get("/static/site.js").headers["content-type"]
         assert [row["bot"] for row in rows("league/nights/night-1/standings.csv")] == ["Ada", "constant"]

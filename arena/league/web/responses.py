@@ -62,7 +62,7 @@ def status_of(error: InputError) -> int:
 
 
 def problem(request: Request, message: str, status: int) -> Response:
-    """JSON for the API and for scripts that ask for it, and a page for people."""
+    """JSON for the API and for a page's JavaScript, and a page for people."""
     headers = {"Retry-After": "5"} if status == 429 else {}
     if request.scope["path"].startswith("/api/") or "application/json" in request.headers.get("accept", ""):
         return JSONResponse({"error": printable(message)}, status, headers)

@@ -80,7 +80,7 @@ def test_from_a_roster_to_a_canvas_gradebook_and_a_mail_merge(league, organiser)
     # The same form again, after an ID has been corrected, gives new grades.
     by_id = {"gradebook": ("book.csv", "ID\n010\n900\n")}
     assert saved_files(grades.send(client, {"column": "Bots"}, by_id))[0] == b"ID,Bots\n010,50\n900,\n"
-    organiser.post("/students/1", name="Ada Lovelace", student_id="900")
+    organiser.fill_in("/students/1", "/students/1", name="Ada Lovelace", student_id="900")
     assert saved_files(grades.send(client, {"column": "Bots"}, by_id))[0] == b"ID,Bots\n010,50\n900,85\n"
 
 

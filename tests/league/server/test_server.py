@@ -31,7 +31,7 @@ def nothing_is_left(tmp_path):
 @pytest.mark.slow
 def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_same_standings(serve, tmp_path):
     server = serve()
-    server.organiser.post("/night", rounds=20, repetitions=3, finalists=4)
+    server.organiser.choose(rounds=20, repetitions=3, finalists=4)
     tokens, acknowledged = server.organiser.enrol(*"ABCDEF"), []
 
     def keep_submitting(token):
@@ -59,7 +59,7 @@ def test_kill_9_loses_no_acknowledged_submission_and_the_night_resumes_to_the_sa
     Path("twin").mkdir()
     Database(Path("data")).rows("VACUUM INTO 'twin/league.db'")
     shutil.copytree("data/nights", "twin/nights")
-    server.organiser.post("/step", step="start")
+    server.organiser.step("start")
     assert eventually(lambda: played("data") >= 3)
     server.process.kill()
     assert nothing_is_left(tmp_path)
@@ -80,7 +80,7 @@ def played(data):
 @pytest.mark.slow
 def test_arena_submit_shows_the_check_and_ctrl_c_leaves_nothing_behind(serve, command, write, tmp_path):
     server = serve()
-    server.organiser.post("/night", rounds=20)
+    server.organiser.choose(rounds=20)
     (token,) = server.organiser.enrol("Ada")
     link = f"{server.address}/s/{token}"
     broken = command("submit", write("bot.py", "def move(view):\n    return 1 / 0"), "--link", link)

@@ -91,14 +91,16 @@ def test_a_student_who_is_brought_back_after_the_start_is_not_told_that_her_bot_
 
 def test_a_withdrawn_night_comes_back_as_it_was(league, organiser):
     league.nights.move((State.OPEN,), State.FINISHED)
-    organiser.post("/step", step="next")
-    organiser.post("/night", name="Second", game="rps", deadline="2031-02-03T18:30")
+    organiser.step("next")
+    organiser.fill_in("", "/night", name="Second", deadline="2031-02-03T18:30")
+    organiser.choose(game="rps")
     second = league.nights.current()
     for step in ("undo-next", "discard"):
-        organiser.post("/step", step=step)
-    organiser.post("/night", name="First", game="penney")
+        organiser.step(step)
+    organiser.fill_in("", "/night", name="First")
+    organiser.choose(game="penney")
     league.nights.move((State.OPEN,), State.FINISHED)
-    organiser.post("/step", step="next")
+    organiser.step("next")
     assert league.nights.current() == second
 
 
@@ -138,7 +140,7 @@ def test_a_renamed_student_has_one_name_from_the_next_night_and_one_season(site,
         league.commands.submit(student, "bot.py", f"def move(view):\n    return {gesture!r}".encode())
     play_night(league)
     league.commands.open_next(carry_over=True)
-    organiser.post("/students/1", name="Grace")
+    organiser.fill_in("/students/1", "/students/1", name="Grace")
     play_night(league)
     assert "Grace" in set(arena.load(league.nights.current().folder).standings["bot"])
     for page in ("/projector", "/nights/1", "/season", f"/s/{token}"):
@@ -150,9 +152,10 @@ def test_a_renamed_student_has_one_name_from_the_next_night_and_one_season(site,
 def test_a_mistyped_id_takes_none_of_a_classmates_and_can_be_dropped(league, organiser):
     load(organiser, REGISTRAR)
     load(organiser, CANVAS + "Bo Chen,52,010,bc\n")
-    assert "Bo Chen is also known by the ID 52" in organiser.post("/students/1", name="Ada", student_id="52").text
+    refusal = organiser.fill_in("/students/1", "/students/1", student_id="52")
+    assert "Bo Chen is also known by the ID 52" in refusal.text
     for typed in ("070", "007"):
-        organiser.post("/students/1", name="Ada Lovelace", student_id=typed)
+        organiser.fill_in("/students/1", "/students/1", name="Ada Lovelace", student_id=typed)
     assert league.people.student(1).other_ids == ("070",)
     form_on(organiser.get("/students/1"), "/students/1").send(organiser.client, {"also 070": None})
     assert [student.other_ids for student in league.people.students()] == [(), ("52", "bc")]

@@ -88,7 +88,7 @@ def test_every_page_shows_its_content_and_fits_each_screen(desk, web, league, or
         league.commands.submit(student, f"{'a_long_file_name_' * 3}.py", COPIED.encode())
     league.commands.try_bot(1, "cycle", "bot.py", always("rock").encode())
     check_all(league)
-    assert organiser.post("/nights/1/rubric", {"files": ("rubric.toml", RUBRIC)}).status_code == 303
+    assert organiser.fill_in("/assignment", "/rubric", {"files": ("rubric.toml", RUBRIC)}).status_code == 303
     play_night(league)
     for path in ("organiser", "projector", f"s/{token}"):
         desk.goto(f"{web.address}/{path}")

@@ -67,7 +67,8 @@ def test_without_a_sandbox_nothing_is_taken_or_run_unless_the_organiser_accepts_
         assert site.post("/api/v1/versions", json=BOT, headers=bearer(tokens[0])).status_code == status
         assert len(league.versions.of(1)) == accepted
         organiser = Organiser(site, f"/o/{league.people.new_organiser()}")
-        assert organiser.post("/step", step="freeze").status_code == (303 if accepted else 503)
+        # With no sandbox the page has no such button, but an older tab may.
+        assert organiser.post("/step", step="freeze", night=1).status_code == (303 if accepted else 503)
 
 
 def test_a_loopback_server_answers_to_no_other_name(league):

@@ -27,16 +27,7 @@ router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
 _OWN = "own"
 """In a list of games or rubrics, the one that was uploaded."""
-_GAME_FIELDS = {
-    "game": "rpsls",
-    "rounds": "",
-    "repetitions": "",
-    "schedule": "round-robin",
-    "finalists": "",
-    "noise": "",
-    "final_matches": "",
-}
-"""Each with its value where a script leaves it out."""
+_GAME_FIELDS = ("game", "rounds", "repetitions", "schedule", "finalists", "noise", "final_matches")
 _SPARE_LINES = 2
 _LONGEST_LINE_NAME = 80
 
@@ -61,17 +52,16 @@ def assignment_page(request: Request, league: TheLeague) -> Response:
 
 @router.post("/night")
 def arrange(league: TheLeague, form: Sent) -> Response:
-    changes = form.changes(for_a_script={"name": "", "deadline": "", **_GAME_FIELDS})
+    changes = form.changes()
     own_game = next((uploaded_game(*file) for file in form.files("rules").items()), None)
     with league.database.transaction():
         night = league.nights.current()
         form.check_is_for(night)
         settings = night.settings
-        if own_game or changes.keys() & _GAME_FIELDS.keys():
-            if not settings.file:
-                settings = _choices(_game_fields(settings) | changes, own_game, settings).settings()
-            elif own_game or form.shown:
+        if own_game or changes.keys() & _GAME_FIELDS:
+            if settings.file:
                 raise Refusal(f"{night.name} now takes its rules from {settings.file}. Reload the page.")
+            settings = _choices(_game_fields(settings) | changes, own_game, settings).settings()
         deadline = moment(changes["deadline"]) if "deadline" in changes else night.deadline
         league.commands.arrange(changes.get("name", night.name), deadline, settings)
     return responses.redirect("/organiser/assignment" if form.text("page") == "assignment" else "/organiser")
@@ -135,7 +125,7 @@ def _rubric_fields(marking: Marking) -> dict[str, str]:
 
 @router.post("/nights/{number}/rubric")
 def set_rubric(league: TheLeague, number: Number, form: Sent) -> Response:
-    changes = form.changes(for_a_script={"choice": "", "late_penalty": ""})
+    changes = form.changes()
     with league.database.transaction():
         night = league.nights.numbered(number)
         marking = night.marking
@@ -201,7 +191,7 @@ def _practice_fields(policy: Policy) -> dict[str, str]:
 
 @router.post("/practice")
 def practice(league: TheLeague, form: Sent) -> Response:
-    changes = form.changes(for_a_script={"wanted": "", "marks": ""})
+    changes = form.changes()
     with league.database.transaction():
         policy = league.people.policy
         wanted = is_ticked(changes["wanted"]) if "wanted" in changes else policy.practice

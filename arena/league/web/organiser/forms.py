@@ -6,7 +6,6 @@ from an older tab never undoes a newer change.
 
 import json
 import math
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -29,9 +28,9 @@ _YEARS = range(2000, 2200)
 class SentForm:
     data: FormData
 
-    def text(self, name: str, default: str = "") -> str:
+    def text(self, name: str) -> str:
         value = self.data.get(name)
-        return value if isinstance(value, str) else default
+        return value if isinstance(value, str) else ""
 
     def files(self, name: str) -> dict[str, bytes]:
         """By their names. For a field in which none was chosen, a browser sends one with no name."""
@@ -40,21 +39,19 @@ class SentForm:
 
     @property
     def shown(self) -> dict[str, str]:
-        """Each field's value when the form was shown. It is empty for a script, which shows no form."""
+        """Each field's value when the form was shown."""
         try:
-            return {name: str(value) for name, value in json.loads(self.text("shown", "{}")).items()}
+            return {name: str(value) for name, value in json.loads(self.text("shown")).items()}
         except (ValueError, AttributeError):
             raise InputError("That form is damaged. Reload the page and try again.") from None
 
-    def changes(self, for_a_script: Mapping[str, str]) -> dict[str, str]:
-        """The fields that the user changed. A script sets all of `for_a_script`, which has their defaults."""
-        if shown := self.shown:
-            return {name: self.text(name) for name, value in shown.items() if self.text(name) != value}
-        return {name: self.text(name, default) for name, default in for_a_script.items()}
+    def changes(self) -> dict[str, str]:
+        """The fields that the user changed."""
+        return {name: self.text(name) for name, value in self.shown.items() if self.text(name) != value}
 
     def check_is_for(self, night: Night) -> None:
         """Refuse a form from a page that still shows another night."""
-        if self.text("night", str(night.number)) != str(night.number):
+        if self.text("night") != str(night.number):
             raise Refusal(f"That page was out of date, so nothing was done. The league is now on {night.name}.")
 
 
@@ -75,7 +72,7 @@ def field_text(value: object) -> str:
 
 
 def is_ticked(text: str) -> bool:
-    return text.lower() in ("true", "t", "on", "yes", "y", "1")
+    return text == "true"
 
 
 def real_number(text: str, label: str, least: float, most: float) -> float | None:

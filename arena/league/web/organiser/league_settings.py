@@ -9,8 +9,6 @@ from arena.league.web.organiser.forms import Sent, field_text, is_ticked, whole_
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
-_FIELDS = ("pseudonyms", "best_nights", "house_imports")
-
 
 @router.get("/settings")
 def settings_page(request: Request, league: TheLeague) -> Response:
@@ -19,7 +17,7 @@ def settings_page(request: Request, league: TheLeague) -> Response:
 
 @router.post("/policy")
 def set_policy(league: TheLeague, form: Sent) -> Response:
-    changes = form.changes(for_a_script=dict.fromkeys(_FIELDS, ""))
+    changes = form.changes()
     with league.database.transaction():
         fields = _fields(league.people.policy) | changes
         league.commands.set_policy(
@@ -32,5 +30,8 @@ def set_policy(league: TheLeague, form: Sent) -> Response:
 
 def _fields(policy: Policy) -> dict[str, str]:
     """SQLite gives a tick as 0 or 1."""
-    values = bool(policy.pseudonyms), policy.best_nights, bool(policy.house_imports)
-    return dict(zip(_FIELDS, map(field_text, values), strict=True))
+    return {
+        "pseudonyms": field_text(bool(policy.pseudonyms)),
+        "best_nights": field_text(policy.best_nights),
+        "house_imports": field_text(bool(policy.house_imports)),
+    }

@@ -85,7 +85,7 @@ def save_marks(request: Request, league: TheLeague, number: Number, form: Sent) 
     night = finished_night(request, league, number)
     rubric = rubric_of(night)
     changes: dict[str, dict[str, str]] = {}
-    for field, text in form.changes(for_a_script={}).items():
+    for field, text in form.changes().items():
         key, _, name = field.partition(" ")
         changes.setdefault(key, {})[name] = text
     with league.database.transaction():

@@ -64,7 +64,7 @@ def download(league: TheLeague, number: Number, version: Number) -> Response:
 
 @router.post("/students/{number}")
 def amend(request: Request, league: TheLeague, number: Number, form: Sent) -> Response:
-    changes = form.changes(for_a_script={"name": "", "student_id": ""})
+    changes = form.changes()
     with league.database.transaction():
         fields = _fields(league.people.student(number)) | changes
         league.commands.amend(number, fields["name"], fields["student_id"])
@@ -81,7 +81,7 @@ def amend(request: Request, league: TheLeague, number: Number, form: Sent) -> Re
 @router.post("/students/{number}/deadline")
 def extend(league: TheLeague, number: Number, form: Sent) -> Response:
     form.check_is_for(league.nights.current())
-    changes = form.changes(for_a_script={"deadline": ""})
+    changes = form.changes()
     if "deadline" in changes:
         league.commands.extend(number, moment(changes["deadline"]))
     return responses.redirect(f"/organiser/students/{number}")

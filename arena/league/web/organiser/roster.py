@@ -56,9 +56,9 @@ def students_page(request: Request, league: TheLeague) -> Response:
 
 
 @router.post("/joining")
-def joining(league: TheLeague, wanted: Annotated[bool, Form()], form: Sent) -> Response:
-    """A script that asks again gets a new code. An older tab must not replace the one on the projector."""
-    if not (wanted and form.shown and league.people.policy.join_code):
+def joining(league: TheLeague, wanted: Annotated[bool, Form()]) -> Response:
+    """An older tab must not replace the code that is on the projector."""
+    if not (wanted and league.people.policy.join_code):
         league.people.set_joining(wanted)
     return responses.redirect("/organiser/students")
 

@@ -341,7 +341,7 @@ def test_pseudonyms_reach_every_open_page_and_an_older_tab_leaves_them_on(desk, 
 def test_28_bots_and_a_final_of_16_are_all_shown_in_turn(web, league, organiser, tab):
     gestures = ("rock", "paper", "scissors", "lizard", "spock")
     enter(league, **{f"Student with a long name {n}": gestures[n % 5] for n in range(25)})
-    organiser.post("/night", rounds=3, repetitions=1, finalists=16, final_matches=1, schedule="swiss")
+    organiser.choose(rounds=3, repetitions=1, finalists=16, final_matches=1, schedule="swiss")
     play_night(league)
     projector = tab(f"{web.address}/projector", PROJECTOR)
     projector.clock.install()

@@ -138,7 +138,7 @@ def test_a_student_follows_practice_and_then_learns_why_they_lost(ada, web, leag
         look(ada, page, whole=False)
     assert {"Write your first bot", "view.theirs"} <= set(ada.locator("h2, code").all_inner_texts())
 
-    organiser.post("/night", rounds=10, repetitions=2, finalists=4, final_matches=20)
+    organiser.choose(rounds=10, repetitions=2, finalists=4, final_matches=20)
     play_night(league)
     ada.goto(own)
     send(ada, "Try it")

@@ -41,7 +41,6 @@ class Commands:
 
     def begin(self, tournament: Path | None) -> None:
         """At start-up: give a new league its first night, and give an open night the settings in `tournament`."""
-        self._people.follow_renamings()
         if tournament:
             self._own_file = NightSettings.in_own_file(tournament)
             self._require_libraries(self._own_file)
@@ -206,7 +205,7 @@ class Commands:
 
     def open_next(self, carry_over: bool) -> None:
         with self._database.transaction():
-            self._nights.open(self._own_file or self._nights.current().settings.for_the_next_night())
+            self._nights.open(self._own_file or self._nights.current().settings)
             self._follow_house_imports()
             if carry_over:
                 self.carry_over()

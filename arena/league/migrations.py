@@ -3,9 +3,12 @@
 Version 0.2.0 could leave a later format's new tables in an old league that it only read, so those are dropped first.
 """
 
+import json
 import sqlite3
 from functools import partial
 
+from arena import plugins
+from arena.league.people.students import numbered_apart
 from arena.store.database import DatabaseFormat, Migration
 
 _TO_FORMAT_2 = """
@@ -73,6 +76,55 @@ def _run(script: str, database: sqlite3.Connection) -> None:
         database.execute(statement)
 
 
+def _to_format_4(database: sqlite3.Connection) -> None:
+    _rename_bots_after_their_students(database)
+    _lengthen_one_match_finals(database)
+    _complete_replays_of_tries(database)
+
+
+def _rename_bots_after_their_students(database: sqlite3.Connection) -> None:
+    """Before format 3, a renamed student's bot kept its first name. `frozen_names` still has that one."""
+    students = database.execute("SELECT number, name, bot FROM students WHERE neutral_name = ''").fetchall()
+    names_of_others = (
+        "SELECT bot FROM students WHERE number != ?1 UNION SELECT name FROM frozen_names WHERE student != ?1"
+    )
+    for number, name, bot in students:
+        if bot.partition(" #")[0] == name.partition(" #")[0]:
+            continue
+        taken = {other for (other,) in database.execute(names_of_others, [number])}
+        taken |= set(plugins.discover().bots)
+        database.execute("UPDATE students SET bot = ? WHERE number = ?", [numbered_apart(name, taken), number])
+
+
+def _lengthen_one_match_finals(database: sqlite3.Connection) -> None:
+    """In format 1 the form's final had one match to a bout, which was nobody's choice.
+
+    A night that has been frozen is played from its folder, so its own final stays as it was.
+    """
+    for number, stored in database.execute("SELECT number, settings FROM nights WHERE file = ''").fetchall():
+        settings = json.loads(stored)
+        for final in settings["event"][1:]:
+            if not final.get("beyond_luck"):
+                final.pop("draw_margin", None)
+                final.update(beyond_luck=True, repetitions=20)
+        database.execute("UPDATE nights SET settings = ? WHERE number = ?", [json.dumps(settings), number])
+
+
+def _complete_replays_of_tries(database: sqlite3.Connection) -> None:
+    """A replay that was stored in format 2 lacks the keys that were added later."""
+    for try_id, stored in database.execute("SELECT id, replay FROM tries WHERE replay != ''").fetchall():
+        replay = json.loads(stored)
+        ends_in_a_fault = any(replay["forfeits"]) and not replay["cut"]
+        added: dict[str, object] = {
+            "brief_stories": [],
+            "first_callers": [],
+            "chosen": [],
+            "payoffs": None,
+            "fault_round": len(replay["rounds"]) if ends_in_a_fault else None,
+        }
+        database.execute("UPDATE tries SET replay = ? WHERE id = ?", [json.dumps(added | replay), try_id])
+
+
 LEAGUE_FORMAT = DatabaseFormat(
     description="a league's database",
     application_id=b"RPSG",
@@ -80,5 +132,6 @@ LEAGUE_FORMAT = DatabaseFormat(
     migrations=(
         Migration(partial(_run, _TO_FORMAT_2)),
         Migration(partial(_run, _TO_FORMAT_3)),
+        Migration(_to_format_4, tables=("students", "nights", "tries")),
     ),
 )

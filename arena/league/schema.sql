@@ -1,4 +1,4 @@
--- Format 3. A change to these tables needs a new version and a migration in arena/league/migrations.py.
+-- Format 4. A change to these tables needs a new version and a migration in arena/league/migrations.py.
 -- Times are seconds since 1970. A token is kept only as its SHA-256.
 
 CREATE TABLE league (
@@ -55,7 +55,7 @@ CREATE TABLE nights (
     withdrawn INTEGER NOT NULL DEFAULT 0,  -- whether the organiser has undone opening it
     freezes INTEGER NOT NULL DEFAULT 0,    -- how often its folder has been made or rewritten
     house_imports INTEGER NOT NULL DEFAULT 0,  -- the league's choice when its versions were last checked
-    marking TEXT NOT NULL DEFAULT '{}'     -- JSON: the organiser's choice of rubric; see arena/league/rubrics.py
+    marking TEXT NOT NULL DEFAULT '{}'     -- JSON: the organiser's choice of rubric; see arena/league/marks/choices.py
 );
 
 -- What the organiser has entered in a night's table of marks. Marks are the rubric's, and null is an empty cell.

@@ -70,10 +70,6 @@ class NightSettings:
                 conditions.append(own)
         return conditions
 
-    def for_the_next_night(self) -> "NightSettings":
-        """The same choices, with today's ready-made final. An organiser's own file is kept as it is."""
-        return self if self.file else NightChoices.of(self).settings()
-
     def for_the_form(self) -> "NightSettings":
         """The ready-made night, at this game if the form offers it."""
         game = self.values.game
@@ -107,8 +103,7 @@ class NightChoices:
             schedule=league.schedule or cls.schedule,
             finalists=final.top or 0,
             noise=values.noise,
-            # A final from before `beyond_luck` had one match to a bout, which was nobody's choice.
-            final_matches=final.repetitions if final.beyond_luck else None,
+            final_matches=final.repetitions,
         )
 
     def settings(self) -> NightSettings:

@@ -173,12 +173,6 @@ class People:
             if (name, bot, student_id) != (before.name, before.bot, before.student_id):
                 self._db.rows("UPDATE league SET renamings = renamings + 1")
 
-    def follow_renamings(self) -> None:
-        """Before format 3, a renamed student's bot kept its first name. Give it the student's own."""
-        for student in self.students():
-            if student.bot.partition(" #")[0] != student.name.partition(" #")[0]:
-                self.amend(student.number, student.name, student.student_id)
-
     def record_frozen_names(self, students: Sequence[Student]) -> None:
         """Do this before a results folder holds these students' bots."""
         with self._db.transaction():

@@ -32,9 +32,8 @@ export class ReplayPlayer {
     }
   }
 
-  /** Shows a match's first round. `stored` is a match of the league's JSON API; its result isn't needed. */
-  load(stored) {
-    const match = withMissingFields(stored);
+  /** Shows a match's first round. `match` is as in the league's JSON API; its result isn't needed. */
+  load(match) {
     this.match = match;
     this.rounds = roundsOf(match);
     this.payoffs = new PayoffTable(this.root.querySelector(".payoffs"), match.payoffs);
@@ -80,13 +79,6 @@ export class ReplayPlayer {
       this.stepTo(this.current + KEY_STEPS[event.key]);
     }
   }
-}
-
-/** A try is stored as JSON, so one from an earlier release lacks the fields that were added since. */
-function withMissingFields(match) {
-  const endsInAFault = match.forfeits.some(Boolean) && !match.cut;
-  const faultRound = endsInAFault ? match.rounds.length : null;
-  return { brief_stories: [], first_callers: [], chosen: [], payoffs: null, fault_round: faultRound, ...match };
 }
 
 /** A record for each round, with the totals up to and including it. `lead` is the first bot's net score. */

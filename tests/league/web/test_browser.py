@@ -119,7 +119,8 @@ def watch(web, tab):
 
     def watch(**changes):
         match = {"repetition": 0, "matches": [], "bots": ["Ada", "Bo"], "hand": True, "deals": [], "secrets": ""}
-        match |= {"cut": False, "score": 1, "verdict": 1, "forfeits": [None, None]}
+        match |= {"cut": False, "score": 1, "verdict": 1, "forfeits": [None, None], "fault_round": None}
+        match |= {"brief_stories": [], "first_callers": [], "chosen": [], "payoffs": None}
         page = tab(web.address, PHONE)
         page.route("**/api/v1/practice/replay?*", lambda route: route.fulfill(json=match | changes))
         page.goto(f"{web.address}/practice/replay?a=Ada&b=Bo")
@@ -137,7 +138,7 @@ def test_a_replays_tally_counts_points_where_wins_differ_in_worth(watch):
 @pytest.mark.parametrize(
     ("stored", "story"), [({"brief_stories": ["THH comes first"]}, "THH comes first"), ({}, "THH comes first in TTHH")]
 )
-def test_a_replay_tells_the_brief_story_unless_it_was_stored_without_one(watch, stored, story):
+def test_a_replay_tells_the_brief_story_if_there_is_one(watch, stored, story):
     rounds = [["THH", "HHH", 1, "THH comes first in TTHH"]]
     page = watch(hand=False, rounds=rounds, deals=[[["T", "THH", 0]]], **stored)
     assert page.inner_text(".story") == story
@@ -145,5 +146,5 @@ def test_a_replay_tells_the_brief_story_unless_it_was_stored_without_one(watch, 
 
 
 def test_a_replay_with_no_rounds_still_gives_its_verdict(watch):
-    page = watch(rounds=[], forfeits=[None, "crash"])
+    page = watch(rounds=[], forfeits=[None, "crash"], fault_round=0)
     assert page.locator(".tally, .verdict").all_inner_texts() == ["0", "0", "Bo forfeits in round 0 (crash). Ada wins."]

@@ -163,10 +163,9 @@ def test_the_terminal_also_says_who_called_first_and_whose_throw_was_changed(pla
     assert any("noise changed bo's scissors to" in line for line in lines)
 
 
-def test_a_faults_round_is_found_in_an_old_try_and_named_when_it_is_past_the_last_shown(played, watch):
+def test_a_faults_round_is_shown_last_or_only_named_when_it_is_past_the_last_shown(played, watch):
     match = match_of(played, "fault")
-    added = ("first_callers", "chosen", "payoffs", "fault_round")
-    player = watch({key: value for key, value in match.items() if key not in added})
+    player = watch(match)
     press(player, "To the end")
     assert player.locator(".round, .verdict").all_inner_texts() == [
         "bo forfeits in round 3 (crash). ada wins.",

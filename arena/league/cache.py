@@ -1,7 +1,11 @@
 """Keeping values for a short time, so that a room full of viewers can share the work of making them."""
 
+import math
+import threading
 from collections.abc import Hashable
 from typing import Generic, TypeVar
+
+from cachetools import TTLCache
 
 from arena.league import clock
 
@@ -9,28 +13,23 @@ Value = TypeVar("Value")
 
 
 class Cache(Generic[Value]):
-    """Each value is forgotten `seconds` after it was put in. Threads may share a cache."""
+    """A `TTLCache` on the league's clock, with the lock that it needs when threads share it."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._entries: dict[Hashable, tuple[float, Value]] = {}
-        """Each value, after the time at which it expires."""
+        # The lambda looks the function up each time, since tests replace it.
+        self._values: TTLCache[Hashable, Value] = TTLCache(math.inf, seconds, timer=lambda: clock.steady())
+        self._lock = threading.Lock()
 
     def get(self, key: Hashable) -> Value | None:
-        expires, value = self._entries.get(key, (0.0, None))
-        return value if clock.steady() < expires else None
+        with self._lock:
+            return self._values.get(key)
 
     def put(self, key: Hashable, value: Value) -> Value:
-        self._forget_expired()
-        self._entries[key] = clock.steady() + self._seconds, value
+        with self._lock:
+            self._values[key] = value
         return value
 
     def values(self) -> list[Value]:
-        self._forget_expired()
-        return [value for _, value in self._entries.copy().values()]
-
-    def _forget_expired(self) -> None:
-        now = clock.steady()
-        for key, (expires, _) in self._entries.copy().items():
-            if expires <= now:
-                self._entries.pop(key, None)
+        # Entering the timer stops it, so that no value expires while they are listed.
+        with self._lock, self._values.timer:
+            return list(self._values.values())

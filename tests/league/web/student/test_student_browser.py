@@ -130,6 +130,7 @@ def test_a_student_follows_practice_and_then_learns_why_they_lost(ada, web, leag
     see(ada, "of 6, after meeting 5 opponents")
     look(ada, "student-practice")
     ada.get_by_role("link", name="Whom you beat and lose to").click()
+    ada.wait_for_url("**/s/*/practice")
     look(ada, "student-opponents")
     ada.get_by_role("link", name="Bo", exact=True).click()
     see(ada, "Scissors cuts paper")

@@ -110,7 +110,7 @@ async def submit(browser: Browser, code: str, name: str, source: str, times: Tim
 async def evening(port: int, organiser: Organiser, students: int, watch: float) -> None:
     times, sources, luck = Times(), field.sources(students), Random(0)
     organiser.ask("/organiser/joining", wanted="true")
-    code = found(r'class="code">([\w-]+)', organiser.ask("/organiser"))
+    code = found(r'class="code">([\w-]+)', organiser.ask("/organiser/students"))
     own, viewers = ([Browser(port, times) for _ in sources] for _ in range(2))
     watching = [asyncio.create_task(viewer.watch("/projector", "/projector/board", luck)) for viewer in viewers]
     tokens = await asyncio.gather(*(submit(b, code, *bot, times) for b, bot in zip(own, sources.items(), strict=True)))

@@ -23,7 +23,7 @@ async def wait_for(browser: Browser, path: str, text: str) -> str:
 async def fortnight(port: int, organiser: Organiser, students: int) -> None:
     browser, sources, tokens = Browser(port, Times()), field.sources(students), []
     organiser.ask("/organiser/joining", wanted="true")
-    code = found(r'class="code">([\w-]+)', organiser.ask("/organiser"))
+    code = found(r'class="code">([\w-]+)', organiser.ask("/organiser/students"))
     began = time.perf_counter()
     for name, source in sources.items():
         tokens.append(json.loads(await browser.ask("/api/v1/join", {"code": code, "name": name}))["token"])

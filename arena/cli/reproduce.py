@@ -51,9 +51,7 @@ def _reproduce_one(reader: "Reader", workers: "Workers", trusted: bool, confinem
     events = reader.tournament.events
     fixtures = {event.name: len(playable_pairings(reader, event)) for event in events}
     played = differences(reader, workers, trusted, confinement)
-    bar = tqdm(
-        played, "Playing", sum(fixtures.values()), leave=False, unit=" fixtures", disable=not sys.stderr.isatty()
-    )
+    bar = tqdm(played, "Playing", sum(fixtures.values()), leave=False, unit=" pairs", disable=not sys.stderr.isatty())
     found = sorted((each for own in bar for each in own), key=lambda each: tuple(vars(each).values()))
     in_the_file = [*_lines_that_differ(reader), *_tables_that_differ(reader)]
     for lines in (list(map(str, found)), in_the_file):

@@ -15,7 +15,7 @@ def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool)
     rounds = [row(rules.game, played, short_names) for played in rounds_of(rules.game, match, swapped)]
     callers = first_callers(rules.game, match, swapped, len(rounds))
     width = max([len(name) for name in short_names] + [len(move) for each in rounds for move in each[:2]])
-    say(f"{left} against {right}, repetition {match.repetition}: {rules.title}", "bold")
+    say(f"{left} against {right}, repetition {match.repetition}: {rules.heading}", "bold")
     say(f"round  {short_names[0]:{width}}  {short_names[1]:{width}}  score")
     score = 0
     for number, (mine, theirs, outcome, story) in enumerate(rounds):

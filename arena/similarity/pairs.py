@@ -27,7 +27,7 @@ from arena.store.folders import is_league_folder, is_results_folder
 from arena.text import shorten
 
 CLOSE_MATCH = 0.5
-"""The score from which two bots closely match. In benchmarks/similar.py, independent bots score at most 0.30."""
+"""The score from which two bots closely match. In benchmarks/similar.py, independent bots score at most 0.31."""
 _SAME_AS_GIVEN = (
     f"Each of these has a match that is {Identical.CODE_BUT_NUMBERS.value}, "
     "but scores 0, since that code is from the starter or the lessons"

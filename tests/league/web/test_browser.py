@@ -50,7 +50,7 @@ def test_a_night_from_joining_to_grades(serve, tab, write, command):
     send(desk, "Freeze the entries")
     await_work(desk, "#estimate")
     desk.reload()  # now, and not by itself in the middle of the next steps
-    assert "8 bots and 32 fixtures: about" in desk.inner_text("#estimate")
+    assert "8 bots and 32 pairs: about" in desk.inner_text("#estimate")
     look(desk, "desk-ready")
     desk.get_by_role("button", name="Start").click()
     await_work(projector, "[data-final]")

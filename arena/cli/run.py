@@ -40,9 +40,7 @@ def run(
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     out: Annotated[str | None, Option(metavar="DIR", help="The results folder. An unfinished one is resumed.")] = None,
-    reuse: Annotated[
-        str | None, Option(metavar="DIR", help="Copy this folder's matches between unchanged bots.")
-    ] = None,
+    reuse: Annotated[str | None, Option(metavar="DIR", help="Copy this folder's unchanged matches.")] = None,
     replays: Annotated[int | None, Option(metavar="N", help="Keep the moves of N matches a fixture.")] = None,
     move_time: options.MoveTime = None,
     trusted: options.Trusted = False,

@@ -77,6 +77,11 @@ class MatchRules:
         return f"{self.game.title}, {self._length}"
 
     @property
+    def in_words(self) -> str:
+        """The game, the length of a match and its scoring, in sentences."""
+        return f"{self.game.plain_title}; {self._length}. {self.scoring_in_words}"
+
+    @property
     def scoring_in_words(self) -> str:
         """What a match's score is, and when it is a draw."""
         score = "the total of a bot's payoffs" if self.game.highest_payoff > 1 else "rounds won minus rounds lost"

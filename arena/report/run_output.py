@@ -49,12 +49,19 @@ def closing(results: Results, tournament: Tournament) -> None:
     say()
     # The user chose any seed that is also behind the marks, and the class may be watching this screen.
     is_secret = tournament.seed == tournament.marking_seed and len(tournament.seed) >= SHORTEST_SECRET_SEED
-    say(f"Results are in {results.folder}" + ("." if is_secret else f" (seed {results.seed})."))
+    if is_secret:
+        say(f"Results are in {results.folder}.")
+    else:
+        say(f"Results are in {results.folder} (seed {results.seed}).")
+        explain("The seed decides all the luck. To play the same matches again, give it with --seed.")
 
 
 def _rules(event: Event) -> None:
     name = "" if event.name == event.rules.game.name else f"{event.name}: "
     say(f"{name}{event.rules.heading}, {count(event.repetitions, 'match', 'matches')} for each pair of bots", "bold")
+    game = event.rules.game
+    if game.plain_title != game.title:
+        explain(f"The game: {game.plain_title}.")
     explain(event.rules.scoring_in_words)
     how_ranked = schedule_of(event).explain(event)
     if event.challenger or event.schedule == "knockout":

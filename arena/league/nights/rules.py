@@ -53,12 +53,12 @@ def rules_of(settings: NightSettings) -> NightRules:
     except InputError:
         file = Path(settings.file).name
         return NightRules(f"Its settings can't be played: {file} names something that is missing.", [])
-    games = ". Also ".join(event.rules.plain_title for event in distinct_events(night.events))
+    games = " Also ".join(event.rules.in_words for event in distinct_events(night.events))
     limits = f"A bot has {night.limits.move_time:g} s a move and {night.limits.match_time:g} s a match."
     if night.limits.libraries is not None:
         limits += f" It may import {rule_in_words(night.limits.libraries)}."
     return NightRules(
-        title=f"{games}. {limits}",
+        title=f"{games} {limits}",
         functions=sorted({event.rules.game.function for event in night.events}),
         check="" if settings.file or settings.own_game else _check_command(settings, night.events[0].rules),
         events=night.events,

@@ -8,7 +8,6 @@ from arena.entrants.freezing import running_code
 from arena.entrants.notebooks import without_outputs
 from arena.records import BotReport, Fault, FaultKind, Limits
 from arena.seat.protocol import Started
-from arena.store.serialisation import dump_program, load_program
 from arena.testing import play
 from arena.tournament import entry_check
 from arena.tournament.planning import find_one_bot, take_in_one
@@ -238,11 +237,3 @@ def test_a_long_trial_that_teaches_the_bot_nothing_is_left_out(check_when_slow):
     check = check_when_slow(RANDOM, "for _ in range(10**9):\n    move(None)")
     assert entry_check.format_notices(check.entrant, check.started) == []
     assert check.entrant.program.set_up_only
-
-
-def test_a_notebook_that_an_earlier_release_stored_plays_as_it_did_then():
-    program = find_one_bot(notebook(COUNTING, "move(None)")).program
-    stored = json.loads(dump_program(program))
-    del stored["set_up_only"]
-    then = load_program(json.dumps(stored), program.files)
-    assert [len(running_code(each).tree.body) for each in (program, then)] == [3, 2]

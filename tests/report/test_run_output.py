@@ -6,8 +6,9 @@ SHORT = ["--rounds", 100, "--repetitions", 2, "--seed", 1, "--jobs", 1, "--trust
 def test_the_run_says_what_its_scores_points_and_ranges_mean(command):
     lines = command("run", "--game", "rpsls", "--bot", "markov", "--bot", "cycle", *SHORT).stdout.splitlines()
     # Four rounds in five of random play are decided, so two standard deviations are 2 * sqrt(80), or 18.
-    assert lines[1:4] == [
+    assert lines[1:5] == [
         "rpsls, 100 rounds a match, 2 matches for each pair of bots",
+        "The game: Rock, paper, scissors, lizard, Spock.",
         "A match's score is rounds won minus rounds lost. A score from -18 to +18 is a draw.",
         "Points: 3 for a win, 1 for a draw, 0 for a loss. Rank goes by points, then mean score.",
     ]

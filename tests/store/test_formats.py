@@ -1,6 +1,8 @@
 """Each folder here was written in a released format. They are never regenerated."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -48,3 +50,12 @@ def test_an_old_match_plays_again_to_the_same_cards_and_calls():
 def test_an_old_folders_house_bots_are_known_by_their_plugin():
     plugins = {bot.name: bot.origin.plugin for bot in Reader(Path("copy")).tournament.entrants}
     assert (plugins["cycle"], set(plugins.values())) == ("house", {"house", ""})
+
+
+def test_a_notebook_that_was_stored_with_no_word_on_its_trials_runs_only_its_set_up():
+    Path("night").mkdir()
+    shutil.copy(Path(__file__).parents[1] / "release/run-3/night/arena.db", "night")
+    with closing(sqlite3.connect("night/arena.db")) as database, database:
+        database.execute("UPDATE entrants SET program = json_remove(program, '$.set_up_only')")
+    entrants = Reader(Path("night")).tournament.entrants
+    assert [bot.name for bot in entrants if bot.program.set_up_only] == ["di", "flo"]

@@ -50,7 +50,7 @@ def test_the_wheel_and_the_example_plugin_work_outside_the_checkout(tmp_path, wr
     command("run", "elements", "--game", "bear-hunter-ninja", "--bot", "contrarian", "--bot", "bots", "--out", "own")
     assert arena.load("club/all").event_names == ("rpsls", "penney", "humble-nishiyama")
     own = arena.load("club/own")
-    assert (own.events, set(own.standings["bot"]), len(own.faults)) == (
+    assert (own.event_names, set(own.standings["bot"]), len(own.faults)) == (
         ("bear-hunter-ninja",),
         {"contrarian", "mine"},
         0,

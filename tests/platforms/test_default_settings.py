@@ -79,7 +79,8 @@ def test_a_bot_that_sleeps_in_a_plain_process_gets_a_timeout_and_the_run_ends():
     nap = f"import time\ndef move(view):\n    time.sleep({2 * HANG_SECONDS} * view.round)\n    return 'rock'\n"
     Path("sleeper.py").write_text(nap)
     size = ["--game", "rps", "--rounds", "3", "--repetitions", "1", "--move-time", "1", "--jobs", "1"]
-    arena("run", "--bot", "sleeper.py", "--bot", "constant", *size, "--sandbox", "native", "--out", "out")
+    plain_process = ["--sandbox", "native", "--accept-no-sandbox"]
+    arena("run", "--bot", "sleeper.py", "--bot", "constant", *size, *plain_process, "--out", "out")
     faults = [(row["bot"], row["kind"], row["message"]) for row in rows("out/faults.csv")]
     assert faults == [("sleeper", "timeout", "slept or waited for more than 3 s for a move")]
 

@@ -22,6 +22,9 @@ _DECIMAL = re.compile(r"-?\d*([.,])(\d{1,2}|\d{4,}) ?%?")
 _AMOUNT = re.compile(r"(\d+|\d{1,3}(?:[ ,.']\d{3})+(?=[.,]\d))(?:[.,](\d+))?([eE]\+?0?\d)?")
 """A number in any country's style. Its groups are the whole part, the decimals and the exponent."""
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+# Both are from lib/gradebook_importer.rb in Canvas's source, which compares them with their capitals.
+_CANVAS_TOTALS = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
+_CANVAS_STUDENT_DETAILS = ("Section", "Integration ID", "Root Account")
 
 
 @dataclass(frozen=True)
@@ -167,7 +170,51 @@ def find_column(book: ClassList, name: str, id_column: int) -> Column:
             f'{book.source}: column "{heading}" takes a scale, such as Fail and Pass, and Moodle would skip numbers in '
             "it; set the assignment's grade type to Point, and download the worksheet again"
         )
+    _check_canvas_imports(book, heading, is_new=False)
+    _check_blackboard_imports(book, heading, is_new=False)
     return Column(book, position, heading, is_new=False, notes=tuple(notes))
+
+
+def _check_canvas_imports(book: ClassList, heading: str, is_new: bool) -> None:
+    """Refuse a heading that Canvas, without saying so, does not import as an assignment."""
+    if not _is_for_canvas(book):
+        return
+    if heading in _CANVAS_STUDENT_DETAILS and not is_new:
+        raise InputError(f'{book.source}: Canvas imports no grades from column "{heading}"; choose another')
+    if total := _CANVAS_TOTALS.search(heading):
+        cause = f'Canvas would not import "{heading}" as an assignment, because it keeps "{total[0]}" for its totals'
+        if is_new:
+            raise InputError(f"{book.source}: {cause}; choose a name without those words")
+        raise InputError(
+            f"{book.source}: {cause}; choose another column, or rename the assignment in Canvas and export the "
+            "gradebook again"
+        )
+
+
+def _is_for_canvas(book: ClassList) -> bool:
+    """Canvas also imports a gradebook that has no SIS columns."""
+    has_its_columns = {"Student", "ID", "Section"} <= set(book.headings)
+    return book.is_canvas or (has_its_columns and book.points_row is not None)
+
+
+def _check_blackboard_imports(book: ClassList, heading: str, is_new: bool) -> None:
+    """Refuse a column that Blackboard doesn't have. Its help on working offline says what an upload makes of one."""
+    if not _is_for_blackboard(book):
+        return
+    if headings.is_blackboard_item(heading) and not is_new:
+        return
+    similar = _similar_heading(book, heading) if is_new else None
+    hint = "" if similar is None else f'. Did you mean "{similar}"?'
+    raise InputError(
+        f'{book.source}: "{heading}" is not one of Blackboard\'s grade columns, and an upload would add it as text '
+        f"that is worth 0 points; create the column in Blackboard, and download the gradebook again{hint}"
+    )
+
+
+def _is_for_blackboard(book: ClassList) -> bool:
+    """A download with no grade columns is known by what it says of each student."""
+    has_its_columns = {"username", "lastaccess", "availability"} <= set(map(headings.plain, book.headings))
+    return has_its_columns or any(map(headings.is_blackboard_item, book.headings))
 
 
 def _only_brightspace_item(book: ClassList) -> int | None:
@@ -222,6 +269,8 @@ def _new_column(book: ClassList, name: str, notes: list[Notice]) -> Column:
         book.sheet.encoding.encode(name)
     except UnicodeEncodeError:
         raise InputError(f'{book.source} is in an encoding that can\'t hold "{name}"; save it as CSV UTF-8') from None
+    _check_canvas_imports(book, name, is_new=True)
+    _check_blackboard_imports(book, name, is_new=True)
     similar = _similar_heading(book, name)
     hint = "" if similar is None else f' Did you mean "{similar}"?'
     notes.append(Notice.remark(f'There was no column "{name}", so it was added.{hint}'))

@@ -105,6 +105,10 @@ def grade_item(heading: str) -> GradeItem | None:
     return None
 
 
+def is_blackboard_item(heading: str) -> bool:
+    return bool(_BLACKBOARD.fullmatch(heading[:500]))
+
+
 def assignment(heading: str) -> str:
     """The name within a `grade_item`, Canvas's `Bot league (12345)` or Moodle's `Assignment: Bot league (Real)`."""
     heading = unicodedata.normalize("NFKC", heading)

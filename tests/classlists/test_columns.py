@@ -118,3 +118,63 @@ def test_a_column_that_would_do_harm_is_refused(name, cause):
     book = b"Student,ID,Lab (1),Lab (2),Total\n    Points Possible,,1,1,(read only)\nZo\xeb,7,,,\n"
     with pytest.raises(InputError, match=cause):
         filled(book, name)
+
+
+CANVAS = "Student,ID,SIS Login ID,Section,{}\n    Points Possible,,,,10\nAda,7,ada,A,\n"
+CANVAS_TOTALS = [
+    *("Current Score", "Current Points", "Current Grade"),
+    *("Final Score", "Final Points", "Final Grade"),
+    *("Override Score", "Override Grade", "Override Status"),
+]
+
+
+@pytest.mark.parametrize("words", CANVAS_TOTALS)
+def test_a_heading_that_canvas_takes_for_a_total_is_refused(words):
+    name = f"Bot {words}s"
+    with pytest.raises(InputError, match=f'keeps "{words}" for its totals; choose a name without'):
+        column_of(CANVAS.format("Quiz (1)").encode(), name)
+    with pytest.raises(InputError, match=f'keeps "{words}" for its totals; .* rename the assignment'):
+        column_of(CANVAS.format(f"{name} (1)").encode(), name.lower())
+
+
+def test_a_canvas_gradebook_is_known_without_its_sis_columns():
+    with pytest.raises(InputError, match="for its totals"):
+        column_of(b"Student,ID,Section,Quiz (1)\n    Points Possible,,,10\nAda,7,A,\n", "Final Score")
+
+
+@pytest.mark.parametrize("heading", ["Section", "Integration ID", "Root Account"])
+def test_canvas_takes_no_grades_among_a_students_details(heading):
+    book = b"Student,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section\nAda,7,1,ada,,,A\n"
+    with pytest.raises(InputError, match="Canvas imports no grades"):
+        column_of(book, heading)
+
+
+@pytest.mark.parametrize(
+    ("book", "name"),
+    [
+        (CANVAS.format("Quiz (1)"), "Bot final score"),
+        (CANVAS.format("Final (1)"), "Final"),
+        ("Student,ID,Section\nAda,7,A\n", "Final Score"),
+    ],
+)
+def test_a_heading_like_a_total_is_accepted_where_canvas_would_not_drop_it(book, name):
+    assert b"8.5" in filled(book.encode(), name)
+
+
+@pytest.mark.parametrize(
+    ("book", "name"),
+    [
+        ("Username,Quiz [Total Pts: 10 Score] |12\n7,\n", "League"),
+        ("Username,Quiz [Total Pts: 10 Score] |12\n7,\n", "League [Total Pts: 10 Score]"),
+        ("Username,Quiz [Total Pts: 10 Score] |12,League\n7,,\n", "League"),
+        ("Last Name,First Name,Username,Student ID,Last Access,Availability\nL,Ada,7,,,Yes\n", "League"),
+    ],
+)
+def test_a_column_that_blackboard_does_not_have_is_refused(book, name):
+    with pytest.raises(InputError, match="text that is worth 0 points; create the column in Blackboard"):
+        column_of(book.encode(), name)
+
+
+def test_a_near_miss_of_a_blackboard_column_is_pointed_out():
+    with pytest.raises(InputError, match=r'Did you mean "League \[Total'):
+        column_of(b"Username,League [Total Pts: 10 Score] |12\n7,\n", "Leage")

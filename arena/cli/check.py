@@ -32,7 +32,7 @@ def check(
 ) -> None:
     """Try a bot against the house bots. With an assignment.toml beside it, also show its marks."""
     from arena.report.check_output import show
-    from arena.report.terminal import say
+    from arena.report.terminal import say, show_notice
     from arena.sandbox.backends import confinement_of
     from arena.sandbox.linux.other_user import can_leave_root
     from arena.tournament.bot_check import check_bot
@@ -66,13 +66,14 @@ def check(
 
     from arena.grading import files
     from arena.grading.grade_one_bot import assess
+    from arena.grading.gradescope import flags_for_staff, results
     from arena.grading.printing import show_assessment
 
     assessment = assess(file, league, flags, files.rubric_at(rubric), confinement, secret)
     if gradescope is not None:
-        from arena.grading.gradescope import results
-
         files.write_results(Path(gradescope), results(assessment))
+        for flag in flags_for_staff(assessment):
+            show_notice(flag)
     show(assessment.checkup, with_table=verbose or assignment is None, verbose=verbose)
     handout = assignment.with_name("handout.html") if assignment else None
     show_assessment(assessment, handout if handout and handout.is_file() else None)

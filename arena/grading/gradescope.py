@@ -5,6 +5,7 @@ from typing import Any
 from arena.grading import mark_lines
 from arena.grading.copying_notices import copy_flags
 from arena.grading.grade_one_bot import Assessment, Part
+from arena.records import Notice
 from arena.text import printable, shorten
 
 _LONGEST_OUTPUT = 5_000
@@ -33,7 +34,7 @@ def results(assessment: Assessment) -> dict[str, Any]:
         "score": assessment.score,
         "output": printable("\n".join([verdict.strip(), *advice]), keep="\n"),
         **_PLAIN_TEXT,
-        "tests": [*map(_test, assessment.parts), *_for_staff(assessment)],
+        "tests": [_test(part) for part in assessment.parts],
         "leaderboard": [{"name": name, "value": value, "order": "desc"} for name, value in board.items() if scores],
     }
 
@@ -47,10 +48,11 @@ def _test(part: Part) -> dict[str, Any]:
     }
 
 
-def _for_staff(assessment: Assessment) -> list[dict[str, Any]]:
-    """A test that has no marks and that students never see, if there is anything to say."""
+def flags_for_staff(assessment: Assessment) -> list[Notice]:
+    """Warnings of copying, to be printed: Gradescope shows what an autograder prints to staff alone.
+
+    They can't be a hidden test, because one of those hides the student's total (docs/specs.md in Gradescope's
+    autograder_samples).
+    """
     bot = assessment.checkup.entrant
-    notes = [*copy_flags([bot] if bot else []).values(), *assessment.notes]
-    if not notes:
-        return []
-    return [_test(Part("For the teacher", 0, 0, "\n".join(map(str, notes)))) | {"visibility": "hidden"}]
+    return list(copy_flags([bot]).values()) if bot else []

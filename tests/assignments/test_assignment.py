@@ -117,7 +117,7 @@ def test_the_autograder_gives_the_marks_that_grades_gives_whatever_the_submissio
     write("submission/rubric.toml", "taking_part = 100")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "PYTHONPATH": str(Path("unpacked").absolute())}
-    subprocess.run(["bash", "source/run_autograder"], env=environment, check=True, timeout=HANG_SECONDS)
+    printed = subprocess.check_output(["bash", "source/run_autograder"], env=environment, timeout=HANG_SECONDS)
     results = json.loads(Path("results/results.json").read_text())
 
     write("class/ada.py", Path("submission/bot.py").read_text())
@@ -127,10 +127,8 @@ def test_the_autograder_gives_the_marks_that_grades_gives_whatever_the_submissio
     assert 40 < results["score"] < 90
     assert Path("graded.csv").read_text().split() == ["ID,Bot", f"ada,{results['score']:g}"]
 
-    *visible, for_staff = results["tests"]
-    assert for_staff["visibility"] == "hidden"
-    assert "closely matches the house bot frequency" in for_staff["output"]
-    assert "frequency" not in json.dumps([visible, results["output"]])
+    assert b"closely matches the house bot frequency" in b" ".join(printed.split())
+    assert "frequency" not in json.dumps(results)
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,9 @@ from typer import Exit
 
 from arena.cli.check import check
 from arena.errors import InputError
+from arena.grading import gradescope
+from arena.grading.grade_one_bot import Assessment, Part
+from arena.records import CheckResult, Limits, Notice
 
 PAPER = "def move(view):\n    return 'paper'\n"
 
@@ -33,6 +37,23 @@ def test_each_line_of_the_rubric_is_a_test(autograde, write):
     # Three deviations of 200 rounds, four in five of them decisive, is 37.9.
     assert results["tests"][1]["output"] == "Net score +200 in 200 rounds; the marks need +38 or more."
     assert (results["score"], [entry["value"] for entry in results["leaderboard"]]) == (8, [8, 50])
+
+
+def test_a_flag_is_printed_for_staff_and_changes_nothing_that_the_student_sees(autograde, write, capsys, monkeypatch):
+    copy = write("bot.py", (Path(__file__).parents[2] / "bots/frequency.py").read_text())
+    flagged = autograde(copy)
+    assert "closely matches the house bot frequency" in " ".join(capsys.readouterr().out.split())
+    assert flagged["stdout_visibility"] == "hidden"
+    monkeypatch.setattr("arena.grading.gradescope.copy_flags", lambda bots: {})
+    assert autograde(copy) == flagged
+
+
+def test_a_note_for_the_teacher_makes_no_hidden_test_which_would_hide_the_total():
+    checkup = CheckResult("bot", Limits())
+    plain = Assessment(checkup, [Part("Plays without faults", 4, 4, "")], [])
+    noted = replace(plain, notes=(Notice("the rubric's bot forfeited"),))
+    assert gradescope.results(noted) == gradescope.results(plain)
+    assert not any("visibility" in each for each in (gradescope.results(plain), *gradescope.results(plain)["tests"]))
 
 
 def test_a_students_text_stays_plain(autograde, write):

@@ -1,5 +1,6 @@
 """`arena check`."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -39,6 +40,7 @@ def check(
     from arena.tournament.seeds import PUBLIC_SEED, secret_of
     from arena.tournament.settings import Settings, validated
     from arena.tournament.settings_files import assignment_beside, read_tournament
+    from arena.tournament.workers import one_core
 
     given = {"game": game, "rounds": rounds, "length": length, "scoring": scoring, "move_time": move_time}
     given |= {"blind": blind, "heads": heads, "hints": hints, "noise": noise}
@@ -69,7 +71,9 @@ def check(
     from arena.grading.gradescope import flags_for_staff, results
     from arena.grading.printing import show_assessment
 
-    assessment = assess(file, league, flags, files.rubric_at(rubric), confinement, secret)
+    # Gradescope's container may show its host's cores, and a worker for each would not fit in its 768 MB.
+    with nullcontext() if gradescope is None else one_core():
+        assessment = assess(file, league, flags, files.rubric_at(rubric), confinement, secret)
     if gradescope is not None:
         files.write_results(Path(gradescope), results(assessment))
         for flag in flags_for_staff(assessment):

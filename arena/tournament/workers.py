@@ -9,7 +9,7 @@ import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import Any, TypeVar
 
 from arena.errors import ArenaError, InputError
@@ -42,6 +42,11 @@ def job_count(jobs: int | None, trusted: bool) -> int:
     if not isinstance(jobs, int) or not 1 <= jobs <= MOST_JOBS:
         raise InputError(f"jobs should be from 1 to {MOST_JOBS}, or -1 for every core, not {jobs!r}")
     return jobs
+
+
+def one_core() -> AbstractContextManager[None]:
+    """Within this, "every core" means one. It is for a container that shows more cores than it has memory for."""
+    return _one_unless_set("LOKY_MAX_CPU_COUNT")
 
 
 def is_tiny(tournament: Tournament) -> bool:
@@ -138,16 +143,21 @@ def _prepare_worker(parent: int, run: str, jobs: int) -> None:
     exit_with_parent(parent)
 
 
-@contextmanager
-def _safe_path() -> Iterator[None]:
+def _safe_path() -> AbstractContextManager[None]:
     """A new Python imports from the working folder first, and that may be full of students' files."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = before or "1"
+    return _one_unless_set("PYTHONSAFEPATH")
+
+
+@contextmanager
+def _one_unless_set(variable: str) -> Iterator[None]:
+    """Set an environment variable to 1 for a while, unless the user has given it a value."""
+    before = os.environ.get(variable)
+    os.environ[variable] = before or "1"
     try:
         yield
     finally:
         if before is None:
-            del os.environ["PYTHONSAFEPATH"]
+            del os.environ[variable]
 
 
 @contextmanager

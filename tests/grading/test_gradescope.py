@@ -1,4 +1,5 @@
 import json
+import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from arena.errors import InputError
 from arena.grading import gradescope
 from arena.grading.grade_one_bot import Assessment, Part
 from arena.records import CheckResult, Limits, Notice
+from arena.tournament.workers import Workers
 
 PAPER = "def move(view):\n    return 'paper'\n"
 
@@ -104,6 +106,23 @@ def test_a_bot_too_slow_for_gradescope_plays_less_and_is_told_so(autograde, writ
     results = autograde(write("bot.py", PAPER))
     assert played in results["tests"][1]["output"]
     assert "it played less than usual" in results["output"]
+
+
+def test_the_autograder_uses_one_worker_however_many_cores_show(autograde, write, monkeypatch):
+    monkeypatch.delenv("LOKY_MAX_CPU_COUNT", raising=False)
+    monkeypatch.setattr("os.cpu_count", lambda: 8)
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: set(range(8)), raising=False)
+    monkeypatch.setattr("arena.grading.grade_one_bot._WORTH_MORE_CORES", -1)
+    jobs = []
+
+    def counted_workers(count):
+        jobs.append(count)
+        return Workers(1)
+
+    monkeypatch.setattr("arena.grading.grade_one_bot.Workers", counted_workers)
+    autograde(write("bot.py", PAPER))
+    assert set(jobs) == {1}
+    assert "LOKY_MAX_CPU_COUNT" not in os.environ
 
 
 def test_a_slip_of_the_arguments_does_not_overwrite_the_bot(autograde, write):

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import shlex
+import sys
 from importlib import metadata, resources
 from pathlib import Path
 
@@ -21,7 +22,8 @@ def autograder_zip(assignment: Assignment, accept_no_sandbox: bool = False) -> b
     stem = f"{_DISTRIBUTION.replace('-', '_')}-{__version__}"
     wheel = f"{stem}-py3-none-any.whl"
     libraries = shlex.join(requirements(assignment.tournament.limits))
-    values = {"wheel": wheel, "libraries": libraries, "accept_no_sandbox": accept_no_sandbox}
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    values = {"wheel": wheel, "python": python, "libraries": libraries, "accept_no_sandbox": accept_no_sandbox}
     files = {name: f"{TEMPLATES.get_template(name).render(values)}\n".encode() for name in _SCRIPTS}
     files[wheel] = _wheel(f"{stem}.dist-info")
     return zipped(files | portable_copy(assignment, with_secrets=True), executable=_SCRIPTS)

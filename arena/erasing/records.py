@@ -24,6 +24,7 @@ from arena.schedules import schedule_of
 from arena.schedules.interface import pairing
 from arena.students_in_results import ERASED, Entry
 
+_BLANK = "[erased]"
 _FILE = "erased.py"
 _SOURCE = b"# This bot was erased.\n"
 _HOUSE_IMPORT = b"import arena_house\n"
@@ -49,6 +50,17 @@ def erased_tournament(tournament: Tournament, plan: Plan) -> Tournament:
         rejections=tuple(rejections),
         notices=tuple(notices),
     )
+
+
+def free_texts(tournament: Tournament, plan: Plan) -> set[str]:
+    """The texts that could name anyone, and that `erased_tournament` takes names out of."""
+    entries: list[Entry] = [*tournament.entrants, *tournament.rejections]
+    return {
+        *(notice.text for notice in tournament.notices),
+        *(rejection.reason for rejection in tournament.rejections),
+        *(why for event in tournament.events for _, why in event.absent),
+        *(entry.origin.place for entry in entries if not _keeps_its_place(entry, plan)),
+    }
 
 
 def erased_request(request: dict[str, Any], before: Tournament, plan: Plan) -> dict[str, Any]:
@@ -89,6 +101,7 @@ def erased_fixture(
         matches = [replace(match, a=_without_text(match.a)) for match in matches]
     if b in without_code:
         matches = [replace(match, b=_without_text(match.b)) for match in matches]
+    matches = [replace(match, a=_report(match.a, plan), b=_report(match.b, plan)) for match in matches]
     return FixtureResult(event.name, a, b, tuple(matches))
 
 
@@ -103,6 +116,27 @@ def _in_new_order(entries: Iterable[Any], plan: Plan) -> list[Any]:
     return sorted(entries, key=lambda entry: plan.new_names.get(entry.name, ""))
 
 
+def _blanked(text: str, plan: Plan) -> str:
+    """Someone else's text without their names. A neutral name here, beside code that has the real one, would tell."""
+    if not plan.is_mentioned_in(text):
+        return text
+    text = plan.without_mentions(text)
+    for person in plan.people:
+        text = text.replace(person.neutral_name, _BLANK)
+    return text
+
+
+def _keeps_its_place(entry: Entry, plan: Plan) -> bool:
+    """A namesake's file is called after the namesake, and an installed bot's after nobody."""
+    return plan.is_mentioned_in(entry.name) or bool(entry.origin.plugin)
+
+
+def _classmates_origin(entry: Entry, plan: Plan) -> Origin:
+    if _keeps_its_place(entry, plan):
+        return entry.origin
+    return replace(entry.origin, place=_blanked(entry.origin.place, plan))
+
+
 def _origin(entry: Entry, plan: Plan) -> Origin:
     if authors := remaining_authors(entry, plan):
         return Origin("a team's submission", authors[0], entry.origin.late, partners=tuple(authors[1:]))
@@ -113,7 +147,7 @@ def _entrant(bot: Entrant, plan: Plan, field: Sequence[Entrant]) -> Entrant:
     program = bot.program
     program = replace(program, twin=plan.renamed(program.twin), imported_entrant=plan.renamed(program.imported_entrant))
     if bot.name not in plan.new_names:
-        return replace(bot, program=program)
+        return replace(bot, program=program, origin=_classmates_origin(bot, plan))
     if not (remaining_authors(bot, plan) or program.erased):
         source = _SOURCE + (_HOUSE_IMPORT if imported_bots.house_import(program) else b"")
         program = Program(_FILE, ((_FILE, source),), sandbox=program.sandbox, erased=True, twin=_twin(bot, plan, field))
@@ -129,13 +163,15 @@ def _twin(bot: Entrant, plan: Plan, field: Sequence[Entrant]) -> str:
 
 def _rejection(rejection: Rejection, plan: Plan) -> Rejection:
     if rejection.name not in plan.new_names:
-        return rejection
+        return replace(rejection, reason=_blanked(rejection.reason, plan), origin=_classmates_origin(rejection, plan))
     name = plan.renamed(rejection.name)
     return replace(rejection, name=name, reason="the reason was erased", origin=_origin(rejection, plan))
 
 
 def _event(event: Event, plan: Plan) -> Event:
-    absent = [(plan.renamed(bot), ERASED if bot in plan.new_names else why) for bot, why in event.absent]
+    absent = [
+        (plan.renamed(bot), ERASED if bot in plan.new_names else _blanked(why, plan)) for bot, why in event.absent
+    ]
     return replace(
         event,
         field=tuple(sorted(map(plan.renamed, event.field))),
@@ -154,6 +190,18 @@ def _listed(bots: Sequence[str], schedule: str, plan: Plan) -> list[str]:
 def _swapped(match: Match, event: Event) -> Match:
     moves = match.moves and event.rules.game.with_sides_swapped(match.moves)
     return replace(match, score=-match.score, verdict=-match.verdict, moves=moves, a=match.b, b=match.a)
+
+
+def _report(report: BotReport, plan: Plan) -> BotReport:
+    if report.fault is None:
+        return report
+    fault = replace(
+        report.fault,
+        message=_blanked(report.fault.message, plan),
+        file=_blanked(report.fault.file, plan),
+        traceback=_blanked(report.fault.traceback, plan),
+    )
+    return replace(report, fault=fault)
 
 
 def _without_text(report: BotReport) -> BotReport:

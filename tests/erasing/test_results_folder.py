@@ -1,6 +1,8 @@
 """`arena erase` on a results folder."""
 
+import csv
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,8 @@ import pytest
 import arena
 from arena.cli.erase import erase
 from arena.erasing import lone_folder, results_folder
+from arena.erasing.plan import ErasedPerson, Plan
+from arena.erasing.records import erased_tournament
 from arena.report.narration import first_callers
 from arena.store import Reader
 
@@ -86,6 +90,120 @@ def test_what_can_not_be_reached_is_named(folder, write, capsys):
     said = " ".join(capsys.readouterr().out.split())
     assert "was not changed: bo" in said
     assert "read or delete them: my notes.txt" in said
+
+
+def printed(capsys):
+    return " ".join(capsys.readouterr().out.split())
+
+
+ZINNIA = Plan([ErasedPerson("erased-1", ["7741"], ["Zinnia"])], {"Zinnia": "erased-1"})
+
+
+@pytest.mark.parametrize("has_an_entry", [True, False])
+def test_a_classmates_rejection_fault_and_path_lose_her_name(run, write, has_an_entry):
+    if has_an_entry:
+        write("class/Zinnia.py", "def move(view):\n    return 'rock'")
+    write("class/bo.py", "def move(view):\n    raise ValueError('ask ' + 'ainniZ'[::-1])")
+    write("class/cy.py", "import zinnia_tools\ndef move(view):\n    return 'rock'")
+    write("from zinnia/di.py", "def move(view):\n    return 'rock'")
+    folder = run("class", "from zinnia/di.py", rounds=3, out="n", trusted=True).folder
+    assert results_folder.erase_from(folder, ZINNIA) == []
+    assert b"zinnia" not in everything_in(folder).lower()
+    after = arena.load(folder)
+    assert set(after.faults["message"]) == {"ValueError: ask [erased]"}
+    assert "[erased]_tools" in after.rejected["reason"].item()
+
+
+def test_the_reason_for_a_classmates_absence_loses_her_name(folder):
+    tournament = Reader(folder).tournament
+    event = replace(tournament.events[0], absent=(("cy", "zinnia.py has no choose"),))
+    (erased,) = erased_tournament(replace(tournament, events=(event,)), ZINNIA).events
+    assert erased.absent == (("cy", "[erased].py has no choose"),)
+
+
+def test_every_stray_file_is_listed(folder, capsys):
+    strays = {
+        "night-1-marks.csv": b"abe,50",
+        ".notes": b"abe",
+        "league.db.old": b"abe",
+        "old/standings.csv": b"abe",
+        "page.html": b"&#97;be",
+        "windows.csv": b"Zo\xeb",
+        **{f"feedback/{number}.txt": b"7741" for number in range(25)},
+    }
+    for name, content in strays.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(content)
+    copies = ["arena.db.bak", "old/arena.db"]
+    for name in copies:
+        shutil.copy(folder / "arena.db", folder / name)
+    (folder / "abe").mkdir()
+    (folder / "emails.txt").write_text("aq@example.org")
+    erase(folder, student=["7741"], yes=True)
+    said = printed(capsys)
+    assert f"read or delete them: {', '.join(sorted([*strays, *copies, 'abe']))} Their name was not" in said
+    assert "or their email: emails.txt Erased" in said
+
+
+def test_a_namesake_keeps_their_name_and_file_and_is_pointed_out(run, write, capsys):
+    for student in ("7741", "2"):
+        write(f"class/abe_{student}_1_bot.py", "def move(view):\n    return 'rock'")
+    erase(run("class", rounds=3, out="n", trusted=True).folder, student=["7741"], yes=True)
+    assert "hold theirs, and were not changed: abe (2)" in printed(capsys)
+    assert "abe_2_1_bot.py" in Path("n/entrants.csv").read_text()
+
+
+def rows_of(path, renamed=None):
+    """Each row, in a form that doesn't depend on the order of the rows or of the names in a list."""
+    with open(path, newline="") as file:
+        rows = list(csv.DictReader(file))
+    for row in rows:
+        for column, cell in row.items():
+            row[column] = sorted((renamed or {}).get(part, part) for part in cell.split(", "))
+    return sorted(sorted(row.items()) for row in rows)
+
+
+@pytest.mark.parametrize("stored", ["run-2/night", "run-3/night", "league-2/nights/night-1", "league-3/nights/night-1"])
+def test_no_stored_figure_changes_in_a_released_folder(stored):
+    released = RELEASED.parent / stored
+    folder = Path(shutil.copytree(released, "old"))
+    bot = next(bot.name for bot in Reader(folder).tournament.entrants if bot.name.lower() == "ada")
+    plan = Plan([ErasedPerson("erased-1", [], [bot])], {bot: "erased-1"})
+    for _ in ("the erasure", "and again, as after being cut off"):
+        assert results_folder.erase_from(folder, plan) == []
+        for name in ("standings.csv", "crosstable.csv", "bouts.csv"):
+            if (released / name).exists():
+                assert rows_of(folder / name) == rows_of(released / name, plan.bots)
+
+
+def test_renamed_tables_are_what_a_run_would_write_whatever_the_names(run, write):
+    """So neither the order of tied rows nor that of a list shows where her name came."""
+    for name in ("Abe, Q", "Abe", "=Bo", "Cy, Z", "Zed"):
+        write(f"class/{name}.py", "import random\ndef move(view):\n    return view.gestures[0]")
+    folder = run("class", rounds=3, repetitions=2, out="n", trusted=True).folder
+    plan = Plan([ErasedPerson("erased-1", [], ["Abe, Q"])], {"Abe, Q": "erased-1"})
+    assert "Abe, Q" in Reader(folder).student_ids()
+    assert results_folder.erase_from(folder, plan) == []
+    tables = results_folder.csv_files.tables_of(arena.load(folder))
+    for name in ("standings.csv", "crosstable.csv"):
+        assert (folder / name).read_text() == results_folder.csv_files.to_csv(tables[name])
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace("\n", ",see abe\n"),
+        lambda text: text.replace(",0,", ",abe,"),
+        lambda text: "",
+    ],
+)
+def test_a_table_that_someone_edited_is_made_again_and_that_is_said(folder, capsys, edit):
+    table = folder / "standings.csv"
+    table.write_text(edit(table.read_text()))
+    erase(folder, student=["7741"], yes=True)
+    assert "standings.csv was not as the run wrote it" in printed(capsys)
+    assert "abe" not in table.read_text()
 
 
 def test_an_erasure_that_was_cut_off_is_finished_under_the_same_name(folder, monkeypatch):

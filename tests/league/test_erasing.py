@@ -136,7 +136,8 @@ def test_all_leaves_an_archive_with_every_score_and_nobody_in_it(course, command
 
 
 KILLER = """
-import itertools, os, shutil, signal, sys
+import contextlib, itertools, os, shutil, signal, sys
+from arena.errors import InputError
 from arena.cli.erase import erase
 import arena.league.erasing_command, arena.report.terminal, scipy.special
 from pathlib import Path
@@ -149,7 +150,9 @@ def erase_in_a_child(folder, killed_at):
         if event in ("os.rename", "os.remove", "os.rmdir", "sqlite3.connect") and next(steps) == killed_at:
             os.kill(os.getpid(), signal.SIGKILL)
     sys.addaudithook(count)
-    erase(Path(folder), student=["ID-9052"], yes=True)
+    # One that was killed as it listed the leftovers had already erased her.
+    with contextlib.suppress(InputError):
+        erase(Path(folder), student=["ID-9052"], yes=True)
     os._exit(0)
 
 for step in itertools.count(2, int(sys.argv[2])):

@@ -13,7 +13,6 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from arena.league.league import League
-from arena.league.nights.public_data import PublicNight
 from arena.league.nights.store import Night, State
 from arena.league.server import tasks
 from arena.league.server.background_task import BackgroundTask
@@ -28,7 +27,7 @@ router = APIRouter()
 class PageCache:
     """What is costly to make, and the same for every viewer, beside what it was made from."""
 
-    boards: dict[int, tuple[PublicNight, str]] = field(default_factory=dict)
+    boards: dict[int, tuple[object, str]] = field(default_factory=dict)
     season_rows: list[PageRow] = field(default_factory=list)
     season_made_from: object = None
     season_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -121,13 +120,15 @@ def _projector(request: Request, league: League, night: Night, source: str) -> R
 
 def _board(request: Request, league: League, night: Night) -> str:
     """The join code is on the organiser's own screen only, or anyone on the network could read it."""
+    names_stamp = stamps.stamp(league, ["names"])
     public = league.public.night(night)
     address = league.server_options.address
+    render = partial(responses.render, "board.html", night=public, address=address, names_stamp=names_stamp)
     if request.state.organiser and not night.frozen:
-        return responses.render("board.html", night=public, code=league.people.policy.join_code, address=address)
+        return render(code=league.people.policy.join_code)
     shared: PageCache = request.app.state.shared
     made_from, board = shared.boards.get(night.number, (None, ""))
-    if made_from != public:
-        board = responses.render("board.html", night=public, code=None, address=address)
-    shared.boards[night.number] = public, board
+    if made_from != (public, names_stamp):
+        board = render(code=None)
+    shared.boards[night.number] = (public, names_stamp), board
     return board

@@ -11,6 +11,7 @@ from arena.league.nights.store import Night
 from arena.league.people.students import Student
 from arena.league.practice.store import practice_of
 from arena.league.submissions.versions import Version
+from arena.league.web import stamps
 from arena.records import FaultExample
 from arena.schedules.tally import Tally
 
@@ -54,6 +55,8 @@ def past_nights(league: League, student: Student) -> list[OwnNight]:
 
 def news_of(league: League, student: Student) -> dict[str, Any]:
     """All that may change while a page is open."""
+    # Read before any name is, so that a page never holds old names under a new stamp.
+    names_stamp = stamps.stamp(league, ["names"])
     night = league.nights.current()
     tonight = own_night(league, student, night)
     versions = league.versions.of(student.number)
@@ -65,6 +68,7 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
         "student": student,
         "shown": names.get(student.bot, student.name),
         "names": names,
+        "names_stamp": names_stamp,
         "night": night,
         "accepting": night.accepts(student.number),
         "rules": rules_of(night.settings),

@@ -77,6 +77,12 @@ async def news(request: Request, league: TheLeague, me: Me, token: str) -> Respo
     return responses.page(request, "news.html", **news_of(league, me), base=f"/s/{token}", own=True)
 
 
+@router.get("/s/{token}/past")
+def own_past(request: Request, league: TheLeague, me: Me) -> Response:
+    """An open page asks for this when names have changed."""
+    return responses.page(request, "own_past.html", **news_of(league, me), past=past_nights(league, me))
+
+
 @router.get("/s/{token}/practice")
 def own_practice(request: Request, league: TheLeague, me: Me, token: str) -> Response:
     return responses.page(request, "own_practice.html", **practice_details(league, me), base=f"/s/{token}")
@@ -182,6 +188,7 @@ def _own_page(
     refused: BotForm | None = None,
 ) -> Response:
     """With an `error`, the page says why a form was `refused`, and the editor keeps what was typed."""
+    latest_news = news_of(league, me)
     drafts = league.drafts.of(me.number)
     in_the_editor: Draft | None = next((draft for draft in drafts if draft.fits_the_editor), None)
     saved = league.drafts.text(in_the_editor) if in_the_editor else _starter(league)
@@ -200,7 +207,7 @@ def _own_page(
         kept_file=drafts[0] if drafts and drafts[0] != in_the_editor else None,
         starter=_starter(league),
         league=league,
-        **news_of(league, me) | {"working_copy": drafts[0] if drafts else None},
+        **latest_news | {"working_copy": drafts[0] if drafts else None},
     )
 
 

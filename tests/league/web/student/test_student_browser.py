@@ -18,7 +18,7 @@ from browsing import (
     tap_twice,
 )
 from traces import eventually
-from visitors import always, check_all, enter, play_night, practise
+from visitors import always, check_all, enter, own_settings, play_night, practise
 
 from arena.league import clock as league_clock
 
@@ -293,3 +293,75 @@ def test_live_updates_keep_the_keyboards_place_and_a_version_past_the_20th_opens
     see(ada, re.compile("^Report 2$"))
     download = ada.locator("#version-2-passed").get_by_role("link", name="Download")
     assert save(ada, download).read_text().endswith("# 2")
+
+
+def lose_name(page, name):
+    """Wait until no element holds it, whether shown or folded away."""
+    catch_up(page)
+    page.locator("main", has_not_text=name).wait_for()
+
+
+@pytest.mark.parametrize("change", ["pseudonyms", "erasure"])
+def test_a_classmates_name_leaves_every_open_page_and_nothing_typed_is_lost(ada, web, league, organiser, tab, change):
+    own = ada.url
+    enter(league, Zinnia="rock")
+    play_night(league)
+    league.commands.open_next(carry_over=True)
+    check_all(league)
+    practise(league)
+    ada.goto(own)
+    public = ("practice", "season", "nights/1", "nights/1/replay?event=league&a=Ada&b=Zinnia")
+    others = [tab(address, PHONE) for address in (f"{own}/practice", *(f"{web.address}/{path}" for path in public))]
+    for page in others:
+        see(page, "Zinnia")
+    ada.locator("#night-1-event-1 summary").click()
+    see(ada, "Zinnia")
+    ada.fill("#source", CRASH)
+    ada.get_by_label("Opponent").select_option("constant")
+    ada.set_input_files("[type=file]", {"name": "mine.py", "mimeType": "text/plain", "buffer": b"# mine"})
+
+    if change == "pseudonyms":
+        league.commands.set_policy(pseudonyms=True, best_nights=None)
+    else:
+        organiser.post("/students/2/erase", sure="true")
+    for page in (ada, *others):
+        lose_name(page, "Zinnia")
+    see(ada, league.people.student(2).pseudonym if change == "pseudonyms" else "erased-")
+    assert ada.input_value("#source") == CRASH
+    assert ada.get_by_label("Opponent").input_value() == "constant"
+    assert ada.input_value("[type=file]").endswith("mine.py")
+
+
+def test_an_erased_students_own_pages_lose_every_name_and_keep_what_is_typed(web, league, organiser, tab):
+    token, _ = enter(league, Zinnia="paper", Quill="rock")
+    play_night(league)
+    league.commands.open_next(carry_over=True)
+    check_all(league)
+    practise(league)
+    own = tab(f"{web.address}/s/{token}", PHONE)
+    league.people.set_joining(True)
+    addresses = (f"{own.url}/history", f"{own.url}/practice", web.address)
+    history, practice, home = (tab(address, PHONE, own.context) for address in addresses)
+    see(home, "Go on as Zinnia")
+    home.get_by_label("Your name").fill("Cy")
+    own.fill("#source", CRASH)
+
+    organiser.post("/students/1/erase", sure="true")
+    for page in (own, history, practice, home):
+        lose_name(page, re.compile("Zinnia|Quill"))
+    assert own.input_value("#source") == CRASH
+    assert home.get_by_label("Your name").input_value() == "Cy"
+
+
+def test_pseudonyms_reach_the_bracket_of_a_night_that_has_no_table(web, league, tab):
+    league.commands.arrange(
+        "", None, own_settings(game="rps", rounds=10, event=[{"name": "cup", "schedule": "knockout"}])
+    )
+    enter(league, Zinnia="paper", Quill="rock")
+    play_night(league)
+    projector = tab(f"{web.address}/projector", PROJECTOR)
+    with projector.expect_response("**/projector/board"):
+        projector.get_by_role("button", name="Watch the cup").click()
+    see(projector, "Zinnia")
+    league.commands.set_policy(pseudonyms=True, best_nights=None)
+    lose_name(projector, "Zinnia")

@@ -128,6 +128,12 @@ class Origin:
     """The plugin that installed it, if one did."""
     partners: tuple[str, ...] = ()
     """The IDs of the other students who submitted it together."""
+    on_time: bool = False
+    """Whether its platform said that it came in time. Most say neither this nor `late`."""
+    received: str = ""
+    """When it was handed in, in ISO format, if its platform tells. Some give no time zone."""
+    sha256: str = ""
+    """Of the main file as it was handed in, which its author can check."""
 
 
 @dataclass(frozen=True)
@@ -290,6 +296,8 @@ class Tournament:
     """In a proposal, the name or the whole path of the rubric that its file names. It is stored with the request."""
     marking_seed: str = ""
     """Behind the matches that marks come from. It is never shown."""
+    deadline: str = ""
+    """In ISO format, if there is one. It changes no match."""
 
 
 @dataclass(frozen=True)

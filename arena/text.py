@@ -4,9 +4,13 @@ import difflib
 import os
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 from unicodedata import category
 
 from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from datetime import datetime
 
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 _UNMARKED = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
@@ -134,6 +138,12 @@ def duration(seconds: float) -> str:
     if seconds < 7200:
         return count(round(seconds / 60), "minute")
     return f"{seconds / 3600:.1f} hours"
+
+
+def moment_in_words(moment: "datetime") -> str:
+    """Such as "Thu 31 Jan 2030, 18:00", with its time zone if it has one."""
+    clock = f"{moment:%H:%M:%S}" if moment.second else f"{moment:%H:%M}"
+    return f"{moment:%a %d %b %Y}, {clock} {moment:%Z}".strip()
 
 
 def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:

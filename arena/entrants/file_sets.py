@@ -1,5 +1,6 @@
 """Files that can see one another, and the bot that is made from one of them with its helpers and data."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field, replace
 
@@ -75,7 +76,7 @@ class FileSet:
         helpers = self.helpers(main)
         found = FoundBot(
             names,
-            origin,
+            replace(origin, sha256=self._hash_of(main.path)),
             holds_player=bool(main.fit) and not is_helper(main, imported=True),
             used=frozenset(source.place for source in (main, *helpers)),
             submitted=file_trees.places(self.tree) if own else frozenset(),
@@ -91,6 +92,13 @@ class FileSet:
         borrowed = tuple(helper.place for helper in helpers if helper.place != main.place)
         shapes = {source.path: source.shape for source in (main, *helpers) if source.shape}
         return replace(found, program=program, borrowed=borrowed, used=found.used | data, shapes=shapes)
+
+    def _hash_of(self, path: str) -> str:
+        """Nothing for a file that can't be read, or that a notebook writes."""
+        try:
+            return hashlib.sha256(self.tree[path].read()).hexdigest()
+        except (KeyError, Unreadable):
+            return ""
 
     def _data(self, modules: list[Source]) -> dict[str, bytes]:
         files = {path: file for path, file in self.tree.items() if not (sources.is_source(path) or path.endswith("/"))}

@@ -12,6 +12,7 @@ from typing import Any
 
 from arena.entrants import (
     archives,
+    clones,
     discovery,
     file_trees,
     identical_bots,
@@ -171,7 +172,7 @@ class Intake:
         if one_student and len(found) > 1:
             found = discovery.as_one_submission(found, listing.tree, label, str(path))
         self._notices += unused_files.notices(str(path), listing, found)
-        return found
+        return [clones.with_time_of_last_commit(bot, path) for bot in found] if path.is_dir() else found
 
 
 def _named(spec: str, bots: Mapping[str, PluginBot]) -> list[str]:

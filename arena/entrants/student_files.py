@@ -1,7 +1,7 @@
 """From one student's files to their bot, or to the reason why they have none."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from arena.entrants import archives, bot_file, file_trees, sources
@@ -26,6 +26,8 @@ def bots_of_student(student: Submission, place: str, several: bool) -> list[Foun
         place=place if several or not places else places[0],
         student_id=student.student_id,
         late=student.late,
+        on_time=student.on_time,
+        received=_time_received(student, file_trees.places(student.files)),
         partners=student.partners,
     )
     listing, unopened = _opened(student.files)
@@ -55,7 +57,19 @@ def bots_of_student(student: Submission, place: str, several: bool) -> list[Foun
         )
     if bot.program and (doubt := _later_upload_that_cannot_play(file_set, main, bot, order)):
         return rejected(doubt)
+    # A report that came later doesn't make the bot late.
+    bot = replace(bot, origin=replace(bot.origin, received=_time_received(student, bot.used)))
     return found_in(listing, [bot])
+
+
+def _time_received(student: Submission, places: Set[str]) -> str:
+    """When the last of the files at these places came, by itself or inside an archive."""
+    times = []
+    for path, time in student.times.items():
+        upload = student.files[path].place
+        if any(f"{place}/".startswith(f"{upload}/") for place in places):
+            times.append(time)
+    return max(times).isoformat() if times else ""
 
 
 def too_many_bots(paths: list[str]) -> str:

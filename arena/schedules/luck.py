@@ -6,13 +6,19 @@ import json
 from arena.records import Event
 from arena.schedules import schedule_of
 
+OPPONENT_SUFFIX = " (the rubric's)"
+"""It follows the name of a rubric's opponent if a student has that name, and changes nobody's luck."""
+
 
 def fixture_key(seed: str, event: Event, a: str, b: str) -> bytes:
     """It depends on the seed, the event's name and the two bots' names, and on nothing else.
 
     Where all are to meet the same luck, the first bot's name is left out.
     """
-    names = [event.luck_name or event.name, "" if schedule_of(event).same_luck else a, b]
+    if schedule_of(event).same_luck:
+        a = ""
+        b = b.replace(OPPONENT_SUFFIX, "")
+    names = [event.luck_name or event.name, a, b]
     secret = hashlib.blake2b(seed.encode(errors="replace")).digest()
     return hashlib.blake2b(json.dumps(names).encode(), key=secret, digest_size=32).digest()
 

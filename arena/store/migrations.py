@@ -82,6 +82,7 @@ def _to_format_4(database: sqlite3.Connection) -> None:
     database.execute("ALTER TABLE tournament ADD COLUMN marking_seed TEXT NOT NULL DEFAULT ''")
     database.execute("UPDATE tournament SET marking_seed = seed, limits = json_set(limits, '$.libraries', NULL)")
     database.execute("ALTER TABLE rejections ADD COLUMN machines_fault INTEGER NOT NULL DEFAULT 0")
+    _add_times_of_submissions(database)
     for name, stored in database.execute("SELECT name, program FROM entrants").fetchall():
         program = json.loads(stored)
         # Before format 3, only the code that sets a notebook's bot up was run.
@@ -90,6 +91,19 @@ def _to_format_4(database: sqlite3.Connection) -> None:
     database.execute("UPDATE events SET settings = json_insert(settings, '$.beyond_luck', json('false'))")
     database.execute("UPDATE events SET settings = json_insert(settings, '$.luck_name', '')")
     database.execute("UPDATE tournament SET request = ?", [json.dumps(_request_in_format_4(database))])
+
+
+def _add_times_of_submissions(database: sqlite3.Connection) -> None:
+    """Format 3 kept no times. Only a league and Canvas said that a bot was on time, which its place shows."""
+    database.execute("ALTER TABLE tournament ADD COLUMN deadline TEXT NOT NULL DEFAULT ''")
+    for table in ("entrants", "rejections"):
+        database.execute(f"ALTER TABLE {table} ADD COLUMN on_time INTEGER NOT NULL DEFAULT 0")
+        database.execute(f"ALTER TABLE {table} ADD COLUMN received TEXT NOT NULL DEFAULT ''")
+        database.execute(f"ALTER TABLE {table} ADD COLUMN sha256 TEXT NOT NULL DEFAULT ''")
+        for name, place, student_id in database.execute(f"SELECT name, place, student_id FROM {table}").fetchall():
+            from_canvas = student_id and re.search(rf"_{re.escape(student_id)}_\d+_(?!attempt_)|anon_", place)
+            if from_canvas or re.search(r" \(version \d+\)$", place):
+                database.execute(f"UPDATE {table} SET on_time = NOT late WHERE name = ?", [name])
 
 
 def _request_in_format_4(database: sqlite3.Connection) -> dict[str, Any]:
@@ -106,6 +120,8 @@ def _request_in_format_4(database: sqlite3.Connection) -> dict[str, Any]:
     request["field"] = {event: sorted(field) for event, field in request["field"].items()}
     request.setdefault("luck", dict.fromkeys(request["field"], ""))
     request.setdefault("rubric", "")
+    # Its marks stay as they were. A rubric with no credit meant thresholds, and an opponent's suffix changed its luck.
+    request["marking"] = {"credit": "threshold", "opponent_suffix": " (house)"}
     # Before format 3 no import was refused as it ran, and the matches that were played then still stand.
     request.setdefault("house_imports", dict.fromkeys(request["source"]))
     # Each release has chosen a little differently among a student's files. A grading is given its bots ready.

@@ -110,19 +110,20 @@ class Reader:
         return tournament
 
     def _tournament(self) -> Tournament:
-        ((name, seed, marking_seed, limits),) = self._rows("SELECT name, seed, marking_seed, limits FROM tournament")
+        (settled,) = self._rows("SELECT name, seed, marking_seed, limits, deadline FROM tournament")
+        name, seed, marking_seed, limits, deadline = settled
         files: dict[str, list[tuple[str, bytes]]] = {}
         for entrant, path, content in self._table("sources", "entrant, path, content"):
             files.setdefault(entrant, []).append((path, content))
-        entrants = self._table("entrants", "name, program, place, student_id, late, plugin, partners")
-        rejections = self._table(
-            "rejections", "name, reason, machines_fault, place, student_id, late, plugin, partners"
-        )
+        origin_columns = "place, student_id, late, plugin, partners, on_time, received, sha256"
+        entrants = self._table("entrants", f"name, program, {origin_columns}")
+        rejections = self._table("rejections", f"name, reason, machines_fault, {origin_columns}")
         notices = self._table("notices", "text, bot, kind")
         return Tournament(
             name=name,
             seed=seed,
             marking_seed=marking_seed,
+            deadline=deadline,
             limits=load_limits(limits),
             events=tuple(load_event(settings) for (settings,) in self._table("events", "settings")),
             entrants=tuple(
@@ -286,5 +287,7 @@ def _open(folder: Path) -> sqlite3.Connection | None:
     return connection
 
 
-def _origin(place: str, student_id: str, late: int, plugin: str, partners: str) -> Origin:
-    return Origin(place, student_id, bool(late), plugin, tuple(json.loads(partners)))
+def _origin(
+    place: str, student_id: str, late: int, plugin: str, partners: str, on_time: int, received: str, sha256: str
+) -> Origin:
+    return Origin(place, student_id, bool(late), plugin, tuple(json.loads(partners)), bool(on_time), received, sha256)

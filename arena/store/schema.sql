@@ -9,7 +9,8 @@ CREATE TABLE tournament (
     arena_version TEXT NOT NULL,
     started TEXT NOT NULL,
     provenance TEXT NOT NULL DEFAULT '[]',  -- JSON: the versions at the start, and at each resume that differed
-    marking_seed TEXT NOT NULL   -- behind the grading matches; never shown
+    marking_seed TEXT NOT NULL,  -- behind the grading matches; never shown
+    deadline TEXT NOT NULL       -- in ISO format; empty if there is none
 );
 
 CREATE TABLE events (
@@ -25,7 +26,10 @@ CREATE TABLE entrants (
     student_id TEXT NOT NULL,
     late INTEGER NOT NULL,
     plugin TEXT NOT NULL,        -- the plugin that installed it, if one did
-    partners TEXT NOT NULL       -- JSON: the IDs of the other students who submitted it
+    partners TEXT NOT NULL,      -- JSON: the IDs of the other students who submitted it
+    on_time INTEGER NOT NULL,    -- whether its platform said so
+    received TEXT NOT NULL,      -- in ISO format; empty if its platform doesn't tell
+    sha256 TEXT NOT NULL         -- of the main file as it was handed in; empty if that isn't known
 );
 
 CREATE TABLE sources (
@@ -43,6 +47,9 @@ CREATE TABLE rejections (
     late INTEGER NOT NULL,
     plugin TEXT NOT NULL,
     partners TEXT NOT NULL,
+    on_time INTEGER NOT NULL,
+    received TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
     machines_fault INTEGER NOT NULL
 );
 

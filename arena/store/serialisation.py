@@ -1,14 +1,17 @@
 """The JSON in a results folder. Its keys are the records' fields, so changing one of those needs a migration."""
 
+import base64
 import json
 
 from pydantic import ConfigDict, TypeAdapter
 
 from arena.games import from_record, to_record
-from arena.records import Event, Limits, Program, StagePairings
+from arena.records import Entrant, Event, Limits, Origin, Program, Rejection, StagePairings
 
 _LIMITS = TypeAdapter(Limits)
 _PROGRAM = TypeAdapter(Program)
+_ORIGIN = TypeAdapter(Origin)
+_REJECTION = TypeAdapter(Rejection)
 _CHART = TypeAdapter(StagePairings)
 _EVENTS = TypeAdapter(list[Event], config=ConfigDict(arbitrary_types_allowed=True))
 
@@ -48,3 +51,20 @@ def dump_chart(chart: StagePairings) -> str:
 
 def load_chart(text: str) -> StagePairings:
     return _CHART.validate_python(json.loads(text))
+
+
+def dump_entry(entry: Entrant | Rejection) -> str:
+    """A whole submission with its files, to keep outside a tournament."""
+    if isinstance(entry, Rejection):
+        return json.dumps(_REJECTION.dump_python(entry))
+    files = [(path, base64.b64encode(content).decode()) for path, content in entry.program.files]
+    origin = _ORIGIN.dump_python(entry.origin)
+    return json.dumps({"name": entry.name, "origin": origin, "program": dump_program(entry.program), "files": files})
+
+
+def load_entry(text: str) -> Entrant | Rejection:
+    stored = json.loads(text)
+    if "program" not in stored:
+        return _REJECTION.validate_python(stored)
+    files = [(path, base64.b64decode(content)) for path, content in stored["files"]]
+    return Entrant(stored["name"], load_program(stored["program"], files), _ORIGIN.validate_python(stored["origin"]))

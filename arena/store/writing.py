@@ -58,7 +58,7 @@ class Writer:
         versions = json.dumps([provenance.current(entrants)])
         with self._transaction():
             RESULTS_FORMAT.create_tables(self._db)
-            self._insert("tournament", [(*tournament_row, versions, tournament.marking_seed)])
+            self._insert("tournament", [(*tournament_row, versions, tournament.marking_seed, tournament.deadline)])
             self._insert("events", [(event.name, dump_event(event)) for event in tournament.events])
             rows: list[tuple[object, ...]]
             rows = [(e.name, e.program.digest, dump_program(e.program), *_origin_row(e.origin)) for e in entrants]
@@ -85,6 +85,10 @@ class Writer:
         with self._transaction():
             for table in ("entrants", "rejections"):
                 self._db.executemany(f"UPDATE {table} SET student_id = ? WHERE name = ?", [(ids[b], b) for b in ids])
+
+    def set_deadline(self, deadline: str) -> None:
+        with self._transaction():
+            self._db.execute("UPDATE tournament SET deadline = ?", [deadline])
 
     def take_the_place_of(self, original: "Writer") -> None:
         """Put these results in another folder, whole or not at all, and leave no byte of what that held."""
@@ -143,4 +147,5 @@ def _storable(value: object) -> object:
 
 
 def _origin_row(origin: Origin) -> tuple[object, ...]:
-    return origin.place, origin.student_id, origin.late, origin.plugin, json.dumps(origin.partners)
+    whose = (origin.place, origin.student_id, origin.late, origin.plugin, json.dumps(origin.partners))
+    return *whose, origin.on_time, origin.received, origin.sha256

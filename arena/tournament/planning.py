@@ -75,6 +75,7 @@ def propose(
     events = [_under(condition, event) for condition, own in wanted for event in _planned(own, entries)]
     _check_names([event.name for event in events])
     seeds = seeds_of(flags.seed, file)
+    deadline = overall.get("deadline", None)
     return Tournament(
         name=printable(overall.get("name", file.path.stem)),
         seed=seeds.shown,
@@ -85,6 +86,7 @@ def propose(
         rejections=tuple(entry for entry in entries if isinstance(entry, Rejection)),
         notices=(*installed.warnings, *notices),
         rubric=rubric,
+        deadline=deadline.isoformat() if deadline else "",
     )
 
 

@@ -18,6 +18,7 @@ from arena.errors import InputError
 from arena.games import to_record
 from arena.records import Entrant, Rejection, Tournament
 from arena.schedules import fixture_count
+from arena.schedules.luck import OPPONENT_SUFFIX
 from arena.store import Reader
 from arena.text import listed, printable
 
@@ -65,6 +66,8 @@ def request_of(proposal: Tournament) -> Request:
         "house_imports": {bot.name: not bot.program.refuse_house_imports for bot in proposal.entrants},
         "house": _house_bots(),
         "rubric": proposal.rubric,
+        # The credit of a rubric that sets none, and what follows an opponent's name if a student has that name.
+        "marking": {"credit": "", "opponent_suffix": OPPONENT_SUFFIX},
         "keeps_its_entries": False,
     }
     return dict(json.loads(json.dumps(request)))

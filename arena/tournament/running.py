@@ -64,6 +64,8 @@ def open_run(
     with closing(Writer(out or _new_folder(proposal.name))) as writer:
         if fresh and not holds_request(writer.folder, proposal, seeded):
             writer.begin(fresh, request_of(proposal))
+        elif Reader(writer.folder).tournament.deadline != proposal.deadline:
+            writer.set_deadline(proposal.deadline)
         yield writer
 
 

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from fractions import Fraction
 from numbers import Integral
 from typing import Annotated, Any, Literal, TypeVar, get_args
@@ -32,6 +33,7 @@ RULES_AND_LIMITS = (
 """The keys that decide how one match is played."""
 MOST_ROUNDS = 1_000_000
 MOST_REPETITIONS = 100_000
+YEARS = range(2000, 2200)
 WIDEST_LOCKSTEP = 250
 """A round of this many matches still fits the one write that every system's pipes deliver whole."""
 
@@ -99,6 +101,16 @@ def _import_names(libraries: list[str]) -> list[str]:
     if not all(name.isidentifier() and name.isascii() for name in names):
         raise ValueError('should list the names that bots import, with no version, as in ["numpy", "sklearn"]')
     return sorted(names - sys.stdlib_module_names)
+
+
+def _date_and_time(value: object) -> datetime:
+    """A date alone could mean the start of that day or its end."""
+    with suppress(ValueError):
+        if isinstance(value, str) and ":" in value:
+            value = datetime.fromisoformat(value.strip())
+    if not isinstance(value, datetime) or value.year not in YEARS:
+        raise ValueError("should be a date and a time, such as 2030-01-31T18:00:00")
+    return value
 
 
 def _integer_as_text(value: object) -> object:
@@ -171,6 +183,7 @@ class Settings(EventSettings):
     lockstep: Annotated[Whole, Field(ge=1, le=WIDEST_LOCKSTEP)] | None = None
     libraries: Annotated[list[str], BeforeValidator(_one_or_more), AfterValidator(_import_names)] | None = None
     rubric: Annotated[str, Field(min_length=1)] | None = None
+    deadline: Annotated[datetime, BeforeValidator(_date_and_time)] | None = None
     conditions: dict[str, Any] | None = None
     allow_imports: bool | None = None
     event: Annotated[list[EventSettings], BeforeValidator(_one_or_more)] = []

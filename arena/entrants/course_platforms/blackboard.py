@@ -7,7 +7,9 @@ hold underscores, so the name alone doesn't show where the username starts.
 import os
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 
 from arena.entrants.course_platforms.downloads import TYPED_CODE, Download, Submission
 from arena.entrants.file_trees import File, Tree, Unreadable
@@ -42,6 +44,8 @@ def sort(tree: Tree) -> Download:
                 download.superseded[replaced.place] = replaced
             student.files[name] = tree[path]
             student.uploads[name] = int(match["time"].replace("-", ""))
+            with suppress(ValueError):
+                student.times[name] = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
     return download
 
 

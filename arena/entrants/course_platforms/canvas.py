@@ -32,6 +32,7 @@ def sort(tree: Tree) -> Download:
             name,
             student_id=match["id"],
             late=bool(match["late"]),
+            on_time=not match["late"],
             files=earlier.files | {own_path: tree[path]},
             uploads=earlier.uploads | {own_path: _upload_number(match)},
         )

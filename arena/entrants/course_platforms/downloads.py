@@ -1,6 +1,7 @@
 """What a platform's bulk download is sorted into."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from arena.entrants import archives, sources
 from arena.entrants.file_trees import File, Tree
@@ -19,8 +20,11 @@ class Submission:
     name: str
     student_id: str
     late: bool = False
+    on_time: bool = False
     files: Tree = field(default_factory=dict)
     uploads: dict[str, int] = field(default_factory=dict)
+    times: dict[str, datetime] = field(default_factory=dict)
+    """When each file was handed in, where the platform tells."""
     partners: tuple[str, ...] = ()
     folder: str = ""
     """Its name in the download, to stand as its place if it has no file with anything in it."""

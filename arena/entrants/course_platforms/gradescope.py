@@ -1,6 +1,7 @@
 """Gradescope's download: a folder `submission_{number}` for each submission, and a file that says whose each is."""
 
 import re
+from datetime import datetime
 from typing import Any
 
 import yaml
@@ -39,8 +40,12 @@ def sort(tree: Tree) -> Download:
         files = below(tree, folder)
         earlier = {path for each in folders_of[first][:-1] for path in below(tree, each) if is_source(path)}
         dropped = tuple(sorted(earlier - files.keys()))
+        created = _time_created(metadata.get(folder))
+        times = dict.fromkeys(files, created) if created else {}
         students.append(
-            Submission(latest[first][1], first, files=files, partners=tuple(others), no_longer_sent=dropped)
+            Submission(
+                latest[first][1], first, files=files, times=times, partners=tuple(others), no_longer_sent=dropped
+            )
         )
     download = Download(students, rest={})
     for path, file in tree.items():
@@ -52,6 +57,17 @@ def sort(tree: Tree) -> Download:
         elif folder not in groups:
             download.superseded[path] = file
     return download
+
+
+def _time_created(submission: object) -> datetime | None:
+    """Gradescope writes it as `2026-03-02 09:05:00.123456000 -08:00`."""
+    if not isinstance(submission, dict):
+        return None
+    try:
+        created = datetime.fromisoformat(re.sub(r" (?=[Z+-])", "", str(submission.get("created_at"))))
+    except ValueError:
+        return None
+    return created.replace(microsecond=0)
 
 
 def _metadata(tree: Tree) -> dict[str, Any]:

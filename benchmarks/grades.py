@@ -12,9 +12,9 @@ import pandas as pd
 import arena
 from arena.classlists.reading import read_class_list
 from arena.entrants import starter
-from arena.grading.class_to_grade import GradingRequest
+from arena.grading.course import FolderCourse
 from arena.grading.evidence import PlayOptions
-from arena.grading.grade_a_class import grade
+from arena.grading.grade_a_class import GradingRequest, grade
 from arena.grading.rubric import NAMED_RUBRICS
 from benchmarks import field
 
@@ -48,7 +48,8 @@ def main(game: str = "rpsls", seeds: str = "20") -> None:
             out = Path(folder, str(seed))
             arena.run(game=game, bots=[bots], repetitions=1, seed=seed, out=out, jobs=1, progress=False)
             request = GradingRequest(read_class_list(book, "book"), "Grade", NAMED_RUBRICS["default"])
-            rows.append({mark.name: mark.grade for mark in grade(out, request, PlayOptions(jobs=2)).marks})
+            graded = grade(FolderCourse(out), request, PlayOptions(jobs=2))
+            rows.append({mark.person.name: mark.grade for mark in graded.filled.marks})
     grades = pd.DataFrame(rows)
     summary = {"mean": grades.mean(), "lowest": grades.min(), "highest": grades.max()}
     print(pd.DataFrame(summary | {"furthest from mean": (grades - grades.mean()).abs().max()}).round(2))

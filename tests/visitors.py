@@ -43,10 +43,14 @@ class Organiser:
         """Press one of the buttons that run the night."""
         return self.fill_in("", "/step", step=step, **fields)
 
-    def load_roster(self, content):
-        """Choose the file, accept its preview, and give the page of links."""
+    def load_roster(self, content, answers=()):
+        """Choose the file, accept its preview, and give the page of links. `answers` are by the row's position."""
         preview = self.post("/students/preview", {"file": ("class.csv", content)})
-        return form_on(preview, "/load").send(self.client)
+        return form_on(preview, "/load").send(self.client, as_fields(answers))
+
+    def load_download(self, content, answers=()):
+        preview = self.post("/download/preview", {"file": ("submissions.zip", content)})
+        return form_on(preview, "/load").send(self.client, as_fields(answers))
 
     def enrol(self, *names):
         """Each student's token. Their IDs are 001, 002 and so on."""
@@ -84,6 +88,10 @@ class Server:
         assert eventually(lambda: self.night(night)["state"] == then), self.organiser.get("/status").text
 
 
+def as_fields(answers):
+    return {f"row {at}": str(answer) for at, answer in dict(answers).items()}
+
+
 def bearer(token):
     return {"Authorization": f"Bearer {token}"}
 
@@ -113,10 +121,14 @@ def always(gesture):
     return f"def move(view):\n    return {gesture!r}"
 
 
+def add_students(league, ids_and_names):
+    return [league.people.add(name, student_id) for student_id, name in ids_and_names]
+
+
 def enter(league, **gestures):
     """Enrol students whose bots each throw one gesture, as if checked, and give their tokens."""
     known = league.people.count()
-    invitations = league.people.enrol((f"{number:03}", name) for number, name in enumerate(gestures, known + 1))
+    invitations = add_students(league, [(f"{number:03}", name) for number, name in enumerate(gestures, known + 1)])
     for (student, _), gesture in zip(invitations, gestures.values(), strict=True):
         league.commands.submit(student.number, "bot.py", always(gesture).encode())
         league.versions.record(league.versions.claim(1), True, "No faults", "", 0.01)

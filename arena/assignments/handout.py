@@ -11,6 +11,7 @@ from arena.grading.targets import Target
 from arena.lessons import Lesson, lesson_for
 from arena.report.templating import environment
 from arena.seat.allowed_libraries import rule_in_words
+from arena.text import moment_in_words
 from arena.tournament.ladder import installed_bot
 
 _TEMPLATES = environment("arena.assignments", amount=amount)
@@ -30,9 +31,11 @@ def handout(assignment: Assignment) -> bytes:
     targets = assignment.starter.targets
     events = list({target.event.name: target.event for target in targets}.values())
     games = [event.rules.game for event in events]
+    deadline = assignment.file.settings.deadline
     libraries = assignment.tournament.limits.libraries
     page = _TEMPLATES.get_template("handout.html").render(
         title=assignment.tournament.name,
+        deadline=moment_in_words(deadline) if deadline else "",
         events=events,
         functions=sorted({game.function for game in games}),
         limits=assignment.tournament.limits,

@@ -35,6 +35,9 @@ _OTHERS = {
     "grade": r"(new|final|override)?(grade|mark|score|points)|override",
     "adjust": r"adjust(ment)?|bonus",
     "late": r"late|lateness|(late)?penalty",
+    "submission": r"submission",
+    "can be changed": r"gradecanbechanged|bewertungkanngeandertwerden|lanotepeutetremodifiee"
+    r"|lacalificacionpuedesercambiada",
     "note": r"notes?|comments?|reason",
 }
 _NUMBER = r"\d(?:[\d.,' ]*\d)?"

@@ -11,7 +11,7 @@ from arena.classlists.sheet import Sheet
 from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.records import Notice
-from arena.text import listed, printable, shorten
+from arena.text import listed, printable, shorten, suggestion
 
 ROWS_SEARCHED = 60
 _WORKSHEET_WIDTH = 6
@@ -39,6 +39,8 @@ class ClassList:
     sheet: Sheet
     header: Row
     workbook_notes: tuple[Notice, ...] = ()
+    uncalculated_cells: frozenset[tuple[int, int]] = frozenset()
+    """The line and column of each of a workbook's formulas that has no saved result, and so reads as empty."""
 
     @property
     def source(self) -> str:
@@ -187,6 +189,14 @@ class ClassList:
     def column_of(self, kind: str) -> int | None:
         """The first column of a kind that `headings.means` knows, such as "team" or "email"."""
         return next((at for at, heading in enumerate(self.headings) if headings.means(heading, kind)), None)
+
+    def column_headed(self, heading: str) -> int:
+        """The first column with this heading, ignoring case and punctuation, or an error that suggests another."""
+        for at, text in enumerate(self.headings):
+            if text and headings.plain(text) == headings.plain(heading):
+                return at
+        advice = suggestion(heading, self.headings, f"its headings are {self.listed_headings}")
+        raise InputError(f'{self.source} has no column "{heading}"{advice}')
 
     def cell_of(self, row: Row, kind: str) -> str:
         """A row's text in the column of this kind, or "" if there is no such column."""

@@ -26,6 +26,16 @@ def says_late(status: str) -> bool:
     return any(map(_LATE.search, _phrases(status)))
 
 
+def days_late(status: str) -> int | None:
+    """With part of a day as a whole one. None unless the phrase for lateness is in English."""
+    for phrase in _phrases(status):
+        if re.fullmatch(r"(?i)(\d+ (days?|hours?|mins?|secs?) )+late", phrase):
+            whole_days = re.match(r"(?i)(\d+) day", phrase)
+            has_part_of_a_day = re.search(r"(?i)hour|min|sec", phrase)
+            return (int(whole_days[1]) if whole_days else 0) + bool(has_part_of_a_day)
+    return None
+
+
 def is_understood(status: str) -> bool:
     """Whether it says that the student was late, or else holds only phrases that are known to mean something else."""
     return says_late(status) or all(map(_is_about_something_else, _phrases(status)))

@@ -46,8 +46,10 @@ def _in_workbook(data: bytes, source: str, id_heading: str) -> ClassList:
         cells = listed(chosen.error_cells, 10)
         notes.append(Notice(f"{source} has cells that show an error such as #N/A, which is read as text: {cells}"))
     never_saved = Reason("a formula with no saved result, which is read as empty; open and save the file in Excel")
-    notes += left_out(source, "cell", dict(enumerate(chosen.uncalculated_cells)), (), never_saved)
-    return replace(tables[chosen.name], workbook_notes=tuple(notes))
+    notes += left_out(source, "cell", chosen.uncalculated_cells, (), never_saved)
+    return replace(
+        tables[chosen.name], workbook_notes=tuple(notes), uncalculated_cells=frozenset(chosen.uncalculated_cells)
+    )
 
 
 def _has_students_with_ids(table: ClassList, id_heading: str) -> bool:

@@ -4,7 +4,7 @@ import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,8 +31,8 @@ class Worksheet:
     is_hidden: bool
     error_cells: Sequence[str]
     """The addresses of the cells that show an error such as #N/A."""
-    uncalculated_cells: Sequence[str]
-    """The addresses of the formulas whose results were never saved, as when a script wrote the file."""
+    uncalculated_cells: Mapping[tuple[int, int], str]
+    """By line and column, the addresses of the formulas whose results were never saved, as when a script wrote them."""
 
 
 def read_workbook(data: bytes, source: str) -> list[Worksheet]:
@@ -129,11 +129,11 @@ class _SheetReader:
             uncalculated_cells=self._with_formulas(blanks, formulas),
         )
 
-    def _with_formulas(self, addresses: set[str], formulas: Any) -> list[str]:
+    def _with_formulas(self, addresses: set[str], formulas: Any) -> dict[tuple[int, int], str]:
         if not addresses:
-            return []
-        found = (cell.coordinate for cell in self._stored_cells(formulas) if cell.data_type == "f")
-        return [address for address in found if address in addresses]
+            return {}
+        found = (cell for cell in self._stored_cells(formulas) if cell.data_type == "f")
+        return {(cell.row, cell.column - 1): cell.coordinate for cell in found if cell.coordinate in addresses}
 
     def _stored_cells(self, sheet: Any) -> Iterator[Any]:
         """The cells that have a value, a formula or a style."""

@@ -1,7 +1,7 @@
 """`arena season`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -19,6 +19,9 @@ def season(
     ] = None,
     event: Annotated[str | None, Option(metavar="NAME", help="Place by this event, not each night's first.")] = None,
     out: Annotated[Path | None, Option(metavar="FOLDER", help="Write season.csv and history.csv here.")] = None,
+    match_by: Annotated[
+        Literal["id", "name"] | None, Option(metavar="id|name", help="Which to believe, where the two disagree.")
+    ] = None,
 ) -> None:
     """Combine several nights into one table, with ratings."""
     from arena.api import tournaments
@@ -27,6 +30,7 @@ def season(
     from arena.season import output, standings
     from arena.season.folders import find_nights
     from arena.store import Reader
+    from arena.store.folders import is_league_folder
 
     scale = None if points is None else _numbers(points)
     standings.check(best, scale)
@@ -47,7 +51,9 @@ def season(
         raise InputError("no night that counts has finished; to count one that is left out, give its own folder")
     if not nights:
         raise InputError("no night has finished; to resume one, repeat its arena run command with that --out")
-    table = standings.season(nights, best, scale, event)
+    # A league has one record for each student, whatever they have been called.
+    is_one_league = len(places) == 1 and is_league_folder(places[0])
+    table = standings.season(nights, best, scale, event, match_by=match_by or ("id" if is_one_league else None))
     output.show(table)
     if out:
         output.write(table, out)

@@ -11,6 +11,7 @@ from pathlib import Path
 from arena.erasing.plan import Plan
 from arena.erasing.results_folder import MADE_FROM_THE_DATABASE, gradings_in
 from arena.errors import InputError
+from arena.grading import decisions_file
 from arena.records import Notice
 from arena.store import DATABASE, Reader
 from arena.store.folders import LEAGUE_DATABASE, is_league_folder, nights_folder
@@ -77,7 +78,7 @@ def _names_that_mention(reader: Reader, plan: Plan) -> set[str]:
 
 def _on_other_files(folder: Path, results: Collection[Path], plan: Plan) -> list[Notice]:
     """Every file is named, since one can identify a person by a spelling or an address that the plan doesn't have."""
-    ours = {each / name for each in results for name in (DATABASE, *MADE_FROM_THE_DATABASE)}
+    ours = {each / name for each in results for name in (DATABASE, decisions_file.FILE, *MADE_FROM_THE_DATABASE)}
     ours.add(folder / LEAGUE_DATABASE)
     suspect = []
     not_found = []

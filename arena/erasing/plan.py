@@ -7,7 +7,7 @@ from functools import cached_property
 
 from arena.grading.corrections import corrected_name
 
-_SHORTEST_ID_IN_TEXT = 4
+SHORTEST_ID_IN_TEXT = 4
 """In a sentence, a shorter ID can't be told from any other number."""
 
 
@@ -56,7 +56,7 @@ class Plan:
         """By each of their names and IDs, in lower case."""
         neutral_names: dict[str, str] = {}
         for person in self.people:
-            ids = [each for each in person.ids if len(each) >= _SHORTEST_ID_IN_TEXT]
+            ids = [each for each in person.ids if len(each) >= SHORTEST_ID_IN_TEXT]
             neutral_names |= dict.fromkeys(map(str.lower, filter(None, [*person.names, *ids])), person.neutral_name)
         return neutral_names
 

@@ -138,9 +138,11 @@ def _classmates_origin(entry: Entry, plan: Plan) -> Origin:
 
 
 def _origin(entry: Entry, plan: Plan) -> Origin:
+    """When it came is kept, since a teammate's late penalty may depend on that."""
+    origin = entry.origin
     if authors := remaining_authors(entry, plan):
-        return Origin("a team's submission", authors[0], entry.origin.late, partners=tuple(authors[1:]))
-    return Origin(ERASED, late=entry.origin.late)
+        return replace(origin, place="a team's submission", student_id=authors[0], partners=tuple(authors[1:]))
+    return Origin(ERASED, late=origin.late, on_time=origin.on_time, received=origin.received)
 
 
 def _entrant(bot: Entrant, plan: Plan, field: Sequence[Entrant]) -> Entrant:

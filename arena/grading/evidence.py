@@ -1,8 +1,8 @@
-"""The second step of grading: playing each student's bot against the rubric's opponents, and finding its rank."""
+"""Playing each student's bot against the rubric's opponents, and finding its rank."""
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,14 +12,16 @@ from arena.entrants import imported_bots
 from arena.errors import InputError
 from arena.grading import grading_matches, mark_lines
 from arena.grading.advice import EasiestMarks, easiest_marks
-from arena.grading.class_to_grade import ClassToGrade
-from arena.grading.corrections import earlier_corrections
+from arena.grading.class_to_mark import ClassToMark
+from arena.grading.holds import Hold, HoldKind
 from arena.grading.mark_lines import GradeLine
+from arena.grading.opponents import graded_events
 from arena.grading.scores import Scores, read_scores
 from arena.grading.shown_faults import on_the_public_seed
-from arena.records import Confinement, Entrant, Event, FaultExample, Notice, NoticeKind, Tournament
+from arena.records import Confinement, Entrant, Event, Fault, FaultExample, Notice, NoticeKind, Tournament
+from arena.schedules import fixture_count
 from arena.store import Reader
-from arena.students_in_results import Place
+from arena.students_in_results import Entry, Place
 from arena.text import count
 from arena.tournament.placing import start_faults
 from arena.tournament.running import as_begun
@@ -36,6 +38,8 @@ class PlayOptions:
     jobs: int = 1
     confinement: Confinement = Confinement()
     progress: bool = False
+    with_feedback: bool = False
+    """Whether to find what only feedback needs: habits, and the details of faults."""
 
 
 @dataclass(frozen=True)
@@ -49,14 +53,18 @@ class BotEvidence:
     easiest: EasiestMarks | None = None
     habits: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By event, sentences on how it plays against the house bots."""
+    hold: Hold | None = None
+    """Why no marks can be given for it, if none can."""
 
 
 @dataclass(frozen=True)
 class Evidence:
     bots: Mapping[str, BotEvidence]
-    """By name. A bot that can't start on this machine is left out, and a note says so."""
-    notes: Sequence[Notice]
-    rejected: Mapping[str, str] = field(default_factory=dict)
+    """For each of the tournament's bots that is marked, by name."""
+    corrected: Mapping[str, BotEvidence] = field(default_factory=dict)
+    """For each corrected file, by its student's key."""
+    notes: Sequence[Notice] = ()
+    refused: Mapping[str, str] = field(default_factory=dict)
     """By name, why each bot that imports a house bot as it starts is rejected."""
 
 
@@ -71,90 +79,123 @@ class _Played:
     new_pairings: int
 
 
-def gather(graded_class: ClassToGrade, options: PlayOptions) -> Evidence:
-    """Every student's bot plays, even if this gradebook lacks them, so that another section's matches are ready.
+def gather(to_mark: ClassToMark, options: PlayOptions) -> Evidence:
+    """Every student's bot plays, even if they are in another section, so that its matches are ready.
 
     Corrected files play in a folder of their own, so that the class's folder is used as it is.
     """
-    results, rubric = graded_class.results, graded_class.rubric
+    results = to_mark.results
     limits = replace(results.tournament.limits, trusted=False, confinement=options.confinement)
-    corrected = list(graded_class.corrected.values())
-    names = tuple(bot.name for bot in corrected)
-    events = tuple(replace(event, field=event.field + names) for event in results.tournament.events)
-    tournament = replace(results.tournament, limits=limits, events=events)
-    graded_events = grading_matches.graded_events(tournament, rubric)
-    places = _places(graded_class, graded_events)
+    tournament = replace(results.tournament, limits=limits)
+    events = graded_events(tournament.events, to_mark.rubric)
+    _check_can_rank(to_mark)
 
     can_keep = os.access(results.folder, os.W_OK)
     with Workers(options.jobs) as workers, tempfile.TemporaryDirectory(prefix="arena-") as spare:
-        home = results.folder if can_keep else Path(spare)
-        rejected = _refused_at_the_start(graded_class, tournament, workers)
-        graded_class = graded_class.rejecting(rejected)
+        player = _Player(to_mark, tournament, results.folder if can_keep else Path(spare), workers, options)
+        to_mark = replace(to_mark, refused=player.refused_at_the_start())
+        played = [player.play(to_mark.all_bots, to_mark.refused)]
+        faulty_files = player.faulty_corrected_files()
+        if files := [bot for bot in to_mark.corrected.values() if bot.name not in faulty_files]:
+            played.append(player.play_corrected_files(files))
 
-        def play(bots: Sequence[Entrant]) -> _Played:
+    places = _places(to_mark, events, options)
+    bots = {bot.name: _of_one_bot(bot, played[0], to_mark, places.get(bot.name, [])) for bot in to_mark.marked_bots}
+    corrected = {}
+    for student in to_mark.students:
+        if (bot := to_mark.corrected.get(student.key)) is None:
+            continue
+        if why := faulty_files.get(bot.name):
+            reason = f"{bot.origin.place} can't be graded for {student.person.label}: {why}"
+            corrected[student.key] = BotEvidence(hold=Hold(HoldKind.CORRECTED_FILE, reason))
+        else:
+            corrected[student.key] = _of_one_bot(bot, played[-1], to_mark, _best(places, to_mark.entries_of(student)))
+
+    notes = list(dict.fromkeys(notice for each in played for notice in _warnings(each, to_mark)))
+    notes.append(_what_was_played(played, "" if can_keep else f"{results.folder} is read-only, so none is kept"))
+    return Evidence(bots, corrected, notes, to_mark.refused)
+
+
+@dataclass(frozen=True)
+class _Player:
+    to_mark: ClassToMark
+    tournament: Tournament
+    home: Path
+    """The folder in which the grading matches are kept."""
+    workers: Workers
+    options: PlayOptions
+
+    def refused_at_the_start(self) -> dict[str, str]:
+        """By name, why each bot that imports a house bot as it starts is rejected."""
+        if self.to_mark.rubric.allow_house_imports:
+            return {}
+        with_code = [bot for bot in self.to_mark.all_bots if not bot.program.erased]
+        faults = self._start_faults([bot for bot in with_code if not imported_bots.house_import(bot.program)])
+        return {name: fault.summary for name, fault in faults.items() if fault.house_import}
+
+    def faulty_corrected_files(self) -> dict[str, str]:
+        """By name, why each corrected file that breaks a rule or can't start is not graded."""
+        bots = list(self.to_mark.corrected.values())
+        refused = {bot.name: why for bot in bots if (why := self.to_mark.why_refused(bot))}
+        return {name: fault.summary for name, fault in self._start_faults(bots).items()} | refused
+
+    def _start_faults(self, bots: Sequence[Entrant]) -> dict[str, Fault]:
+        if not bots:
+            return {}
+        entrants = tuple(bot.with_house_imports(self.to_mark.rubric.allow_house_imports) for bot in bots)
+        faults = start_faults(replace(self.tournament, entrants=entrants), self.workers)
+        return {name: fault for name, fault in faults.items() if not fault.machines_fault}
+
+    def play_corrected_files(self, bots: Sequence[Entrant]) -> _Played:
+        names = tuple(bot.name for bot in bots)
+        events = tuple(replace(event, field=names) for event in self.tournament.events)
+        return replace(self, tournament=replace(self.tournament, events=events)).play(bots, refused=())
+
+    def play(self, bots: Sequence[Entrant], refused: Container[str]) -> _Played:
+        rubric = self.to_mark.rubric
+        ready = []
+        for bot in bots:
             # A rejected bot plays with its imports, so that the folder is the same whoever is rejected.
-            ready = [bot.with_house_imports(rubric.allow_house_imports or _is_refused(bot, rejected)) for bot in bots]
-            planned = grading_matches.plan(tournament, ready, rubric)
-            matches, new_pairings = grading_matches.play(planned, home, workers, options.progress)
-            scores = read_scores(matches, rubric)
-            habits = {}
-            faults = {}
-            if graded_class.request.with_feedback:
-                habits = _habits(matches, scores)
-                faults = on_the_public_seed(scores.faults, as_begun(matches, planned), workers)
-            scores = replace(scores, faults=faults)
-            return _Played(matches.tournament, matches.folder, scores, habits, new_pairings)
-
-        played = [play(graded_class.all_bots)]
-        if corrected:
-            played.append(play(corrected))
-
-    evidence = {}
-    for each in played:
-        started = {bot.name for bot in each.tournament.entrants}
-        for name in started.intersection(bot.name for bot in (*graded_class.graded_bots, *corrected)):
-            evidence[name] = _of_one_bot(name, each, graded_class, places.get(name, []))
-
-    warnings = [notice for each in played for notice in _warnings(each, graded_class)]
-    notes = [
-        *dict.fromkeys(warnings),
-        *_erased_and_not_graded(graded_class, evidence),
-        *_corrections_not_repeated(graded_class),
-    ]
-    if graded_class.request.known is None:
-        notes.append(_what_was_played(played, "" if can_keep else f"{results.folder} is read-only, so none is kept"))
-    return Evidence(evidence, notes, rejected)
+            is_rejected = bot.name in refused or bool(imported_bots.house_import(bot.program))
+            ready.append(bot.with_house_imports(rubric.allow_house_imports or is_rejected))
+        suffix = self.to_mark.results.request()["marking"]["opponent_suffix"]
+        planned = grading_matches.plan(self.tournament, ready, rubric, suffix)
+        matches, new_pairings = grading_matches.play(planned, self.home, self.workers, self.options.progress)
+        scores = read_scores(matches, rubric)
+        habits = {}
+        faults = {}
+        if self.options.with_feedback:
+            habits = _habits(matches, scores)
+            faults = on_the_public_seed(scores.faults, as_begun(matches, planned), self.workers)
+        return _Played(matches.tournament, matches.folder, replace(scores, faults=faults), habits, new_pairings)
 
 
-def _refused_at_the_start(graded_class: ClassToGrade, tournament: Tournament, workers: Workers) -> dict[str, str]:
-    """By name, why a bot is rejected: it imports a house bot as it starts, or is a corrected file that can't start."""
-    allowed = graded_class.rubric.allow_house_imports
-    corrected = {bot.name: bot for bot in graded_class.corrected.values()}
-    with_code = [bot for bot in graded_class.all_bots if not bot.program.erased]
-    suspects = [] if allowed else [bot for bot in with_code if not imported_bots.house_import(bot.program)]
-    bots = tuple(bot.with_house_imports(allowed) for bot in (*suspects, *corrected.values()))
-    faults = start_faults(replace(tournament, entrants=bots), workers)
-    certain = {name: fault for name, fault in faults.items() if not fault.machines_fault}
-    return {name: fault.summary for name, fault in certain.items() if fault.house_import or name in corrected}
-
-
-def _is_refused(bot: Entrant, rejected: Mapping[str, str]) -> bool:
-    return bot.name in rejected or bool(imported_bots.house_import(bot.program))
-
-
-def _of_one_bot(name: str, played: _Played, graded_class: ClassToGrade, places: Sequence[Place]) -> BotEvidence:
-    rubric, scores = graded_class.rubric, played.scores
-    absences = mark_lines.absences((*graded_class.results.tournament.events, *played.tournament.events), name)
-    lines = mark_lines.for_playing(rubric, scores, name, absences)
+def _of_one_bot(bot: Entrant, played: _Played, to_mark: ClassToMark, places: Sequence[Place]) -> BotEvidence:
+    if hold := _hold_for(bot, played):
+        return BotEvidence(hold=hold)
+    rubric, scores = to_mark.rubric, played.scores
+    absences = mark_lines.absences((*to_mark.results.tournament.events, *played.tournament.events), bot.name)
+    lines = mark_lines.for_playing(rubric, scores, bot.name, absences)
     if rubric.rank:
         lines.append(mark_lines.for_rank(rubric, places, len(played.tournament.events)))
     return BotEvidence(
         lines=lines,
-        faults=scores.faults.get(name, []),
+        faults=scores.faults.get(bot.name, []),
         places=places,
-        easiest=easiest_marks(scores, name),
-        habits=played.habits.get(name, {}),
+        easiest=easiest_marks(scores, bot.name),
+        habits=played.habits.get(bot.name, {}),
     )
+
+
+def _hold_for(bot: Entrant, played: _Played) -> Hold | None:
+    for rejection in played.tournament.rejections:
+        if rejection.name == bot.name:
+            return Hold(HoldKind.MACHINE, f"{bot.name} can't start on this machine now: {rejection.reason}")
+    if bot.program.erased and not any(other.name == bot.name for other in played.tournament.entrants):
+        return Hold(HoldKind.ERASED, f"{bot.name} was erased before it met this rubric's opponents")
+    if cause := played.scores.spoiled.get(bot.name):
+        return Hold(HoldKind.OPPONENT, f"{cause}, in the matches kept in {played.folder}")
+    return None
 
 
 def _what_was_played(played: Sequence[_Played], why_not_kept: str) -> Notice:
@@ -164,26 +205,26 @@ def _what_was_played(played: Sequence[_Played], why_not_kept: str) -> Notice:
     return Notice.remark(f"{done}; {why_not_kept or kept}.")
 
 
-def _places(graded_class: ClassToGrade, events: Sequence[Event]) -> dict[str, list[Place]]:
-    """Each bot's places in the class. They are worked out only if the marks or the feedback need them.
-
-    A corrected file played in no tournament, so it keeps the best places of the bots that it replaces.
-    """
-    rank_earns_marks = graded_class.rubric.rank > 0
-    if not (rank_earns_marks or graded_class.request.with_feedback):
-        return {}
-    results = read(graded_class.results)
-    if results.finished:
-        places = students_in_results.places(results, [event.name for event in events], graded_class.ranked_bots)
-        for row, bot in graded_class.corrected.items():
-            earned = [
-                places[entry.name] for entry in graded_class.assigned.entries.get(row, []) if entry.name in places
-            ]
-            places[bot.name] = min(earned, key=lambda own: sum(place.rank for place in own), default=[])
-        return places
-    if rank_earns_marks:
+def _check_can_rank(to_mark: ClassToMark) -> None:
+    results = to_mark.results
+    if to_mark.rubric.rank and results.fixture_count() < fixture_count(results.tournament.events):
         raise InputError(f"{results.folder} is unfinished, and the rubric gives marks for rank; resume the run first")
-    return {}
+
+
+def _places(to_mark: ClassToMark, events: Sequence[Event], options: PlayOptions) -> dict[str, list[Place]]:
+    """Each bot's places in the class. They are worked out only if the marks or the feedback need them."""
+    if not (to_mark.rubric.rank or options.with_feedback):
+        return {}
+    results = read(to_mark.results)
+    if not results.finished:
+        return {}
+    return students_in_results.places(results, [event.name for event in events], to_mark.ranked_bots)
+
+
+def _best(places: Mapping[str, list[Place]], entries: Sequence[Entry]) -> list[Place]:
+    """A corrected file played in no tournament, so it keeps the best places of the bots that it replaces."""
+    earned = [places[entry.name] for entry in entries if entry.name in places]
+    return min(earned, key=lambda own: sum(place.rank for place in own), default=[])
 
 
 def _habits(matches: Reader, scores: Scores) -> dict[str, dict[str, Sequence[str]]]:
@@ -201,43 +242,21 @@ def _habits(matches: Reader, scores: Scores) -> dict[str, dict[str, Sequence[str
     return habits
 
 
-def _erased_and_not_graded(graded_class: ClassToGrade, evidence: Mapping[str, BotEvidence]) -> Iterator[Notice]:
-    for bot in graded_class.graded_bots:
-        if bot.program.erased and bot.name not in evidence:
-            yield Notice(f"{bot.name} was erased before it met this rubric's opponents, so it earns nobody any marks.")
-
-
-def _corrections_not_repeated(graded_class: ClassToGrade) -> Iterator[Notice]:
-    """A warning, if an earlier grading had a corrected file for someone who has none in this one."""
-    earlier = earlier_corrections(graded_class.results.folder)
-    class_ids = set(map(graded_class.id_of, graded_class.book.students))
-    now = {bot.origin.student_id for bot in graded_class.corrected.values()}
-    for student in sorted(earlier.keys() & class_ids - now):
-        advice = graded_class.advice(
-            command=f"unless you mean to withdraw it, add --replace {student}={earlier[student]}",
-            page="enter the mark that it earned as their correction",
-        )
-        yield Notice(f"an earlier grading used a corrected file for {student}, and this one does not; {advice}")
-
-
-def _warnings(matches: _Played, graded_class: ClassToGrade) -> Iterator[Notice]:
+def _warnings(matches: _Played, to_mark: ClassToMark) -> Iterator[Notice]:
     played, scores = matches.tournament, matches.scores
     yield from scores.notes
-    entered = {entry.name for entry in played.entrants}
-    bots = [bot for bot in graded_class.graded_bots if bot.name in entered]
+    entered = {entry.name for entry in played.entrants if not entry.origin.plugin}
+    bots = [bot for bot in to_mark.marked_bots if bot.name in entered]
     for event in played.events:
         rounds = [
             total.rounds for bot in bots for target, total in scores.of(bot.name) if total and target.event is event
         ]
         if bots and not rounds:
-            advice = graded_class.advice(command="with --event", page="in a rubric of your own")
-            yield Notice(f"No student played {event.name}, and all lose its marks; choose the events {advice}.")
+            yield Notice(f"No student played {event.name}, and all lose its marks; choose the rubric's events.")
         elif rounds and max(rounds) < _ENOUGH_ROUNDS:
             yield Notice(
                 f'In the event "{event.name}", no bot had more than {count(max(rounds), "round")} against an opponent, '
                 f"which is too few to tell a small edge from luck; {_ENOUGH_ROUNDS} or more are better."
             )
-    for rejection in played.rejections:
-        yield Notice(f"{rejection.name} can't start now, so it is not graded: {rejection.reason}")
     # That a bot is slow no longer matters, now that its matches have been played.
     yield from (notice for notice in played.notices if notice.kind is NoticeKind.WARNING)

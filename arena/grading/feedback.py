@@ -5,17 +5,18 @@ import io
 import os
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.files import write_atomically, zipped
-from arena.grading.filled_gradebook import Graded
 from arena.grading.mark_lines import amount
 from arena.grading.rubric import Rubric
 from arena.grading.student_mark import Mark
-from arena.records import Entrant, Rejection
+from arena.records import Entrant, Notice, Rejection
 from arena.report.templating import environment
-from arena.text import decode, printable, spreadsheet_safe
+from arena.students_in_results import is_erased
+from arena.text import count, decode, listed, moment_in_words, printable, spreadsheet_safe
 
 MAIL_MERGE, MOODLE_ZIP = "mail-merge.csv", "moodle-feedback.zip"
 _COLUMNS = ("student_id", "name", "email", "grade", "out_of", "summary", "file")
@@ -27,16 +28,41 @@ _TEMPLATES = environment("arena.grading", amount=amount)
 
 def page(mark: Mark, rubric: Rubric) -> str:
     rejection = mark.entry.reason if isinstance(mark.entry, Rejection) else ""
-    file = mark.entry.program.main if isinstance(mark.entry, Entrant) else ""
-    return _TEMPLATES.get_template("feedback.html").render(mark=mark, rubric=rubric, rejection=rejection, file=file)
+    bot = mark.entry if isinstance(mark.entry, Entrant) else None
+    received = mark.entry.origin.received if mark.entry else ""
+    return _TEMPLATES.get_template("feedback.html").render(
+        mark=mark,
+        rubric=rubric,
+        rejection=rejection,
+        bot=bot,
+        handed_in_as=_name_as_handed_in(mark),
+        received=moment_in_words(datetime.fromisoformat(received)) if received else "",
+    )
 
 
-def files(graded: Graded, rubric: Rubric) -> dict[str, bytes]:
+def _name_as_handed_in(mark: Mark) -> str:
+    """A platform puts its student's name in a file's, so a team's is not shown. Nor are the teacher's folders."""
+    if mark.entry is None or mark.shared or is_erased(mark.entry):
+        return ""
+    return re.split(r"[/\\]", mark.entry.origin.place)[-1]
+
+
+def notes_on_addresses(marks: Sequence[Mark]) -> list[Notice]:
+    """A warning, if the mail merge can't reach some students. Moodle delivers its own students' pages."""
+    without = [mark.person.name for mark in marks if not (mark.person.email or mark.moodle_name)]
+    if not without:
+        return []
+    if len(without) == len(marks):
+        return [Notice('the mail merge has no email addresses; to send the pages, add a column "Email" to your list.')]
+    return [Notice(f"the mail merge has no email address for {count(len(without), 'student')}: {listed(without, 10)}.")]
+
+
+def files(given: Sequence[Mark], rubric: Rubric, group_marks: Sequence[Mark] = ()) -> dict[str, bytes]:
     """Every file of a feedback folder, by name: the students' pages, the mail merge, and perhaps Moodle's zip."""
-    marks = _by_file_name(graded.marks)
+    marks = _by_file_name(given)
     pages = {name: page(mark, rubric).encode(errors="replace") for name, mark in marks.items()}
     for_moodle = {name: pages[name] for name, mark in marks.items() if mark.moodle_name}
-    for name, mark in _by_file_name(graded.group_marks).items():
+    for name, mark in _by_file_name(group_marks).items():
         for_moodle[name] = page(mark, rubric).encode(errors="replace")
     content = pages | {MAIL_MERGE: _mail_merge(marks)}
     if for_moodle:
@@ -52,7 +78,8 @@ def _mail_merge(marks_by_page: Mapping[str, Mark]) -> bytes:
     for page_name, mark in marks_by_page.items():
         # A spreadsheet may take "; -" for the start of a formula.
         summary = mark.explanation(minus="minus ")
-        row = mark.student_id, mark.name, mark.email, amount(mark.grade), amount(mark.out_of), summary, page_name
+        person = mark.person
+        row = person.id, person.name, person.email, amount(mark.grade), amount(mark.out_of), summary, page_name
         writer.writerow(map(spreadsheet_safe, row))
     return text.getvalue().encode("utf-8-sig")
 
@@ -111,7 +138,7 @@ def _stem(mark: Mark) -> str:
     if mark.moodle_name:
         person, _, number = mark.moodle_name.rpartition("_")
         return f"{_safe_in_a_file_name(person)}_{_safe_in_a_file_name(number)}"
-    person, number = _safe_in_a_file_name(mark.name), _safe_in_a_file_name(mark.student_id)
+    person, number = _safe_in_a_file_name(mark.person.name), _safe_in_a_file_name(mark.person.id)
     return person if person == number else f"{person}_{number}"
 
 

@@ -11,13 +11,14 @@ from arena.classlists.reading import read_class_list
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes, write_atomically
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
-from arena.store import Reader
-from arena.students_in_results import results_folder
 from arena.tournament.settings_files import read_tournament
 
 
-def rubric_at(path: str | None) -> Rubric:
-    """The rubric in a file, or the one that a tournament file names, or else the one of that name."""
+def rubric_at(path: str | None, credit: str = "") -> Rubric:
+    """The rubric in a file, or the one that a tournament file names, or else the one of that name.
+
+    `credit` stands in for a file's own, if it sets none.
+    """
     if path is None or (path.lower() in NAMED_RUBRICS and not os.path.isfile(path)):
         return NAMED_RUBRICS[(path or "default").lower()]
     if "." not in path and not os.path.exists(path):
@@ -28,16 +29,7 @@ def rubric_at(path: str | None) -> Rubric:
         if not os.path.isfile(path):
             return rubric_at(path)
         content = read_bytes(Path(path), LARGEST_RUBRIC)
-    return read_rubric(content, path, Path(path).parent)
-
-
-def rubric_of_the_run(folder: Path) -> str | None:
-    """The rubric that the tournament's file named when these results were played, if it named one."""
-    named = str(Reader(results_folder(folder)).request().get("rubric", ""))
-    if os.path.isabs(named) and not os.path.isfile(named):
-        advice = "give its new place with --rubric, or upload it on a league's page"
-        raise InputError(f"this tournament names the rubric {named}, which is no longer there; {advice}")
-    return named or None
+    return read_rubric(content, path, Path(path).parent, credit)
 
 
 def class_list_at(path: str, id_column: str) -> ClassList:

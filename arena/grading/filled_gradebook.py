@@ -1,108 +1,132 @@
-"""The last step of grading: the filled gradebook, and all that the teacher should be told about it."""
+"""The second of grading's two steps: writing marks into a gradebook. It changes them only by scaling them."""
 
 import html
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from arena.classlists.layout import ClassList
+from arena.classlists.people import Person
 from arena.csv_rows import Row
+from arena.errors import InputError
 from arena.grading import mark_lines
-from arena.grading.class_to_grade import ClassToGrade
+from arena.grading.gradebook import Gradebook
+from arena.grading.gradebook_rows import RowMatch
 from arena.grading.mark_lines import amount
-from arena.grading.notes_on_grades import label, notes_on_grades
-from arena.grading.overrides import Override
-from arena.grading.student_mark import Mark, Marker
+from arena.grading.marking import Marks
+from arena.grading.student_mark import Mark
 from arena.records import Notice, Rejection
-from arena.students_in_results import is_erased
-from arena.text import spreadsheet_safe
+from arena.text import count, listed, shorten, spreadsheet_safe
 
 _OUR_COMMENT = "Bot grade: "
 """It begins each comment that we write in a worksheet, so that a regrade knows which to replace. Never reword it."""
+_MOST_REPLACED_SHOWN = 5
+_LOCKED = ("no", "nein", "non")
 
 
 @dataclass(frozen=True)
-class Graded:
-    """The filled gradebook. The lists of people name each as `Ada Lovelace (007)`."""
+class FilledGradebook:
+    """Its marks are in the gradebook's own. The lists of people name each as `Ada Lovelace (007)`."""
 
     content: bytes
     heading: str
     marks: Sequence[Mark]
+    """Those that were written."""
+    held: Sequence[Mark]
     missing: Sequence[str]
     """In the gradebook, with no bot."""
     rejected: Sequence[str]
     """With the reason after a colon."""
-    unmatched: Sequence[str]
-    """With a bot, and no row in the gradebook."""
     notes: Sequence[Notice]
     group_marks: Sequence[Mark] = ()
     """Each Moodle group's mark, before anything that concerns only one of its members."""
-    copy_flags: Mapping[frozenset[str], Notice] = field(default_factory=dict)
-    """Those of the notes that say bots may be copies, by the bots' names."""
 
 
-def summarise(graded_class: ClassToGrade, marker: Marker, match_notes: Sequence[Notice]) -> Graded:
-    """Write the mark of every student who isn't excused. `match_notes` come from playing the grading matches."""
-    book, column = graded_class.book, graded_class.column
-    due = [row for row in book.students if not column.is_excused(row)]
-    all_marks = {row: marker.mark(row, graded_class.overrides.get(row, Override())) for row in due}
+def fill(gradebook: Gradebook, rows: Sequence[RowMatch], marks: Marks, with_comments: bool) -> FilledGradebook:
+    """Write each mark that is given, unless its student is excused or left out. `rows` say whose each row is."""
+    book, column = gradebook.book, gradebook.column
+    due = {}
+    for row, match in zip(book.students, rows, strict=True):
+        if not (column.is_excused(row) or match.is_left_out):
+            mark = marks.by_student[match.key].scaled_to(gradebook.full_marks[row])
+            # For a group, Moodle takes the group's feedback file instead.
+            due[row] = replace(mark, moodle_name="" if marks.by_group else _moodle_name(book, row))
     # A row with no ID could be anyone's, so it never gets the marks for a missing bot.
-    written = {row: mark for row, mark in all_marks.items() if mark.lines and (mark.student_id or mark.entry)}
+    written = {row: mark for row, mark in due.items() if mark.is_given and (mark.person.id or mark.entry)}
+    settled = [mark for mark in due.values() if not mark.holds]
+    out_of = gradebook.full_marks[book.students[0]]
     content = column.filled(
         grades={row: mark.grade for row, mark in written.items()},
-        out_of=graded_class.full_marks[book.students[0]],
-        comments=_moodle_comments(book, written) if graded_class.request.with_feedback else {},
+        out_of=out_of,
+        comments=_moodle_comments(book, written) if with_comments else {},
     )
-    return Graded(
+    notes = [*column.notes, *_notes_on_cells(gradebook, rows, written)]
+    if book.is_worksheet:
+        notes += _notes_for_moodle(gradebook, written)
+    return FilledGradebook(
         content=content,
         heading=column.heading,
         marks=tuple(written.values()),
-        missing=tuple(label(mark.name, mark.student_id) for mark in all_marks.values() if mark.entry is None),
-        rejected=tuple(
-            f"{label(mark.name, mark.student_id)}: {_why_rejected(mark.entry)}"
-            for mark in all_marks.values()
-            if isinstance(mark.entry, Rejection)
-        ),
-        unmatched=tuple(_unmatched(graded_class)),
-        notes=(
-            *graded_class.notes,
-            *notes_on_grades(graded_class, all_marks, written),
-            *match_notes,
-        ),
-        group_marks=_group_marks(graded_class, marker),
+        held=tuple(mark for mark in due.values() if mark.holds),
+        missing=tuple(mark.person.label for mark in settled if mark.entry is None),
+        rejected=tuple(f"{m.person.label}: {m.entry.reason}" for m in settled if isinstance(m.entry, Rejection)),
+        notes=notes,
+        group_marks=tuple(_for_a_group(name, mark, out_of) for name, mark in marks.by_group.items() if mark.is_given),
     )
 
 
-def _why_rejected(rejection: Rejection) -> str:
-    if rejection.machines_fault:
-        return f"no mark is given, since the bot broke no rule: {rejection.reason}"
-    return rejection.reason
+def _moodle_name(book: ClassList, row: Row) -> str:
+    if not book.is_worksheet:
+        return ""
+    number = book.id_of(row, book.id_columns[0])
+    return f"{book.name_of(row) or number}_{number}"
 
 
-def _unmatched(graded_class: ClassToGrade) -> Iterator[str]:
-    """The students who have a bot and no row. A partner with no row is one, though the others got the bot's marks."""
-    assigned = graded_class.assigned
-    used = {entry.name for own in assigned.entries.values() for entry in own}
-    for student, own in sorted(graded_class.submitted.items()):
-        is_partner_without_row = own[0].origin.partners and student not in assigned.matched_ids
-        if (own[0].name not in used or is_partner_without_row) and not is_erased(own[0]):
-            yield label(own[0].name, student)
+def _for_a_group(moodle_name: str, mark: Mark, out_of: float) -> Mark:
+    name, _, number = moodle_name.rpartition("_")
+    return replace(mark.scaled_to(out_of), person=Person(number, name), moodle_name=moodle_name)
 
 
-def _group_marks(graded_class: ClassToGrade, marker: Marker) -> tuple[Mark, ...]:
-    """A mark for each Moodle group, with no member's overrides, since the whole group will read it."""
-    marks = {}
-    for row, group in graded_class.assigned.moodle_groups.items():
-        if row in graded_class.corrected and group.name in marks:
-            continue
-        moodle_name = f"{group.name}_{group.origin.student_id}"
-        members = [row, *graded_class.teammates(row)]
-        given = [graded_class.overrides.get(member, Override()).by_hand for member in members]
-        the_same_for_all = {
-            name: value for name, value in given[0].items() if all(each.get(name) == value for each in given)
-        }
-        mark = marker.mark(row, Override(by_hand=the_same_for_all))
-        marks[group.name] = replace(mark, name=group.name, moodle_name=moodle_name)
-    return tuple(mark for mark in marks.values() if mark.lines)
+def _notes_on_cells(gradebook: Gradebook, rows: Sequence[RowMatch], written: Mapping[Row, Mark]) -> Iterator[Notice]:
+    """Who was excused or left out, whose earlier grade was replaced, and who is above the maximum."""
+    column = gradebook.column
+    labels = {row: person.label for row, person in gradebook.people.items()}
+    if excused := [text for row, text in labels.items() if column.is_excused(row)]:
+        yield Notice.remark(f"Excused, and left so: {'; '.join(excused)}.")
+    if left_out := [match.person.label for match in rows if match.is_left_out]:
+        yield Notice.remark(f"Left out, as you chose: {'; '.join(left_out)}.")
+    if replaced := column.replaced({row: mark.grade for row, mark in written.items()}):
+        shown = [f"{labels[row]} had {shorten(row[column.position], 20)}" for row in replaced[:_MOST_REPLACED_SHOWN]]
+        ending = "; ..." if len(replaced) > len(shown) else "."
+        yield Notice.remark(f"{count(len(replaced), 'earlier grade')} replaced: {'; '.join(shown)}{ending}")
+    for row, mark in written.items():
+        if mark.grade > round(mark.out_of, 2):
+            yield Notice(f"{labels[row]} has {amount(mark.grade)}, which is more than the maximum.")
+
+
+def _notes_for_moodle(gradebook: Gradebook, written: Mapping[Row, Mark]) -> Iterator[Notice]:
+    """Moodle skips some rows without a word. The rules are in its mod/assign/feedback/offline/locallib.php."""
+    book = gradebook.book
+    yield Notice.remark(
+        "If you have uploaded or entered grades since you downloaded this worksheet, tick Moodle's box "
+        '"Allow updating records that have been modified more recently", or it will skip those rows.'
+    )
+    locked = [mark for row, mark in written.items() if book.cell_of(row, "can be changed").casefold() in _LOCKED]
+    if locked:
+        names = listed([mark.person.label for mark in locked], 60)
+        yield Notice(f"Moodle will skip the grades that are locked or overridden in its gradebook: {names}.")
+    try:
+        maximum = gradebook.column.out_of(book.students[0])
+    except InputError:
+        return  # the teacher gave full marks, because the file's own can't be read
+    if maximum is None:
+        return
+    above = [mark.person.label for mark in written.values() if mark.grade > round(maximum, 2)]
+    if above or gradebook.full_marks[book.students[0]] > maximum:
+        skipped = f" It would skip {'; '.join(above)}." if above else ""
+        yield Notice(
+            f"Moodle skips any grade above its maximum, which is {amount(maximum)} in {book.source}; "
+            f"raise the assignment's maximum grade before you upload the file.{skipped}"
+        )
 
 
 def _moodle_comments(book: ClassList, marks: Mapping[Row, Mark]) -> dict[Row, str]:

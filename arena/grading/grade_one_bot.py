@@ -52,7 +52,7 @@ class Assessment:
     notes: tuple[Notice, ...] = ()
     """For the teacher alone."""
     not_marked: str = ""
-    """Why this machine can't play the bot, if it can't although the bot breaks no rule."""
+    """Why there is no mark, if there is none although the bot breaks no rule."""
 
     def advice(self, lessons_are_in: str) -> list[str]:
         """What to do next for more marks."""
@@ -75,7 +75,7 @@ class Assessment:
 
     @property
     def passed(self) -> bool:
-        return self.checkup.passed and not any(scored.faults for scored in self.scores)
+        return self.checkup.passed and not self.not_marked and not any(scored.faults for scored in self.scores)
 
 
 def assess(
@@ -124,6 +124,10 @@ def assess(
         if secret:
             scores = replace(scores, faults=on_the_public_seed(scores.faults, as_begun(matches, planned), workers))
 
+    if bot.name in scores.spoiled:
+        # The fault's own text could show a hidden opponent's code.
+        cause = Notice(f"no mark can be given, since {scores.spoiled[bot.name]}")
+        return Assessment(checkup, [], [], notes=(cause,), not_marked="one of the rubric's own bots had a fault")
     remarks = [
         f"Another {mark_lines.amount(marks)} marks {how}." for how, marks in marks_given_elsewhere(rubric).items()
     ]

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from arena.entrants import starter
 from arena.errors import InputError
-from arena.grading.opponents import GradedOpponent, opponents_at, own_bot, reference_bot
+from arena.grading.opponents import GradedOpponent, check_suits, graded_events, opponents_at, own_bot, reference_bot
 from arena.grading.rubric import Rubric
 from arena.records import Entrant, Event, Origin, Program, Tournament
+from arena.schedules.luck import OPPONENT_SUFFIX
 from arena.store import DATABASE, Reader
-from arena.text import suggestion
 from arena.tournament import running
 from arena.tournament.ladder import installed_bot
 from arena.tournament.resuming import holds_request
@@ -27,30 +27,16 @@ _ROUNDS, _FEWEST_MATCHES, _MOST_MATCHES = 30_000, 30, 300
 _REPLAYS = 5
 
 
-def graded_events(tournament: Tournament, rubric: Rubric) -> list[Event]:
-    """Those that the rubric names, or else all. A knockout turns on the draw, and never counts."""
-    events = {event.name: event for event in tournament.events}
-    for name in rubric.events:
-        if name not in events:
-            advice = suggestion(name, events, f"the events are {', '.join(events)}")
-            raise InputError(f'there is no event "{name}"{advice}')
-        if events[name].schedule == "knockout":
-            raise InputError(f'"{name}" is a knockout, which never counts towards grades; choose another event')
-    named = [event for event in events.values() if not rubric.events or event.name in rubric.events]
-    chosen = [event for event in named if event.schedule != "knockout"]
-    if not chosen:
-        raise InputError("every event is a knockout, which never counts towards grades; play another schedule")
-    return chosen
-
-
-def plan(tournament: Tournament, bots: Sequence[Entrant], rubric: Rubric) -> Tournament:
+def plan(tournament: Tournament, bots: Sequence[Entrant], rubric: Rubric, suffix: str = OPPONENT_SUFFIX) -> Tournament:
     """The grading matches, as a tournament in which each of the students' `bots` meets each opponent.
 
     For smooth credit, some other bots play as if they were students. Their scores set where marks begin and are full.
+    `suffix` follows the name of a rubric's bot, if a student has that name.
     """
-    staff = _RubricBots(tournament, rubric, students={bot.name for bot in bots})
+    staff = _RubricBots(tournament, rubric, students={bot.name for bot in bots}, suffix=suffix)
     events = []
-    for event in graded_events(tournament, rubric):
+    for event in graded_events(tournament.events, rubric):
+        check_suits(rubric, event)
         opponents = opponents_at(event, rubric)
         listed = tuple(map(staff.enter_opponent, opponents))
         candidates = [bot.name for bot in bots if bot.name in event.field]
@@ -97,10 +83,11 @@ class _RubricBots:
     `origin.place` keeps each one's own name, and `origin.plugin` is never empty.
     """
 
-    def __init__(self, tournament: Tournament, rubric: Rubric, students: Set[str]) -> None:
+    def __init__(self, tournament: Tournament, rubric: Rubric, students: Set[str], suffix: str) -> None:
         self._tournament = tournament
         self._rubric = rubric
         self._students = students
+        self._suffix = suffix
         self.entrants: dict[str, Entrant] = {}
 
     def enter_opponent(self, opponent: GradedOpponent) -> str:
@@ -120,7 +107,7 @@ class _RubricBots:
     def _enter(self, name: str, own_name: str, bot: Entrant) -> str:
         """Give the name that the bot plays under."""
         while name in self._students:
-            name += " (house)"
+            name += self._suffix
         origin = replace(bot.origin, place=own_name, plugin=bot.origin.plugin or "rubric", student_id="")
         self.entrants[name] = Entrant(name, bot.program, origin)
         return name

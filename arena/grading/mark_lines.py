@@ -112,17 +112,6 @@ def for_rank(rubric: Rubric, places: Sequence[Place], events: int) -> GradeLine:
     return GradeLine(rubric.rank * sum(shares) / events, f"rank ({listed})", rubric.rank, detail)
 
 
-def by_hand(rubric: Rubric, given: Mapping[str, float]) -> list[GradeLine]:
-    """A line for each thing that the teacher marks."""
-    lines = []
-    for name, most in rubric.by_hand.items():
-        if name in given:
-            lines.append(GradeLine(given[name], name, most, "Marked by your teacher."))
-        else:
-            lines.append(GradeLine(0, f"{name} (no mark entered)", most, "Your teacher marks this by hand."))
-    return lines
-
-
 def absences(events: Sequence[Event], bot: str) -> dict[str, str]:
     """By event, why the bot sat it out."""
     return {event.name: why for event in events for name, why in event.absent if name == bot}

@@ -1,14 +1,18 @@
 """Whom a rubric sets at an event, and finding the bots of the teacher's own that it names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from arena import plugins
+from arena.entrants import plugin_bots
 from arena.errors import InputError
+from arena.games import Game
 from arena.grading.puzzles import PUZZLES, Puzzle
 from arena.grading.rubric import OwnOpponent, Rubric
 from arena.records import Entrant, Event, Rejection
+from arena.text import suggestion
 from arena.tournament.planning import find_one_bot
 
 
@@ -41,6 +45,22 @@ class GradedOpponent:
     def is_smooth(self, rubric: Rubric) -> bool:
         """Whether its marks grow with the score. Otherwise they are all or nothing."""
         return rubric.credit == "smooth" or self.full is not None or self.puzzle is not None
+
+
+def graded_events(all_events: Sequence[Event], rubric: Rubric) -> list[Event]:
+    """Those that the rubric names, or else all. A knockout turns on the draw, and never counts."""
+    events = {event.name: event for event in all_events}
+    for name in rubric.events:
+        if name not in events:
+            advice = suggestion(name, events, f"the events are {', '.join(events)}")
+            raise InputError(f'there is no event "{name}"{advice}')
+        if events[name].schedule == "knockout":
+            raise InputError(f'"{name}" is a knockout, which never counts towards grades; choose another event')
+    named = [event for event in events.values() if not rubric.events or event.name in rubric.events]
+    chosen = [event for event in named if event.schedule != "knockout"]
+    if not chosen:
+        raise InputError("every event is a knockout, which never counts towards grades; play another schedule")
+    return chosen
 
 
 def opponents_at(event: Event, rubric: Rubric) -> list[GradedOpponent]:
@@ -107,3 +127,32 @@ def check_bots_of(rubric: Rubric, public_bots: tuple[Entrant, ...] = ()) -> None
                 f'"{bot.name}" is kept secret by the rubric, but the tournament\'s replays would show it; '
                 "take it out of the tournament's bots"
             )
+
+
+def check_suits(rubric: Rubric, event: Event) -> None:
+    """Refuse, with no match played, a rubric whose installed opponents could give no marks at a graded event."""
+    game = event.rules.game
+    opponents = opponents_at(event, rubric)
+    if event.rules.best_of and any(opponent.puzzle for opponent in opponents):
+        raise InputError(f"a puzzle takes many rounds to learn, so {event.name} needs rounds and not best_of")
+    shared = [opponent for opponent in opponents if not opponent.own]
+    if not rubric.opponents or any(_plays(opponent.name, game) for opponent in shared):
+        return
+    usual = ", ".join(weights(event, Rubric()))
+    if any(opponent.puzzle for opponent in shared):
+        raise InputError(
+            f"the puzzles play {event.name} only with blind calls; make the calls blind, "
+            f"or use opponents such as {usual}"
+        )
+    raise InputError(
+        f"none of the rubric's opponents can be beaten at {event.name}; add one of {usual}, or leave that event out"
+    )
+
+
+def _plays(name: str, game: Game) -> bool:
+    """Only a bot that comes with the arena says which games it plays. Any other may play this one."""
+    installed = plugins.discover().bots[name]
+    if installed.plugin not in ("house", "puzzles"):
+        return True
+    program = plugin_bots.freeze(installed.target)
+    return game.function in plugin_bots.functions_of(program) and not plugin_bots.why_house_bot_sits_out(program, game)

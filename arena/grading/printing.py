@@ -6,20 +6,35 @@ from importlib import resources
 from pathlib import Path
 
 from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
-from arena.grading.filled_gradebook import Graded
+from arena.grading.grade_a_class import Graded
 from arena.grading.grade_one_bot import Assessment
+from arena.grading.holds import Hold, HoldKind
 from arena.grading.mark_lines import amount
 from arena.report.terminal import say, show_notice, table
 from arena.text import count, listed
 
+_WHAT_SETTLES = {
+    HoldKind.WHO: 'In an overrides file, write in a column "submission" which one is theirs, or "none" or "leave".',
+    HoldKind.TEAMMATE: "Settle that first.",
+    HoldKind.CELL: "Mend that line, and give the file again.",
+    HoldKind.BY_HAND: "Give the mark in a column of that name, in a file for --overrides. It may be 0.",
+    HoldKind.LATENESS: 'In a file for --overrides, write "no", "yes" or a number of days in a column "late".',
+    HoldKind.OPPONENT: "Mend that bot, and grade again. If the machine was at fault, delete that folder first.",
+    HoldKind.MACHINE: "Play and grade it on a machine that can, or give a grade with --overrides.",
+    HoldKind.ERASED: "Use the rubric that it met, or give a grade with --overrides.",
+    HoldKind.CORRECTED_FILE: "Give the file with --replace ID=FILE, or withdraw it with --replace ID=none.",
+}
+
 
 def show_grades(graded: Graded, out: Path, results: str) -> None:
-    if graded.marks:
-        rows = [[m.student_id, m.name, f"{amount(m.grade)}/{amount(m.out_of)}", m.why] for m in graded.marks]
+    filled = graded.filled
+    _show_what_is_held(graded)
+    if filled.marks:
+        rows = [[m.person.id, m.person.name, f"{amount(m.grade)}/{amount(m.out_of)}", m.why] for m in filled.marks]
         table(["ID", "student", "grade", "how it was earned"], rows, words=[0, 1, 3])
     lists = {
-        "Missing (in the gradebook, with no bot)": graded.missing,
-        "Rejected": graded.rejected,
+        "Missing (in the gradebook, with no bot)": filled.missing,
+        "Rejected": filled.rejected,
         "Unmatched (a bot, with no row in the gradebook)": graded.unmatched,
     }
     for title, people in lists.items():
@@ -32,20 +47,45 @@ def show_grades(graded: Graded, out: Path, results: str) -> None:
     for note in graded.notes:
         show_notice(note)
     say(f"To look for copying, run: arena similar {shlex.quote(results)}")
-    say(f'Wrote {count(len(graded.marks), "grade")} in column "{graded.heading}" of {out}.', "bold green")
+    say(f'Wrote {count(len(filled.marks), "grade")} in column "{filled.heading}" of {out}.', "bold green")
+    if filled.held:
+        say(f"Held {count(len(filled.held), 'mark')}, listed at the top. Their cells are as they were.", "bold yellow")
+    if graded.unplaced:
+        say(f"{count(len(graded.unplaced), 'correction')} reached nobody; see the top.", "bold yellow")
 
 
-def show_feedback(graded: Graded, folder: Path, for_moodle: bool, removed: Sequence[str]) -> None:
+def _show_what_is_held(graded: Graded) -> None:
+    """Students who are held for the same reason are listed together."""
+    students: dict[Hold, list[str]] = {}
+    for mark in graded.filled.held:
+        for hold in mark.holds:
+            students.setdefault(hold, []).append(mark.person.label)
+    if students:
+        say(f"Held (no mark is written until you settle it): {len(graded.filled.held)}", "bold yellow")
+    for hold, labels in students.items():
+        say(f"  {'; '.join(labels)}: {hold.reason}.")
+        say(f"    {_WHAT_SETTLES[hold.kind]}")
+    if graded.unplaced:
+        say(f"Corrections for nobody: {len(graded.unplaced)}", "bold yellow")
+    for line in graded.unplaced:
+        say(f"  {line}. Mend the ID, and give the file again.")
+    if not graded.is_settled:
+        say()
+
+
+def show_feedback(pages: int, folder: Path, for_moodle: bool, removed: Sequence[str]) -> None:
     if removed:
         say(f"Removed {count(len(removed), 'file')} that an earlier grading left in {folder}: {listed(removed, 8)}")
     moodle = f" Upload {MOODLE_ZIP} to Moodle as feedback files." if for_moodle else ""
-    say(f"Wrote {count(len(graded.marks), 'feedback page')} and {MAIL_MERGE} in {folder}.{moodle}", "bold green")
+    say(f"Wrote {count(pages, 'feedback page')} and {MAIL_MERGE} in {folder}.{moodle}", "bold green")
 
 
 def show_assessment(assessment: Assessment, handout: Path | None = None) -> None:
     say()
     if assessment.not_marked:
-        say("It has no mark, since this machine can't play it.", "bold")
+        for note in assessment.notes:
+            show_notice(note)
+        say(f"It has no mark, although it broke no rule: {assessment.not_marked}", "bold")
         return
     rows = [[p.name, f"{amount(p.score)}/{amount(p.max_score)}", p.output.split("\n")[0]] for p in assessment.parts]
     table(["rubric", "marks", "why"], rows, words=[0, 2])

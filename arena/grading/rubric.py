@@ -78,12 +78,13 @@ class Rubric(BaseModel):
     taking_part: Marks | None = None
     rank: Marks = 0
     late_penalty: Marks = 0
+    late_penalty_per_day: Marks = 0
     missing: Annotated[Marks | None, BeforeValidator(_number_or_leave)] = None
     rejected: Annotated[Marks | None, BeforeValidator(_number_or_leave)] = 0
     events: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
     opponents: Annotated[dict[str, Positive] | None, BeforeValidator(_weighted)] = None
     credit: Annotated[Literal["smooth", "threshold"], BeforeValidator(lambda text: str(text).lower())] = "threshold"
-    """A file that doesn't set it was written when there were only thresholds."""
+    """A file must set it, unless every opponent's marks are smooth anyway."""
     matches: Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)] | None = None
     allow_house_imports: bool = False
     reference: Annotated[str, Field(min_length=1)] | None = None
@@ -100,6 +101,17 @@ class Rubric(BaseModel):
     @property
     def has_secrets(self) -> bool:
         return bool(self.reference) or any(opponent.hidden for opponent in self.opponent)
+
+    @property
+    def lateness_costs_marks(self) -> bool:
+        return bool(self.late_penalty or self.late_penalty_per_day)
+
+    @property
+    def lateness_in_words(self) -> str:
+        costs = [f"{self.late_penalty:g} marks"] if self.late_penalty else []
+        if self.late_penalty_per_day:
+            costs.append(f"{self.late_penalty_per_day:g} marks for each day or part of one")
+        return f"A late bot loses {', and also '.join(costs)}." if costs else ""
 
     @property
     def _stated_marks(self) -> float:
@@ -120,15 +132,18 @@ class Rubric(BaseModel):
 
 NAMED_RUBRICS = {
     "default": Rubric(credit="smooth"),
-    "classic": Rubric(),
+    "classic": Rubric(credit="threshold"),
     "puzzles": Rubric(credit="smooth", taking_part=30, opponents={name: each.weight for name, each in PUZZLES.items()}),
 }
-OVERRIDE_COLUMNS = ("grade", "adjust", "late", "note")
+OVERRIDE_COLUMNS = ("grade", "adjust", "late", "note", "submission")
 """The overrides file has these, and a column for each line that is marked by hand."""
 
 
-def read_rubric(data: bytes, source: str, folder: Path | None = None) -> Rubric:
-    """The rubric in a TOML file, or an `InputError` about its first mistake. Its paths are relative to `folder`."""
+def read_rubric(data: bytes, source: str, folder: Path | None = None, credit: str = "") -> Rubric:
+    """The rubric in a TOML file, or an `InputError` about its first mistake.
+
+    Its paths are relative to `folder`. `credit` stands in for the file's own, if it sets none.
+    """
     if len(data) > LARGEST_RUBRIC:
         raise InputError(f"{source} is larger than the limit of {LARGEST_RUBRIC >> 20} MB")
     table = parse_toml(data, source)
@@ -136,10 +151,12 @@ def read_rubric(data: bytes, source: str, folder: Path | None = None) -> Rubric:
         raise InputError(f"{source} sets nothing; to use a ready-made rubric, name one of {', '.join(NAMED_RUBRICS)}")
     _check_nothing_is_misplaced(table, source)
     if "reference" in table:
-        table.setdefault("credit", "smooth")
+        credit = "smooth"
+    if credit:
+        table.setdefault("credit", credit)
     rubric = validated(Rubric, table, source)
     rubric._folder = folder
-    for check in (_check_amounts, _check_opponents, _check_own_opponents, _check_by_hand):
+    for check in (_check_amounts, _check_opponents, _check_own_opponents, _check_by_hand, _check_credit):
         if problem := check(rubric):
             raise InputError(f"{source}: {problem}")
     return rubric
@@ -156,7 +173,7 @@ def _check_nothing_is_misplaced(table: dict[str, Any], source: str) -> None:
 
 
 def _check_amounts(rubric: Rubric) -> str:
-    for key in ("taking_part", "rank", "late_penalty", "missing", "rejected"):
+    for key in ("taking_part", "rank", "late_penalty", "late_penalty_per_day", "missing", "rejected"):
         if (getattr(rubric, key) or 0) > rubric.total:
             return f"{key} is {getattr(rubric, key):g}, more than the total of {rubric.total:g}"
     stated = (
@@ -193,6 +210,18 @@ def _check_own_opponents(rubric: Rubric) -> str:
     return ""
 
 
+def _check_credit(rubric: Rubric) -> str:
+    """A puzzle's marks are always smooth, and so are those of an opponent with a stated score."""
+    among_shared = rubric.for_opponents and not (rubric.opponents and rubric.opponents.keys() <= PUZZLES.keys())
+    among_own = any(each.bot and each.full is None and each.bot not in PUZZLES for each in rubric.opponent)
+    if "credit" in rubric.model_fields_set or not (among_shared or among_own):
+        return ""
+    return (
+        'it must say how marks are earned. At its top, add credit = "smooth" for marks that grow with the score, as '
+        'in the default rubric, or credit = "threshold" for all or nothing against each opponent'
+    )
+
+
 def _check_by_hand(rubric: Rubric) -> str:
     if name := unusable_line_name(rubric.by_hand):
         return f'"{name}" in [by_hand] could be taken for another column of the overrides file; rename it'
@@ -203,7 +232,9 @@ def unusable_line_name(names: Collection[str]) -> str:
     """The first name for a line marked by hand that could be taken for another column; nothing if all are clear."""
     columns = Counter(map(headings.plain, names))
     for name in names:
-        is_taken = any(headings.means(name, kind) for kind in OVERRIDE_COLUMNS) or headings.name_part(name)
+        is_taken = any(
+            headings.means(name, kind) for kind in ("grade", "adjust", "late", "note")
+        ) or headings.name_part(name)
         if is_taken or columns[headings.plain(name)] > 1 or not headings.plain(name):
             return name
     return ""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from arena.accounting import Reason, left_out
 from arena.entrants.plugin_bots import description
@@ -15,7 +15,6 @@ from arena.grading.targets import Target, Total, check_within_reach, with_span
 from arena.records import Entrant, Event, FaultExample, Notice, Tournament
 from arena.store import Reader
 from arena.store.reading import MatchRow
-from arena.text import count
 
 _Totals = Mapping[tuple[str, str, str], Total]
 """By event, bot and the opponent's own name."""
@@ -34,6 +33,8 @@ class Scores:
     """
     notes: tuple[Notice, ...] = ()
     """For the teacher alone."""
+    spoiled: Mapping[str, str] = field(default_factory=dict)
+    """By student's bot, the fault of a rubric's bot on which its marks would depend. For the teacher alone."""
 
     def of(self, bot: str) -> list[tuple[Target, Total | None]]:
         """The total is None at an event that the bot did not play."""
@@ -54,14 +55,25 @@ def scores_of(
             raise InputError(f"the rubric's bot \"{rejection.origin.place}\" can't start: {rejection.reason}")
     staff = {bot.name: bot for bot in grading.entrants if bot.origin.plugin and not bot.origin.student_id}
     totals: dict[tuple[str, str, str], Total] = {}
+    forfeits: dict[str, str] = {}
     for match in matches:
+        if match.fault_b:
+            forfeits.setdefault(match.bot_a, match.bot_b)
+        elif match.fault_a and match.bot_a in staff and staff[match.bot_a].origin.place == REFERENCE:
+            forfeits.setdefault(match.bot_a, match.bot_a)
         key = match.event, match.bot_a, staff[match.bot_b].origin.place
         totals[key] = totals.get(key, Total()).plus(match)
-    unmarked = [target for event in grading.events for target in _targets(event, rubric, staff, totals)]
+    faults = list(faults)
+    spoiled = _spoiled(grading, staff, forfeits, faults)
+    try:
+        unmarked = [target for event in grading.events for target in _targets(event, rubric, staff, totals)]
+    except InputError:
+        if broken := spoiled.keys() & staff.keys():
+            raise InputError(f"no marks can be worked out, since {spoiled[min(broken)]}; mend that bot") from None
+        raise
     targets = _with_marks(unmarked, rubric, events=len(grading.events))
 
     hidden = {opponent.shown_name for opponent in rubric.opponent if opponent.hidden}
-    opponents = {bot for event in grading.events for bot in event.listed}
     programs = {bot.name: bot.program for bot in grading.entrants}
     faults_by_bot: dict[str, list[FaultExample]] = {}
     notes = _opponents_left_out(grading, staff, rubric, targets)
@@ -70,10 +82,22 @@ def scores_of(
             if staff[example.opponent].origin.place in hidden:
                 example = without_text(example, programs[example.bot], "this opponent is hidden")
             faults_by_bot.setdefault(example.bot, []).append(example)
-        elif example.bot in opponents or staff[example.bot].origin.place == REFERENCE:
-            forfeits = f"forfeited {count(example.times, 'match', 'matches')}, which changes the marks"
-            notes.append(Notice(f"the rubric's bot {example.bot} {forfeits}: {example.fault.summary}"))
-    return Scores(targets, totals, faults_by_bot, tuple(notes))
+    return Scores(targets, totals, faults_by_bot, tuple(notes), spoiled)
+
+
+def _spoiled(
+    grading: Tournament, staff: Mapping[str, Entrant], forfeits: Mapping[str, str], faults: Iterable[FaultExample]
+) -> dict[str, str]:
+    """`forfeits` has, by bot, the rubric's bot that forfeited in its matches."""
+    summaries = {example.bot: example.fault.summary for example in faults if example.bot in staff}
+    causes = {
+        bot: f'the rubric\'s bot "{staff[faulty].origin.place}" forfeited a match ({summaries[faulty]})'
+        for bot, faulty in forfeits.items()
+    }
+    # The rubric's own bots set where marks begin and are full, so a forfeit among them moves everyone's.
+    for bot in sorted(causes.keys() & staff.keys()):
+        return {entrant.name: causes[bot] for entrant in grading.entrants}
+    return causes
 
 
 def _targets(event: Event, rubric: Rubric, staff: Mapping[str, Entrant], totals: _Totals) -> list[Target]:
@@ -105,11 +129,6 @@ def _check_shared_marks_can_be_earned(event: Event, targets: list[Target], rubri
         return
     if not any(target.opponent.weight for target in targets):
         usual = ", ".join(weights(event, Rubric()))
-        if any(opponent.puzzle for opponent in opponents_at(event, rubric)):
-            raise InputError(
-                f"the puzzles play {event.name} only with blind calls; make the calls blind, "
-                f"or use opponents such as {usual}"
-            )
         raise InputError(
             f"none of the rubric's opponents can be beaten at {event.name}; add one of {usual}, or leave that event out"
         )

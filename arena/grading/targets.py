@@ -133,8 +133,6 @@ def _measured(target: Target, scale: Mapping[str, Total]) -> tuple[float, float,
 
 def _of_a_puzzle(target: Target, puzzle: Puzzle, scale: Mapping[str, Total]) -> tuple[float, float, float]:
     """The score for learning nothing, and the gains on it at which marks begin and are full."""
-    if target.event.rules.best_of:
-        raise InputError(f"a puzzle takes many rounds to learn, so {target.event.name} needs rounds and not best_of")
     chance, full = puzzle.scores(target.event.rules)
     if target.opponent.full is not None:
         full_gain = target.opponent.full - chance

@@ -33,3 +33,7 @@ class Cache(Generic[Value]):
         # Entering the timer stops it, so that no value expires while they are listed.
         with self._lock, self._values.timer:
             return list(self._values.values())
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()

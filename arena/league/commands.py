@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from arena.erasing import new_neutral_name
@@ -9,10 +10,10 @@ from arena.errors import InputError
 from arena.grading.files import rubric_at
 from arena.grading.opponents import check_bots_of
 from arena.league.database import Database
-from arena.league.marks.rubrics import OF_THE_NIGHT
+from arena.league.marks.rubrics import OF_THE_NIGHT, check_rubric_suits
 from arena.league.nights.rules import rules_of
 from arena.league.nights.settings import NightSettings
-from arena.league.nights.store import Nights, State
+from arena.league.nights.store import Night, Nights, State
 from arena.league.people.store import People
 from arena.league.people.students import Invitation
 from arena.league.refusals import Refusal
@@ -46,7 +47,8 @@ class Commands:
             self._require_libraries(self._own_file)
             self._adopt_rubric(self._own_file)
         if not self._nights.all():
-            self._nights.open(self._own_file or NightSettings.ready_made())
+            with self._database.transaction():
+                check_rubric_suits(self._nights.open(self._own_file or NightSettings.ready_made()))
         elif self._own_file and (night := self._nights.current()).state == State.OPEN:
             self.arrange(night.name, night.deadline, self._own_file)
         if (night := self._nights.current()).state != State.FINISHED:
@@ -65,7 +67,8 @@ class Commands:
         night = settings.without_students()
         if not night.rubric:
             return
-        rubric = rubric_at(night.rubric)
+        same_file = [each for each in self._nights.all() if each.settings.as_tournament_file().rubric == night.rubric]
+        rubric = rubric_at(night.rubric, same_file[-1].marking.credit if same_file else "")
         check_bots_of(rubric, night.entrants)
         if any(earlier.settings.values.rubric for earlier in self._nights.all()):
             return
@@ -137,6 +140,7 @@ class Commands:
             name = printable(name.strip())[:_LONGEST_NIGHT_NAME] or night.name
             self._nights.arrange(name, deadline, settings)
             if settings.check_conditions() != night.settings.check_conditions():
+                check_rubric_suits(self._nights.current())
                 self._versions.check_again(night)
 
     def use_the_form(self) -> None:
@@ -172,6 +176,7 @@ class Commands:
     def freeze(self) -> None:
         self._server_options.require_sandbox()
         self.require_no_erasure()
+        check_rubric_suits(self._nights.current())
         self._nights.move((State.OPEN,), State.FREEZING)
 
     def reopen(self) -> None:
@@ -205,10 +210,18 @@ class Commands:
 
     def open_next(self, carry_over: bool) -> None:
         with self._database.transaction():
-            self._nights.open(self._own_file or self._nights.current().settings)
+            self._drop_a_rubric_that_does_not_suit(self._nights.open(self._own_file or self._nights.current().settings))
             self._follow_house_imports()
             if carry_over:
                 self.carry_over()
+
+    def _drop_a_rubric_that_does_not_suit(self, night: Night) -> None:
+        """A new tournament file may be for another game than the rubric that the last night passed on."""
+        try:
+            check_rubric_suits(night)
+        except InputError as error:
+            self._nights.set_marking(night.number, replace(night.marking, rubric=""))
+            self._nights.move((State.OPEN,), State.OPEN, f"{error} The last night's choice was not carried over.")
 
     def undo_next(self) -> None:
         with self._database.transaction():

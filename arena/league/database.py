@@ -36,8 +36,10 @@ def lock_folder(folder: Path) -> FileLock | None:
 class Database:
     """Each thread has its own connection. A change is on the disk before the call that makes it returns."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, write: bool = True) -> None:
+        """A program that only reads leaves an older league in its own format."""
         self.folder = folder.absolute()
+        self._write = write
         self._local = threading.local()
 
     def prepare(self) -> None:
@@ -99,7 +101,7 @@ class Database:
     @property
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = LEAGUE_FORMAT.open(self.folder / LEAGUE_DATABASE, write=True)
+            connection = LEAGUE_FORMAT.open(self.folder / LEAGUE_DATABASE, self._write)
             connection.execute("PRAGMA synchronous = FULL")
             self._local.connection = connection
         kept: sqlite3.Connection = self._local.connection

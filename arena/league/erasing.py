@@ -3,28 +3,39 @@
 `Commands.begin_erasing` only marks them. `finish` does the work, and can be cut off at any moment and called again.
 """
 
-import secrets
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from filelock import Timeout
 
+from arena.erasing.decisions import erased_decisions
 from arena.erasing.leftovers import leftovers
 from arena.erasing.plan import ErasedPerson, Plan
 from arena.erasing.results_folder import erase_from
 from arena.errors import ArenaError
-from arena.grading.teams import comparable
+from arena.grading.corrections import corrected_name
 from arena.league.database import Database
+from arena.league.marks.decisions import NightDecisions, key_of
 from arena.league.nights.store import Nights
 from arena.league.people import tokens
 from arena.league.people.store import People
 from arena.league.people.students import Student
 from arena.league.practice import store
-from arena.records import Notice
+from arena.records import Notice, Rejection
 from arena.store.folders import nights_folder
+from arena.store.serialisation import dump_entry, load_entry
 from arena.text import listed
 
 _SECONDS_FOR_PRACTICE_TO_STOP = 60
-_TABLES_OF_THEIR_OWN = ("versions", "drafts", "tries", "extensions", "other_ids", "frozen_names")
+_TABLES_WITH_CODE = ("versions", "drafts", "tries")
+_TABLES_OF_THEIR_OWN = (*_TABLES_WITH_CODE, "extensions", "other_ids", "frozen_names")
+_TEXTS = {
+    "nights": ("name", "note"),
+    "versions": ("filename", "summary", "report"),
+    "tries": ("filename", "summary", "report"),
+    "drafts": ("filename",),
+}
 
 
 def finish(database: Database) -> list[Notice]:
@@ -56,6 +67,7 @@ def _plan_for(students: Sequence[Student], everyone: Sequence[Student]) -> Plan:
         names = sorted({form for name in {student.name, *student.bot_names} - taken for form in _forms_of(name)})
         people.append(ErasedPerson(student.neutral_name, sorted(student.all_ids - taken), names))
         bots |= dict.fromkeys(student.bot_names, student.neutral_name)
+        bots[corrected_name(key_of(student.number))] = f"{student.neutral_name} (corrected file)"
     return Plan(people, bots, everyone=bool(students) and not others)
 
 
@@ -78,6 +90,7 @@ def _erase_practice(database: Database) -> None:
 
 def _erase_rows(database: Database, students: Sequence[Student], plan: Plan) -> list[Notice]:
     """Each student gets a new row, in the order of the neutral names, since their numbers followed the roster."""
+    new_keys = {}
     with database.transaction():
         for student in sorted(students, key=lambda student: student.neutral_name):
             for table in _TABLES_OF_THEIR_OWN:
@@ -89,34 +102,40 @@ def _erase_rows(database: Database, students: Sequence[Student], plan: Plan) -> 
                 *[student.neutral_name] * 4,
                 tokens.hashed(tokens.new_token()),
             )
-            database.rows("UPDATE entered_marks SET student = ?, note = '' WHERE student = ?", number, student.number)
-        _erase_from_the_organisers_words(database, plan)
+            new_keys[key_of(student.number)] = [key_of(number)]
+        decisions = NightDecisions(database)
+        for night in decisions.nights():
+            decisions.change(night, partial(erased_decisions, new_keys=new_keys, plan=plan))
+        _erase_from_texts(database, plan)
         # Pages read a night's folder again once this has changed.
         database.rows("UPDATE nights SET freezes = freezes + 1 WHERE state = 'finished'")
         database.rows("UPDATE league SET renamings = renamings + 1")
     return _on_classmates_code(database, plan)
 
 
-def _erase_from_the_organisers_words(database: Database, plan: Plan) -> None:
-    new_teams: dict[str, str] = {}
-    neutral_names = {person.neutral_name for person in plan.people}
-    erased = {student.number for student in People(database).everyone() if student.neutral_name in neutral_names}
-    for row, student, team, note in database.rows("SELECT rowid, student, team, note FROM entered_marks"):
-        # Their own team may be called after any part of their name.
-        if team and (student in erased or plan.everyone or plan.is_mentioned_in(team)):
-            new_teams.setdefault(comparable(team), f"team {secrets.token_hex(3)}")
-        database.rows("UPDATE entered_marks SET note = ? WHERE rowid = ?", plan.without_mentions(note), row)
-    for row, team in database.rows("SELECT rowid, team FROM entered_marks"):
-        database.rows("UPDATE entered_marks SET team = ? WHERE rowid = ?", new_teams.get(comparable(team), team), row)
-    for number, note in database.rows("SELECT number, note FROM nights"):
-        database.rows("UPDATE nights SET note = ? WHERE number = ?", plan.without_mentions(note), number)
+def _erase_from_texts(database: Database, plan: Plan) -> None:
+    """What the arena wrote about a night or about a classmate's version may name them."""
+    for table, columns in _TEXTS.items():
+        for column in columns:
+            for row, text in database.rows(f"SELECT rowid, {column} FROM {table}"):
+                if plan.is_mentioned_in(text):
+                    database.rows(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", plan.without_mentions(text), row)
+    for row, replay in database.rows("SELECT rowid, replay FROM tries"):
+        if plan.is_mentioned_in(replay):
+            database.rows("UPDATE tries SET replay = '' WHERE rowid = ?", row)
+    for row, stored in database.rows("SELECT rowid, downloaded FROM versions WHERE downloaded != ''"):
+        entry = load_entry(stored)
+        if isinstance(entry, Rejection) and plan.is_mentioned_in(entry.reason):
+            reason = plan.without_mentions(entry.reason)
+            query = "UPDATE versions SET downloaded = ?, content = ? WHERE rowid = ?"
+            database.rows(query, dump_entry(replace(entry, reason=reason)), reason.encode(errors="replace"), row)
 
 
 def _on_classmates_code(database: Database, plan: Plan) -> list[Notice]:
     names = set()
     for student in People(database).everyone():
-        query = "SELECT content FROM versions WHERE student = ? UNION ALL SELECT content FROM drafts WHERE student = ?"
-        contents = (content for (content,) in database.rows(query, student.number, student.number))
+        query = " UNION ALL ".join(f"SELECT content FROM {table} WHERE student = ?" for table in _TABLES_WITH_CODE)
+        contents = (content for (content,) in database.rows(query, *[student.number] * len(_TABLES_WITH_CODE)))
         if any(plan.is_mentioned_in(content.decode(errors="ignore")) for content in contents):
             names.add(student.name)
     if not names:

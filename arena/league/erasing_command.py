@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.classlists.ids import loose
+from arena.classlists.people import Person
 from arena.erasing import lone_folder
 from arena.errors import InputError
-from arena.grading.notes_on_grades import label
 from arena.league import erasing
 from arena.league.commands import Commands
 from arena.league.database import Database, lock_folder
@@ -37,7 +37,7 @@ class ResultsFolder:
 
     def everyone(self) -> list[Found]:
         students = lone_folder.students_of(self._folder)
-        return [Found(label(own[0].name if own else each, each), (each,)) for each, own in students.items()]
+        return [Found(Person(each, own[0].name if own else each).label, (each,)) for each, own in students.items()]
 
     def find(self, typed: str) -> Found | None:
         labels = {found.keys[0]: found.label for found in self.everyone()}
@@ -91,7 +91,7 @@ class StoppedLeague:
 
 
 def _found(students: Sequence[Student]) -> Found:
-    labels = [label(student.name, student.student_id) for student in students]
+    labels = [student.person.label for student in students]
     return Found(" and ".join(labels), tuple(str(student.number) for student in students))
 
 

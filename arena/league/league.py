@@ -5,7 +5,7 @@ from pathlib import Path
 from arena import plugins
 from arena.league.commands import Commands
 from arena.league.database import Database
-from arena.league.marks.entered import EnteredMarks
+from arena.league.marks.decisions import NightDecisions
 from arena.league.nights.public_view import PublicView
 from arena.league.nights.results import NightResults
 from arena.league.nights.store import Nights
@@ -27,7 +27,7 @@ class League:
         self.versions = Versions(database)
         self.drafts = Drafts(database)
         self.tries = Tries(database)
-        self.entered_marks = EnteredMarks(database)
+        self.decisions = NightDecisions(database)
         self.results = NightResults()
         self.public = PublicView(self.people, self.versions, self.results)
         self.commands = Commands(database, server_options, self.people)

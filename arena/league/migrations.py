@@ -4,6 +4,7 @@ Version 0.2.0 could leave a later format's new tables in an old league that it o
 """
 
 import json
+import re
 import sqlite3
 from functools import partial
 
@@ -80,6 +81,9 @@ def _to_format_4(database: sqlite3.Connection) -> None:
     _rename_bots_after_their_students(database)
     _lengthen_one_match_finals(database)
     _complete_replays_of_tries(database)
+    _turn_entered_marks_into_decisions(database)
+    _state_the_credit_of_rubrics(database)
+    database.execute("ALTER TABLE versions ADD COLUMN downloaded TEXT NOT NULL DEFAULT ''")
 
 
 def _rename_bots_after_their_students(database: sqlite3.Connection) -> None:
@@ -125,6 +129,33 @@ def _complete_replays_of_tries(database: sqlite3.Connection) -> None:
         database.execute("UPDATE tries SET replay = ? WHERE id = ?", [json.dumps(added | replay), try_id])
 
 
+def _turn_entered_marks_into_decisions(database: sqlite3.Connection) -> None:
+    """Format 3 had a row for each student, with a column for each cell."""
+    records: dict[int, list[dict[str, str]]] = {}
+    query = "SELECT night, student, team, late, grade, adjust, note, by_hand FROM entered_marks"
+    for night, student, team, late, grade, adjust, note, by_hand in database.execute(query).fetchall():
+        cells = {"team": team, "late": {1: "yes", 0: "no"}.get(late), "grade": grade, "adjust": adjust, "note": note}
+        own = [{"subject": name, "value": str(value)} for name, value in cells.items() if value not in (None, "")]
+        own += [
+            {"subject": "by hand", "line": line, "value": str(marks)} for line, marks in json.loads(by_hand).items()
+        ]
+        records.setdefault(night, []).extend({"student": f"student {student}", **decision} for decision in own)
+    database.execute("DROP TABLE entered_marks")
+    database.execute("CREATE TABLE decisions (night INTEGER PRIMARY KEY REFERENCES nights, record TEXT NOT NULL)")
+    database.executemany("INSERT INTO decisions VALUES (?, ?)", [(n, json.dumps(own)) for n, own in records.items()])
+
+
+def _state_the_credit_of_rubrics(database: sqlite3.Connection) -> None:
+    """In format 3, a rubric's file that set no credit, and no reference, gave all or nothing."""
+    database.execute(
+        "UPDATE nights SET marking = json_set(marking, '$.credit', 'threshold') "
+        "WHERE json_extract(marking, '$.upload') != '' OR json_extract(settings, '$.rubric') != ''"
+    )
+    (for_practice,) = database.execute("SELECT practice_rubric FROM league").fetchone()
+    if "=" in for_practice and not re.search(r"""(?im)^[ \t"']*(credit|reference)["']?\s*=""", for_practice):
+        database.execute("UPDATE league SET practice_rubric = ?", [f'credit = "threshold"\n{for_practice}'])
+
+
 LEAGUE_FORMAT = DatabaseFormat(
     description="a league's database",
     application_id=b"RPSG",
@@ -132,6 +163,6 @@ LEAGUE_FORMAT = DatabaseFormat(
     migrations=(
         Migration(partial(_run, _TO_FORMAT_2)),
         Migration(partial(_run, _TO_FORMAT_3)),
-        Migration(_to_format_4, tables=("students", "nights", "tries")),
+        Migration(_to_format_4),
     ),
 )

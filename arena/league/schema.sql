@@ -58,17 +58,9 @@ CREATE TABLE nights (
     marking TEXT NOT NULL DEFAULT '{}'     -- JSON: the organiser's choice of rubric; see arena/league/marks/choices.py
 );
 
--- What the organiser has entered in a night's table of marks. Marks are the rubric's, and null is an empty cell.
-CREATE TABLE entered_marks (
-    night INTEGER NOT NULL REFERENCES nights,
-    student INTEGER NOT NULL REFERENCES students,
-    team TEXT NOT NULL DEFAULT '',
-    late INTEGER,
-    grade REAL,
-    adjust REAL,
-    note TEXT NOT NULL DEFAULT '',
-    by_hand TEXT NOT NULL DEFAULT '{}',    -- JSON: the marks for each of the rubric's lines
-    PRIMARY KEY (night, student)
+CREATE TABLE decisions (
+    night INTEGER PRIMARY KEY REFERENCES nights,
+    record TEXT NOT NULL         -- JSON: what the organiser has decided about marks; see arena/grading/decisions.py
 );
 
 CREATE TABLE extensions (
@@ -121,6 +113,7 @@ CREATE TABLE versions (
     report TEXT NOT NULL DEFAULT '',
     content BLOB NOT NULL,
     left_out INTEGER NOT NULL DEFAULT 0,  -- whether its student stood removed when its night started
+    downloaded TEXT NOT NULL DEFAULT '',  -- JSON: the entry that intake made, if it came in a platform's download
     UNIQUE (student, number)
 );
 CREATE INDEX queue ON versions (status, id);

@@ -3,8 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
+from arena.classlists.matching import Likeness, Match, match_people
+from arena.classlists.names import share_a_part
+from arena.classlists.people import Person
+from arena.errors import InputError
 from arena.season.night import NightEntry, SeasonNight
+
+MatchBy = Literal["id", "name"]
 
 
 @dataclass(eq=False)
@@ -22,33 +29,87 @@ class Competitor:
         return next(filter(None, ids), "")
 
 
-def find_competitors(nights: Sequence[SeasonNight]) -> list[Competitor]:
-    """Everyone who entered, house bots included. Of a student's several bots on one night, the best placed is kept."""
-    entries = [(at, entry) for at, night in enumerate(nights) for entry in night.entries]
-    by_id: dict[str, Competitor] = {}
-    by_name: dict[tuple[str, str], list[Competitor]] = defaultdict(list)
-    present = {(at, entry.student_id) for at, entry in entries}
+def find_competitors(nights: Sequence[SeasonNight], match_by: MatchBy | None = None) -> list[Competitor]:
+    """Everyone who entered, house bots included. Of a student's several bots on one night, the best placed is kept.
 
-    def namesake(at: int, entry: NightEntry) -> Competitor:
+    `match_by` settles which to believe where an ID and a name disagree. Without it, that raises `InputError`.
+    """
+    finder = _Finder(nights, match_by)
+    # Lasting IDs go first, so that a night without them can be matched to a later night that has them.
+    for from_moodle in (False, True):
+        for at, night in enumerate(nights):
+            finder.add_by_id(
+                at, [each for each in night.entries if each.student_id and _from_moodle(each) == from_moodle]
+            )
+    for at, night in enumerate(nights):
+        for entry in night.entries:
+            if not entry.student_id:
+                finder.add(at, entry, finder.namesake(at, entry))
+    return finder.competitors
+
+
+class _Finder:
+    def __init__(self, nights: Sequence[SeasonNight], match_by: MatchBy | None) -> None:
+        self._match_by = match_by
+        self._by_name: dict[tuple[str, str], list[Competitor]] = defaultdict(list)
+        self._present = {(at, entry.student_id) for at, night in enumerate(nights) for entry in night.entries}
+        self._named_with_ids = {
+            (at, each.name) for at, night in enumerate(nights) for each in night.entries if each.student_id
+        }
+
+    @property
+    def competitors(self) -> list[Competitor]:
+        return list(dict.fromkeys(competitor for known in self._by_name.values() for competitor in known))
+
+    def add(self, at: int, entry: NightEntry, competitor: Competitor) -> None:
+        competitor.entries.setdefault(at, entry)
+        if competitor not in self._by_name[entry.name, entry.plugin]:
+            self._by_name[entry.name, entry.plugin].append(competitor)
+
+    def namesake(self, at: int, entry: NightEntry, ids_mislead: bool = False) -> Competitor:
         """The one person known by this name who isn't otherwise here tonight, or else someone new."""
-        known = by_name[entry.name, entry.plugin]
-        free = [c for c in known if at not in c.entries and not (c.student_id and (at, c.student_id) in present)]
-        free = [c for c in free if not c.student_id] or free
+        free = [each for each in self._by_name[entry.name, entry.plugin] if at not in each.entries]
+        if not ids_mislead:
+            free = [each for each in free if not (each.student_id and (at, each.student_id) in self._present)]
+        free = [each for each in free if not each.student_id] or free
         return free[0] if len(free) == 1 else Competitor()
 
-    # Lasting IDs go first, so that a night without them can be matched to a later night that has them.
-    for at, entry in sorted(entries, key=lambda pair: (not pair[1].student_id, _from_moodle(pair[1]))):
-        if not entry.student_id:
-            competitor = namesake(at, entry)
-        elif entry.student_id in by_id:
-            competitor = by_id[entry.student_id]
-        else:
-            competitor = namesake(at, entry) if _from_moodle(entry) else Competitor()
-            by_id[entry.student_id] = competitor
-        competitor.entries.setdefault(at, entry)
-        if competitor not in by_name[entry.name, entry.plugin]:
-            by_name[entry.name, entry.plugin].append(competitor)
-    return list(dict.fromkeys(competitor for known in by_name.values() for competitor in known))
+    def add_by_id(self, at: int, entries: Sequence[NightEntry]) -> None:
+        known = [each for each in self.competitors if at not in each.entries]
+        firsts = {entry.student_id: entry for entry in reversed(entries)}
+        matches = match_people(list(map(_person, firsts.values())), [_person(each.latest) for each in known])
+        found: dict[str, Competitor] = {}
+        # Those who are sure go first, so that no doubtful one can take their record.
+        for entry, match in sorted(
+            zip(firsts.values(), matches, strict=True), key=lambda each: each[1].position is None
+        ):
+            found[entry.student_id] = self._competitor_for(at, entry, match, known)
+            self.add(at, entry, found[entry.student_id])
+        for entry in entries:
+            self.add(at, entry, found[entry.student_id])
+
+    def _competitor_for(self, at: int, entry: NightEntry, match: Match, known: Sequence[Competitor]) -> Competitor:
+        if match.position is not None:
+            return known[match.position]
+        with_the_id = [known[each.position] for each in match.candidates if each.likeness is not Likeness.NAME_ONLY]
+        if _from_moodle(entry) or (with_the_id and self._match_by == "name"):
+            return self.namesake(at, entry, ids_mislead=True)
+        with_the_id = [each for each in with_the_id if each.student_id == entry.student_id] or with_the_id
+        if not with_the_id:
+            return Competitor()
+        earlier = with_the_id[0].latest
+        is_renamed = len(match.candidates) == 1 and share_a_part(entry.name, earlier.name)
+        if self._match_by == "id" or (is_renamed and (at, earlier.name) not in self._named_with_ids):
+            return with_the_id[0]
+        raise InputError(
+            f'the ID {entry.student_id} is that of "{entry.name}" on night {at + 1}, but of "{earlier.name}" before; '
+            "add --match-by id if students keep their IDs and a name has changed, "
+            "or --match-by name if the IDs were given out afresh"
+        )
+
+
+def _person(entry: NightEntry) -> Person:
+    return Person(entry.student_id, entry.name.removesuffix(f" ({entry.student_id})"))
 
 
 def _from_moodle(entry: NightEntry) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from arena.analysis.results import Results
 from arena.errors import InputError
-from arena.season.identities import Competitor, find_competitors, names
+from arena.season.identities import Competitor, MatchBy, find_competitors, names
 from arena.season.night import NightEntry, SeasonNight
 from arena.season.ratings import RatingEstimate, update_ratings
 
@@ -55,6 +55,7 @@ def season(
     points: Sequence[float] | None = None,
     event: str | None = None,
     ids: Mapping[str, str] | None = None,
+    match_by: MatchBy | None = None,
 ) -> Season:
     """Combine finished tournaments, given by name in the order that they were played.
 
@@ -62,7 +63,7 @@ def season(
     """
     check(best, points)
     played = [_night(name, results, event).with_ids(ids or {}) for name, results in nights.items()]
-    everyone = find_competitors(played)
+    everyone = find_competitors(played, "id" if ids else match_by)
     placings = [_placings(at, night, everyone, points) for at, night in enumerate(played)]
     beliefs = _beliefs(played, everyone)
     competitors = [c for c in everyone if not c.latest.house or any(c in placed for placed in placings)]

@@ -98,7 +98,7 @@ def test_a_second_run_keeps_edits_and_withdraws_what_has_become_hidden(course, w
 
 def test_a_hidden_opponent_may_not_play_in_the_tournament_too(write):
     write("course/teacher/secret.py", SECRET)
-    write("course/teacher/rubric.toml", '[[opponent]]\nbot = "secret.py"\nmarks = 5\nhidden = true')
+    write("course/teacher/rubric.toml", 'credit = "smooth"\n[[opponent]]\nbot = "secret.py"\nmarks = 5\nhidden = true')
     write("course/teacher/assignment.toml", 'game = "rps"\nseed = 1\nrubric = "rubric.toml"\nbots = ["secret.py"]')
     with pytest.raises(InputError, match="replays would show it"):
         assignment(Path("course"))

@@ -6,15 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.classlists.columns import find_column
-from arena.classlists.id_matching import join
+from arena.classlists.ids import loose
 from arena.classlists.reading import read_class_list
 from arena.errors import InputError
 
 
 def column_of(data, name):
     book = read_class_list(data, "book.csv")
-    joined = join(book, ["7"])
-    return find_column(book, name, joined.column), joined.rows["7"]
+    cells = [(at, row) for at in book.id_columns for row in book.students if loose(book.id_of(row, at)) == "7"]
+    id_column, row = cells[0]
+    return find_column(book, name, id_column), row
 
 
 def filled(data, name="League"):

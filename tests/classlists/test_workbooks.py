@@ -5,7 +5,7 @@ from datetime import date
 
 import openpyxl
 import pytest
-from grading_calls import mark_without_playing
+from grading_calls import held, mark_without_playing
 from workbook_files import MAIN, rows_xml, workbook
 
 from arena.classlists.reading import read_class_list
@@ -100,10 +100,10 @@ def test_a_cell_is_read_as_it_is_shown(value, number_format, shown):
     assert read_class_list(saved(book), "class.xlsx").students[0][1] == shown
 
 
-def test_an_error_cell_is_refused_where_a_number_is_needed():
+def test_an_error_cell_holds_the_mark_that_it_was_to_change():
     overrides = workbook({"A": [["ID", "grade"], [1, "#N/A"]]})
-    with pytest.raises(InputError, match='line 2: the grade "#N/A" is not a number'):
-        mark_without_playing({"1.py": "move = lambda view: 'rock'"}, b"ID\n1\n", Rubric(), overrides=overrides)
+    graded = mark_without_playing({"1.py": "move = lambda view: 'rock'"}, b"ID\n1\n", Rubric(), overrides=overrides)
+    assert held(graded) == {"1": 'overrides.csv, line 2: the grade "#N/A" is not a number'}
 
 
 def test_a_merged_title_a_wrong_size_and_a_far_blank_cell_hide_nothing():

@@ -4,13 +4,12 @@ import zlib
 from pathlib import Path
 
 import pytest
+from grading_calls import mark_folder
 
 import arena
-from arena.classlists.reading import read_class_list
 from arena.entrants import starter
 from arena.errors import InputError
 from arena.games import built_in
-from arena.grading.class_to_grade import GradingRequest, prepare
 from arena.grading.rubric import NAMED_RUBRICS
 from arena.tournament.planning import find_one_bot, take_in_one
 
@@ -161,8 +160,7 @@ def test_an_entrant_may_subclass_another_only_with_allow_imports_and_never_for_m
         run(*bots, "cycle", rounds=3)
     results = run(*bots, rounds=3, allow_imports=True)
     assert results.crosstable.loc["variant", "full"] == 3
-    request = GradingRequest(read_class_list(b"ID\nfull\nvariant", "book.csv"), "Bots", NAMED_RUBRICS["default"])
-    entries = [entry for own in prepare(results.folder, request).assigned.entries.values() for entry in own]
-    assert [getattr(entry, "reason", "") for entry in entries] == ["", 'it imports "full", which is another entrant']
+    graded = mark_folder(results.folder, "ID\nfull\nvariant", NAMED_RUBRICS["default"])
+    assert graded.rejected == ('variant: it imports "full", which is another entrant',)
     with pytest.raises(arena.InputError, match="can't go with a rubric"):
         run(*bots, allow_imports=True, rubric="puzzles")

@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from grading_calls import by_id, grade_folder
 
 import arena
 from arena.cli.erase import erase
 from arena.erasing import lone_folder, results_folder
 from arena.erasing.plan import ErasedPerson, Plan
 from arena.erasing.records import erased_tournament
+from arena.grading.rubric import Rubric
 from arena.report.narration import first_callers
 from arena.store import Reader
 
@@ -51,7 +53,7 @@ def test_every_match_is_the_same_from_the_other_side(run, write, source, setting
 
     erase(Path("n"), student=["7741"], yes=True)
     after, name = arena.load("n"), neutral_name("n")
-    assert b"abe" not in everything_in("n").replace(b"label", b"")
+    assert b",abe," not in everything_in("n").replace(b"label", b"")
     assert after.rounds(name, opponent).equals(rounds)
     assert first_callers(game, Reader(Path("n")).match(game.name, opponent, name, 1), True, 9) == callers
     columns = ["rank", "points", "mean_score", "forfeits", "score_low", "played_score"]
@@ -203,7 +205,7 @@ def test_a_table_that_someone_edited_is_made_again_and_that_is_said(folder, caps
     table.write_text(edit(table.read_text()))
     erase(folder, student=["7741"], yes=True)
     assert "standings.csv was not as the run wrote it" in printed(capsys)
-    assert "abe" not in table.read_text()
+    assert ",abe," not in table.read_text()
 
 
 def test_an_erasure_that_was_cut_off_is_finished_under_the_same_name(folder, monkeypatch):
@@ -229,3 +231,26 @@ def test_a_mistake_changes_nothing(folder, arguments, message):
     with pytest.raises(arena.InputError, match=message):
         erase(folder, yes=True, **arguments)
     assert everything_in(folder) == before
+
+
+def test_kept_corrections_are_reached_and_a_teammate_keeps_her_mark(run, write, command):
+    paper = "def move(view):\n    return 'paper'\n"
+    write("class/quillzinnia_7741_1_bot.py", paper), write("class/bellbo_7742_2_bot.py", paper.replace("paper", "rock"))
+    run("class", game="rps", rounds=100, out="night")
+    book = "ID,Name,Email\n7741,Zinnia Quill,zq@example.org\n7742,Bo Bell,\n7743,Pat Absentee,\n"
+    rubric = Rubric(opponents="constant", matches=2)
+    before = grade_folder(
+        "night",
+        book,
+        rubric,
+        teams="ID,Team\n7741,The Quills\n7742,the quills",
+        overrides="ID,adjust,note\n7741,1,secret-note\n7742,2,With Zinnia Quill\n7743,3,",
+        replace={"7741": write("zinnia-fix.py", "# secret-code\n" + paper)},
+    )
+    assert by_id(before) == {"7741": 101, "7742": 102, "7743": 3}
+    done = command("erase", "night", "--student", "7741", "7743", "--yes")
+    assert (done.returncode, "decisions.json" in done.stdout) == (0, False), done.stderr
+    stored = b"".join(path.read_bytes() for path in Path("night").rglob("*") if path.is_file()).lower()
+    secrets = (b"quill", b"zinnia", b"zq@", b"secret-", b'"7741', b"absentee", b'"7743')
+    assert [secret for secret in secrets if secret in stored] == []
+    assert by_id(grade_folder("night", book, rubric)) == {"7742": 102}

@@ -158,7 +158,7 @@ def expected_outcome(student, students, platform):
     rows = sum(other.is_enrolled for other in namesakes)
     submissions = sum(bool(other.work.attempts) for other in namesakes)
     if platform is brightspace and (rows, submissions) != (1, 1):
-        return "missing"
+        return "held" if submissions else "missing"
     return student.work.outcome
 
 
@@ -186,11 +186,12 @@ def test_each_student_is_graded_rejected_or_listed_exactly_once(platform, seed):
     rejected = [line.partition(": ")[0] for line in graded.rejected]
     for student in enrolled:
         student_id = ID_IN_GRADEBOOK[platform](student)
-        outcomes = [mark.grade for mark in graded.marks if mark.student_id == student_id]
+        outcomes = [mark.grade for mark in graded.marks if mark.person.id == student_id]
         outcomes += ["rejected"] * len(listed(student_id, rejected))
         outcomes += ["missing"] * len(listed(student_id, graded.missing))
+        outcomes += ["held" for mark in graded.held if mark.person.id == student_id]
         assert outcomes == [expected_outcome(student, students, platform)], student
-    assert len(graded.marks) + len(graded.rejected) + len(graded.missing) == len(enrolled)
+    assert len(graded.marks) + len(graded.rejected) + len(graded.missing) + len(graded.held) == len(enrolled)
 
     senders = [student for student in students if student.work.attempts]
     unmatched = [s for s in senders if not s.is_enrolled or expected_outcome(s, students, platform) == "missing"]

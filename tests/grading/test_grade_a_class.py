@@ -1,8 +1,6 @@
 """Paper beats `constant` in every round, draws with `copycat` after the first, and gets nowhere against `cycle`."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +11,9 @@ import arena
 from arena.classlists.roster import read_roster
 from arena.cli.grades import grades
 from arena.errors import InputError
-from arena.grading.grading_matches import graded_events
+from arena.grading.opponents import graded_events
 from arena.grading.rubric import Rubric
+from arena.league.database import Database
 from arena.store import Reader
 
 PAPER = "def move(view):\n    return 'paper'\n"
@@ -69,7 +68,7 @@ def test_a_canvas_gradebook_gets_its_grades_and_no_other_change(night):
 
 def test_marks_carry_the_ids_that_the_same_file_gives_as_a_roster(night):
     roster = [person.id for person in read_roster(BLANK, "book.csv").people]
-    assert [mark.student_id for mark in graded(night).marks] == roster[:4]
+    assert [mark.person.id for mark in graded(night).marks] == roster[:4]
 
 
 def test_the_rubric_sets_lateness_and_what_the_missing_and_rejected_get(night):
@@ -104,7 +103,7 @@ def test_a_regrade_plays_nothing_and_another_rubric_only_what_is_new(write, comm
 def test_a_student_cannot_stand_in_for_a_house_bot_by_taking_its_name(write):
     bots = [write("ada.py", PAPER), write("constant.py", "def move(view):\n    return 'scissors'")]
     result = graded(arena.run(bots=bots, **SMALL).folder, b"Login\nada\nconstant\n", opponents=["constant"])
-    assert [(mark.student_id, mark.grade) for mark in result.marks] == [("ada", 100), ("constant", 40)]
+    assert [(mark.person.id, mark.grade) for mark in result.marks] == [("ada", 100), ("constant", 40)]
 
 
 def test_at_penney_the_best_reply_earns_everything_and_a_guess_only_takes_part(write):
@@ -127,9 +126,9 @@ def test_a_knockout_never_counts(night):
     tournament = Reader(night).tournament
     (league,) = tournament.events
     both = replace(tournament, events=(league, replace(league, name="final", schedule="knockout")))
-    assert graded_events(both, Rubric()) == [league]
+    assert graded_events(both.events, Rubric()) == [league]
     with pytest.raises(InputError, match='"final" is a knockout'):
-        graded_events(both, Rubric(events=["final"]))
+        graded_events(both.events, Rubric(events=["final"]))
 
 
 def test_a_rubric_with_nobody_to_beat_is_refused(night):
@@ -139,7 +138,8 @@ def test_a_rubric_with_nobody_to_beat_is_refused(night):
 
 def test_a_leagues_only_night_is_used_and_several_are_listed(night):
     Path("league").mkdir()
-    with closing(sqlite3.connect("league/league.db")), pytest.raises(InputError, match="no nights yet"):
+    Database(Path("league")).prepare()
+    with pytest.raises(InputError, match="no nights yet"):
         graded(Path("league"))
     shutil.copytree(night, "league/nights/1")
     assert graded(Path("league")).marks == graded(night).marks
@@ -150,7 +150,7 @@ def test_a_leagues_only_night_is_used_and_several_are_listed(night):
 
 def test_the_command_writes_a_new_file_and_says_who_is_left_out(night, command, write):
     Path("book.csv").write_bytes(BLANK.replace(b"Pat", b"Pat\x1b[2J"))
-    rubric = write("rubric.toml", "[opponents]\nconstant = 3\ncycle = 1")
+    rubric = write("rubric.toml", "credit = 'threshold'\n[opponents]\nconstant = 3\ncycle = 1")
     words = ["--gradebook", "book.csv", "--column", "bot league", "--rubric", rubric, "--out-of", 40, "--jobs", 1]
     done = command("grades", night, *words, "--out", "new.csv")
     assert done.returncode == 0, done.stderr
@@ -167,5 +167,12 @@ def test_the_command_overwrites_nothing(night, write, out, cause):
     Path("book.csv").write_bytes(BLANK)
     write("notes.txt", "mine")
     with pytest.raises(InputError, match=cause):
-        grades(str(night), "book.csv", "Bot league", out, write("r.toml", 'opponents = "constant"'), jobs=1)
+        grades(
+            str(night),
+            "book.csv",
+            "Bot league",
+            out,
+            write("r.toml", 'credit = "threshold"\nopponents = "constant"'),
+            jobs=1,
+        )
     assert (Path("book.csv").read_bytes(), Path("notes.txt").read_text()) == (BLANK, "mine")

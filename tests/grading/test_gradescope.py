@@ -20,7 +20,9 @@ PAPER = "def move(view):\n    return 'paper'\n"
 @pytest.fixture
 def autograde(write):
     def autograde(spec, out="results/results.json"):
-        rubric = write("rubric.toml", "total = 10\nrejected = 1\n[opponents]\nconstant = 2\ncycle = 1")
+        rubric = write(
+            "rubric.toml", "credit = 'threshold'\ntotal = 10\nrejected = 1\n[opponents]\nconstant = 2\ncycle = 1"
+        )
         with suppress(Exit):
             check(spec, game="rpsls", rounds=20, rubric=rubric, gradescope=out)
         return json.loads(Path(out).read_text())

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from grading_calls import grade_folder
+from grading_calls import by_id, grade_folder
 
 from arena.entrants import starter
 from arena.grading import feedback
@@ -26,10 +26,6 @@ def played(run, write):
 
 def grades(folder, book, rubric=ONE_RUNG, **files):
     return grade_folder(folder, book, rubric, with_feedback=True, **files)
-
-
-def by_id(graded):
-    return {mark.student_id: mark.grade for mark in graded.marks}
 
 
 @pytest.mark.slow

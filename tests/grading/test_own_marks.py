@@ -1,15 +1,13 @@
 """The teacher's own opponents, reference bot and lines marked by hand; corrected files; and copies."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from grading_calls import grade_folder, mark_without_playing, request_for
+from grading_calls import grade_folder, held, mark_without_playing
 
+import arena
 from arena.errors import InputError
 from arena.grading import feedback
-from arena.grading.evidence import PlayOptions
-from arena.grading.grade_a_class import grade
 from arena.grading.rubric import read_rubric
 
 ROOT = Path(__file__).parents[2]
@@ -20,7 +18,7 @@ BOOK = "ID\nada\nzoe\n"
 
 
 def rubric(text):
-    return read_rubric(text.encode(), "rubric.toml", Path())
+    return read_rubric(text.encode(), "rubric.toml", Path(), credit="threshold")
 
 
 def own(more="", top=""):
@@ -91,22 +89,37 @@ def test_an_opponent_whose_marks_could_not_be_fair_is_refused(night, write, sour
         grade_folder(night(), BOOK, marking)
 
 
-def test_an_opponent_that_forfeits_is_named_to_the_teacher(night, write):
+def test_an_opponent_that_crashes_against_one_bot_holds_only_that_mark(night, write):
     marking = own("full = 50")
-    write("secret.py", "def move(view):\n    return (['rock'] * 90)[view.round]")
-    assert "the rubric's bot secret forfeited" in warnings_in(grade_folder(night(), BOOK, marking))
+    write("secret.py", "def move(view):\n    return 1 / 0 if view.theirs[-20:] == ['spock'] * 20 else 'rock'")
+    write("ada.py", PAPER), write("zoe.py", PAPER.replace("paper", "spock"))
+    folder = arena.run(
+        bots=["ada.py", "zoe.py"], game="rpsls", rounds=100, repetitions=1, jobs=1, progress=False
+    ).folder
+    graded = grade_folder(folder, BOOK, marking)
+    assert (graded.content, graded.is_settled) == (b"ID,Grade\nada,100\nzoe,\n", False)
+    assert 'bot "secret" forfeited a match (secret.py, line 2: ZeroDivisionError' in held(graded)["zoe"]
+    assert grades(grade_folder(folder, BOOK, marking, overrides="ID,grade\nzoe,70")) == [100, 70]
 
 
-def test_an_installed_opponent_whose_params_make_it_forfeit_is_named_too(night):
+def test_an_opponent_that_crashes_where_full_marks_are_measured_holds_every_mark(night, write):
+    marking = own("full = 90")
+    write(
+        "secret.py", "def move(view):\n    return 1 / 0 if view.round == 99 and 'scissors' in view.theirs else 'rock'"
+    )
+    assert held(grade_folder(night(), BOOK, marking)).keys() == {"ada", "zoe"}
+
+
+def test_an_installed_opponent_whose_params_make_it_forfeit_holds_the_marks_too(night):
     marking = rubric('[[opponent]]\nbot = "constant"\nparams = { gesture = "fish" }\nmarks = 60')
-    assert "constant(gesture=fish) forfeited" in warnings_in(grade_folder(night(), BOOK, marking))
+    assert '"constant(gesture=fish)" forfeited' in held(grade_folder(night(), BOOK, marking))["ada"]
 
 
 def test_feedback_shows_nothing_of_a_hidden_opponent_even_through_a_bots_own_error(night):
     spy = "def move(view):\n    if view.round == 9:\n        raise ValueError('-'.join(view.theirs))\n    return 'rock'"
     marking = own("full = 83.7\nhidden = true\nparams = { TOP_SECRET = 'scissors' }")
     graded = grade_folder(night(zoe=spy), BOOK, marking, with_feedback=True)
-    shown = b" ".join(feedback.files(graded, marking).values()).decode()
+    shown = b" ".join(feedback.files(graded.marks, marking, graded.group_marks).values()).decode()
     assert "Against secret at rps" in shown
     assert "zoe.py, line 3: crash" in shown
     assert [word for word in ("TOP_SECRET", "scissors", "83.7") if word in shown] == []
@@ -124,18 +137,26 @@ def test_feedback_names_the_easiest_marks_left_and_their_lesson(night):
 BY_HAND = 'missing = "leave"\ntotal = 110\ntaking_part = 40\n[by_hand]\n"TCP Client" = 10'
 
 
-def test_marks_by_hand_are_added_and_a_missing_one_is_named():
+def test_marks_by_hand_are_added_and_a_missing_one_is_held():
     graded = mark_without_playing(
         {"ada.py": PAPER, "zoe.py": PAPER},
         "ID\nada\nzoe\npat\nkim\n",
         rubric(BY_HAND),
         overrides="ID;tcp client\nada;7,5\nzoe;\npat;10\n",
     )
-    assert {mark.student_id: mark.grade for mark in graded.marks} == {"ada": 107.5, "zoe": 100, "pat": 10}
-    assert warnings_in(graded).endswith('give it in a column "TCP Client" of --overrides: zoe')
+    assert {mark.person.id: mark.grade for mark in graded.marks} == {"ada": 107.5, "pat": 10}
+    assert held(graded) == {"zoe": 'there is no mark for "TCP Client"'}
 
 
-@pytest.mark.parametrize(("cell", "cause"), [("11", "from 0 to 10, not 11"), ("-1", "from 0 to 10"), ("A", "number")])
+@pytest.mark.parametrize("cell", ["A", "#DIV/0!", "85%"])
+def test_a_mark_by_hand_that_is_no_number_holds_only_its_students_mark(cell):
+    overrides = f"ID,TCP Client\nada,{cell}\nzoe,0"
+    graded = mark_without_playing({"ada.py": PAPER, "zoe.py": PAPER}, BOOK, rubric(BY_HAND), overrides=overrides)
+    assert graded.content == b"ID,Grade\nada,\nzoe,100\n"
+    assert held(graded) == {"ada": f'overrides.csv, line 2: the TCP Client "{cell}" is not a number'}
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("11", "from 0 to 10, not 11"), ("-1", "from 0 to 10")])
 def test_a_mark_by_hand_that_cannot_be_right_is_refused(cell, cause):
     with pytest.raises(InputError, match=f"line 2: .*{cause}"):
         mark_without_playing({"ada.py": PAPER}, "ID\nada", rubric(BY_HAND), overrides=f"ID,TCP Client\nada,{cell}")
@@ -156,12 +177,10 @@ def test_the_best_of_the_bots_in_a_students_own_folder_counts():
 
 
 def regrade(marking, book=BOOK, **files):
-    replacements = {student: Path(file) for student, file in files.items()}
-    request = replace(request_for(book, marking, with_feedback=True), replacements=replacements)
-    return grade(Path("night"), request, PlayOptions())
+    return grade_folder("night", book, marking, with_feedback=True, replace=files)
 
 
-def test_a_corrected_file_plays_alone_and_is_missed_if_it_is_left_out(night, write):
+def test_a_corrected_file_plays_alone_and_stands_until_it_is_withdrawn(night, write):
     marking = own("full = 90")
     night(zoe=ROCK)
     assert grades(regrade(marking)) == [100, 40]
@@ -169,7 +188,10 @@ def test_a_corrected_file_plays_alone_and_is_missed_if_it_is_left_out(night, wri
     assert (grades(graded), graded.unmatched) == ([100, 100], ())
     assert any(note.text.startswith("Played 1 pairing ") for note in graded.notes)
     assert ["your corrected file" in feedback.page(mark, marking) for mark in graded.marks] == [False, True]
-    assert "add --replace zoe=fix.py" in warnings_in(regrade(marking))
+    Path("fix.py").unlink()
+    assert Path("night/decisions.json").read_text().count('"subject"') == 1
+    assert grades(regrade(marking)) == [100, 100]
+    assert grades(regrade(marking, zoe=None)) == grades(regrade(marking)) == [100, 40]
 
 
 def test_a_student_who_sent_nothing_can_be_given_a_file_and_others_keep_their_rank(night, write):
@@ -218,3 +240,24 @@ def test_copies_of_a_house_bot_and_of_a_classmate_are_named_and_keep_their_marks
     assert grades(graded) == [100, 100]
     assert "ada closely matches the house bot ensemble" in warnings_in(graded)
     assert "closely match one another (identical apart from names and comments): ada, zoe" in warnings_in(graded)
+
+
+def test_a_corrected_file_that_an_earlier_release_graded_and_did_not_keep_holds_its_mark(night, write):
+    marking = own("full = 90")
+    night(zoe=ROCK)
+    regrade(marking, zoe=write("fix.py", PAPER))
+    Path("night/decisions.json").unlink()
+    assert "used the corrected file fix.py" in held(regrade(marking))["zoe"]
+    assert grades(regrade(marking, zoe=None)) == grades(regrade(marking)) == [100, 40]
+
+
+def test_a_student_named_like_an_opponent_changes_nobodys_luck_or_mark(run, write):
+    marking = rubric('credit = "smooth"\nmatches = 2\nopponents = ["constant", "markov"]')
+    counter = "def move(view):\n    return view.rng.choice(['paper', 'rock']) if view.round % 2 else 'paper'"
+    marks = []
+    for name in ("markov", "ivan"):
+        folder = run(write(f"{name}.py", PAPER), write("zoe.py", counter), game="rps", rounds=200, seed=1).folder
+        book = f"ID\n{name}\nzoe\n"
+        marks.append(grades(grade_folder(folder, book, marking)))
+        marks.append(grades(grade_folder(folder, book, marking, replace={"zoe": write("fix.py", counter)})))
+    assert marks == [marks[0]] * 4

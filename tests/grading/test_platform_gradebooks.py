@@ -1,7 +1,7 @@
 """Each platform's download with its own gradebook. Nothing is played: paper earns 100, and rock 40."""
 
 import pytest
-from grading_calls import mark_without_playing
+from grading_calls import by_id, held, mark_without_playing
 
 from arena.errors import InputError
 from arena.grading.rubric import Rubric
@@ -13,10 +13,6 @@ BRIGHTSPACE += "End-of-Line Indicator\r\n"
 
 def grades(files, book, **options):
     return mark_without_playing(files, book, Rubric(), **options)
-
-
-def by_id(graded):
-    return {mark.student_id: mark.grade for mark in graded.marks}
 
 
 def warnings(graded):
@@ -82,8 +78,9 @@ def test_brightspaces_download_is_joined_only_on_names_that_are_unique_on_both_s
     book = BRIGHTSPACE + "".join(f"#{n},#s{n},{name},,#\r\n" for n, name in enumerate(names, 1))
     graded = grades(files, book)
     assert by_id(graded) == {"1": 20, "5": 0}
-    assert (len(graded.missing), len(graded.unmatched)) == (3, 3)
-    assert "two students have the name: Bo Li (11), Cy Wu (12), Cy Wu (13);" in warnings(graded)[0]
+    assert (held(graded).keys(), graded.missing, graded.unmatched) == ({"2", "3", "4"}, (), ())
+    answers = "OrgDefinedId,submission\n2,none\n3,Bo Li\n4,13"
+    assert by_id(grades(files, book, overrides=answers)) == {"1": 20, "3": 8, "4": 20, "5": 0}
 
 
 def test_namesakes_from_brightspace_are_told_apart_by_a_column_of_their_numbers():
@@ -113,7 +110,7 @@ def test_clones_go_to_whole_usernames_even_where_one_ends_in_another():
 def test_a_lone_clone_is_matched_unless_it_could_be_either_of_two_students():
     files = {"rps-login-one/bot.py": PAPER}
     assert by_id(grades(files, classroom("login-one", "two"))) == {"Student A": 100}
-    with pytest.raises(InputError, match='if the assignment is "rps" and if it is "rps-login"'):
+    with pytest.raises(InputError, match='"rps-ID" and if they are "rps-login-ID"'):
         grades(files, classroom("login-one", "one"))
 
 
@@ -155,19 +152,22 @@ def test_moodles_lateness_is_read_in_many_languages(status, heading, grade):
 
 
 @pytest.mark.parametrize("status", ["Lähetetty - 2 päivää myöhässä", "Submitted for grading - 2 days over", "Hm"])
-def test_a_status_that_is_not_understood_is_warned_of_while_it_could_matter(status):
-    (warning,) = warnings(with_status(status))
-    assert warning.endswith(f'Ada (1) "{status}"')
-    assert warnings(with_status(status, overrides="ID,late\n1,no")) == []
-    assert warnings(with_status(status, late_penalty=0)) == []
+def test_a_status_that_is_not_understood_holds_the_mark_while_it_could_matter(status):
+    assert f'"{status}" is not understood' in held(with_status(status))["1"]
+    assert by_id(with_status(status, overrides="ID,late\n1,no")) == {"1": 100}
+    assert by_id(with_status(status, overrides="ID,late\n1,yes")) == {"1": 90}
+    assert by_id(with_status(status, late_penalty=0)) == {"1": 100}
 
 
 @pytest.mark.parametrize("heading", ["Status", "Durum"])
 def test_an_anonymous_worksheet_names_its_students_by_participant(heading):
-    files = {f"Participant_{n}_assignsubmission_file/a.py": PAPER for n in (11, 12)}
+    files = {f"Participant_{n}_assignsubmission_file/a.py": bot for n, bot in ((11, PAPER), (12, ROCK))}
     book = f"Identifier,{heading},Grade\nParticipant 11,Submitted -  - ,\nParticipant 12,Submitted - 2 days late - ,\n"
     graded = mark_without_playing(files, book, Rubric(late_penalty=10))
-    assert [(mark.name, mark.grade) for mark in graded.marks] == [("Participant 11", 100), ("Participant 12", 90)]
+    assert [(mark.person.name, mark.grade) for mark in graded.marks] == [
+        ("Participant 11", 100),
+        ("Participant 12", 30),
+    ]
     assert warnings(graded) == []
 
 
@@ -183,4 +183,87 @@ def test_the_rows_left_out_of_the_gradebook_teams_and_overrides_are_all_named():
     lists = {"teams": "ID,Team\na,1\nCount,1", "overrides": "ID,note\na,Good\nsee me"}
     graded = grades({"a.py": ROCK}, "ID,Quiz\na,1\nAverage,1", **lists)
     named = [note.text.partition(":")[0] for note in graded.notes if "left out 1 row" in note.text]
-    assert named == ["book.csv", "teams.csv", "overrides.csv"]
+    assert named == ["book.csv", "overrides.csv", "teams.csv"]
+
+
+NUMBERED = BRIGHTSPACE + "#N0100001,#a1,Ames,Ada,,#\r\n#N0100002,#b2,Bell,Bo,,#\r\n"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{user}-500 - {id} - {name}- {day} March, 2026 931 AM - bot.py",
+        "{user}-500_{id}_{name}_{day} March, 2026 931 AM_bot.py",
+        "{user}-500_{name}_{id}_Mar {day}, 2026 931 AM/bot.py",
+        "{user}-500_{name}_Mar {day}, 2026 931 AM_bot.py",
+    ],
+)
+def test_brightspaces_download_is_read_as_other_sites_name_it_and_the_resubmission_plays(layout):
+    ada = {"user": 11, "id": "N0100001", "name": "Ada Ames"}
+    bo = {"user": 12, "id": "N0100002", "name": "Bo Bell"}
+    files = {layout.format(**who, day=day): bot for who, day, bot in ((ada, 9, ROCK), (ada, 10, PAPER), (bo, 9, ROCK))}
+    assert by_id(grades(files, NUMBERED, column="League")) == {"N0100001": 20, "N0100002": 8}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("hw3_N0100001_bot.py", "hw3_n0100002_bot.py"),
+        ("Ames, Ada King (N0100001)/bot.py", "Bell, Bo (N0100002)/bot.py"),
+        ("N0100001-first try.py", "N0100002-bot.py"),
+        ("2026 a1.py", "2026 b2.py"),
+    ],
+)
+def test_an_id_in_the_same_place_of_each_name_finds_its_student(names):
+    files = dict(zip(names, (PAPER, ROCK), strict=True))
+    assert by_id(grades(files, NUMBERED, column="League")) == {"N0100001": 20, "N0100002": 8}
+
+
+def test_an_id_in_a_name_is_not_believed_beside_a_classmates_name_or_in_two_submissions():
+    crossed = {"Bo Bell N0100001.py": PAPER, "Ada Ames N0100002.py": ROCK}
+    assert held(grades(crossed, NUMBERED, column="League")).keys() == {"N0100001", "N0100002"}
+    twice = {"N0100001 monday.py": PAPER, "N0100001 friday.py": ROCK, "N0100002 monday.py": ROCK}
+    graded = grades(twice, NUMBERED, column="League")
+    assert (by_id(graded), held(graded).keys()) == ({"N0100002": 8}, {"N0100001"})
+
+
+def test_each_member_of_a_blackboard_group_gets_its_grade():
+    files = {}
+    for group, bot in (("Group 1", PAPER), ("Group 2", ROCK)):
+        start = f"Bots_{group}_attempt_2026-03-02-10-00-00"
+        files |= {f"{start}.txt": f"Name: {group} ({group})\n", f"{start}_bot.py": bot}
+    book = "Last Name,Username,Bot [Total Pts: 10 Score] |1\nAmes,a1,\nBell,b2,\nCole,c3,\n"
+    graded = grades(files, book, column="Bot", teams="Username,Group\na1,Group 1\nb2,group 1\nc3,2")
+    assert (by_id(graded), graded.unmatched) == ({"a1": 10, "b2": 10, "c3": 4}, ())
+
+
+def test_a_canvas_groups_file_has_the_groups_name_and_one_members_id():
+    files = {"redfox_1_1_bot.py": PAPER, "colecy_3_2_bot.py": ROCK}
+    graded = grades(files, "ID,Name\n1,Ada Ames\n2,Bo Bell\n3,Cy Cole", teams="ID,Team\n1,Red Fox\n2,Red Fox")
+    assert by_id(graded) == {"1": 100, "2": 100, "3": 40}
+
+
+CLASSROOM_50 = (
+    "username,first_name,last_name,email,section,github_id\nAda-L,Ada,Ames,,,2\nbo,Bo,Bell,,,1\ncy,Cy,Cole,,,3\n"
+)
+
+
+def test_classroom_50s_clones_go_to_their_usernames():
+    files = {"cs-1-bots-ada-l/bot.py": PAPER, "cs-1-bots-bo/bot.py": ROCK}
+    assert by_id(grades(files, CLASSROOM_50)) == {"Ada-L": 100, "bo": 40}
+
+
+@pytest.mark.parametrize("team", ["{}", "group-{}", "Group {}"])
+def test_classroom_50s_groups_go_to_their_members_and_their_numbers_are_nobodys_ids(team):
+    files = {"cs-bots-group-1/bot.py": PAPER, "cs-bots-group-2/bot.py": ROCK}
+    teams = f"username,team\nada-l,{team.format(1)}\nbo,{team.format(2)}\ncy,{team.format(1)}"
+    assert by_id(grades(files, CLASSROOM_50, teams=teams)) == {"Ada-L": 100, "bo": 40, "cy": 100}
+    with pytest.raises(InputError, match="--teams"):
+        grades(files, "ID\n1\n2")
+
+
+def test_moodles_box_for_newer_records_and_its_locked_rows_are_named():
+    book = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed\nParticipant 1,Ada,,100,No\n"
+    graded = grades({"Ada_1_assignsubmission_file/a.py": PAPER}, book)
+    assert any("modified more recently" in note.text for note in graded.notes)
+    assert warnings(graded) == ["Moodle will skip the grades that are locked or overridden in its gradebook: Ada (1)."]

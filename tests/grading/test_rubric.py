@@ -5,7 +5,9 @@ from arena.grading.rubric import read_rubric
 
 
 def test_the_opponents_share_what_taking_part_and_rank_leave():
-    rubric = read_rubric(b'Total = 20\nrank = 2\nlate-penalty = 1\nopponents = ["cycle", "markov"]', "r.toml")
+    rubric = read_rubric(
+        b'Total = 20\nrank = 2\nlate-penalty = 1\nopponents = ["cycle", "markov"]', "r.toml", credit="smooth"
+    )
     assert (rubric.for_taking_part, rubric.for_opponents, rubric.late_penalty) == (8, 10, 1)
     assert rubric.opponents == {"cycle": 1, "markov": 1}
 
@@ -14,6 +16,9 @@ def test_the_opponents_share_what_taking_part_and_rank_leave():
     ("text", "message"),
     [
         ("totl = 5", 'unknown key "totl"; did you mean "total"'),
+        ("late_penalty = 5", 'add credit = "smooth"'),
+        ('opponents = ["cycle", "puzzle-song"]', 'add credit = "smooth"'),
+        ('[[opponent]]\nbot = "a.py"\nmarks = 60', 'add credit = "smooth"'),
         ("total = 0", "total should be greater than 0"),
         ("total = nan", "total should be a finite number"),
         ("total = 10\ntaking_part = 40", "taking_part is 40, more than the total of 10"),
@@ -45,3 +50,8 @@ def test_a_mistake_is_explained(text, message):
 def test_a_rubric_that_sets_nothing_is_refused(content):
     with pytest.raises(InputError, match="sets nothing"):
         read_rubric(content, "rubric.toml")
+
+
+@pytest.mark.parametrize("text", ['opponents = "puzzle-song"', '[[opponent]]\nbot = "a.py"\nmarks = 60\nfull = 300'])
+def test_credit_may_be_left_out_where_it_would_change_no_mark(text):
+    assert read_rubric(text.encode(), "r.toml").for_taking_part == 40

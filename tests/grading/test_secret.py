@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from arena_house.puzzles import favourite
 from fastapi.testclient import TestClient
-from visitors import Organiser, bearer, play_night
+from visitors import Organiser, add_students, bearer, play_night
 from without_landlock import prying_bot, without_landlock
 
 import arena
@@ -158,7 +158,7 @@ def move(view):
 @pytest.mark.slow
 @pytest.mark.usefixtures("blank_pictures")
 def test_two_nights_show_seeds_of_their_own_and_give_the_autograders_marks(league, command, write):
-    invitations = league.people.enrol([("ada", "ada"), ("bo", "bo")])
+    invitations = add_students(league, [("ada", "ada"), ("bo", "bo")])
     for student, _ in invitations:
         league.commands.submit(student.number, "bot.py", Path(f"class/{student.name}.py").read_bytes())
     play_night(league)

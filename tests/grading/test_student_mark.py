@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from grading_calls import mark_without_playing
+from grading_calls import by_id, held, mark_without_playing
 
 from arena.errors import InputError
 from arena.grading import feedback
@@ -19,10 +19,6 @@ WORKSHEET = "Identifier,Full name,Status,Group,Grade,Maximum grade,Feedback comm
 
 def grades(files, book, rubric=RUBRIC, **lists):
     return mark_without_playing(files, book, rubric, with_feedback=True, **lists)
-
-
-def by_id(graded):
-    return {mark.student_id: mark.grade for mark in graded.marks}
 
 
 def test_a_students_best_entry_counts_and_a_rejected_one_only_if_there_is_no_other():
@@ -54,8 +50,8 @@ def test_a_late_penalty_stops_at_zero_and_a_grade_above_the_maximum_is_pointed_o
     ("teams", "cause"),
     [
         ("Login,Colour\na,red", 'a column "Team" or "Group"'),
-        ("Login,Team\na,red\na,blue", "line 3: this student is already in the team red"),
-        ("Login,Team\na,", "gives no student of book.csv a team"),
+        ("Login,Team\na,red\na,blue", 'line 2 gives a the team "red", but teams.csv, line 3 gives the team "blue"'),
+        ("Login,Team\na,", "gives no student a team"),
     ],
 )
 def test_a_mistake_in_the_teams_is_refused(teams, cause):
@@ -66,7 +62,7 @@ def test_a_mistake_in_the_teams_is_refused(teams, cause):
 def test_teams_are_the_same_whatever_their_letter_case_and_a_team_of_one_is_pointed_out():
     graded = grades({"a.py": PAPER, "c.py": ROCK}, "Login\na\nb\nc", teams="Login,Team\na,Red Fox\nb,redfox\nc,Red Fix")
     assert by_id(graded) == {"a": 100, "b": 100, "c": 40}
-    assert any("only one member: redfix" in note.text for note in graded.notes)
+    assert any("only one member: Red Fix" in note.text for note in graded.notes)
 
 
 def test_two_moodle_groups_whose_folders_have_one_name_are_refused():
@@ -81,11 +77,13 @@ def test_moodle_groups_go_by_name_and_get_one_page_each():
     book = WORKSHEET + "".join(f"Participant {n},Student {n},Submitted,{team},,10,\n" for n, team in members.items())
     graded = grades(files, book, overrides="ID,adjust,note\n1,1,Private")
     assert (by_id(graded), graded.missing, graded.unmatched) == ({"1": 5, "2": 4, "3": 10}, ("Student 4 (4)",), ())
-    with zipfile.ZipFile(io.BytesIO(feedback.files(graded, RUBRIC)[feedback.MOODLE_ZIP])) as archive:
+    with zipfile.ZipFile(
+        io.BytesIO(feedback.files(graded.marks, RUBRIC, graded.group_marks)[feedback.MOODLE_ZIP])
+    ) as archive:
         assert [name.split("_")[:2] for name in archive.namelist()] == [["R D", "3"], ["Team Red", "2"]]
         assert b"Private" not in archive.read(archive.namelist()[0])
     without_groups = grades(files, book.replace("R_D", "").replace("Team Red", ""))
-    assert any("download the worksheet again" in note.text for note in without_groups.notes)
+    assert (held(without_groups).keys(), without_groups.marks) == ({"2", "3"}, ())
 
 
 def test_gradescope_partners_share_their_latest_submission():
@@ -97,7 +95,7 @@ def test_gradescope_partners_share_their_latest_submission():
     files = {"submission_1/a.py": ROCK, "submission_2/a.py": ROCK, "submission_3/a.py": PAPER}
     graded = grades((files | {"submission_metadata.yml": metadata}), "SID\na\nb\nc")
     assert by_id(graded) == {"a": 40, "b": 100, "c": 100}
-    assert any("nobody lost it" in note.text for note in graded.notes)
+    assert any("nobody is marked as late" in note.text for note in graded.notes)
 
 
 def test_canvas_teams_come_from_its_export_of_groups():
@@ -108,7 +106,7 @@ def test_canvas_teams_come_from_its_export_of_groups():
     graded = grades(files, book, teams=teams)
     assert by_id(graded) == {"101": 90, "102": 90, "103": 40}
     assert ["your team" in feedback.page(mark, Rubric()) for mark in graded.marks] == [True, True, False]
-    assert "Warning: teams.csv, line 5: book.csv has no such ID, so nothing was done." in map(str, graded.notes)
+    assert any("line 5: neither the gradebook nor the results have X" in note.text for note in graded.notes)
 
 
 @pytest.fixture
@@ -139,12 +137,12 @@ def test_lateness_comes_from_the_worksheet_and_overrides_have_the_last_word(mood
     ("overrides", "cause"),
     [
         ("ID,grade\n1,A+", "not a number"),
-        ("ID,grade\n1,5\n1,6", "earlier line"),
+        ("ID,grade\n1,5\n1,6", "keep only one"),
         ("ID,x\n1,5", "needs a column"),
         ("ID,note,Waive late\n1,Good,\n2,Ill,Yes", 'line 3: "Yes" in column "Waive late" .* "waived" removes'),
         ("Waive,ID,note\n1,2,Ill", 'column "Waive" may be meant to change a mark'),
         ("ID,note,adjst\n1,Good,-2.5", 'column "adjst" may be meant to change a mark'),
-        ("ID,grade\n9,5", "no column of IDs"),
+        ("Name,grade\nStudent 1,5", "no column of IDs"),
     ],
 )
 def test_a_mistake_in_the_overrides_is_refused(moodle, overrides, cause):
@@ -159,17 +157,18 @@ def test_a_column_that_takes_a_scale_is_refused(moodle):
 
 def test_feedback_keeps_text_as_text_and_a_regrade_removes_only_its_own_pages(moodle):
     files, book = moodle
+    files = {name.replace("Student 1", "b"): source for name, source in files.items()}
     book = book.replace("Student 1", "=<b>/..").replace("late,,,10,", "late,,,10,Mine")
     graded = grades(files, book, overrides="ID,note\n1,<i>é")
     first, second, _ = csv.DictReader(io.StringIO(graded.content.decode()))
     assert (first["Feedback comments"].split("<br>")[-1], second["Feedback comments"]) == ("&lt;i&gt;&#233;", "Mine")
-    feedback.write(Path("pages"), feedback.files(graded, RUBRIC))
+    feedback.write(Path("pages"), feedback.files(graded.marks, RUBRIC, graded.group_marks))
     row = next(csv.DictReader(Path("pages/mail-merge.csv").read_text("utf-8-sig").splitlines()))
     assert (row["name"], row["file"]) == ("'=<b>/..", "b_1_assignsubmission_file_feedback.html")
     page = Path("pages", row["file"]).read_text("utf-8")
     assert ("=&lt;b&gt;" in page, "&lt;i&gt;é" in page, "Student 2" in page) == (True, True, False)
     Path("pages/my_feedback.html").touch()
-    feedback.write(Path("pages"), feedback.files(grades(files, "ID\n2"), RUBRIC))
+    feedback.write(Path("pages"), feedback.files(grades(files, "ID\n2").marks, RUBRIC))
     assert sorted(path.name for path in Path("pages").iterdir()) == [
         "2_feedback.html",
         "mail-merge.csv",
@@ -180,10 +179,11 @@ def test_feedback_keeps_text_as_text_and_a_regrade_removes_only_its_own_pages(mo
 
 
 def test_a_file_named_for_a_student_who_has_a_submission_is_named_as_not_graded():
-    graded = grades({"ada_1_1_a.py": ROCK, "bo_2_2_a.py": ROCK, "2.py": PAPER}, "ID\n1\n2", Rubric())
+    graded = grades(
+        {"ada_1_1_a.py": ROCK, "bo_2_2_a.py": ROCK.replace("rock", "spock"), "2.py": PAPER}, "ID\n1\n2", Rubric()
+    )
     assert by_id(graded) == {"1": 40, "2": 40}
-    (warning,) = (note.text for note in graded.notes if note.is_warning)
-    assert "left out 1 bot (not graded, since the student with that ID" in warning
+    (warning,) = (note.text for note in graded.notes if "left out 1 bot (not graded, since the student" in note.text)
     assert warning.endswith("2.py")
 
 
@@ -200,11 +200,11 @@ def test_gradescope_partners_who_are_also_in_a_teams_file_are_not_unmatched():
         ("\u062f\u0627\u0646\u0634\u200c\u0622\u0645\u0648\u0632", None),
         ("Anne\xadliese", None),
         ("Bo \U0001f469\u200d\U0001f4bb", None),
-        ("Cy\u202egnp.exe", "Cy gnp.exe"),
+        ("Cy\u202egnp.exe", "Cy u202egnp.exe"),
     ],
 )
 def test_a_name_is_kept_as_typed_and_the_mail_merge_names_a_page_that_exists(name, in_file_name):
-    written = feedback.files(grades({"a.py": PAPER}, f"Login,Name\na,{name}"), RUBRIC)
+    written = feedback.files(grades({"a.py": PAPER}, f"Login,Name\na,{name}").marks, RUBRIC)
     (row,) = csv.DictReader(io.StringIO(written[feedback.MAIL_MERGE].decode("utf-8-sig")))
     assert row["file"] == f"{in_file_name or name}_a_feedback.html"
     assert row["name"] == name.replace("\u202e", r"\u202e")

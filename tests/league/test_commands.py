@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from visitors import add_students
 
 from arena.league.league import League
 from arena.league.nights.store import State
@@ -13,7 +14,7 @@ HOUR = 3600
 
 @pytest.fixture
 def ada(league):
-    ((student, _),) = league.people.enrol([("1", "Ada")])
+    ((student, _),) = add_students(league, [("1", "Ada")])
     return student.number
 
 

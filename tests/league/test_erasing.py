@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 from traces import HANG_SECONDS
-from visitors import Organiser, always, check_all, play_night, practise, take
+from visitors import Organiser, add_students, always, check_all, play_night, practise, take
 
 import arena
+from arena.grading.decisions import Decision, Subject
 from arena.grading.evidence import PlayOptions
-from arena.grading.overrides import Override
 from arena.league.database import Database
 from arena.league.league import League
 from arena.league.marks.choices import Marking
-from arena.league.marks.entered import Entered
+from arena.league.marks.night_course import NightCourse
 from arena.league.marks.night_grades import NightGrades
 from arena.league.marks.rubrics import keep_upload
 from arena.league.nights.settings import NightChoices
@@ -35,7 +35,7 @@ def move(view):  # secret-source
     return "paper"
 """
 SECRETS = ("secret-", "Quill", "Zinnia", "ID-7741", "ID-9052", "canvas-5150", "aq@example")
-RUBRIC = b'matches = 2\nrank = 20\nopponents = "constant"'
+RUBRIC = b'credit = "threshold"\nmatches = 2\nrank = 20\nopponents = "constant"'
 
 
 def opened(folder):
@@ -50,7 +50,7 @@ def course(tmp_path_factory):
     league.commands.arrange("", None, NightChoices("rpsls", 100, 2, "round-robin", 2, None, 2).settings())
     upload = keep_upload(league.nights.current(), {"r.toml": RUBRIC})
     league.nights.set_marking(1, Marking(upload, upload))
-    league.people.enrol([("ID-7741", "Abe Quill"), ("2", "Bo"), ("3", "Cy"), ("4", "Dee"), ("5", "Zed")])
+    add_students(league, [("ID-7741", "Abe Quill"), ("2", "Bo"), ("3", "Cy"), ("4", "Dee"), ("5", "Zed")])
     league.people.note_ids(1, ["canvas-5150"])
     league.people.set_email(1, "aq@example.org")
     league.commands.submit(1, "secret-file.py", HERS.encode())
@@ -59,8 +59,14 @@ def course(tmp_path_factory):
     play_night(league)
     league.commands.discard()
     play_night(league)
-    league.entered_marks.set(1, 1, Entered("Team Quill", Override(adjust=1, note="secret-note")))
-    league.entered_marks.set(1, 4, Entered("team quill", Override(note="Worked with Quill, Abe")))
+    entered = [
+        Decision("student 1", Subject.TEAM, "Team Quill"),
+        Decision("student 1", Subject.ADJUST, "1"),
+        Decision("student 1", Subject.NOTE, "secret-note"),
+        Decision("student 4", Subject.TEAM, "team quill"),
+        Decision("student 4", Subject.NOTE, "Worked with Quill, Abe"),
+    ]
+    league.decisions.change(1, lambda _: entered)
     for make in (tasks.report, tasks.similar):
         make(league.nights.current().folder)
     league.commands.open_next(carry_over=True)
@@ -80,7 +86,7 @@ def what_others_have(league):
     others = ["Bo", "Cy", "Dee", "Zed", "markov", "random"]
     finished = league.nights.all()[:2]
     tables = [arena.load(night.folder).standings for night in finished]
-    marks = NightGrades(league.database, finished[0], PlayOptions()).table().rows
+    marks = NightGrades(NightCourse(league.database, finished[0]), PlayOptions()).table().rows
     numbers = {name: student.number for student in league.people.everyone() for name in student.bot_names}
     season = tasks.season({str(night.number): night.folder for night in finished}, None, numbers)
     return {

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from visitors import always, bearer, check_all, enter, own_settings, play_night, take
+from visitors import add_students, always, bearer, check_all, enter, own_settings, play_night, take
 from workbook_files import workbook
 
 import arena
@@ -97,7 +97,7 @@ def test_a_season_follows_students_across_nights(site, league, organiser):
         if night == 1:
             organiser.step("next", carry_over="true")
             organiser.fill_in("/students/1", "/students/1", name="Ada Renamed", student_id="900")
-            league.people.enrol([("003", "<i>Cy</i>")])
+            add_students(league, [("003", "<i>Cy</i>")])
             league.commands.submit(3, "bot.py", always("spock").encode())
     rows = re.findall(r"(?s)<tr>\s*<td>(.*?)</tr>", site.get("/season").text)
     words = [" ".join(re.sub("<[^>]*>", " ", row).split()) for row in rows]
@@ -115,7 +115,7 @@ def test_the_seasons_page_shows_no_name_or_id_of_a_student_whose_id_changed(run,
 
 
 def test_a_check_under_the_old_rules_is_not_recorded_over_one_under_the_new(league):
-    league.people.enrol([("1", "Ada")])
+    add_students(league, [("1", "Ada")])
     league.commands.submit(1, "bot.py", b"x")
     stale = league.versions.claim(1)
     league.versions.check_again(league.nights.current())
@@ -155,7 +155,7 @@ def test_an_organisers_own_file_is_played_with_the_students_added(league, write)
     write("club/elements.txt", "fire melts ice\nice blocks water\nwater douses fire")
     file = write("club/night.toml", 'game = "elements.txt"\nrounds = 5\nrepetitions = 1\nschedule = "swiss"')
     own = League(league.database, ServerOptions(""), Path(file))
-    own.people.enrol([("1", "Ada"), ("2", "Bo")])
+    add_students(own, [("1", "Ada"), ("2", "Bo")])
     for number, gesture in ((1, "fire"), (2, "ice")):
         own.commands.submit(number, "bot.py", always(gesture).encode())
     take(own, own.commands.freeze)
@@ -206,7 +206,7 @@ def test_an_uploads_name_is_one_plain_file(given, safe):
 
 
 def test_a_file_that_keeps_killing_its_checker_is_given_up(league):
-    league.people.enrol([("1", "Ada")])
+    add_students(league, [("1", "Ada")])
     league.commands.submit(1, "bot.py", b"x")
     statuses = []
     for _ in range(3):

@@ -1,5 +1,8 @@
 """One assignment, as version 0.2.0 played and marked it: in `run-3`, `unfinished-run-3` and `league-3`."""
 
+from arena.league.marks.rubrics import rubric_of
+from arena.grading.decisions import Decision, Subject
+from arena.league.marks.decisions import key_of
 import json
 import shutil
 import sys
@@ -81,4 +84,14 @@ def test_the_leagues_paused_night_resumes_and_both_nights_keep_their_marks(leagu
     take(league, league.commands.start)
     assert Path("league/nights/night-2/matches.csv").read_bytes() == Path("league/matches.csv").read_bytes()
     released = json.loads(Path("league/marks.json").read_bytes())
-    assert {"1": marks_in(league, 1), "2": marks_in(league, 2)} == released
+    assert marks_in(league, 1) == released["1"]
+
+    # That release counted an empty cell as 0, and night 2 has no marks by hand.
+    table = tasks.marks_table(league.database.folder, league.nights.numbered(2), league.server_options)
+    held = {row.student: hold.reason for row in table.rows for hold in row.holds}
+    (line,) = rubric_of(league.nights.numbered(2)).by_hand
+    assert {student.name: why for student, why in held.items()} == dict.fromkeys(
+        ("Ada", "Di", "Gus"), f'there is no mark for "{line}"'
+    )
+    league.decisions.change(2, lambda _: [Decision(key_of(s.number), Subject.BY_HAND, "0", line) for s in held])
+    assert marks_in(league, 2) == released["2"]

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from grading_calls import grade_folder
+from grading_calls import grade_folder, held
 from without_landlock import arena_without_landlock, prying_bot, without_landlock
 
 import arena
@@ -116,8 +116,8 @@ def test_a_bot_that_the_machine_cannot_confine_gets_no_mark_rather_than_0(run, w
     with pytest.warns(UserWarning, match="rejected"):
         run(*bots, "cycle", "constant", write("cy.py", "def move(view): return 'rock'"), rounds=5, out="night")
     graded = grade_folder(Path("night"), "ID\nada\nbo\ncy", Rubric(opponents="constant", matches=20))
-    assert [mark.student_id for mark in graded.marks] == ["bo", "cy"]
-    assert "no mark is given" in graded.rejected[0]
+    assert [mark.person.id for mark in graded.marks] == ["bo", "cy"]
+    assert "although it broke no rule" in held(graded)["ada"]
 
 
 def test_a_file_cannot_accept_for_the_user(write):

@@ -76,7 +76,7 @@ def test_reading_an_old_league_leaves_it_as_it_was(has_journal):
     if has_journal:
         Path("old.db-journal").touch()
     with closing(LEAGUE_FORMAT.open(path, write=False)) as reader:
-        assert reader.execute("SELECT count(*) FROM entered_marks").fetchone() == (0,)
+        assert reader.execute("SELECT count(*) FROM decisions").fetchone() == (0,)
     assert path.read_bytes() == before
 
 

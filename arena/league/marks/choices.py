@@ -14,9 +14,12 @@ class Marking:
     upload: str = ""
     """The last rubric file that was uploaded, as a path within the league's folder of rubrics."""
     late_penalty: float | None = None
-    """In place of the rubric's own."""
+    late_penalty_per_day: float | None = None
+    """These two are in place of the rubric's own."""
     by_hand: Mapping[str, float] = field(default_factory=dict)
     """Lines that are added to the rubric's own."""
+    credit: str = ""
+    """For a rubric's file that sets none. Only a migration sets it, and a new file ends it."""
 
     @classmethod
     def from_json(cls, text: str) -> "Marking":

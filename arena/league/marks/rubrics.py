@@ -11,11 +11,12 @@ import tomli_w
 
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes, write_atomically
-from arena.grading.opponents import check_bots_of
+from arena.grading.opponents import check_bots_of, check_suits, graded_events
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
 from arena.league.marks.choices import Marking
 from arena.league.nights.store import Night
 from arena.league.submissions.uploads import plain_filename
+from arena.store import Reader
 from arena.text import decode
 
 OF_THE_NIGHT = "night"
@@ -37,12 +38,27 @@ def practice_rubric(choice: str, night: Night) -> str:
 
 def rubric_in(text: str, night: Night) -> Rubric:
     """From its name or its TOML. Its files are beside the night's own rubric or tournament file."""
-    return NAMED_RUBRICS.get(text) or read_rubric(text.encode(), "the rubric", _folder_of(night))
+    return NAMED_RUBRICS.get(text) or read_rubric(text.encode(), "the rubric", _folder_of(night), night.marking.credit)
 
 
 def check_marking(night: Night, marking: Marking) -> None:
     """Refuse a mistake now, and not on the students' pages or after the night."""
-    check_bots_of(rubric_of(replace(night, marking=marking)))
+    night = replace(night, marking=marking)
+    check_bots_of(rubric_of(night))
+    check_rubric_suits(night)
+
+
+def check_rubric_suits(night: Night) -> None:
+    """Refuse a rubric that the organiser chose, if it could give no marks at the night's games."""
+    if not (night.marking.rubric or night.settings.values.rubric):
+        return
+    rubric = rubric_of(night)
+    events = (Reader(night.folder).tournament if night.started else night.settings.without_students()).events
+    try:
+        for event in graded_events(events, rubric):
+            check_suits(rubric, event)
+    except InputError as error:
+        raise InputError(f"The rubric doesn't suit {night.name}: {error}. The rubric is under Assignment.") from None
 
 
 def keep_upload(night: Night, files: Mapping[str, bytes]) -> str:
@@ -80,11 +96,12 @@ def _text_of(night: Night) -> str:
     """A name, or TOML."""
     chosen, marking = _chosen(night), night.marking
     text = decode(read_bytes(Path(chosen), LARGEST_RUBRIC), chosen) if os.path.isabs(chosen) else chosen.lower()
-    if marking.late_penalty is None and not marking.by_hand:
+    penalties = {"late_penalty": marking.late_penalty, "late_penalty_per_day": marking.late_penalty_per_day}
+    penalties = {key: marks for key, marks in penalties.items() if marks is not None}
+    if not (penalties or marking.by_hand):
         return text
     keys = _keys_of(text)
-    if marking.late_penalty is not None:
-        keys["late_penalty"] = marking.late_penalty
+    keys.update(penalties)
     keys["by_hand"] = {**keys.get("by_hand", {}), **marking.by_hand}
     return tomli_w.dumps(keys)
 

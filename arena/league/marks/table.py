@@ -1,7 +1,10 @@
 """What the server and a grading send each other. The server uses these without loading the code that grades."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from arena.grading.decisions import Decision
+from arena.grading.holds import Hold
 from arena.league.people.students import Student
 from arena.records import Notice
 
@@ -13,14 +16,17 @@ class GradesForm:
     gradebook_name: str
     column: str
     gradebook: bytes
+    answers: Sequence[Decision] = ()
+    """Which student some of its rows are."""
 
 
 @dataclass(frozen=True)
 class MarksRow:
     student: Student
     mark: float | None
-    """None if they get no mark, as when they sent no bot."""
+    """None if they get no mark, as when they sent no bot or it is held."""
     why: str
+    holds: Sequence[Hold]
     copy_flags: list[str]
 
 
@@ -28,4 +34,6 @@ class MarksRow:
 class MarksTable:
     rows: list[MarksRow]
     warnings: list[Notice]
+    addresses: list[Notice]
+    """Whom the mail merge can't reach."""
     as_csv: bytes

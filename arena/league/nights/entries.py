@@ -1,11 +1,13 @@
 """From the students' files to a night's entrants. None of a file's code runs here."""
 
+import hashlib
 import io
 import tempfile
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from arena.entrants import identical_bots, imported_bots
@@ -13,8 +15,9 @@ from arena.entrants.freezing import LARGEST_BOT
 from arena.errors import InputError
 from arena.league.nights.store import Night
 from arena.league.people.students import Student
-from arena.league.submissions.versions import Version
+from arena.league.submissions.versions import Version, Versions
 from arena.records import Confinement, Entrant, Event, Notice, Origin, Rejection, Tournament
+from arena.store.serialisation import load_entry
 from arena.tournament.planning import NotOneBot, take_in_one
 from arena.tournament.seeds import new_seed
 
@@ -53,19 +56,37 @@ def confined(tournament: Tournament, confinement: Confinement) -> Tournament:
     return replace(tournament, limits=replace(tournament.limits, trusted=False, confinement=confinement))
 
 
-def entry_of(student: Student, version: Version, content: bytes, house_imports: bool) -> Entrant | Rejection:
+def entry_of(student: Student, version: Version, versions: Versions, house_imports: bool) -> Entrant | Rejection:
     """A student's version, under the name that their bot has in results."""
-    entry, _ = take_in(version.filename, content, house_imports)
-    return replace(entry, name=student.bot, origin=origin_of(student, version))
+    entry, _ = entry_in(version, versions, house_imports)
+    origin = replace(
+        entry.origin, place=f"{version.filename} (version {version.number})", student_id=student.student_id
+    )
+    if version.carried or not version.is_downloaded:
+        received = datetime.fromtimestamp(round(version.received)).astimezone().isoformat()
+        origin = replace(origin, late=False, on_time=True, received=received)
+    return replace(entry, name=student.bot, origin=origin)
 
 
-def origin_of(student: Student, version: Version) -> Origin:
-    return Origin(f"{version.filename} (version {version.number})", student.student_id)
+def entry_in(version: Version, versions: Versions, house_imports: bool) -> tuple[Entrant | Rejection, list[Notice]]:
+    """Under its file's name, with what its author should know."""
+    if version.is_downloaded:
+        return _under_the_rule(load_entry(versions.downloaded(version)), house_imports), []
+    return take_in(version.filename, versions.content(version), house_imports)
+
+
+def _under_the_rule(entry: Entrant | Rejection, house_imports: bool) -> Entrant | Rejection:
+    """The league's rule about importing house bots."""
+    if isinstance(entry, Rejection):
+        return entry
+    if not house_imports and (why := imported_bots.why_refused(entry.program)):
+        return Rejection(entry.name, why, entry.origin)
+    return entry.with_house_imports(house_imports)
 
 
 def take_in(filename: str, content: bytes, house_imports: bool) -> tuple[Entrant | Rejection, list[Notice]]:
     """The one bot in an uploaded file, under the file's name, and what its author should know."""
-    origin = Origin(filename)
+    origin = Origin(filename, sha256=hashlib.sha256(content).hexdigest() if filename.endswith(".py") else "")
 
     def rejected(reason: str) -> tuple[Rejection, list[Notice]]:
         return Rejection(filename, reason, origin), []
@@ -84,9 +105,7 @@ def take_in(filename: str, content: bytes, house_imports: bool) -> tuple[Entrant
     notices = [replace(notice, text=notice.text.replace(str(path), filename)) for notice in notices]
     if isinstance(entry, Rejection):
         return Rejection(filename, entry.reason.replace(str(path), filename), origin), notices
-    if not house_imports and (why := imported_bots.why_refused(entry.program)):
-        return rejected(why)
-    return replace(entry.with_house_imports(house_imports), name=filename, origin=origin), notices
+    return _under_the_rule(replace(entry, name=filename, origin=origin), house_imports), notices
 
 
 def _unpacked_size(content: bytes) -> int:

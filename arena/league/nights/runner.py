@@ -109,10 +109,11 @@ def _entries(database: Database, night: Night) -> tuple[list[Entrant | Rejection
         people.record_frozen_names([student for student in students if student.number in latest])
     for student in students:
         if version := playing.get(student.number):
-            entries.append(night_entries.entry_of(student, version, versions.content(version), house_imports))
+            entries.append(night_entries.entry_of(student, version, versions, house_imports))
             seconds_a_match[student.bot] = version.seconds
         elif (version := latest.get(student.number)) and not version.carried:
-            entries.append(Rejection(student.bot, version.summary, night_entries.origin_of(student, version)))
+            origin = night_entries.entry_of(student, version, versions, house_imports).origin
+            entries.append(Rejection(student.bot, version.summary, origin))
     return entries, seconds_a_match
 
 

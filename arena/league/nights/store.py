@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
@@ -65,6 +65,12 @@ class Night:
         return not self.started and student in self.running_extensions
 
     @property
+    def has_its_files_deadline(self) -> bool:
+        """Whether the deadline is the one in the organiser's tournament file, which the handout shows."""
+        stated = self.settings.values.deadline
+        return stated is not None and stated.timestamp() == self.deadline
+
+    @property
     def freeze_key(self) -> tuple[int, int]:
         """It differs for every folder that any night has had, since each freeze makes a new one."""
         return self.number, self.freezes
@@ -115,6 +121,12 @@ def _end_of_minute(moment: float) -> float:
     return moment if moment % 60 else moment + 60
 
 
+def _marking_with(settings: NightSettings, night: Night) -> Marking:
+    """The night's choices, under new settings. Another rubric's file must state its own credit."""
+    is_the_same_file = (settings.file, settings.values.rubric) == (night.settings.file, night.settings.values.rubric)
+    return night.marking if is_the_same_file or night.marking.upload else replace(night.marking, credit="")
+
+
 class Nights:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -136,13 +148,15 @@ class Nights:
             if self._db.value("SELECT 1 FROM nights WHERE state != ? AND NOT withdrawn", State.FINISHED):
                 raise Refusal("Finish this night before opening the next.")
             number = self._db.value("SELECT count(*) + 1 FROM nights WHERE NOT withdrawn")
-            marking = self.current().marking if number > 1 else Marking()
+            marking = _marking_with(settings, self.current()) if number > 1 else Marking()
             self._db.rows(
-                "INSERT INTO nights (number, name, state, settings, file, marking) VALUES (?, ?, ?, ?, ?, ?) "
+                "INSERT INTO nights (number, name, state, deadline, settings, file, marking) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET withdrawn = 0",
                 number,
                 f"Night {number}",
                 State.OPEN,
+                self._deadline_in(settings, number),
                 settings.stored,
                 settings.file,
                 marking.as_json(),
@@ -165,6 +179,8 @@ class Nights:
         with self._db.transaction():
             if (night := self.current()).started:
                 raise Refusal(f"{night.name} has started. Discard it first, and then it can take one more bot.")
+            if deadline is not None and deadline <= (night.deadline or 0):
+                raise Refusal("Their own deadline must be after the night's. To take it away, empty it.")
             self._db.rows("DELETE FROM extensions WHERE (night, student) = (?, ?)", night.number, student)
             if deadline is not None:
                 self._db.rows("INSERT INTO extensions VALUES (?, ?, ?)", night.number, student, deadline)
@@ -178,8 +194,20 @@ class Nights:
         with self._db.transaction():
             if (night := self.current()).state != State.OPEN:
                 raise Refusal("A night can be changed only while it is open.")
+            stated = self._deadline_in(settings, night.number)
+            if stated and deadline != night.deadline:
+                raise Refusal(f"The deadline is the one in {settings.file}, as in the handout. Change it there.")
+            if stated or (night.has_its_files_deadline and settings.file):
+                deadline = stated
             query = "UPDATE nights SET name = ?, deadline = ?, settings = ?, file = ? WHERE number = ?"
             self._db.rows(query, name, deadline, settings.stored, settings.file, night.number)
+            self.set_marking(night.number, _marking_with(settings, night))
+
+    def _deadline_in(self, settings: NightSettings, number: int) -> float | None:
+        """A file's deadline is for the first night that is played from it, and not for those after."""
+        stated = settings.values.deadline
+        earlier = [night.settings.values.deadline for night in self.all() if night.number < number]
+        return None if stated is None or stated in earlier else stated.timestamp()
 
     def set_marking(self, number: int, marking: Marking) -> None:
         self._db.rows("UPDATE nights SET marking = ? WHERE number = ?", marking.as_json(), number)

@@ -1,69 +1,74 @@
 """Bringing a league up to date with a roster. It adds people and IDs, and changes no name."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 
-from arena.classlists.roster import Person
+from arena.classlists.ids import loose
+from arena.classlists.people import Person
 from arena.league.league import League
-from arena.league.people.roster_matching import RosterMatch, ids_of, match_roster
-from arena.league.people.students import LONGEST_NAME, Invitation, Student
+from arena.league.people.finding import LEAVE_OUT, Found, settled
+from arena.league.people.students import LONGEST_NAME, Invitation, Student, tidy
 from arena.text import shorten
-
-
-class Answer(StrEnum):
-    """What to do about a person on the roster."""
-
-    SAME = "same"
-    """They are the student who was found, and who is brought back if they were removed."""
-    NEW = "new"
-    LEAVE_OUT = "leave-out"
 
 
 @dataclass(frozen=True)
 class Enrolment:
+    students: list[Student | None] = field(default_factory=list)
+    """For each person, in order. None if they were left out."""
     invitations: list[Invitation] = field(default_factory=list)
-    known: list[Person] = field(default_factory=list)
-    """Those who were in the league already."""
-    left_out: list[Person] = field(default_factory=list)
+
+    @property
+    def known(self) -> int:
+        """How many were in the league already."""
+        return sum(map(bool, self.students)) - len(self.invitations)
 
 
-def usual_answer(match: RosterMatch) -> Answer:
-    if match.likely_student is None:
-        return Answer.NEW
-    return Answer.LEAVE_OUT if match.likely_student.removed else Answer.SAME
-
-
-def load_roster(league: League, people: Sequence[Person], answers: Mapping[tuple[int, int], Answer]) -> Enrolment:
-    """All of it is loaded, or none. `answers` are by a person's position and the number of the student found."""
+def enrol(league: League, shown: Sequence[Found], answers: Mapping[int, str]) -> Enrolment:
+    """All are loaded, or none. `answers` are by position."""
     done = Enrolment()
     with league.database.transaction():
-        for at, match in enumerate(match_roster(people, league.people.everyone())):
-            answer = usual_answer(match)
-            if match.student and match.needs_an_answer:
-                answer = answers.get((at, match.student.number), answer)
-            if answer is Answer.LEAVE_OUT:
-                done.left_out.append(match.person)
-            elif answer is Answer.SAME and match.student and not match.student.removed:
-                _keep_ids(league, match.student, match)
-                done.known.append(match.person)
-            else:
-                student, token = _invite(league, match, answer)
-                done.invitations.append((_keep_ids(league, student, match), token))
+        chosen = settled(shown, answers, league.people.everyone())
+        own_ids = ids_of_the_leagues_kind(shown)
+        taken = {loose(student.student_id) for student in league.people.students()}
+        for found, choice, student_id in zip(shown, chosen, own_ids, strict=True):
+            if choice == LEAVE_OUT:
+                done.students.append(None)
+                continue
+            student, token = _in_the_league(league, found.person, choice)
+            # A list that was numbered afresh may give someone the ID that another student has here.
+            if student_id and not student.student_id and loose(student_id) not in taken:
+                league.people.amend(student.number, student.name, student_id)
+                taken.add(loose(student_id))
+            student = _with_details(league, student, found.person)
+            done.students.append(student)
+            if token:
+                done.invitations.append((student, token))
     return done
 
 
-def _invite(league: League, match: RosterMatch, answer: Answer) -> Invitation:
-    if answer is Answer.SAME and match.student:
-        return league.commands.bring_back(match.student.number)
-    return league.people.add(shorten(match.person.name, LONGEST_NAME), match.student_id)
+def ids_of_the_leagues_kind(found: Sequence[Found]) -> list[str]:
+    """Each person's ID from the list's column that holds those which the league shows, if any column does."""
+    hits: Counter[int] = Counter()
+    for each in found:
+        for column, text in enumerate(each.person.ids):
+            if text and each.student and loose(text) == loose(each.student.student_id):
+                hits[column] += 1
+    if not hits:
+        return [tidy(each.person.id) if each.person.id in each.person.all_ids else "" for each in found]
+    ((column, _),) = hits.most_common(1)
+    return [tidy("".join(each.person.ids[column : column + 1])) for each in found]
 
 
-def _keep_ids(league: League, student: Student, match: RosterMatch) -> Student:
-    """A student who had no ID gets the roster's."""
-    if match.student_id and not student.student_id:
-        league.people.amend(student.number, student.name, match.student_id)
-    if match.person.email:
-        league.people.set_email(student.number, match.person.email)
-    league.people.note_ids(student.number, ids_of(match.person))
+def _in_the_league(league: League, person: Person, choice: Student | str) -> Invitation:
+    """The token is empty for a student who keeps their link."""
+    if not isinstance(choice, Student):
+        return league.people.add(shorten(person.name, LONGEST_NAME), "")
+    return league.commands.bring_back(choice.number) if choice.removed else (choice, "")
+
+
+def _with_details(league: League, student: Student, person: Person) -> Student:
+    if person.email:
+        league.people.set_email(student.number, person.email)
+    league.people.note_ids(student.number, map(tidy, person.all_ids))
     return league.people.student(student.number)

@@ -118,11 +118,6 @@ class People:
                     raise _id_is_taken(tidy(student_id), advice=_ASK_FOR_THE_LINK)
             return self.add(name, student_id)
 
-    def enrol(self, newcomers: Iterable[tuple[str, str]]) -> list[Invitation]:
-        """Add each ID and name, or none if any is refused."""
-        with self._db.transaction():
-            return [self.add(name, student_id) for student_id, name in newcomers]
-
     def add(self, name: str, student_id: str) -> Invitation:
         with self._db.transaction():
             name, student_id = self._checked(name, student_id)

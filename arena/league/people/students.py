@@ -3,6 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass
 
+from arena.classlists.people import Person
 from arena.text import printable
 
 LONGEST_NAME = 60
@@ -33,6 +34,10 @@ class Student:
     @property
     def all_ids(self) -> set[str]:
         return {self.student_id, self.email, *self.other_ids} - {""}
+
+    @property
+    def person(self) -> Person:
+        return Person(self.student_id, self.name, self.email, ids=("", *sorted(self.all_ids)))
 
     @property
     def bot_names(self) -> set[str]:

@@ -191,9 +191,9 @@ class Practice:
         else:
             people = People(self._database)
             student = people.student(bot.version.student, even_if_removed=True)
-            content = Versions(self._database).content(bot.version)
+            versions = Versions(self._database)
             # The student may have been renamed since the last look at the entries.
-            entry = replace(entry_of(student, bot.version, content, people.policy.house_imports), name=name)
+            entry = replace(entry_of(student, bot.version, versions, people.policy.house_imports), name=name)
         if isinstance(entry, Entrant):
             check = check_one(entry, replace(self._night, events=(self._event,)), self._workers)
             if check.started and not why_absent(entry, check.started, self._event.rules.game):

@@ -4,16 +4,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena.classlists.people import Person
 from arena.errors import InputError
 from arena.league.database import Database
 from arena.league.marks.table import GradesForm, MarksTable
 from arena.league.nights.store import Night
 from arena.league.server_options import ServerOptions
+from arena.league.submissions.handed_in import HandedIn
 from arena.records import Confinement, Notice
 from arena.season.page_rows import PageRow, page_rows
 
 if TYPE_CHECKING:
-    from arena.grading.filled_gradebook import Graded
+    from arena.grading.grade_a_class import Graded
     from arena.league.marks.night_grades import NightGrades
 
 
@@ -83,9 +85,16 @@ def grades(folder: Path, night: Night, options: ServerOptions, form: GradesForm)
 
 def _grades_of(folder: Path, night: Night, options: ServerOptions) -> "NightGrades":
     from arena.grading.evidence import PlayOptions
+    from arena.league.marks.night_course import NightCourse
     from arena.league.marks.night_grades import NightGrades
 
-    return NightGrades(Database(folder), night, PlayOptions(options.jobs, options.confinement))
+    return NightGrades(NightCourse(Database(folder), night), PlayOptions(options.jobs, options.confinement))
+
+
+def read_download(filename: str, content: bytes, students: list[Person]) -> tuple[list[HandedIn], list[Notice]]:
+    from arena.league.submissions import downloads
+
+    return downloads.read_download(filename, content, students)
 
 
 def finish_erasing(folder: Path) -> list[Notice]:

@@ -86,7 +86,8 @@ def check(database: Database, version: Version, workers: Workers, confinement: C
     versions = Versions(database)
     ladder, rungs = _ladder(Nights(database).current().settings, confinement)
     easier = [each for each in rungs if each.rung.in_league_check]
-    checkup = _checked(database, version.filename, versions.content(version), ladder, easier, workers)
+    entry, notices = entries.entry_in(version, versions, People(database).policy.house_imports)
+    checkup = check_entrant(entry, replace(ladder, notices=tuple(notices)), workers, only=easier)
     matches = [match for _, _, match in checkup.matches]
     seconds_a_match = sum(match.a.seconds for match in matches) / max(len(matches), 1)
     wins = sum(match.verdict > 0 for match in matches)
@@ -94,7 +95,7 @@ def check(database: Database, version: Version, workers: Workers, confinement: C
         _failure(checkup)
         or f"No faults in its check, and {count(wins, 'win')} in {len(matches)} against the house bots."
     )
-    versions.record(version, checkup.passed, printable(summary), _report(checkup), seconds_a_match)
+    versions.record(version, _plays(version, checkup), printable(summary), _report(checkup), seconds_a_match)
 
 
 def play_try(database: Database, tried: Try, workers: Workers, confinement: Confinement = Confinement()) -> None:
@@ -102,7 +103,8 @@ def play_try(database: Database, tried: Try, workers: Workers, confinement: Conf
     tries = Tries(database)
     ladder, rungs = _ladder(Nights(database).current().settings, confinement)
     chosen = [each for each in rungs if each.rung.bot == tried.opponent]
-    checkup = _checked(database, tried.filename, tries.content(tried), ladder, chosen, workers)
+    entry, notices = entries.take_in(tried.filename, tries.content(tried), People(database).policy.house_imports)
+    checkup = check_entrant(entry, replace(ladder, notices=tuple(notices)), workers, only=chosen)
     if checkup.matches:
         rules, opponent, match = checkup.matches[0]
         outcome = {1: "beat", 0: "drew with", -1: "lost to"}[match.verdict]
@@ -114,12 +116,11 @@ def play_try(database: Database, tried: Try, workers: Workers, confinement: Conf
     tries.record(tried, checkup.passed, printable(_failure(checkup) or summary), _report(checkup), replay)
 
 
-def _checked(
-    database: Database, filename: str, content: bytes, ladder: Tournament, rungs: list[Opponent], workers: Workers
-) -> CheckResult:
-    allowed = People(database).policy.house_imports
-    entry, notices = entries.take_in(filename, content, allowed)
-    return check_entrant(entry, replace(ladder, notices=tuple(notices)), workers, only=rungs)
+def _plays(version: Version, checkup: CheckResult) -> bool:
+    """A student who handed in on a platform can't mend a fault now, so their bot is entered as `arena run` would."""
+    if not version.is_downloaded:
+        return checkup.passed
+    return not checkup.rejection or bool(checkup.start.fault and checkup.start.fault.machines_fault)
 
 
 @lru_cache(1)

@@ -8,6 +8,7 @@ from arena.league import clock
 from arena.league.database import Database
 from arena.league.nights.store import Night, Nights, State
 from arena.league.refusals import NotFound, Refusal, TooMany
+from arena.league.submissions.handed_in import HandedIn
 from arena.league.submissions.postponing import IS_POSTPONED, OF_A_CURRENT_STUDENT, QUEUE_ORDER
 from arena.league.submissions.uploads import checked_upload
 
@@ -17,7 +18,9 @@ MOST_BYTES = 32 << 20
 """These three are for each student."""
 _ATTEMPTS = 3
 _NOT_WITHDRAWN = "night NOT IN (SELECT number FROM nights WHERE withdrawn)"
-_COLUMNS = "id, student, number, night, received, filename, carried, status, checker, summary, seconds"
+_COLUMNS = (
+    "id, student, number, night, received, filename, carried, status, checker, summary, seconds, downloaded != ''"
+)
 
 
 class Status(StrEnum):
@@ -43,13 +46,15 @@ class Version:
     summary: str
     seconds: float
     """The CPU time of one match, in its check."""
+    is_downloaded: bool = False
+    """Whether the organiser loaded it from a platform's download. Its student may have no way to send another."""
 
     @property
     def pending(self) -> bool:
         return self.status in (Status.WAITING, Status.CHECKING)
 
     def is_late_for(self, night: Night) -> bool:
-        return not self.carried and self.received >= night.closes_for(self.student)
+        return not (self.carried or self.is_downloaded) and self.received >= night.closes_for(self.student)
 
 
 class Versions:
@@ -76,6 +81,14 @@ class Versions:
             Nights(self._db).freeze_again()
             return self._insert(student, night, filename, content, carried=False)
 
+    def add_from_a_download(self, student: int, night: Night, handed_in: HandedIn) -> bool:
+        """False if it is the student's last version already. A late one is taken too, and may lose marks."""
+        query = "SELECT downloaded FROM versions WHERE (student, night) = (?, ?) ORDER BY id DESC"
+        if self._db.value(query, student, night.number) == handed_in.entry:
+            return False
+        self._insert(student, night, handed_in.filename, handed_in.content, carried=False, downloaded=handed_in.entry)
+        return True
+
     def left_behind(self, earlier: Night, night: Night) -> list[Version]:
         """The earlier night's versions that could be carried over: their students have no entry tonight.
 
@@ -87,7 +100,8 @@ class Versions:
     def carry_over(self, earlier: Night, night: Night) -> None:
         """Enter a copy of each version that was left behind, to be checked under the new night's rules."""
         for version in self.left_behind(earlier, night):
-            self._insert(version.student, night, version.filename, self.content(version), carried=True)
+            content = self.content(version)
+            self._insert(version.student, night, version.filename, content, True, self.downloaded(version))
 
     def undo_carrying(self, night: Night) -> None:
         """Delete the versions that were carried over to a night. Nothing is lost, since each is a copy."""
@@ -104,6 +118,10 @@ class Versions:
 
     def content(self, version: Version) -> bytes:
         return bytes(self._db.value("SELECT content FROM versions WHERE id = ?", version.id))
+
+    def downloaded(self, version: Version) -> str:
+        """The entry that intake made of it, as JSON, if it came in a platform's download."""
+        return str(self._db.value("SELECT downloaded FROM versions WHERE id = ?", version.id))
 
     def report(self, version: Version) -> str:
         """What its student may read of its check."""
@@ -129,7 +147,8 @@ class Versions:
 
     def late(self, night: Night) -> set[int]:
         """The students who sent something after the deadline, which can only be if it was then moved."""
-        query = "SELECT student, received FROM versions WHERE night = ? AND received > ? AND NOT carried"
+        sent_here = "NOT carried AND downloaded = ''"
+        query = f"SELECT student, received FROM versions WHERE night = ? AND received > ? AND {sent_here}"
         rows = self._db.rows(query, night.number, night.deadline)
         return {student for student, received in rows if received >= night.closes_for(student)}
 
@@ -206,15 +225,21 @@ class Versions:
         if night.started:
             only += " AND NOT left_out"
         versions = self._select(f"WHERE night = ? {only} ORDER BY carried DESC, id", night.number)
+        # No earlier bot stands in for one from a download, as none does in `arena run`.
+        last_loaded = {each.student: at for at, each in enumerate(versions) if each.is_downloaded}
+        versions = [each for at, each in enumerate(versions) if at >= last_loaded.get(each.student, 0)]
         return [version for version in versions if not version.is_late_for(night)]
 
-    def _insert(self, student: int, night: Night, filename: str, content: bytes, carried: bool) -> Version:
+    def _insert(
+        self, student: int, night: Night, filename: str, content: bytes, carried: bool, downloaded: str = ""
+    ) -> Version:
         number = self._db.value("SELECT coalesce(max(number), 0) + 1 FROM versions WHERE student = ?", student)
         query = (
-            "INSERT INTO versions (student, number, night, received, filename, carried, status, content) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO versions (student, number, night, received, filename, carried, status, content, downloaded) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
         )
-        self._db.rows(query, student, number, night.number, clock.now(), filename, carried, Status.WAITING, content)
+        row = student, number, night.number, clock.now(), filename, carried, Status.WAITING, content, downloaded
+        self._db.rows(query, *row)
         return self.numbered(student, number)
 
     def _select(self, where: str, *values: Any) -> list[Version]:

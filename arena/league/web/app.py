@@ -13,7 +13,17 @@ from arena.errors import ArenaError, InputError, described
 from arena.league.cache import Cache
 from arena.league.league import League
 from arena.league.web import api, responses
-from arena.league.web.organiser import assignment, league_settings, marks, night_files, one_student, roster, tonight
+from arena.league.web.organiser import (
+    assignment,
+    download,
+    gradebook,
+    league_settings,
+    marks,
+    night_files,
+    one_student,
+    roster,
+    tonight,
+)
 from arena.league.web.organiser.results_work import ResultsWork
 from arena.league.web.play import routes
 from arena.league.web.play.tables import BrowserTables
@@ -34,7 +44,9 @@ ROUTERS = (
     assignment.router,
     league_settings.router,
     marks.router,  # before night_files, which takes any other name under a night for a file
+    gradebook.router,
     night_files.router,
+    download.router,
     roster.router,
     one_student.router,
 )
@@ -49,7 +61,7 @@ def build(league: League) -> FastAPI:
     app.state.shared = pages.PageCache()
     app.state.tables = BrowserTables()
     app.state.links = roster.RecentLinks()
-    app.state.rosters = Cache(roster.SECONDS_KEPT)
+    app.state.waiting_uploads = Cache(roster.SECONDS_KEPT)
     app.state.results_work = ResultsWork()
     for router in (*ROUTERS, routes.router):
         app.include_router(router)

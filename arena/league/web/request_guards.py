@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from arena.classlists.encoding import LARGEST_SHEET
 from arena.league.league import League
 from arena.league.refusals import Forbidden, Refusal, TooLarge, TooMany
+from arena.league.submissions.handed_in import LARGEST_DOWNLOAD
 from arena.league.submissions.uploads import LARGEST_NOTEBOOK, LARGEST_UPLOAD
 from arena.league.web import access, responses
 from arena.league.web.rate_limits import RateLimiter
@@ -85,7 +86,8 @@ class Guards:
         request.state.student = student = access.find_student(request, self._league)
         request.state.organiser = organiser = access.find_organiser(request, self._league)
         if organiser:
-            return LARGEST_FROM_THE_ORGANISER
+            is_a_download = request.url.path == "/organiser/download/preview"
+            return LARGEST_DOWNLOAD + LARGEST_FROM_A_STRANGER if is_a_download else LARGEST_FROM_THE_ORGANISER
         address = request.client and request.client.host
         if not (self._students.spend(student.number) if student else self._strangers.spend(address)):
             raise TooMany("That is too many requests. Wait a few seconds.")
@@ -120,6 +122,7 @@ async def _body(receive: Receive, largest: int) -> Message:
     if size > largest:
         raise TooLarge(
             f"That is too large. A bot can be up to {LARGEST_UPLOAD >> 20} MB, a notebook with its outputs "
-            f"{LARGEST_NOTEBOOK >> 20} MB, and a class list {LARGEST_SHEET >> 20} MB."
+            f"{LARGEST_NOTEBOOK >> 20} MB, a class list {LARGEST_SHEET >> 20} MB, and a class's download "
+            f"{LARGEST_DOWNLOAD >> 20} MB."
         )
     return {"type": "http.request", "body": bytes(body)}

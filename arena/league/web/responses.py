@@ -61,10 +61,14 @@ def status_of(error: InputError) -> int:
     return _STATUSES.get(type(error), 400)
 
 
+def wants_json(request: Request) -> bool:
+    return request.scope["path"].startswith("/api/") or "application/json" in request.headers.get("accept", "")
+
+
 def problem(request: Request, message: str, status: int) -> Response:
     """JSON for the API and for a page's JavaScript, and a page for people."""
     headers = {"Retry-After": "5"} if status == 429 else {}
-    if request.scope["path"].startswith("/api/") or "application/json" in request.headers.get("accept", ""):
+    if wants_json(request):
         return JSONResponse({"error": printable(message)}, status, headers)
     response = page(request, "problem.html", status, message=printable(message))
     response.headers.update(headers)
@@ -101,5 +105,5 @@ def _qr_code(address: str) -> Markup:
     return Markup(segno.make_qr(address).svg_inline(light="#fff", omitsize=True, svgclass="qr", title=address))
 
 
-def _when(seconds: float, form: str = "%a %d %b, %H:%M") -> str:
+def _when(seconds: float, form: str = "%a %d %b %Y, %H:%M") -> str:
     return time.strftime(form, time.localtime(seconds))

@@ -5,14 +5,13 @@ import html
 import io
 import re
 import zipfile
+from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 from page_forms import form_on
 from traces import eventually
-from visitors import always, check_all, play_night
-
-from arena.league.marks.entered import Entered
-from arena.league.marks.set_in_the_browser import choices_left_out
+from visitors import add_students, always, check_all, enter, play_night
 
 ROSTER = """Student ID,Name,Email
 007,Ada Lovelace,ada@example.org
@@ -29,12 +28,23 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Bots (812),Current Score
 "Student, Test",55,,t1,A,,0
 """
 RULES = "fire melts ice\nice blocks water\nwater douses fire"
-RUBRIC = 'matches = 2\ntaking_part = 40\nopponents = "constant"\n[[opponent]]\nbot = "icy.py"\nmarks = 10'
+RUBRIC = """credit = "threshold"
+matches = 2
+taking_part = 40
+opponents = "constant"
+[[opponent]]
+bot = "icy.py"
+marks = 10
+"""
 
 
 def table_of_marks(organiser):
     assert eventually(lambda: "done" in organiser.get("/nights/1/marks/progress").text)
     return organiser.get("/nights/1/marks")
+
+
+def marks_on(page):
+    return re.findall(r'class="mark"><b>(.*?)<', page.text)
 
 
 def saved_files(page):
@@ -56,13 +66,14 @@ def test_from_a_roster_to_a_canvas_gradebook_and_a_mail_merge(league, organiser)
     play_night(league)
 
     page = table_of_marks(organiser)
-    assert re.findall(r'class="mark"><b>(.*?)<', page.text) == ["70", "50", "\N{EN DASH}", "70"]
+    assert marks_on(page) == ["held", "held", "held", "\N{EN DASH}"]
     assert page.text.count("May be a copy") == 2
     assert not re.search(r"\s--[a-z]", page.text)
     older = form_on(page, "/marks")
     form_on(page, "/marks").send(client, {"1 by-hand Report": "15", "2 team": "Red", "4 team": "red"})
-    older.send(client, {"3 late": "true", "3 adjust": "5", "3 note": "=Well done"})
-    assert re.findall(r'class="mark"><b>(.*?)<', table_of_marks(organiser).text) == ["85", "50", "50", "65"]
+    form_on(page, "/marks").send(client, {f"{student} by-hand Report": "0" for student in (2, 3, 4)})
+    older.send(client, {"3 late": "yes", "3 adjust": "5", "3 note": "=Well done"})
+    assert marks_on(table_of_marks(organiser)) == ["85", "50", "50", "65"]
 
     grades = form_on(page, "/grades")
     book, pages = saved_files(grades.send(client, {"column": "Bots"}, {"gradebook": ("canvas.csv", CANVAS)}))
@@ -114,8 +125,92 @@ def test_an_uploaded_game_stays_through_other_edits_and_later_nights(league, org
     assert (game.moves, game.noise) == (("fire", "ice", "water"), 0.1)
 
 
-def test_grading_a_night_from_the_command_line_says_that_the_pages_entries_are_left_out(league):
-    folder = league.nights.current().folder
-    assert list(choices_left_out(folder)) == []
-    league.entered_marks.set(1, 1, Entered(team="Red"))
-    assert "table of marks" in next(choices_left_out(folder)).text
+@pytest.fixture
+def marked(league, organiser):
+    """Paper earns 100 and rock 40. Being late costs 10."""
+    enter(league, Ada="paper", Bo="rock", Cy="paper")
+    add_students(league, [("004", "Di")])
+    rubric = 'credit = "threshold"\nmatches = 9\nopponents = "constant"\nlate_penalty = 10'
+    organiser.fill_in("/assignment", "/rubric", files={"files": ("r.toml", rubric)})
+    play_night(league)
+    return league
+
+
+def type_in(organiser, **cells):
+    changes = {name.removeprefix("_").replace("_", " "): text for name, text in cells.items()}
+    return form_on(table_of_marks(organiser), "/marks").send(organiser.client, changes)
+
+
+def fill(organiser, book):
+    form = form_on(table_of_marks(organiser), "/grades")
+    return form.send(organiser.client, {"column": "Grade"}, {"gradebook": ("book.csv", book)})
+
+
+@pytest.mark.slow
+def test_a_refused_cell_costs_no_other_and_the_command_gives_the_tables_marks(marked, organiser, command, write):
+    answer = type_in(organiser, _1_adjust="-5", _2_grade="many", _3_grade="50", _3_adjust="1", _4_team="x", _1_team="x")
+    assert (answer.status_code, "All the other cells were saved" in answer.text) == (400, True)
+    assert marks_on(table_of_marks(organiser)) == ["95", "40", "101", "100"]
+
+    files = ["--gradebook", write("book.csv", "ID\n001\n002\n003\n004\n"), "--column", "Grade", "--jobs", 1]
+    done = command("grades", "data", *files, "--out", "out.csv", "--overrides", write("o.csv", "ID,adjust\n002,2"))
+    assert (done.returncode, Path("out.csv").read_text()) == (0, "ID,Grade\n001,95\n002,42\n003,101\n004,100\n")
+    marked.commands.remove(4)
+    assert marks_on(table_of_marks(organiser)) == ["95", "42", "101", "100"]
+
+
+@pytest.mark.slow
+def test_a_worksheet_that_says_late_gets_the_tables_marks_and_swapped_rows_are_asked_about(marked, organiser):
+    type_in(organiser, _1_late="waived", _3_late="yes")
+    late = "Submitted for grading - 2 days late"
+    rows = f"Participant 1,Ada,{late},{{}}\nParticipant 2,Cy,{late},{{}}\nParticipant 3,Bo,{late},{{}}\n"
+    book = "Identifier,Full name,Status,Grade\n" + rows
+    page = fill(organiser, book.format("", "", ""))
+    assert (saved_files(page)[0].decode(), "2 marks held" in page.text) == (book.format(100, "", ""), True)
+    assert "the mail merge has no email address" not in page.text
+    form = form_on(page, "/rows")
+    assert [form.fields[f"row {at}"] for at in range(3)] == ["1", "", ""]
+    page = form.send(organiser.client, {"row 0": "leave", "row 1": "3", "row 2": "2"})
+    for again in (page, fill(organiser, book.format("", "", ""))):
+        assert saved_files(again)[0].decode() == book.format("", 90, 40)
+
+
+@pytest.mark.slow
+def test_marks_follow_a_line_that_is_renamed(marked, organiser):
+    organiser.fill_in("/assignment", "/rubric", **{"line 0": "Report", "marks 0": "20"})
+    form_on(table_of_marks(organiser), "/marks").send(organiser.client, {"1 by-hand Report": "7"})
+    organiser.fill_in("/assignment", "/rubric", **{"line 0": "Essay"})
+    page = table_of_marks(organiser)
+    assert (form_on(page, "/marks").fields["1 by-hand Essay"], "87" in marks_on(page)) == ("7", True)
+
+
+@pytest.mark.parametrize("game", ["penney", "secret-coin"])
+def test_the_puzzles_are_refused_at_once_for_a_game_that_they_do_not_play(league, organiser, game):
+    organiser.choose(game=game)
+    assert "only with blind calls" in organiser.fill_in("/assignment", "/rubric", choice="puzzles").text
+    organiser.choose(game="rps")
+    assert organiser.fill_in("/assignment", "/rubric", choice="puzzles").status_code == 303
+    league.database.rows("UPDATE nights SET state = 'finished'")
+    league.commands.open_next(carry_over=False)
+    assert "only with blind calls" in organiser.choose(game=game).text
+    assert league.nights.current().settings.values.game == "rps"
+
+
+def test_a_deadline_long_past_and_an_extension_before_the_deadline_are_refused(league, organiser, clock):
+    add_students(league, [("1", "Ada")])
+    now = datetime.fromtimestamp(clock.now())
+    last_year, tomorrow, later = (f"{now + timedelta(days):%Y-%m-%dT%H:%M}" for days in (-364, 1, 9))
+    assert "days ago" in organiser.fill_in("", "/night", deadline=last_year).text
+    organiser.fill_in("", "/night", deadline=later)
+    assert "must be after" in organiser.fill_in("/students/1", "/deadline", deadline=tomorrow).text
+    assert (league.nights.current().extensions, f" {later[:4]}, " in organiser.get("/status").text) == ({}, True)
+
+
+def test_a_files_deadline_is_its_first_nights_and_can_be_changed_only_there(league, organiser, write):
+    for day in (2, 9):
+        league.commands.begin(Path(write("night.toml", f'game = "rps"\ndeadline = 2031-03-0{day}T17:00:00')))
+        assert f"0{day} Mar 2031, 17:00" in organiser.get("/status").text
+    assert "Change it there" in organiser.fill_in("", "/night", deadline="2031-04-01T09:00").text
+    league.database.rows("UPDATE nights SET state = 'finished'")
+    league.commands.open_next(carry_over=False)
+    assert league.nights.current().deadline is None

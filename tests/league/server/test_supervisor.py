@@ -1,7 +1,7 @@
 """Which background processes are wanted when. None is really started."""
 
 import pytest
-from visitors import enter
+from visitors import add_students, enter
 
 from arena.errors import ArenaError
 from arena.league import server_log
@@ -60,7 +60,7 @@ def test_there_are_two_to_four_checkers(watch, jobs, checkers):
 def test_a_dead_checker_is_replaced_and_only_its_own_work_is_given_back(watch, league):
     watched = watch()
     dead, other = watched.running("check")
-    league.people.enrol([("1", "Ada"), ("2", "Bo")])
+    add_students(league, [("1", "Ada"), ("2", "Bo")])
     for student, checker in ((1, dead), (2, other)):
         league.commands.submit(student, "bot.py", b"x")
         league.versions.claim(checker.pid)
@@ -74,7 +74,7 @@ def test_a_dead_checker_is_replaced_and_only_its_own_work_is_given_back(watch, l
 
 def test_a_checker_that_the_machine_stops_costs_its_version_nothing_and_is_replaced_later(watch, league, clock):
     watched = watch()
-    league.people.enrol([("1", "Ada")])
+    add_students(league, [("1", "Ada")])
     league.commands.submit(1, "bot.py", b"x")
     for _ in range(5):
         dead, _ = watched.running("check")
@@ -92,7 +92,7 @@ def test_the_organiser_is_told_when_no_checker_can_start(watch, league, monkeypa
 
     watched = watch()
     monkeypatch.setattr(supervisor, "BackgroundTask", refuse)
-    league.people.enrol([("1", "Ada")])
+    add_students(league, [("1", "Ada")])
     league.commands.submit(1, "bot.py", b"x")
     assert watched.running("check") == []
     assert delays(league.database) == [Delay("Resource temporarily unavailable", {1})]

@@ -4,7 +4,7 @@ import html
 
 import pytest
 from page_forms import form_on
-from visitors import always, check_all, enter, practise
+from visitors import add_students, always, check_all, enter, practise
 
 from arena.league.nights.store import State
 from arena.league.people.tokens import read_link
@@ -58,7 +58,7 @@ def test_only_the_oldest_drafts_go_at_the_limit(league, ada, monkeypatch):
 
 
 def test_a_version_that_is_still_being_checked_at_the_deadline_arrived_in_time(site, league, clock):
-    ((_, token),) = league.people.enrol([("1", "Ada")])
+    ((_, token),) = add_students(league, [("1", "Ada")])
     league.commands.arrange("", clock.now() + 2, league.nights.current().settings)
     league.commands.submit(1, "bot.py", always("rock").encode())
     clock.advance(3)

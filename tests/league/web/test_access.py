@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from visitors import Organiser, bearer, check_all, practise
+from visitors import Organiser, add_students, bearer, check_all, practise
 
 from arena.league.database import Database
 from arena.league.league import League
@@ -50,7 +50,7 @@ class Scene:
         league.people.set_joining(True)
         league.commands.set_policy(True, None)
         league.commands.arrange("", None, NightChoices("rpsls", 10, 2, "round-robin", 2).settings())
-        (_, self.ada), (_, self.bo) = league.people.enrol([("ID-77", "Ada Secret"), ("ID-88", "Bo")])
+        (_, self.ada), (_, self.bo) = add_students(league, [("ID-77", "Ada Secret"), ("ID-88", "Bo")])
         league.commands.submit(1, "secret-file.py", ADA.encode())
         league.commands.submit(2, "bo.py", b"def move(view):\n    return 'spock'")
         check_all(league)
@@ -181,7 +181,7 @@ def test_a_replaced_link_a_removed_student_and_a_revoked_organiser_are_shut_out(
 
 def test_a_bot_cannot_read_the_leagues_data(league):
     spy = "import os\ndef move(view):\n    print({})\n    return 'rock'"
-    league.people.enrol([("1", "Spy")])
+    add_students(league, [("1", "Spy")])
     folder = Path("data").absolute()
     for attempt in (f"open({str(folder / 'league.db')!r}, 'rb').read()", f"os.listdir({str(folder)!r})"):
         league.commands.submit(1, "spy.py", spy.format(attempt).encode())

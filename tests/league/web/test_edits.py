@@ -4,7 +4,7 @@ import html
 
 import pytest
 from page_forms import form_on
-from visitors import enter, play_night
+from visitors import add_students, enter, play_night
 
 import arena
 from arena.league.nights.store import State
@@ -30,12 +30,11 @@ def roll(league):
     ("second", "newcomer"),
     [
         (REGISTRAR + ",Cy Young,cy@example.org\n", ("Cy Young", "")),
-        ("Student ID,Name\n7,Ada Lovelace\n10,Bo Chen\n,Cy Young\n", ("Cy Young", "")),
         (CANVAS + '"Lovelace, Ada",10,007,al\n"Chen, Bo",7,010,bc\nCy Young,8,113,cy\n', ("Cy Young", "113")),
-        (CANVAS + '"Lovelace, Ada",51,,al\n"Chen, Bo",52,,bc\nCy Young,53,,cy\n', ("Cy Young", "53")),
+        ("Student ID,Name\n7,Ada Lovelace\n10,Bo Chen\n113,Cy Young\n", ("Cy Young", "113")),
         ("Email,Name\nADA@example.org,A. Lovelace\ncy@example.org,Cy Young\n", ("Cy Young", "cy@example.org")),
     ],
-    ids=["no ID", "no ID or address", "Canvas's IDs are others' own", "only names in common", "only addresses"],
+    ids=["no ID", "Canvas's IDs are others' own", "lost zeros", "only addresses"],
 )
 def test_a_second_roster_adds_only_its_newcomers_however_often_it_is_loaded(league, organiser, second, newcomer):
     load(organiser, REGISTRAR)
@@ -52,21 +51,43 @@ def test_a_student_who_had_no_id_gains_it(league, organiser):
     assert roll(league)[2:] == [("Cy Young", "113")]
 
 
-def test_a_namesake_is_asked_about_and_is_new_unless_the_organiser_says_otherwise(league, organiser):
+def test_a_roster_with_only_names_in_common_is_asked_about_once(league, organiser):
+    load(organiser, REGISTRAR)
+    second = CANVAS + '"Lovelace, Ada",51,,al\n"Chen, Bo",52,,bc\n'
+    assert "has a name that fits, and no ID in common" in load(organiser, second, {"row 0": "1", "row 1": "2"})
+    assert "Who are these?" not in load(organiser, second)
+    assert roll(league) == [("Ada Lovelace", "007"), ("Bo Chen", "010")]
+
+
+def test_a_namesake_is_asked_about_with_no_answer_preset(league, organiser):
     load(organiser, REGISTRAR)
     with_a_namesake = "Student ID,Name\n010,Bo Chen\n555,Ada Lovelace\n"
-    assert "has the same name and another ID" in load(organiser, with_a_namesake, {"1 1": "leave-out"})
-    load(organiser, with_a_namesake)
+    unanswered = organiser.load_roster(with_a_namesake)
+    assert (unanswered.status_code, "leave them out: Ada Lovelace (555)" in unanswered.text) == (400, True)
+    assert "Left out 1 student: Ada" in organiser.load_roster(with_a_namesake, {1: "leave-out"}).text
+    form_on(unanswered, "/load").send(organiser.client, {"row 1": "new"})
     assert roll(league) == [("Ada Lovelace", "007"), ("Ada Lovelace #2", "555"), ("Bo Chen", "010")]
+
+
+def test_a_list_that_was_numbered_afresh_gives_nobody_a_classmates_address(league, organiser):
+    load(organiser, "ID,Name\n1,Ann Ames\n2,Cy Cole\n3,Di Dunn\n")
+    names = ["Ann Ames", "Bo Bell", "Cy Cole", "Di Dunn"]
+    renumbered = "ID,Name,Email\n" + "".join(f"{n},{name},{name[0]}@x.org\n" for n, name in enumerate(names, 1))
+    preview = organiser.post("/students/preview", {"file": ("class.csv", renumbered)})
+    form = form_on(preview, "/load")
+    assert [form.fields[f"row {at}"] for at in range(4)] == ["1", "", "", ""]
+    twice = form.send(organiser.client, {"row 1": "2", "row 2": "2", "row 3": "3"})
+    assert "are said to be Cy Cole" in twice.text
+    form.send(organiser.client, {"row 1": "new", "row 2": "2", "row 3": "3"})
+    assert {s.name: s.email for s in league.people.students()} == {name: f"{name[0]}@x.org" for name in names}
 
 
 def test_a_removed_student_is_asked_about_and_comes_back_as_herself(league, organiser):
     load(organiser, REGISTRAR)
     organiser.post("/students/1/remove")
-    assert "whom you removed" in load(organiser, REGISTRAR)
-    assert "Left out 1 student: Ada" in organiser.load_roster(REGISTRAR).text
+    assert "whom you removed" in load(organiser, REGISTRAR, {"row 0": "leave-out"})
     assert roll(league) == [("Bo Chen", "010")]
-    load(organiser, REGISTRAR, {"0 1": "same"})
+    load(organiser, REGISTRAR, {"row 0": "1"})
     assert roll(league) == [("Ada Lovelace", "007"), ("Bo Chen", "010")]
 
 
@@ -135,7 +156,7 @@ def test_a_mistake_is_explained_in_the_forms_own_words(organiser, field, text, m
 
 @pytest.mark.slow
 def test_a_renamed_student_has_one_name_from_the_next_night_and_one_season(site, league, organiser):
-    ((_, token), _) = league.people.enrol([("", "Ada"), ("", "Bo")])
+    ((_, token), _) = add_students(league, [("", "Ada"), ("", "Bo")])
     for student, gesture in ((1, "paper"), (2, "rock")):
         league.commands.submit(student, "bot.py", f"def move(view):\n    return {gesture!r}".encode())
     play_night(league)

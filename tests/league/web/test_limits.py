@@ -8,7 +8,7 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 from traces import eventually
-from visitors import Organiser, bearer
+from visitors import Organiser, add_students, bearer
 
 from arena.league.league import League
 from arena.league.server_options import ServerOptions
@@ -22,7 +22,7 @@ BOT = {"source": "def move(view):\n    return 'rock'"}
 
 @pytest.fixture
 def tokens(league):
-    return [token for _, token in league.people.enrol([("1", "Ada"), ("2", "Bo")])]
+    return [token for _, token in add_students(league, [("1", "Ada"), ("2", "Bo")])]
 
 
 def test_an_upload_past_the_limit_is_refused_and_one_at_it_is_kept(site, tokens):

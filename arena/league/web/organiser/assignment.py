@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -9,6 +10,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from arena.errors import InputError
 from arena.games import Game
 from arena.games.catalogue import FORM_TITLES
+from arena.grading.decisions import Decision, with_later
 from arena.grading.rubric import MOST_MARKS, NAMED_RUBRICS, unusable_line_name
 from arena.league.marks.choices import Marking
 from arena.league.marks.rubrics import OF_THE_NIGHT, check_marking, keep_upload, rubric_of
@@ -28,6 +30,7 @@ router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 _OWN = "own"
 """In a list of games or rubrics, the one that was uploaded."""
 _GAME_FIELDS = ("game", "rounds", "repetitions", "schedule", "finalists", "noise", "final_matches")
+_PENALTIES = {"late_penalty": "The late penalty", "late_penalty_per_day": "The penalty for each day"}
 _SPARE_LINES = 2
 _LONGEST_LINE_NAME = 80
 
@@ -110,13 +113,14 @@ def _in_words(night: Night) -> str:
     amounts = {"taking part": rubric.for_taking_part, "the opponents": rubric.for_opponents, "rank": rubric.rank}
     amounts["the opponents"] += sum(opponent.marks for opponent in rubric.opponent)
     lines = [f"{marks:g} for {name}" for name, marks in (*amounts.items(), *rubric.by_hand.items()) if marks]
-    lateness = f"Being late costs {rubric.late_penalty:g}." if rubric.late_penalty else "There is no late penalty."
+    lateness = rubric.lateness_in_words or "There is no late penalty."
     return f"Out of {rubric.total:g}: {', '.join(lines)}. {lateness}"
 
 
 def _rubric_fields(marking: Marking) -> dict[str, str]:
     is_uploaded = marking.upload and marking.rubric == marking.upload
-    fields = {"choice": _OWN if is_uploaded else marking.rubric, "late_penalty": field_text(marking.late_penalty)}
+    fields = {"choice": _OWN if is_uploaded else marking.rubric}
+    fields |= {name: field_text(getattr(marking, name)) for name in _PENALTIES}
     by_hand = [*marking.by_hand.items(), *[("", None)] * _SPARE_LINES]
     for line, (name, marks) in enumerate(by_hand):
         fields |= {f"line {line}": name, f"marks {line}": field_text(marks)}
@@ -131,12 +135,13 @@ def set_rubric(league: TheLeague, number: Number, form: Sent) -> Response:
         marking = night.marking
         if files := form.files("files"):
             upload = keep_upload(night, files)
-            marking = replace(marking, rubric=upload, upload=upload)
+            marking = replace(marking, rubric=upload, upload=upload, credit="")
         elif "choice" in changes:
             marking = replace(marking, rubric=_chosen_rubric(changes["choice"], marking))
         marking = _with_own_lines(night, marking, changes, form.shown)
         check_marking(night, marking)
         league.nights.set_marking(number, marking)
+        league.decisions.change(number, partial(_with_lines_renamed, _renamed_lines(changes, form.shown)))
     is_from_the_table = form.text("page") == "marks"
     return responses.redirect(f"/organiser/nights/{number}/marks" if is_from_the_table else "/organiser/assignment")
 
@@ -149,14 +154,34 @@ def _chosen_rubric(choice: str, marking: Marking) -> str:
 
 def _with_own_lines(night: Night, marking: Marking, changes: Mapping[str, str], shown: Mapping[str, str]) -> Marking:
     """With the late penalty and the lines marked by hand, which are checked against the rubric that they change."""
-    plain = rubric_of(replace(night, marking=replace(marking, late_penalty=None, by_hand={})))
-    late_penalty = changes.get("late_penalty", field_text(marking.late_penalty))
+    plain = rubric_of(
+        replace(night, marking=replace(marking, late_penalty=None, late_penalty_per_day=None, by_hand={}))
+    )
+    penalty, per_day = (
+        real_number(changes.get(name, field_text(getattr(marking, name))), label, 0, plain.total)
+        for name, label in _PENALTIES.items()
+    )
     by_hand = _lines_by_hand(marking.by_hand, changes, shown)
     if name := unusable_line_name([*plain.by_hand, *by_hand]):
         raise InputError(f'A line can\'t be called "{name}", which is the name of another column. Rename it.')
     if by_hand and sum(by_hand.values()) >= plain.for_opponents:
         raise InputError(f"The lines marked by hand must leave some of the opponents' {plain.for_opponents:g} marks.")
-    return replace(marking, late_penalty=real_number(late_penalty, "The late penalty", 0, plain.total), by_hand=by_hand)
+    return replace(marking, late_penalty=penalty, late_penalty_per_day=per_day, by_hand=by_hand)
+
+
+def _renamed_lines(changes: Mapping[str, str], shown: Mapping[str, str]) -> dict[str, str]:
+    """The new name of each line that is marked by hand, by its old one."""
+    names = {shown[field]: _line_name(text) for field, text in changes.items() if field.startswith("line ")}
+    return {old: new for old, new in names.items() if old and new}
+
+
+def _with_lines_renamed(new_names: Mapping[str, str], decisions: list[Decision]) -> list[Decision]:
+    renamed = [replace(each, line=new_names[each.line]) for each in decisions if each.line in new_names]
+    return with_later([each for each in decisions if each.line not in new_names], renamed)
+
+
+def _line_name(typed: str) -> str:
+    return tidy(typed)[:_LONGEST_LINE_NAME]
 
 
 def _lines_by_hand(
@@ -167,11 +192,14 @@ def _lines_by_hand(
     sent = {**shown, **changes}
     rows = dict.fromkeys(field.partition(" ")[2] for field in changes if field.startswith(("line ", "marks ")))
     for row in rows:
+        if f"line {row}" in changes:
+            lines.pop(shown[f"line {row}"], None)
+    for row in rows:
         old_name = shown.get(f"line {row}", "")
-        name = tidy(sent.get(f"line {row}", ""))[:_LONGEST_LINE_NAME]
+        name = _line_name(sent.get(f"line {row}", ""))
         marks = real_number(sent.get(f"marks {row}", ""), f'The marks for "{name}"', 0, MOST_MARKS)
-        if name != old_name:
-            lines.pop(old_name, None)
+        if name != old_name and name in lines:
+            raise InputError(f'Two lines are called "{name}". Rename one.')
         if name and marks:
             lines[name] = marks
         elif name or (marks and not old_name):

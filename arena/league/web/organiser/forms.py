@@ -15,13 +15,16 @@ from fastapi import Depends, Request
 from starlette.datastructures import FormData, UploadFile
 
 from arena.errors import InputError
+from arena.league import clock
 from arena.league.nights.store import Night
 from arena.league.refusals import Refusal
-from arena.text import shorten
+from arena.text import moment_in_words, shorten
+from arena.tournament.settings import YEARS
 
 MOST_FIELDS = 30_000
 """The table of marks has several for each student."""
-_YEARS = range(2000, 2200)
+_MOST_DAYS_AGO = 30
+"""A deadline may be set after it has passed, but one that is older than this is a slip."""
 
 
 @dataclass(frozen=True)
@@ -99,8 +102,10 @@ def moment(text: str) -> float | None:
         typed = datetime.fromisoformat(text) if text else None
     except ValueError:
         raise InputError("Write the deadline like 2030-01-31T18:00.") from None
-    if typed and typed.year not in _YEARS:
+    if typed and typed.year not in YEARS:
         raise InputError(f"The deadline is in the year {typed.year}. Write the year in full, like 2030-01-31T18:00.")
+    if typed and clock.now() - typed.timestamp() > _MOST_DAYS_AGO * 24 * 3600:
+        raise InputError(f"{moment_in_words(typed)} is more than {_MOST_DAYS_AGO} days ago. Check its year and month.")
     return typed.timestamp() if typed else None
 
 

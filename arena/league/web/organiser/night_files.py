@@ -68,7 +68,7 @@ def results(request: Request, league: TheLeague) -> Response:
 
 @router.get("/nights/{number}/{name}")
 def result_file(request: Request, league: TheLeague, number: Number, name: str) -> Response:
-    if name in ("grades", "season", "rubric"):  # a form's address, from the browser's history
+    if name in ("grades", "rows", "season", "rubric"):  # a form's address, from the browser's history
         return responses.redirect("/organiser/results")
     path = finished_night(request, league, number).folder / name
     if name in FILES and not path.exists():

@@ -15,6 +15,7 @@ from arena.league.web.organiser import night_files
 from arena.league.web.organiser.forms import Sent, is_ticked, moment, moment_text
 from arena.league.web.organiser.results_work import results_work
 from arena.league.web.organiser.roster import new_links_page
+from arena.league.web.organiser.waiting import forget_all_waiting
 from arena.league.web.student.news import all_versions, news_of, past_nights
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
@@ -123,5 +124,6 @@ def finish_erasing(request: Request, league: TheLeague) -> Response:
 
 
 def _erased(request: Request, league: League, neutral_name: str) -> Response:
+    forget_all_waiting(request)
     notices = results_work(request).run(partial(tasks.finish_erasing, league.database.folder))
     return responses.page(request, "erased.html", neutral_name=neutral_name, notices=notices, out_of_reach=OUT_OF_REACH)

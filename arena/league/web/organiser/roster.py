@@ -2,29 +2,38 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
-from arena.classlists.roster import Roster, read_roster
+from arena.classlists.roster import read_roster
+from arena.errors import InputError
 from arena.league.cache import Cache
 from arena.league.league import League
-from arena.league.people import tokens
-from arena.league.people.enrolment import Answer, load_roster, usual_answer
-from arena.league.people.roster_matching import match_roster
+from arena.league.people.enrolment import enrol
+from arena.league.people.finding import Found, find_students
 from arena.league.people.students import Invitation
 from arena.league.refusals import Refusal
 from arena.league.web import responses
 from arena.league.web.access import TheLeague, organiser_only
 from arena.league.web.organiser.forms import Sent
+from arena.league.web.organiser.waiting import keep_waiting, waiting
+from arena.league.web.organiser.who_is_who import answers_in, enrolment_questions
 from arena.records import Notice
 from arena.text import count, listed, spreadsheet_safe
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
 SECONDS_KEPT = 3600
-"""For new links, and for a roster that waits for the organiser's answers."""
+"""For new links, and for an upload that waits for the organiser's answers."""
+
+
+@dataclass(frozen=True)
+class _Previewed:
+    found: Sequence[Found]
+    notes: Sequence[Notice]
 
 
 class RecentLinks:
@@ -67,38 +76,40 @@ def joining(league: TheLeague, wanted: Annotated[bool, Form()]) -> Response:
 def preview_roster(request: Request, league: TheLeague, file: UploadFile) -> Response:
     """Say what loading it would do, and change nothing."""
     roster = read_roster(file.file.read(), file.filename or "the roster")
-    ticket = tokens.new_token()
-    request.app.state.rosters.put(ticket, roster)
-    matches = match_roster(roster.people, league.people.everyone())
-    on_the_roster = {match.student for match in matches}
-    return responses.page(
-        request,
-        "roster_preview.html",
-        ticket=ticket,
-        notes=roster.notes,
-        newcomers=[match for match in matches if match.student is None],
-        questions=[(at, match, usual_answer(match)) for at, match in enumerate(matches) if match.needs_an_answer],
-        known=sum(match.student is not None and not match.needs_an_answer for match in matches),
-        not_listed=[student for student in league.people.students() if student not in on_the_roster],
-    )
+    found = find_students(roster.people, league.people.everyone())
+    return _preview_page(request, league, _Previewed(found, roster.notes), answers={})
 
 
 @router.post("/students/load")
 def load_previewed_roster(request: Request, league: TheLeague, form: Sent) -> Response:
-    roster: Roster | None = request.app.state.rosters.get(form.text("ticket"))
-    if roster is None:
-        raise Refusal("The server no longer has that roster, and nobody was added. Choose the file again.")
-    answers = {}
-    for at, match in enumerate(match_roster(roster.people, league.people.everyone())):
-        answer = form.text(f"{at} {match.student.number}") if match.student else ""
-        if match.student and answer in tuple(Answer):
-            answers[at, match.student.number] = Answer(answer)
-    done = load_roster(league, roster.people, answers)
+    roster = waiting(request, form, _Previewed, "roster")
+    answers = answers_in(form, len(roster.found))
+    try:
+        done = enrol(league, roster.found, answers)
+    except Refusal:
+        raise
+    except InputError as error:
+        return _preview_page(request, league, roster, answers, str(error))
     notes = list(roster.notes)
-    if names := [person.name for person in done.left_out]:
-        text = f"Left out {count(len(names), 'student')}: {listed(names, 20)}."
-        notes.append(Notice.remark(f"{text} Anyone who was removed can be brought back under Students."))
-    return new_links_page(request, league, done.invitations, known=len(done.known), notes=notes)
+    if names := [each.person.name for each, student in zip(roster.found, done.students, strict=True) if not student]:
+        notes.append(Notice.remark(f"Left out {count(len(names), 'student')}: {listed(names, 20)}."))
+    return new_links_page(request, league, done.invitations, known=done.known, notes=notes)
+
+
+def _preview_page(
+    request: Request, league: League, roster: _Previewed, answers: Mapping[int, str], problem: str = ""
+) -> Response:
+    on_the_roster = {student for each in roster.found for student in (each.student, *dict(each.candidates))}
+    return responses.page(
+        request,
+        "roster_preview.html",
+        400 if problem else 200,
+        problem=problem,
+        ticket=keep_waiting(request, roster),
+        notes=roster.notes,
+        not_listed=[student for student in league.people.students() if student not in on_the_roster],
+        **enrolment_questions(league, roster.found, answers, details=[""] * len(roster.found)),
+    )
 
 
 @router.get("/links")

@@ -96,8 +96,8 @@ if (address && address !== location.pathname) history.replaceState(null, "", add
 
 addEventListener("input", ({ target }) => {
   if (target.form?.dataset.name) edited.add(target.form);
-  // A live part keeps its own ticks, and the editor saves its own code.
-  if (target.form && !target.closest("[data-live], .editor")) typedIn.add(target.form);
+  // A live part keeps its own ticks, and the editor and the table of marks save themselves.
+  if (target.form && !target.closest("[data-live], .editor, [data-saves-itself]")) typedIn.add(target.form);
 });
 
 addEventListener("submit", (event) => {

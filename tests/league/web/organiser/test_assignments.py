@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from visitors import check_all, enter, own_settings, play_night, practise
+from visitors import add_students, check_all, enter, own_settings, play_night, practise
 
 from arena.league.league import League
 from arena.league.marks.table import GradesForm
@@ -53,7 +53,7 @@ def test_students_see_marks_and_advice_by_the_files_rubric_and_nothing_hidden(si
     night = league.nights.current()
     form = GradesForm("book.csv", "Bot", b"ID\n001\n002\n")
     graded, _ = tasks.grades(league.database.folder, night, league.server_options, form)
-    assert [mark.grade for mark in graded.marks] == [60, 40]
+    assert [mark.grade for mark in graded.filled.marks] == [60, 40]
 
 
 def test_a_broken_hidden_opponent_shows_students_none_of_its_code(site, league, assignment, write):
@@ -72,7 +72,7 @@ def test_marks_that_the_organiser_switched_off_stay_off_after_a_restart(league, 
 
 def test_a_house_import_with_a_name_put_together_fails_the_check_and_a_puzzle_can_be_tried(league):
     league.commands.arrange("", None, own_settings(game="rps", rounds=5))
-    ((ada, _),) = league.people.enrol([("1", "Ada")])
+    ((ada, _),) = add_students(league, [("1", "Ada")])
     league.commands.submit(ada.number, "bot.py", b"__import__('arena' + '_house')\ndef move(view):\n    return 'rock'")
     league.commands.try_bot(ada.number, "puzzle-song", "bot.py", b"def move(view):\n    return 'rock'")
     check_all(league)
@@ -92,7 +92,7 @@ def test_a_house_import_with_a_name_put_together_fails_the_check_and_a_puzzle_ca
 )
 def test_the_starter_and_every_example_on_the_help_page_play_the_nights_game(site, league, write, form_game, options):
     league.commands.arrange("", None, NightChoices(form_game).settings())
-    ((_, token),) = league.people.enrol([("1", "Ada")])
+    ((_, token),) = add_students(league, [("1", "Ada")])
     starter = re.search(r'data-code="([^"]*)"', site.get(f"/s/{token}").text)[1]
     assert len(re.findall(r"(?m)^def ", starter)) == 1
     examples = re.findall(r'(?s)<code class="language-python">(.*?)</code>', site.get("/help").text)

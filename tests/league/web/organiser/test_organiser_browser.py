@@ -19,6 +19,8 @@ from browsing import (
     submit_from_a_stale_page,
     tap_twice,
 )
+from playwright.sync_api import expect
+from traces import HANG_SECONDS
 from visitors import always, enter, own_settings, play_night, practise, take
 
 import arena
@@ -31,6 +33,7 @@ ONE_WITH_NO_ID = "Student ID,Name\n007,Ada\n010,Bo\n,Eve\n"
 ELEMENTS = "fire melts ice\nice freezes water\nwater douses fire\n"
 GRADEBOOK = "ID,Name,Night 1\n001,Ada,\n002,Bo,\n003,Cy,\n900,Di,\n"
 RUBRIC = """
+credit = "threshold"
 total = 20
 taking_part = 6
 matches = 2
@@ -85,7 +88,7 @@ def test_a_roster_acts_once_and_again_in_any_form_adds_only_newcomers(desk, web,
     league.people.amend(1, "Ada Lovelace", "007")
     for roster, newcomer in ((WITHOUT_ZEROS, "Cy"), (CANVAS, "Di"), (ONE_WITH_NO_ID, "Eve")):
         load_roster(desk, write("again.csv", roster))
-        assert desk.locator("#newcomers td:first-child").all_inner_texts() == [newcomer]
+        assert desk.locator("#newcomers label").inner_text().startswith(newcomer)
         send(desk, "Add them")
     see(desk, "2 students on the roster had joined already")
     assert [student.name for student in league.people.students()] == ["Ada Lovelace", "Bo", "Cy", "Di", "Eve"]
@@ -223,7 +226,7 @@ def test_a_renamed_student_has_one_name_and_a_removed_one_neither_plays_nor_retu
     assert on_the_projector & {"Ada", "Ada Lovelace", "Bo"} == {"Ada Lovelace"}
 
     load_roster(desk, write("class.csv", "Student ID,Name\n001,Ada Lovelace\n002,Bo\n"))
-    desk.get_by_label("whom you removed").select_option(label="The same person: bring them back")
+    desk.get_by_label("whom you removed").select_option(label="Bo (002), whom you removed")
     send(desk, "Add them")
     assert [(student.number, student.bot) for student in league.people.students()] == [(1, "Ada Lovelace"), (2, "Bo")]
 
@@ -254,24 +257,24 @@ def test_marks_are_entered_in_the_table_and_fill_a_gradebook_and_erasing_changes
     send(desk, "Save the rubric")
     assert desk.locator("[name=choice] :checked").inner_text() == "rubric.toml, which you uploaded"
 
-    def marks():
+    def marks(*expected):
+        """By name, since the held ones come first."""
         await_work(desk, ".marks")
-        return desk.locator("td.mark").all_inner_texts()
+        for number, mark in enumerate(expected, 1):
+            expect(desk.locator(f"#mark-{number}")).to_have_text(mark, timeout=1000 * HANG_SECONDS)
 
     # Of 20, the report has 4 and taking part 6. Both opponents throw rock, so paper gets the other 10.
     go(desk, "nights/1/marks")
-    assert marks() == ["16", "6", "16", "16"]
-    for label, text in (
-        ("Team: Ada", "Red"),
-        ("Team: Bo", "red"),
-        ("Report (of 4): Ada", "2.5"),
-        ("Note: Cy", "See me"),
-    ):
+    marks("held", "held", "held", "held")
+    look(desk, "marks-held")
+    cells = {"Team: Ada": "Red", "Team: Bo": "red", "Report (of 4): Ada": "2.5", "Note: Cy": "See me"}
+    cells |= {f"Report (of 4): {name}": "0" for name in ("Bo", "Cy", "Di")}
+    for label, text in (cells | {"Late: Cy": "yes"}).items():
         desk.get_by_label(label).fill(text)
-    desk.get_by_label("Late: Cy").check()
-    send(desk, "Save the marks")
-    assert marks() == ["18.5", "16", "13", "16"]
-    assert (desk.get_by_label("Note: Cy").input_value(), desk.get_by_label("Late: Cy").is_checked()) == ("See me", True)
+    desk.keyboard.press("Tab")
+    marks("18.5", "16", "13", "16")
+    desk.reload()
+    assert [desk.get_by_label(f"{cell}: Cy").input_value() for cell in ("Note", "Late")] == ["See me", "yes"]
     look(desk, "marks-entered")
 
     def filled():
@@ -294,7 +297,7 @@ def test_marks_are_entered_in_the_table_and_fill_a_gradebook_and_erasing_changes
     send(desk, "Erase them for good")
     see(desk, "The student has been erased")
     go(desk, "nights/1/marks")
-    assert marks()[:3] == ["18.5", "16", "13"]
+    marks("18.5", "16", "13")
     assert desk.get_by_text("Di", exact=True).count() == desk.get_by_text("900", exact=True).count() == 0
 
 

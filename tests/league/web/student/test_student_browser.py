@@ -18,7 +18,7 @@ from browsing import (
     tap_twice,
 )
 from traces import eventually
-from visitors import always, check_all, enter, own_settings, play_night, practise
+from visitors import add_students, always, check_all, enter, own_settings, play_night, practise
 
 from arena.league import clock as league_clock
 
@@ -244,7 +244,7 @@ def test_code_typed_just_before_forget_me_is_kept_and_no_tab_stays_open(ada, web
 
 
 def test_a_bot_sent_just_before_the_deadline_has_arrived_in_time(web, league, tab, clock):
-    ((_, token),) = league.people.enrol([("1", "Ada")])
+    ((_, token),) = add_students(league, [("1", "Ada")])
     league.commands.arrange("", league_clock.now() + 2, league.nights.current().settings)
     phone = tab(f"{web.address}/s/{token}", PHONE)
     send(phone, "Submit")

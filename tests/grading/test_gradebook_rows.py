@@ -1,13 +1,20 @@
-import pytest
+"""Finding a gradebook's rows for files that are named after IDs."""
 
-from arena.classlists.id_matching import join
-from arena.classlists.reading import read_class_list
+import pytest
+from grading_calls import held, mark_without_playing
+
 from arena.errors import InputError
+from arena.grading.rubric import Rubric
+
+
+def graded(text, wanted, id_heading=""):
+    files = {f"{student}.py": "def move(view):\n    return 'rock'\n" for student in wanted}
+    return mark_without_playing(files, text, Rubric(), id_column=id_heading)
 
 
 def lines(text, wanted, id_heading=""):
-    found = join(read_class_list(text.encode(), "book.csv", id_heading), wanted, id_heading)
-    return {student: row.line for student, row in found.rows.items()}
+    """By the file's name, the line that it was marked on, in a file with one line of headings."""
+    return {row.key: line for line, row in enumerate(graded(text, wanted, id_heading).rows, 2) if row.student}
 
 
 @pytest.mark.parametrize(
@@ -28,21 +35,25 @@ def test_the_column_of_ids_is_the_one_that_holds_most_of_them():
     assert lines("ID,SIS User ID\n1,30\n30,40\n", ["30", "40"]) == {"30": 2, "40": 3}
 
 
-def test_two_columns_that_fit_equally_and_disagree_are_pointed_out():
-    (note,) = join(read_class_list(b"ID,SIS User ID\n1,2\n2,1\n", "book.csv"), ["1", "2"]).notes
-    assert "--id-column" in note.text
+def test_two_columns_that_fit_equally_and_disagree_hold_the_marks_until_one_is_named():
+    book = "ID,SIS User ID\n1,2\n2,1\n"
+    assert held(graded(book, ["1", "2"])).keys() == {"1", "2"}
+    assert lines(book, ["1", "2"], "SIS User ID") == {"2": 2, "1": 3}
 
 
-def test_names_are_never_joined_on():
+def test_a_file_that_has_only_a_rows_name_is_asked_about():
+    assert held(graded("ID,Name\n1,ada\n", ["ada"])) == {
+        "1": 'it isn\'t known which submission is theirs: "ada" has a name that fits, and no ID in common'
+    }
     with pytest.raises(InputError, match='such as "ada": "ID" has "1"'):
-        lines("ID,Name\n1,ada\n", ["ada"])
+        lines("ID,Name\n1,Bo\n", ["ada"])
 
 
 def test_an_unfamiliar_column_is_suggested_and_used_only_when_named():
     book = "Spring term\nHandle;Quiz\nada;1,5\nzoe;2,5\n"
     with pytest.raises(InputError, match='--id-column "Handle"'):
         lines(book, ["ada"])
-    assert lines(book, ["ada"], "handle") == {"ada": 3}
+    assert lines(book, ["ada"], "handle") == {"ada": 2}
 
 
 def test_rounded_ids_matter_only_in_the_column_that_is_needed():

@@ -134,6 +134,8 @@ class Origin:
     """When it was handed in, in ISO format, if its platform tells. Some give no time zone."""
     sha256: str = ""
     """Of the main file as it was handed in, which its author can check."""
+    partner_names: tuple[tuple[str, str], ...] = ()
+    """Each partner's ID and name, where the platform gave one."""
 
 
 @dataclass(frozen=True)

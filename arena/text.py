@@ -120,8 +120,9 @@ def anchor(heading: str) -> str:
 
 
 def listed(names: Sequence[str], most: int) -> str:
-    """The first few names, with commas between."""
-    return ", ".join(names[:most]) + (", ..." if len(names) > most else "")
+    """The first few names, with commas between, or semicolons if a name has a comma of its own."""
+    shown = [*names[:most], "..."] if len(names) > most else names
+    return ("; " if any("," in name for name in shown) else ", ").join(shown)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

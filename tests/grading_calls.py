@@ -27,7 +27,7 @@ def grade_folder(folder, book, rubric, column="Grade", with_feedback=False, over
     overrides = {"overrides.csv": overrides} if isinstance(overrides, str | bytes) else dict(overrides)
     files = GivenFiles(
         overrides=[class_list(text, name) for name, text in overrides.items()],
-        teams=teams and class_list(teams, "teams.csv"),
+        teams=teams and class_list(teams, options.pop("teams_file", "teams.csv")),
         replacements={student: file and Path(file) for student, file in options.pop("replace", {}).items()},
     )
     book = read_class_list(book.encode() if isinstance(book, str) else book, "book.csv", options.get("id_column", ""))

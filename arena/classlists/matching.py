@@ -69,12 +69,12 @@ class _Matcher:
         links = _without_chance_links(_links(listed, known))
         self._links_of_listed = _grouped((link.listed, link) for link in links)
         self._links_of_known = _grouped((link.known, link) for link in links)
-        self._ids_mislead = any(link.names is Agreement.DIFFERENT for link in links)
         self._share_addresses = any(is_email(text) for link in links for text in link.ids)
         self._known_names = NameIndex([person.real_name for person in known])
         self._listed_names = NameIndex([person.real_name for person in listed])
         # A file called ada.py gives only an ID, but it may be meant as a name.
         self._known_names_or_ids = NameIndex([person.name for person in known])
+        self._ids_mislead = any(link.names is Agreement.DIFFERENT and not self._may_be_renamed(link) for link in links)
 
     def matches(self) -> list[Match]:
         found = {at: links[0].known for at, links in self._links_of_listed.items() if self._is_sure(links)}
@@ -106,6 +106,12 @@ class _Matcher:
         if link.names is Agreement.UNKNOWN and self._ids_mislead:
             return link.is_strong
         return link.is_strong or not (self._addresses_differ(link) or self._could_be_a_namesake(link))
+
+    def _may_be_renamed(self, link: _Link) -> bool:
+        """As Robert Smith may be Bob Smith. That is a doubt about him, and about nobody else's ID."""
+        listed, known = self._listed[link.listed].real_name, self._known[link.known].real_name
+        is_anyone_elses = self._known_names.agreeing_with(listed) or self._listed_names.agreeing_with(known)
+        return names.share_a_part(listed, known) and not is_anyone_elses
 
     def _could_be_a_namesake(self, link: _Link) -> bool:
         """Only an ID tells namesakes apart, so there must be no reason to doubt it."""
@@ -190,6 +196,8 @@ def _links(listed: Sequence[Person], known: Sequence[Person]) -> list[_Link]:
 
 def _agreement(one: Person, other: Person) -> Agreement:
     """A username that was given as a name says nothing against the real one."""
+    if (one.real_name or other.real_name) and names.compare(one.name, other.name) is Agreement.SAME:
+        return Agreement.SAME
     agreement = names.compare(one.real_name, other.real_name)
     for person, name in ((one, other.real_name), (other, one.real_name)):
         if loose(name) in (loose(text.partition("@")[0]) for text in person.all_ids):

@@ -109,6 +109,16 @@ def run(
     if earlier:
         topped_up = f", and the first matches of {earlier.topped_up:,} more" if earlier.topped_up else ""
         say(f"Reused {count(earlier.reused, 'fixture')} from {reuse}{topped_up}.")
+    if reuse and results_folder:
+        _carry_corrections_over(Path(reuse).expanduser(), results_folder)
+
+
+def _carry_corrections_over(earlier: Path, folder: Path) -> None:
+    from arena.grading import decisions_file
+    from arena.report.terminal import say
+
+    if carried := decisions_file.carry_over(earlier, folder):
+        say(f"Kept the {count(carried, 'correction')} that {earlier} had, for when you grade.")
 
 
 def _stop_once(number: int, frame: object) -> None:

@@ -28,7 +28,8 @@ def bots_of_student(student: Submission, place: str, several: bool) -> list[Foun
         late=student.late,
         on_time=student.on_time,
         received=_time_received(student, file_trees.places(student.files)),
-        partners=student.partners,
+        partners=tuple(student.partners),
+        partner_names=tuple((partner, name) for partner, name in student.partners.items() if name),
     )
     listing, unopened = _opened(student.files)
     file_set = FileSet(listing.tree)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from arena.classlists.ids import is_email
 from arena.erasing.plan import Plan
 from arena.grading.decisions import Decision, Subject
-from arena.grading.teams import comparable
+from arena.grading.teams import PARTNERS, comparable
 from arena.store.serialisation import dump_entry, load_entry
 from arena.students_in_results import ERASED
 
@@ -23,7 +23,8 @@ def erased_decisions(
         # Their own team may be called after any part of their name.
         names_them = decision.student in new_keys or plan.everyone or plan.is_mentioned_in(decision.value)
         if decision.subject is Subject.TEAM and names_them:
-            new_teams[comparable(decision.value)] = f"team {secrets.token_hex(3)}"
+            kind = PARTNERS if decision.value.startswith(PARTNERS) else "team "
+            new_teams[comparable(decision.value)] = kind + secrets.token_hex(3)
     others = []
     theirs = []
     for decision in decisions:
@@ -33,10 +34,17 @@ def erased_decisions(
             if not _is_about_them(decision, plan):
                 others.append(_without_mentions(decision, plan))
         elif decision.subject not in _ONLY_ABOUT_THEM and not decision.problem:
-            source = ERASED if decision.source else ""
+            source = _source_for_the_erased(decision, plan)
             theirs += [replace(decision, student=key, source=source, person=None) for key in new_keys[decision.student]]
     # Their places in the record could show who they were.
     return others + sorted(theirs, key=lambda decision: decision.cell)
+
+
+def _source_for_the_erased(decision: Decision, plan: Plan) -> str:
+    """A team is known by its file as well as by its name."""
+    if decision.subject is Subject.TEAM:
+        return plan.without_mentions(decision.source)
+    return ERASED if decision.source else ""
 
 
 def _is_about_them(decision: Decision, plan: Plan) -> bool:

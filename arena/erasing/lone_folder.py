@@ -69,6 +69,7 @@ def begin(folder: Path, people: Sequence[Sequence[str]], everyone: bool) -> list
             bots.setdefault(entry.name, neutral_name if number == 1 else f"{neutral_name} #{number}")
         keys = sorted({*ids, *(student.partition("/")[0] for student in ids)})
         names = [name for entry in entries for name in _names_of(entry)]
+        names += [name for entry in entries for partner, name in entry.origin.partner_names if partner in ids]
         erased.append(ErasedPerson(neutral_name, keys, names + _in_gradebooks(keys, decisions)))
     write_atomically(folder / _PLAN, json.dumps(asdict(Plan(erased, bots, everyone))).encode())
     return [person.neutral_name for person in erased]

@@ -141,7 +141,11 @@ def _origin(entry: Entry, plan: Plan) -> Origin:
     """When it came is kept, since a teammate's late penalty may depend on that."""
     origin = entry.origin
     if authors := remaining_authors(entry, plan):
-        return replace(origin, place="a team's submission", student_id=authors[0], partners=tuple(authors[1:]))
+        first, *partners = authors
+        names = tuple((partner, name) for partner, name in origin.partner_names if partner in partners)
+        return replace(
+            origin, place="a team's submission", student_id=first, partners=tuple(partners), partner_names=names
+        )
     return Origin(ERASED, late=origin.late, on_time=origin.on_time, received=origin.received)
 
 

@@ -15,6 +15,9 @@ from arena.records import Entrant, Rejection
 from arena.store import Reader
 from arena.students_in_results import Entry
 
+_TeamKey = tuple[str, str]
+"""A team's name, as names are compared, and the file that gave it."""
+
 
 @dataclass(frozen=True)
 class ClassToMark:
@@ -35,9 +38,13 @@ class ClassToMark:
 
     def entries_of(self, student: StudentRecord) -> list[Entry]:
         """Those in the tournament of which the best counts for this student, unless they have a corrected file."""
-        team = self._teams.get(comparable(self.decided(student).team), [student])
+        team = self.team_of(student)
         names = dict.fromkeys(name for member in team for name in member.entries)
         return [self._entries[name] for name in names if name in self._entries]
+
+    def team_of(self, student: StudentRecord) -> list[StudentRecord]:
+        """With the student, and with any member who is in another gradebook."""
+        return self._teams.get(self._team_key(student), [student])
 
     def owner_of(self, entry: Entry) -> StudentRecord:
         return self._owners[entry.name]
@@ -49,7 +56,7 @@ class ClassToMark:
 
     def doubt_about_team(self, student: StudentRecord) -> str:
         """Why it isn't known which bots the student's team has, if it isn't."""
-        return self._doubts_by_team.get(comparable(self.decided(student).team), "")
+        return self._doubts_by_team.get(self._team_key(student), "")
 
     @cached_property
     def all_bots(self) -> list[Entrant]:
@@ -104,25 +111,44 @@ class ClassToMark:
     def _owners(self) -> dict[str, StudentRecord]:
         return {name: student for student in reversed(self.everyone) for name in student.entries}
 
+    def _team_key(self, student: StudentRecord) -> _TeamKey:
+        decided = self.decided(student)
+        return self._key_for(decided.team, decided.team_source)
+
+    def _key_for(self, team: str, source: str) -> _TeamKey:
+        """Two sections' files may each have a team 1. A name typed on a page joins a file's team if only one has it."""
+        name = comparable(team)
+        files = self._files_with_team.get(name, set())
+        return name, source or (min(files) if len(files) == 1 else "")
+
     @cached_property
-    def _teams(self) -> dict[str, list[StudentRecord]]:
-        teams: dict[str, list[StudentRecord]] = {}
+    def _files_with_team(self) -> dict[str, set[str]]:
+        files: dict[str, set[str]] = {}
+        for decision in self.decisions:
+            if decision.subject is Subject.TEAM and decision.source:
+                files.setdefault(comparable(decision.value), set()).add(decision.source)
+        return files
+
+    @cached_property
+    def _teams(self) -> dict[_TeamKey, list[StudentRecord]]:
+        teams: dict[_TeamKey, list[StudentRecord]] = {}
         for student in self.everyone:
-            # Another section may have a team of the same name.
-            if (team := comparable(self.decided(student).team)) and (student.is_in_the_class or student.is_erased):
-                teams.setdefault(team, []).append(student)
+            if comparable(self.decided(student).team):
+                teams.setdefault(self._team_key(student), []).append(student)
         return teams
 
     @cached_property
-    def _doubts_by_team(self) -> dict[str, str]:
+    def _doubts_by_team(self) -> dict[_TeamKey, str]:
         doubts = {}
         for team, members in self._teams.items():
             for member in members:
                 if member.doubt:
                     doubts[team] = f"it isn't known which submission is that of their teammate {member.person.label}"
-        for decision in self.decisions:
-            if decision.subject is Subject.TEAM and decision.problem and decision.value:
-                doubts[comparable(decision.value)] = f"it isn't known who is in their team: {decision.problem}"
+        for decided in self._decided.values():
+            for decision in decided.unusable:
+                if decision.subject is Subject.TEAM and decision.value:
+                    team = self._key_for(decision.value, decision.source)
+                    doubts[team] = f"it isn't known who is in their team: {decision.problem}"
         return doubts
 
     @cached_property

@@ -6,6 +6,7 @@ from arena.records import Entrant, Notice
 from arena.similarity.authors import with_ids
 from arena.similarity.groups import findings
 from arena.similarity.pairs import Pair, closely_matches, compare
+from arena.text import listed
 
 
 def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) -> dict[frozenset[str], Notice]:
@@ -25,7 +26,7 @@ def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) 
     for finding in findings(with_classmates):
         closest = finding.pairs[0]
         if closely_matches(closest):
-            names = ", ".join(map(with_ids, finding.bots))
+            names = listed([with_ids(bot) for bot in finding.bots], len(finding.bots))
             bots_named = frozenset(bot.name for bot in finding.bots)
             texts[bots_named] = f"these bots closely match one another ({_how_alike(closest)}): {names}"
     advice = "No mark was changed; read the code before you ask."

@@ -11,6 +11,7 @@ from arena.errors import InputError
 from arena.grading import mark_lines
 from arena.grading.gradebook import Gradebook
 from arena.grading.gradebook_rows import RowMatch
+from arena.grading.holds import Hold, HoldKind
 from arena.grading.mark_lines import amount
 from arena.grading.marking import Marks
 from arena.grading.student_mark import Mark
@@ -50,6 +51,9 @@ def fill(gradebook: Gradebook, rows: Sequence[RowMatch], marks: Marks, with_comm
             mark = marks.by_student[match.key].scaled_to(gradebook.full_marks[row])
             # For a group, Moodle takes the group's feedback file instead.
             due[row] = replace(mark, moodle_name="" if marks.by_group else _moodle_name(book, row))
+    for row in column.replaced({row: mark.grade for row, mark in due.items() if mark.is_only_an_adjustment}):
+        reason = "there is an adjustment and no bot, so it isn't known whether to add it to the mark in their cell"
+        due[row] = replace(due[row], lines=(), holds=[Hold(HoldKind.NO_MARK, reason)])
     # A row with no ID could be anyone's, so it never gets the marks for a missing bot.
     written = {row: mark for row, mark in due.items() if mark.is_given and (mark.person.id or mark.entry)}
     settled = [mark for mark in due.values() if not mark.holds]

@@ -3,12 +3,11 @@
 Each is first given to a row of the gradebook. Which student that row is comes later.
 """
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
-from arena.classlists import headings
+from arena.classlists import headings, names
 from arena.classlists.layout import ClassList
 from arena.classlists.matching import Match, match_people
 from arena.classlists.people import Person
@@ -17,6 +16,7 @@ from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.grading.corrections import corrected_file
 from arena.grading.decisions import Decision, Subject
+from arena.grading.decisions_file import source_for
 from arena.grading.gradebook import Gradebook
 from arena.grading.overrides import overrides_in
 from arena.grading.rubric import Rubric
@@ -35,7 +35,10 @@ class GivenFiles:
 class GivenDecisions:
     """Raises `InputError` for a mistake in any of the files, so that it is found before any match is played."""
 
-    def __init__(self, files: GivenFiles, gradebook: Gradebook, rubric: Rubric, results: Path) -> None:
+    def __init__(
+        self, files: GivenFiles, gradebook: Gradebook, rubric: Rubric, results: Path, earlier: Sequence[Decision]
+    ) -> None:
+        self._earlier = earlier
         self._gradebook = gradebook
         self._results = results
         self._by_cell: dict[object, tuple[Decision, str]] = {}
@@ -58,31 +61,43 @@ class GivenDecisions:
         return [decision for decision, _ in self._by_cell.values()]
 
     def withdraw(self, earlier: Decision) -> bool:
-        """Whether an earlier decision came from a file that has been given again."""
-        return earlier.subject is not Subject.FILE and earlier.source in self._sources
-
-    def _source_of(self, path: str) -> str:
-        try:
-            return PurePath(os.path.relpath(os.path.realpath(path), os.path.realpath(self._results))).as_posix()
-        except ValueError:  # On Windows, the two may be on different drives.
-            return os.path.realpath(path)
+        """Whether an earlier decision came from a file that has been given again. An erased student's stays."""
+        return earlier.subject is not Subject.FILE and earlier.source in self._sources and earlier.person is not None
 
     def _add_file(self, file: ClassList, by_line: Mapping[Row, Sequence[Decision]]) -> None:
         self.notes += file.notes
-        source = self._source_of(file.source)
+        source = source_for(file.source, self._results)
         self._sources.add(source)
         people = people_in(file, self._gradebook.id_columns_in(file))
         if not any(map(headings.name_part, file.headings)):
             # With Moodle's IDs it would be taken for a worksheet, whose second column has the names.
             people = [replace(person, name=person.id) for person in people]
         matches = match_people(people, list(self._gradebook.people.values()), may_repeat=True)
+        last_time = self._people_given_for(source)
         for line, person, match in zip(file.students, people, matches, strict=True):
             place = f"{file.source}, line {line.line}"
+            if match.position is not None and not person.real_name and person.id in last_time:
+                self._check_is_the_same_person(last_time[person.id], match.position, place)
             if self._is_switched_off(file, line):
                 self.notes.append(Notice(f"{place}: its ID begins with #, so nothing was done."))
                 continue
             for decision in by_line.get(line, ()):
                 self._add_for_a_match(replace(decision, source=source), person, match, place)
+
+    def _people_given_for(self, source: str) -> dict[str, Person]:
+        """By each of their IDs, whom a file's lines were for when it was last given."""
+        people = [each.person for each in self._earlier if each.person and each.source == source]
+        return {text: person for person in people for text in person.all_ids}
+
+    def _check_is_the_same_person(self, then: Person, position: int, place: str) -> None:
+        """A gradebook may have been numbered afresh since a file of bare IDs was written."""
+        now = self._gradebook.people[self._gradebook.book.students[position]]
+        is_another_name = names.compare(then.real_name, now.real_name) is names.Agreement.DIFFERENT
+        if is_another_name and not names.share_a_part(then.real_name, now.real_name):
+            raise InputError(
+                f"{place} was for {then.label} when that file was last given, and its ID is now that of {now.label}; "
+                'add a column "Name", to say who is meant'
+            )
 
     def _is_switched_off(self, file: ClassList, line: Row) -> bool:
         """Only Brightspace writes a # before its IDs."""
@@ -112,8 +127,6 @@ class GivenDecisions:
         """Two lines may say the same thing of a student, but never different things."""
         assert decision.person
         is_whole_mark = decision.subject in (Subject.GRADE, Subject.ADJUST)
-        if is_whole_mark and decision.out_of is None:
-            decision = replace(decision, out_of=next(iter(self._gradebook.full_marks.values())))
         cell = (decision.student, "whole mark") if is_whole_mark else decision.cell
         earlier, earlier_place = self._by_cell.get(cell, (None, ""))
         if earlier is None or (decision.problem and not earlier.problem):
@@ -137,7 +150,11 @@ class GivenDecisions:
         if path:
             value, notices = corrected_file(path, student_id)
             self.notes += notices
-        self._add(Decision("", Subject.FILE, value, source=self._source_of(str(path))), row, f"--replace {student_id}")
+        self._add(
+            Decision("", Subject.FILE, value, source=source_for(str(path), self._results)),
+            row,
+            f"--replace {student_id}",
+        )
 
 
 def _say_the_same(one: Decision, other: Decision) -> bool:

@@ -14,13 +14,21 @@ from arena.grading.evidence import PlayOptions
 from arena.grading.filled_gradebook import FilledGradebook, fill
 from arena.grading.given_decisions import GivenDecisions, GivenFiles
 from arena.grading.gradebook import Gradebook, no_match_message, read_gradebook, unfamiliar_id_column
-from arena.grading.gradebook_rows import RowMatch, match_rows, rows_of, under_students_keys, with_submissions_found
+from arena.grading.gradebook_rows import (
+    RowMatch,
+    found_by_name,
+    match_rows,
+    rows_of,
+    under_students_keys,
+    with_submissions_found,
+)
 from arena.grading.holds import HoldKind
 from arena.grading.marking import Marks
-from arena.grading.notes_on_decisions import notes_on_decisions
+from arena.grading.notes_on_decisions import notes_on_answers, notes_on_corrected_files, notes_on_decisions
 from arena.grading.rubric import Rubric
 from arena.grading.student_record import StudentRecord
 from arena.grading.unmatched import entries_left_out, unmatched
+from arena.grading.whole_marks import check_no_grade_is_adjusted, with_full_marks
 from arena.records import Notice
 
 
@@ -64,20 +72,22 @@ def grade(course: Course, request: GradingRequest, options: PlayOptions) -> Grad
     gradebook = read_gradebook(
         request.gradebook, request.column, request.id_column, request.out_of, rubric.total, known_ids
     )
-    given = GivenDecisions(request.files, gradebook, rubric, course.results.folder)
     before = course.decisions()
-    earlier = [] if request.forget_corrections else [each for each in before if not given.withdraw(each)]
+    remembered = [] if request.forget_corrections else before
+    given = GivenDecisions(request.files, gradebook, rubric, course.results.folder, remembered)
+    earlier = [each for each in remembered if not given.withdraw(each)]
 
     known = course.students(gradebook, _teams_of_rows(gradebook, given.decisions if request.files.teams else earlier))
     new = [*with_submissions_found(given.decisions, known), *request.answers, *_statuses(gradebook, rubric)]
     rows = match_rows(list(gradebook.people.values()), known, with_later(earlier, new))
     _check_someone_is_found(gradebook, rows, course)
-    new = under_students_keys(new, rows, known)
+    new = under_students_keys([*new, *found_by_name(rows)], rows, known)
     earlier = under_students_keys(earlier, rows, known)
     students = _with_the_rows(known, rows)
     if request.files.teams:
         earlier = _without_teams_from_files(earlier, students)
-    decisions = with_later(earlier, new)
+    check_no_grade_is_adjusted(earlier, new)
+    decisions = with_full_marks(with_later(earlier, new), remembered, gradebook)
 
     to_mark = ClassToMark(course.results, rubric, students, decisions)
     marks = marking.mark_class(to_mark, options)
@@ -91,7 +101,9 @@ def grade(course: Course, request: GradingRequest, options: PlayOptions) -> Grad
         *gradebook.book.notes,
         *given.notes,
         *line_notes,
+        *notes_on_answers(rows),
         *notes_on_decisions(under_students_keys(before, rows, known), decisions, new, to_mark),
+        *notes_on_corrected_files(to_mark, marks.by_student),
         *entries_left_out(course.results),
         *filled.notes,
         *marks.copy_flags.values(),

@@ -10,6 +10,7 @@ class HoldKind(StrEnum):
     WHO = "who"
     TEAMMATE = "teammate"
     CELL = "cell"
+    NO_MARK = "no mark"
     BY_HAND = "by hand"
     LATENESS = "lateness"
     OPPONENT = "opponent"

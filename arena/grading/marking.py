@@ -58,10 +58,15 @@ def _group_marks(to_mark: ClassToMark, marker: Marker) -> dict[str, Mark]:
 
 def _copies_in(to_mark: ClassToMark) -> dict[frozenset[str], Notice]:
     """A student's corrected file may match their own first one, and a team's bots one another."""
+    files = {}
+    for student in to_mark.students:
+        if bot := to_mark.corrected.get(student.key):
+            name = f"the corrected file of {student.person.label}"
+            files[student.key] = replace(bot, name=name, origin=replace(bot.origin, student_id=""))
     teams = set()
     for student in to_mark.students:
         members = [student, *to_mark.teammates(student)]
-        corrected = [to_mark.corrected[member.key] for member in members if member.key in to_mark.corrected]
+        corrected = [files[member.key] for member in members if member.key in files]
         teams.add(frozenset(entry.name for entry in (*to_mark.entries_of(student), *corrected)))
-    bots = {bot.name: bot for bot in (*to_mark.corrected.values(), *to_mark.all_bots)}
+    bots = {bot.name: bot for bot in (*files.values(), *to_mark.all_bots)}
     return copy_flags(list(bots.values()), [team for team in teams if len(team) > 1])

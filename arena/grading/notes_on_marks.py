@@ -1,6 +1,5 @@
 """What the teacher should be told about the marks. None of it changes one."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from arena.classlists import moodle_statuses
@@ -9,7 +8,6 @@ from arena.grading import lateness
 from arena.grading.class_to_mark import ClassToMark
 from arena.grading.decisions import NO
 from arena.grading.student_mark import Mark
-from arena.grading.teams import comparable
 from arena.records import Notice
 from arena.text import listed
 
@@ -51,10 +49,8 @@ def _on_teammates(to_mark: ClassToMark) -> Iterator[Notice]:
 
 
 def _on_teams_of_one(to_mark: ClassToMark) -> Iterator[Notice]:
-    counted = [student for student in to_mark.everyone if student.is_in_the_class or student.is_erased]
-    teams = [team for student in counted if (team := to_mark.decided(student).team)]
-    sizes = Counter(map(comparable, teams))
-    if alone := [team for team in teams if sizes[comparable(team)] == 1]:
+    in_teams = [student for student in to_mark.students if to_mark.decided(student).team]
+    if alone := [to_mark.decided(student).team for student in in_teams if len(to_mark.team_of(student)) == 1]:
         yield Notice(f"check the spelling of the teams that have only one member: {listed(alone, 8)}.")
 
 

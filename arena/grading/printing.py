@@ -17,6 +17,7 @@ _WHAT_SETTLES = {
     HoldKind.WHO: 'In an overrides file, write in a column "submission" which one is theirs, or "none" or "leave".',
     HoldKind.TEAMMATE: "Settle that first.",
     HoldKind.CELL: "Mend that line, and give the file again.",
+    HoldKind.NO_MARK: "Give a grade in its place.",
     HoldKind.BY_HAND: "Give the mark in a column of that name, in a file for --overrides. It may be 0.",
     HoldKind.LATENESS: 'In a file for --overrides, write "no", "yes" or a number of days in a column "late".',
     HoldKind.OPPONENT: "Mend that bot, and grade again. If the machine was at fault, delete that folder first.",

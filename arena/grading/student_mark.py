@@ -7,7 +7,7 @@ from arena.classlists.people import Person
 from arena.grading import lateness, mark_lines
 from arena.grading.advice import EasiestMarks
 from arena.grading.class_to_mark import ClassToMark
-from arena.grading.decisions import NO, Decided, Decision, Subject
+from arena.grading.decisions import NO, RIVALS, Decided, Decision, Subject
 from arena.grading.evidence import BotEvidence, Evidence
 from arena.grading.holds import Hold, HoldKind
 from arena.grading.lateness import Lateness
@@ -17,6 +17,7 @@ from arena.records import Entrant
 from arena.students_in_results import Entry
 from arena.text import count
 
+_ADJUSTMENT = "the teacher's adjustment"
 _KIND_OF_HOLD = {Subject.BY_HAND: HoldKind.BY_HAND, Subject.FILE: HoldKind.CORRECTED_FILE}
 
 
@@ -42,6 +43,10 @@ class Mark:
     @property
     def is_given(self) -> bool:
         return bool(self.lines) and not self.holds
+
+    @property
+    def is_only_an_adjustment(self) -> bool:
+        return [line.reason for line in self.lines] == [_ADJUSTMENT]
 
     @property
     def grade(self) -> float:
@@ -90,10 +95,10 @@ class Marker:
         if decided.grade is not None:
             # A final mark settles all that is unknown about the rest.
             lines = [] if earned.holds else lines
-            holds = [_hold_for(each) for each in decided.unusable if each.subject is Subject.ADJUST]
+            holds = [_hold_for(each) for each in decided.unusable if each.subject in RIVALS]
             lines.append(GradeLine(decided.grade - total_of(lines), "the teacher's correction"))
         elif decided.adjust is not None:
-            lines.append(GradeLine(max(decided.adjust, -total_of(lines)), "the teacher's adjustment"))
+            lines.append(GradeLine(max(decided.adjust, -total_of(lines)), _ADJUSTMENT))
         if student.doubt:
             holds = [Hold(HoldKind.WHO, student.doubt)]
         return Mark(
@@ -146,8 +151,10 @@ class Marker:
         return self._by_a_bot(bot, self.evidence.corrected[student.key], found, decided)
 
     def _lateness_of(self, entry: Entry, decided: Decided) -> Lateness | None:
-        deadline = self.to_mark.owner_of(entry).deadline
-        return lateness.as_found(entry.origin, deadline, decided.status, self.to_mark.rubric)
+        owner = self.to_mark.owner_of(entry)
+        if owner.has_an_extension and entry.origin.late:
+            return Lateness(0, lateness.MOST_DAYS, "the download says that it was late, but they had an extension")
+        return lateness.as_found(entry.origin, owner.deadline, decided.status, self.to_mark.rubric)
 
     def _by_a_bot(self, bot: Entrant, evidence: BotEvidence, found: Lateness | None, decided: Decided) -> _Earned:
         if evidence.hold:

@@ -14,6 +14,8 @@ class StudentRecord:
     entries: tuple[str, ...] = ()
     """The names, in the results, of what they handed in, alone or with a group."""
     deadline: datetime | None = None
+    has_an_extension: bool = False
+    """Whether they were given one that the platform may not know of."""
     is_in_the_class: bool = True
     """Otherwise they may be in another section, and get no mark this time."""
     is_erased: bool = False

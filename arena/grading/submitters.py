@@ -51,6 +51,8 @@ def _person(key: str, entry: Entry, listed: Sequence[Person]) -> Person:
     origin = entry.origin
     # Intake puts an ID or a number after a name that two entries share.
     name = re.sub(r" #\d+$", "", entry.name).removesuffix(f" ({origin.student_id})")
+    if key in origin.partners:
+        return Person(key, dict(origin.partner_names).get(key, key))
     if key != origin.student_id or _NO_NAME.fullmatch(name):
         return Person(key, key)
     if not brightspace.is_its_own_number(key, origin.place):
@@ -70,18 +72,26 @@ def _name_to_search(key: str, entry: Entry, is_alone: bool) -> str:
 
 
 def _by_ids_in_names(first_entries: Mapping[str, Entry], listed: Sequence[Person]) -> dict[str, Person]:
-    """By the submitter's key. A name beside the ID is kept if it is someone else's, so that nobody believes the ID."""
+    """By the submitter's key. A name beside the ID is kept, so that the ID isn't believed where the two disagree."""
     holders = {as_words(text): (text, person) for person in listed for text in sorted(person.all_ids)}
     texts = {key: _name_to_search(key, entry, is_alone=len(first_entries) == 1) for key, entry in first_entries.items()}
     found = ids_in_names.ids_in(set(texts.values()), holders.keys() - {""})
     index = NameIndex([person.real_name for person in listed])
+    words = {text: " ".join(re.findall(r"\b[^\W\d]+\b", text.replace("_", " "))) for text in found}
+    named = {text: [listed[at] for at in index.agreeing_with(words[text]) if " " in listed[at].name] for text in found}
+    with_their_own_name = {text for text in found if holders[found[text]][1] in named[text]}
     people = {}
     for key, text in texts.items():
         if text not in found:
             continue
         student_id, holder = holders[found[text]]
-        words = " ".join(re.findall(r"[^\W\d_]+", text))
-        named = [listed[at] for at in index.agreeing_with(words) if " " in listed[at].name]
-        name = named[0].name if named and holder not in named else key
+        if text in with_their_own_name:
+            name = holder.name
+        elif named[text]:
+            name = named[text][0].name
+        elif 2 * len(with_their_own_name) >= len(found):
+            name = words[text] or key
+        else:
+            name = key
         people[key] = Person(key, name, ids=(student_id,))
     return people

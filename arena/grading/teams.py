@@ -8,6 +8,9 @@ from arena.csv_rows import Row
 from arena.errors import InputError
 from arena.text import printable
 
+PARTNERS = "partners "
+"""It begins the name of a team whose members handed in one bot together. It is stored, so never reword it."""
+
 
 def comparable(name: str) -> str:
     """A name without letter case, spaces, or the characters that Moodle drops to make a folder's name of it."""

@@ -19,6 +19,7 @@ from arena.league.people.students import Invitation
 from arena.league.refusals import Refusal
 from arena.league.server_options import ServerOptions
 from arena.league.submissions.drafts import Drafts
+from arena.league.submissions.partners import carry_partners_over, undo_carrying_partners
 from arena.league.submissions.tries import Tries
 from arena.league.submissions.versions import Version, Versions
 from arena.records import Limits
@@ -227,6 +228,7 @@ class Commands:
         with self._database.transaction():
             withdrawn = self._nights.withdraw()
             self._versions.undo_carrying(withdrawn)
+            undo_carrying_partners(self._database, withdrawn.number)
 
     def carry_over(self) -> None:
         """Enter last night's bots for the students who have no entry tonight."""
@@ -234,4 +236,7 @@ class Commands:
             night = self._nights.current()
             if night.state != State.OPEN or night.number == 1:
                 raise Refusal("Bots can be carried over only to an open night after the first.")
-            self._versions.carry_over(self._nights.numbered(night.number - 1), night)
+            earlier = self._nights.numbered(night.number - 1)
+            carried = {version.student for version in self._versions.left_behind(earlier, night)}
+            self._versions.carry_over(earlier, night)
+            carry_partners_over(self._database, earlier.number, night.number, carried)

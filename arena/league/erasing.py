@@ -22,6 +22,7 @@ from arena.league.people import tokens
 from arena.league.people.store import People
 from arena.league.people.students import Student
 from arena.league.practice import store
+from arena.league.submissions.partners import leave_shared_versions_to_partners
 from arena.records import Notice, Rejection
 from arena.store.folders import nights_folder
 from arena.store.serialisation import dump_entry, load_entry
@@ -93,6 +94,7 @@ def _erase_rows(database: Database, students: Sequence[Student], plan: Plan) -> 
     new_keys = {}
     with database.transaction():
         for student in sorted(students, key=lambda student: student.neutral_name):
+            leave_shared_versions_to_partners(database, student.number)
             for table in _TABLES_OF_THEIR_OWN:
                 database.rows(f"DELETE FROM {table} WHERE student = ?", student.number)
             database.rows("DELETE FROM students WHERE number = ?", student.number)

@@ -100,6 +100,7 @@ def _add_times_of_submissions(database: sqlite3.Connection) -> None:
         database.execute(f"ALTER TABLE {table} ADD COLUMN on_time INTEGER NOT NULL DEFAULT 0")
         database.execute(f"ALTER TABLE {table} ADD COLUMN received TEXT NOT NULL DEFAULT ''")
         database.execute(f"ALTER TABLE {table} ADD COLUMN sha256 TEXT NOT NULL DEFAULT ''")
+        database.execute(f"ALTER TABLE {table} ADD COLUMN partner_names TEXT NOT NULL DEFAULT '{{}}'")
         for name, place, student_id in database.execute(f"SELECT name, place, student_id FROM {table}").fetchall():
             from_canvas = student_id and re.search(rf"_{re.escape(student_id)}_\d+_(?!attempt_)|anon_", place)
             if from_canvas or re.search(r" \(version \d+\)$", place):

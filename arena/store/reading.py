@@ -115,7 +115,7 @@ class Reader:
         files: dict[str, list[tuple[str, bytes]]] = {}
         for entrant, path, content in self._table("sources", "entrant, path, content"):
             files.setdefault(entrant, []).append((path, content))
-        origin_columns = "place, student_id, late, plugin, partners, on_time, received, sha256"
+        origin_columns = "place, student_id, late, plugin, partners, on_time, received, sha256, partner_names"
         entrants = self._table("entrants", f"name, program, {origin_columns}")
         rejections = self._table("rejections", f"name, reason, machines_fault, {origin_columns}")
         notices = self._table("notices", "text, bot, kind")
@@ -287,7 +287,16 @@ def _open(folder: Path) -> sqlite3.Connection | None:
     return connection
 
 
-def _origin(
-    place: str, student_id: str, late: int, plugin: str, partners: str, on_time: int, received: str, sha256: str
-) -> Origin:
-    return Origin(place, student_id, bool(late), plugin, tuple(json.loads(partners)), bool(on_time), received, sha256)
+def _origin(*row: Any) -> Origin:
+    place, student_id, late, plugin, partners, on_time, received, sha256, partner_names = row
+    return Origin(
+        place=place,
+        student_id=student_id,
+        late=bool(late),
+        plugin=plugin,
+        partners=tuple(json.loads(partners)),
+        on_time=bool(on_time),
+        received=received,
+        sha256=sha256,
+        partner_names=tuple(json.loads(partner_names).items()),
+    )

@@ -29,7 +29,8 @@ CREATE TABLE entrants (
     partners TEXT NOT NULL,      -- JSON: the IDs of the other students who submitted it
     on_time INTEGER NOT NULL,    -- whether its platform said so
     received TEXT NOT NULL,      -- in ISO format; empty if its platform doesn't tell
-    sha256 TEXT NOT NULL         -- of the main file as it was handed in; empty if that isn't known
+    sha256 TEXT NOT NULL,        -- of the main file as it was handed in; empty if that isn't known
+    partner_names TEXT NOT NULL  -- JSON: by ID, the partners' names that are known
 );
 
 CREATE TABLE sources (
@@ -50,6 +51,7 @@ CREATE TABLE rejections (
     on_time INTEGER NOT NULL,
     received TEXT NOT NULL,
     sha256 TEXT NOT NULL,
+    partner_names TEXT NOT NULL,
     machines_fault INTEGER NOT NULL
 );
 

@@ -148,4 +148,10 @@ def _storable(value: object) -> object:
 
 def _origin_row(origin: Origin) -> tuple[object, ...]:
     whose = (origin.place, origin.student_id, origin.late, origin.plugin, json.dumps(origin.partners))
-    return *whose, origin.on_time, origin.received, origin.sha256
+    return (
+        *whose,
+        origin.on_time,
+        origin.received,
+        origin.sha256,
+        json.dumps(dict(origin.partner_names), ensure_ascii=False),
+    )

@@ -6,6 +6,7 @@ import pytest
 from grading_calls import by_id, held, mark_folder, take_in
 
 from arena.errors import InputError
+from arena.grading import decisions_file
 from arena.grading.rubric import Rubric
 
 PAPER, ROCK = (f"def move(view):\n    return '{gesture}'\n" for gesture in ("paper", "rock"))
@@ -116,3 +117,89 @@ def test_a_damaged_record_stops_the_grading(grade):
     (grade.folder / "decisions.json").write_text('[{"student": ')
     with pytest.raises(InputError, match=r"decisions\.json is damaged"):
         grade()
+
+
+def test_an_adjustment_for_a_student_with_no_mark_leaves_their_cell_alone(grade):
+    book = "ID,Name,Grade\n1,Ada Ames,\n3,Cy Cole,80\n"
+    for adjustment in (5, 0):
+        graded = grade(book, overrides=f"ID,adjust\n3,{adjustment}")
+        assert (graded.content.endswith(b"Cy Cole,80\n"), held(graded).keys()) == (True, {"3"})
+
+
+def test_a_grade_is_out_of_the_maximum_of_the_students_own_section(grade):
+    first, second = "ID,Name\n1,Ada Ames\n", "ID,Name\n2,Bo Bell\n"
+    both = "ID,grade\n1,15\n2,35"
+    assert by_id(grade(first, overrides=both, out_of=20)) == {"1": 15}
+    assert by_id(grade(second, out_of=50)) == {"2": 35}
+    grade(first, overrides=both, out_of=20)
+    assert by_id(grade()) == {"1": 75, "2": 70}
+
+
+def test_an_adjustment_after_a_grade_is_refused(grade):
+    grade(overrides={"a.csv": "ID,grade\n2,70"})
+    with pytest.raises(InputError, match=r"Bo Bell \(2\) has a grade from .*a.csv"):
+        grade(overrides={"b.csv": "ID,adjust\n2,5"})
+    assert by_id(grade())["2"] == 70
+
+
+def test_a_file_of_bare_ids_is_refused_beside_a_gradebook_that_was_numbered_afresh(grade):
+    grade(overrides="ID,grade\n3,70")
+    with pytest.raises(InputError, match=r"was for Cy Cole \(3\).*now that of Di Dunn"):
+        grade(BOOK.replace("3,Cy Cole", "3,Di Dunn\n4,Cy Cole"), overrides="ID,grade\n3,70")
+
+
+def test_a_team_may_span_sections_and_keeps_the_bot_of_a_member_who_is_left_out(grade):
+    assert by_id(grade("ID,Name\n2,Bo Bell\n3,Cy Cole\n", teams="ID,Team\n1,x\n3,x")) == {"2": 40, "3": 100}
+    assert by_id(grade(overrides="ID,submission\n1,leave")) == {"2": 40, "3": 100}
+
+
+def test_two_sections_teams_of_one_name_stay_apart_and_their_own_ids_are_no_doubt():
+    folder = take_in({"ada.py": PAPER, "bo.py": ROCK})
+    sections = {"a.csv": "1,ada,Ada Ames,1\n2,cy,Cy Cole,1\n", "b.csv": "1,di,Di Dunn,1\n2,bo,Bo Bell,1\n"}
+    for name, rows in sections.items():
+        text = "ID,Username,Name,Team\n" + rows
+        assert mark_folder(folder, text, PLAIN, teams=text, teams_file=name).is_settled
+    everyone = "Username,Name\nada,Ada Ames\nbo,Bo Bell\ncy,Cy Cole\ndi,Di Dunn\n"
+    assert by_id(mark_folder(folder, everyone, PLAIN)) == {"ada": 100, "cy": 100, "bo": 40, "di": 40}
+
+
+def test_a_namesake_in_another_section_gets_neither_the_mark_nor_the_correction():
+    folder = take_in({"11-777 - Wei Li - Mar 2, 2026 905 AM/bot.py": PAPER})
+    first, second = (f"OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n#{n},Li,Wei,#\n" for n in (1001, 1005))
+    assert by_id(mark_folder(folder, first, PLAIN, overrides="OrgDefinedId,adjust\n1001,-3")) == {"1001": 97}
+    assert 'was taken for "Wei Li (1001)"' in held(mark_folder(folder, second, PLAIN))["1005"]
+    answer = {"b.csv": "OrgDefinedId,submission\n1005,11"}
+    assert by_id(mark_folder(folder, second, PLAIN, overrides=answer)) == {"1005": 100}
+    assert held(mark_folder(folder, first, PLAIN)).keys() == {"1001"}
+
+
+@pytest.mark.parametrize("pats_row", ["", "N0100005,Pat Kim\n"])
+def test_an_id_beside_another_name_holds_only_the_marks_that_it_concerns(pats_row):
+    names = ["Ames, Ada (N0100001)", "Bell, Bo (N0100002)", "Kim, Pat (N0100006)"]
+    book = "Student number,Name\nN0100001,Ada Ames\nN0100002,Bo Bell\nN0100006,Sam Stone\n" + pats_row
+    graded = mark_folder(take_in({f"{name}/bot.py": PAPER for name in names}), book, PLAIN)
+    assert (by_id(graded), "N0100006" in held(graded)) == ({"N0100001": 100, "N0100002": 100}, True)
+
+
+def test_a_nickname_holds_nobody_elses_mark():
+    files = ["smithrobert_1_1_bot.py", "liwei_2_2_bot.py", "liwei_3_3_bot.py", "rocky_4_4_bot.py"]
+    book = "ID,Username,Name\n1,rs,Bob Smith\n2,w2,Wei Li\n3,w3,Wei Li\n4,rocky,Rocky\n"
+    assert held(mark_folder(take_in(dict.fromkeys(files, PAPER)), book, PLAIN)).keys() == {"1"}
+
+
+def test_a_gradescope_partner_whose_id_is_someone_elses_is_doubted():
+    metadata = (
+        "submission_1:\n  :submitters:\n  - :name: Bo Bell\n    :sid: '2'\n  - :name: Quinn Quill\n    :sid: '1'\n"
+    )
+    folder = take_in({"submission_1/bot.py": PAPER, "submission_metadata.yml": metadata})
+    graded = mark_folder(folder, BOOK, PLAIN)
+    assert (by_id(graded), "Quinn Quill" in held(graded)["1"]) == ({"2": 100}, True)
+
+
+def test_a_run_that_reuses_another_keeps_its_corrections_and_holds_those_for_a_bot_that_changed(grade):
+    grade(overrides="ID,grade\n1,70\n2,71")
+    later = take_in({"amesada_1_1_bot.py": PAPER, "bellbo_2_2_bot.py": PAPER, "colecy_3_3_bot.py": ROCK})
+    assert decisions_file.carry_over(grade.folder, later) == 2
+    graded = mark_folder(later, BOOK, PLAIN)
+    assert (by_id(graded), held(graded).keys()) == ({"1": 70, "3": 40}, {"2"})
+    assert by_id(mark_folder(later, BOOK, PLAIN, overrides="ID,grade\n2,72")) == {"1": 100, "2": 72, "3": 40}

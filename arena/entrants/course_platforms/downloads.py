@@ -25,7 +25,8 @@ class Submission:
     uploads: dict[str, int] = field(default_factory=dict)
     times: dict[str, datetime] = field(default_factory=dict)
     """When each file was handed in, where the platform tells."""
-    partners: tuple[str, ...] = ()
+    partners: dict[str, str] = field(default_factory=dict)
+    """By ID, the name of each other student who handed it in, or nothing if the platform gave none."""
     folder: str = ""
     """Its name in the download, to stand as its place if it has no file with anything in it."""
     no_longer_sent: tuple[str, ...] = ()

@@ -30,7 +30,7 @@ def sort(tree: Tree) -> Download:
         for person in people:
             key = str(person.get("sid") or person.get("email") or numbers[folder])
             latest.pop(key, None)  # so that the dict stays in order of submission
-            latest[key] = folder, str(person.get("name") or folder)
+            latest[key] = folder, str(person.get("name") or "")
             folders_of.setdefault(key, []).append(folder)
     groups: dict[str, list[str]] = {}
     for key, (folder, _) in latest.items():
@@ -42,11 +42,9 @@ def sort(tree: Tree) -> Download:
         dropped = tuple(sorted(earlier - files.keys()))
         created = _time_created(metadata.get(folder))
         times = dict.fromkeys(files, created) if created else {}
-        students.append(
-            Submission(
-                latest[first][1], first, files=files, times=times, partners=tuple(others), no_longer_sent=dropped
-            )
-        )
+        name = latest[first][1] or folder
+        partners = {other: latest[other][1] for other in others}
+        students.append(Submission(name, first, files=files, times=times, partners=partners, no_longer_sent=dropped))
     download = Download(students, rest={})
     for path, file in tree.items():
         folder = path.partition("/")[0]

@@ -97,6 +97,7 @@ class NightCourse:
                 person=_in_a_gradebook(student),
                 entries=entries,
                 deadline=deadline_for(self._night, student.number, times[entries[0]] if entries else ""),
+                has_an_extension=student.number in self._night.extensions,
                 is_erased=bool(student.neutral_name),
             )
             records.append(record)

@@ -40,7 +40,7 @@ def enrol(league: League, shown: Sequence[Found], answers: Mapping[int, str]) ->
             if student_id and not student.student_id and loose(student_id) not in taken:
                 league.people.amend(student.number, student.name, student_id)
                 taken.add(loose(student_id))
-            student = _with_details(league, student, found.person)
+            student = _with_details(league, student, found.person, taken)
             done.students.append(student)
             if token:
                 done.invitations.append((student, token))
@@ -67,8 +67,9 @@ def _in_the_league(league: League, person: Person, choice: Student | str) -> Inv
     return league.commands.bring_back(choice.number) if choice.removed else (choice, "")
 
 
-def _with_details(league: League, student: Student, person: Person) -> Student:
+def _with_details(league: League, student: Student, person: Person, taken: set[str]) -> Student:
+    """`taken` are the IDs that the league shows, each of which finds only its own student."""
     if person.email:
         league.people.set_email(student.number, person.email)
-    league.people.note_ids(student.number, map(tidy, person.all_ids))
+    league.people.note_ids(student.number, [tidy(text) for text in person.all_ids if loose(text) not in taken])
     return league.people.student(student.number)

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+
+from pydantic import TypeAdapter
 
 from arena.classlists.ids import loose
 from arena.errors import InputError
@@ -39,6 +41,9 @@ class Policy:
     """Whether an erasure has begun and not ended."""
 
 
+_POLICY = TypeAdapter(Policy)
+
+
 class People:
     """`reserved` are the names of installed bots, which no student's bot may share."""
 
@@ -48,8 +53,10 @@ class People:
 
     @property
     def policy(self) -> Policy:
-        columns = "id, join_code, pseudonyms, best_nights, house_imports, practice, practice_rubric, renamings, erasing"
-        return Policy(*self._db.rows(f"SELECT {columns} FROM league")[0])
+        columns = [field.name for field in fields(Policy)]
+        (row,) = self._db.rows(f"SELECT {', '.join(columns)} FROM league")
+        # SQLite has only 0 and 1 for what is true or false.
+        return _POLICY.validate_python(dict(zip(columns, row, strict=True)))
 
     def set_policy(self, use_pseudonyms: bool, best_nights: int | None, house_imports: bool) -> None:
         query = "UPDATE league SET pseudonyms = ?, best_nights = ?, house_imports = ?"

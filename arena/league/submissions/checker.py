@@ -87,6 +87,8 @@ def check(database: Database, version: Version, workers: Workers, confinement: C
     ladder, rungs = _ladder(Nights(database).current().settings, confinement)
     easier = [each for each in rungs if each.rung.in_league_check]
     entry, notices = entries.entry_in(version, versions, People(database).policy.house_imports)
+    if version.is_downloaded:
+        entry = replace(entry, name="What you handed in")
     checkup = check_entrant(entry, replace(ladder, notices=tuple(notices)), workers, only=easier)
     matches = [match for _, _, match in checkup.matches]
     seconds_a_match = sum(match.a.seconds for match in matches) / max(len(matches), 1)

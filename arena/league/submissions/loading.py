@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.grading.decisions import Decision, Subject, with_later
+from arena.grading.teams import PARTNERS
 from arena.league.league import League
 from arena.league.marks.decisions import key_of
 from arena.league.nights.store import State
@@ -40,7 +41,7 @@ def load(league: League, handed_in: Sequence[HandedIn], shown: Sequence[Found], 
         teams = []
         for partners in authors.values():
             if len(partners) > 1:
-                name = f"partners {partners[0].number}"
+                name = f"{PARTNERS}{partners[0].number}"
                 teams += [Decision(key_of(student.number), Subject.TEAM, name) for student in partners]
         league.decisions.change(night.number, lambda current: with_later(current, teams))
     return Loaded(enrolment, versions)

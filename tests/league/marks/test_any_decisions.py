@@ -9,6 +9,7 @@ from random import Random
 
 import pytest
 from grading_calls import by_id, grade_folder
+from traces import eventually
 from visitors import always, play_night
 
 import arena
@@ -120,13 +121,16 @@ class Markers:
 
     def type_in(self, username, cell, value):
         field = f"{list(self.students).index(username) + 1} {cell}"
-        answer = self.organiser.post("/nights/1/marks", shown=f'{{"{field}": "?"}}', **{field: str(value)})
+        assert eventually(lambda: "done" in self.organiser.get("/nights/1/marks/progress").text)
+        answer = self.organiser.fill_in("/nights/1/marks", "/marks", **{field: str(value)})
         assert answer.status_code == 303, answer.text
 
     def decide(self, rng, step):
         username = rng.choice(list(self.students))
         decided = self.students[username].decided
         cell = rng.choice(["grade", "adjust", "late", "team", "team", "file"])
+        if cell == "adjust" and "grade" in decided:
+            cell = "grade"
         decided[cell] = rng.choice({"team": ["red", "blue"], "file": range(4), "late": range(3)}.get(cell, range(1, 9)))
         if cell == "file":
             Path(f"{step}.py").write_text(BOTS[decided[cell]])
@@ -161,7 +165,7 @@ def test_no_decision_is_lost_or_changes_another_mark_and_the_command_and_the_lea
     league.commands.begin(file)
     markers = Markers(league, organiser, students)
     organiser.load_roster(markers.book)
-    assert organiser.load_download(download(students)).status_code == 303
+    assert organiser.load_download(download(students)).status_code == 200
     play_night(league)
 
     earned = []

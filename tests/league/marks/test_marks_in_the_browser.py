@@ -13,6 +13,10 @@ from page_forms import form_on
 from traces import eventually
 from visitors import add_students, always, check_all, enter, play_night
 
+from arena.files import zipped
+from arena.league import erasing
+from arena.league.submissions.partners import partners_of
+
 ROSTER = """Student ID,Name,Email
 007,Ada Lovelace,ada@example.org
 010,Bo Chen,bo@example.org
@@ -82,8 +86,8 @@ def test_from_a_roster_to_a_canvas_gradebook_and_a_mail_merge(league, organiser)
     assert [row[:5] + row[6:] for row in after] == [row[:5] + row[6:] for row in before]
     assert [row[5] for row in after] == ["Bots (812)", "20.00", "17", "10", "13", "10", ""]
 
-    for zipped in (pages, organiser.get("/nights/1/feedback.zip").content):
-        archive = zipfile.ZipFile(io.BytesIO(zipped))
+    for pages in (pages, organiser.get("/nights/1/feedback.zip").content):
+        archive = zipfile.ZipFile(io.BytesIO(pages))
         merge = list(csv.DictReader(io.StringIO(archive.read("mail-merge.csv").decode("utf-8-sig"))))
         assert sorted(row["email"] for row in merge) == [f"{name}@example.org" for name in ("ada", "bo", "dee", "zoe")]
         assert all(row["name"] in html.unescape(archive.read(row["file"]).decode()) for row in merge)
@@ -173,6 +177,64 @@ def test_a_worksheet_that_says_late_gets_the_tables_marks_and_swapped_rows_are_a
     page = form.send(organiser.client, {"row 0": "leave", "row 1": "3", "row 2": "2"})
     for again in (page, fill(organiser, book.format("", "", ""))):
         assert saved_files(again)[0].decode() == book.format("", 90, 40)
+
+
+@pytest.mark.slow
+def test_a_row_that_is_pointed_elsewhere_is_named_and_destroys_nothing_that_was_typed(
+    marked, organiser, command, write
+):
+    type_in(organiser, _2_adjust="1")
+    book = "ID,Name,Grade\n001,Ada,\n002,Bo,\n"
+    files = ["--gradebook", write("book.csv", book), "--overrides", write("o.csv", "ID,adjust\n001,-2")]
+    command("grades", "data", *files, "--column", "Grade", "--out", "out.csv", "--jobs", 1)
+    page = form_on(fill(organiser, book), "/rows").send(organiser.client, {"row 0": "2", "row 1": "1"})
+    assert "gets the mark of Bo (002), as you chose" in page.text
+    assert "give them different values for the adjust" in page.text
+    form_on(page, "/rows").send(organiser.client, {"row 0": "1", "row 1": "2"})
+    assert marks_on(table_of_marks(organiser))[:2] == ["98", "41"]
+
+
+@pytest.mark.slow
+def test_an_older_tab_does_not_overwrite_a_cell(marked, organiser):
+    older = form_on(table_of_marks(organiser), "/marks")
+    type_in(organiser, _2_adjust="1")
+    answer = older.send(organiser.client, {"2 adjust": "2", "1 adjust": "-1"})
+    assert (answer.status_code, marks_on(table_of_marks(organiser))[:2]) == (400, ["99", "41"])
+
+
+@pytest.mark.slow
+def test_a_partner_keeps_the_bot_on_the_next_night_and_when_the_other_is_erased(league, organiser):
+    metadata = "submission_1:\n  :submitters:\n  - :name: Zoe Orn\n    :sid: S7\n  - :name: Pat Park\n    :sid: S8\n"
+    files = {
+        "submission_metadata.yml": metadata,
+        "submission_1/bot.py": always("paper"),
+        "submission_2/bot.py": always("rock"),
+    }
+    page = organiser.load_download(zipped({name: text.encode() for name, text in files.items()}))
+    zoe, pat, _ = sorted(league.people.students(), key=lambda student: student.number)
+    assert (zoe.name, pat.name) == ("Zoe Orn", "Pat Park")
+    assert "counts for you too" in organiser.client.get(re.findall(r"/s/\w+", page.text)[1]).text
+    check_all(league)
+    play_night(league)
+    league.commands.open_next(carry_over=True)
+    assert [each.name for each in partners_of(league.database, pat.number, 2)] == ["Zoe Orn"]
+    league.commands.undo_next()
+    assert partners_of(league.database, pat.number, 2) == []
+    league.commands.begin_erasing([zoe.number])
+    erasing.finish(league.database)
+    assert [league.versions.content(each) for each in league.versions.of(pat.number)] == [always("paper").encode()]
+
+
+def test_boxes_that_are_off_are_shown_unticked(league, organiser):
+    organiser.fill_in("/assignment", "/practice", wanted=None)
+    assert 'name="wanted" value="true">' in organiser.get("/assignment").text
+    assert 'name="pseudonyms" value="true">' in organiser.get("/settings").text
+
+
+def test_a_new_student_is_not_known_by_an_id_that_is_another_students(league, organiser):
+    organiser.load_roster("ID,Name\n1003,Cy Chen\n")
+    organiser.load_roster("ID,Name\n1003,New Nina\n", answers={0: "new"})
+    assert [student.name for student in league.people.students() if "1003" in student.all_ids] == ["Cy Chen"]
 
 
 @pytest.mark.slow

@@ -58,16 +58,19 @@ def load_previewed(request: Request, league: TheLeague, form: Sent) -> Response:
         raise
     except InputError as error:
         return _preview_page(request, league, download, answers, str(error))
-    if not loaded.enrolment.invitations:
-        return responses.redirect("/organiser")
-    done = Notice.remark(f"Loaded {count(loaded.versions, 'new version')}. To play them, go to Run the night.")
+    text = f"Loaded {count(loaded.versions, 'new version')}. To play them, go to Run the night."
+    done = Notice.remark(text if loaded.versions else "Every bot in it had been loaded already.")
     return new_links_page(request, league, loaded.enrolment.invitations, notes=[done])
 
 
 def _preview_page(
     request: Request, league: League, download: _Download, answers: Mapping[int, str], problem: str = ""
 ) -> Response:
-    details = [_in_words(league, *pair) for pair in zip(download.handed_in, download.found, strict=True)]
+    authors: dict[str, list[str]] = {}
+    for each in download.handed_in:
+        authors.setdefault(each.submission, []).append(each.person.name)
+    pairs = zip(download.handed_in, download.found, strict=True)
+    details = [_in_words(league, each, found, authors[each.submission]) for each, found in pairs]
     in_it = {student for each in download.found for student in (each.student, *dict(each.candidates))}
     return responses.page(
         request,
@@ -82,12 +85,14 @@ def _preview_page(
     )
 
 
-def _in_words(league: League, handed_in: HandedIn, found: Found) -> str:
+def _in_words(league: League, handed_in: HandedIn, found: Found, authors: Sequence[str]) -> str:
     """Its file, when it came, and why it can't play if it can't."""
     origin = handed_in.origin
     deadline = deadline_for(league.nights.current(), found.student.number if found.student else 0, origin.received)
     late = lateness.as_found(origin, deadline, status="", rubric=Rubric()) or lateness.ON_TIME
     parts = [handed_in.handed_in_as]
+    if len(authors) > 1:
+        parts.append(f"handed in together by {' and '.join(authors)}")
     if origin.received:
         parts.append(moment_in_words(datetime.fromisoformat(origin.received)))
     if late.fewest:

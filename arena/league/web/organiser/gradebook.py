@@ -94,6 +94,6 @@ def _question(at: int, row: "RowMatch", choices: dict[str, Choice]) -> Question:
     if row.doubt:
         candidates = [(choices[each.key], likeness) for each, likeness in row.candidates if each.key in choices]
         return Question(at, row.person, candidates=candidates)
-    if row.key in choices:
+    if row.key in choices and not row.is_left_out:
         return Question(at, row.person, answer=choices[row.key].value, found=choices[row.key])
     return Question(at, row.person, answer=LEAVE if row.is_left_out else NO)

@@ -83,17 +83,21 @@ def save_marks(request: Request, league: TheLeague, number: Number, form: Sent) 
     rubric = rubric_of(finished_night(request, league, number))
     # Emptied cells come first, so that a final mark can take an adjustment's place.
     changes = sorted(form.changes().items(), key=lambda change: bool(change[1].strip()))
+    shown = form.shown
     refusals = []
 
     def with_the_cells(decisions: list[Decision]) -> list[Decision]:
         students = {str(student.number): student for student in league.people.everyone()}
         taken = {decision.cell for decision in decisions if not decision.problem}
+        decided = by_student(decisions, rubric.total)
         entered = []
         for field, text in changes:
             student, _, name = field.partition(" ")
             try:
                 decision = _decision(students.get(student), name, text, rubric)
                 _check_has_no_rival(decision, students[student], taken)
+                now = _cells(int(student), decided.get(decision.student, Decided()), rubric)[field]
+                _check_replaces_what_was_shown(decision, now, _as_stored(students[student], name, shown[field], rubric))
             except InputError as error:
                 refusals.append(str(error))
                 continue
@@ -133,6 +137,19 @@ def _decision(student: Student | None, name: str, text: str, rubric: Rubric) -> 
         raise InputError(f'The rubric no longer has a line "{line}". Reload the page.')
     marks = real_number(text, f"{student.name}'s mark for {line}", 0, rubric.by_hand[line])
     return Decision(key, Subject.BY_HAND, field_text(marks), line)
+
+
+def _as_stored(student: Student, name: str, text: str, rubric: Rubric) -> str:
+    """A page remembers a cell as it was typed, such as "7,50"."""
+    try:
+        return _decision(student, name, text, rubric).value
+    except InputError:
+        return text
+
+
+def _check_replaces_what_was_shown(decision: Decision, now: str, shown: str) -> None:
+    if now not in (shown, decision.value, ""):
+        raise InputError(f'Someone has entered "{now}" there since this page was opened. Reload it to change that.')
 
 
 def _check_has_no_rival(decision: Decision, student: Student, taken: set[tuple[str, Subject, str]]) -> None:

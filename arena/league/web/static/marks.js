@@ -119,6 +119,6 @@ form.addEventListener("submit", (event) => {
 addEventListener("pagehide", saveWhatIsTyped);
 addEventListener("beforeunload", (event) => {
   saveWhatIsTyped();
-  if (cells().some((cell) => cell.dataset.unsent)) event.preventDefault();
+  if (refused.size || cells().some((cell) => cell.dataset.unsent)) event.preventDefault();
 });
 showStatus();

@@ -10,6 +10,7 @@ from arena.league.nights.rules import rules_of
 from arena.league.nights.store import Night
 from arena.league.people.students import Student
 from arena.league.practice.store import practice_of
+from arena.league.submissions.partners import partners_of
 from arena.league.submissions.versions import Version
 from arena.league.web import stamps
 from arena.records import FaultExample
@@ -75,6 +76,7 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
         "tonight": tonight,
         "playing": tonight.playing,
         "outlook": league.versions.outlook(night, student.number),
+        "partners": partners_of(league.database, student.number, night.number),
         "is_unsettled": any(v.pending and v.night == night.number and not v.is_late_for(night) for v in versions),
         "working_copy": league.drafts.working_copy(student.number),
         "tried": league.tries.of(student.number),

@@ -86,8 +86,8 @@ def test_from_a_roster_to_a_canvas_gradebook_and_a_mail_merge(league, organiser)
     assert [row[:5] + row[6:] for row in after] == [row[:5] + row[6:] for row in before]
     assert [row[5] for row in after] == ["Bots (812)", "20.00", "17", "10", "13", "10", ""]
 
-    for pages in (pages, organiser.get("/nights/1/feedback.zip").content):
-        archive = zipfile.ZipFile(io.BytesIO(pages))
+    for content in (pages, organiser.get("/nights/1/feedback.zip").content):
+        archive = zipfile.ZipFile(io.BytesIO(content))
         merge = list(csv.DictReader(io.StringIO(archive.read("mail-merge.csv").decode("utf-8-sig"))))
         assert sorted(row["email"] for row in merge) == [f"{name}@example.org" for name in ("ada", "bo", "dee", "zoe")]
         assert all(row["name"] in html.unescape(archive.read(row["file"]).decode()) for row in merge)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from arena import challenges
 from arena.games import Game
 from arena.text import anchor
 
@@ -22,6 +23,7 @@ class Lesson:
         return f"{stem}-{anchor(self.title)}" if self.page == LESSONS_PAGE else stem
 
 
+_READING = "Lesson 8: Reading an opponent's code"
 _BOTS_OF_EACH_LESSON = {
     "Lesson 1: Counting": ("puzzle-favourite", "constant"),
     "Lesson 2: Forgetting": ("puzzle-moody",),
@@ -29,13 +31,16 @@ _BOTS_OF_EACH_LESSON = {
     "Lesson 4: Finding a period": ("puzzle-song",),
     "Lesson 5: Searching for a delay": ("puzzle-echo",),
     "Lesson 6: Thinking as they do": ("puzzle-watcher", "frequency"),
-    "Lesson 7: Second-guessing": ("markov", "historian", "second-guess", "ensemble", "champion"),
+    "Lesson 7: Second-guessing": ("markov", "second-guess", "champion"),
+    _READING: ("historian", "ensemble"),
 }
 _PENNEY = Lesson("Write a bot for Penney's game", PENNEY_PAGE)
 
 
 def lesson_for(bot: str, game: Game) -> Lesson | None:
-    """`bot` is an installed bot's name."""
+    """`bot` is as a rubric names it."""
+    if bot in challenges.PATHS:
+        return Lesson(_READING)
     if game.simultaneous:
         for title, bots in _BOTS_OF_EACH_LESSON.items():
             if bot in bots:

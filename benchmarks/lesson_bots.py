@@ -1,18 +1,8 @@
-"""The bot that a student has after each lesson of docs/students/lessons.md. These solutions are never installed.
+"""The bot that a student has after each lesson of docs/students/lessons.md. These solutions are never installed."""
 
-Run as a script, it writes the checksums by which the check for copying knows the lessons' code.
-"""
-
-import json
-import re
-from pathlib import Path
-
-from arena.similarity.features import Features
 from arena.similarity.lesson_code import scoreboard
 
-PIECES = Path(__file__).parent.parent / "arena/similarity/lesson_pieces.json"
-
-_COMMONEST = """
+COMMONEST = """
 from collections import Counter, defaultdict
 
 def commonest(moves):
@@ -40,7 +30,7 @@ def mine_after(view, idea, clue):
     seen = own_counts[idea, clue]
     return max(seen, key=seen.get) if seen else view.mine[-1]
 """
-_FUNCTIONS = {1: _COMMONEST, 3: _AFTER, 7: _MINE_AFTER}
+_FUNCTIONS = {1: COMMONEST, 3: _AFTER, 7: _MINE_AFTER}
 _IDEAS = {
     1: """
     found["favourite"] = commonest(view.theirs)
@@ -78,44 +68,3 @@ def after_lesson(last: int) -> str:
     functions = "".join(_FUNCTIONS.get(lesson, "") for lesson in done)
     ideas = "".join(_IDEAS[lesson] for lesson in done)
     return functions + scoreboard().replace("    return found\n", f"{ideas}    return found\n")
-
-
-_AS_THE_LESSONS_SPELL_IT = """
-def after(view, idea, clue):
-    if idea in last_clue:
-        counts[idea, last_clue[idea]][view.theirs[-1]] += 1
-    last_clue[idea] = clue
-    if not counts[idea, clue]:
-        return view.theirs[-1]
-    return commonest(counts[idea, clue])
-
-def guesses(view):
-    found = {}
-    found["repeat"] = view.theirs[-1]
-    found["favourite"] = commonest(view.theirs)
-    found["moody"] = commonest(view.theirs[-5:][::-1])
-    found["habit"] = after(view, "habit", (view.mine[-1], view.theirs[-1]))
-    for period in range(21, 31):
-        found[NAME("song ", period)] = after(view, NAME("song ", period), view.round % period)
-    for delay in range(8, 16):
-        if view.round < delay:
-            continue
-        found[NAME("echo ", delay)] = after(view, NAME("echo ", delay), view.theirs[-delay])
-    for window in range(10, 20):
-        recent = view.mine[-window:]
-        found[NAME("watcher ", window)] = after(view, NAME("watcher ", window), max(view.gestures, key=recent.count))
-    return found
-"""
-
-
-def lesson_pieces() -> list[list[int]]:
-    """The features of the bot after each lesson, and of the lessons followed word for word."""
-    texts = [after_lesson(lesson) for lesson in _IDEAS]
-    for name in (r'"\1" + str(\2)', r'f"\1{\2}"'):
-        texts.append(_COMMONEST + re.sub(r'NAME\("([^"]*)", (\w+)\)', name, _AS_THE_LESSONS_SPELL_IT))
-    features = {feature for text in texts for feature in Features.of_files([("", text)]).lines}
-    return sorted(map(list, features))
-
-
-if __name__ == "__main__":
-    PIECES.write_text(json.dumps(lesson_pieces(), separators=(",", ":")) + "\n")

@@ -22,7 +22,6 @@ _MOST_RULES_ON_THE_FIRST_PAGE = 9
 class OpponentRow:
     name: str
     marks: float
-    about: str
     needs: str = ""
     lesson: Lesson | None = None
 
@@ -36,14 +35,16 @@ def handout(assignment: Assignment) -> bytes:
     page = _TEMPLATES.get_template("handout.html").render(
         title=assignment.tournament.name,
         deadline=moment_in_words(deadline) if deadline else "",
+        instructions=manual.own_words(assignment.instructions),
         events=events,
+        in_turns=not all(game.simultaneous for game in games),
         functions=sorted({game.function for game in games}),
         limits=assignment.tournament.limits,
         imports="" if libraries is None else rule_in_words(libraries),
         most_rules=_MOST_RULES_ON_THE_FIRST_PAGE,
         rubric=assignment.rubric,
         opponents=[_row(target, several_events=len(events) > 1) for target in targets if target.marks],
-        pages=manual.pages(tuple(manual.lesson_pages(games)), in_an_assignment=True),
+        pages=manual.pages(tuple(manual.lesson_pages(games)), tuple(games), in_an_assignment=True),
         sources=_sources(assignment),
     )
     return page.encode(errors="replace")
@@ -53,13 +54,13 @@ def _row(target: Target, several_events: bool) -> OpponentRow:
     opponent = target.opponent
     name = f"{opponent.name} at {target.event.name}" if several_events else opponent.name
     if opponent.hidden:
-        return OpponentRow(name, target.marks, "Hidden. It is played only when your bot is graded.")
+        return OpponentRow(name, target.marks, "hidden")
     if target.span:
         begin, full = target.span
         needs = f"{begin:z,.0f} to {full:z,.0f}"
     else:
         needs = "draw" if target.draw_will_do else "beat it"
-    return OpponentRow(name, target.marks, target.about, needs, lesson_for(opponent.bot, target.event.rules.game))
+    return OpponentRow(name, target.marks, needs, lesson_for(opponent.bot, target.event.rules.game))
 
 
 def _sources(assignment: Assignment) -> list[BotSource]:

@@ -18,6 +18,9 @@ from arena.records import Program
 from arena.text import anchor
 
 _A_BOT = re.compile(r"\bdef (move|choose)\(")
+_ONLY_FOR = re.compile(r"(?s)<!-- only for: (.*?) -->\n(.*?)<!-- end -->\n")
+"""A passage that is shown only if one of the games has all these topics, such as its name, function or traits."""
+_FUNCTION = re.compile(r"\n\ndef (move|choose)\(view\):\n(?:    .*\n)+")
 
 
 @dataclass(frozen=True)
@@ -53,18 +56,43 @@ def lesson_pages(games: Iterable[Game]) -> list[str]:
 
 
 @cache
-def pages(names: tuple[str, ...], in_an_assignment: bool = False) -> list[ManualPage]:
-    """The pages as sections of one. In an assignment's folder, `arena check` needs no option to show the marks."""
+def pages(names: tuple[str, ...], games: tuple[Game, ...], in_an_assignment: bool = False) -> list[ManualPage]:
+    """The pages as sections of one, with only what applies to these games.
+
+    In an assignment's folder, `arena check` needs no option to show the marks.
+    """
     stems = {PurePosixPath(name).stem for name in names}
-    return [_page(name, stems, in_an_assignment) for name in names]
+    return [_page(name, _text_of(name, games, in_an_assignment), stems) for name in names]
 
 
-def _page(name: str, included: set[str], in_an_assignment: bool) -> ManualPage:
+def own_words(text: str) -> Markup:
+    """A teacher's Markdown, without its comments. Any HTML in it stays text, and each heading is a small one."""
+    markdown = MarkdownIt("commonmark", {"html": False}).disable("image")
+    tokens = markdown.parse(re.sub(r"(?s)<!--.*?-->", "", text))
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = "h3"
+    return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _text_of(name: str, games: Sequence[Game], in_an_assignment: bool) -> str:
+    text = resources.files("arena_docs").joinpath(name).read_text(encoding="utf-8")
+    functions = {game.function for game in games}
+    common = {*([] if in_an_assignment else ["solutions"]), *(["both-functions"] if len(functions) > 1 else [])}
+    topics = [{game.name, game.function, *game.traits, *common} for game in games]
+
+    def if_it_applies(passage: re.Match[str]) -> str:
+        return passage[2] if any(own >= set(passage[1].split()) for own in topics) else ""
+
+    text = _ONLY_FOR.sub(if_it_applies, text)
+    if name == LESSONS_PAGE:
+        text = _FUNCTION.sub(lambda function: function[0] if function[1] in functions else "", text)
+    return text.replace(" --game rpsls --rubric puzzles", "") if in_an_assignment else text
+
+
+def _page(name: str, text: str, included: set[str]) -> ManualPage:
     """`included` are the stems of all the pages that are shown together."""
     stem = PurePosixPath(name).stem
-    text = resources.files("arena_docs").joinpath(name).read_text(encoding="utf-8")
-    if in_an_assignment:
-        text = text.replace(" --game rpsls --rubric puzzles", "")
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = [token for section in _sections(markdown.parse(text)) if _suits_the_editor(section) for token in section]
     _make_subsections(tokens, stem)

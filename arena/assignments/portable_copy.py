@@ -10,7 +10,9 @@ from typing import Any
 
 import tomli_w
 
-from arena.assignments.teachers_files import RUBRIC, Assignment
+from arena import challenges
+from arena.assignments.new_rubric import RUBRIC
+from arena.assignments.teachers_files import Assignment
 from arena.errors import InputError
 from arena.files import read_bytes
 from arena.grading.opponents import own_bot
@@ -75,7 +77,8 @@ def _with_scores_stated(assignment: Assignment) -> tuple[OwnOpponent, ...]:
     for target in targets:
         assert target.span  # A reference comes with smooth credit.
         opponent = target.opponent.own or OwnOpponent(bot=target.opponent.name, marks=target.marks)
-        values = {"marks": round(target.marks, _DECIMALS), "full": round(target.span[1], _DECIMALS)}
+        full = opponent.full if target.opponent.has_stated_full_marks else round(target.span[1], _DECIMALS)
+        values = {"marks": round(target.marks, _DECIMALS), "full": full}
         stated.append(opponent.model_copy(update=values))
     return tuple(stated)
 
@@ -88,12 +91,14 @@ def _opponent(opponent: OwnOpponent, rubric: Rubric, with_secrets: bool, files: 
             return table
     if opponent.full is not None:
         table["full"] = opponent.full
+    if opponent.matches:
+        table["matches"] = opponent.matches
     program = own_bot(opponent, rubric).program
     if program.package:
         return table | {"bot": opponent.bot} | ({"params": opponent.params} if opponent.params else {})
     if not program.main.endswith(".py"):
         raise InputError(f'the opponent "{opponent.shown_name}" must be a .py file to go in an assignment')
-    folder = _free_folder(opponent.shown_name, files)
+    folder = challenges.FOLDER if opponent.bot in challenges.PATHS else _free_folder(opponent.shown_name, files)
     files |= {f"{folder}/{path}": content for path, content in program.files}
     table["bot"] = f"{folder}/{program.main}" + (f":{program.entry}" if program.entry else "")
     return table | ({"params": program.arguments} if program.arguments else {})

@@ -1,4 +1,4 @@
-"""The two files that a teacher edits: writing their first version, and reading and trying them."""
+"""The files that a teacher edits: writing their first version, and reading and trying them."""
 
 import os
 import tempfile
@@ -8,6 +8,7 @@ from pathlib import Path
 import tomli_w
 
 from arena import plugins
+from arena.assignments.new_rubric import RUBRIC, new_rubric
 from arena.entrants import starter
 from arena.errors import InputError
 from arena.files import read_bytes, write_atomically
@@ -16,17 +17,17 @@ from arena.games.catalogue import VARIANTS
 from arena.grading.files import rubric_at
 from arena.grading.grade_one_bot import Assessment, assess
 from arena.grading.opponents import check_bots_of
-from arena.grading.puzzles import PUZZLES
-from arena.grading.rubric import NAMED_RUBRICS, Rubric
+from arena.grading.rubric import Rubric
 from arena.records import Confinement, Notice, Tournament
 from arena.report.templating import environment
+from arena.text import decode
 from arena.tournament.bot_check import events_only
 from arena.tournament.planning import propose
 from arena.tournament.seeds import PUBLIC_SEED, new_seed
 from arena.tournament.settings import Settings, validated
 from arena.tournament.settings_files import ASSIGNMENT, LARGEST_FILE, TournamentFile, find_game, read_tournament
 
-RUBRIC = "rubric.toml"
+INSTRUCTIONS = "instructions.md"
 TEMPLATES = environment("arena.assignments")
 
 
@@ -39,10 +40,12 @@ class Assignment:
     """Its events and limits."""
     rubric: Rubric
     starter: Assessment
+    instructions: str
+    """The teacher's own words, in Markdown."""
 
 
 def write_first_version(folder: Path, game_name: str, title: str) -> list[Path]:
-    """Write whichever of the two files is missing, and give their paths. A rules file is copied beside them."""
+    """Write whichever of them is missing, and give their paths. A rules file is copied beside them."""
     files = {}
     if os.path.lexists(folder / ASSIGNMENT):
         file = read_tournament(folder / ASSIGNMENT)
@@ -66,9 +69,9 @@ def write_first_version(folder: Path, game_name: str, title: str) -> list[Path]:
         text = _render(ASSIGNMENT, keys=tomli_w.dumps({"name": title[:80], **keys}), seed=new_seed())
         files[ASSIGNMENT] = text
         needs_rubric = True
-    if needs_rubric:
-        puzzles = PUZZLES if games[0].simultaneous else {}
-        files[RUBRIC] = _render(RUBRIC, puzzles=puzzles, taking_part=NAMED_RUBRICS["puzzles"].taking_part)
+    if needs_rubric and not os.path.lexists(folder / RUBRIC):
+        files |= new_rubric(games[0])
+    files[INSTRUCTIONS] = _render(INSTRUCTIONS)
     new = {folder / name: content for name, content in files.items() if not os.path.lexists(folder / name)}
     for path, content in new.items():
         write_atomically(path, content)
@@ -111,7 +114,23 @@ def read_assignment(folder: Path, confinement: Confinement) -> Assignment:
         raise InputError(f"the starter can't be tried: {tried.not_marked}")
     if not tried.passed:
         raise InputError(f"the starter can't play under the settings in {file.path}: {tried.parts[0].output}")
-    return Assignment(file, tournament, rubric, tried)
+    path = folder / INSTRUCTIONS
+    instructions = decode(read_bytes(path, LARGEST_FILE), str(path)) if path.is_file() else ""
+    return Assignment(file, tournament, rubric, tried, instructions)
+
+
+def games_that_are_solved(assignment: Assignment) -> list[Notice]:
+    """A warning, if one bot sees the other's move at a game that is marked."""
+    games = {target.event.name: target.event.rules.game for target in assignment.starter.targets}
+    if not (solved := [name for name, game in games.items() if not game.simultaneous]):
+        return []
+    return [
+        Notice(
+            f"{' and '.join(solved)} is solved when the calls are in turns: a short, well-known bot earns full marks, "
+            "this year and every year. Blind calls have puzzles and new challenges. For those, set blind = true and "
+            f"rounds = 1000 in {ASSIGNMENT}, delete {RUBRIC}, and run this again."
+        )
+    ]
 
 
 def plugins_needed(assignment: Assignment) -> list[Notice]:

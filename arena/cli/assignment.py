@@ -22,7 +22,12 @@ def assignment(
     """Write an assignment: a handout, a starter, a rubric and an autograder. Run it again after each edit."""
     from arena.assignments.autograder import autograder_zip
     from arena.assignments.students_folder import write_students_folder
-    from arena.assignments.teachers_files import plugins_needed, read_assignment, write_first_version
+    from arena.assignments.teachers_files import (
+        games_that_are_solved,
+        plugins_needed,
+        read_assignment,
+        write_first_version,
+    )
     from arena.files import write_atomically
     from arena.grading.mark_lines import amount
     from arena.report.terminal import say, show_notice, warn
@@ -44,7 +49,7 @@ def assignment(
     notices = write_students_folder(checked, students)
     write_atomically(teacher / "autograder.zip", autograder)
 
-    for notice in (*checked.starter.notes, *plugins_needed(checked), *notices):
+    for notice in (*checked.starter.notes, *plugins_needed(checked), *games_that_are_solved(checked), *notices):
         show_notice(notice)
     if why := why_libraries_are_unconfined(checked.tournament.limits, confinement):
         warn(f"{why}. Until then, such a bot gets no mark here.")

@@ -14,6 +14,9 @@ def similar(
     starter: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Code that you handed out, not to be counted. Repeat for more.")
     ] = None,
+    earlier: Annotated[
+        list[Path] | None, Option(metavar="SOURCE", help="An earlier year's results, folder or zip. Repeat for more.")
+    ] = None,
     form: Annotated[str, Option("--format", metavar="F", help="table, or csv for every pair.")] = "table",
     out: Annotated[Path | None, Option(metavar="FILE.html", help="Show the top pairs side by side.")] = None,
 ) -> None:
@@ -27,8 +30,11 @@ def similar(
     if out and (out.suffix.lower() not in (".html", ".htm") or out.is_dir()):
         raise InputError("--out is for a page, such as similar.html; for a CSV file, use --format csv > similar.csv")
     bots, notices = pairs.submissions(source)
-    comparison = pairs.compare(bots, starter or [])
-    notices += comparison.notices
+    if source.resolve() in (each.resolve() for each in earlier or []):
+        raise InputError(f"{source} is this year's class; give --earlier another year's")
+    earlier_bots, on_earlier_years = pairs.earlier_submissions(earlier or [], taken={bot.name for bot in bots})
+    comparison = pairs.compare(bots, starter or [], earlier_bots)
+    notices += on_earlier_years + comparison.notices
     for notice in notices:
         show_notice(notice, errors=True)
     if out:

@@ -177,7 +177,7 @@ def _of_one_bot(bot: Entrant, played: _Played, to_mark: ClassToMark, places: Seq
     absences = mark_lines.absences((*to_mark.results.tournament.events, *played.tournament.events), bot.name)
     lines = mark_lines.for_playing(rubric, scores, bot.name, absences)
     if rubric.rank:
-        lines.append(mark_lines.for_rank(rubric, places, len(played.tournament.events)))
+        lines.append(mark_lines.for_rank(rubric, places, len({target.event.name for target in scores.targets})))
     return BotEvidence(
         lines=lines,
         faults=scores.faults.get(bot.name, []),
@@ -247,15 +247,14 @@ def _warnings(matches: _Played, to_mark: ClassToMark) -> Iterator[Notice]:
     yield from scores.notes
     entered = {entry.name for entry in played.entrants if not entry.origin.plugin}
     bots = [bot for bot in to_mark.marked_bots if bot.name in entered]
-    for event in played.events:
-        rounds = [
-            total.rounds for bot in bots for target, total in scores.of(bot.name) if total and target.event is event
-        ]
+    for event in dict.fromkeys(map(grading_matches.graded_name, played.events)):
+        results = [result for bot in bots for result in scores.of(bot.name)]
+        rounds = [total.rounds for target, total in results if total and target.event.name == event]
         if bots and not rounds:
-            yield Notice(f"No student played {event.name}, and all lose its marks; choose the rubric's events.")
+            yield Notice(f"No student played {event}, and all lose its marks; choose the rubric's events.")
         elif rounds and max(rounds) < _ENOUGH_ROUNDS:
             yield Notice(
-                f'In the event "{event.name}", no bot had more than {count(max(rounds), "round")} against an opponent, '
+                f'In the event "{event}", no bot had more than {count(max(rounds), "round")} against an opponent, '
                 f"which is too few to tell a small edge from luck; {_ENOUGH_ROUNDS} or more are better."
             )
     # That a bot is slow no longer matters, now that its matches have been played.

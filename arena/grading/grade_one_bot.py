@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -114,7 +114,7 @@ def assess(
     planned = grading_matches.plan(replace(tournament, events=events), [bot], rubric)
     share = _share_there_is_time_for(planned, check)
     if share < 1:
-        shorter = tuple(_shortened(event, share) for event in planned.events)
+        shorter = _shortened(planned.events, share)
         rubric = _with_scores_scaled(rubric, shorter[0].rules.rounds / planned.events[0].rules.rounds)
         planned = replace(planned, events=shorter)
     jobs = job_count(None, trusted=False) if _seconds_for(planned, check) > _WORTH_MORE_CORES else 1
@@ -158,7 +158,10 @@ def marks_given_elsewhere(rubric: Rubric) -> dict[str, float]:
 
 def _with_scores_scaled(rubric: Rubric, factor: float) -> Rubric:
     """A stated score for full marks is that of a whole match."""
-    opponents = [each.model_copy(update={"full": each.full and each.full * factor}) for each in rubric.opponent]
+    opponents = [
+        each.model_copy(update={"full": each.full * factor}) if isinstance(each.full, float) else each
+        for each in rubric.opponent
+    ]
     return rubric.model_copy(update={"opponent": tuple(opponents)})
 
 
@@ -180,13 +183,19 @@ def _parts(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]
     return parts
 
 
-def _shortened(event: Event, share: float) -> Event:
-    """The event cut to this share of its length: fewer matches or, if even one would be too many, a shorter one."""
-    matches = event.repetitions * share
-    rules = event.rules
-    if matches < 1 and not rules.best_of:
-        rules = MatchRules.fixed(rules.game, max(1, int(rules.rounds * matches)))
-    return replace(event, rules=rules, repetitions=max(1, int(matches)))
+def _shortened(events: Sequence[Event], share: float) -> tuple[Event, ...]:
+    """Cut to this share of their length: fewer matches or, if even one would be too many, shorter ones."""
+    matches = [max(1, int(event.repetitions * share)) for event in events]
+    usual = sum(event.repetitions * len(event.listed) for event in events)
+    kept = sum(number * len(event.listed) for number, event in zip(matches, events, strict=True))
+    length = usual * share / kept
+    shortened = []
+    for number, event in zip(matches, events, strict=True):
+        rules = event.rules
+        if length < 1 and not rules.best_of:
+            rules = MatchRules.fixed(rules.game, max(1, int(rules.rounds * length)))
+        shortened.append(replace(event, rules=rules, repetitions=number))
+    return tuple(shortened)
 
 
 def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, checkup: CheckResult) -> Tournament:

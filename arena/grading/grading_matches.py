@@ -13,6 +13,7 @@ from arena.grading.rubric import Rubric
 from arena.records import Entrant, Event, Origin, Program, Tournament
 from arena.schedules.luck import OPPONENT_SUFFIX
 from arena.store import DATABASE, Reader
+from arena.text import count
 from arena.tournament import running
 from arena.tournament.ladder import installed_bot
 from arena.tournament.resuming import holds_request
@@ -37,23 +38,22 @@ def plan(tournament: Tournament, bots: Sequence[Entrant], rubric: Rubric, suffix
     events = []
     for event in graded_events(tournament.events, rubric):
         check_suits(rubric, event)
-        opponents = opponents_at(event, rubric)
-        listed = tuple(map(staff.enter_opponent, opponents))
-        candidates = [bot.name for bot in bots if bot.name in event.field]
-        candidates += map(staff.enter_for_the_scale, _for_the_scale(event, opponents, rubric))
-        is_smooth = all(opponent.is_smooth(rubric) for opponent in opponents)
-        panel = Event(
-            name=event.name,
-            rules=event.rules,
-            # A threshold depends on the number of matches, so it keeps the tournament's.
-            repetitions=rubric.matches or (_usual_matches(event) if is_smooth else event.repetitions),
-            ranking=event.ranking,
-            field=(*candidates, *listed),
-            schedule="panel",
-            listed=listed,
-            replays=_REPLAYS,
-        )
-        events.append(panel)
+        students = [bot.name for bot in bots if bot.name in event.field]
+        for at, (matches, opponents) in enumerate(_by_number_of_matches(event, rubric).items()):
+            listed = tuple(map(staff.enter_opponent, opponents))
+            for_the_scale = map(staff.enter_for_the_scale, _for_the_scale(event, opponents, rubric))
+            panel = Event(
+                name=f"{event.name}, {count(matches, 'match', 'matches')}" if at else event.name,
+                luck_name=event.name if at else "",
+                rules=event.rules,
+                repetitions=matches,
+                ranking=event.ranking,
+                field=(*students, *for_the_scale, *listed),
+                schedule="panel",
+                listed=listed,
+                replays=_REPLAYS,
+            )
+            events.append(panel)
     assert tournament.marking_seed
     return Tournament(
         name=FOLDER,
@@ -65,12 +65,29 @@ def plan(tournament: Tournament, bots: Sequence[Entrant], rubric: Rubric, suffix
     )
 
 
+def graded_name(panel: Event) -> str:
+    """That of the tournament's event. It has a panel for each number of matches, and only the first has its name."""
+    return panel.luck_name or panel.name
+
+
+def _by_number_of_matches(event: Event, rubric: Rubric) -> dict[int, list[GradedOpponent]]:
+    opponents = opponents_at(event, rubric)
+    # A threshold depends on the number of matches, so it keeps the tournament's.
+    is_smooth = all(opponent.is_smooth(rubric) for opponent in opponents)
+    usual = rubric.matches or (_usual_matches(event) if is_smooth else event.repetitions)
+    groups: dict[int, list[GradedOpponent]] = {}
+    for opponent in opponents:
+        own_number = opponent.own.matches if opponent.own else None
+        groups.setdefault(own_number or usual, []).append(opponent)
+    return groups or {usual: []}
+
+
 def _for_the_scale(event: Event, opponents: Sequence[GradedOpponent], rubric: Rubric) -> list[str]:
     """The bots whose scores are needed. A puzzle needs none, unless the teacher has a reference."""
     smooth = [opponent for opponent in opponents if opponent.is_smooth(rubric)]
     measured = [opponent for opponent in smooth if opponent.puzzle is None]
     names = ["random", STARTER] if measured else []
-    if rubric.reference and any(opponent.full is None for opponent in smooth):
+    if rubric.reference and not all(opponent.has_stated_full_marks for opponent in smooth):
         names.append(REFERENCE)
     elif any(opponent.full is None for opponent in measured):
         names += event.rules.game.reference_bots

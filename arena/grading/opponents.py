@@ -9,7 +9,7 @@ from arena import plugins
 from arena.entrants import plugin_bots
 from arena.errors import InputError
 from arena.games import Game
-from arena.grading.puzzles import PUZZLES, Puzzle
+from arena.grading.puzzles import PUZZLES, Puzzle, guessed_in
 from arena.grading.rubric import OwnOpponent, Rubric
 from arena.records import Entrant, Event, Rejection
 from arena.text import suggestion
@@ -29,9 +29,14 @@ class GradedOpponent:
         return self.own is not None and self.own.hidden
 
     @property
+    def has_stated_full_marks(self) -> bool:
+        """As a score or as a share of the rounds. A reference bot then has no say in them."""
+        return self.own is not None and self.own.full is not None
+
+    @property
     def full(self) -> float | None:
         """The mean score for full marks, if the rubric states it."""
-        return self.own.full if self.own else None
+        return self.own.full if self.own and not isinstance(self.own.full, str) else None
 
     @property
     def bot(self) -> str:
@@ -40,6 +45,9 @@ class GradedOpponent:
 
     @property
     def puzzle(self) -> Puzzle | None:
+        """What its full marks are worked out from, if no bot has to play for them."""
+        if self.own and isinstance(self.own.full, str):
+            return guessed_in(float(self.own.full.removesuffix("%")) / 100)
         return PUZZLES.get(self.bot)
 
     def is_smooth(self, rubric: Rubric) -> bool:
@@ -129,12 +137,29 @@ def check_bots_of(rubric: Rubric, public_bots: tuple[Entrant, ...] = ()) -> None
             )
 
 
+def check_suits_all(rubric: Rubric, events: Sequence[Event]) -> None:
+    """With no match played. An `[[opponent]]` need play only one of the graded events."""
+    for event in events:
+        check_suits(rubric, event)
+    for opponent in rubric.opponent:
+        if opponent.bot in plugins.discover().bots and not any(
+            _plays(opponent.bot, each.rules.game) for each in events
+        ):
+            raise InputError(f'the opponent "{opponent.shown_name}" plays none of the games that are graded')
+
+
 def check_suits(rubric: Rubric, event: Event) -> None:
     """Refuse, with no match played, a rubric whose installed opponents could give no marks at a graded event."""
     game = event.rules.game
     opponents = opponents_at(event, rubric)
     if event.rules.best_of and any(opponent.puzzle for opponent in opponents):
         raise InputError(f"a puzzle takes many rounds to learn, so {event.name} needs rounds and not best_of")
+    for opponent in opponents:
+        if opponent.has_stated_full_marks and opponent.puzzle and opponent.full is None and not game.simultaneous:
+            raise InputError(
+                f'the marks against "{opponent.name}" are for guessing its moves, which {event.name} shows to the '
+                "second player; make the calls blind, or choose other opponents"
+            )
     shared = [opponent for opponent in opponents if not opponent.own]
     if not rubric.opponents or any(_plays(opponent.name, game) for opponent in shared):
         return

@@ -64,3 +64,8 @@ PUZZLES = {
     "puzzle-watcher": Puzzle(weight=14, slip=0.1, within_reach=0.95, rounds_for_each_move=5, plays_best_replies=True),
 }
 """In the order of their lessons."""
+
+
+def guessed_in(share_of_rounds: float) -> Puzzle:
+    """Any opponent, for a bot that has had time to learn, and then knows its move in this share of the rounds."""
+    return Puzzle(weight=0, slip=1 - share_of_rounds, within_reach=1, fixed_rounds=40, rounds_for_each_move=5)

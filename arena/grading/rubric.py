@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, TypeAdapter
 
 from arena import plugins
 from arena.classlists import headings
@@ -43,6 +43,18 @@ def _weighted(value: object) -> object:
     return dict.fromkeys(map(str, names), 1) if isinstance(names, list) else value
 
 
+def _score_or_share(value: object) -> object:
+    """A share, such as "75%", stays text."""
+    if isinstance(value, str) and "%" in value:
+        share = re.fullmatch(r"\s*(\d{1,3}(\.\d+)?)\s*%\s*", value)
+        if not (share and 0 < float(share[1]) <= 100):
+            raise ValueError('should be a score, or a share such as "75%" that is above 0% and at most 100%')
+        return f"{share[1]}%"
+    return _NUMBER.validate_python(value)
+
+
+_NUMBER: TypeAdapter[float] = TypeAdapter(Number)
+Matches = Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)]
 Marks = Annotated[Number, Field(ge=0, le=MOST_MARKS)]
 Positive = Annotated[Number, Field(gt=0, le=MOST_MARKS)]
 
@@ -56,7 +68,8 @@ class OwnOpponent(BaseModel):
     name: Name | None = None
     params: dict[str, Any] = {}
     marks: Positive
-    full: Number | None = None
+    full: Annotated[float | str, BeforeValidator(_score_or_share)] | None = None
+    matches: Matches | None = None
     hidden: bool = False
 
     @property
@@ -85,7 +98,7 @@ class Rubric(BaseModel):
     opponents: Annotated[dict[str, Positive] | None, BeforeValidator(_weighted)] = None
     credit: Annotated[Literal["smooth", "threshold"], BeforeValidator(lambda text: str(text).lower())] = "threshold"
     """A file must set it, unless every opponent's marks are smooth anyway."""
-    matches: Annotated[Whole, Field(ge=1, le=MOST_REPETITIONS)] | None = None
+    matches: Matches | None = None
     allow_house_imports: bool = False
     reference: Annotated[str, Field(min_length=1)] | None = None
     opponent: Annotated[tuple[OwnOpponent, ...], BeforeValidator(_listed)] = ()
@@ -168,7 +181,8 @@ def _check_nothing_is_misplaced(table: dict[str, Any], source: str) -> None:
     inner = [("[opponents]", table.get("opponents")), ("[by_hand]", table.get("by_hand"))]
     inner += [("[[opponent]]", each) for each in own_opponents] if isinstance(own_opponents, list) else []
     for heading, keys in inner:
-        if isinstance(keys, dict) and (misplaced := sorted(keys.keys() & Rubric.model_fields)):
+        its_own = OwnOpponent.model_fields if heading == "[[opponent]]" else {}
+        if isinstance(keys, dict) and (misplaced := sorted((keys.keys() & Rubric.model_fields) - its_own.keys())):
             raise InputError(f'{source}: "{misplaced[0]}" is for the whole rubric; move it above {heading}')
 
 

@@ -1,13 +1,13 @@
 """From the grading matches to each bot's score against each opponent, and the marks that each opponent has."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from arena.accounting import Reason, left_out
 from arena.entrants.plugin_bots import description
 from arena.errors import InputError
-from arena.grading.grading_matches import REFERENCE
+from arena.grading.grading_matches import REFERENCE, graded_name
 from arena.grading.opponents import opponents_at, weights
 from arena.grading.rubric import Rubric
 from arena.grading.shown_faults import without_text
@@ -54,6 +54,7 @@ def scores_of(
         if rejection.origin.plugin == "rubric":
             raise InputError(f"the rubric's bot \"{rejection.origin.place}\" can't start: {rejection.reason}")
     staff = {bot.name: bot for bot in grading.entrants if bot.origin.plugin and not bot.origin.student_id}
+    events = {panel.name: graded_name(panel) for panel in grading.events}
     totals: dict[tuple[str, str, str], Total] = {}
     forfeits: dict[str, str] = {}
     for match in matches:
@@ -61,17 +62,20 @@ def scores_of(
             forfeits.setdefault(match.bot_a, match.bot_b)
         elif match.fault_a and match.bot_a in staff and staff[match.bot_a].origin.place == REFERENCE:
             forfeits.setdefault(match.bot_a, match.bot_a)
-        key = match.event, match.bot_a, staff[match.bot_b].origin.place
+        key = events[match.event], match.bot_a, staff[match.bot_b].origin.place
         totals[key] = totals.get(key, Total()).plus(match)
     faults = list(faults)
     spoiled = _spoiled(grading, staff, forfeits, faults)
     try:
-        unmarked = [target for event in grading.events for target in _targets(event, rubric, staff, totals)]
+        unmarked = []
+        for name in dict.fromkeys(events.values()):
+            panels = [replace(panel, name=name) for panel in grading.events if graded_name(panel) == name]
+            unmarked += _targets(panels, rubric, staff, totals)
     except InputError:
         if broken := spoiled.keys() & staff.keys():
             raise InputError(f"no marks can be worked out, since {spoiled[min(broken)]}; mend that bot") from None
         raise
-    targets = _with_marks(unmarked, rubric, events=len(grading.events))
+    targets = _with_marks(unmarked, rubric, events=len(set(events.values())))
 
     hidden = {opponent.shown_name for opponent in rubric.opponent if opponent.hidden}
     programs = {bot.name: bot.program for bot in grading.entrants}
@@ -100,8 +104,16 @@ def _spoiled(
     return causes
 
 
-def _targets(event: Event, rubric: Rubric, staff: Mapping[str, Entrant], totals: _Totals) -> list[Target]:
+def _targets(panels: Sequence[Event], rubric: Rubric, staff: Mapping[str, Entrant], totals: _Totals) -> list[Target]:
     """The opponents that count at one event. `staff` has the rubric's bots, by the names that they played under."""
+    targets = [target for panel in panels for target in _in_a_panel(panel, rubric, staff, totals)]
+    order = [opponent.name for opponent in opponents_at(panels[0], rubric)]
+    targets.sort(key=lambda target: order.index(target.opponent.name))
+    _check_shared_marks_can_be_earned(panels[0], targets, rubric)
+    return [target for target in targets if target.weight or target.opponent.own]
+
+
+def _in_a_panel(event: Event, rubric: Rubric, staff: Mapping[str, Entrant], totals: _Totals) -> list[Target]:
     draw_will_do = {rung.bot for rung in event.rules.game.ladder if rung.goal == "draw"}
     able_to_play = {staff[bot].origin.place: staff[bot] for bot in event.listed if bot in event.field}
     scale_bots = {staff[bot].origin.place: bot for bot in event.field if bot in staff and bot not in event.listed}
@@ -120,8 +132,7 @@ def _targets(event: Event, rubric: Rubric, staff: Mapping[str, Entrant], totals:
             target = with_span(target, scale)
         targets.append(target)
     check_within_reach(event, [target for target in targets if target.span is None])
-    _check_shared_marks_can_be_earned(event, targets, rubric)
-    return [target for target in targets if target.weight or target.opponent.own]
+    return targets
 
 
 def _check_shared_marks_can_be_earned(event: Event, targets: list[Target], rubric: Rubric) -> None:
@@ -150,7 +161,7 @@ def _with_marks(targets: list[Target], rubric: Rubric, events: int) -> list[Targ
         if own := target.opponent.own:
             marks = own.marks / events_played[target.opponent.name]
         else:
-            whole = sum(other.weight for other in targets if other.event is target.event) * events
+            whole = sum(other.weight for other in targets if other.event.name == target.event.name) * events
             marks = rubric.for_opponents * (target.weight / whole)
         marked.append(replace(target, marks=marks))
     return marked

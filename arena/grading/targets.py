@@ -136,7 +136,7 @@ def _of_a_puzzle(target: Target, puzzle: Puzzle, scale: Mapping[str, Total]) -> 
     chance, full = puzzle.scores(target.event.rules)
     if target.opponent.full is not None:
         full_gain = target.opponent.full - chance
-    elif REFERENCE in scale:
+    elif REFERENCE in scale and not target.opponent.has_stated_full_marks:
         full_gain = NEAR_ENOUGH * (scale[REFERENCE].mean - chance)
     else:
         full_gain = full - chance
@@ -149,6 +149,8 @@ def _check_own_marks_can_be_earned(target: Target, chance: float, full_gain: flo
     where = f'"{target.opponent.name}" at {target.event.name}'
     full = target.opponent.full
     highest = rules.rounds * rules.game.highest_payoff
+    if full is None and target.opponent.has_stated_full_marks and not part_that_counts:
+        raise InputError(f"the score for full marks against {where} is within luck; use longer or more matches")
     if full is None and not part_that_counts:
         raise InputError(
             f"the reference bot does no better than luck against {where}; give that opponent a score for full marks "

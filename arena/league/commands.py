@@ -10,8 +10,7 @@ from arena.errors import InputError
 from arena.grading.files import rubric_at
 from arena.grading.opponents import check_bots_of
 from arena.league.database import Database
-from arena.league.marks.rubrics import OF_THE_NIGHT, check_rubric_suits
-from arena.league.nights.rules import rules_of
+from arena.league.marks.rubrics import OF_THE_NIGHT, check_rubric_suits, opponents_to_try
 from arena.league.nights.settings import NightSettings
 from arena.league.nights.store import Night, Nights, State
 from arena.league.people.store import People
@@ -88,8 +87,8 @@ class Commands:
     def try_bot(self, student: int, opponent: str, filename: str, content: bytes) -> None:
         self._server_options.require_sandbox()
         Drafts(self._database).keep(student, filename, content)
-        if opponent not in rules_of(self._nights.current().settings).opponents:
-            raise InputError("Choose a house bot from the list.")
+        if opponent not in opponents_to_try(self._nights.current()):
+            raise InputError("Choose an opponent from the list.")
         Tries(self._database).ask(student, opponent, filename, content)
 
     # The students. A night that is frozen and has not started follows each change.

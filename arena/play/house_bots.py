@@ -40,7 +40,7 @@ def house_bots() -> dict[str, HouseBot]:
     """The bots that ship with the arena, by name. The first call reads files."""
     bots = {}
     for name, offered in plugins.discover().bots.items():
-        if offered.plugin == "house":
+        if offered.plugin in ("house", "puzzles"):
             program = plugin_bots.freeze(offered.target)
             bots[name] = HouseBot(name, program, plugin_bots.functions_of(program))
     return bots

@@ -3,11 +3,12 @@
 import ast
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+from arena import challenges
 from arena.entrants import file_trees, sources, starter
 from arena.errors import InputError
 from arena.formats.outline import UNPARSED, Outline
@@ -15,9 +16,13 @@ from arena.lessons import LESSONS_PAGE
 from arena.records import Entrant
 
 
+@cache
 def given_to_everyone() -> list[list[str]]:
-    """The programs that every student is given: the starter, and the examples in the students' manual."""
+    """The starter, every form of the challenges, and the examples in the students' manual."""
     texts = starter.every_bot()
+    for source in challenges.every_form():
+        # A student copies a challenge's rule, and turns it round.
+        texts += [source, re.sub(r"\b(mine|theirs)\b", lambda side: "theirs" if side[0] == "mine" else "mine", source)]
     for page in resources.files("arena_docs").joinpath("students").iterdir():
         # The lessons' code is common enough to appear in others' work by chance, so it has a rule of its own.
         if page.name.endswith(".md") and not LESSONS_PAGE.endswith(page.name):
@@ -48,7 +53,7 @@ def unchanged_bots(bots: Sequence[Entrant], handed_out: Iterable[str]) -> list[E
     return [bot for bot in bots if all(given.issuperset(_statements(code.decode())) for _, code in bot.program.modules)]
 
 
-@lru_cache(64)
+@lru_cache(128)
 def _statements(text: str) -> tuple[str, ...]:
     """A file's top-level statements, in a form that doesn't depend on comments, docstrings or layout."""
     try:

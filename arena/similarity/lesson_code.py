@@ -1,7 +1,7 @@
 """The code that the puzzles' lessons lead every student to write, which is no sign of copying.
 
 The solutions are never installed. lesson_pieces.json has only their pieces' checksums.
-To write it again after changing a lesson, run: python -m benchmarks.lesson_bots
+To write it again after changing a lesson, run: python -m benchmarks.lesson_pieces
 """
 
 import json

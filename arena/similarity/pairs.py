@@ -1,7 +1,7 @@
 """A score for each pair of programs: how much they share of what is neither handed out nor common in the class."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
@@ -115,10 +115,25 @@ def _why_not_compared(entry: students_in_results.Entry) -> Reason:
     return Reason("not submitted as a file, so not compared", harmless=True)
 
 
-def compare(bots: Sequence[Entrant], starters: Sequence[Path] = ()) -> Comparison:
-    """Score each bot with every other student's and each house bot, ignoring starter code. No code is run."""
+def earlier_submissions(sources: Sequence[Path], taken: Set[str]) -> tuple[list[Entrant], list[Notice]]:
+    """Earlier years' bots, each named after its source too. `taken` are the names in this year's class."""
+    bots: dict[str, Entrant] = {}
+    notices = []
+    for source in {source.resolve(): source for source in sources}.values():
+        found, on_the_rest = submissions(source)
+        notices += [replace(notice, text=f"{source}: {notice.text}") for notice in on_the_rest]
+        for bot in found:
+            name = f"{bot.name} (earlier, in {source})"
+            while name in taken or name in bots:
+                name += " again"
+            bots[name] = replace(bot, name=name)
+    return list(bots.values()), notices
+
+
+def compare(bots: Sequence[Entrant], starters: Sequence[Path] = (), earlier: Sequence[Entrant] = ()) -> Comparison:
+    """Score each bot with every other student's, each `earlier` bot and each house bot. No code is run."""
     bots = sorted(bots, key=lambda bot: bot.name)
-    everyone = [*bots, *_house_bots(taken={bot.name for bot in bots})]
+    everyone = [*bots, *earlier, *_house_bots(taken={bot.name for bot in (*bots, *earlier)})]
     handed_out = given_to_everyone() + [starter_file(path) for path in starters]
     features = _own_features(everyone, handed_out)
     scores = _similarities(list(features.values()))
@@ -176,7 +191,7 @@ def _own_features(
 _features_of = lru_cache(64)(Features.of)
 
 
-@lru_cache(64)
+@lru_cache(128)
 def _features_of_texts(texts: tuple[str, ...]) -> Features:
     return Features.of_files([("", text) for text in texts])
 

@@ -123,7 +123,8 @@ def test_the_autograder_gives_the_marks_that_grades_gives_whatever_the_submissio
     write("class/ada.py", Path("submission/bot.py").read_text())
     write("book.csv", "ID\nada\n")
     command("run", course / "teacher/assignment.toml", "--bot", "class", "--bot", "cycle", "--out", "night")
-    command("grades", "night", "--gradebook", "book.csv", "--column", "Bot", "--out", "graded.csv")
+    by_hand = ["--overrides", write("report.csv", "ID,report\nada,0\n")]
+    command("grades", "night", "--gradebook", "book.csv", "--column", "Bot", "--out", "graded.csv", *by_hand)
     assert 40 < results["score"] < 90
     assert Path("graded.csv").read_text().split() == ["ID,Bot", f"ada,{results['score']:g}"]
 
@@ -164,7 +165,7 @@ def test_a_new_assignment_has_the_leagues_tournament_and_allows_no_library(comma
     events = events_only(read_tournament("new/teacher/assignment.toml"), Settings(), Confinement()).events
     shapes = [(event.name, event.repetitions, event.seeding, event.top, event.beyond_luck) for event in events]
     assert shapes == [("rpsls", 10, "", None, False), ("final", 20, "rpsls", 8, True)]
-    assert "no library such as numpy. A crash" in Path("new/students/handout.html").read_text(encoding="utf-8")
+    assert "no library such as numpy." in Path("new/students/handout.html").read_text(encoding="utf-8")
     done = command("check", write("new/students/bot.py", "import numpy\ndef move(view): return 'rock'"))
     assert (done.returncode, "line 1: imports numpy" in done.stdout) == (1, True)
 

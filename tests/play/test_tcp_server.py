@@ -205,6 +205,12 @@ def test_a_client_plays_a_long_match_against_a_house_bot(start_server):
     assert {"START rpsls rounds=1000 players=2 vs=constant", "PLAYER 2 constant"} <= set(caller.heard)
 
 
+def test_a_client_plays_a_puzzle(start_server):
+    caller = start_server().call("PLAY rpsls vs=puzzle-song rounds=3\n" + "paper\n" * 3)
+    caller.until("END")
+    assert "PLAYER 2 puzzle-song" in caller.heard
+
+
 @pytest.mark.parametrize(
     ("terms", "advice"),
     [("vs=markof", "markov"), ("penney vs=markov", "penney"), ("vs=../bot.py", "bot"), ("vs=", "name")],

@@ -222,3 +222,13 @@ def test_what_was_given_and_not_compared_is_named(write, run, command):
         assert done.stdout.startswith(COLUMNS)
         for text in (done.stderr, Path("pairs.html").read_text()):
             assert ("essay.docx" in text, "broken.py, line 1" in text, "identical" in text) == (True, True, False)
+
+
+def test_earlier_years_are_compared_with_the_class_and_never_with_each_other(write, command):
+    for year in ("2028", "2029"):
+        write(f"{year}/liwei_7_1_bot.py", UNRELATED)
+    write("class/liwei_7_2_bot.py", UNRELATED.replace("size", "n"))
+    done = command("similar", "class", "--earlier", "2028", "--earlier", "2029", "--format", "csv")
+    close = [row[:2] for row in csv.reader(io.StringIO(done.stdout)) if row[2] == "1.0"]
+    assert close == [["liwei", "liwei (earlier, in 2028)"], ["liwei", "liwei (earlier, in 2029)"]]
+    assert "is this year's class" in command("similar", "class", "--earlier", "./class").stderr

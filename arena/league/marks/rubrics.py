@@ -4,21 +4,27 @@ import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import tomli_w
 
+from arena import challenges
+from arena.assignments.new_rubric import RUBRIC, new_rubric
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes, write_atomically
-from arena.grading.opponents import check_bots_of, check_suits, graded_events
+from arena.grading.opponents import check_bots_of, check_suits_all, graded_events, own_bot
 from arena.grading.rubric import LARGEST_RUBRIC, NAMED_RUBRICS, Rubric, read_rubric
 from arena.league.marks.choices import Marking
+from arena.league.nights.rules import rules_of
 from arena.league.nights.store import Night
 from arena.league.submissions.uploads import plain_filename
+from arena.records import Entrant
 from arena.store import Reader
 from arena.text import decode
 
+WITH_CHALLENGES = "with-challenges.toml"
+"""The name under which a rubric is kept if the league drew its challenges."""
 OF_THE_NIGHT = "night"
 """As the league's choice for marks so far, it stands for the night's own rubric."""
 
@@ -55,8 +61,7 @@ def check_rubric_suits(night: Night) -> None:
     rubric = rubric_of(night)
     events = (Reader(night.folder).tournament if night.started else night.settings.without_students()).events
     try:
-        for event in graded_events(events, rubric):
-            check_suits(rubric, event)
+        check_suits_all(rubric, graded_events(events, rubric))
     except InputError as error:
         raise InputError(f"The rubric doesn't suit {night.name}: {error}. The rubric is under Assignment.") from None
 
@@ -67,18 +72,53 @@ def keep_upload(night: Night, files: Mapping[str, bytes]) -> str:
     rubrics = [name for name in files if name.lower().endswith(".toml")]
     if len(rubrics) != 1:
         raise InputError("Choose one rubric, which is a .toml file, with any bots that it names.")
-    _check_names_only_its_own_files(read_rubric(files[rubrics[0]], rubrics[0]))
+    rubric = read_rubric(files[rubrics[0]], rubrics[0])
+    _check_names_only_its_own_files(rubric)
+    # A browser sends each file without its folder.
+    paths = {PurePosixPath(each.bot).name: each.bot for each in rubric.opponent if each.bot in challenges.PATHS}
+    return _keep(night, {paths.get(name, name): content for name, content in files.items()}, rubrics[0])
+
+
+def keep_new_challenges(night: Night) -> str:
+    """Store a new assignment's rubric, with challenges drawn now, and give its path for `Marking.upload`."""
+    if night.started:
+        raise InputError(f"{night.name} has been played, so its students can't have read any new challenges.")
+    game = night.settings.without_students().events[0].rules.game
+    if not game.simultaneous:
+        raise InputError(f"The challenges play {game.name} only with blind calls. Choose that game first.")
+    files = new_rubric(game)
+    files[WITH_CHALLENGES] = files.pop(RUBRIC)
+    return _keep(night, files, WITH_CHALLENGES)
+
+
+def challenges_of(night: Night) -> list[Entrant]:
+    """Those in the night's rubric, unless it hides them. The organiser's pages name any problem with the rubric."""
+    try:
+        rubric = rubric_of(night)
+        shown = [each for each in rubric.opponent if each.bot in challenges.PATHS and not each.hidden]
+        return [replace(own_bot(each, rubric), name=each.shown_name) for each in shown]
+    except InputError:
+        return []
+
+
+def opponents_to_try(night: Night) -> list[str]:
+    return [*rules_of(night.settings).opponents, *(bot.name for bot in challenges_of(night))]
+
+
+def _keep(night: Night, files: Mapping[str, bytes], rubric: str) -> str:
     digest = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]
     for name, content in files.items():
         write_atomically(night.rubrics_folder / digest / name, content)
-    return f"{digest}/{rubrics[0]}"
+    return f"{digest}/{rubric}"
 
 
 def _check_names_only_its_own_files(rubric: Rubric) -> None:
     """A path in an upload must not reach the rest of the server's disk."""
     named = [rubric.reference or ""]
     for opponent in rubric.opponent:
-        named += [opponent.bot or "", *map(str, opponent.params.values())]
+        named += map(str, opponent.params.values())
+        if opponent.bot and opponent.bot not in challenges.PATHS:
+            named.append(opponent.bot)
     for text in named:
         if text.startswith(("~", "..")) or "/" in text or "\\" in text or os.path.splitdrive(text)[0]:
             raise InputError(f'The rubric names "{text}". Name each file without a folder, and choose them together.')

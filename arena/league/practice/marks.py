@@ -23,7 +23,7 @@ def marks_of(
     try:
         rubric = rubric_in(rubric_text, night)
         shared = grading_matches.plan(tournament, [], rubric)
-        if all(len(event.field) > len(event.listed) for event in shared.events):
+        if any(len(event.field) > len(event.listed) for event in shared.events):
             grading_matches.play(shared, folder, workers)
         matches, _ = grading_matches.play(grading_matches.plan(tournament, [bot], rubric), folder, workers)
         scores = read_scores(matches, rubric)

@@ -12,8 +12,10 @@ from typing import NoReturn
 from pydantic_core import to_json
 
 from arena.errors import ArenaError, InputError, described
+from arena.games import Rung
 from arena.league import clock
 from arena.league.database import Database
+from arena.league.marks.rubrics import challenges_of
 from arena.league.nights import entries
 from arena.league.nights.replays import replay_of
 from arena.league.nights.rules import rungs_to_try
@@ -101,10 +103,13 @@ def check(database: Database, version: Version, workers: Workers, confinement: C
 
 
 def play_try(database: Database, tried: Try, workers: Workers, confinement: Confinement = Confinement()) -> None:
-    """Play a student's "Try it" against the house bot that they chose, and record the result and its replay."""
+    """Play a student's "Try it" against the opponent that they chose, and record the result and its replay."""
     tries = Tries(database)
-    ladder, rungs = _ladder(Nights(database).current().settings, confinement)
-    chosen = [each for each in rungs if each.rung.bot == tried.opponent]
+    night = Nights(database).current()
+    ladder, rungs = _ladder(night.settings, confinement)
+    blind = [event for event in ladder.events if event.rules.game.simultaneous]
+    challenges = [Opponent(event, Rung(bot.name), bot) for bot in challenges_of(night) for event in blind]
+    chosen = [each for each in (*rungs, *challenges) if each.rung.bot == tried.opponent]
     entry, notices = entries.take_in(tried.filename, tries.content(tried), People(database).policy.house_imports)
     checkup = check_entrant(entry, replace(ladder, notices=tuple(notices)), workers, only=chosen)
     if checkup.matches:

@@ -13,7 +13,14 @@ from arena.games.catalogue import FORM_TITLES
 from arena.grading.decisions import Decision, with_later
 from arena.grading.rubric import MOST_MARKS, NAMED_RUBRICS, unusable_line_name
 from arena.league.marks.choices import Marking
-from arena.league.marks.rubrics import OF_THE_NIGHT, check_marking, keep_upload, rubric_of
+from arena.league.marks.rubrics import (
+    OF_THE_NIGHT,
+    WITH_CHALLENGES,
+    check_marking,
+    keep_new_challenges,
+    keep_upload,
+    rubric_of,
+)
 from arena.league.nights.rules import rules_of
 from arena.league.nights.settings import NightChoices, NightSettings, uploaded_game
 from arena.league.nights.store import Night
@@ -27,6 +34,7 @@ from arena.tournament.settings import MOST_REPETITIONS, MOST_ROUNDS
 
 router = APIRouter(prefix="/organiser", dependencies=[Depends(organiser_only)])
 
+_NEW_CHALLENGES = "challenges"
 _OWN = "own"
 """In a list of games or rubrics, the one that was uploaded."""
 _GAME_FIELDS = ("game", "rounds", "repetitions", "schedule", "finalists", "noise", "final_matches")
@@ -101,7 +109,15 @@ def _choices(fields: Mapping[str, str], uploaded: Game | None, before: NightSett
 def rubric_form(night: Night) -> dict[str, Any]:
     """The values for rubric_form.html."""
     lines = range(len(night.marking.by_hand) + _SPARE_LINES)
-    return {"rubric_fields": _rubric_fields(night.marking), "lines": lines, "in_force": _in_words(night)}
+    file = night.marking.upload.partition("/")[2]
+    return {
+        "rubric_fields": _rubric_fields(night.marking),
+        "lines": lines,
+        "in_force": _in_words(night),
+        "kept_rubric": "the challenges that this league drew"
+        if file == WITH_CHALLENGES
+        else f"{file}, which you uploaded",
+    }
 
 
 def _in_words(night: Night) -> str:
@@ -136,6 +152,9 @@ def set_rubric(league: TheLeague, number: Number, form: Sent) -> Response:
         if files := form.files("files"):
             upload = keep_upload(night, files)
             marking = replace(marking, rubric=upload, upload=upload, credit="")
+        elif changes.get("choice") == _NEW_CHALLENGES:
+            drawn = keep_new_challenges(night)
+            marking = replace(marking, rubric=drawn, upload=drawn, credit="")
         elif "choice" in changes:
             marking = replace(marking, rubric=_chosen_rubric(changes["choice"], marking))
         marking = _with_own_lines(night, marking, changes, form.shown)

@@ -1,4 +1,4 @@
-"""`/help`: tonight's rules, some of the manual's own pages, and the code of the bots that come with the arena."""
+"""`/help`: tonight's rules, some of the manual's own pages, and the code of the challenges and the house bots."""
 
 from functools import lru_cache
 
@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from arena.assignments import manual
 from arena.assignments.manual import BotSource
+from arena.league.marks.rubrics import challenges_of
 from arena.league.nights.rules import rules_of
 from arena.league.web import responses
 from arena.league.web.access import TheLeague
@@ -30,8 +31,11 @@ def help_page(request: Request, league: TheLeague) -> Response:
         night=night,
         rules=rules,
         games=games,
-        pages=manual.pages((*tutorial, *manual.lesson_pages(games), *_REFERENCE)),
-        sources=_sources(tuple(rules.opponents)),
+        pages=manual.pages((*tutorial, *manual.lesson_pages(games), *_REFERENCE), tuple(games)),
+        sources=[
+            *(BotSource.of(bot.name, bot.program) for bot in challenges_of(night)),
+            *_sources(tuple(rules.opponents)),
+        ],
     )
 
 

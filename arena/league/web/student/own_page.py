@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from arena.entrants import starter
 from arena.errors import InputError
 from arena.league.league import League
+from arena.league.marks.rubrics import opponents_to_try
 from arena.league.nights.replays import NO_REPLAY
 from arena.league.nights.rules import rules_of
 from arena.league.people.students import Student
@@ -206,6 +207,7 @@ def _own_page(
         begun_from=in_the_editor.id if in_the_editor else 0,
         kept_file=drafts[0] if drafts and drafts[0] != in_the_editor else None,
         starter=_starter(league),
+        opponents=opponents_to_try(league.nights.current()),
         league=league,
         **latest_news | {"working_copy": drafts[0] if drafts else None},
     )

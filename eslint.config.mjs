@@ -5,7 +5,6 @@ const NOT_SOURCE = [".venv/", ".platforms/", "build/", "dist/", "results/"];
 
 // These are older than the linter. Every other script is linted, so don't add to this list.
 const OLDER_SCRIPTS = [
-  "arena/league/web/static/editor.js",
   "arena/league/web/static/final.js",
   "arena/league/web/static/gestures.js",
   "arena/league/web/static/paging.js",

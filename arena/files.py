@@ -111,3 +111,10 @@ def _plain_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
             value = _plain_keys(value, source)
         plain[key] = value
     return plain
+
+
+def cache_folder() -> Path:
+    """Where the arena keeps what it has built or fetched, and could again."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("ARENA_CACHE") or user_cache_path("rpsls-arena", appauthor=False)).absolute()

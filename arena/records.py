@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -11,6 +12,8 @@ from typing import Any, Literal
 
 from arena.games import MatchRules
 
+WHILE_STARTING = -1
+"""Stands for the round while a bot's file is loaded."""
 PARAMS_FOLDER = "_params"
 """Beside a bot's main file. It has a folder for each param that names a file, which holds that file."""
 
@@ -316,6 +319,8 @@ class Fixture:
     replays: int | None = None
     trusts_b: bool = False
     """Whether the second bot is a house bot that may play in the referee's own process."""
+    printed_rounds: range | None = None
+    """The rounds whose prints are wanted one by one. Otherwise only the first prints are kept."""
 
     def keeps(self, repetition: int) -> bool:
         """Whether that match's moves are wanted."""
@@ -399,6 +404,8 @@ class BotReport:
     seconds: float = 0.0
     """Its CPU time, and the time for which it slept or waited while it owed a move."""
     prints: str = ""
+    prints_by_round: Mapping[int, str] = dataclasses.field(default_factory=dict, hash=False)
+    """The same, if the fixture asked for that."""
 
 
 @dataclass(frozen=True)

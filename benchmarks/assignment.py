@@ -21,13 +21,15 @@ import pandas as pd
 
 from arena.assignments.new_rubric import RUBRIC, new_rubric
 from arena.assignments.teachers_files import write_first_version
-from arena.challenges import PATHS, draw_challenges
+from arena.challenges import PATHS
+from arena.challenges.drawing import draw_challenges
 from arena.entrants import starter
 from arena.files import write_atomically
 from arena.grading import grading_matches, mark_lines
 from arena.grading.files import rubric_at
+from arena.grading.reading_scores import read_scores
 from arena.grading.rubric import Rubric
-from arena.grading.scores import Scores, read_scores
+from arena.grading.scores import Scores
 from arena.records import Confinement, Entrant, Origin, Tournament
 from arena.tournament.bot_check import events_only
 from arena.tournament.planning import find_one_bot
@@ -100,7 +102,10 @@ def marks_by_seed(
     bots = entrants({name: spec for name, spec in specs.items() if name in (options.only or [name])})
     for seed in range(options.seeds):
         scores = play(tournament, bots, rubric, seed, workers)
-        yield {bot.name: mark_lines.total_of(mark_lines.for_playing(rubric, scores, bot.name, {})) for bot in bots}
+        yield {
+            bot.name: mark_lines.total_of(mark_lines.for_playing(rubric.for_taking_part, scores, bot.name, {}))
+            for bot in bots
+        }
 
 
 def shares_by_assignment(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from arena.challenges import Challenge
+from arena.challenges.drawing import Challenge
 from benchmarks.lesson_bots import after_lesson
 
 _MARKERS = """

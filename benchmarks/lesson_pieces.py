@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from arena.challenges import draw_challenges
+from arena.challenges.drawing import draw_challenges
 from arena.similarity.features import Features
 from benchmarks.challenge_bots import written_for
 from benchmarks.lesson_bots import COMMONEST, after_lesson

@@ -19,6 +19,8 @@ import arena.plugins
 
 # Idle BLAS threads spin, and the tests start many processes.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Only the tests that ask for `browser_libraries` may fetch them.
+os.environ["ARENA_BROWSER_LIBRARIES"] = "off"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -122,3 +124,9 @@ def browser():
     with sync_playwright() as playwright:
         yield (started := playwright.chromium.launch(executable_path=program, args=[*quiet, "--disable-gpu"]))
         started.close()
+
+
+@pytest.fixture
+def browser_libraries(monkeypatch):
+    """CodeMirror and Pyodide, which are fetched if the cache lacks them. Mark a test that uses this as slow."""
+    monkeypatch.delenv("ARENA_BROWSER_LIBRARIES")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from arena.analysis import stored_rounds
 from arena.analysis.event_scores import EventScores
+from arena.analysis.leaks import leak_in
 from arena.records import Event
 from arena.schedules.tally import Outcomes
 from arena.store import Reader
@@ -16,6 +17,7 @@ from arena.text import count, listed
 
 MOST_EXPLOITERS = 5
 MOST_NAMED = 12
+_MATCHES_FOR_A_LEAK = 3
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,14 @@ def _exploiters(reader: Reader, event: Event, bot: str, wins: pd.DataFrame) -> p
     )
     rows = []
     for win in worst.to_dict("records"):
-        curve = stored_rounds.mean_scores(stored_rounds.sides(reader, event, (bot, win["winner"])), event.rules.rounds)
-        rows.append((win["winner"], -win["margin"], _onset(curve[bot]) if bot in curve else None, win["distorted"]))
-    return pd.DataFrame(rows, columns=["opponent", "mean_score", "from_round", "distorted"])
+        sides = list(stored_rounds.sides(reader, event, (bot, win["winner"])))
+        curve = stored_rounds.mean_scores(sides, event.rules.rounds)
+        onset = _onset(curve[bot]) if bot in curve else None
+        leak = leak_in([side for side in sides if side.bot == bot][:_MATCHES_FOR_A_LEAK], onset or 0)
+        rule = (leak.knowing, leak.guessed, leak.chance) if leak and not win["distorted"] else ("", np.nan, np.nan)
+        rows.append((win["winner"], -win["margin"], onset, win["distorted"], *rule))
+    columns = ["opponent", "mean_score", "from_round", "distorted", "knowing", "guessed", "chance"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _onset(curve: "pd.Series[float]") -> int:
@@ -101,14 +108,27 @@ def _on_faults(faults: pd.DataFrame) -> list[str]:
 
 
 def _on_exploiters(exploiters: pd.DataFrame) -> list[str]:
-    if exploiters.empty:
-        return []
-    worst = exploiters.to_dict("records")[0]
-    if worst["distorted"]:
-        return []
-    taken = -worst["mean_score"]
-    decimals = 1 if taken < 10 else 0
-    return [f"{worst['opponent']} takes {taken:.{decimals}f} a match from it{_since(worst['from_round'])}."]
+    """On the worst, and on each other whose rule for guessing the bot is another."""
+    advice = []
+    rules_named = {""}
+    for at, row in enumerate(exploiters.to_dict("records")):
+        if row["distorted"] or (at and row["knowing"] in rules_named):
+            continue
+        rules_named.add(row["knowing"])
+        taken = -row["mean_score"]
+        decimals = 1 if taken < 10 else 0
+        text = f"{row['opponent']} takes {taken:.{decimals}f} a match from it{_since(row['from_round'])}."
+        if row["knowing"]:
+            shares = f"{row['guessed']:.0%} of its moves, where chance is {row['chance']:.0%}"
+            text += f" There, this rule guesses {shares}: {_rule(row['knowing'])}."
+        advice.append(text)
+    return advice
+
+
+def _rule(knowing: str) -> str:
+    if knowing == "nothing":
+        return "expect the same move again"
+    return f"look at {knowing}, and expect what it did the last time that it met the same"
 
 
 def _on_losses(losses: Counter[str], matches: int, by_luck: bool) -> str:

@@ -1,6 +1,7 @@
 """The students' handout: a page of rules, limits and marks, then the lessons, then the opponents' sources."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from arena.assignments import manual
 from arena.assignments.manual import BotSource
@@ -26,28 +27,34 @@ class OpponentRow:
     lesson: Lesson | None = None
 
 
-def handout(assignment: Assignment) -> bytes:
+def handout(assignment: Assignment, has_a_workbench: bool) -> bytes:
+    values = handout_values(assignment, "either" if has_a_workbench else "command")
+    return _TEMPLATES.get_template("handout.html").render(values).encode(errors="replace")
+
+
+def handout_values(assignment: Assignment, way_to_check: manual.WayToCheck) -> dict[str, Any]:
+    """For handout_sections.html."""
     targets = assignment.starter.targets
     events = list({target.event.name: target.event for target in targets}.values())
     games = [event.rules.game for event in events]
     deadline = assignment.file.settings.deadline
     libraries = assignment.tournament.limits.libraries
-    page = _TEMPLATES.get_template("handout.html").render(
-        title=assignment.tournament.name,
-        deadline=moment_in_words(deadline) if deadline else "",
-        instructions=manual.own_words(assignment.instructions),
-        events=events,
-        in_turns=not all(game.simultaneous for game in games),
-        functions=sorted({game.function for game in games}),
-        limits=assignment.tournament.limits,
-        imports="" if libraries is None else rule_in_words(libraries),
-        most_rules=_MOST_RULES_ON_THE_FIRST_PAGE,
-        rubric=assignment.rubric,
-        opponents=[_row(target, several_events=len(events) > 1) for target in targets if target.marks],
-        pages=manual.pages(tuple(manual.lesson_pages(games)), tuple(games), in_an_assignment=True),
-        sources=_sources(assignment),
-    )
-    return page.encode(errors="replace")
+    return {
+        "way_to_check": way_to_check,
+        "title": assignment.tournament.name,
+        "deadline": moment_in_words(deadline) if deadline else "",
+        "instructions": manual.own_words(assignment.instructions),
+        "events": events,
+        "in_turns": not all(game.simultaneous for game in games),
+        "functions": sorted({game.function for game in games}),
+        "limits": assignment.tournament.limits,
+        "imports": "" if libraries is None else rule_in_words(libraries),
+        "most_rules": _MOST_RULES_ON_THE_FIRST_PAGE,
+        "rubric": assignment.rubric,
+        "opponents": [_row(target, several_events=len(events) > 1) for target in targets if target.marks],
+        "pages": manual.pages(tuple(manual.lesson_pages(games)), tuple(games), way_to_check),
+        "sources": _sources(assignment),
+    }
 
 
 def _row(target: Target, several_events: bool) -> OpponentRow:
@@ -66,8 +73,8 @@ def _row(target: Target, several_events: bool) -> OpponentRow:
 def _sources(assignment: Assignment) -> list[BotSource]:
     sources = {}
     for opponent in (target.opponent for target in assignment.starter.targets if not target.opponent.hidden):
-        if opponent.own:
-            bot = own_bot(opponent.own, assignment.rubric)
+        if own := assignment.rubric.opponent_called(opponent.name):
+            bot = own_bot(own, assignment.rubric)
         else:
             bot = installed_bot(assignment.tournament, opponent.name)
         sources[opponent.name] = BotSource.of(opponent.name, bot.program)

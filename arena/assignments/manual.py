@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from pathlib import PurePosixPath
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -17,6 +18,12 @@ from arena.lessons import LESSONS_PAGE, PENNEY_PAGE
 from arena.records import Program
 from arena.text import anchor
 
+WayToCheck = Literal["command", "workbench", "either"]
+_HOW_TO_CHECK = {
+    "command": "Run `arena check bot.py`",
+    "workbench": "Press *Check*",
+    "either": "Press *Check*, or run `arena check bot.py`",
+}
 _A_BOT = re.compile(r"\bdef (move|choose)\(")
 _ONLY_FOR = re.compile(r"(?s)<!-- only for: (.*?) -->\n(.*?)<!-- end -->\n")
 """A passage that is shown only if one of the games has all these topics, such as its name, function or traits."""
@@ -56,13 +63,13 @@ def lesson_pages(games: Iterable[Game]) -> list[str]:
 
 
 @cache
-def pages(names: tuple[str, ...], games: tuple[Game, ...], in_an_assignment: bool = False) -> list[ManualPage]:
+def pages(names: tuple[str, ...], games: tuple[Game, ...], way_to_check: WayToCheck | None = None) -> list[ManualPage]:
     """The pages as sections of one, with only what applies to these games.
 
-    In an assignment's folder, `arena check` needs no option to show the marks.
+    `way_to_check` is given in an assignment, where `arena check` needs no option to show the marks.
     """
     stems = {PurePosixPath(name).stem for name in names}
-    return [_page(name, _text_of(name, games, in_an_assignment), stems) for name in names]
+    return [_page(name, _text_of(name, games, way_to_check), stems) for name in names]
 
 
 def own_words(text: str) -> Markup:
@@ -75,10 +82,12 @@ def own_words(text: str) -> Markup:
     return Markup(markdown.renderer.render(tokens, markdown.options, {}))
 
 
-def _text_of(name: str, games: Sequence[Game], in_an_assignment: bool) -> str:
+def _text_of(name: str, games: Sequence[Game], way_to_check: WayToCheck | None) -> str:
     text = resources.files("arena_docs").joinpath(name).read_text(encoding="utf-8")
     functions = {game.function for game in games}
-    common = {*([] if in_an_assignment else ["solutions"]), *(["both-functions"] if len(functions) > 1 else [])}
+    common = {"an-assignment" if way_to_check else "no-assignment"}
+    if len(functions) > 1:
+        common.add("both-functions")
     topics = [{game.name, game.function, *game.traits, *common} for game in games]
 
     def if_it_applies(passage: re.Match[str]) -> str:
@@ -87,7 +96,10 @@ def _text_of(name: str, games: Sequence[Game], in_an_assignment: bool) -> str:
     text = _ONLY_FOR.sub(if_it_applies, text)
     if name == LESSONS_PAGE:
         text = _FUNCTION.sub(lambda function: function[0] if function[1] in functions else "", text)
-    return text.replace(" --game rpsls --rubric puzzles", "") if in_an_assignment else text
+    if way_to_check is None:
+        return text
+    text = text.replace(" --game rpsls --rubric puzzles", "")
+    return text.replace(_HOW_TO_CHECK["command"], _HOW_TO_CHECK[way_to_check])
 
 
 def _page(name: str, text: str, included: set[str]) -> ManualPage:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from arena.challenges import draw_challenges
+from arena.challenges.drawing import draw_challenges
 from arena.games import Game
 from arena.report.templating import environment
 

@@ -76,8 +76,9 @@ def _with_scores_stated(assignment: Assignment) -> tuple[OwnOpponent, ...]:
     stated = []
     for target in targets:
         assert target.span  # A reference comes with smooth credit.
-        opponent = target.opponent.own or OwnOpponent(bot=target.opponent.name, marks=target.marks)
-        full = opponent.full if target.opponent.has_stated_full_marks else round(target.span[1], _DECIMALS)
+        name = target.opponent.name
+        opponent = assignment.rubric.opponent_called(name) or OwnOpponent(bot=name, marks=target.marks)
+        full = round(target.span[1], _DECIMALS) if opponent.full is None else opponent.full
         values = {"marks": round(target.marks, _DECIMALS), "full": full}
         stated.append(opponent.model_copy(update=values))
     return tuple(stated)

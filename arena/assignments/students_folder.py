@@ -10,7 +10,9 @@ from arena.assignments import last_written
 from arena.assignments.handout import handout
 from arena.assignments.portable_copy import portable_copy
 from arena.assignments.starting_files import starting_files
-from arena.assignments.teachers_files import Assignment
+from arena.assignments.teachers_files import Assignment, plugins_needed
+from arena.assignments.workbench import page
+from arena.browser.libraries import NotFetched
 from arena.errors import InputError
 from arena.files import write_atomically
 from arena.grading.opponents import own_bot, reference_bot
@@ -23,23 +25,38 @@ _MAY_BE_EDITED = {"bot.py", "test_bot.py"}
 _CLUTTER = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 
-def students_files(assignment: Assignment) -> dict[str, bytes]:
-    """By their paths in the folder."""
+def students_files(assignment: Assignment, own_starter: bytes | None) -> tuple[dict[str, bytes], list[Notice]]:
+    """By their paths in the folder, and why there is no workbench if there is none."""
     files = portable_copy(assignment, with_secrets=False)
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         # The tests must name the rules file where the students will have it.
         for path, content in files.items():
             write_atomically(Path(scratch, path), content)
         bot, tests = starting_files(read_tournament(Path(scratch, ASSIGNMENT)), Path(scratch, "bot.py"))
-    return {"handout.html": handout(assignment), "bot.py": bot.encode(), "test_bot.py": tests.encode(), **files}
+        notices = []
+        if plugins_needed(assignment):
+            notices.append(Notice(f"there is no {page.FILE}, since a browser can't run a plugin"))
+        else:
+            try:
+                files[page.FILE] = page.workbench(
+                    assignment, Path(scratch), decode(own_starter, "bot.py") if own_starter else bot
+                )
+            except NotFetched as error:
+                notices.append(
+                    Notice(f"there is no {page.FILE}, so students must install the arena or use a league: {error}")
+                )
+    files["handout.html"] = handout(assignment, has_a_workbench=page.FILE in files)
+    return {"bot.py": bot.encode(), "test_bot.py": tests.encode(), **files}, notices
 
 
 def write_students_folder(assignment: Assignment, folder: Path) -> list[Notice]:
     """Files that were added or edited by hand are kept, and the notices name them."""
     teacher = assignment.file.path.parent
     written_before = last_written.hashes(teacher, "students")
-    wanted = students_files(assignment)
     present = _files_in(folder)
+    starter = present.get("bot.py")
+    is_edited = starter is not None and last_written.hash_of(starter) != written_before.get("bot.py")
+    wanted, notices = students_files(assignment, own_starter=starter if is_edited else None)
     by_hand = {
         path: content
         for path, content in present.items()
@@ -61,7 +78,6 @@ def write_students_folder(assignment: Assignment, folder: Path) -> list[Notice]:
         write_atomically(folder / path, wanted[path])
     last_written.record(teacher, wanted)
 
-    notices = []
     if edited := sorted(by_hand.keys() & wanted.keys()):
         advice = "they will be handed out as they are; delete one to have it written again"
         notices.append(Notice(f"files in {folder} were edited, so they were kept, and {advice}: {', '.join(edited)}"))

@@ -14,8 +14,9 @@ from arena.errors import InputError
 from arena.files import read_bytes, write_atomically
 from arena.games import Game, with_options
 from arena.games.catalogue import VARIANTS
+from arena.grading.assessment import Assessment
 from arena.grading.files import rubric_at
-from arena.grading.grade_one_bot import Assessment, assess
+from arena.grading.grade_one_bot import assess
 from arena.grading.opponents import check_bots_of
 from arena.grading.rubric import Rubric
 from arena.records import Confinement, Notice, Tournament

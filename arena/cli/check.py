@@ -3,11 +3,20 @@
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from arena.cli import options
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.grading.rubric import Rubric
+    from arena.tournament.settings import Settings
+    from arena.tournament.settings_files import TournamentFile
+
+_FOR_ITS_PRINTS = ["random"]
+"""Where no table of house bots is shown, one match is enough. This bot plays every game."""
 
 
 def check(
@@ -23,6 +32,10 @@ def check(
         str | None, Option(metavar="FILE", help="Also grade it: a TOML rubric, default, classic or puzzles.")
     ] = None,
     gradescope: Annotated[str | None, Option(metavar="PATH", help="Grade the bot into this results.json.")] = None,
+    against: Annotated[
+        list[str] | None, Option(metavar="SPEC", help="Play only this opponent: a name or a file. Repeat for more.")
+    ] = None,
+    full: Annotated[bool, Option("--full", help="Play all the matches behind the marks, and not a few.")] = False,
     blind: options.Blind = None,
     heads: options.Heads = None,
     hints: options.Hints = None,
@@ -61,8 +74,11 @@ def check(
     confinement = confinement_of(sandbox, accept_no_sandbox)
     if gradescope is not None:
         confinement = replace(confinement, as_nobody=can_leave_root())
-    if rubric is None and gradescope is None:
-        checkup = check_bot(file, league, flags, confinement)
+    if gradescope is not None and against:
+        raise InputError("an autograder plays all of its rubric's opponents, so leave out --against")
+    marked_by = None if rubric is None and gradescope is None else _rubric(rubric, against, league, flags)
+    if marked_by is None:
+        checkup = check_bot(file, league, flags, confinement, against=against)
         show(checkup, verbose=verbose)
         raise Exit(0 if checkup.passed else 1)
 
@@ -71,14 +87,39 @@ def check(
     from arena.grading.gradescope import flags_for_staff, results
     from arena.grading.printing import show_assessment
 
+    is_full = full or gradescope is not None
+    with_table = verbose or assignment is None
+    house_bots = None if with_table or is_full else _FOR_ITS_PRINTS
+    if against:
+        house_bots = [spec for spec in against if not marked_by.opponent_called(spec)]
+        with_table = bool(house_bots)
+        house_bots = house_bots or _FOR_ITS_PRINTS
     # Gradescope's container may show its host's cores, and a worker for each would not fit in its 768 MB.
     with nullcontext() if gradescope is None else one_core():
-        assessment = assess(file, league, flags, files.rubric_at(rubric), confinement, secret)
+        assessment = assess(file, league, flags, marked_by, confinement, secret, not is_full, house_bots)
     if gradescope is not None:
         files.write_results(Path(gradescope), results(assessment))
         for flag in flags_for_staff(assessment):
             show_notice(flag)
-    show(assessment.checkup, with_table=verbose or assignment is None, verbose=verbose)
+    show(assessment.checkup, with_table=with_table, verbose=verbose)
     handout = assignment.with_name("handout.html") if assignment else None
+    if against:
+        assessment = replace(assessment, easiest=None)
     show_assessment(assessment, handout if handout and handout.is_file() else None)
     raise Exit(0 if assessment.passed else 1)
+
+
+def _rubric(
+    chosen: str | None, against: list[str] | None, file: "TournamentFile | None", flags: "Settings"
+) -> "Rubric | None":
+    """None if it gives no marks against any of the opponents that were chosen."""
+    from arena.grading.files import rubric_at
+    from arena.grading.opponents import graded_events, only_against
+    from arena.records import Confinement
+    from arena.tournament.bot_check import check_conditions
+
+    rubric = rubric_at(chosen)
+    if not against:
+        return rubric
+    events = graded_events(check_conditions(file, flags, Confinement()).events, rubric)
+    return only_against(against, rubric, events if file else events[:1])

@@ -94,17 +94,22 @@ def read(path: str, file: File, entry: str = "") -> Source:
     except NotText as error:
         advice = why_not_python(path)
         return Source(path, file.place, problem=f"{path} {advice}" if advice else str(error))
+    return of_text(path, file.place, text, entry)
+
+
+def of_text(path: str, place: str, text: str, entry: str = "") -> Source:
+    """A Python file that has been decoded, or typed into an editor."""
     if header := notebooks.WRITES_FILE.match(text):
         # A cell pasted whole from a Kaggle notebook.
         text = "\n" * header[0].count("\n") + text[header.end() :]
     if len(text) <= LARGEST_SOURCE and notebooks.is_exported(text):
-        return _from_cells(path, file.place, notebooks.exported_cells(text), entry)
-    source = parsed(path, file.place, text)
+        return _from_cells(path, place, notebooks.exported_cells(text), entry)
+    source = parsed(path, place, text)
     if source.problem and (advice := why_not_python(path)):
         return replace(source, problem=f"{path} {advice}")
     if source.problem and len(text) <= LARGEST_SOURCE and notebooks.has_commands(text):
         # Cells pasted from a notebook.
-        return _from_cells(path, file.place, notebooks.exported_cells(text), entry)
+        return _from_cells(path, place, notebooks.exported_cells(text), entry)
     return source
 
 
@@ -208,3 +213,12 @@ def _from_cells(path: str, place: str, cells: list[Cell], entry: str) -> Source:
         return read_without([cell for cell in broken if cell not in needed])
     problems = [read_without([other for other in broken if other is not cell]).problem for cell in broken]
     return replace(rest, left_out=tuple(problems))
+
+
+def line_of_a_syntax_error(source: bytes) -> int | None:
+    """For an editor to show."""
+    try:
+        _ = Outline(source.decode(errors="replace")).tree
+    except UNPARSED as error:
+        return getattr(error, "lineno", None)
+    return None

@@ -16,7 +16,9 @@ from arena.grading.class_to_mark import ClassToMark
 from arena.grading.holds import Hold, HoldKind
 from arena.grading.mark_lines import GradeLine
 from arena.grading.opponents import graded_events
-from arena.grading.scores import Scores, read_scores
+from arena.grading.reading_scores import read_scores
+from arena.grading.rubric import Rubric
+from arena.grading.scores import Scores
 from arena.grading.shown_faults import on_the_public_seed
 from arena.records import Confinement, Entrant, Event, Fault, FaultExample, Notice, NoticeKind, Tournament
 from arena.schedules import fixture_count
@@ -175,9 +177,9 @@ def _of_one_bot(bot: Entrant, played: _Played, to_mark: ClassToMark, places: Seq
         return BotEvidence(hold=hold)
     rubric, scores = to_mark.rubric, played.scores
     absences = mark_lines.absences((*to_mark.results.tournament.events, *played.tournament.events), bot.name)
-    lines = mark_lines.for_playing(rubric, scores, bot.name, absences)
+    lines = mark_lines.for_playing(rubric.for_taking_part, scores, bot.name, absences)
     if rubric.rank:
-        lines.append(mark_lines.for_rank(rubric, places, len({target.event.name for target in scores.targets})))
+        lines.append(line_for_rank(rubric, places, len({target.event.name for target in scores.targets})))
     return BotEvidence(
         lines=lines,
         faults=scores.faults.get(bot.name, []),
@@ -185,6 +187,14 @@ def _of_one_bot(bot: Entrant, played: _Played, to_mark: ClassToMark, places: Seq
         easiest=easiest_marks(scores, bot.name),
         habits=played.habits.get(bot.name, {}),
     )
+
+
+def line_for_rank(rubric: Rubric, places: Sequence[Place], events: int) -> GradeLine:
+    """At each of the graded `events`, the first in the class earns all that event's share and the last none."""
+    shares = [(place.students - place.rank) / (place.students - 1) if place.students > 1 else 1 for place in places]
+    listed = ", ".join(f"{place.rank} of {place.students}" for place in places) or "none"
+    detail = "The first in the class earns all of these marks, the last none, and the rest are evenly spaced."
+    return GradeLine(rubric.rank * sum(shares) / events, f"rank ({listed})", rubric.rank, detail)
 
 
 def _hold_for(bot: Entrant, played: _Played) -> Hold | None:
@@ -232,7 +242,7 @@ def _habits(matches: Reader, scores: Scores) -> dict[str, dict[str, Sequence[str
 
     Against a puzzle it is right to be predictable, and habits could show how a hidden opponent plays.
     """
-    if any(target.opponent.puzzle or target.opponent.own for target in scores.targets):
+    if any(target.opponent.puzzle or target.opponent.own_marks for target in scores.targets):
         return {}
     results = read(matches)
     habits: dict[str, dict[str, Sequence[str]]] = {}

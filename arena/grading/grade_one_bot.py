@@ -2,19 +2,19 @@
 
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from arena.entrants import imported_bots
 from arena.errors import InputError
 from arena.games import MatchRules
 from arena.grading import grading_matches, mark_lines
-from arena.grading.advice import EasiestMarks, easiest_marks
+from arena.grading.advice import easiest_marks
+from arena.grading.assessment import Assessment, margin_of, parts_of, rejected
+from arena.grading.reading_scores import read_scores
 from arena.grading.rubric import Rubric
-from arena.grading.scores import Scores, read_scores
 from arena.grading.shown_faults import on_the_public_seed
-from arena.grading.targets import Target, Total
 from arena.records import CheckResult, Confinement, Event, Limits, Notice, Tournament
 from arena.tournament.bot_check import check_bot, events_only
 from arena.tournament.entry_check import Check, why_absent
@@ -31,53 +31,6 @@ _WORTH_MORE_CORES = 4
 """Seconds of the bot's time. Less is over before other workers have started."""
 
 
-@dataclass(frozen=True)
-class Part:
-    """One line of the marks, which is one test on Gradescope."""
-
-    name: str
-    score: float
-    max_score: float
-    output: str
-
-
-@dataclass(frozen=True)
-class Assessment:
-    checkup: CheckResult
-    parts: list[Part]
-    scores: list[Total]
-    remark: str = ""
-    easiest: EasiestMarks | None = None
-    targets: tuple[Target, ...] = ()
-    notes: tuple[Notice, ...] = ()
-    """For the teacher alone."""
-    not_marked: str = ""
-    """Why there is no mark, if there is none although the bot breaks no rule."""
-
-    def advice(self, lessons_are_in: str) -> list[str]:
-        """What to do next for more marks."""
-        if any(scored.faults for scored in self.scores):
-            return ["Fix the fault first. It loses marks for taking part, and against every opponent that it meets."]
-        if not self.passed and self.scores:
-            return ["It had a fault against a house bot. That lost no marks, but would lose a tournament's match."]
-        if self.easiest is None:
-            return []
-        lesson = self.easiest.lesson
-        return [str(self.easiest), f'Read "{lesson.title}" in {lessons_are_in}.'] if lesson else [str(self.easiest)]
-
-    @property
-    def score(self) -> float:
-        return round(sum(part.score for part in self.parts), 2)
-
-    @property
-    def out_of(self) -> float:
-        return round(sum(part.max_score for part in self.parts), 2)
-
-    @property
-    def passed(self) -> bool:
-        return self.checkup.passed and not self.not_marked and not any(scored.faults for scored in self.scores)
-
-
 def assess(
     spec: str,
     file: TournamentFile | None,
@@ -85,10 +38,13 @@ def assess(
     rubric: Rubric,
     confinement: Confinement = Confinement(),
     secret: str | None = None,
+    as_an_estimate: bool = False,
+    house_bots: Sequence[str] | None = None,
 ) -> Assessment:
     """What is wrong with the submission is in the assessment; a mistake in the settings raises `InputError`.
 
     The marks come from the `secret` seed if there is one, and all that is shown from the seed in `flags`.
+    It also plays one match for no marks against each of the `house_bots`, or else against them all.
     """
     try:
         find_one_bot(spec)
@@ -96,7 +52,7 @@ def assess(
         problem = error.problem if isinstance(error, NotOneBot) else str(error)
         reason = f"{problem}; submit exactly one bot"
         return _refused(CheckResult(Path(spec).name, Limits(), rejection=reason), rubric)
-    checkup = check_bot(spec, file, flags, confinement, _SECONDS_TO_CHECK, rubric.allow_house_imports)
+    checkup = check_bot(spec, file, flags, confinement, _SECONDS_TO_CHECK, rubric.allow_house_imports, house_bots)
     if checkup.rejection or not checkup.entrant:
         return _refused(checkup, rubric)
     if not rubric.allow_house_imports and (why := imported_bots.why_refused(checkup.entrant.program)):
@@ -111,7 +67,7 @@ def assess(
         return _refused(replace(checkup, rejection=reason, start=check.report), rubric)
     absences = {event.name: why_absent(bot, check.started, event.rules.game) for event in tournament.events}
     events = tuple(replace(event, field=() if absences[event.name] else (bot.name,)) for event in tournament.events)
-    planned = grading_matches.plan(replace(tournament, events=events), [bot], rubric)
+    planned = grading_matches.plan(replace(tournament, events=events), [bot], rubric, as_an_estimate=as_an_estimate)
     share = _share_there_is_time_for(planned, check)
     if share < 1:
         shorter = _shortened(planned.events, share)
@@ -120,7 +76,7 @@ def assess(
     jobs = job_count(None, trusted=False) if _seconds_for(planned, check) > _WORTH_MORE_CORES else 1
     with Workers(jobs) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
         matches, _ = grading_matches.play(planned, Path(folder), workers, progress=sys.stderr.isatty())
-        scores = read_scores(matches, rubric)
+        scores = read_scores(matches, rubric, as_an_estimate)
         if secret:
             scores = replace(scores, faults=on_the_public_seed(scores.faults, as_begun(matches, planned), workers))
 
@@ -128,21 +84,22 @@ def assess(
         # The fault's own text could show a hidden opponent's code.
         cause = Notice(f"no mark can be given, since {scores.spoiled[bot.name]}")
         return Assessment(checkup, [], [], notes=(cause,), not_marked="one of the rubric's own bots had a fault")
-    remarks = [
-        f"Another {mark_lines.amount(marks)} marks {how}." for how, marks in marks_given_elsewhere(rubric).items()
-    ]
-    if share < 1:
-        remarks.append("The bot is slow, so it played less than usual here, and luck counts for more.")
-    totals = [total for _, total in scores.of(bot.name) if total]
+    slow = "The bot is slow, so it played less than usual here, and luck counts for more." if share < 1 else ""
     return Assessment(
         checkup=checkup,
-        parts=_parts(rubric, scores, bot.name, absences),
-        scores=totals,
-        remark=" ".join(remarks),
+        parts=parts_of(scores, bot.name, rubric.for_taking_part, absences),
+        scores=[total for _, total in scores.of(bot.name) if total],
+        remark=f"{remark_on_other_marks(rubric)} {slow}".strip(),
         easiest=easiest_marks(scores, bot.name),
         targets=tuple(scores.targets),
         notes=scores.notes,
+        margin=margin_of(scores, bot.name, rubric.for_taking_part),
     )
+
+
+def remark_on_other_marks(rubric: Rubric) -> str:
+    elsewhere = marks_given_elsewhere(rubric)
+    return " ".join(f"Another {mark_lines.amount(marks)} marks {how}." for how, marks in elsewhere.items())
 
 
 def marks_given_elsewhere(rubric: Rubric) -> dict[str, float]:
@@ -174,15 +131,6 @@ def _seconds_for(planned: Tournament, check: Check) -> float:
     return sum(check.seconds(event.rules) * event.repetitions * len(event.listed) for event in planned.events)
 
 
-def _parts(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[Part]:
-    """A part for taking part, and one for each opponent at each event."""
-    taking_part, *events = mark_lines.for_playing(rubric, scores, bot, absences)
-    output = taking_part.detail + _first_fault(scores, bot)
-    parts = [Part("Plays without faults", taking_part.marks, rubric.for_taking_part, output)]
-    parts += [Part(line.reason, line.marks, line.most or 0, line.detail) for event in events for line in event.parts]
-    return parts
-
-
 def _shortened(events: Sequence[Event], share: float) -> tuple[Event, ...]:
     """Cut to this share of their length: fewer matches or, if even one would be too many, shorter ones."""
     matches = [max(1, int(event.repetitions * share)) for event in events]
@@ -208,17 +156,4 @@ def _tournament(file: TournamentFile | None, flags: Settings, rubric: Rubric, ch
 
 
 def _refused(checkup: CheckResult, rubric: Rubric) -> Assessment:
-    """The assessment of a bot that can't be entered. It earns the rubric's marks for a rejected bot."""
-    if checkup.start.fault and checkup.start.fault.machines_fault:
-        return Assessment(checkup, [], [], not_marked=checkup.rejection)
-    traceback = checkup.start.fault.traceback if checkup.start.fault else ""
-    output = f"{checkup.name} would be rejected: {checkup.rejection}\n{traceback}".strip()
-    most = rubric.total - sum(marks_given_elsewhere(rubric).values())
-    return Assessment(checkup, [Part("Enters one bot that starts", min(rubric.rejected or 0, most), most, output)], [])
-
-
-def _first_fault(scores: Scores, bot: str) -> str:
-    if bot not in scores.faults:
-        return ""
-    example = scores.faults[bot][0]
-    return f" Against {example.opponent}: {example.fault.summary}\n{example.fault.traceback}".rstrip()
+    return rejected(checkup, rubric.rejected or 0, most=rubric.total - sum(marks_given_elsewhere(rubric).values()))

@@ -3,8 +3,8 @@
 from typing import Any
 
 from arena.grading import mark_lines
+from arena.grading.assessment import Assessment, Part
 from arena.grading.copying_notices import copy_flags
-from arena.grading.grade_one_bot import Assessment, Part
 from arena.records import Notice
 from arena.text import printable, shorten
 

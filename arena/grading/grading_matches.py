@@ -8,8 +8,10 @@ from pathlib import Path
 
 from arena.entrants import starter
 from arena.errors import InputError
-from arena.grading.opponents import GradedOpponent, check_suits, graded_events, opponents_at, own_bot, reference_bot
+from arena.grading.graded_opponent import GradedOpponent
+from arena.grading.opponents import check_suits, graded_events, opponents_at, own_bot, reference_bot
 from arena.grading.rubric import Rubric
+from arena.grading.targets import REFERENCE, STARTER
 from arena.records import Entrant, Event, Origin, Program, Tournament
 from arena.schedules.luck import OPPONENT_SUFFIX
 from arena.store import DATABASE, Reader
@@ -21,25 +23,31 @@ from arena.tournament.reuse_earlier_results import ReusedResults
 from arena.tournament.workers import Workers
 
 FOLDER = "grading"
-STARTER = "starter"
-REFERENCE = "reference"
 _ROUNDS, _FEWEST_MATCHES, _MOST_MATCHES = 30_000, 30, 300
 """Against each opponent. With these, a mark moves by about one from seed to seed."""
+_ROUNDS_IN_AN_ESTIMATE, _FEWEST_IN_AN_ESTIMATE = 36_000, 3
+"""The rounds are for all the opponents together."""
 _REPLAYS = 5
 
 
-def plan(tournament: Tournament, bots: Sequence[Entrant], rubric: Rubric, suffix: str = OPPONENT_SUFFIX) -> Tournament:
+def plan(
+    tournament: Tournament,
+    bots: Sequence[Entrant],
+    rubric: Rubric,
+    suffix: str = OPPONENT_SUFFIX,
+    as_an_estimate: bool = False,
+) -> Tournament:
     """The grading matches, as a tournament in which each of the students' `bots` meets each opponent.
 
     For smooth credit, some other bots play as if they were students. Their scores set where marks begin and are full.
-    `suffix` follows the name of a rubric's bot, if a student has that name.
+    `suffix` follows the name of a rubric's bot, if a student has that name. An estimate has the first few matches.
     """
     staff = _RubricBots(tournament, rubric, students={bot.name for bot in bots}, suffix=suffix)
     events = []
     for event in graded_events(tournament.events, rubric):
         check_suits(rubric, event)
         students = [bot.name for bot in bots if bot.name in event.field]
-        for at, (matches, opponents) in enumerate(_by_number_of_matches(event, rubric).items()):
+        for at, (matches, opponents) in enumerate(_by_number_of_matches(event, rubric, as_an_estimate).items()):
             listed = tuple(map(staff.enter_opponent, opponents))
             for_the_scale = map(staff.enter_for_the_scale, _for_the_scale(event, opponents, rubric))
             panel = Event(
@@ -70,24 +78,37 @@ def graded_name(panel: Event) -> str:
     return panel.luck_name or panel.name
 
 
-def _by_number_of_matches(event: Event, rubric: Rubric) -> dict[int, list[GradedOpponent]]:
+def matches_in_full(opponent: GradedOpponent, event: Event, rubric: Rubric) -> int:
+    """A threshold depends on the number of matches, so it keeps the event's."""
+    return (
+        opponent.matches
+        or rubric.matches
+        or (_usual_matches(event) if _is_smooth(event, rubric) else event.repetitions)
+    )
+
+
+def _is_smooth(event: Event, rubric: Rubric) -> bool:
+    return all(opponent.is_smooth(rubric.credit) for opponent in opponents_at(event, rubric))
+
+
+def _by_number_of_matches(event: Event, rubric: Rubric, as_an_estimate: bool) -> dict[int, list[GradedOpponent]]:
     opponents = opponents_at(event, rubric)
-    # A threshold depends on the number of matches, so it keeps the tournament's.
-    is_smooth = all(opponent.is_smooth(rubric) for opponent in opponents)
-    usual = rubric.matches or (_usual_matches(event) if is_smooth else event.repetitions)
     groups: dict[int, list[GradedOpponent]] = {}
     for opponent in opponents:
-        own_number = opponent.own.matches if opponent.own else None
-        groups.setdefault(own_number or usual, []).append(opponent)
-    return groups or {usual: []}
+        matches = matches_in_full(opponent, event, rubric)
+        if as_an_estimate and _is_smooth(event, rubric):
+            affordable = _ROUNDS_IN_AN_ESTIMATE // (len(opponents) * (event.rules.best_of or event.rules.rounds))
+            matches = min(matches, max(_FEWEST_IN_AN_ESTIMATE, affordable))
+        groups.setdefault(matches, []).append(opponent)
+    return groups or {event.repetitions: []}
 
 
 def _for_the_scale(event: Event, opponents: Sequence[GradedOpponent], rubric: Rubric) -> list[str]:
     """The bots whose scores are needed. A puzzle needs none, unless the teacher has a reference."""
-    smooth = [opponent for opponent in opponents if opponent.is_smooth(rubric)]
+    smooth = [opponent for opponent in opponents if opponent.is_smooth(rubric.credit)]
     measured = [opponent for opponent in smooth if opponent.puzzle is None]
     names = ["random", STARTER] if measured else []
-    if rubric.reference and not all(opponent.has_stated_full_marks for opponent in smooth):
+    if rubric.reference and any(opponent.stated is None for opponent in smooth):
         names.append(REFERENCE)
     elif any(opponent.full is None for opponent in measured):
         names += event.rules.game.reference_bots
@@ -108,8 +129,8 @@ class _RubricBots:
         self.entrants: dict[str, Entrant] = {}
 
     def enter_opponent(self, opponent: GradedOpponent) -> str:
-        if opponent.own:
-            return self._enter(opponent.name, opponent.name, own_bot(opponent.own, self._rubric))
+        if own := self._rubric.opponent_called(opponent.name):
+            return self._enter(opponent.name, opponent.name, own_bot(own, self._rubric))
         return self._enter(opponent.name, opponent.name, installed_bot(self._tournament, opponent.name))
 
     def enter_for_the_scale(self, own_name: str) -> str:

@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from arena.grading.rubric import Rubric
 from arena.grading.scores import Scores
 from arena.grading.targets import Target, Total
 from arena.records import Event
-from arena.students_in_results import Place
 from arena.text import count
 
 
@@ -33,10 +31,10 @@ class GradeLine:
         )
 
 
-def for_playing(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[GradeLine]:
+def for_playing(for_taking_part: float, scores: Scores, bot: str, absences: Mapping[str, str]) -> list[GradeLine]:
     """A line for taking part, then one for each event. `absences` say why the bot sat events out."""
     results = scores.of(bot)
-    lines = [_for_taking_part(rubric, [total for _, total in results if total])]
+    lines = [_for_taking_part(for_taking_part, [total for _, total in results if total])]
     if not any(target.marks for target in scores.targets):
         return lines
     events = list(dict.fromkeys(target.event.name for target, _ in results))
@@ -50,14 +48,13 @@ def for_playing(rubric: Rubric, scores: Scores, bot: str, absences: Mapping[str,
             reason = _achievements(played)
         else:
             reason = f"{_achievements(played)} at {event}"
-        parts = tuple(_for_opponent(target, total, absence) for target, total in at_event)
+        parts = tuple(for_opponent(target, total, absence) for target, total in at_event)
         lines.append(GradeLine(total_of(parts), reason, most=sum(part.most or 0 for part in parts), parts=parts))
     return lines
 
 
-def _for_taking_part(rubric: Rubric, totals: Sequence[Total]) -> GradeLine:
+def _for_taking_part(most: float, totals: Sequence[Total]) -> GradeLine:
     """In proportion to the matches played without a fault."""
-    most = rubric.for_taking_part
     matches = sum(total.matches for total in totals)
     faults = sum(total.faults for total in totals)
     if not matches:
@@ -69,7 +66,7 @@ def _for_taking_part(rubric: Rubric, totals: Sequence[Total]) -> GradeLine:
     return GradeLine(most * (1 - faults / matches), reason, most, f"It forfeited {faults} of {played}.")
 
 
-def _for_opponent(target: Target, total: Total | None, absence: str) -> GradeLine:
+def for_opponent(target: Target, total: Total | None, absence: str = "") -> GradeLine:
     most = target.marks
     if total is None:
         return GradeLine(0, target.goal, most, f"It sits this game out: {absence}.")
@@ -102,14 +99,6 @@ def _threshold_achievements(credits: list[tuple[Target, float]]) -> str:
     if held := [target.opponent.name for target in earned if target.draw_will_do]:
         phrases.append(f"holding {', '.join(held)}")
     return " and ".join(phrases) or "beating no house bot"
-
-
-def for_rank(rubric: Rubric, places: Sequence[Place], events: int) -> GradeLine:
-    """At each of the graded `events`, the first in the class earns all that event's share and the last none."""
-    shares = [(place.students - place.rank) / (place.students - 1) if place.students > 1 else 1 for place in places]
-    listed = ", ".join(f"{place.rank} of {place.students}" for place in places) or "none"
-    detail = "The first in the class earns all of these marks, the last none, and the rest are evenly spaced."
-    return GradeLine(rubric.rank * sum(shares) / events, f"rank ({listed})", rubric.rank, detail)
 
 
 def absences(events: Sequence[Event], bot: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Whom a rubric sets at an event, and finding the bots of the teacher's own that it names."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,50 +9,11 @@ from arena import plugins
 from arena.entrants import plugin_bots
 from arena.errors import InputError
 from arena.games import Game
-from arena.grading.puzzles import PUZZLES, Puzzle, guessed_in
+from arena.grading.graded_opponent import GradedOpponent
 from arena.grading.rubric import OwnOpponent, Rubric
 from arena.records import Entrant, Event, Rejection
 from arena.text import suggestion
 from arena.tournament.planning import find_one_bot
-
-
-@dataclass(frozen=True)
-class GradedOpponent:
-    """One of a rubric's `opponents`, which has a weight, or an `[[opponent]]`, which has marks of its own."""
-
-    name: str
-    weight: float = 0
-    own: OwnOpponent | None = None
-
-    @property
-    def hidden(self) -> bool:
-        return self.own is not None and self.own.hidden
-
-    @property
-    def has_stated_full_marks(self) -> bool:
-        """As a score or as a share of the rounds. A reference bot then has no say in them."""
-        return self.own is not None and self.own.full is not None
-
-    @property
-    def full(self) -> float | None:
-        """The mean score for full marks, if the rubric states it."""
-        return self.own.full if self.own and not isinstance(self.own.full, str) else None
-
-    @property
-    def bot(self) -> str:
-        """As the rubric names it: an installed bot or a file."""
-        return (self.own.bot or "") if self.own else self.name
-
-    @property
-    def puzzle(self) -> Puzzle | None:
-        """What its full marks are worked out from, if no bot has to play for them."""
-        if self.own and isinstance(self.own.full, str):
-            return guessed_in(float(self.own.full.removesuffix("%")) / 100)
-        return PUZZLES.get(self.bot)
-
-    def is_smooth(self, rubric: Rubric) -> bool:
-        """Whether its marks grow with the score. Otherwise they are all or nothing."""
-        return rubric.credit == "smooth" or self.full is not None or self.puzzle is not None
 
 
 def graded_events(all_events: Sequence[Event], rubric: Rubric) -> list[Event]:
@@ -73,11 +34,40 @@ def graded_events(all_events: Sequence[Event], rubric: Rubric) -> list[Event]:
 
 def opponents_at(event: Event, rubric: Rubric) -> list[GradedOpponent]:
     """The rubric's `opponents`, and then each `[[opponent]]` that is on this machine."""
-    own = [GradedOpponent(each.shown_name, own=each) for each in rubric.opponent if each.bot]
+    own = [_as_graded(each) for each in rubric.opponent if each.bot]
     if own and not rubric.for_opponents:
         return own
     taken = {each.shown_name for each in rubric.opponent}
-    return [GradedOpponent(name, weight) for name, weight in weights(event, rubric).items() if name not in taken] + own
+    shared = [
+        GradedOpponent(name, name, weight) for name, weight in weights(event, rubric).items() if name not in taken
+    ]
+    return shared + own
+
+
+def _as_graded(opponent: OwnOpponent) -> GradedOpponent:
+    return GradedOpponent(
+        name=opponent.shown_name,
+        bot=opponent.bot or "",
+        own_marks=opponent.marks,
+        hidden=opponent.hidden,
+        stated=opponent.full,
+        matches=opponent.matches,
+    )
+
+
+def only_against(names: Collection[str], rubric: Rubric, events: Sequence[Event]) -> Rubric | None:
+    """The rubric with only these of its opponents, each with the marks that it had. None if it has none of them."""
+    shares: Counter[str] = Counter()
+    for event in events:
+        opponents = opponents_at(event, rubric)
+        whole = sum(each.weight for each in opponents) * len(events)
+        shares.update({each.name: rubric.for_opponents * each.weight / whole for each in opponents if each.weight})
+    everyone = [*(OwnOpponent(bot=name, marks=marks) for name, marks in shares.items()), *rubric.opponent]
+    if not (chosen := tuple(each for each in everyone if each.bot and each.shown_name in names)):
+        return None
+    total = rubric.for_taking_part + sum(each.marks for each in chosen)
+    nothing_else: dict[str, Any] = {"opponents": None, "rank": 0, "by_hand": {}, "taking_part": rubric.for_taking_part}
+    return rubric.model_copy(update={"opponent": chosen, "total": total, **nothing_else})
 
 
 def weights(event: Event, rubric: Rubric) -> dict[str, float]:
@@ -155,12 +145,12 @@ def check_suits(rubric: Rubric, event: Event) -> None:
     if event.rules.best_of and any(opponent.puzzle for opponent in opponents):
         raise InputError(f"a puzzle takes many rounds to learn, so {event.name} needs rounds and not best_of")
     for opponent in opponents:
-        if opponent.has_stated_full_marks and opponent.puzzle and opponent.full is None and not game.simultaneous:
+        if isinstance(opponent.stated, str) and not game.simultaneous:
             raise InputError(
                 f'the marks against "{opponent.name}" are for guessing its moves, which {event.name} shows to the '
                 "second player; make the calls blind, or choose other opponents"
             )
-    shared = [opponent for opponent in opponents if not opponent.own]
+    shared = [opponent for opponent in opponents if not opponent.own_marks]
     if not rubric.opponents or any(_plays(opponent.name, game) for opponent in shared):
         return
     usual = ", ".join(weights(event, Rubric()))

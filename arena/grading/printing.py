@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
+from arena.grading.assessment import Assessment
 from arena.grading.feedback import MAIL_MERGE, MOODLE_ZIP
 from arena.grading.grade_a_class import Graded
-from arena.grading.grade_one_bot import Assessment
 from arena.grading.holds import Hold, HoldKind
 from arena.grading.mark_lines import amount
 from arena.report.terminal import say, show_notice, table
@@ -91,7 +91,7 @@ def show_assessment(assessment: Assessment, handout: Path | None = None) -> None
     rows = [[p.name, f"{amount(p.score)}/{amount(p.max_score)}", p.output.split("\n")[0]] for p in assessment.parts]
     table(["rubric", "marks", "why"], rows, words=[0, 2])
     say()
-    say(f"It earns {amount(assessment.score)} out of {amount(assessment.out_of)}. {assessment.remark}".strip(), "bold")
+    say(assessment.verdict(for_all_the_matches="add --full"), "bold")
     for note in assessment.notes:
         show_notice(note)
     lesson = assessment.easiest.lesson if assessment.easiest else None

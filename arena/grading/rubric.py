@@ -111,6 +111,9 @@ class Rubric(BaseModel):
         """Where the files that it names are; None if it came without them, as an upload does."""
         return self._folder
 
+    def opponent_called(self, name: str) -> OwnOpponent | None:
+        return next((each for each in self.opponent if each.shown_name == name), None)
+
     @property
     def has_secrets(self) -> bool:
         return bool(self.reference) or any(opponent.hidden for opponent in self.opponent)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from math import floor, sqrt
 
 from arena.errors import InputError
-from arena.grading.grading_matches import REFERENCE, STARTER
-from arena.grading.opponents import GradedOpponent
+from arena.grading.graded_opponent import GradedOpponent
 from arena.grading.puzzles import MARKS_BEGIN, Puzzle
 from arena.records import Event
-from arena.store.reading import MatchRow
 from arena.text import count
 
+STARTER = "starter"
+REFERENCE = "reference"
+"""Two of the bots whose scores say where marks begin and are full."""
 DEVIATIONS = 3
 """Random play gets this far ahead against one opponent in about 740."""
 NEAR_ENOUGH = 0.9
@@ -28,18 +29,26 @@ class Total:
     rounds: int = 0
     score: int = 0
     faults: int = 0
+    squares: int = 0
+    """Of the matches' scores."""
 
     @property
     def mean(self) -> float:
         return self.score / self.matches
 
-    def plus(self, match: MatchRow) -> "Total":
-        """With one more match, in which the bot is the first."""
+    @property
+    def deviation(self) -> float:
+        """Of one match's score."""
+        return sqrt(max(0, self.squares - self.score * self.mean) / max(1, self.matches - 1))
+
+    def plus(self, rounds: int, score: int, has_a_fault: bool) -> "Total":
+        """With one more match."""
         return Total(
             matches=self.matches + 1,
-            rounds=self.rounds + match.rounds,
-            score=self.score + match.score,
-            faults=self.faults + bool(match.fault_a),
+            rounds=self.rounds + rounds,
+            score=self.score + score,
+            faults=self.faults + has_a_fault,
+            squares=self.squares + score**2,
         )
 
 
@@ -57,6 +66,8 @@ class Target:
     marks: float = 0
     span: tuple[float, float] | None = None
     """For smooth credit, the mean scores at which its marks begin and are full."""
+    matches_in_full: int = 0
+    """For an estimate, the number that it stands for."""
 
     @property
     def goal(self) -> str:
@@ -73,13 +84,17 @@ class Target:
     def credit(self, total: Total) -> float:
         """The part of this opponent's marks that a bot's matches earn, from 0 to 1."""
         if self.span:
-            begin, full = self.span
-            return _between_0_and_1((total.mean - begin) / (full - begin))
+            return self.credit_for(total.mean)
         if self.draw_will_do:
             reached = total.score >= -self.luck(total) and not total.faults
         else:
             reached = total.score > self.luck(total)
         return 1 if reached else 0
+
+    def credit_for(self, mean_score: float) -> float:
+        assert self.span
+        begin, full = self.span
+        return _between_0_and_1((mean_score - begin) / (full - begin))
 
     def describe(self, total: Total) -> str:
         """What was scored and what was needed, in a sentence."""
@@ -105,12 +120,14 @@ def with_span(target: Target, scale: Mapping[str, Total]) -> Target:
     event = target.event
     played = scale.get("random", Total(matches=event.repetitions, rounds=event.repetitions * event.rules.rounds))
     luck_in_the_mean = target.luck(played) / played.matches
+    if target.matches_in_full:
+        luck_in_the_mean *= sqrt(played.matches / target.matches_in_full)
     if luck_in_the_mean:
         # Nothing where the gain is no more than luck, rising to the whole weight where it is twice luck.
         part_that_counts = _between_0_and_1(full_gain / luck_in_the_mean - 1)
     else:
         part_that_counts = 1 if full_gain > 0 else 0
-    if target.opponent.own:
+    if target.opponent.own_marks:
         _check_own_marks_can_be_earned(target, chance, full_gain, part_that_counts)
     return replace(target, weight=target.weight * part_that_counts, span=(chance + first_gain, chance + full_gain))
 
@@ -136,7 +153,7 @@ def _of_a_puzzle(target: Target, puzzle: Puzzle, scale: Mapping[str, Total]) -> 
     chance, full = puzzle.scores(target.event.rules)
     if target.opponent.full is not None:
         full_gain = target.opponent.full - chance
-    elif REFERENCE in scale and not target.opponent.has_stated_full_marks:
+    elif REFERENCE in scale and target.opponent.stated is None:
         full_gain = NEAR_ENOUGH * (scale[REFERENCE].mean - chance)
     else:
         full_gain = full - chance
@@ -149,7 +166,7 @@ def _check_own_marks_can_be_earned(target: Target, chance: float, full_gain: flo
     where = f'"{target.opponent.name}" at {target.event.name}'
     full = target.opponent.full
     highest = rules.rounds * rules.game.highest_payoff
-    if full is None and target.opponent.has_stated_full_marks and not part_that_counts:
+    if isinstance(target.opponent.stated, str) and not part_that_counts:
         raise InputError(f"the score for full marks against {where} is within luck; use longer or more matches")
     if full is None and not part_that_counts:
         raise InputError(

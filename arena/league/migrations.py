@@ -84,6 +84,8 @@ def _to_format_4(database: sqlite3.Connection) -> None:
     _turn_entered_marks_into_decisions(database)
     _state_the_credit_of_rubrics(database)
     database.execute("ALTER TABLE versions ADD COLUMN downloaded TEXT NOT NULL DEFAULT ''")
+    for table in ("versions", "tries"):
+        database.execute(f"ALTER TABLE {table} ADD COLUMN faulty_line INTEGER")
 
 
 def _rename_bots_after_their_students(database: sqlite3.Connection) -> None:

@@ -94,7 +94,8 @@ CREATE TABLE tries (
     checker INTEGER,
     summary TEXT NOT NULL DEFAULT '',
     report TEXT NOT NULL DEFAULT '',
-    replay TEXT NOT NULL DEFAULT ''  -- JSON
+    replay TEXT NOT NULL DEFAULT '',  -- JSON
+    faulty_line INTEGER
 );
 
 CREATE TABLE versions (
@@ -114,6 +115,7 @@ CREATE TABLE versions (
     content BLOB NOT NULL,
     left_out INTEGER NOT NULL DEFAULT 0,  -- whether its student stood removed when its night started
     downloaded TEXT NOT NULL DEFAULT '',  -- JSON: the entry that intake made, if it came in a platform's download
+    faulty_line INTEGER,
     UNIQUE (student, number)
 );
 CREATE INDEX queue ON versions (status, id);

@@ -7,8 +7,9 @@ from arena.errors import ArenaError
 from arena.games import MatchRules
 from arena.games.messages import CompletedRounds
 from arena.records import BotReport, Fault, FaultKind, Fixture, FixtureResult, Match
-from arena.referee.lockstep import play_in_lockstep, scored
+from arena.referee.lockstep import play_in_lockstep
 from arena.referee.seating import retried
+from arena.referee.start_and_end import scored
 from arena.sandbox.interface import Sandbox
 
 TIMEOUTS_IN_A_ROW = 2

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arena.games import MatchRules
-from arena.games.messages import BotSide, CompletedRounds, MatchSetup, RefereeSide, referee_side
-from arena.records import BotReport, Entrant, Fixture, Match
+from arena.games.messages import RefereeSide, referee_side
+from arena.records import Fixture, Match
 from arena.referee.match_loop import play_matches
 from arena.referee.player import Player
 from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer
 from arena.referee.seating import AnyPlayer, seated
 from arena.referee.several_seats import SeveralSeats
+from arena.referee.start_and_end import job_of, scored, setups_of
 from arena.sandbox.interface import Sandbox
-from arena.schedules.luck import match_seed
-from arena.seat.protocol import SeatJob
 
 _Seat = tuple[str, str]
 """A side, "a" or "b", and the name of a bot."""
@@ -24,10 +22,12 @@ def play_in_lockstep(
 ) -> list[list[Match]]:
     """Those matches of each fixture. A fault ends them all, and is in the report of each match of that seat."""
     rules = fixtures[0].rules
-    setups = [MatchSetup(match_seed(f.key, r, "deal"), (r % 2, 1 - r % 2)) for f in fixtures for r in repetitions]
+    setups = setups_of(fixtures, repetitions)
     matches = referee_side(rules, setups)
     seats = _seats(fixtures)
-    jobs = [_job(side, [fixtures[at] for at in own], repetitions, matches.bot_side) for (side, _), own in seats.items()]
+    jobs = [
+        job_of(side, [fixtures[at] for at in own], repetitions, matches.bot_side) for (side, _), own in seats.items()
+    ]
     with seated(jobs, sandbox, MeasuredPlayer if measured else SandboxedPlayer) as (players, reports):
         started = [player.start() for player in players]
         if all(started):
@@ -57,16 +57,6 @@ def _seats(fixtures: Sequence[Fixture]) -> dict[_Seat, list[int]]:
     return seats
 
 
-def _job(
-    side: str, fixtures: list[Fixture], repetitions: Sequence[int], bot_side: type[BotSide]
-) -> tuple[Entrant, SeatJob]:
-    first = fixtures[0]
-    bot = first.a if side == "a" else first.b
-    seeds = tuple(match_seed(fixture.key, r, side) for fixture in fixtures for r in repetitions)
-    limits = replace(first.limits, trusted=True) if first.trusts_b and side == "b" else first.limits
-    return bot, SeatJob(bot.program, first.rules, seeds, limits, bot_side)
-
-
 def _play_started(
     matches: RefereeSide, players: dict[_Seat, AnyPlayer], seats: dict[_Seat, list[int]], repetitions: int
 ) -> None:
@@ -81,28 +71,3 @@ def _play_started(
     if play_matches(matches, a, b):
         for player in players.values():
             player.finish()
-
-
-def _with_fault_in_round(report: BotReport, number: int) -> BotReport:
-    if report.fault is None:
-        return report
-    return replace(report, fault=replace(report.fault, round=number))
-
-
-def scored(rules: MatchRules, repetition: int, played: CompletedRounds, a: BotReport, b: BotReport) -> Match:
-    """A fault forfeits the match and the rounds left, at the highest payoff. If both fault, neither gets them."""
-    a = _with_fault_in_round(a, played.rounds)
-    b = _with_fault_in_round(b, played.rounds)
-    score = played.score
-    if not (a.fault or b.fault):
-        verdict = rules.verdict(played.wins - played.losses if rules.best_of else score)
-        return Match(repetition, played.rounds, score, verdict, played.moves, a, b)
-    if a.fault and b.fault:
-        verdict = 0
-    elif b.fault:
-        verdict = 1
-    else:
-        verdict = -1
-    left = rules.rounds_forfeited(played.rounds, played.wins if verdict > 0 else played.losses)
-    score += verdict * left * rules.game.highest_payoff
-    return Match(repetition, played.rounds + left, score, verdict, played.moves, a, b)

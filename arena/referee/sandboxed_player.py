@@ -17,7 +17,7 @@ from arena.referee.player import GARBLED
 from arena.sandbox import scratch
 from arena.sandbox.interface import Sandbox
 from arena.sandbox.limits import OUTPUT_BYTES, TOO_LARGE_TO_SHARE
-from arena.seat import protocol
+from arena.seat import prints, protocol
 from arena.seat.fault_messages import own_file
 from arena.seat.loading import precompiled
 
@@ -125,7 +125,7 @@ class SandboxedPlayer:
             log = self._read_log()
         finally:
             self._child.release()
-        prints, *dump = _DUMP.split(log, maxsplit=1)
+        printed, *dump = _DUMP.split(log, maxsplit=1)
         fault, program = self._fault, self._job.program
         if no_room:
             raise ArenaError(scratch.no_room())
@@ -138,7 +138,7 @@ class SandboxedPlayer:
         elif fault and dump and not fault.line:
             fault = self._placed(fault, dump[-1])
         seconds = max(seconds - self.clock.setup_seconds, 0) + self.clock.slept
-        return BotReport(fault, seconds, prints[: protocol.MOST_PRINTED])
+        return prints.in_a_report(BotReport(fault, seconds), printed, self._job.printed_rounds)
 
     def _charge_for(self, excess: str) -> None:
         """A bot may finish, or crash on a refused write, before the clock looks. It has still broken the limit."""
@@ -184,7 +184,7 @@ class SandboxedPlayer:
 
     def _read_log(self) -> str:
         """The log's start, which has the prints, and its end, which has any dump."""
-        part = OUTPUT_BYTES // 16
+        part = OUTPUT_BYTES // 16 if self._job.printed_rounds is None else prints.LARGEST_LOG
         size = self._log.seek(0, os.SEEK_END)
         self._log.seek(0)
         start = self._log.read(min(size, part))

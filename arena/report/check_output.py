@@ -34,7 +34,7 @@ def show(checkup: CheckResult, with_table: bool = True, verbose: bool = False, n
         when, prints = printed[0]
         say()
         show_prints(f"It printed this {when}", prints)
-    _verdict(checkup, whom="" if with_table else " against the house bots")
+    _verdict(checkup, with_table)
 
 
 def _result(match: Match) -> str:
@@ -67,7 +67,7 @@ def _processes(checkup: CheckResult) -> None:
         say("In a tournament its matches share a process, which is fastest: in a short trial, that changed no move.")
 
 
-def _verdict(checkup: CheckResult, whom: str) -> None:
+def _verdict(checkup: CheckResult, with_table: bool) -> None:
     say()
     if checkup.rejection:
         if checkup.start.fault:
@@ -84,9 +84,6 @@ def _verdict(checkup: CheckResult, whom: str) -> None:
         say()
     if faults:
         say(f"{checkup.name} forfeited {len(faults)} of {count(len(checkup.matches), 'match', 'matches')}.", "bold red")
-    else:
+    elif with_table:
         wins = sum(match.verdict > 0 for _, _, match in checkup.matches)
-        say(
-            f"{checkup.name} is ready: no faults, and {count(wins, 'win')} in {len(checkup.matches)}{whom}.",
-            "bold green",
-        )
+        say(f"{checkup.name} is ready: no faults, and {count(wins, 'win')} in {len(checkup.matches)}.", "bold green")

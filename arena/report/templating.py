@@ -7,9 +7,9 @@ import jinja2
 from arena.text import count, printable
 
 
-def environment(package: str, **filters: Any) -> jinja2.Environment:
-    """The templates in a package's `templates` folder, and after those the report's."""
-    loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("arena.report")])
+def environment(*packages: str, **filters: Any) -> jinja2.Environment:
+    """The templates in each package's `templates` folder, and after those the report's."""
+    loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package) for package in (*packages, "arena.report")])
     templates = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True,
         lstrip_blocks=True, auto_reload=False,

@@ -1,15 +1,15 @@
 """A bot's side of the protocol, however the bytes arrive: on pipes, or as calls into WebAssembly."""
 
-import io
 import os
 import sys
 from contextlib import ExitStack
+from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from arena.formats import BotError
 from arena.records import Fault, FaultKind, Program
-from arena.seat import protocol
+from arena.seat import prints, protocol
 from arena.seat.allowed_libraries import allow_only
 from arena.seat.frozen_package import use_frozen_package
 from arena.seat.house_imports import refuse_house_imports
@@ -18,19 +18,17 @@ from arena.seat.own_modules import helper_names
 from arena.seat.random_seeding import SEEDED_LIBRARIES, Generators, route_to_copies
 from arena.seat.shared_state import SharedState
 
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
-
 
 class Seat:
     """Takes over this interpreter for one job. An error in making it is the arena's; any later one is the bot's."""
 
+    bot: LoadedBot
+
     def __init__(self, job: protocol.SeatJob, scratch: str) -> None:
         os.chdir(scratch)
         os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
-        prints = io.TextIOWrapper(_Prints(), encoding="utf-8", errors="replace", write_through=True)
-        sys.stdout = sys.stderr = prints
-        sys.breakpointhook = _no_debugger
+        sys.stdout = sys.stderr = prints.stream(partial(os.write, 1), job.printed_rounds, lambda: self.bot.round)
+        sys.breakpointhook = no_debugger
         vars(sys.modules["__main__"])["__getattr__"] = main_attribute
         sys.argv = [job.program.main]
         if job.program.refuse_house_imports:
@@ -96,26 +94,5 @@ def _enter_folder(program: Program, scratch: str) -> OSError | None:
     return None
 
 
-class _Prints(io.RawIOBase):
-    """Keeps the start of what a bot prints and drops the rest, so that printing every move is harmless."""
-
-    name = "<stdout>"
-
-    def __init__(self) -> None:
-        self._room = protocol.MOST_PRINTED
-
-    def write(self, data: "ReadableBuffer", /) -> int:
-        view = memoryview(data)
-        if self._room > 0:
-            self._room -= os.write(1, view[: self._room])
-        return view.nbytes
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-
-def _no_debugger(*arguments: object, **keywords: object) -> NoReturn:
+def no_debugger(*arguments: object, **keywords: object) -> NoReturn:
     raise BotError("called breakpoint(), and a debugger works only with `arena run --trusted`")

@@ -23,9 +23,9 @@ from arena.formats.large_sources import MOST_TOKENS
 from arena.formats.needed_code import NeededCode
 from arena.games import IllegalMove
 from arena.games.messages import BotSide
-from arena.records import Fault, Program
+from arena.records import WHILE_STARTING, Fault, Program
 from arena.seat.fault_messages import fault_of
-from arena.seat.missing_return import returned_nothing
+from arena.seat.missing_return import at_its_return, returned_nothing
 from arena.seat.own_modules import OwnModules
 from arena.seat.protocol import SeatJob, Started
 from arena.seat.random_seeding import OWN_GENERATORS, Generators, private_random
@@ -122,14 +122,25 @@ class LoadedBot:
             self.bot_side = self._job.bot_side(rules, functions_and_rngs)
         return Started(tuple(first.functions), first.entry)
 
+    @property
+    def round(self) -> int:
+        """The one that its first copy is in."""
+        if not hasattr(self, "bot_side"):
+            return WHILE_STARTING
+        _, view, _ = self.bot_side.copies[0]
+        return view.round
+
     def fault(self, error: BaseException) -> Fault:
         """The fault for an error out of `start` or `bot_side`."""
         program, rules = self._job.program, self._job.rules
         fault = fault_of(error, program, self._path, self._entry, rules.game.function if rules else "")
-        if isinstance(error, IllegalMove) and error.is_nothing and len(self._job.seeds) == 1:
-            function, view, _ = self.bot_side.copies[0]
+        if not (isinstance(error, IllegalMove) and rules and len(self._job.seeds) == 1):
+            return fault
+        function, view, _ = self.bot_side.copies[0]
+        if error.is_nothing:
             return returned_nothing(fault, error.advice, program, self._path, function, view)
-        return fault
+        is_at_its_return = "return" in linecache.getline(self._path, fault.line or 0)
+        return fault if is_at_its_return else at_its_return(fault, rules.game, program, self._path, function, view)
 
     def _new_copy(self, seed: int) -> tuple[Bot, Random]:
         """A fresh copy, and the generator for its view."""

@@ -1,4 +1,4 @@
-"""Showing the path by which a bot came to return None."""
+"""Finding where a bot returned something that is no move, by asking it again. Its match is lost by then."""
 
 import io
 import linecache
@@ -12,6 +12,7 @@ from traceback import FrameSummary
 from types import FrameType
 from typing import Any
 
+from arena.games import Game, IllegalMove
 from arena.records import Fault, Program
 from arena.seat.fault_messages import own_file, shown_frame
 from arena.text import shorten
@@ -24,7 +25,7 @@ _MOST_LINES_TRACED = 20_000
 def returned_nothing(
     fault: Fault, advice: str, program: Program, main_path: str, function: Callable[[Any], object], view: Any
 ) -> Fault:
-    """Add the last moves, and the path to the missing `return`. The match is lost, so the bot can be asked again."""
+    """Add the last moves, and the path to the missing `return`."""
     moves = f"view.mine[-3:] was {view.mine[-3:]}, and view.theirs[-3:] was {view.theirs[-3:]}"
     for _ in range(_RETRACES):
         if path := _path_to_nothing(program, main_path, function, view):
@@ -33,6 +34,34 @@ def returned_nothing(
             account = "\n".join(["The last lines that it ran:", *frames, message])
             return replace(fault, message=message, file=path[-1].filename, line=path[-1].lineno, traceback=account)
     return replace(fault, message=shorten(f"{fault.message} ({moves})", 500))
+
+
+def at_its_return(
+    fault: Fault, game: Game, program: Program, main_path: str, function: Callable[[Any], object], view: Any
+) -> Fault:
+    """The fault at the `return` that gives an illegal move, if the bot gives one again."""
+    last_return = ""
+    line = None
+
+    def follow(frame: FrameType, event: str, value: object) -> None:
+        nonlocal last_return, line
+        next(budget)  # Once the budget is spent, this raises StopIteration, which ends the call.
+        if event == "return" and (name := own_file(program, frame.f_code.co_filename, main_path)):
+            last_return, line = name, frame.f_lineno
+
+    budget = iter(range(_MOST_LINES_TRACED))
+    before = sys.getprofile()
+    with suppress(Exception), redirect_stdout(io.StringIO()):
+        sys.setprofile(follow)
+        try:
+            returned = function(view)
+        finally:
+            sys.setprofile(before)
+        try:
+            game.read_move(returned)
+        except IllegalMove:
+            return replace(fault, file=last_return, line=line) if line else fault
+    return fault
 
 
 def _path_to_nothing(

@@ -26,8 +26,6 @@ LAST_REQUESTS = (FINISH, LEAVE, b"")
 
 TRACED_LINE = ".arena-line"
 """The file in which a traced bot in WebAssembly notes where it is."""
-MOST_PRINTED = 8_000
-"""Bytes of a bot's prints that are kept."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,8 @@ class SeatJob:
     bot_side: type[BotSide] = BotSide
     code: bytes = b""
     """The main file, compiled and marshalled, where the referee has that ready."""
+    printed_rounds: range | None = None
+    """As in `Fixture`."""
 
     @property
     def runs_as_nobody(self) -> bool:

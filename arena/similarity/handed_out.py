@@ -8,7 +8,7 @@ from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from arena import challenges
+from arena.challenges.drawing import every_form
 from arena.entrants import file_trees, sources, starter
 from arena.errors import InputError
 from arena.formats.outline import UNPARSED, Outline
@@ -20,7 +20,7 @@ from arena.records import Entrant
 def given_to_everyone() -> list[list[str]]:
     """The starter, every form of the challenges, and the examples in the students' manual."""
     texts = starter.every_bot()
-    for source in challenges.every_form():
+    for source in every_form():
         # A student copies a challenge's rule, and turns it round.
         texts += [source, re.sub(r"\b(mine|theirs)\b", lambda side: "theirs" if side[0] == "mine" else "mine", source)]
     for page in resources.files("arena_docs").joinpath("students").iterdir():

@@ -5,7 +5,8 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
-from arena.games import MatchRules
+from arena.errors import InputError
+from arena.games import MatchRules, Rung
 from arena.records import (
     CheckResult,
     Confinement,
@@ -19,11 +20,12 @@ from arena.records import (
     Tournament,
 )
 from arena.referee.fixture import play_fixture
+from arena.seat.prints import rounds_for_prints
 from arena.seat.protocol import Started
 from arena.tournament.entry_check import format_notices, sandbox_notices, why_absent
 from arena.tournament.ladder import Opponent, opponents
-from arena.tournament.placing import check_one
-from arena.tournament.planning import propose, take_in_one
+from arena.tournament.placing import check_entries, check_one
+from arena.tournament.planning import propose, propose_field, take_in_one
 from arena.tournament.running import fixture_of
 from arena.tournament.settings import BotEntry, EventSettings, Settings
 from arena.tournament.settings_files import TournamentFile
@@ -39,8 +41,9 @@ def check_bot(
     confinement: Confinement = Confinement(),
     most_seconds: float = inf,
     house_imports: bool = True,
+    against: Sequence[str] | None = None,
 ) -> CheckResult:
-    """One match against each rung, at every event of the file that the bot can play.
+    """One match against each rung, or each bot in `against`, at every event of the file that the bot can play.
 
     It stops early once the bot has used `most_seconds`.
     """
@@ -50,7 +53,24 @@ def check_bot(
     ladder = check_conditions(file, flags, confinement)
     ladder = replace(ladder, notices=(*ladder.notices, *notices))
     with Workers(1) as workers:
-        return check_entrant(entry, ladder, workers, every=file is not None, most_seconds=most_seconds)
+        only = None if against is None else [each for spec in against for each in _as_opponents(spec, ladder, workers)]
+        return check_entrant(entry, ladder, workers, every=file is not None, most_seconds=most_seconds, only=only)
+
+
+def _as_opponents(spec: str, ladder: Tournament, workers: Workers) -> Iterator[Opponent]:
+    """Each bot that a spec names, at each event that it plays."""
+    named = propose_field("check", Settings.model_validate({"bots": [spec]}), False, ladder.limits.confinement)
+    checks = check_entries(replace(ladder, entrants=named.entrants, events=()), workers)
+    reasons = {each.name: each.reason for each in named.rejections}
+    reasons |= {name: check.report.fault.summary for name, check in checks.items() if check.report.fault}
+    for name, reason in reasons.items():
+        raise InputError(f'the opponent "{name}" can\'t play: {reason}')
+    for name, check in checks.items():
+        assert check.started
+        events = [event for event in ladder.events if not why_absent(check.entrant, check.started, event.rules.game)]
+        if not events and len(checks) == 1:
+            raise InputError(f'the opponent "{name}" doesn\'t play {ladder.events[0].rules.game.title}')
+        yield from (Opponent(event, Rung(name), check.entrant) for event in events)
 
 
 def check_conditions(file: TournamentFile | None, flags: Settings, confinement: Confinement) -> Tournament:
@@ -124,7 +144,13 @@ def _matches(
 ) -> Iterator[tuple[MatchRules, str, Match]]:
     def one_match(opponent: Opponent) -> Fixture:
         whole = fixture_of(ladder, opponent.event, bot, opponent.entrant)
-        return replace(whole, repetitions=range(1), replays=None, trusts_b=opponent.entrant.program.is_house)
+        return replace(
+            whole,
+            repetitions=range(1),
+            replays=None,
+            trusts_b=opponent.entrant.program.is_house,
+            printed_rounds=rounds_for_prints(opponent.event.rules),
+        )
 
     tasks = ((one_match(opponent),) for opponent in rungs)
     for at, result in workers.numbered(play_fixture, tasks):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from arena.entrants import notebook_bots
 from arena.entrants.plugin_bots import why_house_bot_sits_out
+from arena.entrants.sitting_out import why_it_sits_out
 from arena.errors import ArenaError, InputError
 from arena.formats import CONVENTIONS
 from arena.formats.outline import Outline
@@ -139,11 +140,7 @@ def admit(proposal: Tournament, checks: Mapping[str, Check]) -> Tournament:
 
 def why_absent(entrant: Entrant, started: Started, game: Game) -> str:
     """Why a bot sits a game out, or nothing if it plays."""
-    if game.function not in started.functions:
-        return f"no {game.function}(view) function"
-    program = entrant.program
-    sits_out = CONVENTIONS[program.convention].sits_out
-    return sits_out(Outline(program.source.decode()), game) if sits_out else why_house_bot_sits_out(program, game)
+    return why_it_sits_out(entrant.program, started.functions, game) or why_house_bot_sits_out(entrant.program, game)
 
 
 def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
@@ -254,7 +251,8 @@ def _obstacle(event: Event, rejections: list[Rejection]) -> str:
     reasons |= {rejection.name: f"was rejected: {rejection.reason}" for rejection in rejections}
     if event.challenger and event.challenger not in event.field:
         return f"{event.name} needs {event.challenger}, which {reasons.get(event.challenger)}"
-    if len(event.field) >= 2:
+    is_a_panel_with_no_candidates = event.schedule == "panel" and event.field and not reasons
+    if len(event.field) >= 2 or is_a_panel_with_no_candidates:
         return ""
     advice = "".join(f"; {name} {why}" for name, why in list(reasons.items())[:3])
     if len(reasons) > 3:

@@ -40,7 +40,9 @@ def find(reader: Reader, bots: list[str], event: str | None, repetition: int) ->
     return StoredMatch(events[name], (a, b), match)
 
 
-def play_again(reader: Reader, stored: StoredMatch, confinement: Confinement = Confinement()) -> Match:
+def play_again(
+    reader: Reader, stored: StoredMatch, confinement: Confinement = Confinement(), printed_rounds: range | None = None
+) -> Match:
     """Always in the sandbox, whatever the folder says, since the folder may be a stranger's."""
     if reader.renamed_bots().intersection(stored.names):
         raise InputError(f"{' against '.join(stored.names)} can't be played again, since a student was erased from it")
@@ -50,6 +52,6 @@ def play_again(reader: Reader, stored: StoredMatch, confinement: Confinement = C
     only = range(stored.match.repetition, stored.match.repetition + 1)
     limits = replace(fixture.limits, trusted=False, confinement=confinement)
     with Workers(1) as workers:
-        sandboxed = replace(fixture, repetitions=only, limits=limits, replays=None)
+        sandboxed = replace(fixture, repetitions=only, limits=limits, replays=None, printed_rounds=printed_rounds)
         (result,) = workers.map(play_fixture, [(sandboxed,)])
     return result.matches[0]

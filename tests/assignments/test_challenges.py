@@ -7,7 +7,7 @@ from grading_calls import by_id, grade_folder
 from visitors import always
 
 from arena.assignments.new_rubric import new_rubric
-from arena.challenges import draw_challenges
+from arena.challenges.drawing import draw_challenges
 from arena.cli.assignment import assignment
 from arena.errors import InputError
 from arena.files import write_atomically

@@ -72,5 +72,5 @@ def test_the_scores_for_full_marks_never_change():
 
 def test_each_lesson_is_a_heading_in_the_manual():
     page = (Path(__file__).parents[2] / "docs/students/lessons.md").read_text(encoding="utf-8")
-    titles = [lesson_for(bot, RPSLS).title for bot in (*PUZZLES, "markov")]
+    titles = [lesson_for(bot, RPSLS).title for bot in (*PUZZLES, "markov", "historian")]
     assert titles == re.findall(r"(?m)^## (Lesson .*)", page)

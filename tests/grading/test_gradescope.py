@@ -10,7 +10,7 @@ from typer import Exit
 from arena.cli.check import check
 from arena.errors import InputError
 from arena.grading import gradescope
-from arena.grading.grade_one_bot import Assessment, Part
+from arena.grading.assessment import Assessment, Part
 from arena.records import CheckResult, Limits, Notice
 from arena.tournament.workers import Workers
 

@@ -5,8 +5,9 @@ import pytest
 from arena.errors import InputError
 from arena.games import MatchRules, built_in
 from arena.grading import grading_matches, mark_lines
+from arena.grading.evidence import line_for_rank
+from arena.grading.reading_scores import scores_of
 from arena.grading.rubric import NAMED_RUBRICS, Rubric
-from arena.grading.scores import scores_of
 from arena.records import Entrant, Event, Limits, Origin, Program, Ranking, Tournament
 from arena.store.reading import MatchRow
 from arena.students_in_results import Place
@@ -33,7 +34,7 @@ def lines_for(rubric, each_match, faults=0, games=("rpsls",)):
         for opponent in event.listed
         for at in range(event.repetitions)
     ]  # fmt: skip
-    return mark_lines.for_playing(rubric, scores_of(planned, matches, [], rubric), "ada", {})
+    return mark_lines.for_playing(rubric.for_taking_part, scores_of(planned, matches, [], rubric), "ada", {})
 
 
 def smooth(**keys):
@@ -91,5 +92,5 @@ def test_the_default_rubric_plays_30000_rounds_in_30_to_300_matches(rounds, matc
 
 def test_marks_for_rank_are_evenly_spaced_and_a_missed_event_earns_none():
     rubric = Rubric(rank=20)
-    assert [mark_lines.for_rank(rubric, [Place("e", rank, 5)], events=1).marks for rank in (1, 2, 5)] == [20, 15, 0]
-    assert mark_lines.for_rank(rubric, [Place("e", 1, 1)], events=2).marks == 10
+    assert [line_for_rank(rubric, [Place("e", rank, 5)], events=1).marks for rank in (1, 2, 5)] == [20, 15, 0]
+    assert line_for_rank(rubric, [Place("e", 1, 1)], events=2).marks == 10

@@ -243,10 +243,12 @@ class HandGame(Game):
 
     def unpack(self, packed: bytes) -> list[Round]:
         names = self.gestures
-        columns = (column.tolist() for column in self.unpack_columns(packed))
+        moves = decompress(packed)
+        rounds = len(moves) // (4 if self.noise else 2)
+        columns = [moves[start : start + rounds] for start in range(0, len(moves), rounds or 1)]
         return [
-            Round(names[a], names[b], "", outcome, None if (x, y) == (a, b) else (names[x], names[y]))
-            for a, b, outcome, x, y in zip(*columns, strict=True)
+            Round(names[a], names[b], "", self.matrix[a][b], None if (x, y) == (a, b) else (names[x], names[y]))
+            for a, b, x, y in zip(*columns[:2], *columns[-2:], strict=True)
         ]
 
     def unpack_columns(self, packed: bytes) -> Any:

@@ -7,7 +7,7 @@ from arena.errors import InputError
 from arena.grading import grading_matches, mark_lines
 from arena.grading.advice import easiest_marks
 from arena.grading.grade_one_bot import marks_given_elsewhere
-from arena.grading.scores import read_scores
+from arena.grading.reading_scores import read_scores
 from arena.league.marks.rubrics import rubric_in
 from arena.league.nights.store import Night
 from arena.league.practice.store import MarkLine, PracticeMarks
@@ -28,7 +28,7 @@ def marks_of(
         matches, _ = grading_matches.play(grading_matches.plan(tournament, [bot], rubric), folder, workers)
         scores = read_scores(matches, rubric)
         lines = mark_lines.for_playing(
-            rubric, scores, bot.name, mark_lines.absences(matches.tournament.events, bot.name)
+            rubric.for_taking_part, scores, bot.name, mark_lines.absences(matches.tournament.events, bot.name)
         )
         shutil.rmtree(matches.folder)
     except InputError as error:

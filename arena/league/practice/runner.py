@@ -247,11 +247,15 @@ class Practice:
         ready = [(bot.version.received, n) for n, bot in self._bots.items() if bot.version and len(bot.met) >= enough]
         for _, name in sorted(ready, reverse=True):
             bot = self._bots[name]
-            if bot.marked_by != rubric and self._store.marks(name, rubric) is None:
+            if bot.marked_by != rubric and self._lacks_marks(name, rubric):
                 self._mark(name, night, rubric)
                 return True
             bot.marked_by = rubric
         return False
+
+    def _lacks_marks(self, name: str, rubric: str) -> bool:
+        stored = self._store.marks(name, rubric)
+        return stored is None or stored.is_earlier
 
     def _mark(self, name: str, night: Night, rubric: str) -> None:
         entrant = self._entrant(name)

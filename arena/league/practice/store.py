@@ -10,7 +10,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from contextlib import closing, suppress
-from dataclasses import asdict, astuple, dataclass, fields, replace
+from dataclasses import asdict, astuple, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -77,10 +77,14 @@ class PracticeMarks:
     out_of: float = 0
     problem: str = ""
     easiest: EasiestMarks | None = None
+    is_earlier: bool = False
+    """Whether they are an earlier version's, and stand only until the new one's are worked out."""
+    before: dict[str, float] = field(default_factory=dict)
+    """The earlier version's marks, by each line's reason."""
 
 
 _MARKS = TypeAdapter(PracticeMarks)
-_STANDING = f"SELECT {', '.join(field.name for field in fields(Standing))} FROM standings"
+_STANDING = f"SELECT {', '.join(each.name for each in fields(Standing))} FROM standings"
 
 
 def file_of(night: Night) -> Path:
@@ -187,13 +191,15 @@ class PracticeWriter(PracticeReader):
         return dict(self._rows("SELECT name, identity FROM bots"))
 
     def replace(self, bot: str, identity: str | None) -> None:
-        """Forget a bot's matches, and enter its next version if it has one."""
+        """Forget a bot's matches, and enter its next version if it has one. Its marks stay meanwhile."""
+        query = "SELECT json_set(marks, '$.is_earlier', json('true')) FROM bots WHERE name = ?"
+        marks = next((stored for (stored,) in self._rows(query, bot)), None)
         with self._db:
             self._db.execute("DELETE FROM matches WHERE a = ? OR b = ?", (bot, bot))
             self._db.execute("DELETE FROM bots WHERE name = ?", [bot])
             self._db.execute("UPDATE standings SET current = 0 WHERE bot = ?", [bot])
             if identity:
-                self._db.execute("INSERT INTO bots (name, identity) VALUES (?, ?)", (bot, identity))
+                self._db.execute("INSERT INTO bots (name, identity, marks) VALUES (?, ?, ?)", (bot, identity, marks))
 
     def keep_only_students(self, bots: Set[str]) -> None:
         """A student's identity is a version's number and time, and a house bot's is one word."""
@@ -226,6 +232,8 @@ class PracticeWriter(PracticeReader):
             self._db.execute("UPDATE bots SET advice = ? WHERE name = ?", (json.dumps(advice), bot))
 
     def set_marks(self, bot: str, marks: PracticeMarks) -> None:
+        if (earlier := self.marks(bot, marks.rubric)) and earlier.is_earlier:
+            marks = replace(marks, before={line.reason: line.marks for line in earlier.lines})
         with self._db:
             self._db.execute("UPDATE bots SET marks = ? WHERE name = ?", (json.dumps(asdict(marks)), bot))
 

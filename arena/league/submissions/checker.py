@@ -11,13 +11,13 @@ from typing import NoReturn
 
 from pydantic_core import to_json
 
+from arena.entrants.sources import line_of_a_syntax_error
 from arena.errors import ArenaError, InputError, described
 from arena.games import Rung
 from arena.league import clock
 from arena.league.database import Database
 from arena.league.marks.rubrics import challenges_of
 from arena.league.nights import entries
-from arena.league.nights.replays import replay_of
 from arena.league.nights.rules import rungs_to_try
 from arena.league.nights.settings import NightSettings
 from arena.league.nights.store import Nights
@@ -28,6 +28,7 @@ from arena.league.submissions.tries import Tries, Try
 from arena.league.submissions.versions import Version, Versions
 from arena.records import CheckResult, Confinement, Tournament
 from arena.report import check_output
+from arena.report.replays import own_replay
 from arena.text import count, printable
 from arena.tournament.bot_check import check_conditions, check_entrant
 from arena.tournament.ladder import Opponent, installed_bot
@@ -99,7 +100,14 @@ def check(database: Database, version: Version, workers: Workers, confinement: C
         _failure(checkup)
         or f"No faults in its check, and {count(wins, 'win')} in {len(matches)} against the house bots."
     )
-    versions.record(version, _plays(version, checkup), printable(summary), _report(checkup), seconds_a_match)
+    versions.record(
+        version,
+        _plays(version, checkup),
+        printable(summary),
+        _report(checkup),
+        seconds_a_match,
+        _faulty_line(checkup, versions.content(version)),
+    )
 
 
 def play_try(database: Database, tried: Try, workers: Workers, confinement: Confinement = Confinement()) -> None:
@@ -116,11 +124,18 @@ def play_try(database: Database, tried: Try, workers: Workers, confinement: Conf
         rules, opponent, match = checkup.matches[0]
         outcome = {1: "beat", 0: "drew with", -1: "lost to"}[match.verdict]
         summary = f"It {outcome} {opponent}, with a score of {match.score:+,} in {count(match.rounds, 'round')}."
-        replay = to_json(replay_of(rules.game, [match], 0, ["Your bot", opponent], swapped=False)).decode()
+        replay = to_json(own_replay(rules.game, match, opponent)).decode()
     else:
         summary = f"{tried.opponent} plays none of the games that your bot does."
         replay = ""
-    tries.record(tried, checkup.passed, printable(_failure(checkup) or summary), _report(checkup), replay)
+    tries.record(
+        tried,
+        checkup.passed,
+        printable(_failure(checkup) or summary),
+        _report(checkup),
+        replay,
+        _faulty_line(checkup, tries.content(tried)),
+    )
 
 
 def _plays(version: Version, checkup: CheckResult) -> bool:
@@ -154,4 +169,16 @@ def _failure(checkup: CheckResult) -> str:
     for _, opponent, match in checkup.matches:
         if match.a.fault:
             return f"Against {opponent}, in round {match.a.fault.round}: {match.a.fault.summary}"
+    if checkup.rejection and checkup.entrant:
+        return f"{checkup.rejection}. The game may have changed; Starter gives a bot for tonight's."
     return checkup.rejection
+
+
+def _faulty_line(checkup: CheckResult, source: bytes) -> int | None:
+    """In the bot's main file."""
+    faults = [match.a.fault for _, _, match in checkup.matches if match.a.fault]
+    if faults:
+        return faults[0].line if checkup.entrant and faults[0].file == checkup.entrant.program.main else None
+    if checkup.start.fault:
+        return checkup.start.fault.line
+    return line_of_a_syntax_error(source) if checkup.rejection else None

@@ -79,7 +79,9 @@ class Drafts:
             self._drop_the_oldest(student)
             return self.find(student, draft_id)
 
-    def keep_typing(self, student: int, filename: str, text: str, begun_from: int) -> Draft:
+    def keep_typing(
+        self, student: int, filename: str, text: str, begun_from: int, is_replacement: bool = False
+    ) -> Draft:
         """Save the editor, which last held the draft `begun_from`.
 
         So that there is not a draft for every pause, a small change takes the place of the typing that it continues.
@@ -90,7 +92,7 @@ class Drafts:
             shown = [draft for draft in drafts if draft.id == begun_from and self.text(draft) == text]
             content = self.content(shown[0]) if shown else text.encode(errors="replace")
             kept = self.keep(student, filename, content, only_typed=True)
-            if drafts and kept.id not in (draft.id for draft in drafts):
+            if drafts and not is_replacement and kept.id not in (draft.id for draft in drafts):
                 before = drafts[0]
                 if before.id == begun_from and before.only_typed and _is_a_small_change(self.text(before), text):
                     self._db.rows("DELETE FROM drafts WHERE id = ?", before.id)

@@ -20,6 +20,7 @@ class Try:
     summary: str
     report: str
     has_replay: bool
+    faulty_line: int | None
 
     @property
     def pending(self) -> bool:
@@ -37,7 +38,7 @@ class Tries:
         self._db.rows(query, student, clock.now(), opponent, filename, content, Status.WAITING)
 
     def of(self, student: int) -> Try | None:
-        columns = "id, student, received, opponent, filename, status, summary, report, replay != ''"
+        columns = "id, student, received, opponent, filename, status, summary, report, replay != '', faulty_line"
         rows = self._db.rows(f"SELECT {columns} FROM tries WHERE student = ?", student)
         return Try(*rows[0]) if rows else None
 
@@ -62,9 +63,11 @@ class Tries:
             student = self._db.value(query, Status.CHECKING, checker)
             return None if student is None else self.of(student)
 
-    def record(self, tried: Try, passed: bool, summary: str, report: str, replay: str) -> None:
-        query = "UPDATE tries SET (status, summary, report, replay) = (?, ?, ?, ?) WHERE id = ?"
-        self._db.rows(query, Status.PASSED if passed else Status.FAILED, summary, report, replay, tried.id)
+    def record(
+        self, tried: Try, passed: bool, summary: str, report: str, replay: str, faulty_line: int | None = None
+    ) -> None:
+        query = "UPDATE tries SET (status, summary, report, replay, faulty_line) = (?, ?, ?, ?, ?) WHERE id = ?"
+        self._db.rows(query, Status.PASSED if passed else Status.FAILED, summary, report, replay, faulty_line, tried.id)
 
     def abandon(self, checker: int | None = None) -> None:
         """Fail the try that a dead checker held; or, with no checker given, any that a restart cut off."""

@@ -19,7 +19,8 @@ MOST_BYTES = 32 << 20
 _ATTEMPTS = 3
 _NOT_WITHDRAWN = "night NOT IN (SELECT number FROM nights WHERE withdrawn)"
 _COLUMNS = (
-    "id, student, number, night, received, filename, carried, status, checker, summary, seconds, downloaded != ''"
+    "id, student, number, night, received, filename, carried, status, checker, summary, seconds, downloaded != '', "
+    "faulty_line"
 )
 
 
@@ -48,6 +49,7 @@ class Version:
     """The CPU time of one match, in its check."""
     is_downloaded: bool = False
     """Whether the organiser loaded it from a platform's download. Its student may have no way to send another."""
+    faulty_line: int | None = None
 
     @property
     def pending(self) -> bool:
@@ -185,14 +187,18 @@ class Versions:
                 return self.numbered(version.student, version.number)
         return None
 
-    def record(self, version: Version, passed: bool, summary: str, report: str, seconds: float) -> None:
+    def record(
+        self, version: Version, passed: bool, summary: str, report: str, seconds: float, faulty_line: int | None = None
+    ) -> None:
         """Store a check's result, unless the version went back in the queue while it was being checked."""
         status = Status.PASSED if passed else Status.FAILED
         query = (
-            "UPDATE versions SET (status, summary, report, seconds) = (?, ?, ?, ?) "
+            "UPDATE versions SET (status, summary, report, seconds, faulty_line) = (?, ?, ?, ?, ?) "
             "WHERE (id, status, checker) = (?, ?, ?)"
         )
-        self._db.rows(query, status, summary, report, seconds, version.id, Status.CHECKING, version.checker)
+        self._db.rows(
+            query, status, summary, report, seconds, faulty_line, version.id, Status.CHECKING, version.checker
+        )
 
     def requeue(self) -> None:
         """After a restart, put back in the queue every version that was being checked."""

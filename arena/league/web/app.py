@@ -30,7 +30,7 @@ from arena.league.web.play.tables import BrowserTables
 from arena.league.web.public import help_page, pages, practice
 from arena.league.web.repeated_forms import RepeatedForms
 from arena.league.web.request_guards import Guards
-from arena.league.web.student import forgetting, own_page
+from arena.league.web.student import editor_library, forgetting, own_page
 
 ROUTERS = (
     pages.router,
@@ -38,6 +38,7 @@ ROUTERS = (
     practice.router,
     own_page.router,
     forgetting.router,
+    editor_library.router,
     api.router,
     tonight.entrance,
     tonight.router,
@@ -58,6 +59,7 @@ def build(league: League) -> FastAPI:
         mimetypes.add_type(kind_of_file, suffix)
     app = FastAPI(openapi_url=None)
     app.state.league = league
+    app.state.codemirror = editor_library.fetch_meanwhile()
     app.state.shared = pages.PageCache()
     app.state.tables = BrowserTables()
     app.state.links = roster.RecentLinks()
@@ -65,8 +67,11 @@ def build(league: League) -> FastAPI:
     app.state.results_work = ResultsWork()
     for router in (*ROUTERS, routes.router):
         app.include_router(router)
-    # The report's folder has the replay player.
-    app.mount("/static", StaticFiles(packages=[(__package__, "static"), ("arena.report", "static")]))
+    # The report's folder has the replay player, and the browser's the editor.
+    app.mount(
+        "/static",
+        StaticFiles(packages=[(__package__, "static"), ("arena.report", "static"), ("arena.browser", "static")]),
+    )
     for kind in (InputError, ArenaError, HTTPException, RequestValidationError, sqlite3.Error, OSError):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(RepeatedForms)

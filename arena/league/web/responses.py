@@ -1,5 +1,6 @@
 """Turning templates into responses. Every value in a page is escaped."""
 
+import secrets
 import time
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -32,6 +33,17 @@ _STATUSES: dict[type[InputError], int] = {
 
 def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
+
+
+CONTENT_SECURITY_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+def page_with_the_editor(request: Request, template: str, status: int, **values: Any) -> HTMLResponse:
+    """CodeMirror adds styles of its own, which carry the page's `nonce`."""
+    nonce = secrets.token_urlsafe()
+    response = page(request, template, status, nonce=nonce, **values)
+    response.headers["Content-Security-Policy"] = f"{CONTENT_SECURITY_POLICY}; style-src 'self' 'nonce-{nonce}'"
+    return response
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:

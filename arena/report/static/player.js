@@ -4,6 +4,8 @@
 const BUTTON_STEPS = { first: -Infinity, back: -1, next: 1, last: Infinity };
 const KEY_STEPS = { Home: -Infinity, PageUp: -10, ArrowLeft: -1, ArrowRight: 1, PageDown: 10, End: Infinity };
 
+const ROUNDS_IN_THE_LOG = 8;
+
 // The size of the score curve's viewBox.
 const CURVE_WIDTH = 1000;
 const CURVE_HEIGHT = 100;
@@ -13,6 +15,8 @@ const CURVE_HEIGHT = 100;
  *
  * `root` holds two `.side` elements, each with a `.move`, a `.tally` and a `.remark`. It also holds a `.round`, a
  * `.story`, a `.deal`, a `.payoffs`, a `.course` for the score curve, a slider, and any buttons with a `data-step`.
+ *
+ * If it has a table `.log`, that lists the nearby rounds with the running score and what the bot printed.
  *
  * The options are what differs between pages:
  * - `drawMove(move, match)` returns a node or text.
@@ -55,6 +59,28 @@ export class ReplayPlayer {
     this.root.querySelector(".deal").replaceChildren(...this.options.drawDeal(round.deal, this.match.bots));
     this.payoffs.mark(round.sides[0].move, round.sides[1].move);
     this.curve.show(this.current);
+    this.showLog(this.root.querySelector(".log"));
+  }
+
+  /** The rounds are listed a page at a time, so that the rows don't move at each step. */
+  showLog(table) {
+    if (!table) return;
+    table.hidden = !this.match.prints;
+    table.replaceChildren();
+    if (table.hidden) return;
+    const hasPrints = Object.keys(this.match.prints).length > 0;
+    const headings = ["Round", "You", "Them", "Score", ...(hasPrints ? ["Your bot printed"] : [])];
+    table.createTHead().insertRow().append(...headings.map((text) => tableHeading(text, "col")));
+    const body = table.createTBody();
+    const first = this.current - (this.current % ROUNDS_IN_THE_LOG);
+    for (const [offset, { sides, lead }] of this.rounds.slice(first, first + ROUNDS_IN_THE_LOG).entries()) {
+      const number = first + offset;
+      const row = body.insertRow();
+      const cells = [number, sides[0].move, sides[1].move, signed(lead), this.match.prints[number] ?? ""];
+      for (const text of cells.slice(0, headings.length)) row.insertCell().textContent = text;
+      if (number === this.current) row.setAttribute("aria-current", "true");
+    }
+    if (!hasPrints) table.createCaption().textContent = "If your bot calls print, its words will stand beside each round.";
   }
 
   showSide(element, side) {
@@ -210,3 +236,17 @@ export class GrowingCurve {
     this.line.setAttribute("points", points.join(" "));
   }
 }
+
+function dealPart([before, call, owner], names) {
+  const holding = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
+  const part = Object.assign(holding("span", before), { className: `owner-${owner}` });
+  part.append(holding("u", call), holding("small", names[owner] ?? "not taken"));
+  return part;
+}
+
+/** For a page that has no pictures of moves. */
+export const plainOptions = {
+  drawMove: (move) => move,
+  drawDeal: (parts, names) => parts.map((part) => dealPart(part, names)),
+  tallyText: ({ roundsWon }) => `${roundsWon} ${roundsWon === 1 ? "round" : "rounds"} won`,
+};

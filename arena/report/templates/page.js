@@ -2,19 +2,10 @@
 
 const dataOf = (element) => JSON.parse(element.querySelector("script").textContent);
 
-function dealPart([before, call, owner], names) {
-  const holding = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
-  const part = Object.assign(holding("span", before), { className: `owner-${owner}` });
-  part.append(holding("u", call), holding("small", names[owner] ?? "not taken"));
-  return part;
-}
-
 // html_page.py puts static/player.js, which defines ReplayPlayer and WholeCurve, before this script.
 function setUpPlayer(root) {
   const player = new ReplayPlayer(root, {
-    drawMove: (move) => move,
-    drawDeal: (parts, names) => parts.map((part) => dealPart(part, names)),
-    tallyText: ({ roundsWon }) => `${roundsWon} ${roundsWon === 1 ? "round" : "rounds"} won`,
+    ...plainOptions,
     Curve: WholeCurve,
     // If the page grew shorter while scrolled to its end, the buttons would slide down the screen.
     beforeStep: () => (root.style.minHeight = `${root.getBoundingClientRect().height}px`),

@@ -14,6 +14,7 @@ from importlib import metadata, resources
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.files import cache_folder
 
 _ARENA = Path(__file__).parents[2]
 _INSIDE = ("__init__.py", "errors.py", "records.py", "text.py", "version.py", "formats", "games", "seat", "sandbox")
@@ -38,9 +39,8 @@ pathlib.Path(sys.argv[2]).write_bytes(wasmtime.wat2wasm(pathlib.Path(sys.argv[1]
 def component() -> Path:
     """The compiled component for this version of the arena, built now if there is none that is undamaged."""
     from filelock import FileLock
-    from platformdirs import user_cache_path
 
-    folder = Path(os.environ.get("ARENA_CACHE") or user_cache_path("rpsls-arena", appauthor=False)).absolute()
+    folder = cache_folder()
     try:
         if found := _undamaged(folder):
             return found

@@ -1,18 +1,15 @@
 """The seat inside WebAssembly. This module is imported while the component is built, and each instance starts there."""
 
-import builtins
 import gc
 import math
-import operator
 import os
 import pickle
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -22,6 +19,7 @@ from arena.sandbox import limits
 from arena.sandbox.wasm import opening_files, standard_library
 from arena.seat import protocol
 from arena.seat.answering import Seat
+from arena.seat.float_sums import add_floats_as
 
 _FOLDER = "/bot"
 _LINES_TO_TRACE = 3_000
@@ -42,8 +40,7 @@ class WitWorld:
         _job, native_version = pickle.loads(job.encode("latin-1"))
         sys.path.clear()
         sys.dont_write_bytecode = True
-        if native_version < (3, 12):
-            vars(builtins)["sum"] = _plain_sum
+        add_floats_as(native_version)
         vars(time)["sleep"] = _limited_sleep
         vars(time).update(process_time=_time_awake, thread_time=_time_awake)
         vars(time).update(process_time_ns=_nanoseconds_awake, thread_time_ns=_nanoseconds_awake)
@@ -144,11 +141,6 @@ def _nanoseconds_awake() -> int:
 
 def _times() -> os.times_result:
     return os.times_result((_time_awake(), 0.0, 0.0, 0.0, _monotonic()))
-
-
-def _plain_sum(values: Iterable[Any], /, start: Any = 0) -> Any:
-    """As before Python 3.12, which rounds sums of floats differently, so that a bot moves as it does natively."""
-    return reduce(operator.add, values, start)
 
 
 def _exit_with_line(status: int) -> NoReturn:

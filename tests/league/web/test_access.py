@@ -33,6 +33,7 @@ OPEN_TO_ALL = {
     ("GET", "/nights/{number}/board"), ("GET", "/nights/{number}/replay"), ("GET", "/api/v1/nights/{number}"),
     ("GET", "/api/v1/nights/{number}/replay"), ("GET", "/help"), ("GET", "/practice"), ("GET", "/practice/replay"),
     ("GET", "/api/v1/practice"), ("GET", "/api/v1/practice/replay"), ("GET", "/forgotten"), ("GET", "/stamp"),
+    ("GET", "/codemirror.js"),
 }  # fmt: skip
 FORM = {
     "name": "x", "code": "AAAA-AAAA", "source": "x = 1", "step": "freeze", "wanted": "false", "column": "c",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request, Response
 
 from arena.league.league import League
-from arena.league.nights.replays import NO_REPLAY, replay_of
+from arena.league.nights.replays import NO_REPLAY, kept_replay
 from arena.league.nights.rules import rules_of
 from arena.league.practice.store import Standing, practice_of
 from arena.league.refusals import NotFound
@@ -68,7 +68,7 @@ def replay(league: TheLeague, a: str, b: str, repetition: Repetition = 0) -> Res
     real_names = dict.fromkeys(names, "") | {names.get(each.bot, ""): each.bot for each in league.people.students()}
     first, second = real_names.get(a, a), real_names.get(b, b)
     matches = practice.matches(*pairing(first, second))
-    return responses.as_json(replay_of(events[0].rules.game, matches, repetition, [a, b], swapped=first > second))
+    return responses.as_json(kept_replay(events[0].rules.game, matches, repetition, [a, b], swapped=first > second))
 
 
 def _table(league: League) -> PracticeTable:

@@ -84,8 +84,12 @@ async function refreshMarks() {
   while (isOutOfDate) {
     isOutOfDate = false;
     const page = await freshPage();
-    if (page?.getElementById("table-of-marks")) copyMarksFrom(page);
-    else await new Promise((wake) => setTimeout(wake, 1000 * SECONDS_BEFORE_TRYING_AGAIN)).then(() => (isOutOfDate = true));
+    if (page?.getElementById("table-of-marks")) {
+      copyMarksFrom(page);
+    } else {
+      await new Promise((wake) => setTimeout(wake, 1000 * SECONDS_BEFORE_TRYING_AGAIN));
+      isOutOfDate = true;
+    }
   }
   form.classList.remove("catching-up");
   isRefreshing = false;

@@ -48,8 +48,11 @@ export function play(match, ended = () => "") {
   part(".round-range").textContent = `(from 0 to ${player.last})`;
   stage.classList.toggle("dealt", !match.hand);
   stage.classList.toggle("remarked", player.rounds.some((round) => round.sides.some((side) => side.remark)));
+  stage.classList.toggle("own", Boolean(match.prints));
+  part(".why-here").textContent = match.note ?? "";
   stage.hidden = false;
-  setPlaying(true);
+  player.show(match.opens_at ?? 0);
+  setPlaying(!match.prints);
 }
 
 // The round that is showing stays, and so does the keyboard's focus.

@@ -108,7 +108,7 @@ addEventListener("submit", (event) => {
   if (warning && !confirm(`${warning} Go on?`)) return event.preventDefault();
   form.setAttribute("aria-busy", "true");
   setTimeout(() => form.removeAttribute("aria-busy"), 1000 * SECONDS_TO_SEND_AGAIN);
-  if ("forget" in form.dataset) localStorage.clear();
+  if ("forget" in form.dataset) [localStorage, sessionStorage].forEach((storage) => storage.clear());
 });
 
 // Back may show a page from the browser's memory, which could be out of date or a forgotten student's.

@@ -10,7 +10,9 @@ from arena.league.nights.rules import rules_of
 from arena.league.nights.store import Night
 from arena.league.people.students import Student
 from arena.league.practice.store import practice_of
+from arena.league.submissions.drafts import Draft
 from arena.league.submissions.partners import partners_of
+from arena.league.submissions.tries import Try
 from arena.league.submissions.versions import Version
 from arena.league.web import stamps
 from arena.records import FaultExample
@@ -61,6 +63,8 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
     night = league.nights.current()
     tonight = own_night(league, student, night)
     versions = league.versions.of(student.number)
+    working_copy = league.drafts.working_copy(student.number)
+    tried = league.tries.of(student.number)
     names = league.public.names()
     practice = practice_of(night, league.people.policy)
     rubric = practice_rubric(league.people.policy.practice_rubric, night)
@@ -78,8 +82,10 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
         "outlook": league.versions.outlook(night, student.number),
         "partners": partners_of(league.database, student.number, night.number),
         "is_unsettled": any(v.pending and v.night == night.number and not v.is_late_for(night) for v in versions),
-        "working_copy": league.drafts.working_copy(student.number),
-        "tried": league.tries.of(student.number),
+        "working_copy": working_copy,
+        "is_submitted": working_copy is None or is_submitted(league, student, working_copy),
+        "tried": tried,
+        "faulty_line": _faulty_line(league, working_copy, tried, versions),
         "versions": [(version, league.versions.report(version)) for version in listed],
         "older": len(versions) - len(listed),
         "history": practice.history(student.bot) if practice else None,
@@ -87,6 +93,25 @@ def news_of(league: League, student: Student) -> dict[str, Any]:
         "practice_faults": practice.faults(student.bot) if practice else [],
         "marks": practice.marks(student.bot, rubric) if practice else None,
     }
+
+
+def is_submitted(league: League, student: Student, draft: Draft) -> bool:
+    """Whether it is the code of their newest version."""
+    return any(
+        league.versions.content(each) == league.drafts.content(draft) for each in league.versions.of(student.number)[:1]
+    )
+
+
+def _faulty_line(league: League, draft: Draft | None, tried: Try | None, versions: list[Version]) -> int | None:
+    """That of their last try or version, if the editor still has that code."""
+    if draft is None or not draft.fits_the_editor:
+        return None
+    if tried and tried.faulty_line and league.tries.content(tried) == league.drafts.content(draft):
+        return tried.faulty_line
+    for version in versions[:1]:
+        if version.faulty_line and league.versions.content(version) == league.drafts.content(draft):
+            return version.faulty_line
+    return None
 
 
 def all_versions(league: League, student: Student) -> dict[str, Any]:

@@ -14,9 +14,10 @@ from arena.league.nights.rules import rules_of
 from arena.league.people.students import Student
 from arena.league.refusals import Forbidden, NotFound
 from arena.league.submissions.drafts import Draft
+from arena.league.submissions.uploads import checked_upload
 from arena.league.web import responses
 from arena.league.web.access import Me, Number, Text, TheLeague, remembered_student
-from arena.league.web.student.news import all_versions, news_of, past_nights, practice_details
+from arena.league.web.student.news import all_versions, is_submitted, news_of, past_nights, practice_details
 from arena.text import shorten
 
 router = APIRouter()
@@ -38,6 +39,8 @@ class BotForm:
     file: UploadFile | None = None
     kept_file: DraftId = 0
     """A file that was chosen earlier, and that the page names as the bot."""
+    is_replacement: Annotated[bool, Form()] = False
+    """Whether the editor's code was replaced at one stroke, and not changed by typing."""
 
     @property
     def typed(self) -> str:
@@ -99,12 +102,17 @@ def history(request: Request, league: TheLeague, me: Me, token: str) -> Response
 
 @router.post("/s/{token}/drafts")
 def save_editor(league: TheLeague, me: Me, form: Bot) -> Response:
-    """The page's script calls this while the student types."""
+    """The page's script calls this while the student types, and when they choose a file."""
+    drafts = league.drafts
     with league.database.transaction():
-        before = league.drafts.working_copy(me.number)
-        kept = league.drafts.keep_typing(me.number, form.filename, form.typed, form.begun_from)
+        before = drafts.working_copy(me.number)
+        if form.file and form.file.filename:
+            kept = drafts.keep(me.number, form.file.filename, form.file.file.read())
+        else:
+            kept = drafts.keep_typing(me.number, form.filename, form.typed, form.begun_from, form.is_replacement)
     displaced = before is not None and before.id not in (form.begun_from, form.kept_file, kept.id)
-    return responses.as_json({"id": kept.id, "place": kept.place, "displaced": displaced})
+    saved = {"id": kept.id, "place": kept.place, "filename": kept.filename, "displaced": displaced}
+    return responses.as_json(saved | {"is_submitted": is_submitted(league, me, kept)})
 
 
 @router.get("/s/{token}/drafts/{number}")
@@ -168,12 +176,13 @@ def _bot_in(form: BotForm, league: League, me: Student) -> tuple[str, bytes]:
     """The name and content of the bot that the page named. The editor's code is kept even if that is a file."""
     drafts = league.drafts
     if form.file and form.file.filename:
-        file = form.file.filename, form.file.file.read()
+        # If the file is refused, the working copy must stay as it is.
+        file = checked_upload(form.file.filename, form.file.file.read())
     elif form.kept_file:
         kept = drafts.find(me.number, form.kept_file)
         file = kept.filename, drafts.content(kept)
     else:
-        typed = drafts.keep_typing(me.number, form.filename, form.typed, form.begun_from)
+        typed = drafts.keep_typing(me.number, form.filename, form.typed, form.begun_from, form.is_replacement)
         return typed.filename, drafts.content(typed)
     if form.typed.strip() not in ("", _starter(league).strip()):
         drafts.keep_typing(me.number, form.filename, form.typed, form.begun_from)
@@ -193,7 +202,7 @@ def _own_page(
     drafts = league.drafts.of(me.number)
     in_the_editor: Draft | None = next((draft for draft in drafts if draft.fits_the_editor), None)
     saved = league.drafts.text(in_the_editor) if in_the_editor else _starter(league)
-    return responses.page(
+    return responses.page_with_the_editor(
         request,
         "student.html",
         responses.status_of(error) if error else 200,

@@ -156,7 +156,8 @@ def test_the_first_caller_and_the_chosen_throws_are_right_from_either_side(playe
 def test_the_terminal_also_says_who_called_first_and_whose_throw_was_changed(played, capsys):
     reader = Reader(played.folder)
     for event in reader.tournament.events[1:3]:
-        replay_output.show(event.rules, ("ada", "bo"), reader.match(event.name, "ada", "bo", 0), swapped=True)
+        match = reader.match(event.name, "ada", "bo", 0)
+        replay_output.show(event.rules, ("ada", "bo"), match, swapped=True, wanted=range(match.rounds))
     lines = capsys.readouterr().out.splitlines()
     assert lines[2].split()[:3] == ["0", "THH", "HHT"]
     assert lines[2].endswith("; ada called first")

@@ -9,6 +9,7 @@ from playwright.sync_api import Error
 from traces import HANG_SECONDS
 
 PHONE, PROJECTOR = {"width": 360, "height": 720}, {"width": 1280, "height": 720}
+CHROMEBOOK = {"width": 1366, "height": 657}
 LAPTOP, FULL_HD = {"width": 1366, "height": 768}, {"width": 1920, "height": 1080}
 
 SECONDS_TO_APPEAR = 60
@@ -97,3 +98,14 @@ def submit_from_a_stale_page(page):
     """A student's page disables Submit once it hears that entries have closed. This sends the form regardless."""
     with page.expect_navigation():
         page.evaluate("document.querySelector('#submit form').submit()")
+
+
+def code_in(page):
+    return page.input_value("#source")
+
+
+def type_bot(page, code):
+    """In CodeMirror, in place of all that is there."""
+    page.locator(".cm-content").press("ControlOrMeta+a")
+    page.keyboard.press("Backspace")
+    page.keyboard.insert_text(code)

@@ -1,6 +1,7 @@
 import functools
 import gc
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,7 @@ os.environ["ARENA_BROWSER_LIBRARIES"] = "off"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+OWN_ADDRESS = re.compile(r"://127\.0\.0\.1:|^file:|^data:")
 LONGEST_FILES = ("test_docs.py", "test_wasm.py", "test_linux.py", "test_default_settings.py", "test_packaging.py")
 """These go first, so that no worker ends up alone with one. One worker then builds the WebAssembly sandbox early."""
 
@@ -130,3 +132,69 @@ def browser():
 def browser_libraries(monkeypatch):
     """CodeMirror and Pyodide, which are fetched if the cache lacks them. Mark a test that uses this as slow."""
     monkeypatch.delenv("ARENA_BROWSER_LIBRARIES")
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens a page in a browser of its own. An error, an alert or a request to another server fails the test.
+
+    Questions are kept in `page.questions`, and answered with `page.answer`.
+    """
+    from browsing import SECONDS_TO_APPEAR, despite_own_reload
+
+    complaints, contexts = [], []
+
+    def tab(address, size, context=None):
+        contexts.append(context or browser.new_context(viewport=size))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(1000 * SECONDS_TO_APPEAR)
+        page.set_default_navigation_timeout(1000 * HANG_SECONDS)
+        page.questions, page.answer = [], True
+
+        def answer(dialog):
+            (page.questions if dialog.type == "confirm" else complaints).append(dialog.message)
+            (dialog.accept if page.answer else dialog.dismiss)()
+
+        page.on("console", lambda said: re.search("status of 40[0349]", said.text) or complaints.append(said.text))
+        page.on("pageerror", lambda error: complaints.append(error.message))
+        page.on("dialog", answer)
+        page.on("request", lambda request: OWN_ADDRESS.search(request.url) or complaints.append(request.url))
+        page.goto, page.reload = despite_own_reload(page.goto), despite_own_reload(page.reload)
+        page.goto(address)
+        return page
+
+    yield tab
+    for context in set(contexts):
+        context.close()
+    assert complaints == []
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """Marionette's session with a headless Firefox. Mark a test that uses it as slow."""
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if program is None:
+        reason = "there is no firefox-esr or firefox on PATH, so pages can't be tested in Firefox"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    from browsing import SECONDS_TO_APPEAR
+    from marionette_driver.marionette import Marionette
+
+    # Marionette switches off updates and telemetry. With no DNS and no proxy, nothing else can find its server.
+    offline = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
+    downloads = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}
+    session = Marionette(
+        bin=program,
+        app="fxdesktop",
+        port=0,
+        headless=True,
+        prefs=offline | downloads,
+        workspace=str(tmp_path),
+        gecko_log=str(tmp_path / "firefox.log"),
+        startup_timeout=HANG_SECONDS,
+    )
+    try:
+        session.start_session()
+        session.timeout.implicit = SECONDS_TO_APPEAR
+        yield session
+    finally:
+        session.cleanup()

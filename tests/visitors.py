@@ -1,7 +1,9 @@
 """Using a league's server as its organiser and students do."""
 
+import io
 import json
 import re
+import zipfile
 from contextlib import closing
 
 import httpx2
@@ -149,3 +151,10 @@ def practise(league, steps=10_000):
                 break
     with closing(store.PracticeWriter(store.file_of(night))) as writer:
         return writer.seed
+
+
+def zipped(**files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(f"{name}.py", text)
+    return content.getvalue()

@@ -85,9 +85,9 @@ def _exploiters(reader: Reader, event: Event, bot: str, wins: pd.DataFrame) -> p
         curve = stored_rounds.mean_scores(sides, event.rules.rounds)
         onset = _onset(curve[bot]) if bot in curve else None
         leak = leak_in([side for side in sides if side.bot == bot][:_MATCHES_FOR_A_LEAK], onset or 0)
-        rule = (leak.knowing, leak.guessed, leak.chance) if leak and not win["distorted"] else ("", np.nan, np.nan)
+        rule = (leak.rule, leak.guessed, leak.chance) if leak and not win["distorted"] else ("", np.nan, np.nan)
         rows.append((win["winner"], -win["margin"], onset, win["distorted"], *rule))
-    columns = ["opponent", "mean_score", "from_round", "distorted", "knowing", "guessed", "chance"]
+    columns = ["opponent", "mean_score", "from_round", "distorted", "rule", "guessed", "chance"]
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -112,23 +112,17 @@ def _on_exploiters(exploiters: pd.DataFrame) -> list[str]:
     advice = []
     rules_named = {""}
     for at, row in enumerate(exploiters.to_dict("records")):
-        if row["distorted"] or (at and row["knowing"] in rules_named):
+        if row["distorted"] or (at and row["rule"] in rules_named):
             continue
-        rules_named.add(row["knowing"])
+        rules_named.add(row["rule"])
         taken = -row["mean_score"]
         decimals = 1 if taken < 10 else 0
         text = f"{row['opponent']} takes {taken:.{decimals}f} a match from it{_since(row['from_round'])}."
-        if row["knowing"]:
+        if row["rule"]:
             shares = f"{row['guessed']:.0%} of its moves, where chance is {row['chance']:.0%}"
-            text += f" There, this rule guesses {shares}: {_rule(row['knowing'])}."
+            text += f" There, this rule is right about {shares}: {row['rule']}."
         advice.append(text)
     return advice
-
-
-def _rule(knowing: str) -> str:
-    if knowing == "nothing":
-        return "expect the same move again"
-    return f"look at {knowing}, and expect what it did the last time that it met the same"
 
 
 def _on_losses(losses: Counter[str], matches: int, by_luck: bool) -> str:

@@ -74,7 +74,7 @@ def pages(names: tuple[str, ...], games: tuple[Game, ...], way_to_check: WayToCh
 
 def own_words(text: str) -> Markup:
     """A teacher's Markdown, without its comments. Any HTML in it stays text, and each heading is a small one."""
-    markdown = MarkdownIt("commonmark", {"html": False}).disable("image")
+    markdown = MarkdownIt("commonmark", {"html": False}).disable("image").enable("table")
     tokens = markdown.parse(re.sub(r"(?s)<!--.*?-->", "", text))
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):

@@ -8,6 +8,8 @@ from arena.games import Game
 from arena.report.templating import environment
 
 RUBRIC = "rubric.toml"
+ROUNDS = 1000
+"""The lessons and the challenges are made for matches of this length."""
 _TEMPLATES = environment("arena.assignments")
 _MARKS_FOR_THE_CHALLENGES = (6, 7, 8)
 _MOST_MOVES_FOR_STATED_SHARES = 9

@@ -1,6 +1,7 @@
 """The files that a teacher edits: writing their first version, and reading and trying them."""
 
 import os
+import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import tomli_w
 
 from arena import plugins
-from arena.assignments.new_rubric import RUBRIC, new_rubric
+from arena.assignments.new_rubric import ROUNDS, RUBRIC, new_rubric
 from arena.entrants import starter
 from arena.errors import InputError
 from arena.files import read_bytes, write_atomically
@@ -30,6 +31,7 @@ from arena.tournament.settings_files import ASSIGNMENT, LARGEST_FILE, Tournament
 
 INSTRUCTIONS = "instructions.md"
 TEMPLATES = environment("arena.assignments")
+_TOO_MUCH_FOR_THE_STARTER = 0.75
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def write_first_version(folder: Path, game_name: str, title: str) -> list[Path]:
             files[keys["game"]] = read_bytes(Path(game_name), LARGEST_FILE)
         if files.keys() & {ASSIGNMENT, RUBRIC}:
             raise InputError(f"a rules file can't be called {game_name} here; rename it")
-        keys["rounds"] = 1000 if games[0].simultaneous else games[0].default_rounds
+        keys["rounds"] = ROUNDS if games[0].simultaneous else games[0].default_rounds
         text = _render(ASSIGNMENT, keys=tomli_w.dumps({"name": title[:80], **keys}), seed=new_seed())
         files[ASSIGNMENT] = text
         needs_rubric = True
@@ -112,12 +114,28 @@ def read_assignment(folder: Path, confinement: Confinement) -> Assignment:
         bot.write_text(starter.bot_for([event.rules.game for event in tournament.events], bot.name), encoding="utf-8")
         tried = assess(str(bot), file, Settings(seed=PUBLIC_SEED), rubric, confinement, file.settings.seed)
     if tried.not_marked:
-        raise InputError(f"the starter can't be tried: {tried.not_marked}")
+        causes = [tried.not_marked, *(note.text for note in tried.notes)]
+        raise InputError(f"the starter can't be tried: {'; '.join(causes)}")
     if not tried.passed:
         raise InputError(f"the starter can't play under the settings in {file.path}: {tried.parts[0].output}")
-    path = folder / INSTRUCTIONS
-    instructions = decode(read_bytes(path, LARGEST_FILE), str(path)) if path.is_file() else ""
-    return Assignment(file, tournament, rubric, tried, instructions)
+    return Assignment(file, tournament, rubric, tried, _instructions_in(folder / INSTRUCTIONS))
+
+
+def _instructions_in(path: Path) -> str:
+    """Words that were typed into the comment which the file comes with would be lost."""
+    text = decode(read_bytes(path, LARGEST_FILE), str(path)) if path.is_file() else ""
+    ours = _render(INSTRUCTIONS).decode().split()
+    for comment in re.findall(r"(?s)<!--.*?-->", text):
+        if len(comment.split()) > len(ours) and set(ours) <= set(comment.split()):
+            raise InputError(f"{path} has your words inside its comment, which is not shown; move them below the -->")
+    return text
+
+
+def marks_for_no_work(assignment: Assignment) -> list[Notice]:
+    """A warning, if the starter earns most of the marks. The rubric may have been written for another game."""
+    if assignment.starter.score < _TOO_MUCH_FOR_THE_STARTER * assignment.rubric.total:
+        return []
+    return [Notice(f"the starter earns most of the marks; if you changed the game, delete {RUBRIC} to get a new one")]
 
 
 def games_that_are_solved(assignment: Assignment) -> list[Notice]:
@@ -128,8 +146,8 @@ def games_that_are_solved(assignment: Assignment) -> list[Notice]:
     return [
         Notice(
             f"{' and '.join(solved)} is solved when the calls are in turns: a short, well-known bot earns full marks, "
-            "this year and every year. Blind calls have puzzles and new challenges. For those, set blind = true and "
-            f"rounds = 1000 in {ASSIGNMENT}, delete {RUBRIC}, and run this again."
+            "this year and every year. Blind calls have puzzles and new challenges. For those, set blind = true, "
+            f"hints = false and rounds = {ROUNDS} in {ASSIGNMENT}, delete {RUBRIC}, and run this again."
         )
     ]
 

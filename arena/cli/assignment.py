@@ -24,6 +24,7 @@ def assignment(
     from arena.assignments.students_folder import write_students_folder
     from arena.assignments.teachers_files import (
         games_that_are_solved,
+        marks_for_no_work,
         plugins_needed,
         read_assignment,
         write_first_version,
@@ -49,7 +50,8 @@ def assignment(
     notices = write_students_folder(checked, students)
     write_atomically(teacher / "autograder.zip", autograder)
 
-    for notice in (*checked.starter.notes, *plugins_needed(checked), *games_that_are_solved(checked), *notices):
+    notices += plugins_needed(checked) + games_that_are_solved(checked) + marks_for_no_work(checked)
+    for notice in (*checked.starter.notes, *notices):
         show_notice(notice)
     if why := why_libraries_are_unconfined(checked.tournament.limits, confinement):
         warn(f"{why}. Until then, such a bot gets no mark here.")

@@ -16,8 +16,8 @@ _VERSION = re.compile(
     r"(?i)(?:\s*\((\d+)\)|[-_ ]v(?:ersion)?[-_ ]?(\d+)|-(\d+)|[-_ ]+(?:(old|backup|bak)|(copy)|(final|new|latest)))$"
 )
 _OLD = -math.inf
-SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?|opponents|challenges)/")
-"""Folders whose bots play only if a student has no other. An assignment hands out the last two."""
+SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archived?|opponents|challenges)/|(^|/)example\.py$")
+"""Bots that play only if a student has no other. An assignment hands out the last two folders, and the example."""
 
 
 @dataclass(frozen=True)

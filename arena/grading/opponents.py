@@ -135,7 +135,14 @@ def check_suits_all(rubric: Rubric, events: Sequence[Event]) -> None:
         if opponent.bot in plugins.discover().bots and not any(
             _plays(opponent.bot, each.rules.game) for each in events
         ):
-            raise InputError(f'the opponent "{opponent.shown_name}" plays none of the games that are graded')
+            raise cannot_be_graded_against(opponent)
+
+
+def cannot_be_graded_against(opponent: OwnOpponent) -> InputError:
+    return InputError(
+        f'the opponent "{opponent.shown_name}" plays none of the games that are graded; take it out of the rubric, or '
+        "choose another rubric. An assignment whose rubric.toml is deleted gets a new one for its game"
+    )
 
 
 def check_suits(rubric: Rubric, event: Event) -> None:
@@ -147,7 +154,7 @@ def check_suits(rubric: Rubric, event: Event) -> None:
     for opponent in opponents:
         if isinstance(opponent.stated, str) and not game.simultaneous:
             raise InputError(
-                f'the marks against "{opponent.name}" are for guessing its moves, which {event.name} shows to the '
+                f'the marks against "{opponent.name}" are for guessing its moves, which {game.name} shows to the '
                 "second player; make the calls blind, or choose other opponents"
             )
     shared = [opponent for opponent in opponents if not opponent.own_marks]
@@ -156,7 +163,7 @@ def check_suits(rubric: Rubric, event: Event) -> None:
     usual = ", ".join(weights(event, Rubric()))
     if any(opponent.puzzle for opponent in shared):
         raise InputError(
-            f"the puzzles play {event.name} only with blind calls; make the calls blind, "
+            f"the puzzles play {game.name} only with blind calls; make the calls blind, "
             f"or use opponents such as {usual}"
         )
     raise InputError(

@@ -8,7 +8,7 @@ from arena.accounting import Reason, left_out
 from arena.entrants.plugin_bots import description
 from arena.errors import InputError
 from arena.grading.grading_matches import graded_name, matches_in_full
-from arena.grading.opponents import opponents_at, weights
+from arena.grading.opponents import cannot_be_graded_against, opponents_at, weights
 from arena.grading.rubric import Rubric
 from arena.grading.scores import Scores, Totals
 from arena.grading.shown_faults import without_text
@@ -142,7 +142,7 @@ def _with_marks(targets: list[Target], rubric: Rubric, events: int) -> list[Targ
     events_played = Counter(target.opponent.name for target in targets)
     for opponent in rubric.opponent:
         if opponent.bot and not events_played[opponent.shown_name]:
-            raise InputError(f'the opponent "{opponent.shown_name}" plays none of the games that are graded')
+            raise cannot_be_graded_against(opponent)
     marked = []
     for target in targets:
         if target.opponent.own_marks:
@@ -160,6 +160,8 @@ def _opponents_left_out(
     played = {staff[bot].origin.place for event in grading.events for bot in event.listed if bot in event.field}
 
     def why(name: str) -> Reason:
+        if name in played and rubric.reference:
+            return Reason("the rubric's reference does no better than luck against it, so the others share its marks")
         if name in played:
             return Reason("its full marks would be within luck, so the others share them; use more or longer matches")
         return Reason("it can't be played for marks at any graded game, so the others share its marks")

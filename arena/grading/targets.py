@@ -167,7 +167,9 @@ def _check_own_marks_can_be_earned(target: Target, chance: float, full_gain: flo
     full = target.opponent.full
     highest = rules.rounds * rules.game.highest_payoff
     if isinstance(target.opponent.stated, str) and not part_that_counts:
-        raise InputError(f"the score for full marks against {where} is within luck; use longer or more matches")
+        raise InputError(
+            f"the score for full marks against {where} is within luck; use longer or more matches, or take it out"
+        )
     if full is None and not part_that_counts:
         raise InputError(
             f"the reference bot does no better than luck against {where}; give that opponent a score for full marks "

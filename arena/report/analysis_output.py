@@ -151,7 +151,7 @@ def profile(found: Profile) -> None:
     for title, frame in tables.items():
         if len(frame) and ("share" not in frame or frame["share"].any()):
             _section(title)
-            _show(frame, {key: formats.get(key, "") for key in frame.columns if key != "distorted"})
+            _show(frame, {key: formats.get(key, "") for key in frame.columns if key not in ("distorted", "rule")})
 
 
 def sweep(frame: pd.DataFrame) -> None:

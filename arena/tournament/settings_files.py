@@ -1,5 +1,6 @@
 """Reading tournament files and rules files."""
 
+import json
 import os
 import re
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from arena import plugins
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes
 from arena.games import GAME_NAMES, Game, RulesError, built_in
-from arena.games.catalogue import why_unplayable
+from arena.games.catalogue import VARIANTS, why_unplayable
 from arena.games.hand import HandGame
 from arena.games.hand.game import game_of_payoffs
 from arena.text import decode, suggestion
@@ -99,6 +100,9 @@ def find_game(wanted: GameLike, base: Path = Path()) -> Game:
         raise InputError(f"{spec}: {error}") from None
     if spec in installed.refused_games:
         raise InputError(installed.refused_games[spec])
+    if spec in VARIANTS:
+        keys = ", ".join(f"{key} = {json.dumps(value)}" for key, value in VARIANTS[spec].items())
+        raise InputError(f"{spec} is a game with options; in a tournament file, set {keys}")
     if re.search(r"[/\\.]", spec):
         raise InputError(f'there is no rules file "{base / spec}"')
     names = [*GAME_NAMES, *installed.games]

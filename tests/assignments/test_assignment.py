@@ -19,6 +19,7 @@ from arena.tournament.settings import Settings
 from arena.tournament.settings_files import read_tournament
 
 ROOT = Path(__file__).parents[2]
+COMMENT = (ROOT / "arena/assignments/templates/instructions.md").read_text(encoding="utf-8")
 FOREST = "Bear mauls ninja\nNinja disarms big <b>hunter\nBig <b>hunter shoots bear\n"
 SECRET = "def move(view, WHICH_ONE=0):\n    return view.gestures[WHICH_ONE]  # SECRET_SOURCE\n"
 SOLUTION = (
@@ -180,3 +181,21 @@ def test_a_teacher_is_told_that_this_machine_cannot_confine_an_allowed_library(w
     write("new/teacher/assignment.toml", settings + "['numpyy']")
     with pytest.raises(InputError, match='"numpyy", which is not installed here'):
         assignment(Path("new"))
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (
+            {"open.py": "def move(view):\n    return 1 / (view.round - 5) and 'bear'"},
+            r"open.py, line 2.*ZeroDivisionError",
+        ),
+        ({"assignment.toml": 'game = "blind-penney"'}, 'set game = "penney", blind = true, hints = false'),
+        ({"instructions.md": COMMENT.replace("-->", "Hand in on Moodle.\n-->")}, "move them below"),
+    ],
+)
+def test_a_teachers_slip_is_named_with_the_way_out(course, write, files, message):
+    for name, text in files.items():
+        write(f"course/teacher/{name}", text)
+    with pytest.raises(InputError, match=message):
+        assignment(course)

@@ -110,6 +110,10 @@ def test_a_students_own_zip_plays_its_bot_or_names_its_broken_line():
     )
 
 
+def test_the_lessons_example_gives_way_to_a_students_own_bot():
+    assert find_one_bot(zipped({"bot.py": PAPER, "example.py": "def move(v): return 'rock'"})).program.main == "bot.py"
+
+
 def test_a_students_own_zip_with_two_bots_names_both():
     two = {"a.py": PAPER, "b.py": "def move(v): return 'rock'", "my_bot.py": starter.text("bot")}
     assert find_one_bot(zipped(two)).reason == "several files hold a bot (a.py, b.py); submit only the one to play"

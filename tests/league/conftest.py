@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -15,9 +14,9 @@ from types import SimpleNamespace
 
 import pytest
 import uvicorn
-from browsing import PROJECTOR, SECONDS_TO_APPEAR, despite_own_reload
+from browsing import PROJECTOR
 from fastapi.testclient import TestClient
-from traces import HANG_SECONDS, eventually
+from traces import eventually
 from visitors import SHORT, Organiser, Server
 
 from arena.league.database import Database
@@ -26,7 +25,6 @@ from arena.league.server_options import ServerOptions
 from arena.league.web.app import build
 
 NOON = time.mktime((2024, 5, 6, 12, 0, 30, 0, 0, -1))
-OWN_ADDRESS = re.compile(r"://127\.0\.0\.1:|^file:|^data:")
 
 
 class SetClock:
@@ -112,71 +110,9 @@ def web(league, organiser, clock):
 
 
 @pytest.fixture
-def tab(browser):
-    """Opens a page in a browser of its own. An error, an alert or a request to another server fails the test.
-
-    Questions are kept in `page.questions`, and answered with `page.answer`.
-    """
-    complaints, contexts = [], []
-
-    def tab(address, size, context=None):
-        contexts.append(context or browser.new_context(viewport=size))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(1000 * SECONDS_TO_APPEAR)
-        page.set_default_navigation_timeout(1000 * HANG_SECONDS)
-        page.questions, page.answer = [], True
-
-        def answer(dialog):
-            (page.questions if dialog.type == "confirm" else complaints).append(dialog.message)
-            (dialog.accept if page.answer else dialog.dismiss)()
-
-        page.on("console", lambda said: re.search("status of 40[0349]", said.text) or complaints.append(said.text))
-        page.on("pageerror", lambda error: complaints.append(error.message))
-        page.on("dialog", answer)
-        page.on("request", lambda request: OWN_ADDRESS.search(request.url) or complaints.append(request.url))
-        page.goto, page.reload = despite_own_reload(page.goto), despite_own_reload(page.reload)
-        page.goto(address)
-        return page
-
-    yield tab
-    for context in set(contexts):
-        context.close()
-    assert complaints == []
-
-
-@pytest.fixture
 def desk(web, league, tab):
     """The organiser's page, in a browser."""
     return tab(f"{web.address}/o/{league.people.new_organiser()}", PROJECTOR)
-
-
-@pytest.fixture
-def firefox(tmp_path):
-    """Marionette's session with a headless Firefox. Mark a test that uses it as slow."""
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    if program is None:
-        reason = "there is no firefox-esr or firefox on PATH, so pages can't be tested in Firefox"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
-    from marionette_driver.marionette import Marionette
-
-    # Marionette switches off updates and telemetry. With no DNS and no proxy, nothing else can find its server.
-    offline = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
-    session = Marionette(
-        bin=program,
-        app="fxdesktop",
-        port=0,
-        headless=True,
-        prefs=offline,
-        workspace=str(tmp_path),
-        gecko_log=str(tmp_path / "firefox.log"),
-        startup_timeout=HANG_SECONDS,
-    )
-    try:
-        session.start_session()
-        session.timeout.implicit = SECONDS_TO_APPEAR
-        yield session
-    finally:
-        session.cleanup()
 
 
 @pytest.fixture

@@ -1,16 +1,14 @@
 import hashlib
 import html
-import io
 import re
 import shutil
 import sqlite3
 import time
-import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from visitors import add_students, always, bearer, check_all, enter, own_settings, play_night, take
+from visitors import add_students, always, bearer, check_all, enter, own_settings, play_night, take, zipped
 from workbook_files import workbook
 
 import arena
@@ -172,13 +170,6 @@ def test_a_night_that_cannot_be_played_opens_again_with_the_reason(league, organ
     take(league, league.commands.freeze)
     assert league.nights.current().state == "open"
     assert "rps needs at least two bots" in organiser.get("").text
-
-
-def zipped(**files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(f"{name}.py", text)
-    return content.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typing import Any
 import tomli_w
 
 from arena import challenges
-from arena.assignments.new_rubric import RUBRIC, new_rubric
+from arena.assignments.new_rubric import ROUNDS, RUBRIC, new_rubric
 from arena.errors import InputError
 from arena.files import parse_toml, read_bytes, write_atomically
 from arena.grading.opponents import check_bots_of, check_suits_all, graded_events, own_bot
@@ -83,9 +83,12 @@ def keep_new_challenges(night: Night) -> str:
     """Store a new assignment's rubric, with challenges drawn now, and give its path for `Marking.upload`."""
     if night.started:
         raise InputError(f"{night.name} has been played, so its students can't have read any new challenges.")
-    game = night.settings.without_students().events[0].rules.game
+    rules = night.settings.without_students().events[0].rules
+    game = rules.game
     if not game.simultaneous:
         raise InputError(f"The challenges play {game.name} only with blind calls. Choose that game first.")
+    if rules.rounds < ROUNDS:
+        raise InputError(f"The challenges take many rounds to learn. First set “Rounds in a match” to {ROUNDS}.")
     files = new_rubric(game)
     files[WITH_CHALLENGES] = files.pop(RUBRIC)
     return _keep(night, files, WITH_CHALLENGES)

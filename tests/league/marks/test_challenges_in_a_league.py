@@ -13,6 +13,8 @@ from arena.tournament.settings_files import find_game
 
 
 def test_a_league_draws_its_own_challenges_which_students_can_read_and_try(league, organiser):
+    assert "to 1000" in organiser.fill_in("/assignment", "/rubric", choice="challenges").text
+    organiser.choose(rounds=1000)
     organiser.fill_in("/assignment", "/rubric", choice="challenges")
     drawn = challenges_of(league.nights.current())
     organiser.fill_in("/assignment", "/rubric", late_penalty="5")

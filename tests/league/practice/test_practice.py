@@ -112,6 +112,29 @@ def test_marks_so_far_are_shown_only_if_the_organiser_wishes(site, league, organ
     assert "Marks so far" not in site.get(f"/s/{ada}").text
 
 
+def test_a_new_version_shows_the_earlier_marks_until_it_has_its_own_and_then_the_change(site, league, organiser):
+    (ada,) = enter(league, Ada="paper")
+    rubric = 'credit = "smooth"\nmatches = 20\nopponents = ["constant"]'
+    organiser.fill_in("/assignment", "/rubric", files={"files": ("rubric.toml", rubric)})
+    organiser.fill_in("/assignment", "/practice", marks="night")
+    practise(league)
+    assert "Marks so far: 100 of 100" in site.get(f"/s/{ada}").text
+    league.commands.submit(1, "bot.py", always("scissors").encode())
+    check_all(league)
+    meanwhile = site.get(f"/s/{ada}").text
+    assert ("Marks so far: 100 of 100" in meanwhile, "for your last version" in meanwhile) == (True, True)
+    practise(league)
+    assert "60.0 since your last version" in site.get(f"/s/{ada}").text
+
+
+def test_a_bot_for_another_game_is_pointed_to_the_new_starter(league, organiser):
+    enter(league, Ada="paper")
+    organiser.choose(game="penney")
+    league.commands.submit(1, "bot.py", always("rock").encode())
+    check_all(league)
+    assert "Starter gives a bot for tonight's" in league.versions.of(1)[0].summary
+
+
 @pytest.mark.slow
 def test_practice_begins_again_if_its_file_is_damaged_and_goes_on_after_kill_9(league, organiser, serve):
     enter(league, Ada="rock", Bo="paper", Cy="spock")

@@ -19,7 +19,7 @@ UNBROKEN_NAME = "Wolfeschlegelsteinhausenbergerdorff" + "w" * 25
 EMAIL = "bartholomew.featherstonehaugh.cholmondeley.the.third@students.engineering.example.org"
 ROSTER = f"ID,Name,Email\n001,{NAME},{EMAIL}\n777,{UNBROKEN_NAME},w{EMAIL}\n{'8' * 36},New {NAME[:50]},n{EMAIL}\n"
 GRADEBOOK = f"ID,Name,Night 1\n001,{NAME},\n002,{UNBROKEN_NAME},\n{'9' * 36},Absent,\n"
-RUBRIC = 'matches = 2\nopponents = ["constant"]\n[by_hand]\n"A written report" = 10\n'
+RUBRIC = 'credit = "threshold"\nmatches = 2\nopponents = ["constant"]\n[by_hand]\n"A written report" = 10\n'
 COPIED = """
 def move(view):
     counts = {}

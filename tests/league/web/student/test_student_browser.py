@@ -34,7 +34,7 @@ def type_bot(page, code):
     """And wait until the server has it."""
     page.fill("#source", code)
     page.locator("#source").blur()
-    see(page, re.compile("^Saved$"))
+    see(page, re.compile("^Saved"))
 
 
 def test_joining_acts_once_and_the_browser_remembers_until_told_to_forget(web, league, tab):
@@ -99,7 +99,7 @@ def test_when_entries_close_the_draft_is_kept_and_the_bookmark_still_works(ada, 
     else:
         league.commands.arrange("", league_clock.now(), league.nights.current().settings)
     submit_from_a_stale_page(ada)
-    ada.locator("[role=alert]").wait_for()
+    ada.locator("[role=alert]:visible").wait_for()
     see(ada, "Entries are closed; version 1 plays")
     look(ada, "student-closed")
     assert (ada.url, ada.input_value("#source")) == (own, CRASH)
@@ -185,7 +185,7 @@ def test_a_notebook_that_was_tried_is_what_submit_enters_and_typed_code_is_kept(
     assert ada.inner_text("#playing").startswith("Version 2 plays (mine.ipynb)")
     press(ada, "Use the editor instead")
     assert (ada.inner_text("#named"), ada.input_value("#source")) == ("bot.py", CRASH)
-    see(ada, re.compile("^Saved$"))
+    see(ada, re.compile("^Saved"))
     ada.reload()
     assert ada.is_visible("#source")
 
@@ -204,7 +204,7 @@ def test_code_is_kept_when_a_file_an_old_version_or_the_starter_takes_its_place(
     assert ada.input_value("#source") == always("paper")
     ada.fill("#source", always("rock"))
     press(ada, "Starter")
-    see(ada, re.compile("^Saved$"))
+    see(ada, re.compile("^Saved"))
     starter, *others = earlier_code(ada)
     assert "# My bot." in starter
     assert others == [always("rock"), always("paper"), always("lizard"), always("spock"), CRASH]
@@ -329,7 +329,7 @@ def test_a_classmates_name_leaves_every_open_page_and_nothing_typed_is_lost(ada,
     see(ada, league.people.student(2).pseudonym if change == "pseudonyms" else "erased-")
     assert ada.input_value("#source") == CRASH
     assert ada.get_by_label("Opponent").input_value() == "constant"
-    assert ada.input_value("[type=file]").endswith("mine.py")
+    assert ada.inner_text("#named") == "mine.py"
 
 
 def test_an_erased_students_own_pages_lose_every_name_and_keep_what_is_typed(web, league, organiser, tab):

@@ -84,7 +84,6 @@ def check(
 
     from arena.grading import files
     from arena.grading.grade_one_bot import assess
-    from arena.grading.gradescope import flags_for_staff, results
     from arena.grading.printing import show_assessment
 
     is_full = full or gradescope is not None
@@ -98,6 +97,8 @@ def check(
     with nullcontext() if gradescope is None else one_core():
         assessment = assess(file, league, flags, marked_by, confinement, secret, not is_full, house_bots)
     if gradescope is not None:
+        from arena.grading.gradescope import flags_for_staff, results
+
         files.write_results(Path(gradescope), results(assessment))
         for flag in flags_for_staff(assessment):
             show_notice(flag)

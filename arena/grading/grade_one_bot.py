@@ -23,12 +23,10 @@ from arena.tournament.planning import NotOneBot, find_one_bot
 from arena.tournament.running import as_begun
 from arena.tournament.settings import Settings
 from arena.tournament.settings_files import TournamentFile
-from arena.tournament.workers import Workers, job_count
+from arena.tournament.workers import Workers, WorkerThreads, job_count
 
 _SECONDS_TO_CHECK, _SECONDS_TO_GRADE = 10, 150
 """Of the bot's CPU time. Gradescope's default is 10 minutes on half a core, and it gives no mark after that."""
-_WORTH_MORE_CORES = 4
-"""Seconds of the bot's time. Less is over before other workers have started."""
 
 
 def assess(
@@ -73,8 +71,10 @@ def assess(
         shorter = _shortened(planned.events, share)
         rubric = _with_scores_scaled(rubric, shorter[0].rules.rounds / planned.events[0].rules.rounds)
         planned = replace(planned, events=shorter)
-    jobs = job_count(None, trusted=False) if _seconds_for(planned, check) > _WORTH_MORE_CORES else 1
-    with Workers(jobs) as workers, tempfile.TemporaryDirectory(prefix="arena-") as folder:
+    with (
+        WorkerThreads(job_count(None, trusted=False)) as workers,
+        tempfile.TemporaryDirectory(prefix="arena-") as folder,
+    ):
         matches, _ = grading_matches.play(planned, Path(folder), workers, progress=sys.stderr.isatty())
         scores = read_scores(matches, rubric, as_an_estimate)
         if secret:

@@ -25,7 +25,7 @@ from arena.tournament.workers import Workers
 FOLDER = "grading"
 _ROUNDS, _FEWEST_MATCHES, _MOST_MATCHES = 30_000, 30, 300
 """Against each opponent. With these, a mark moves by about one from seed to seed."""
-_ROUNDS_IN_AN_ESTIMATE, _FEWEST_IN_AN_ESTIMATE = 36_000, 3
+_ROUNDS_IN_AN_ESTIMATE, _FEWEST_IN_AN_ESTIMATE = 24_000, 2
 """The rounds are for all the opponents together."""
 _REPLAYS = 5
 

@@ -10,6 +10,9 @@ import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from functools import partial
+from multiprocessing.pool import ThreadPool
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from arena.errors import ArenaError, InputError
@@ -116,6 +119,28 @@ class Workers:
                 yield from results
         except BrokenExecutor:
             raise WorkerLost("a worker process was killed, perhaps for want of memory") from None
+
+
+class WorkerThreads(Workers):
+    """They start at once, and share the referee's one core. So they suit a short job whose bots do most of the work."""
+
+    def __enter__(self) -> "WorkerThreads":
+        self._idle: SimpleQueue[Sandbox] = SimpleQueue()
+        for _ in range(self.jobs):
+            self._idle.put(self._cleanup.enter_context(closing(Sandboxes(self._root))))
+        # Leaving this pool doesn't wait for its threads, so Ctrl-C acts at once.
+        self._pool = self._cleanup.enter_context(ThreadPool(self.jobs))
+        return self
+
+    def map(self, work: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Generator[T, None, None]:
+        yield from self._pool.imap_unordered(partial(self._in_a_free_sandbox, work), list(arguments))
+
+    def _in_a_free_sandbox(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        sandbox = self._idle.get()
+        try:
+            return work(*arguments, sandbox)
+        finally:
+            self._idle.put(sandbox)
 
 
 class WorkerLost(ArenaError):

@@ -65,8 +65,8 @@ def test_a_check_estimates_the_marks_and_full_plays_them_all(write, command):
     words = "check", write("bot.py", BEATS_THE_LAST), "--game", "rpsls", "--rubric", write("rubric.toml", RUBRIC)
     quick, full = (command(*words, *more).stdout for more in ([], ["--full"]))
     estimate, margin = map(float, re.search(r"earns about ([\d.]+) .* off by ([\d.]+); .* add --full", quick).groups())
-    assert ("No faults in 36 matches" in quick, "No faults in 60 matches" in full) == (True, True)
-    assert abs(float(re.search(r"earns ([\d.]+) out of 100", full)[1]) - estimate) <= margin < 5
+    assert ("No faults in 24 matches" in quick, "No faults in 60 matches" in full) == (True, True)
+    assert abs(float(re.search(r"earns ([\d.]+) out of 100", full)[1]) - estimate) <= margin < 8
 
 
 def test_against_plays_only_the_opponents_that_are_chosen(write, command):

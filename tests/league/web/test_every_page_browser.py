@@ -109,6 +109,10 @@ def test_every_page_shows_its_content_and_fits_each_screen(desk, web, league, or
     from_the_disk = [save(desk, desk.get_by_role("link", name=name)) for name in ("report.html", "similar.html")]
     desk.goto(f"{web.address}/organiser/nights/1/marks")
     await_work(desk, "text=May be a copy")
+    for cell in desk.get_by_label("A written report").all():
+        with desk.expect_response(lambda answer: answer.request.method == "POST"):
+            cell.fill("7")
+            cell.blur()
     desk.get_by_label("Your gradebook").set_input_files(write("book.csv", GRADEBOOK))
     send(desk, "Fill in grades")
     look_at_each_size(desk, "grades")

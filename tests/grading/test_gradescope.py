@@ -114,14 +114,13 @@ def test_the_autograder_uses_one_worker_however_many_cores_show(autograde, write
     monkeypatch.delenv("LOKY_MAX_CPU_COUNT", raising=False)
     monkeypatch.setattr("os.cpu_count", lambda: 8)
     monkeypatch.setattr("os.sched_getaffinity", lambda process: set(range(8)), raising=False)
-    monkeypatch.setattr("arena.grading.grade_one_bot._WORTH_MORE_CORES", -1)
     jobs = []
 
     def counted_workers(count):
         jobs.append(count)
         return Workers(1)
 
-    monkeypatch.setattr("arena.grading.grade_one_bot.Workers", counted_workers)
+    monkeypatch.setattr("arena.grading.grade_one_bot.WorkerThreads", counted_workers)
     autograde(write("bot.py", PAPER))
     assert set(jobs) == {1}
     assert "LOKY_MAX_CPU_COUNT" not in os.environ

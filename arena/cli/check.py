@@ -92,7 +92,7 @@ def check(
     if against:
         house_bots = [spec for spec in against if not marked_by.opponent_called(spec)]
         with_table = bool(house_bots)
-        house_bots = house_bots or _FOR_ITS_PRINTS
+        house_bots = house_bots or [_spec_of(against[0], marked_by)]
     # Gradescope's container may show its host's cores, and a worker for each would not fit in its 768 MB.
     with nullcontext() if gradescope is None else one_core():
         assessment = assess(file, league, flags, marked_by, confinement, secret, not is_full, house_bots)
@@ -124,3 +124,12 @@ def _rubric(
         return rubric
     events = graded_events(check_conditions(file, flags, Confinement()).events, rubric)
     return only_against(against, rubric, events if file else events[:1])
+
+
+def _spec_of(name: str, rubric: "Rubric") -> str:
+    """How `--against` would name one of a rubric's opponents if there were no rubric."""
+    opponent = rubric.opponent_called(name)
+    assert opponent
+    assert opponent.bot
+    file = Path(rubric.folder or "", opponent.bot)
+    return str(file) if file.is_file() else opponent.bot

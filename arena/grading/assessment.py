@@ -85,7 +85,8 @@ def _first_fault(scores: Scores, bot: str) -> str:
     if bot not in scores.faults:
         return ""
     example = scores.faults[bot][0]
-    return f" Against {example.opponent}: {example.fault.summary}\n{example.fault.traceback}".rstrip()
+    when = f", in round {example.fault.round}" if example.has_details and example.fault.round >= 0 else ""
+    return f" Against {example.opponent}{when}: {example.fault.summary}\n{example.fault.traceback}".rstrip()
 
 
 def rejected(checkup: CheckResult, marks: float, most: float) -> Assessment:

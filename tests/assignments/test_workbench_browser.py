@@ -118,6 +118,9 @@ def test_a_student_reaches_a_fault_mends_it_sees_marks_reloads_and_saves(student
     assert save(page, page.locator("#save")).read_text() == MENDED
     check(page, "def move(view):\n    return 'rock'\n")
     assert "Since your last check: \N{MINUS SIGN}" in page.inner_text("#verdict")
+    assert not page.is_visible("#outdated")
+    page.locator(".cm-content").press("#")
+    see(page, "You have changed your code since this check")
     page.click("#earlier > summary")
     assert page.locator("#versions pre").all_text_contents()[1:3] == [MENDED, FAULTY]
 
@@ -174,8 +177,9 @@ def test_its_marks_and_faults_are_those_of_arena_check(open_workbench, write, mo
             assert page.inner_text("#fault-text").split("\n")[0] == wanted.parts[0].output.split("\n")[0]
 
 
-def test_an_endless_loop_is_stopped_at_its_line_and_the_next_check_works(students, open_workbench):
-    endless = "def move(view):\n    while view.round == 3: pass\n    return 'rock'\n"
+@pytest.mark.parametrize("line", ["while view.round == 3: pass", "import time; time.sleep(60 * (view.round == 3))"])
+def test_an_endless_loop_is_stopped_at_its_line_and_the_next_check_works(students, open_workbench, line):
+    endless = f"def move(view):\n    {line}\n    return 'rock'\n"
     page = open_workbench(students)
     check(page, endless)
     assert re.search(r"in round 3: bot.py, line 2: .* for a move", page.inner_text("#fault-text"))

@@ -74,3 +74,11 @@ def test_against_plays_only_the_opponents_that_are_chosen(write, command):
     shown = command(*words, "--against", "puzzle-moody", "--against", write("friend.py", PRINTS)).stdout
     assert re.findall(r"Against (\S+) at", shown) == ["puzzle-moody"]
     assert re.search(r"friend +win", shown)
+
+
+def test_against_an_opponent_of_the_rubric_shows_the_prints_against_that_one(write, command):
+    write("course/own.py", BEATS_THE_LAST)
+    rubric = write("course/rubric.toml", f'{RUBRIC}\n[[opponent]]\nbot = "own.py"\nmarks = 5\nfull = 100')
+    for name in ("own", "puzzle-moody"):
+        done = command("check", write("bot.py", PRINTS), "--game", "rpsls", "--rubric", rubric, "--against", name)
+        assert f"It printed this against {name}" in done.stdout

@@ -6,13 +6,14 @@ It takes over its interpreter. It tells the page what happens in JSON messages, 
 import io
 import json
 import sys
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import FrameType
 from typing import Any
 
 from arena.assignments.workbench.checks import Checks, GradedFixture
-from arena.assignments.workbench.watched_player import WatchedPlayer
+from arena.assignments.workbench.watched_player import SECONDS_BETWEEN_TICKS, WatchedPlayer
 from arena.entrants import imported_bots
 from arena.entrants.file_sets import FileSet
 from arena.entrants.file_trees import File
@@ -55,6 +56,7 @@ class Workbench:
         sys.stdin = io.StringIO()
         sys.breakpointhook = no_debugger
         sys.argv = [FILE]
+        time.sleep = self._sleep  # type: ignore[assignment]
         add_floats_as(checks.python_version)
         for game in checks.games_with_tables:
             game.for_bot(house=True)  # The game remembers these, in place of working them out.
@@ -76,7 +78,14 @@ class Workbench:
 
     def tick(self, number: int, frame: FrameType | None) -> None:
         """A signal's handler. The page ends this Python when it is told that the bot was "stopped"."""
-        fault = self._player.tick(frame) if self._player else None
+        self._note_time(SECONDS_BETWEEN_TICKS, frame)
+
+    def _sleep(self, seconds: float) -> None:
+        """It counts against the bot's time, but nobody waits. No tick could come during a real sleep."""
+        self._note_time(seconds, sys._getframe())
+
+    def _note_time(self, seconds: float, frame: FrameType | None) -> None:
+        fault = self._player.note_time(seconds, frame) if self._player else None
         if fault is None:
             self._tell("alive")
             return

@@ -64,7 +64,7 @@ def workbench(assignment: Assignment, students_copy: Path, starter: str) -> byte
     scripts += [_text(__package__, f"static/{name}.js") for name in ("kept_work", "checker", "results", "workbench")]
     page = _TEMPLATES.get_template("workbench.html").render(
         handout_values(assignment, "workbench"),
-        starter=starter,
+        starter=starter.replace("Try it with: arena check bot.py", "Press Check to try it."),
         targets=[each.target for each in checks.estimate],
         codemirror=_as_a_script(codemirror),
         script=_as_a_script("\n".join(scripts)),

@@ -51,12 +51,12 @@ class WatchedPlayer(TrustedPlayer):
         log = self._log.getvalue().decode(errors="replace")
         return prints.in_a_report(super().leave(), log, self._job.printed_rounds)
 
-    def tick(self, frame: FrameType | None) -> Fault | None:
+    def note_time(self, seconds: float, frame: FrameType | None) -> Fault | None:
         """The fault, at the line that the bot has reached, once it has run out of time."""
         if not self._is_running:
             return None
-        self._step += SECONDS_BETWEEN_TICKS
-        self._match += SECONDS_BETWEEN_TICKS
+        self._step += seconds
+        self._match += seconds
         if (fault := self._overtime()) is None:
             return None
         program = self._job.program

@@ -32,6 +32,7 @@ export class Checker {
     this.waiting = null;
     if (!this.isChecking) return;
     this.end();
+    this.worker.onmessage = null;
     this.worker.terminate();
     this.start();
   }

@@ -11,6 +11,7 @@ const editor = openEditor(box);
 const results = new Results();
 const checker = new Checker(JSON.parse(element("settings").textContent), hear);
 let checked = "";
+let lastOfItsKind = "";
 
 function keepCode() {
   work.write("code", box.value);
@@ -18,6 +19,7 @@ function keepCode() {
     ? "Your work is kept in this browser, on this device only. To hand it in or move it, press Save bot.py."
     : "This browser keeps nothing, so your work goes when you close the page. Press Save bot.py often.";
   element("kept").classList.toggle("warning", !work.works);
+  element("outdated").hidden = box.value === checked;
 }
 
 function replaceCode(code) {
@@ -25,13 +27,14 @@ function replaceCode(code) {
   editor.setText(code);
   editor.markLine(null);
   show("bot");
+  element("bot").scrollTo({ top: 0 });
   listVersions();
 }
 
 function listVersions() {
   const items = work.versions.map(({ code, time, marks }) => {
     const item = element("version").content.cloneNode(true);
-    const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
     item.querySelector("summary").textContent = marks === undefined ? when : `${when}: ${marks} marks`;
     item.querySelector("pre").textContent = code;
     item.querySelector("button").addEventListener("click", () => replaceCode(code));
@@ -44,7 +47,9 @@ function check(isFull) {
   checked = box.value;
   work.addVersion(checked);
   editor.markLine(null);
-  results.begin(work.read("last check", null));
+  element("outdated").hidden = true;
+  lastOfItsKind = isFull ? "last full check" : "last check";
+  results.begin(work.read(lastOfItsKind, null));
   checker.check(checked, isFull);
   setStatus(checker.isReady ? "Checking…" : "Starting Python, and then checking…", true);
 }
@@ -63,7 +68,7 @@ function hear(message) {
   if (message.kind === "marks") {
     results.showMarks(message);
     work.addVersion(checked, message.score);
-    if (message.passed) work.write("last check", results.now);
+    work.write(lastOfItsKind, results.now);
     finish("Checked.", message.line);
   }
   if (message.kind === "stopped") {
@@ -93,10 +98,11 @@ async function openFile({ target }) {
   const text = file && file.size <= LARGEST_FILE ? await file.text() : "\0";
   target.value = "";
   if (/[\0�]/.test(text) || !/\.(py|txt)$/i.test(file.name)) {
-    setStatus("That is not a Python file in UTF-8 of up to 1 MB, so nothing was changed.", checker.isChecking);
+    setStatus("Nothing was changed. Choose a .py file of up to 1 MB, saved as UTF-8.", checker.isChecking);
     return;
   }
   replaceCode(text.replaceAll(/\r\n?/g, "\n"));
+  setStatus(`Opened ${file.name}. What it replaced is under Earlier versions.`, checker.isChecking);
 }
 
 function forget() {

@@ -24,7 +24,7 @@ test-conda: .venv/installed-dev
 
 lint-workflows:
 	test -e .platforms/actionlint/bin/actionlint || micromamba create -qy -p "$(CURDIR)/.platforms/actionlint" -c conda-forge actionlint
-	.platforms/actionlint/bin/actionlint .github/workflows/*.yml
+	.platforms/actionlint/bin/actionlint .github/workflows/*.yml examples/*.yml
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -22,10 +22,11 @@ if TYPE_CHECKING:
     from arena.games.hand.view import HandView
     from arena.games.penney.view import CallingView
     from arena.plugins import hookimpl
+    from arena.season_of_folders import season
 
 __all__ = [
     "ArenaError", "CallingView", "HandGame", "HandView", "InputError", "Results", "bots", "compare", "env",
-    "evolve", "hookimpl", "load", "metrics", "odds", "parallel_env", "run", "simulate", "standings", "sweep",
+    "evolve", "hookimpl", "load", "metrics", "odds", "parallel_env", "run", "season", "simulate", "standings", "sweep",
 ]  # fmt: skip
 
 _MODULES = ("plots", "testing")
@@ -41,6 +42,7 @@ _HOMES = {
     "api.match_tables": ("standings",),
     "api.populations": ("evolve", "metrics"),
     "api.sweeps": ("sweep",),
+    "season_of_folders": ("season",),
     "plugins": ("hookimpl",),
     "games.hand.view": ("HandView",),
     "games.penney.view": ("CallingView",),

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.records import Entrant, Rejection, Tournament
-from arena.season.folders import find_nights
+from arena.seasons.folders import find_nights
 from arena.store.folders import is_league_folder
 
 Entry = Entrant | Rejection

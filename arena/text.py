@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import TYPE_CHECKING
 from unicodedata import category
 
@@ -153,3 +153,13 @@ def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     if near := difflib.get_close_matches(word.lower(), spellings, n=1):
         return f'; did you mean "{spellings[near[0]]}"?'
     return f"; {otherwise}" if otherwise else ""
+
+
+def numbered_apart(name: str, taken: Set[str]) -> str:
+    """The name; or if that is taken, the first of "name #2", "name #3" and so on that isn't."""
+    free = name
+    number = 1
+    while free in taken:
+        number += 1
+        free = f"{name} #{number}"
+    return free

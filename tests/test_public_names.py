@@ -10,7 +10,7 @@ from arena.tournament.settings import Settings
 
 PYTHON = """
     ArenaError CallingView HandGame HandView InputError Results bots compare env evolve hookimpl load metrics odds
-    parallel_env run simulate standings sweep
+    parallel_env run season simulate standings sweep
 """
 COMMANDS = """
     analyse assignment bots check compare erase grades new odds play profile replay report reproduce run season serve

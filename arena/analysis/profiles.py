@@ -10,7 +10,7 @@ import pandas as pd
 from arena.analysis import stored_rounds
 from arena.analysis.event_scores import EventScores
 from arena.analysis.leaks import leak_in
-from arena.records import Event
+from arena.records import Event, Fault
 from arena.schedules.tally import Outcomes
 from arena.store import Reader
 from arena.text import count, listed
@@ -103,8 +103,8 @@ def _on_faults(faults: pd.DataFrame) -> list[str]:
     if faults.empty:
         return []
     first = faults.iloc[0]
-    place = first["file"] + ("" if pd.isna(first["line"]) else f", line {first['line']}")
-    return [f"It forfeited {count(len(faults), 'match', 'matches')}, so fix this first: {place}: {first['message']}"]
+    fault = Fault(first["kind"], first["message"], first["file"], None if pd.isna(first["line"]) else first["line"])
+    return [f"It forfeited {count(len(faults), 'match', 'matches')}, so fix this first: {fault.summary}"]
 
 
 def _on_exploiters(exploiters: pd.DataFrame) -> list[str]:

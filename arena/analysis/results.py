@@ -25,7 +25,7 @@ from arena.analysis.profiles import Profile, profiles
 from arena.errors import InputError
 from arena.records import Event, Ranking, StagePairings, Tournament
 from arena.schedules import fixture_count, schedule_of
-from arena.schedules.tally import Outcomes
+from arena.schedules.tally import Outcomes, Tally
 from arena.store import Reader
 from arena.store.reading import FAULT_COLUMNS, MatchRow
 from arena.text import suggestion
@@ -69,7 +69,7 @@ class Results:
         self.provenance = provenance
         """The versions and the platform that played it; under "resumes", the same for each resume that differed."""
         self._renamed = renamed
-        self.reader = Reader(reader.folder.absolute(), reader.image)
+        self.reader = reader.absolute()
         self.tournament = tournament
         self._charts = charts
         self._matches = matches
@@ -110,7 +110,7 @@ class Results:
             narrowed = replace(self.tournament, events=(self.tournament.events[self.event_names.index(name)],))
             matches, faults = (t[t["event"] == name].reset_index(drop=True) for t in (self._matches, self.faults))
             self._narrowed[name] = Results(
-                Reader(self.folder, self.reader.image),
+                self.reader,
                 narrowed,
                 self._charts,
                 matches,
@@ -118,6 +118,7 @@ class Results:
                 self.provenance,
                 self._renamed,
             )
+            self._narrowed[name].folder = self.folder
             self._narrowed[name].finished = self.finished
             self._narrowed[name]._whole = self
         return self._narrowed[name]
@@ -135,10 +136,10 @@ class Results:
         return table.assign(played_score=table["bot"].map(standings.played_scores(event, self._matches, self.faults)))
 
     @cached_property
-    def ranks(self) -> dict[str, int]:
-        """Of one event. This skips the intervals of `standings`, which take seconds for a large class."""
-        table = standings.standings(self.only_event, self._charts[self.only_event.name], self._outcomes)
-        return dict(zip(table["bot"], table["rank"], strict=True))
+    def tallies(self) -> dict[str, Tally]:
+        """Of one event, by bot. This skips the intervals of `standings`, which take seconds for a large class."""
+        event = self.only_event
+        return {line.bot: line for line in schedule_of(event).table(event, self._charts[event.name], self._outcomes)}
 
     @_by_event
     def gauntlet(self) -> pd.DataFrame:

@@ -18,7 +18,9 @@ _TALLIED = ("wins", "draws", "losses")
 def outcomes(matches: pd.DataFrame) -> Outcomes:
     columns = [matches[name] for name in ("bot_a", "bot_b", "score", "verdict")]
     columns += [matches[name].notna() for name in ("fault_a", "fault_b")]
-    return outcomes_of(zip(*(column.tolist() for column in columns), strict=True))
+    found = outcomes_of(zip(*(column.tolist() for column in columns), strict=True))
+    # Bots that are shown under other names may not be in the order of those.
+    return {pairing(*bots): records for bots, records in found.items()}
 
 
 def standings(event: Event, chart: StagePairings, played: Outcomes) -> pd.DataFrame:

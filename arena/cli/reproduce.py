@@ -29,7 +29,7 @@ def reproduce(
 ) -> None:
     """Play a folder's matches again from its frozen sources, and name any that differs."""
     from arena.records import Confinement
-    from arena.season.folders import find_nights
+    from arena.seasons.folders import find_nights
     from arena.store import Reader
     from arena.tournament.workers import Workers, job_count
 

@@ -1,66 +1,57 @@
 """`arena season`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from arena.errors import InputError
 
+if TYPE_CHECKING:
+    from arena.records import Notice
+
 _FOLDERS = "Results folders, folders of them, or a league's data folder. By default, results/."
+Best = Annotated[int | None, Option(metavar="N", help="Count only each bot's best N nights.")]
+Points = Annotated[
+    str | None, Option(metavar="LIST", help="Points by placing, such as 25,18,15. By default, 100 evenly down to 10.")
+]
+PlacingEvent = Annotated[str | None, Option(metavar="NAME", help="Place by this event, not each night's first.")]
+MatchBy = Annotated[
+    Literal["id", "name"] | None, Option(metavar="id|name", help="Which to believe, where the two disagree.")
+]
 
 
 def season(
     folders: Annotated[list[Path] | None, Argument(metavar="DIR", help=_FOLDERS)] = None,
-    best: Annotated[int | None, Option(metavar="N", help="Count only each bot's best N nights.")] = None,
-    points: Annotated[
-        str | None,
-        Option(metavar="LIST", help="Points by placing, such as 25,18,15. By default, 100 evenly down to 10."),
-    ] = None,
-    event: Annotated[str | None, Option(metavar="NAME", help="Place by this event, not each night's first.")] = None,
+    best: Best = None,
+    points: Points = None,
+    event: PlacingEvent = None,
     out: Annotated[Path | None, Option(metavar="FOLDER", help="Write season.csv and history.csv here.")] = None,
-    match_by: Annotated[
-        Literal["id", "name"] | None, Option(metavar="id|name", help="Which to believe, where the two disagree.")
-    ] = None,
+    match_by: MatchBy = None,
 ) -> None:
     """Combine several nights into one table, with ratings."""
-    from arena.api import tournaments
-    from arena.league.nights.uncounted import uncounted_nights
-    from arena.report.terminal import say, warn
-    from arena.season import output, standings
-    from arena.season.folders import find_nights
-    from arena.store import Reader
-    from arena.store.folders import is_league_folder
+    from arena.report.terminal import say
+    from arena.season_of_folders import read_season
+    from arena.seasons import output
 
-    scale = None if points is None else _numbers(points)
-    standings.check(best, scale)
     if out:
         output.check_room(out)
-    places = folders or [Path("results")]
-    found = find_nights(places)
-    uncounted = {night.resolve() for place in places for night in uncounted_nights(place)}
-    nights = {}
-    for name, folder in found.items():
-        if folder.resolve() in uncounted:
-            say(f"{folder} is left out, since the league's organiser has chosen not to count it.")
-        elif Reader.finds_tournament(folder) and (results := tournaments.load(folder)).finished:
-            nights[name] = results
-        else:
-            warn(f"{folder} is unfinished, so it is left out.")
-    if not nights and uncounted:
-        raise InputError("no night that counts has finished; to count one that is left out, give its own folder")
-    if not nights:
-        raise InputError("no night has finished; to resume one, repeat its arena run command with that --out")
-    # A league has one record for each student, whatever they have been called.
-    is_one_league = len(places) == 1 and is_league_folder(places[0])
-    table = standings.season(nights, best, scale, event, match_by=match_by or ("id" if is_one_league else None))
+    table = read_season(folders or [Path("results")], best, points_in(points), event, match_by, say_what_is_left_out)
     output.show(table)
     if out:
         output.write(table, out)
         say(f"Wrote {' and '.join(str(out / name) for name in output.FILES)}.")
 
 
-def _numbers(text: str) -> list[float]:
+def say_what_is_left_out(notice: "Notice") -> None:
+    from arena.report.terminal import say
+
+    say(str(notice), "yellow" if notice.is_warning else "", errors=notice.is_warning)
+
+
+def points_in(text: str | None) -> list[float] | None:
+    if text is None:
+        return None
     try:
         return [float(word) for word in text.split(",")]
     except ValueError:

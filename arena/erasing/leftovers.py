@@ -14,7 +14,7 @@ from arena.errors import InputError
 from arena.grading import decisions_file
 from arena.records import Notice
 from arena.store import DATABASE, Reader
-from arena.store.folders import LEAGUE_DATABASE, is_league_folder, nights_folder
+from arena.store.folders import LEAGUE_DATABASE, PSEUDONYM_KEY, is_league_folder, nights_folder
 
 _MOST_READ = 16 << 20
 _SIDE_FILE = re.compile(r"-(wal|shm|journal)$")
@@ -78,7 +78,11 @@ def _names_that_mention(reader: Reader, plan: Plan) -> set[str]:
 
 def _on_other_files(folder: Path, results: Collection[Path], plan: Plan) -> list[Notice]:
     """Every file is named, since one can identify a person by a spelling or an address that the plan doesn't have."""
-    ours = {each / name for each in results for name in (DATABASE, decisions_file.FILE, *MADE_FROM_THE_DATABASE)}
+    ours = {
+        each / name
+        for each in results
+        for name in (DATABASE, PSEUDONYM_KEY, decisions_file.FILE, *MADE_FROM_THE_DATABASE)
+    }
     ours.add(folder / LEAGUE_DATABASE)
     suspect = []
     not_found = []

@@ -20,7 +20,9 @@ _ADVICE = " (this looks like Python 2; the arena runs Python 3)"
 
 def hint(message: str, bad_line: str = "") -> str:
     """Advice to add to an error that only Python 2 code tends to meet; `bad_line` is one that didn't parse."""
-    telling = _ERRORS.search(message) or _SYNTAX.search(bad_line) or "inconsistent use of tabs" in message
+    if "inconsistent use of tabs" in message:
+        return " (indent with spaces only; Python 2 allowed a mixture, but the arena runs Python 3)"
+    telling = _ERRORS.search(message) or _SYNTAX.search(bad_line)
     return _ADVICE if telling else ""
 
 

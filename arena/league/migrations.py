@@ -9,8 +9,8 @@ import sqlite3
 from functools import partial
 
 from arena import plugins
-from arena.league.people.students import numbered_apart
 from arena.store.database import DatabaseFormat, Migration
+from arena.text import numbered_apart
 
 _TO_FORMAT_2 = """
     ALTER TABLE league ADD COLUMN house_imports INTEGER NOT NULL DEFAULT 0;

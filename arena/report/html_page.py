@@ -1,8 +1,10 @@
 """The report: one HTML file that needs nothing else, and that can be shared with a class."""
 
 import base64
+import gzip
 import hashlib
 import io
+import json
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,20 +21,20 @@ from matplotlib.figure import Figure
 from arena.analysis.results import Results
 from arena.errors import InputError
 from arena.files import write_atomically
-from arena.records import Event
+from arena.games import Game
 from arena.report import figures, html_tables, line_figures
-from arena.report.narration import MOST_ROUNDS_IN_A_PAGE, brief_stories, deals, narrate, secrets
-from arena.report.notable_matches import notable_matches
+from arena.report.narration import verdict_in_words
+from arena.report.notable_matches import NotableMatch, notable_matches
 from arena.report.plot_labels import PlotLabels
 from arena.report.redaction import Redactor
+from arena.report.replays import Replay, replay_of
 from arena.report.templating import environment, figure
 from arena.schedules import schedule_of
-from arena.store import Reader
 from arena.store.provenance import in_words
 from arena.version import __version__
 
 FILE = "report.html"
-_SIGNATURE = b'<meta name="generator" content="arena report">'
+SIGNATURE = b'<meta name="generator" content="arena report">'
 
 
 @dataclass(frozen=True)
@@ -57,22 +59,17 @@ def _check_room(target: Path) -> None:
     if not target.is_file():
         raise InputError(f"{target} is not a file; give --out a file's name, such as {FILE}")
     with target.open("rb") as file:
-        if (start := file.read(500)) and _SIGNATURE not in start:
+        if (start := file.read(500)) and SIGNATURE not in start:
             raise InputError(f"{target} is not an earlier report, so it is kept; choose another --out")
 
 
 def render(results: Results) -> str:
-    reader = Reader(results.folder)
-    redactor = Redactor(reader.tournament)
-    templates = _templates(redactor)
-    style = templates.get_template("page.css").render()
-    player = resources.files("arena.report").joinpath("static", "player.js").read_text(encoding="utf-8")
-    script = player + templates.get_template("page.js").render()
+    templates = templates_for(Redactor(results.reader.tournament))
+    style, script = style_and_script()
     return templates.get_template("page.html").render(
-        title=reader.tournament.name,
+        title=results.tournament.name,
         results=results,
-        version=__version__,
-        events=[_section(results.event(event.name), reader, event, redactor) for event in reader.tournament.events],
+        events=[section_of(results, name) for name in results.event_names],
         style=Markup(style),
         script=Markup(script),
         style_hash=_hash(style),
@@ -80,27 +77,48 @@ def render(results: Results) -> str:
     )
 
 
-def _templates(redactor: Redactor) -> jinja2.Environment:
+def style_and_script() -> tuple[str, str]:
+    templates = environment()
+    player = resources.files("arena.report").joinpath("static", "player.js").read_text(encoding="utf-8")
+    return templates.get_template("page.css").render(), player + templates.get_template("page.js").render()
+
+
+def templates_for(redactor: Redactor, *packages: str) -> jinja2.Environment:
+    """Those of the `packages` come before the report's own."""
     templates = environment(
-        "arena.report", name=redactor.name, redacted=redactor.text, figure=_figure, versions=in_words
+        *packages, name=redactor.name, redacted=redactor.text, figure=_figure, versions=in_words, packed=_packed
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.tests["missing"] = pd.isna
     templates.filters["rows"] = lambda table: table.to_dict("records")
+    templates.globals |= {"version": __version__, "replay_of": _replay_of, "verdict_in_words": verdict_in_words}
     return templates
+
+
+def _replay_of(game: Game, notable: NotableMatch) -> Replay:
+    """Without the bots' names, which the page has as text."""
+    return replay_of(game, [notable.match], 0, [], notable.swapped)
+
+
+def _packed(replay: Replay) -> str:
+    """It is a twentieth of the size of its JSON."""
+    return base64.b64encode(gzip.compress(json.dumps(replay, default=vars).encode(), 6, mtime=0)).decode()
 
 
 def _figure(value: float, form: str = "+z,.1f") -> str:
     return "\N{EN DASH}" if pd.isna(value) else figure(value, form)
 
 
-def _section(results: Results, reader: Reader, event: Event, redactor: Redactor) -> dict[str, Any]:
+def section_of(whole: Results, name: str) -> dict[str, Any]:
     """What the templates need of one event."""
+    results = whole.event(name)
+    reader = whole.reader
+    event = reader.tournament.events[whole.event_names.index(name)]
+    redactor = Redactor(reader.tournament)
     section = {"event": event, "results": results, "schedule": schedule_of(event)}
     if results.matches.empty:
         return section
     bots = list(results.standings["bot"])
-    notables = notable_matches(results, reader, event)
     return section | {
         "places": {bot: place for place, bot in enumerate(bots, 1)},
         "barred": figures.only_full_row(results.crosstable),
@@ -110,11 +128,7 @@ def _section(results: Results, reader: Reader, event: Event, redactor: Redactor)
         "pictures": dict(
             _pictures(results, PlotLabels.of(bots, map(redactor.name, bots), True, ranked=not event.challenger))
         ),
-        "deals": lambda match: deals(event.rules.game, match, most=MOST_ROUNDS_IN_A_PAGE),
-        "brief_stories": lambda match: brief_stories(event.rules.game, match, most=MOST_ROUNDS_IN_A_PAGE),
-        "replays": [(each, narrate(event.rules.game, each.match, most=MOST_ROUNDS_IN_A_PAGE)) for each in notables],
-        "secrets": lambda match: secrets(event.rules.game, match),
-        "most_replayed": MOST_ROUNDS_IN_A_PAGE,
+        "replays": notable_matches(results, reader, event),
     }
 
 

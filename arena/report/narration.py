@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.games import Game, Round
+from arena.games import Game, MatchRules, Round
 from arena.games.interface import DealPart
 from arena.records import Match
-from arena.text import printable
+from arena.text import count, printable
 
 MOST_ROUNDS_IN_A_PAGE = 2000
 
@@ -113,3 +113,22 @@ def _payoff_table(game: Game) -> PayoffTable | None:
         return None
     rows = [[game.outcome(a, b, "") for b in game.moves] for a in game.moves]
     return PayoffTable([printable(move) for move in game.moves], rows)
+
+
+def verdict_in_words(rules: MatchRules, match: Match, names: Sequence[str]) -> str:
+    """`names` are the match's first and second bots."""
+    ahead = match.verdict or match.score
+    leader, other = names if ahead >= 0 else names[::-1]
+    if match.a.fault and match.b.fault and not match.verdict:
+        return "Both lost, since both forfeited."
+    if match.verdict and (match.a.fault or match.b.fault):
+        return f"{leader} won, since {other} forfeited."
+    if rules.best_of:
+        outcomes = [played.outcome * ahead for played in rules.game.unpack(match.moves)]
+        won, lost = sum(outcome > 0 for outcome in outcomes), sum(outcome < 0 for outcome in outcomes)
+        return f"{leader} won, by {count(won, 'round')} to {lost}." if match.verdict else "It was a draw."
+    if match.verdict:
+        return f"{leader} won, by {abs(match.score):,}."
+    if match.score:
+        return f"It was a draw: {leader} was {abs(match.score):,} ahead, which is too little to count as a win."
+    return "It was a draw, with a score of 0."

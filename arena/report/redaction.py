@@ -8,7 +8,7 @@ from arena.text import printable
 
 SHORTEST_SECRET_SEED = 8
 """A seed such as 2026 or "spring" is no secret worth hiding."""
-_SHORTEST_SECRET = 4
+SHORTEST_SECRET = 4
 """In a sentence, anything shorter is more likely to be a score or a line number."""
 
 _ROOT = r"(?:~?/(?=\.?\w)|[A-Za-z]:[\\/]|\\\\+(?=[\w.$-]+\\))"
@@ -22,15 +22,15 @@ class Redactor:
         submissions: list[Entrant | Rejection] = [*tournament.entrants, *tournament.rejections]
         self._aliases: dict[str, str] = {}
         for bot in submissions:
-            if bot.origin.student_id and (own := _whole([bot.origin.student_id])).search(bot.name):
+            if bot.origin.student_id and (own := whole_words([bot.origin.student_id])).search(bot.name):
                 self._aliases[bot.name] = own.sub(f"no. {len(self._aliases) + 1}", bot.name)
-        self._aliased = _whole(self._aliases)
+        self._aliased = whole_words(self._aliases)
         seeds = (tournament.seed, tournament.marking_seed)
         secrets = [seed for seed in seeds if len(seed) >= SHORTEST_SECRET_SEED]
         secrets += [each for bot in submissions for each in (bot.origin.student_id, *bot.origin.partners)]
-        self._secrets = _whole(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)
+        self._secrets = whole_words(secret for secret in secrets if len(secret) >= SHORTEST_SECRET)
         places = {bot.origin.place for bot in submissions if re.search(r"[/\\]", bot.origin.place)}
-        self._places = _whole(places - {entrant.program.main for entrant in tournament.entrants})
+        self._places = whole_words(places - {entrant.program.main for entrant in tournament.entrants})
 
     def name(self, bot: str) -> str:
         return printable(self._secrets.sub("[hidden]", self._aliases.get(bot, bot)))
@@ -42,7 +42,7 @@ class Redactor:
         return printable(self._secrets.sub("[hidden]", message))
 
 
-def _whole(texts: Iterable[str]) -> re.Pattern[str]:
+def whole_words(texts: Iterable[str]) -> re.Pattern[str]:
     """Matches any of the texts, where it isn't part of a longer word or number."""
     choices = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
     return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])")

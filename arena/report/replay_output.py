@@ -4,7 +4,7 @@ import textwrap
 
 from arena.games import MatchRules
 from arena.records import WHILE_STARTING, Match
-from arena.report.narration import first_callers, rounds_of, row, secrets
+from arena.report.narration import first_callers, rounds_of, row, secrets, verdict_in_words
 from arena.report.replays import worst_stretch
 from arena.report.terminal import quote, say
 from arena.text import shorten
@@ -12,7 +12,6 @@ from arena.text import shorten
 
 def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool, wanted: range) -> None:
     """The `wanted` rounds. `names` are the match's first and second bots; `swapped` tells it from the second's side."""
-    sign = -1 if swapped else 1
     left, right = names[::-1] if swapped else names
     short_names = (shorten(left, 20), shorten(right, 20))
     rounds = [row(rules.game, played, short_names) for played in rounds_of(rules.game, match, swapped)]
@@ -40,8 +39,7 @@ def show(rules: MatchRules, names: tuple[str, str], match: Match, swapped: bool,
         if report.fault:
             say(f"{name} forfeits in round {report.fault.round}: {report.fault.summary}", "yellow")
             quote(report.fault.traceback, "")
-    ending = {1: f"{names[0]} wins", -1: f"{names[1]} wins", 0: "Both lose" if match.a.fault else "A draw"}
-    say(f"{ending[match.verdict]}, with a net score of {sign * match.score:+d} for {left}.", "bold")
+    say(verdict_in_words(rules, match, names), "bold")
 
 
 def _show_prints(names: tuple[str, str], match: Match, number: int) -> None:

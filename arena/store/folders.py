@@ -5,6 +5,8 @@ from pathlib import Path
 
 from arena.store.migrations import DATABASE
 
+PSEUDONYM_KEY = ".pseudonym-key"
+"""In a results folder. It is a random secret, and names nobody."""
 LEAGUE_DATABASE = "league.db"
 
 

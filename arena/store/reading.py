@@ -5,9 +5,10 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
+from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from arena.errors import InputError
 from arena.records import (
@@ -78,6 +79,13 @@ class Reader:
         self.folder = folder
         self.image = image
         self._connection: sqlite3.Connection | None = None
+
+    def absolute(self) -> Self:
+        """Another reader, which finds the folder after a change of the working folder."""
+        other = copy(self)
+        other.folder = self.folder.absolute()
+        other._connection = None
+        return other
 
     def in_memory(self) -> "Reader":
         """A reader that outlasts the folder."""
@@ -255,9 +263,9 @@ class Reader:
 
     def _connect(self) -> sqlite3.Connection:
         if self.image:
-            copy = sqlite3.connect(":memory:")
-            copy.deserialize(self.image)
-            return copy
+            in_memory = sqlite3.connect(":memory:")
+            in_memory.deserialize(self.image)
+            return in_memory
         if connection := _open(self.folder):
             return connection
         if os.path.isfile(self.folder):

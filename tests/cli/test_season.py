@@ -7,7 +7,7 @@ import pytest
 
 from arena.cli.season import season
 from arena.errors import InputError
-from arena.season.folders import find_nights
+from arena.seasons.folders import find_nights
 
 
 @pytest.fixture

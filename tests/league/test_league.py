@@ -21,8 +21,8 @@ from arena.league.nights.settings import NightChoices
 from arena.league.server_options import ServerOptions
 from arena.league.submissions.uploads import safe_filename
 from arena.play.tcp_protocol import read_terms
-from arena.season.page_rows import page_rows, with_public_names
-from arena.season.standings import season
+from arena.seasons.page_rows import page_rows, with_public_names
+from arena.seasons.standings import season
 
 
 def test_the_last_good_version_before_the_deadline_plays(site, league, organiser):

@@ -77,6 +77,7 @@ def visit(watched, report):
     watched.complaints.clear()
     watched.tab.set_viewport_size({"width": 1100, "height": 700})
     watched.tab.goto(report.as_uri())
+    watched.tab.wait_for_selector(".story:empty", state="detached")
     yield watched
     assert watched.complaints == []
     assert [url for url in watched.requests if not url.startswith("data:")] == [report.as_uri()]

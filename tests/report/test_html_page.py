@@ -5,13 +5,17 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import arena
+from arena.games import MatchRules, Round, built_in
+from arena.records import BotReport, Match
 from arena.report import html_page, html_tables
+from arena.report.narration import verdict_in_words
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:rejected", "ignore:identical apart")
 
@@ -117,3 +121,20 @@ def test_a_bot_is_not_tied_with_one_whose_name_is_part_of_its_rivals(run, write)
     results = run(*bots, game="rps", rounds=100, repetitions=10, rank_by="score", trusted=True)
     assert list(results.standings["bot"]) == ["Ada", "Bo", "Lovelace, Ada", "Lovelace"]
     assert html_tables.ties(results) == {"Ada": [], "Bo": [range(3, 4)], "Lovelace, Ada": [range(2, 3)], "Lovelace": []}
+
+
+@pytest.mark.parametrize(
+    ("best_of", "score", "verdict", "words"),
+    [
+        (0, -20, -1, "bo won, by 20."),
+        (0, 3, 0, "It was a draw: ada was 3 ahead, which is too little to count as a win."),
+        (3, 0, -1, "bo won, by 2 rounds to 1."),
+    ],
+)
+def test_a_replay_ends_in_one_plain_verdict(best_of, score, verdict, words):
+    game = built_in("rps")
+    rules = replace(MatchRules.fixed(game, 3), best_of=best_of)
+    throws = [("paper", "rock"), ("rock", "paper"), ("rock", "paper")]
+    moves = game.pack([Round(a, b, "", game.outcome(a, b, "")) for a, b in throws])
+    match = Match(0, 3, score, verdict, moves, BotReport(), BotReport())
+    assert verdict_in_words(rules, match, ("ada", "bo")) == words

@@ -9,9 +9,11 @@ from pydantic import TypeAdapter
 from arena.classlists.ids import loose
 from arena.errors import InputError
 from arena.league.database import Database
-from arena.league.people import pseudonyms, tokens
-from arena.league.people.students import LONGEST_ID, LONGEST_NAME, Invitation, Student, numbered_apart, tidy
+from arena.league.people import tokens
+from arena.league.people.students import LONGEST_ID, LONGEST_NAME, Invitation, Student, tidy
 from arena.league.refusals import Forbidden, NotFound, Refusal
+from arena.seasons import pseudonyms
+from arena.text import numbered_apart
 
 MOST_STUDENTS = 1000
 _ASK_FOR_THE_LINK = " Ask the organiser for its private link."

@@ -1,6 +1,5 @@
 """A student of the league, and the rules for their name and ID."""
 
-from collections.abc import Set
 from dataclasses import dataclass
 
 from arena.classlists.people import Person
@@ -51,13 +50,3 @@ Invitation = tuple[Student, str]
 
 def tidy(text: str) -> str:
     return printable(" ".join(text.split()))
-
-
-def numbered_apart(name: str, taken: Set[str]) -> str:
-    """The name; or if that is taken, the first of "name #2", "name #3" and so on that isn't."""
-    free = name
-    number = 1
-    while free in taken:
-        number += 1
-        free = f"{name} #{number}"
-    return free

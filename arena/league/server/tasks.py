@@ -1,18 +1,19 @@
 """The work that the server sends to background processes. Each imports what it needs there, and not in the server."""
 
-from contextlib import closing, suppress
+import tempfile
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.classlists.people import Person
-from arena.errors import InputError
+from arena.files import write_atomically, zipped
 from arena.league.database import Database
 from arena.league.marks.table import GradesForm, MarksTable
 from arena.league.nights.store import Night
 from arena.league.server_options import ServerOptions
 from arena.league.submissions.handed_in import HandedIn
 from arena.records import Confinement, Notice
-from arena.season.page_rows import PageRow, page_rows
+from arena.seasons.page_rows import PageRow, page_rows
 
 if TYPE_CHECKING:
     from arena.grading.grade_a_class import Graded
@@ -63,7 +64,6 @@ def report(results: Path) -> None:
 
 
 def similar(results: Path) -> None:
-    from arena.files import write_atomically
     from arena.similarity import output, pairs
 
     bots, notices = pairs.submissions(results)
@@ -104,17 +104,17 @@ def finish_erasing(folder: Path) -> list[Notice]:
 
 
 def season(nights: dict[str, Path], best: int | None, numbers: dict[str, int]) -> list[PageRow]:
-    """The season's table, from each student's `best` nights. `numbers` has the student behind each bot.
+    from arena.league.nights.season import season_of
 
-    A night that is unfinished or can't be read is left out.
-    """
-    from arena.api.tournaments import load
-    from arena.season.standings import season as season_table
+    found = season_of(nights, best, numbers)
+    return page_rows(found) if found else []
 
-    ids = {bot: str(number) for bot, number in numbers.items()}
-    readable = {}
-    for name, folder in nights.items():
-        with suppress(InputError):
-            if (results := load(folder)).finished:
-                readable[name] = results
-    return page_rows(season_table(readable, best, ids=ids)) if readable else []
+
+def site(folder: Path) -> bytes:
+    """The league's site, as a zip."""
+    from arena.league.nights.season import write_league_site
+
+    with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
+        write_league_site(Database(folder), Path(scratch))
+        files = sorted(path for path in Path(scratch).rglob("*") if path.is_file())
+        return zipped({path.relative_to(scratch).as_posix(): path.read_bytes() for path in files})

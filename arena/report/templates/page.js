@@ -3,7 +3,9 @@
 const dataOf = (element) => JSON.parse(element.querySelector("script").textContent);
 
 // html_page.py puts static/player.js, which defines ReplayPlayer and WholeCurve, before this script.
-function setUpPlayer(root) {
+async function setUpPlayer(root) {
+  const packed = Uint8Array.from(atob(root.dataset.replay), (letter) => letter.charCodeAt(0));
+  const match = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   const player = new ReplayPlayer(root, {
     ...plainOptions,
     Curve: WholeCurve,
@@ -11,7 +13,7 @@ function setUpPlayer(root) {
     beforeStep: () => (root.style.minHeight = `${root.getBoundingClientRect().height}px`),
   });
   const bots = [...root.querySelectorAll(".side bdi")].map((name) => name.textContent);
-  player.load({ ...dataOf(root), bots });
+  player.load({ ...match, bots });
   const details = root.parentElement;
   details.addEventListener("keydown", (event) => {
     if (details.open) player.stepByKey(event);

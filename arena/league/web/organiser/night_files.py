@@ -66,6 +66,13 @@ def results(request: Request, league: TheLeague) -> Response:
     return responses.page(request, "organiser_results.html", nights=nights, files=FILES)
 
 
+@router.get("/site.zip")
+def site(request: Request, league: TheLeague) -> Response:
+    league.commands.require_no_erasure()
+    content = results_work(request).run(partial(tasks.site, league.database.folder))
+    return Response(content, media_type="application/zip", headers=responses.saved_as("site.zip"))
+
+
 @router.get("/nights/{number}/{name}")
 def result_file(request: Request, league: TheLeague, number: Number, name: str) -> Response:
     if name in ("grades", "rows", "season", "rubric"):  # a form's address, from the browser's history

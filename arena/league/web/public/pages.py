@@ -18,7 +18,7 @@ from arena.league.server import tasks
 from arena.league.server.background_task import BackgroundTask
 from arena.league.web import responses, stamps
 from arena.league.web.access import Number, TheLeague, remembered_student
-from arena.season.page_rows import PageRow, with_public_names
+from arena.seasons.page_rows import PageRow, with_public_names
 
 router = APIRouter()
 
@@ -94,7 +94,7 @@ def _season_page(request: Request, league: League, shared: PageCache) -> Respons
     return responses.page(
         request,
         "season.html",
-        nights=[night for night in finished if str(night.number) in read],
+        links=[(night.name, f"/nights/{night.number}") for night in finished if str(night.number) in read],
         left_out=[night for night in finished if str(night.number) not in read],
         rows=with_public_names(rows, league.public.names()),
         best=league.people.policy.best_nights,

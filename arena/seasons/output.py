@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.files import write_atomically
 from arena.report.csv_files import to_csv
 from arena.report.terminal import console, say, table
-from arena.season.standings import FIRST, HISTORY, LAST, MISSED, NOT_JOINED, PLAYED, REJECTED, STANDINGS, Season
+from arena.seasons.standings import FIRST, HISTORY, LAST, MISSED, NOT_JOINED, PLAYED, REJECTED, STANDINGS, Season
 from arena.text import count, printable
 
 FILES = {"season.csv": STANDINGS, "history.csv": HISTORY}
@@ -26,7 +26,7 @@ def show(season: Season) -> None:
     dropping = f", counting each bot's best {season.best}" if season.best and season.best < length else ""
     say(f"Season of {count(length, 'night')}{dropping}", "bold")
     shape = "{:.0f}" if (history["points"] % 1 == 0).all() else "{:.1f}"
-    latest = history[history["night"] == season.nights[-1]]
+    latest = history[history["night"] == list(season.nights)[-1]]
     columns = {
         "rank": list(standings["rank"].astype(str)),
         "bot": list(standings["bot"]),

@@ -7,12 +7,12 @@ from scipy import special
 import arena
 from arena.analysis.event_scores import EventScores
 from arena.errors import InputError
-from arena.season import output
-from arena.season.identities import find_competitors, names
-from arena.season.night import NightEntry, SeasonNight
-from arena.season.page_rows import page_rows, with_public_names
-from arena.season.ratings import RatingEstimate, update_ratings
-from arena.season.standings import season
+from arena.seasons import output
+from arena.seasons.identities import find_competitors, names
+from arena.seasons.night import NightEntry, SeasonNight
+from arena.seasons.page_rows import page_rows, with_public_names
+from arena.seasons.ratings import RatingEstimate, update_ratings
+from arena.seasons.standings import season
 
 CUP = """
 game = "rpsls"

@@ -10,9 +10,10 @@ import pandas as pd
 
 from arena.analysis.results import Results
 from arena.errors import InputError
-from arena.season.identities import Competitor, MatchBy, find_competitors, names
-from arena.season.night import NightEntry, SeasonNight
-from arena.season.ratings import RatingEstimate, update_ratings
+from arena.seasons.identities import Competitor, MatchBy, find_competitors, names
+from arena.seasons.night import NightEntry, SeasonNight
+from arena.seasons.ratings import RatingEstimate, update_ratings
+from arena.text import count
 
 FIRST, LAST = 100, 10
 """The default points for a night's winner and its last place. Those between are evenly spaced."""
@@ -22,9 +23,12 @@ _RATINGS = ["rating", "rating_low", "rating_high"]
 HISTORY = ["bot", "student_id", "night", "status", "place", "points", "counted", *_RATINGS]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Season:
-    nights: tuple[str, ...]
+    """What `arena.season` returns."""
+
+    nights: Mapping[str, Results]
+    """By name, in the order that they were played."""
     standings: pd.DataFrame
     """A row for each competitor, best first. `nights` is how many they played."""
     history: pd.DataFrame
@@ -33,14 +37,17 @@ class Season:
     points: tuple[float, ...] | None = None
     games: tuple[str, ...] = ()
     """Each night's. A night's ratings are for its game alone."""
-    entered_as: Mapping[str, str] = field(default_factory=dict)
-    """For each name in the tables, the name of that competitor's latest entry. They differ where two share a name."""
-    installed: frozenset[str] = frozenset()
-    """The names in the tables that are of house bots or a plugin's."""
+    competitors: Mapping[str, Competitor] = field(default_factory=dict)
+    """By their names in the tables."""
+    event: str | None = None
+    """The one that gave each night's places, if that is not its first."""
     for_comparison: tuple[str, ...] = ()
     """The house bots that played on some night without taking a place."""
     second_bots: tuple[tuple[str, str], ...] = ()
     """The night and name of each bot that doesn't count, because its student had a better one on that night."""
+
+    def __repr__(self) -> str:
+        return f"<Season of {count(len(self.nights), 'night')}>\n{self.standings.to_string(index=False, max_rows=60)}"
 
 
 @dataclass(frozen=True)
@@ -83,14 +90,14 @@ def season(
         rank = ranks.setdefault(merit[c], position)
         standings.append((rank, called[c], c.student_id, totals[c], len(own[c]), rating[0]))
     return Season(
-        nights=tuple(nights),
+        nights=nights,
         standings=pd.DataFrame(standings, columns=STANDINGS).astype({"rating": "Int64"}),
         history=pd.DataFrame(history, columns=HISTORY).astype(dict.fromkeys(("place", *_RATINGS), "Int64")),
         best=best,
         points=None if points is None else tuple(points),
         games=tuple(night.game for night in played),
-        entered_as={name: competitor.latest.name for competitor, name in called.items()},
-        installed=frozenset(name for competitor, name in called.items() if competitor.latest.plugin),
+        competitors={name: competitor for competitor, name in called.items()},
+        event=event,
         for_comparison=_for_comparison(played),
         second_bots=_second_bots(dict(zip(nights, played, strict=True)), everyone),
     )

@@ -9,7 +9,7 @@ from arena.classlists.matching import Likeness, Match, match_people
 from arena.classlists.names import share_a_part
 from arena.classlists.people import Person
 from arena.errors import InputError
-from arena.season.night import NightEntry, SeasonNight
+from arena.seasons.night import NightEntry, SeasonNight
 
 MatchBy = Literal["id", "name"]
 
@@ -20,6 +20,10 @@ class Competitor:
     """By the night's position in the season."""
 
     @property
+    def first(self) -> NightEntry:
+        return self.entries[min(self.entries)]
+
+    @property
     def latest(self) -> NightEntry:
         return self.entries[max(self.entries)]
 
@@ -27,6 +31,11 @@ class Competitor:
     def student_id(self) -> str:
         ids = (self.entries[night].student_id for night in sorted(self.entries, reverse=True))
         return next(filter(None, ids), "")
+
+    def changed(self, night: int) -> bool:
+        """Whether their code on that night is not what they last entered before it."""
+        digests = {at: entry.digest for at, entry in sorted(self.entries.items()) if entry.digest and at <= night}
+        return night in digests and len(set(list(digests.values())[-2:])) > 1
 
 
 def find_competitors(nights: Sequence[SeasonNight], match_by: MatchBy | None = None) -> list[Competitor]:

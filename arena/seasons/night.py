@@ -7,6 +7,7 @@ from arena import plugins
 from arena.analysis.event_scores import EventScores
 from arena.analysis.results import Results
 from arena.records import Entrant, Rejection
+from arena.schedules.tally import Tally
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class NightEntry:
     rejected: bool = False
     plugin: str = ""
     """The plugin that installed it, if one did."""
+    record: str = ""
+    """Its matches won, drawn and lost, as in "12-3-5"."""
 
     @property
     def house(self) -> bool:
@@ -44,6 +47,7 @@ class SeasonNight:
         sat_out = dict(own.only_event.absent)
         tournament = results.tournament
         entries = [_entry(e, e.program.digest, finishes.get(e.name), e.name in sat_out) for e in tournament.entrants]
+        entries = [_with_record(entry, own.tallies.get(entry.name)) for entry in entries]
         entries += [_entry(rejection, digest="", finish=None, rejected=True) for rejection in tournament.rejections]
         entries.sort(key=lambda entry: (entry.finish is None, entry.finish, entry.name))
         return cls(tuple(entries), own.scores_by_fixture, own.only_event.rules.game.plain_title)
@@ -74,11 +78,14 @@ def _entry(bot: Entrant | Rejection, digest: str, finish: tuple[int, int] | None
     )
 
 
+def _with_record(entry: NightEntry, tally: Tally | None) -> NightEntry:
+    return replace(entry, record=f"{tally.wins}-{tally.draws}-{tally.losses}") if tally else entry
+
+
 def _finishes(results: Results, own: Results) -> dict[str, tuple[int, int]]:
     """Each bot's rank in the knockout that this event seeded, if it got there, and then its rank in the event."""
-    ranks = own.ranks
     finals = [
         e.name for e in results.tournament.events if e.schedule == "knockout" and e.seeding == own.only_event.name
     ]
-    stages = results.event(finals[0]).ranks if finals else {}
-    return {bot: (stages.get(bot, len(stages) + 1), rank) for bot, rank in ranks.items()}
+    stages = {bot: line.rank for bot, line in results.event(finals[0]).tallies.items()} if finals else {}
+    return {bot: (stages.get(bot, len(stages) + 1), line.rank) for bot, line in own.tallies.items()}

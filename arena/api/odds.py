@@ -10,10 +10,11 @@ import pandas as pd
 from pydantic import BaseModel, Field
 from tqdm import tqdm
 
-from arena.probability import simulation
+from arena.probability import charts, simulation
 from arena.probability.parsing import parse_question
-from arena.probability.printing import check_chart_path, progress_bar, save_chart
+from arena.probability.printing import progress_bar
 from arena.probability.questions import Question, exact
+from arena.probability.simulation import Simulation
 from arena.tournament.settings import Settings, Whole, validated
 from arena.tournament.settings_files import GameLike
 
@@ -79,23 +80,29 @@ def simulate(
     """Play out a question that `odds` takes; a side left out is "random".
 
     The columns are `measure`, `estimate`, `standard_error` and `exact`, which is NaN if it would take too long.
-    `attrs["seed"]` repeats the run. `chart` names a .png, .svg or .pdf file for a bar chart.
+    `attrs["seed"]` repeats the run. `chart` names a .png, .svg or .pdf file for a bar chart of the outcomes,
+    or of the lengths of matches with `best_of`.
     """
     question = parse_question(locals(), simulated=True)
-    return simulate_question(question, trials, seed, chart, progress)
+    return simulate_questions([question], trials, seed, chart, progress)[0].estimates
 
 
-def simulate_question(
-    question: Question, trials: int, seed: int | str | None, chart: PathLike | None, progress: bool
-) -> pd.DataFrame:
+def simulate_questions(
+    questions: Sequence[Question], trials: int, seed: int | str | None, chart: PathLike | None, progress: bool
+) -> list[Simulation]:
+    """Every question has the same seed, so that its figures are the same as when it is asked alone."""
     trials = validated(_Trials, {"trials": trials}).trials
     seed = validated(Settings, {"seed": seed}).seed or secrets.token_hex(4)
-    path = None if chart is None else check_chart_path(chart)
-    with tqdm(
-        desc="Simulating", total=trials, leave=False, unit=" games", unit_scale=True, delay=2, mininterval=0.5,
-        disable=not progress,
-    ) as bar:  # fmt: skip
-        table = simulation.estimate(question, trials, seed, bar.update)
+    path = None if chart is None else charts.checked_path(chart)
     if path:
-        save_chart(question, table, path)
-    return table
+        charts.check_room_for(len(questions))
+    for question in questions:
+        simulation.check_ends_soon(question)
+    with tqdm(
+        desc="Simulating", total=trials * len(questions), leave=False, unit=" games", unit_scale=True, delay=2,
+        mininterval=0.5, disable=not progress,
+    ) as bar:  # fmt: skip
+        simulations = [simulation.simulate(question, trials, seed, bar.update) for question in questions]
+    if path:
+        charts.save(charts.of_simulations(simulations), path)
+    return simulations

@@ -47,13 +47,13 @@ def best_of(game: HandGame, first: Mix, second: Mix, rounds: int) -> ContestOdds
     win, tie, loss = map(float, one_round(game, first, second))
     needed = rounds // 2 + 1
     decisive = win + loss
-    won = _endings(win / decisive, loss / decisive, needed)
-    lost = _endings(loss / decisive, win / decisive, needed)
+    won = endings(win / decisive, loss / decisive, needed)
+    lost = endings(loss / decisive, win / decisive, needed)
     decisive_rounds = float((won + lost) @ np.arange(needed, 2 * needed))
     return ContestOdds(float(won.sum()), 0, float(lost.sum()), tie, decisive_rounds / decisive)
 
 
-def _endings(win: float, loss: float, needed: int) -> NDArray[np.float64]:
+def endings(win: float, loss: float, needed: int) -> NDArray[np.float64]:
     """The chance of taking the match after 0, 1, 2 ... losses. Logarithms keep long matches in range."""
     if not (win and loss):
         return np.pad([win], (0, needed - 1))

@@ -125,7 +125,7 @@ def _thrower(game: HandGame, side: str, text: str) -> Thrower:
     if _plain(text) == RANDOM:
         return Thrower.random(game)
     if _plain(text) == EQUILIBRIUM:
-        return Thrower.choosing(game, EQUILIBRIUM, np.array(game.equilibrium) / sum(game.equilibrium))
+        return Thrower.choosing(game, EQUILIBRIUM, np.array(game.equilibrium))
     weights: dict[str, float] = {}
     for item in text.split(","):
         written, weighted, weight = map(_plain, item.partition("="))
@@ -151,7 +151,7 @@ def _thrower(game: HandGame, side: str, text: str) -> Thrower:
     mix = np.array([weights.get(gesture, 0) for gesture in gestures])
     if not mix.any():
         raise InputError(f"{side}: give at least one gesture a weight above 0")
-    return Thrower.choosing(game, ",".join(map(_plain, text.split(","))), mix / mix.sum())
+    return Thrower.choosing(game, ",".join(map(_plain, text.split(","))), mix.astype(float))
 
 
 def _caller(game: CallingGame, side: str, text: str) -> str:

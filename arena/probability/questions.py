@@ -37,14 +37,17 @@ class Thrower:
     name: str
     mix: hand_odds.Mix
     """What it really throws, once noise has changed what it chose."""
+    weights: NDArray[np.float64]
+    """How often it chooses each gesture, in proportion, as they were given."""
 
     @classmethod
-    def choosing(cls, game: HandGame, name: str, chosen: hand_odds.Mix) -> "Thrower":
-        return cls(name, np.array(game.as_made(chosen.tolist())))
+    def choosing(cls, game: HandGame, name: str, weights: NDArray[np.float64]) -> "Thrower":
+        chosen = weights / weights.sum()
+        return cls(name, np.array(game.as_made(chosen.tolist())), weights)
 
     @classmethod
     def random(cls, game: HandGame) -> "Thrower":
-        return cls.choosing(game, RANDOM, np.full(len(game.gestures), 1 / len(game.gestures)))
+        return cls.choosing(game, RANDOM, np.ones(len(game.gestures)))
 
     @classmethod
     def always(cls, game: HandGame, gesture: str) -> "Thrower":
@@ -72,6 +75,10 @@ class HandQuestion:
     best_of: int | None = None
 
     @property
+    def is_every_pair(self) -> bool:
+        return len(self.pairs) == len(self.game.gestures) ** 2
+
+    @property
     def is_contest(self) -> bool:
         return bool(self.players or self.best_of)
 
@@ -96,6 +103,10 @@ class CallQuestion:
     second: str | None = None
     heads: Heads = FAIR
     expected_length: bool = False
+
+    @property
+    def is_every_pair(self) -> bool:
+        return self.first is None and self.second is None
 
     @property
     def title(self) -> str:
@@ -203,11 +214,6 @@ def best_openings(replies: pd.DataFrame) -> pd.DataFrame:
     score = replies["first_wins"] - replies["second_wins"]
     best: pd.DataFrame = replies[score > score.max() - 1e-11]
     return best
-
-
-def random_contest(game: HandGame, players: int | None = None, best_of: int | None = None) -> pd.DataFrame:
-    """The one row for a contest between random throwers."""
-    return exact(HandQuestion(game, ((Thrower.random(game),) * 2,), players, best_of))
 
 
 def _hand_odds(question: HandQuestion) -> pd.DataFrame:

@@ -1,8 +1,10 @@
 """Monte Carlo estimates of a question's odds, beside the exact ones."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
 from math import nan, sqrt
 from typing import Any
 
@@ -12,7 +14,7 @@ from numpy.random import Generator
 
 from arena.errors import InputError
 from arena.games.penney import HumbleNishiyama
-from arena.probability import hand_odds, sampling
+from arena.probability import hand_odds, rational, sampling
 from arena.probability.questions import OUTCOMES, CallQuestion, HandQuestion, Question, TooLarge, exact
 from arena.probability.sampling import Sample
 
@@ -24,13 +26,26 @@ MOST_CARD_PAIRS = 64 * 63
 """Every pair of calls of length 6. Past that, the exact value would take much longer than its estimate."""
 
 
-def estimate(question: Question, trials: int, seed: str, played: Callable[[int], object]) -> pd.DataFrame:
-    """A row for each measure of a question about one pair of sides. `played` is told of each chunk's size."""
-    _check_ends_soon(question)
+@dataclass(frozen=True)
+class Simulation:
+    question: Question
+    trials: int
+    seed: str
+    estimates: pd.DataFrame
+    """A row for each measure."""
+    fractions: dict[str, Fraction]
+    """The exact value of each measure that is known as a fraction."""
+    match_lengths: Counter[int]
+    """How many best-of matches took each number of rounds."""
+
+
+def simulate(question: Question, trials: int, seed: str, played: Callable[[int], object]) -> Simulation:
+    """Play out a question about one pair of sides, after `check_ends_soon`. `played` is told of each chunk's size."""
     rng = np.random.default_rng(int.from_bytes(hashlib.sha256(seed.encode(errors="backslashreplace")).digest()))
     length = "expected_rounds" if isinstance(question, HandQuestion) else "expected_flips"
     # Each measure's count, sum and sum of squares, in whole numbers so that adding chunks loses no precision.
     sums: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+    match_lengths: Counter[int] = Counter()
     for done in range(0, trials, CHUNK):
         size = min(CHUNK, trials - done)
         sample = _throw(rng, question, size) if isinstance(question, HandQuestion) else _deal(rng, question, size)
@@ -41,8 +56,10 @@ def estimate(question: Question, trials: int, seed: str, played: Callable[[int],
                 whole = values.astype(np.int64)
                 count, total, squares = sums[name]
                 sums[name] = [count + size, total + int(whole.sum()), squares + int(whole @ whole)]
+        if isinstance(question, HandQuestion) and question.best_of and sample.lengths is not None:
+            match_lengths.update(sample.lengths.tolist())
         played(size)
-    truth = _truth(question)
+    truth, fractions = _truth(question)
     rows = [
         (name, total / count, sqrt((count * squares - total**2) / (count - 1)) / count, truth.get(name, nan))
         for name, (count, total, squares) in sums.items()
@@ -50,18 +67,20 @@ def estimate(question: Question, trials: int, seed: str, played: Callable[[int],
     ]
     table = pd.DataFrame(rows, columns=["measure", "estimate", "standard_error", "exact"])
     table.attrs.update(seed=seed, trials=trials)
-    return table
+    return Simulation(question, trials, seed, table, fractions, match_lengths)
 
 
-def _truth(question: Question) -> dict[Any, Any]:
+def _truth(question: Question) -> tuple[dict[Any, Any], dict[str, Fraction]]:
+    """The exact values as decimals and as fractions. Both are empty if they would take too long."""
     if isinstance(question, CallQuestion) and isinstance(question.game, HumbleNishiyama):
         firsts, seconds = question.pairs
         if np.count_nonzero(firsts != seconds) > MOST_CARD_PAIRS:
-            return {}
+            return {}, {}
     try:
-        return exact(question).iloc[0].to_dict()
+        answer = exact(question)
     except TooLarge:
-        return {}
+        return {}, {}
+    return answer.iloc[0].to_dict(), rational.fractions_of(question, answer)[0]
 
 
 def _deal(rng: Generator, question: CallQuestion, size: int) -> Sample:
@@ -87,7 +106,7 @@ def _throw(rng: Generator, question: HandQuestion, size: int) -> Sample:
     return sampling.throw_rounds(rng, game, first.mix, second.mix, size)
 
 
-def _check_ends_soon(question: Question) -> None:
+def check_ends_soon(question: Question) -> None:
     if isinstance(question, HandQuestion):
         longest = _longest_duel(question) if question.is_contest else 1
         unit = "rounds"

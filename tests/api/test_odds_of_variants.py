@@ -137,7 +137,7 @@ def test_rounds_played_by_the_referee_agree(rules, first, second):
 @pytest.mark.parametrize(
     ("question", "phrases"),
     [
-        ({"game": "rps", "noise": 0.1}, ["10% noise", "a winning gesture 81.50% 9.25% 9.25%"]),
+        ({"game": "rps", "noise": 0.1}, ["10% noise", "a winning gesture 81.50% (163/200) 9.25% 9.25%"]),
         ({"game": UNEVEN, "noise": 0.1}, ["allow for noise"]),
         ({"game": "penney", "blind": True}, ["can't see the call", "HTT 38.89% +0.000"]),
         ({"game": "penney", "heads": "0.2-0.8"}, ["from 20% to 80%", "best on that average", "opening is HTT"]),

@@ -68,7 +68,7 @@ def anchors(page):
 @pytest.mark.slow
 def test_a_pages_examples_work_and_print_what_it_shows(page):
     for language, block, shown in BLOCK.findall(page.read_text(encoding="utf-8")):
-        named = re.match(r"# (\w+\.\w+)\n", block)
+        named = re.match(r"# ([\w/]+\.\w+)\n", block)
         if language in ("sh", "python") and not named:
             printed = printed_by(language, block)
             assert first_missing_line(shown, printed) is None, f"{block}\n{printed[:6000]}"
@@ -76,6 +76,7 @@ def test_a_pages_examples_work_and_print_what_it_shows(page):
             stray = block if language == "output" else shown
             assert not stray, f"this output follows no block that is run:\n{stray}"
             if named:
+                Path(named[1]).parent.mkdir(exist_ok=True)
                 Path(named[1]).write_text(block, encoding="utf-8")
 
 

@@ -91,8 +91,8 @@ def _race(first: str, second: str, heads: Fraction) -> Fractions:
     if first == second:
         return _outcomes(Fraction(0), Fraction(0)) | {"expected_flips": Fraction(0)}
     wins = coin_odds.chance(first, second, heads)
-    held_after_win = coin_odds._leading_number(first, first, heads)
-    held_after_loss = coin_odds._leading_number(second, first, heads)
+    held_after_win = coin_odds.leading_number(first, first, heads)
+    held_after_loss = coin_odds.leading_number(second, first, heads)
     return _outcomes(wins, 1 - wins) | {"expected_flips": wins * held_after_win + (1 - wins) * held_after_loss}
 
 

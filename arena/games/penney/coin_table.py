@@ -18,7 +18,7 @@ class CoinTable:
 
 def every_pair(length: int, heads: float) -> CoinTable:
     """The odds with a coin that lands heads with this probability."""
-    leading = _leading_numbers(length, heads)
+    leading = leading_numbers(length, heads)
     own = leading.diagonal()[:, None]
     against = own - leading
     np.fill_diagonal(against, np.nan)
@@ -28,7 +28,7 @@ def every_pair(length: int, heads: float) -> CoinTable:
     return CoinTable(wins, wins * own + wins.T * leading.T)
 
 
-def _leading_numbers(length: int, heads: float) -> NDArray[np.float64]:
+def leading_numbers(length: int, heads: float) -> NDArray[np.float64]:
     """The sum of 1 / P(overlap) over each way that the end of the row's call begins the column's."""
     # A call's position, in binary, spells it with 0 for heads.
     calls = np.arange(2**length)

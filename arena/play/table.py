@@ -69,6 +69,8 @@ class Table:
         """The seats that can still win this round."""
         self._held: dict[int, str] = {}
         self.reveals = 0
+        self.turn = 0
+        """Goes up whenever the held moves are done with: at a reveal, or when a forfeit ends a round."""
         self._rounds: tuple[list[Round], list[Round]] = [], []
         self._for_two = players == 2
         self._ties_stand = players == 2 and not rules.best_of
@@ -144,6 +146,7 @@ class Table:
             self._held.clear()
         elif len(self.contenders) == 1:
             self._end_round(self.contenders)
+            self.turn += 1
         else:
             self._settle()
 
@@ -168,6 +171,7 @@ class Table:
             self.contenders = leaders
             self._held = {}
         self.reveals += 1
+        self.turn += 1
         shown = tuple(moves.get(seat) for seat in range(len(self.wins)))
         changes = [f"Noise changes {chosen[seat]} to {move}" for seat, move in moves.items() if move != chosen[seat]]
         stories = (*changes[:_MOST_STORIES], *self._stories(moves, leaders, deal))

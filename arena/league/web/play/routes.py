@@ -1,6 +1,7 @@
 """People playing in the browser. A seat's token is in its address, so no cookie gives another site a way in.
 
 The token is made from a browser's cookie and what it asked for, so asking again leads to the same seat.
+Each invitation has seats of its own.
 """
 
 import asyncio
@@ -82,16 +83,18 @@ async def start(
     elif players > GAMES[game].most_players:
         raise InputError("That game is for two players. Choose 2 under Players, or choose another game.")
     terms = settings_for(GAMES[game], best_of, players=2 if rival else players, bot=rival)
-    token = _token(request, f"{against} {game} {best_of} {terms.players} {rival}")
-    response = _seated(request, tables, token, name, terms, new_token() if against == "friend" else "")
     if against == "friend":
-        tables.note_new_invitation(token)
-    return response
+        return _invite(request, tables, name, terms)
+    token = _token(request, f"{against} {game} {best_of} {terms.players} {rival}")
+    return _seated(request, tables, token, name, terms, invitation="")
 
 
 @router.get("/join/{invitation}")
 async def invited(request: Request, tables: TheTables, invitation: str) -> Response:
     """Looking takes no seat, since chat programs fetch the links that pass through them."""
+    host_token = _host_token(request, invitation)
+    if tables.find(host_token):
+        return responses.page(request, "play_own_invitation.html", seat=f"/play/seat/{host_token}")
     token = _token(request, invitation)
     if tables.find(token):
         return responses.redirect(f"/play/seat/{token}")
@@ -102,6 +105,8 @@ async def invited(request: Request, tables: TheTables, invitation: str) -> Respo
 
 @router.post("/join/{invitation}")
 async def join(request: Request, tables: TheTables, invitation: str, name: Text = "") -> Response:
+    if tables.find(_host_token(request, invitation)):
+        return responses.redirect(f"/play/join/{invitation}")
     token = _token(request, invitation)
     # Someone who presses twice has a seat already, and by then the host may no longer be waiting.
     seat = tables.find(token) or _host(invitation, tables)
@@ -173,10 +178,27 @@ def _token(request: Request, wish: str) -> str:
     return derived(request.cookies.get(_COOKIE) or new_token(), wish)
 
 
+def _host_token(request: Request, invitation: str) -> str:
+    """The token of the seat that this browser has if it made the invitation."""
+    return _token(request, f"host {invitation}")
+
+
+def _browser(request: Request) -> str:
+    return _token(request, "browser")
+
+
+def _invite(request: Request, tables: BrowserTables, name: str, terms: TableSettings) -> Response:
+    """Someone who presses twice keeps their link, which they may have sent already."""
+    invitation = tables.unused_invitation(_browser(request), terms) or new_token()
+    token = _host_token(request, invitation)
+    response = _seated(request, tables, token, name, terms, invitation)
+    tables.note_new_invitation(token)
+    return response
+
+
 def _seated(
     request: Request, tables: BrowserTables, token: str, name: str, terms: TableSettings, invitation: str
 ) -> Response:
     address = request.client.host if request.client else ""
-    browser = _token(request, "browser")
-    tables.enter(token, read_name(name), terms, address, browser, invitation)
+    tables.enter(token, read_name(name), terms, address, _browser(request), invitation)
     return responses.redirect(f"/play/seat/{token}")

@@ -16,7 +16,8 @@ def view_of(seat: BrowserSeat, tables: BrowserTables) -> dict[str, Any]:
         away = sum(other.is_away for other in queue if other is not seat)
         return view | {"stage": "waiting", "here": len(queue), "away": away}
     asking = [other.number for other in seat.match.seats if _wants_a_rematch(other, tables)]
-    return view | _match(seat.match, seat.number, seat.finished, clock.steady()) | {"rematch": asking}
+    view |= {"turn": seat.turn, "rematch": asking}
+    return view | _match(seat.match, seat.number, seat.finished, clock.steady())
 
 
 def _absent(seat: BrowserSeat) -> list[dict[str, Any]]:
@@ -54,7 +55,6 @@ def _match(match: BrowserMatch, number: int, done: bool, now: float) -> dict[str
         "verdict": table.verdict(number) if done else None,
         "secrets": table.secrets,
         "seat": number,
-        "turn": table.reveals,
         "seconds": None if match.bot or done else max(0, round(match.deadline - now)),
         "held": table.held(number),
         "facing": table.facing,

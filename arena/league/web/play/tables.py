@@ -44,6 +44,8 @@ class BrowserSeat:
     version: int = 0
     """Goes up whenever this seat has something new to see."""
     news: asyncio.Event = field(default_factory=asyncio.Event)
+    first_turn: int = 0
+    """Turns are numbered on through rematches, so that a move that arrives late can't count in the next match."""
     has_moved: bool = False
     successor: "BrowserSeat | None" = None
     """The seat that this person took to play the same people again."""
@@ -65,6 +67,10 @@ class BrowserSeat:
         while seat.successor:
             seat = seat.successor
         return seat
+
+    @property
+    def turn(self) -> int:
+        return self.first_turn + (self.match.table.turn if self.match else 0)
 
     @property
     def is_away(self) -> bool:
@@ -108,10 +114,8 @@ class BrowserTables:
         seat = BrowserSeat(name, terms, address, invitation, seen=clock.steady(), browser=browser)
         self._seats[hashed(token)] = seat
         if earlier and earlier.match:
-            if earlier.invitation == invitation:
-                earlier.successor = seat
-            else:
-                earlier.has_new_invitation = True
+            earlier.successor = seat
+            seat.first_turn = earlier.turn + 1
             # The page may still be asking with the old seat's version, which the next line raises by one.
             seat.version = earlier.version + 2
             self._notify(earlier.match.seats)
@@ -154,18 +158,25 @@ class BrowserTables:
         """Someone who is still waiting under this invitation."""
         return next((s for s in self._lobby.waiting() if s.invitation and same(s.invitation, invitation)), None)
 
+    def unused_invitation(self, browser: str, terms: TableSettings) -> str | None:
+        """An open invitation to this match that this browser has made, and that nobody has taken up."""
+        for seat in self._lobby.waiting():
+            if seat.invitation and seat.browser == browser and seat.terms == terms and not seat.friends:
+                return seat.invitation
+        return None
+
     def queue_of(self, seat: BrowserSeat) -> list[BrowserSeat]:
         return self._lobby.queue(seat.terms, seat.invitation)
 
     def play(self, seat: BrowserSeat, move: str, turn: int) -> None:
-        """`turn` is how many reveals the page has shown, so that a double tap can't become the next throw."""
+        """`turn` is the one that the page shows, so that a double tap or a retry can't become the next throw."""
         if (match := seat.match) is None:
             raise InputError("the match has not begun")
-        if turn != match.table.reveals:
+        if turn != seat.turn:
             raise InputError("that round is over")
         match.table.play(seat.number, move)
         seat.has_moved = True
-        if turn != match.table.reveals or match.table.facing:
+        if turn != seat.turn or match.table.facing:
             self._restart_clock(match)
         self._notify(match.seats)
 
@@ -204,7 +215,7 @@ class BrowserTables:
     def _introduce(self, seat: BrowserSeat, earlier: BrowserSeat | None) -> None:
         """Let a newcomer and their friends hear of each other. Someone new takes the place of any who left."""
         queue = self.queue_of(seat)
-        rivals = earlier.match.seats if earlier and earlier.match and earlier.successor else []
+        rivals = earlier.match.seats if earlier and earlier.match else []
         seat.friends = [*rivals, *queue]
         for other in queue:
             if not rivals:

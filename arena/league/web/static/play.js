@@ -8,6 +8,8 @@ const part = (name) => document.getElementById(name);
 const ROUND = { win: "You win the round", lose: "You lose the round", tie: "A tie", out: "You sat this throw out" };
 const MATCH = { win: "You win the match!", lose: "You lose the match", draw: "The match is drawn" };
 const RETRY_MS = 2000;
+// Well over the time for which the server holds a request for news.
+const TIMEOUT_MS = 10000;
 const headers = { Accept: "application/json" };
 
 let view = { version: -1 };
@@ -41,10 +43,18 @@ function show(next) {
   redraw(() => showView(before), part("status"));
 }
 
+// The view says what became of a move, whether or not the move's own reply has come.
+function forgetMove() {
+  sending = false;
+  call = "";
+  write("trouble", "");
+}
+
 function showView(before) {
+  if (view.turn !== before.turn || view.stage !== before.stage) forgetMove();
   deadline = view.seconds == null ? null : Date.now() + 1000 * view.seconds;
   part("lobby").hidden = view.stage !== "waiting";
-  part("table").hidden = view.stage === "waiting";
+  for (const name of ["table", "next-move"]) part(name).hidden = view.stage === "waiting";
   part("again").hidden = view.stage !== "over";
   part("leave").hidden = view.stage === "over";
   part("leave").dataset.confirm = view.stage === "waiting" ? "" : "If you leave now, you lose the match.";
@@ -100,7 +110,6 @@ function showScore() {
 
 function showReveal() {
   const last = view.last;
-  call = "";
   if (!last) {
     for (const name of ["hands", "deal", "story"]) part(name).replaceChildren();
     return;
@@ -152,34 +161,44 @@ function showTrouble(text) {
 }
 
 function showClosed() {
-  for (const name of ["lobby", "table", "absent", "leave"]) part(name).hidden = true;
+  view.stage = "closed";
+  for (const name of ["lobby", "table", "next-move", "absent", "leave", "offline"]) part(name).hidden = true;
   write("trouble", "This match has closed. Start another under Play.");
 }
 
+function ask(path, options = {}) {
+  return fetch(`${page.dataset.address}/${path}`, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+}
+
+// The server takes one move for each turn, so sending again is safe.
 async function send(move) {
+  const turn = view.turn;
+  const isStillDue = () => view.turn === turn && view.stage === "move";
   sending = true;
   pausePresses();
   showChoices();
   showTrouble("");
-  const body = new URLSearchParams({ move, turn: view.turn });
+  const body = new URLSearchParams({ move, turn });
   try {
-    const response = await fetch(`${page.dataset.address}/move`, { method: "POST", body, headers });
+    const response = await ask("move", { method: "POST", body });
     const answer = await response.json();
-    if (response.ok) show(answer);
-    else showTrouble(asSentence(answer.error));
+    if (response.ok) return show(answer);
+    if (!isStillDue()) return;
+    call = "";
+    showTrouble(asSentence(answer.error));
   } catch {
-    showTrouble("That move did not get through. Try again.");
+    if (!isStillDue()) return;
+    showTrouble("The server has not answered. Try again: only one move will count.");
   }
   sending = false;
-  call = "";
-  if (view.stage !== "waiting") showChoices();
+  showChoices();
 }
 
 async function follow() {
   for (;;) {
     try {
       const query = new URLSearchParams({ after: view.version, hidden: document.hidden });
-      const response = await fetch(`${page.dataset.address}/state?${query}`, { headers });
+      const response = await ask(`state?${query}`);
       if (response.status === 404) {
         if (view.stage !== "over") redraw(showClosed, part("trouble"));
         return;

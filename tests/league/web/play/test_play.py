@@ -29,6 +29,21 @@ class Player:
         return self.site.post(f"{self.address}/move", data=form, headers=JSON)
 
 
+def become_another_browser(site):
+    site.cookies.clear()
+    site.get("/play")
+
+
+def guest_of(host):
+    """Joins from another browser, and leaves the site with the host's cookies."""
+    cookies = list(host.site.cookies.jar)
+    become_another_browser(host.site)
+    guest = Player(host.site, host.invitation)
+    for cookie in cookies:
+        host.site.cookies.jar.set_cookie(cookie)
+    return guest
+
+
 @pytest.fixture
 def wait(clock):
     return clock.advance
@@ -147,6 +162,7 @@ def test_a_browser_that_asks_again_gets_the_seat_that_it_has(site):
     first, second = Player(site), Player(site)
     assert (first.address, second.view["here"]) == (second.address, 1)
     invitation = Player(site, against="friend", players=3).invitation
+    become_another_browser(site)
     guest, again = Player(site, invitation, name="Bo"), Player(site, invitation, name="Bob")
     assert (again.address, site.get(invitation).headers["location"], guest.view["here"]) == (guest.address,) * 2 + (2,)
 
@@ -235,6 +251,7 @@ def test_a_new_invitation_gives_up_the_old_one_until_the_host_returns_to_it(site
     old = Player(site, against="friend")
     invitation = old.invitation
     Player(site, against="friend", best_of=5)
+    become_another_browser(site)
     assert site.get(invitation).status_code == 404
     assert old.view["stage"] == "waiting"
     assert site.get(invitation).status_code == 200
@@ -243,9 +260,47 @@ def test_a_new_invitation_gives_up_the_old_one_until_the_host_returns_to_it(site
 def test_someone_who_waits_for_a_rematch_is_told_of_a_new_invitation(site):
     site.get("/play")
     ada = Player(site, against="friend", name="Ada", best_of=1)
-    bo = Player(site, ada.invitation)
+    bo = guest_of(ada)
     ada.move("rock")
     bo.move("paper")
     Player(site, f"{bo.address}/again")
     Player(site, against="friend", name="Ada", best_of=1)
     assert bo.view["absent"] == [{"name": "Ada", "seat": None, "why": "new_invitation"}]
+
+
+@pytest.mark.parametrize("players", [2, 3], ids=["in a match", "in the lobby"])
+def test_inviting_again_gives_a_new_link_once_a_friend_has_used_the_old_one(site, players):
+    site.get("/play")
+    first = Player(site, against="friend", players=players)
+    assert Player(site, against="friend", players=players).invitation == first.invitation
+    bo = guest_of(first)
+    second = Player(site, against="friend", players=players)
+    assert [absent["why"] for absent in bo.view["absent"]] == ["new_invitation"]
+    assert second.invitation != first.invitation
+    assert (second.view["stage"], second.view["here"]) == ("waiting", 1)
+
+
+def test_nobody_can_join_their_own_invitation(site):
+    site.get("/play")
+    ada = Player(site, against="friend")
+    answer = site.post(ada.invitation, follow_redirects=True)
+    assert "This is your own invitation" in answer.text
+    assert ada.view["here"] == 1
+
+
+def test_a_throw_that_arrives_late_does_not_count_in_the_rematch(site):
+    ada = Player(site, against="bot", bot="constant", best_of=1)
+    ada.move("paper", turn=0)
+    site.post(f"{ada.address}/again")
+    assert ada.move("paper", turn=0).status_code == 400
+    assert ada.move("paper").json()["verdict"] == "win"
+
+
+def test_a_throw_sent_again_does_not_count_in_the_round_after_a_forfeit(site):
+    ada, bo, cy = (Player(site, players=3) for _ in range(3))
+    for player, gesture in ((ada, "paper"), (bo, "paper"), (cy, "rock")):
+        player.move(gesture)
+    turn = ada.move("spock").json()["turn"]
+    site.post(f"{bo.address}/leave")
+    assert ada.move("spock", turn=turn).status_code == 400
+    assert ada.move("rock").json()["held"] == "rock"

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from browsing import PHONE, look, press, see, tap_twice
+from traces import eventually
 
 from arena.league.web.play import routes, tables
 
@@ -31,7 +32,8 @@ def phone(web, tab, browser):
 def invite(host, name, best_of=1, players=2):
     host.get_by_label("Your name").fill(name)
     host.get_by_label("Length").select_option(str(best_of))
-    host.get_by_label("Players").select_option(str(players))
+    if players > 2:
+        host.get_by_label("Players").select_option(str(players))
     press(host, "Invite a friend")
     return host.locator("#invitation").input_value()
 
@@ -277,3 +279,162 @@ def test_a_stale_form_is_refused_in_the_words_of_the_page(phone):
     ada.get_by_label("Players").evaluate("(list) => (list.selectedOptions[0].value = 'two')")
     press(ada, "Play whoever comes")
     assert ada.get_by_role("alert").inner_text().startswith("Your choice did not arrive whole.")
+
+
+# `faults.move` and `faults.state` say how those requests go wrong. They time out only when the test calls `timeOut`.
+BAD_NETWORK = """
+    window.faults = {};
+    window.hanging = [];
+    const realFetch = fetch;
+    const timers = new Map();
+    AbortSignal.timeout = () => {
+        const timer = new AbortController();
+        timers.set(timer.signal, timer);
+        return timer.signal;
+    };
+    window.timeOut = () => hanging.splice(0).forEach((signal) => timers.get(signal)?.abort());
+    window.fetch = async (address, options) => {
+        const fault = faults[address.match(/(move|state)\\b/)[1]];
+        if (!fault) return realFetch(address, options);
+        if (fault.arrives) await realFetch(address, options);
+        if (fault.hangs) {
+            hanging.push(options.signal);
+            await new Promise((resume) => options.signal?.addEventListener("abort", resume));
+        }
+        throw new TypeError("Failed to fetch");
+    };
+"""
+
+
+@pytest.fixture
+def on_bad_network(phone):
+    def on_bad_network(game, bot):
+        page = phone()
+        page.add_init_script(f"{{ {BAD_NETWORK} }}")
+        play_bot(page, game, bot)
+        page.locator("#choices").wait_for()
+        return page
+
+    return on_bad_network
+
+
+@pytest.mark.parametrize("hangs", [False, True], ids=["lost", "hanging"])
+def test_a_throw_whose_reply_does_not_come_is_shown_and_play_goes_on(on_bad_network, hangs):
+    ada = on_bad_network("rps", "constant")
+    ada.evaluate("(hangs) => (faults.move = { arrives: true, hangs })", hangs)
+    press(ada, "paper")
+    see(ada, "You win the round")
+    ada.get_by_role("button", name="paper").click(trial=True)
+    ada.evaluate("timeOut()")
+    assert ada.locator("#trouble").inner_text() == ""
+    press(ada, "paper")
+    see(ada, "You win the match!")
+
+
+def test_a_call_that_hangs_on_its_way_can_be_sent_again_with_one_press(on_bad_network):
+    ada = on_bad_network("penney", "penney-optimal")
+    ada.evaluate("faults.move = { hangs: true }")
+    press(ada, "heads", "heads", "tails", "Call")
+    ada.evaluate("faults = {}; timeOut()")
+    see(ada, "The server has not answered")
+    look(ada, "play-no-answer", whole=False)
+    press(ada, "Call")
+    ada.locator("figcaption", has_text="You").get_by_text("HHT").wait_for()
+    assert ada.locator("#trouble").inner_text() == ""
+
+
+def test_a_page_that_hears_nothing_throws_once_and_catches_up(on_bad_network):
+    ada = on_bad_network("rps", "constant")
+    ada.evaluate("faults = { state: { hangs: true }, move: { arrives: true } }")
+    assert eventually(lambda: ada.evaluate("hanging.length"))
+    press(ada, "paper")
+    see(ada, "The server has not answered")
+    ada.evaluate("delete faults.move")
+    press(ada, "paper")
+    see(ada, "That round is over.")
+    ada.evaluate("faults = {}; timeOut()")
+    see(ada, "You win the round")
+    assert ada.locator("#score b").all_inner_texts() == ["1", "0"]
+    assert ada.locator("#trouble").inner_text() == ""
+
+
+def test_a_page_that_was_cut_off_and_finds_its_match_closed_says_only_that(on_bad_network, clock):
+    ada = on_bad_network("rps", "constant")
+    ada.evaluate("faults.state = {}")
+    see(ada, "The server isn\N{RIGHT SINGLE QUOTATION MARK}t answering")
+    assert out_of_view(ada, "#choices button") == []
+    look(ada, "play-offline", whole=False)
+    clock.advance(tables.IDLE_SECONDS + 1)
+    ada.evaluate("faults = {}")
+    see(ada, "This match has closed")
+    assert ada.locator("#offline").is_hidden()
+    assert ada.locator("#choices").is_hidden()
+
+
+def test_a_host_is_told_that_an_invitation_is_their_own_and_can_make_another(phone, web):
+    link = invite(ada := phone(), "Ada")
+    ada.goto(link)
+    see(ada, "This is your own invitation")
+    look(ada, "play-own-invitation")
+    ada.get_by_role("link", name="Go to your match").click()
+    join(phone(link), "Bo").close()
+    see(ada, "Bo is away")
+    ada.goto(f"{web.address}/play")
+    join(phone(invite(ada, "Ada")), "Cy")
+    ada.locator("#score").get_by_text("Cy").wait_for()
+
+
+WIDER_PHONE = {"width": 390, "height": 720}
+OUT_OF_VIEW = """(parts) => parts.filter((part) => {
+    const { x, width, top, bottom } = part.getBoundingClientRect();
+    const isOnTop = (y) => part.contains(document.elementFromPoint(x + width / 2, y));
+    return !isOnTop(top + 2) || !isOnTop(bottom - 2);
+}).map((part) => part.textContent)"""
+
+
+def out_of_view(page, selector):
+    """The text of each of these parts that is covered, or off the screen, at the top of the page."""
+    page.locator("#match:not(.paused)").wait_for()
+    page.evaluate("scrollTo(0, 0)")
+    return page.locator(selector).evaluate_all(OUT_OF_VIEW)
+
+
+def seat_friends(phone, game, best_of=3, players=2):
+    host = phone()
+    host.get_by_label("Game").select_option(game)
+    link = invite(host, "Ada", best_of, players)
+    host.set_viewport_size(WIDER_PHONE)
+    return [host, *(join(phone(link), f"Friend {number}") for number in range(1, players))]
+
+
+def make_move(page, move):
+    buttons = {"H": "heads", "T": "tails", "R": "red", "B": "black"}
+    if move.isupper():
+        press(page, *(buttons[symbol] for symbol in move), "Call")
+    else:
+        press(page, move)
+
+
+@pytest.mark.parametrize("game", routes.GAMES)
+def test_the_result_and_the_next_move_are_in_view_on_a_phone(phone, game):
+    ada, bo = seat_friends(phone, game)
+    moves = routes.GAMES[game].moves
+    make_move(ada, moves[0])
+    make_move(bo, moves[-1])
+    ada.locator("#hands figure").first.wait_for()
+    assert out_of_view(ada, "#outcome, #story, #status, #choices button") == []
+    look(ada, f"play-fold-{game}", whole=False)
+    press(bo, "Leave")
+    see(ada, "You win the match!")
+    look(ada, f"play-fold-{game}-over", whole=False)
+    assert out_of_view(ada, "#status, #play-again") == []
+
+
+def test_the_result_and_the_next_throw_are_in_view_at_a_table_of_eight(phone):
+    pages = seat_friends(phone, "rpsls", players=8)
+    for page, gesture in zip(pages, routes.GAMES["rpsls"].moves * 2, strict=False):
+        press(page, gesture)
+    ada = pages[0]
+    ada.locator("#hands figure").first.wait_for()
+    look(ada, "play-fold-eight", whole=False)
+    assert out_of_view(ada, "#outcome, #status, #choices button") == []

@@ -18,6 +18,7 @@ def test_the_download_follows_the_setting_for_pseudonyms_and_the_command_agrees(
 
     enter(league, Zinnia="paper", Quill="rock")
     play_night(league)
+    assert "shows real names" in organiser.client.get("/organiser/results").text
     assert "Zinnia" in download()["index.html"]
     report([Path("data")], Path("site"), pseudonyms=True)
     league.commands.set_policy(pseudonyms=True, best_nights=None)

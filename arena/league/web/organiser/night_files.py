@@ -63,7 +63,8 @@ def count_in_season(league: TheLeague, number: Number, counts: Flag = False) -> 
 def results(request: Request, league: TheLeague) -> Response:
     finished = [night for night in reversed(league.nights.all()) if night.state == State.FINISHED]
     nights = [(night, league.results.damage(night)) for night in finished]
-    return responses.page(request, "organiser_results.html", nights=nights, files=FILES)
+    pseudonyms = league.people.policy.pseudonyms
+    return responses.page(request, "organiser_results.html", nights=nights, files=FILES, pseudonyms=pseudonyms)
 
 
 @router.get("/site.zip")

@@ -30,4 +30,8 @@ export default [
       "prefer-const": "error",
     },
   },
+  {
+    files: ["arena/languages/starters/*.js", "tests/languages/**/*.js"],
+    languageOptions: { globals: globals.node, sourceType: "commonjs" },
+  },
 ];

@@ -14,6 +14,7 @@ from arena.games import MatchRules
 
 WHILE_STARTING = -1
 """Stands for the round while a bot's file is loaded."""
+PYTHON = "python"
 PARAMS_FOLDER = "_params"
 """Beside a bot's main file. It has a folder for each param that names a file, which holds that file."""
 
@@ -52,6 +53,8 @@ class Program:
     """If it was erased, the name of a bot that had the same content, if any had."""
     imported_entrant: str = ""
     """Another entrant that it imports, where the tournament allows that."""
+    language: str = PYTHON
+    """Or the name of one in `arena.languages`, which is then its convention too."""
     from_a_folder: bool = dataclasses.field(default=False, compare=False)
     """Whether it was read from a results folder, which may be a stranger's. It isn't stored."""
 
@@ -60,9 +63,13 @@ class Program:
         return dict(self.files)[self.main]
 
     @property
+    def is_python(self) -> bool:
+        return self.language == PYTHON
+
+    @property
     def modules(self) -> list[tuple[str, bytes]]:
         """The files that are Python source."""
-        if self.convention == "object":
+        if self.convention == "object" or not self.is_python:
             return []
         return [(path, content) for path, content in self.files if path == self.main or path.endswith(".py")]
 
@@ -185,6 +192,8 @@ class Limits:
     lockstep: int = 100
     libraries: tuple[str, ...] | None = None
     """What submitted bots may import beyond Python's own, by the name in lower case; None for whatever is installed."""
+    languages: tuple[str, ...] | None = None
+    """What submitted bots may be written in besides Python; None for whatever is installed."""
     trusted: bool = False
     confinement: Confinement = dataclasses.field(default=Confinement(), compare=False)
 

@@ -1,6 +1,7 @@
 """Testing a bot against a script of moves, in one call."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 from arena.errors import InputError
 from arena.games import IllegalMove, MatchRules
 from arena.games.messages import MatchSetup, referee_side
-from arena.records import Limits, Rejection
+from arena.records import Confinement, Fault, Limits, Rejection
 from arena.referee.match_loop import play_matches
 from arena.referee.player import ScriptedPlayer
-from arena.referee.trusted_player import TrustedPlayer
+from arena.referee.seating import seated
+from arena.sandbox.backends import Sandboxes
+from arena.sandbox.builds import command_to_run
 from arena.seat import protocol
 from arena.tournament.entry_check import why_absent
 from arena.tournament.planning import find_one_bot
@@ -68,18 +71,21 @@ def play(
 
     rules = MatchRules(chosen, len(script), 0)
     match = referee_side(rules, [MatchSetup(f"deal {seed}", [1 if move else 0 for move in script])])
-    job = protocol.SeatJob(entrant.program, rules, (seed,), Limits(trusted=True), match.bot_side)
-    player = TrustedPlayer(job, entrant.origin.place)
-    try:
-        if started := player.start():
-            if why := why_absent(entrant, started, chosen):
-                raise InputError(f"{entrant.name} can't play {chosen.name} ({why}); pass another game=")
-            script_side = match.bot_side(rules, [(follow_script, Random())])
-            play_matches(match, player, ScriptedPlayer(script_side))
-    except IllegalMove as error:
-        raise InputError(f"the script holds {error.returned}; {error.advice}") from None
-    finally:
-        fault = player.leave().fault
+    limits = Limits(trusted=True, confinement=Confinement("native", accept_no_sandbox=True))
+    job = protocol.SeatJob(entrant.program, rules, (seed,), limits, match.bot_side)
+    with closing(Sandboxes()) as sandbox:
+        if not entrant.program.is_python and isinstance(unbuilt := command_to_run(job, sandbox), Fault):
+            raise BotFault(f"{unbuilt.summary}\n{unbuilt.traceback}".rstrip())
+        with seated([(entrant, job)], sandbox) as ((player,), reports):
+            if started := player.start():
+                if why := why_absent(entrant, started, chosen):
+                    raise InputError(f"{entrant.name} can't play {chosen.name} ({why}); pass another game=")
+                script_side = match.bot_side(rules, [(follow_script, Random())])
+                try:
+                    play_matches(match, player, ScriptedPlayer(script_side))
+                except IllegalMove as error:
+                    raise InputError(f"the script holds {error.returned}; {error.advice}") from None
+    fault = reports[0].fault
     rounds = chosen.unpack(match.completed()[0].moves)
     if fault:
         raise BotFault(f"{fault.kind} in round {len(rounds)}: {fault.summary}\n{fault.traceback}".rstrip())

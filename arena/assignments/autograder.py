@@ -10,6 +10,7 @@ from pathlib import Path
 from arena.assignments.portable_copy import portable_copy
 from arena.assignments.teachers_files import TEMPLATES, Assignment
 from arena.files import zipped
+from arena.languages import LANGUAGES
 from arena.tournament.libraries import requirements
 from arena.version import __version__
 
@@ -24,6 +25,9 @@ def autograder_zip(assignment: Assignment, accept_no_sandbox: bool = False) -> b
     libraries = shlex.join(requirements(assignment.tournament.limits))
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     values = {"wheel": wheel, "python": python, "libraries": libraries, "accept_no_sandbox": accept_no_sandbox}
+    languages = [LANGUAGES[name] for name in assignment.tournament.limits.languages or ()]
+    values["apt_packages"] = " ".join(language.apt_packages for language in languages)
+    values["dnf_packages"] = " ".join(language.dnf_packages for language in languages)
     files = {name: f"{TEMPLATES.get_template(name).render(values)}\n".encode() for name in _SCRIPTS}
     files[wheel] = _wheel(f"{stem}.dist-info")
     return zipped(files | portable_copy(assignment, with_secrets=True), executable=_SCRIPTS)

@@ -9,6 +9,7 @@ from arena.assignments.teachers_files import Assignment
 from arena.grading.mark_lines import amount
 from arena.grading.opponents import own_bot
 from arena.grading.targets import Target
+from arena.languages import LANGUAGES, in_words
 from arena.lessons import Lesson, lesson_for
 from arena.report.templating import environment
 from arena.seat.allowed_libraries import rule_in_words
@@ -17,6 +18,7 @@ from arena.tournament.ladder import installed_bot
 
 _TEMPLATES = environment("arena.assignments", amount=amount)
 _MOST_RULES_ON_THE_FIRST_PAGE = 9
+_LANGUAGES_PAGE = "students/languages.md"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,13 @@ def handout_values(assignment: Assignment, way_to_check: manual.WayToCheck) -> d
     games = [event.rules.game for event in events]
     deadline = assignment.file.settings.deadline
     libraries = assignment.tournament.limits.libraries
+    languages = assignment.tournament.limits.languages or ()
+    page_names = manual.lesson_pages(games)
+    if languages:
+        page_names.append(_LANGUAGES_PAGE)
     return {
+        "languages": in_words(languages) if languages else "",
+        "starters": [f"bot{LANGUAGES[name].endings[0]}" for name in languages],
         "way_to_check": way_to_check,
         "title": assignment.tournament.name,
         "deadline": moment_in_words(deadline) if deadline else "",
@@ -52,7 +60,7 @@ def handout_values(assignment: Assignment, way_to_check: manual.WayToCheck) -> d
         "most_rules": _MOST_RULES_ON_THE_FIRST_PAGE,
         "rubric": assignment.rubric,
         "opponents": [_row(target, several_events=len(events) > 1) for target in targets if target.marks],
-        "pages": manual.pages(tuple(manual.lesson_pages(games)), tuple(games), way_to_check),
+        "pages": manual.pages(tuple(page_names), tuple(games), way_to_check),
         "sources": _sources(assignment),
     }
 

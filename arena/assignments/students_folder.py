@@ -13,14 +13,16 @@ from arena.assignments.starting_files import starting_files
 from arena.assignments.teachers_files import Assignment, plugins_needed
 from arena.assignments.workbench import page
 from arena.browser.libraries import NotFetched
+from arena.entrants.starter import program_in
 from arena.errors import InputError
 from arena.files import write_atomically
 from arena.grading.opponents import own_bot, reference_bot
+from arena.languages import ENDINGS, LANGUAGES
 from arena.records import Notice
 from arena.text import decode, listed
 from arena.tournament.settings_files import ASSIGNMENT, read_tournament
 
-_MAY_BE_EDITED = {"bot.py", "test_bot.py"}
+_MAY_BE_EDITED = {"bot.py", "test_bot.py", *(f"bot{ending}" for ending in ENDINGS)}
 """The other files must agree with the teacher's. An old handout could show an opponent that is now hidden."""
 _CLUTTER = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
@@ -45,6 +47,9 @@ def students_files(assignment: Assignment, own_starter: bytes | None) -> tuple[d
                 notices.append(
                     Notice(f"there is no {page.FILE}, so students must install the arena or use a league: {error}")
                 )
+    for name in assignment.tournament.limits.languages or ():
+        path = f"bot{LANGUAGES[name].endings[0]}"
+        files[path] = program_in(LANGUAGES[name], path).encode()
     files["handout.html"] = handout(assignment, has_a_workbench=page.FILE in files)
     return {"bot.py": bot.encode(), "test_bot.py": tests.encode(), **files}, notices
 

@@ -1,8 +1,10 @@
 """The files that a teacher edits: writing their first version, and reading and trying them."""
 
+import json
 import os
 import re
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +22,7 @@ from arena.grading.files import rubric_at
 from arena.grading.grade_one_bot import assess
 from arena.grading.opponents import check_bots_of
 from arena.grading.rubric import Rubric
+from arena.languages import language_called
 from arena.records import Confinement, Notice, Tournament
 from arena.report.templating import environment
 from arena.text import decode
@@ -47,11 +50,15 @@ class Assignment:
     """The teacher's own words, in Markdown."""
 
 
-def write_first_version(folder: Path, game_name: str, title: str) -> list[Path]:
+def write_first_version(folder: Path, game_name: str, title: str, languages: Sequence[str] | None = None) -> list[Path]:
     """Write whichever of them is missing, and give their paths. A rules file is copied beside them."""
     files = {}
+    asked = sorted({language.name for name in languages or () if (language := language_called(name))})
     if os.path.lexists(folder / ASSIGNMENT):
         file = read_tournament(folder / ASSIGNMENT)
+        if not set(asked) <= set(file.settings.languages or ()):
+            line = f"languages = {json.dumps(sorted({*asked, *(file.settings.languages or ())}))}"
+            raise InputError(f"{file.path} is written already; put {line} in it, and leave out --language")
         games = [event.rules.game for event in events_only(file, Settings(), Confinement()).events]
         if game_name and not any(_is_the_same(_game_of(game_name), game) for game in games):
             raise InputError(
@@ -69,7 +76,8 @@ def write_first_version(folder: Path, game_name: str, title: str) -> list[Path]:
         if files.keys() & {ASSIGNMENT, RUBRIC}:
             raise InputError(f"a rules file can't be called {game_name} here; rename it")
         keys["rounds"] = ROUNDS if games[0].simultaneous else games[0].default_rounds
-        text = _render(ASSIGNMENT, keys=tomli_w.dumps({"name": title[:80], **keys}), seed=new_seed())
+        written_keys = tomli_w.dumps({"name": title[:80], **keys})
+        text = _render(ASSIGNMENT, keys=written_keys, languages=json.dumps(asked) if languages else "", seed=new_seed())
         files[ASSIGNMENT] = text
         needs_rubric = True
     if needs_rubric and not os.path.lexists(folder / RUBRIC):

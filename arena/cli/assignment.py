@@ -16,6 +16,9 @@ def assignment(
     game: Annotated[
         str, Option(metavar="G", help="rpsls by default; or rps, rps7, blind-penney, penney, a rules file and so on.")
     ] = "",
+    language: Annotated[
+        list[str] | None, Option(metavar="L", help="Allow c, c++, java or javascript beside Python. Repeat for more.")
+    ] = None,
     sandbox: options.Sandbox = "auto",
     accept_no_sandbox: options.AcceptNoSandbox = False,
 ) -> None:
@@ -43,7 +46,7 @@ def assignment(
     if folder.name == "teacher" and (folder / "assignment.toml").is_file():
         raise InputError(f"{folder} is an assignment's teacher folder; give the folder above it, {folder.parent}")
 
-    new_files = write_first_version(teacher, game, title=folder.resolve().name or "assignment")
+    new_files = write_first_version(teacher, game, title=folder.resolve().name or "assignment", languages=language)
     confinement = confinement_of(sandbox, accept_no_sandbox)
     checked = read_assignment(teacher, confinement)
     autograder = autograder_zip(checked, accept_no_sandbox)

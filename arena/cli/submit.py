@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 
 def submit(
-    file: Annotated[Path, Argument(help="Your bot: a .py, .ipynb or .zip file. The files that it uses go with it.")],
+    file: Annotated[Path, Argument(help="Your bot: its file, or a .zip. The files that it uses go with it.")],
     link: Annotated[str, Option(metavar="URL", envvar="ARENA_LINK", help="Your private link.")],
 ) -> None:
     """Send a bot to a league's server, and show its check."""

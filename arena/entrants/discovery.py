@@ -2,15 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
 
-from arena.entrants import archives, course_platforms, file_trees, freezing, sources, starter
-from arena.entrants.bot_file import SET_ASIDE
+from arena.entrants import archives, bot_file, course_platforms, file_trees, freezing, sources, starter
+from arena.entrants.bot_file import SET_ASIDE, UploadOrder, holds_a_strategy
 from arena.entrants.course_platforms.downloads import Download, Submission, could_be_a_submission
 from arena.entrants.file_sets import FileSet, FoundBot, confidence_of, found_in, is_helper
 from arena.entrants.file_trees import Listing, Tree, Unreadable
+from arena.entrants.programs import ProgramSet
 from arena.entrants.sources import Source, stem
 from arena.entrants.student_files import bots_of_student, too_many_bots
 from arena.records import Origin
@@ -87,7 +88,7 @@ def as_one_submission(found: list[FoundBot], tree: Tree, label: str, place: str)
     paths = {file.place: path for path, file in tree.items()}
     rivals = []
     for bot in found:
-        if bot.program and bot.origin.place not in imported:
+        if bot.program and bot.program.is_python and bot.origin.place not in imported:
             path = paths.get(bot.origin.place, bot.program.main)
             if not SET_ASIDE.search(path) and not starter.is_untouched(bot.program.source.decode()):
                 rivals.append(path)
@@ -113,7 +114,11 @@ def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
             continue
         theirs = bots_of_student(Submission(stem(name), "", files=files), f"{place}/{name}", several=True)
         found += [bot for bot in theirs if bot.program or not _NOT_A_STUDENT.fullmatch(name)]
-    if not any(bot.program for bot in found) and (main := _only_bot(file_set, bots)):
+    is_one_students = not any(bot.program for bot in found)
+    programs = _loose_programs(tree, label, is_one_students and not any(map(holds_a_strategy, bots)))
+    in_programs = {place for bot in programs for place in bot.used}
+    found = programs + [bot for bot in found if bot.program or in_programs.isdisjoint(bot.used)]
+    if is_one_students and (main := _only_bot(file_set, bots)):
         # One bot's own folder: its data is its own, and the scripts that drive it are not submissions.
         bots = [source for source in bots if source.path not in _test_scripts(file_set, bots, main)]
         own = [file_set.freeze(s, file_names(s.path, label), Origin(s.place), own=s is main) for s in bots]
@@ -122,14 +127,28 @@ def _in_plain_folder(tree: Tree, label: str, place: str) -> list[FoundBot]:
     students = {name for name in folders if name in packages}
     shared = FileSet({path: file for path, file in tree.items() if path.partition("/")[0] not in students})
     loose_bots = [shared.freeze(source, file_names(source.path, label), Origin(source.place)) for source in bots]
-    return loose_bots + found + _not_python(tree, label)
+    return loose_bots + found + _unplayable(tree, label, in_programs)
 
 
-def _not_python(tree: Tree, label: str) -> list[FoundBot]:
-    """A rejection for each loose file that is a program in another language, or an archive that can't be opened."""
+def _loose_programs(tree: Tree, label: str, may_be_one_students: bool) -> list[FoundBot]:
+    """The programs in other languages that start in a loose file. One that is alone has the whole folder."""
+    loose = [path for path in tree if "/" not in path]
+    programs = ProgramSet(tree, own=False)
+    mains = programs.candidates(loose, with_tests=True)
+    own = may_be_one_students and len(programs.candidates(loose)) == 1
+    if own:
+        programs = ProgramSet(tree, own=True)
+        mains = bot_file.mains(programs, UploadOrder({}))
+    return [programs.freeze(main, file_names(main.path, label), Origin(main.place), own=own) for main in mains]
+
+
+def _unplayable(tree: Tree, label: str, in_programs: Set[str]) -> list[FoundBot]:
+    """A rejection for each loose file that is code and no program's, or is an archive that can't be opened."""
     found = []
     for path, file in tree.items():
-        if "/" not in path and (why := sources.why_not_python(path)) and not archives.is_archive(file):
+        if file.place in in_programs or (in_programs and path.endswith(".class")):
+            continue
+        if "/" not in path and (why := sources.why_it_cannot_play(path)) and not archives.is_archive(file):
             names = (path.partition(".")[0], f"{label}/{path}")
             found.append(FoundBot(names, Origin(file.place), reason=f"{path} {why}", used=frozenset([file.place])))
     return found

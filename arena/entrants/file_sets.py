@@ -82,7 +82,7 @@ class FileSet:
             submitted=file_trees.places(self.tree) if own else frozenset(),
         )
         try:
-            program = freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
+            program = self._program(main, entry, helpers, own)
             found = replace(found, remark=notebook_bots.what_is_skipped(main, program))
         except Unreadable as error:
             return replace(found, reason=str(error))
@@ -93,6 +93,9 @@ class FileSet:
         shapes = {source.path: source.shape for source in (main, *helpers) if source.shape}
         return replace(found, program=program, borrowed=borrowed, used=found.used | data, shapes=shapes)
 
+    def _program(self, main: Source, entry: str, helpers: list[Source], own: bool) -> Program:
+        return freezing.freeze(main, entry, helpers, self._data([main, *helpers]) if own else {})
+
     def _hash_of(self, path: str) -> str:
         """Nothing for a file that can't be read, or that a notebook writes."""
         try:
@@ -102,7 +105,7 @@ class FileSet:
 
     def _data(self, modules: list[Source]) -> dict[str, bytes]:
         files = {path: file for path, file in self.tree.items() if not (sources.is_source(path) or path.endswith("/"))}
-        strings = {text for module in modules for text in module.outline().strings} if files else set()
+        strings = {text for module in modules for text in module.strings()} if files else set()
         named = {part for text in strings if len(text) < 260 for part in re.split(r"[/\\]", text)} - {""}
         data: dict[str, bytes] = {}
         for path, file in files.items():

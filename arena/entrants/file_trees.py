@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
+from arena.languages import ENDINGS
+
 MOST_FILES = 50_000
 MOST_BYTES = 1 << 30
 LARGEST_FILE = 16 << 20
@@ -25,7 +27,7 @@ _LITTER = re.compile(
 """The clutter that systems and tools leave, and that nobody means to hand in. It isn't worth naming."""
 NOT_SUBMITTED = ("pyvenv.cfg", "arena.db")
 """Files that mark a virtual environment and a results folder, unless a student's code lies beside them."""
-CODE = (".py", ".ipynb")
+CODE = (".py", ".ipynb", *ENDINGS)
 
 
 class Unreadable(Exception):

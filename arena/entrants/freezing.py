@@ -61,8 +61,7 @@ def freeze(
     convention, player = _player(main, "" if names_a_file else entry, modules[1:])
     players = players_of(main.outline(), convention, player) if main.is_notebook else ()
     files = {module.path: module.text.encode(errors="replace") for module in modules} | dict(data)
-    if sum(map(len, files.values())) > LARGEST_BOT:
-        raise Unreadable(f"{main.path} and its files are larger than the limit of {LARGEST_BOT >> 20} MB")
+    check_size(main, files)
     program = Program(
         main=main.path,
         files=tuple(sorted(files.items())),
@@ -77,6 +76,11 @@ def freeze(
     own_imports = running_code(program).imports if players else main.imports
     helper_imports = {name for helper in modules[1:] for name in helper.imports}
     return replace(program, libraries=large_libraries({*own_imports, *helper_imports}))
+
+
+def check_size(main: Source, files: Mapping[str, bytes]) -> None:
+    if sum(map(len, files.values())) > LARGEST_BOT:
+        raise Unreadable(f"{main.path} and its files are larger than the limit of {LARGEST_BOT >> 20} MB")
 
 
 def running_code(program: Program) -> Outline:

@@ -10,6 +10,8 @@ from enum import Enum
 
 from arena.entrants.shapes import Shape, shape_of
 from arena.formats.outline import UNPARSED, Outline
+from arena.languages import LANGUAGES, source_files
+from arena.languages.source_text import tokens
 from arena.records import Entrant, Notice, Program
 
 
@@ -33,6 +35,8 @@ class Contents:
     def of(cls, program: Program, known_shapes: Mapping[str, Shape]) -> "Contents":
         """`known_shapes` save parsing again. They are by the module's path."""
         shapes = [known_shapes.get(path) or _shape(source) for path, source in program.modules]
+        if not program.is_python:
+            shapes = _shapes_of_a_program(program)
         return cls(
             files=frozenset(content.strip() for _, content in program.files),
             code=tuple(sorted(shape.with_numbers for shape in shapes)),
@@ -84,3 +88,18 @@ def _shape(source: bytes) -> Shape:
     except UNPARSED:
         # A stored bot may need a newer Python than this one.
         return Shape(with_numbers=hash(source), without_numbers=hash(source))
+
+
+def _shapes_of_a_program(program: Program) -> list[Shape]:
+    """Each word is replaced by the order of its first use. A command's files can be compared only as they are."""
+    if program.language not in LANGUAGES:
+        return [Shape(hash(program.files), hash(program.files))]
+    shapes = []
+    for _, source in source_files(program):
+        first_uses: dict[str, int] = {}
+        words = tokens(source.decode(errors="replace"))
+        code = hash(
+            tuple(first_uses.setdefault(word, len(first_uses)) if word.isidentifier() else word for word in words)
+        )
+        shapes.append(Shape(with_numbers=code, without_numbers=code))
+    return shapes

@@ -13,6 +13,7 @@ from typing import Any
 from arena.entrants import (
     archives,
     clones,
+    commands,
     discovery,
     file_trees,
     identical_bots,
@@ -27,6 +28,7 @@ from arena.entrants import (
 from arena.entrants.file_sets import FoundBot
 from arena.entrants.file_trees import Unreadable
 from arena.errors import InputError
+from arena.languages import language_of
 from arena.plugins import PluginBot, discover
 from arena.records import Entrant, Notice, Origin, Rejection
 from arena.text import printable, shorten, suggestion
@@ -125,6 +127,8 @@ class Intake:
 
     def _find(self, request: BotRequest) -> list[FoundBot]:
         bot, base = request.bot, request.base
+        if isinstance(bot, commands.BotCommand):
+            return [commands.freeze(bot, base, anywhere=not request.from_file)]
         if not isinstance(bot, str | os.PathLike):
             name = python_objects.name_of(bot)
             return [FoundBot((name,), Origin(f"<{name}>"), python_objects.freeze(bot))]
@@ -146,7 +150,7 @@ class Intake:
         unready = discover().unready
         if names := _named(spec, unready):
             raise InputError(f'"{spec}" needs {unready[names[0]].missing}')
-        nearby = [*known, *(name for name in os.listdir(base) if sources.is_source(name))]
+        nearby = [*known, *(name for name in os.listdir(base) if sources.is_source(name) or language_of(name))]
         raise InputError(f'unknown bot "{spec}"' + suggestion(spec, nearby, "`arena bots` lists them"))
 
     def _from_path(self, path: Path, entry: str, one_student: bool = False) -> list[FoundBot]:
@@ -163,7 +167,7 @@ class Intake:
         except Unreadable as error:
             raise InputError(f"{path} {error}") from None
         if not found:
-            raise InputError(f"{path} holds no .py or .ipynb file with a bot in it")
+            raise InputError(f"{path} holds no file with a bot in it")
         if any(file.garbled for file in listing.tree.values()):
             advice = "unzip it on the machine that made it, or zip it again with UTF-8 names"
             self._notices.append(
@@ -206,6 +210,8 @@ def _from_file(path: Path, folder: str, entry: str) -> FoundBot:
 
 def _customised(bot: FoundBot, request: BotRequest) -> FoundBot:
     if request.params and bot.program:
+        if not bot.program.is_python:
+            raise InputError(f'"{request.bot}" is not Python, so it takes no params; give a command its arguments')
         given = parameters.plain(request.params, str(request.bot))
         folders = request.base, Path(bot.origin.place).parent
         program = parameters.with_params(bot.program, given, folders, anywhere=not request.from_file)

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from arena.entrants import file_trees, freezing, sources
 from arena.entrants.file_sets import FileSet
+from arena.entrants.file_trees import Tree
+from arena.entrants.programs import CODE_ENDINGS, ProgramSet
 from arena.entrants.sources import Source
+from arena.languages import language_of
 
 _BELOW = re.compile(r"(?:\./)?((?:\w[^/\\:\0]*/)*\w[^/\\:\0]*)")
 """A path that stays within the folder, and passes through nothing hidden."""
@@ -16,6 +19,8 @@ _NEVER_DATA = re.compile(r"(?i)\.(db|db-wal|zip)$")
 
 def read(path: Path, entry: str = "") -> tuple[FileSet, Source]:
     """The file, the modules that it imports and the data files that they name. Nothing else in its folder is read."""
+    if language_of(path.name):
+        return _program(path)
     tree = {path.name: file_trees.on_disk(path)}
 
     def find(name: str) -> Source | None:
@@ -25,13 +30,24 @@ def read(path: Path, entry: str = "") -> tuple[FileSet, Source]:
 
     file_set = FileSet(tree)
     main = sources.read(path.name, tree[path.name], entry)
-    for module in (main, *freezing.helpers_of(main, find)):
-        if module.problem:
-            continue
-        for text in module.outline().strings:
-            if (name := path_below(text)) and is_data(path.parent, name):
-                tree[name] = file_trees.on_disk(path.parent / name)
+    tree |= _data_named([main, *freezing.helpers_of(main, find)], path.parent)
     return file_set, main
+
+
+def _program(path: Path) -> tuple[FileSet, Source]:
+    """The same for a program in another language. The code beside it is read, to find what it uses."""
+    beside = [each for each in path.parent.iterdir() if each.name.lower().endswith(CODE_ENDINGS) and each.is_file()]
+    offered = ProgramSet({each.name: file_trees.on_disk(each) for each in beside}, own=False)
+    main = offered.source(path.name)
+    assert main
+    modules = [main, *offered.used_by_name(main)]
+    tree = {module.path: offered.tree[module.path] for module in modules} | _data_named(modules, path.parent)
+    return ProgramSet(tree, own=True), main
+
+
+def _data_named(modules: list[Source], folder: Path) -> Tree:
+    names = [path_below(text) for module in modules if not module.problem for text in module.strings()]
+    return {name: file_trees.on_disk(folder / name) for name in names if name and is_data(folder, name)}
 
 
 def path_below(text: str) -> str:

@@ -38,7 +38,7 @@ def defaults(bot: object, program: Program) -> dict[str, Any]:
             found = inspect.signature(cast(Callable[..., object], bot)).parameters.values()
             return {each.name: each.default for each in found if each.default is not each.empty}
         return {}
-    outline = Outline(program.source.decode())
+    outline = Outline(program.source.decode() if program.is_python else "")
     takers: list[Any] = [
         outline.functions[name].node for name in (program.entry, "move", "choose") if name in outline.functions
     ]

@@ -1,6 +1,7 @@
 """One Python file or notebook, read as its author saved it and recognised without being run."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +14,8 @@ from arena.formats.convention import Confidence, Recognition
 from arena.formats.large_sources import MOST_TOKENS, TooLong, garbage_collector_paused
 from arena.formats.needed_code import NeededCode
 from arena.formats.outline import UNPARSED, Outline
+from arena.languages import ENDINGS, LANGUAGES, in_words, language_of
+from arena.languages.source_text import tokens
 from arena.records import in_cell
 from arena.text import NotText, decode
 
@@ -21,11 +24,12 @@ SUFFIXES = (".py", ".ipynb", ".py.txt")
 
 _DECLARED_ENCODING = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
 _OTHER_LANGUAGES = {
-    "c": "C", "cc": "C++", "class": "Java", "cpp": "C++", "cs": "C#", "go": "Go", "hs": "Haskell", "jar": "Java",
-    "java": "Java", "jl": "Julia", "js": "JavaScript", "kt": "Kotlin", "lua": "Lua", "m": "MATLAB", "php": "PHP",
-    "pl": "Perl", "r": "R", "rb": "Ruby", "rs": "Rust", "sb3": "Scratch", "scala": "Scala", "swift": "Swift",
-    "ts": "TypeScript",
+    "class": "compiled Java", "cs": "C#", "go": "Go", "hs": "Haskell", "jar": "compiled Java", "jl": "Julia",
+    "kt": "Kotlin", "lua": "Lua", "m": "MATLAB", "php": "PHP", "pl": "Perl", "r": "R", "rb": "Ruby", "rs": "Rust",
+    "sb3": "Scratch", "scala": "Scala", "swift": "Swift", "ts": "TypeScript",
 }  # fmt: skip
+_ENDINGS = (".py", ".ipynb", ".zip", ".txt", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".7z", ".rar", *ENDINGS)
+_ALL_ENDINGS = re.compile(f"(?i)({'|'.join(map(re.escape, _ENDINGS))})+$")
 _OTHER_ARCHIVES = ("7z", "bz2", "cab", "gz", "lz", "rar", "sit", "sitx", "xz", "zipx", "zst")
 _MOST_BROKEN_CELLS = 20
 _SUBMITTED_AS = ("submission.py", "main.py")
@@ -53,9 +57,16 @@ class Source:
     """The file that a notebook's `%%writefile` makes of it."""
     left_out: tuple[str, ...] = ()
     """The places of syntax errors in cells that the bot does not need."""
+    is_python: bool = True
 
     def outline(self) -> Outline:
-        return Outline("" if self.problem else self.text)
+        return Outline(self.text if self.is_python and not self.problem else "")
+
+    def strings(self) -> Iterable[str]:
+        """The texts in its code, some of which may name files."""
+        if self.is_python:
+            return self.outline().strings
+        return [token[1:-1] for token in tokens(self.text) if token[0] in "\"'"]
 
 
 def recognise(outline: Outline, entry: str = "") -> tuple[str, Recognition] | None:
@@ -79,7 +90,7 @@ def is_source(path: str) -> bool:
 
 
 def stem(path: str) -> str:
-    return re.sub(r"(?i)(\.py|\.ipynb|\.zip|\.txt|\.tar|\.t?gz|\.bz2|\.xz|\.7z|\.rar)+$", "", path.rpartition("/")[2])
+    return _ALL_ENDINGS.sub("", path.rpartition("/")[2])
 
 
 def read(path: str, file: File, entry: str = "") -> Source:
@@ -92,7 +103,7 @@ def read(path: str, file: File, entry: str = "") -> Source:
     except Unreadable as error:
         return Source(path, file.place, problem=f"{path} {error}")
     except NotText as error:
-        advice = why_not_python(path)
+        advice = why_it_cannot_play(path)
         return Source(path, file.place, problem=f"{path} {advice}" if advice else str(error))
     return of_text(path, file.place, text, entry)
 
@@ -105,7 +116,7 @@ def of_text(path: str, place: str, text: str, entry: str = "") -> Source:
     if len(text) <= LARGEST_SOURCE and notebooks.is_exported(text):
         return _from_cells(path, place, notebooks.exported_cells(text), entry)
     source = parsed(path, place, text)
-    if source.problem and (advice := why_not_python(path)):
+    if source.problem and (advice := why_it_cannot_play(path)):
         return replace(source, problem=f"{path} {advice}")
     if source.problem and len(text) <= LARGEST_SOURCE and notebooks.has_commands(text):
         # Cells pasted from a notebook.
@@ -113,14 +124,14 @@ def of_text(path: str, place: str, text: str, entry: str = "") -> Source:
     return source
 
 
-def why_not_python(path: str) -> str:
-    """For a program in another language, or an archive that can't be opened: what to do. It follows the file's name."""
+def why_it_cannot_play(path: str) -> str:
+    """For code that is no program, or an archive that can't be opened: what is wrong. It follows the file's name."""
     suffix = path.rpartition(".")[2].lower()
+    if language := language_of(path):
+        advice = f"`arena new --language {language.name}` gives a starter"
+        return f"is {language.title}, and {language.start_in_words}; {advice}"
     if suffix in _OTHER_LANGUAGES:
-        return (
-            f"is {_OTHER_LANGUAGES[suffix]}, and only Python bots can be entered; a bot in another language can play "
-            "through the TCP server (arena serve --tcp-port)"
-        )
+        return f"is {_OTHER_LANGUAGES[suffix]}, and only source code in {in_words(list(LANGUAGES))} can be entered"
     if suffix in _OTHER_ARCHIVES:
         return "is a kind of archive that can't be opened; only zip and tar can, so pack it again as a zip"
     return ""

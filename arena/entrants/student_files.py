@@ -4,12 +4,14 @@ import posixpath
 from collections.abc import Mapping, Set
 from dataclasses import replace
 
-from arena.entrants import archives, bot_file, file_trees, sources
+from arena.entrants import archives, bot_file, file_trees, sources, starter
 from arena.entrants.bot_file import UploadOrder
 from arena.entrants.course_platforms.downloads import TYPED_CODE, Submission
 from arena.entrants.file_sets import FileSet, FoundBot, found_in
 from arena.entrants.file_trees import Listing, Tree
+from arena.entrants.programs import ProgramSet
 from arena.entrants.sources import Source, stem
+from arena.languages import language_of
 from arena.records import Origin
 from arena.text import listed
 
@@ -32,9 +34,8 @@ def bots_of_student(student: Submission, place: str, several: bool) -> list[Foun
         partner_names=tuple((partner, name) for partner, name in student.partners.items() if name),
     )
     listing, unopened = _opened(student.files)
-    file_set = FileSet(listing.tree)
     order = UploadOrder({student.files[path].place: number for path, number in student.uploads.items()})
-    mains = bot_file.mains(file_set, order)
+    file_set, mains = _files_to_play(listing.tree, order)
 
     def rejected(reason: str) -> list[FoundBot]:
         return found_in(listing, [FoundBot(names, origin, reason=reason, used=file_trees.places(listing.tree))])
@@ -63,6 +64,27 @@ def bots_of_student(student: Submission, place: str, several: bool) -> list[Foun
     return found_in(listing, [bot])
 
 
+def _files_to_play(tree: Tree, order: UploadOrder) -> tuple[FileSet, list[Source]]:
+    """A Python bot, unless the student's latest work of their own is a program in another language."""
+    python = FileSet(tree)
+    in_python = bot_file.mains(python, order)
+    programs = ProgramSet(tree, own=True)
+    in_others = bot_file.mains(programs, order)
+    if not in_others:
+        return python, in_python
+    playable = [source for source in in_python if source.fit or source.problem]
+    own_work = [source for source in playable if not _was_handed_out(source)]
+    if playable and all(map(_was_handed_out, in_others)):
+        return python, in_python
+    if any(not order.is_clearly_later(in_others[0].place, than=source.place) for source in own_work):
+        return python, in_python
+    return programs, in_others
+
+
+def _was_handed_out(source: Source) -> bool:
+    return bool(bot_file.SET_ASIDE.search(source.path) or (source.fit and starter.is_untouched(source.text)))
+
+
 def _time_received(student: Submission, places: Set[str]) -> str:
     """When the last of the files at these places came, by itself or inside an archive."""
     times = []
@@ -80,7 +102,7 @@ def too_many_bots(paths: list[str]) -> str:
 def _opened(files: Tree) -> tuple[Listing, dict[str, str]]:
     """As `archives.with_archives_opened`, for the archives that are not a bot's data."""
     listing, unopened = archives.with_archives_opened(Listing(files), _archives_to_open(files))
-    if unopened or any(map(sources.is_source, listing.tree)):
+    if unopened or any(sources.is_source(path) or language_of(path) for path in listing.tree):
         return listing, unopened
     # An archive may hold just another.
     return archives.with_archives_opened(listing, _archives_to_open(listing.tree))
@@ -121,7 +143,7 @@ def _why_it_cannot_replace(main: Source, path: str, file_set: FileSet) -> str:
     """Nothing if the file was never meant as a bot."""
     if path == TYPED_CODE:
         return "submit that code as a .py file"
-    if "/" not in path and (why := sources.why_not_python(path)):
+    if "/" not in path and not path.endswith(".class") and (why := sources.why_it_cannot_play(path)):
         return f"{path} {why}"
     for source in file_set.candidates([path]):
         tries_the_bot = any(helper.path == main.path for helper in file_set.helpers(source))
@@ -139,10 +161,10 @@ def _name_of_versions(path: str) -> str:
 def _why_there_is_no_bot(files: Tree) -> str:
     held = [path for path in files if not path.endswith("/")]
     for path in held:
-        if (why := sources.why_not_python(path)) and not archives.is_archive(files[path]):
+        if (why := sources.why_it_cannot_play(path)) and not archives.is_archive(files[path]):
             return f"{path} {why}"
     what = f"only {listed(held, 3)}" if held else "nothing"
-    return f"no bot in a .py or .ipynb file was submitted; there is {what}"
+    return f"no bot was submitted; there is {what}"
 
 
 def _names_within(folder: str, path: str) -> tuple[str, ...]:

@@ -79,6 +79,19 @@ class BotSide:
         """The size of the whole request that begins with these bytes."""
         return _LENGTH.size + int(_LENGTH.unpack_from(start)[0])
 
+    # A caller that plays one match by other means than a view uses these two.
+
+    @staticmethod
+    def turn_in(game: Game, request: bytes, own_last: str | None) -> tuple[ToldRound | None, str | None]:
+        """The last round and the move that the bot faces. `own_last` is its last answer."""
+        (turn,) = marshal.loads(request[_LENGTH.size :])
+        last, facing = turn
+        return last, facing
+
+    @staticmethod
+    def reply_with(position: int) -> bytes:
+        return struct.pack(">H", position)
+
     def answer(self, request: bytes) -> bytes:
         game = self.game
         positions = game.positions
@@ -215,7 +228,7 @@ class RefereeSide:
     # A caller that plays one match a move at a time, in a bot's place, uses these three.
 
     def reply_with(self, position: int) -> bytes:
-        return struct.pack(">H", position)
+        return self.bot_side.reply_with(position)
 
     def facing(self) -> str | None:
         """The move that opened this round, if the other is still to come."""

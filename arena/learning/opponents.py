@@ -133,7 +133,7 @@ class Opponents:
         """Even a trusted bot gets its own process if it would share the learner's generators or its folder."""
         program = job.program
         alone = not (program.package or brings_files(program) or set(program.libraries) - {"cloudpickle"})
-        return program.is_house or (job.limits.trusted and alone)
+        return program.is_house or (job.limits.trusted and alone and program.is_python)
 
 
 def _close(episode: ExitStack, workers: Workers) -> None:

@@ -13,8 +13,8 @@ from arena import plugins
 from arena.entrants import plugin_bots
 from arena.errors import InputError
 from arena.games import Game, MatchRules, Round
+from arena.games.typed_input import quoted
 from arena.play.table import Table
-from arena.play.typed_input import quoted
 from arena.records import Limits, Program
 from arena.referee.stepwise_bot import StepwiseBot
 from arena.seat.protocol import SeatJob

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from arena.errors import InputError
+from arena.games.typed_input import read_move
 from arena.play import ascii_art
 from arena.play.table import Forfeit, Reveal
 from arena.play.table_settings import TableSettings
-from arena.play.typed_input import read_move
 from arena.report.terminal import say
 from arena.text import printable
 

@@ -9,7 +9,7 @@ from random import Random
 from arena.errors import InputError
 from arena.games import MatchRules, Round
 from arena.games.match import REPLAYS_PER_ROUND
-from arena.play.typed_input import read_move
+from arena.games.typed_input import read_move
 
 MOST_PLAYERS = 100
 _MOST_STORIES = 6

@@ -7,8 +7,8 @@ from typing import Any
 from arena.errors import InputError
 from arena.games import GAME_NAMES, Game, MatchRules, built_in
 from arena.games.catalogue import VARIANTS
+from arena.games.typed_input import quoted
 from arena.play.table import check_players
-from arena.play.typed_input import quoted
 from arena.text import count, suggestion
 from arena.tournament.settings import configured
 

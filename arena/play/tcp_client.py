@@ -10,11 +10,12 @@ from dataclasses import replace
 from typing import Any
 
 from arena.errors import ArenaError, InputError
+from arena.games.typed_input import read_move, read_name
 from arena.play import tcp_protocol
 from arena.play.screen import Screen
 from arena.play.table import Forfeit, Reveal
 from arena.play.table_settings import USUAL_GAME, TableSettings, public_game, settings_for
-from arena.play.typed_input import read_move, read_name
+from arena.referee import protocol_lines
 from arena.report.terminal import say
 from arena.text import shorten
 
@@ -144,7 +145,7 @@ class _TcpClient:
         return range(1, len(self._names) + 1).index(int(number))
 
     def _move(self, field: str) -> str | None:
-        return None if field == tcp_protocol.SAT_OUT else read_move(field, self._terms.rules.game)
+        return None if field == protocol_lines.SAT_OUT else read_move(field, self._terms.rules.game)
 
     def _type(self) -> None:
         while not self._quit:

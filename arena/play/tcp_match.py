@@ -9,6 +9,7 @@ from arena.play.house_bots import BOT, HouseOpponent, house_bot_for
 from arena.play.table import Table
 from arena.play.table_settings import TableSettings
 from arena.play.tcp_connection import Connection, TcpLimits
+from arena.referee import protocol_lines
 
 
 class TcpMatch:
@@ -28,9 +29,8 @@ class TcpMatch:
         names = [each.name for each in self._connections]
         if self._bot:
             names.append(self._terms.bot)
-        players = [f"PLAYER {seat} {name or f'player {seat}'}" for seat, name in enumerate(names, 1)]
-        for seat, connection in enumerate(self._connections, 1):
-            connection.send(f"START {tcp_protocol.write_terms(self._terms)}", *players, f"SEAT {seat}")
+        for seat, connection in enumerate(self._connections):
+            connection.send(*protocol_lines.start(tcp_protocol.write_terms(self._terms), names, seat))
         while awaited := self._table.awaited:
             # The bot goes first where it can, so its throw is settled before the client's is read.
             if self._bot and BOT in awaited:
@@ -44,7 +44,7 @@ class TcpMatch:
         table = self._table
         asked = table.awaited
         for seat in set(asked) - self._prompted:
-            self._connections[seat].send(tcp_protocol.prompt(table))
+            self._connections[seat].send(self._prompt())
         self._prompted.update(asked)
         self._asking = {seat: asyncio.create_task(self._ask(seat)) for seat in asked}
         try:
@@ -64,20 +64,18 @@ class TcpMatch:
                 self._forfeit([seat], "left")
                 return
             try:
-                move = self._table.play(seat, self._spelled_out(line))
-                connection.send(f"OK {tcp_protocol.one_word(move)}")
+                move = self._table.play(seat, protocol_lines.move_in(line, self._terms.rules.game))
+                connection.send(protocol_lines.taken(move))
             except InputError as error:
-                connection.send(f"ERROR {error}", tcp_protocol.prompt(self._table))
+                connection.send(f"ERROR {error}", self._prompt())
             else:
                 self._prompted.remove(seat)
                 self._tell()
                 return
         self._forfeit([seat], "sent too many lines that were not moves")
 
-    def _spelled_out(self, line: str) -> str:
-        """A gesture of several words is offered as one."""
-        long_names = (move for move in self._terms.rules.game.moves if " " in move)
-        return next((move for move in long_names if tcp_protocol.one_word(move) == line.lower()), line)
+    def _prompt(self) -> str:
+        return protocol_lines.prompt(self._terms.rules.game, self._table.facing)
 
     def _forfeit(self, seats: list[int], reason: str) -> None:
         if not seats:
@@ -99,8 +97,8 @@ class TcpMatch:
             return
         for seat, connection in enumerate(self._connections):
             lines = [line for event in events for line in tcp_protocol.event_lines(event, seat)]
-            connection.send(*lines, tcp_protocol.score(table))
+            connection.send(*lines, protocol_lines.score(table.wins))
             if table.secrets:
                 connection.send(f"INFO {table.secrets}")
             if table.over or seat not in table.present:
-                connection.close(f"END {table.verdict(seat)}")
+                connection.close(protocol_lines.end(table.verdict(seat)))

@@ -1,14 +1,15 @@
 """The words of the TCP server's line protocol, which docs/reference/tcp-protocol.md describes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from arena.errors import InputError
 from arena.games import MatchRules
-from arena.play.table import Forfeit, Reveal, Table
+from arena.games.typed_input import quoted
+from arena.play.table import Forfeit, Reveal
 from arena.play.table_settings import USUAL_GAME, TableSettings, longest_match, public_game, settings_for
-from arena.play.typed_input import quoted
+from arena.referee import protocol_lines
 
 WELCOME = "WELCOME arena 1"
 """The first line, with the protocol's version."""
@@ -17,9 +18,8 @@ HELP = (
     "INFO Or first: NAME Ada, then PLAY rps best-of=5 players=3. QUIT leaves.",
 )
 MORE_HELP = (*HELP, "INFO To play a house bot: PLAY rpsls vs=markov rounds=1000. PLAY league is tonight's game.")
-SAT_OUT = "-"
 
-_SETTINGS = ("game", "best-of", "rounds", "players", "length", "scoring", "blind", "heads", "hints", "noise", "vs")
+_SETTINGS = ("game", "best-of", "rounds", "players", *protocol_lines.GAME_SETTINGS, "vs")
 
 
 def split(line: str) -> tuple[str, str]:
@@ -63,39 +63,12 @@ def read_terms(text: str, own_games: Mapping[str, MatchRules] | None = None) -> 
 
 def write_terms(terms: TableSettings) -> str:
     """The terms in full, as `read_terms` reads them."""
-    rules, game = terms.rules, terms.rules.game
-    length = f"best-of={rules.best_of}" if rules.best_of else f"rounds={rules.rounds}"
-    given = {key: value for key, value in game.to_record().items() if key in _SETTINGS}
-    texts = {key: "-".join(map(str, v)) if isinstance(v, tuple) else str(v).lower() for key, v in given.items()}
-    options = "".join(f" {key}={text}" for key, text in texts.items())
     opponent = f" vs={terms.bot}" if terms.bot else ""
-    return f"{one_word(game.name)} {length} players={terms.players}{options}{opponent}"
+    return protocol_lines.terms(terms.rules, terms.players) + opponent
 
 
-def one_word(name: str) -> str:
-    """A game's or a gesture's name as it is written on a line."""
-    return re.sub(r"[\s,=]+", "-", name)
-
-
-def prompt(table: Table) -> str:
-    """The line that asks for a move."""
-    game = table.rules.game
-    if not game.symbols:
-        return f"MOVE {' '.join(map(one_word, game.moves))}"
-    return f"CALL {game.symbols} {len(game.moves[0])} {table.facing or SAT_OUT}"
-
-
-def event_lines(event: Reveal | Forfeit, seat: int) -> Iterator[str]:
+def event_lines(event: Reveal | Forfeit, seat: int) -> list[str]:
     """The lines that tell a seat of something that has just happened."""
     if isinstance(event, Forfeit):
-        yield f"LEFT {event.seat + 1} {event.reason}"
-        return
-    yield f"RESULT {event.verdict(seat)} {' '.join(one_word(move or SAT_OUT) for move in event.moves)}"
-    if event.deal:
-        yield f"DEAL {event.deal}"
-    yield from (f"SAY {story}" for story in event.stories)
-    yield f"TOP {' '.join(str(leader + 1) for leader in event.leaders)}"
-
-
-def score(table: Table) -> str:
-    return f"SCORE {' '.join(map(str, table.wins))}"
+        return [f"LEFT {event.seat + 1} {event.reason}"]
+    return protocol_lines.result(event.verdict(seat), event.moves, event.deal, event.stories, event.leaders)

@@ -7,13 +7,14 @@ from contextlib import asynccontextmanager
 
 from arena.errors import InputError
 from arena.games import MatchRules
+from arena.games.typed_input import quoted, read_move, read_name
 from arena.play import tcp_protocol
 from arena.play.house_bots import house_bot_for
 from arena.play.lobby import Lobby
 from arena.play.table_settings import TableSettings
 from arena.play.tcp_connection import Connection, TcpLimits
 from arena.play.tcp_match import TcpMatch
-from arena.play.typed_input import quoted, read_move, read_name
+from arena.referee import protocol_lines
 
 OwnGames = Callable[[], Mapping[str, MatchRules]]
 """The games that a server offers besides the built-in ones, by name."""
@@ -110,7 +111,7 @@ class _TcpServer:
         return None
 
     def _terms_in(self, text: str) -> TableSettings:
-        own = {tcp_protocol.one_word(name.lower()): rules for name, rules in self._own_games().items()}
+        own = {protocol_lines.one_word(name.lower()): rules for name, rules in self._own_games().items()}
         terms = tcp_protocol.read_terms(text, own)
         if terms.bot:
             house_bot_for(terms.bot, terms.rules.game)

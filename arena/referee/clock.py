@@ -48,6 +48,8 @@ OWED = 0xFE
 class Clock:
     """The referee's thread sets `turn` and reads into `inbox`; the watching thread calls `tick` and sets `verdict`."""
 
+    most_output = OUTPUT_BYTES
+
     def __init__(self, child: SeatProcess, job: SeatJob, inbox: bytearray) -> None:
         self.turn = 0
         self.slept = 0.0
@@ -195,7 +197,7 @@ class Clock:
         # In WebAssembly the bot's working folder is itself an entry.
         if scratch.overfull(child.scratch, arenas_own=1 if child.in_webassembly else 0, unlisted_bytes=deleted):
             return f"kept more than {SCRATCH_BYTES // MEGABYTE} MB or {SCRATCH_FILES} files in its folder"
-        if os.fstat(self._log).st_size > OUTPUT_BYTES:
+        if os.fstat(self._log).st_size > self.most_output:
             return "wrote more than the limit on files and output"
         return ""
 

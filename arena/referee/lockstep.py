@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from arena.games import Round
 from arena.games.messages import RefereeSide, referee_side
 from arena.records import Fixture, Match
 from arena.referee.match_loop import play_matches
 from arena.referee.player import Player
-from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer
+from arena.referee.program_player import ProgramPlayer
+from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.referee.seating import AnyPlayer, seated
 from arena.referee.several_seats import SeveralSeats
 from arena.referee.start_and_end import job_of, scored, setups_of
@@ -28,7 +30,7 @@ def play_in_lockstep(
     jobs = [
         job_of(side, [fixtures[at] for at in own], repetitions, matches.bot_side) for (side, _), own in seats.items()
     ]
-    with seated(jobs, sandbox, MeasuredPlayer if measured else SandboxedPlayer) as (players, reports):
+    with seated(jobs, sandbox, measured) as (players, reports):
         started = [player.start() for player in players]
         if all(started):
             _play_started(matches, dict(zip(seats, players, strict=True)), seats, len(repetitions))
@@ -66,8 +68,17 @@ def _play_started(
 
     a, b = as_one_player("a"), as_one_player("b")
     if len(players) == 2 and repetitions == 1:
-        play_matches(matches, a, b)
+        if play_matches(matches, a, b):
+            _tell_programs_the_end(matches, a, b)
         return
     if play_matches(matches, a, b):
         for player in players.values():
             player.finish()
+
+
+def _tell_programs_the_end(matches: RefereeSide, a: Player, b: Player) -> None:
+    for side, player in enumerate((a, b)):
+        if isinstance(player, ProgramPlayer):
+            position_a, position_b, outcome, deal = matches.last_round()
+            last = Round(matches.game.moves[position_a], matches.game.moves[position_b], deal, outcome)
+            player.tell_the_end((last.swapped() if side else last)[:4])

@@ -1,12 +1,9 @@
 """A bot in its own process, seen from the referee's end of the pipes."""
 
 import os
-import pickle
 import re
 import select
 import signal
-import sys
-from contextlib import suppress
 from dataclasses import replace
 from os import write
 
@@ -15,7 +12,7 @@ from arena.records import BotReport, Fault, FaultKind
 from arena.referee.clock import OWED, Clock
 from arena.referee.player import GARBLED
 from arena.sandbox import scratch
-from arena.sandbox.interface import Sandbox
+from arena.sandbox.interface import Sandbox, SeatProcess
 from arena.sandbox.limits import OUTPUT_BYTES, TOO_LARGE_TO_SHARE
 from arena.seat import prints, protocol
 from arena.seat.fault_messages import own_file
@@ -29,9 +26,10 @@ _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,7}) in ')
 class SandboxedPlayer:
     """Reads block with no timeout, which is fastest: the clock ends a wait by killing the process."""
 
+    _clock_kind = Clock
+
     def __init__(self, job: protocol.SeatJob, sandbox: Sandbox) -> None:
         child = sandbox.launch(job)
-        job = job.ready(b"" if child.in_webassembly else precompiled(job.program))
         self._child = child
         self._job = job
         self._reply_size = job.bot_side.reply_size(len(job.seeds))
@@ -42,23 +40,17 @@ class SandboxedPlayer:
         self._requests = child.pipes.requests.fileno()
         self._from_seat = child.pipes.replies
         self._log = child.pipes.log
-        self.clock = Clock(child, job, self._inbox)
+        self.clock = self._clock_kind(child, job, self._inbox)
         self._inbox[0] = OWED
-        pickled = pickle.dumps(job)
-        if sys.platform != "win32":
-            os.set_blocking(self._requests, True)
-        # If the process is gone, `start` says why. Windows reports that as EINVAL, not as a broken pipe.
-        with suppress(OSError), open(self._requests, "wb", closefd=False) as pipe:
-            pipe.write(protocol.LENGTH.pack(len(pickled)) + pickled)
-        if sys.platform != "win32":
-            # Or a bot that answers without reading its requests would leave the referee waiting to write.
-            os.set_blocking(self._requests, False)
+        child.give(self._as_sent(job, child))
+
+    def _as_sent(self, job: protocol.SeatJob, child: SeatProcess) -> protocol.SeatJob:
+        self._job = job.ready(b"" if child.in_webassembly else precompiled(job.program))
+        return self._job
 
     def start(self) -> protocol.Started | None:
         if self._rest_of_report(self._read()) is None:
-            lines = self._read_log().strip().splitlines()
-            cause = lines[-1] if lines else "it stopped"
-            raise ArenaError(f"a bot's process could not be prepared: {cause}")
+            raise self._child.not_prepared()
         self.clock.start()
         self.send(b"\0")
         started = self._interpret(self._read())
@@ -123,22 +115,31 @@ class SandboxedPlayer:
             awaits_request = self._inbox[0] != OWED and not verdict and not self._hung_up
             code, seconds = self._child.end(awaits_request)
             log = self._read_log()
+            report = self._report(verdict, code, log)
         finally:
             self._child.release()
-        printed, *dump = _DUMP.split(log, maxsplit=1)
-        fault, program = self._fault, self._job.program
+        main = self._job.program.main
         if no_room:
             raise ArenaError(scratch.no_room())
-        if exited and code in _KILLED and not dump:
-            raise ArenaError(f"the process of {program.main} was killed from outside, perhaps for want of memory")
+        if exited and self._was_killed_from_outside(code, log):
+            raise ArenaError(f"the process of {main} was killed from outside, perhaps for want of memory")
+        return replace(report, seconds=max(seconds - self.clock.setup_seconds, 0) + self.clock.slept)
+
+    def _was_killed_from_outside(self, code: int, log: str) -> bool:
+        return code in _KILLED and not _DUMP.search(log)
+
+    def _report(self, verdict: Fault | None, code: int, log: str) -> BotReport:
+        """Its fault and its prints."""
+        printed, *dump = _DUMP.split(log, maxsplit=1)
+        fault = self._fault
         if verdict and verdict.kind is FaultKind.LIMIT and self.clock.found_excess:
-            fault = replace(verdict, file=program.main)  # The line at which the clock happened to look means nothing.
+            # The line at which the clock happened to look means nothing.
+            fault = replace(verdict, file=self._job.program.main)
         elif verdict or self._hung_up:
-            fault = self._placed(verdict or _ending(code), dump[-1] if dump else "")
+            fault = self._placed(verdict or ending(code), dump[-1] if dump else "")
         elif fault and dump and not fault.line:
             fault = self._placed(fault, dump[-1])
-        seconds = max(seconds - self.clock.setup_seconds, 0) + self.clock.slept
-        return prints.in_a_report(BotReport(fault, seconds), printed, self._job.printed_rounds)
+        return prints.in_a_report(BotReport(fault), printed, self._job.printed_rounds)
 
     def _charge_for(self, excess: str) -> None:
         """A bot may finish, or crash on a refused write, before the clock looks. It has still broken the limit."""
@@ -204,7 +205,7 @@ class MeasuredPlayer(SandboxedPlayer):
         return reply
 
 
-def _ending(code: int) -> Fault:
+def ending(code: int) -> Fault:
     if code >= 0:
         return Fault(FaultKind.EXIT, f"its process ended with status {code}")
     return Fault(FaultKind.CRASH, f"its process crashed: {signal.strsignal(-code)}")

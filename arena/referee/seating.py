@@ -8,7 +8,8 @@ from typing import TypeVar
 from arena.errors import ArenaError, described, is_disk_full
 from arena.records import BotReport, Entrant, Program
 from arena.referee.clock import watching
-from arena.referee.sandboxed_player import SandboxedPlayer
+from arena.referee.program_player import MeasuredProgram, ProgramPlayer
+from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer
 from arena.referee.trusted_player import TrustedPlayer
 from arena.sandbox import scratch
 from arena.sandbox.interface import Sandbox
@@ -23,7 +24,7 @@ _ATTEMPTS = 3
 
 @contextmanager
 def seated(
-    sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox, sandboxed: type[SandboxedPlayer] = SandboxedPlayer
+    sides: list[tuple[Entrant, SeatJob]], sandbox: Sandbox, measured: bool = False
 ) -> Iterator[tuple[list[AnyPlayer], list[BotReport]]]:
     """The players, and a list that holds their reports once they have left."""
     players: list[AnyPlayer] = []
@@ -37,12 +38,22 @@ def seated(
 
     with taking_turns(), ExitStack() as stack:
         for entrant, job in sides:
-            player = TrustedPlayer(job, entrant.origin.place) if job.limits.trusted else sandboxed(job, sandbox)
+            player: AnyPlayer
+            if job.limits.trusted and job.program.is_python:
+                player = TrustedPlayer(job, entrant.origin.place)
+            else:
+                player = in_its_own_process(job, sandbox, measured)
             players.append(player)
             stack.callback(leave, player, job.program)
         if clocks := [player.clock for player in players if isinstance(player, SandboxedPlayer)]:
             stack.enter_context(watching(clocks))
         yield players, reports
+
+
+def in_its_own_process(job: SeatJob, sandbox: Sandbox, measured: bool = False) -> SandboxedPlayer:
+    if job.program.is_python:
+        return MeasuredPlayer(job, sandbox) if measured else SandboxedPlayer(job, sandbox)
+    return MeasuredProgram(job, sandbox) if measured else ProgramPlayer(job, sandbox)
 
 
 def retried(attempt: Callable[[], T], sandbox: Sandbox) -> T:

@@ -16,6 +16,7 @@ from arena.records import BotReport, Entrant, Fault, Limits
 from arena.referee.match_loop import play_matches
 from arena.referee.player import ScriptedPlayer
 from arena.referee.process_settings import why_it_may_change_a_setting
+from arena.referee.program_entry import start_program
 from arena.referee.sandboxed_player import SandboxedPlayer
 from arena.referee.seating import retried, seated
 from arena.sandbox.interface import Sandbox
@@ -60,6 +61,8 @@ def start_bot(entrant: Entrant, limits: Limits, sandbox: Sandbox) -> tuple[Start
 
     def attempt() -> tuple[Started | None, BotReport]:
         job = SeatJob(entrant.program, rules=None, seeds=(0,), limits=limits)
+        if not entrant.program.is_python:
+            return start_program(entrant, job, sandbox)
         with seated([(entrant, job)], sandbox) as ((player,), reports):
             started = player.start()
         (report,) = reports
@@ -77,6 +80,8 @@ def try_lockstep(entrant: Entrant, rules: MatchRules, limits: Limits, sandbox: S
     if fault := alone.report.fault:
         return SharingTrial(_faulted(fault, "alone"), seconds=alone.report.seconds, fault=fault)
     seconds, runs_out = _whole_match(alone, rules, limits, entrant.program.sandbox == "wasm")
+    if not entrant.program.is_python:
+        return SharingTrial("is a program, which plays one match", seconds=seconds, runs_out=runs_out)
     if seconds > SLOW_MATCH:
         why = f"takes more than {SLOW_MATCH} s a match, so sharing would save little"
         return SharingTrial(why, seconds=seconds, runs_out=runs_out)

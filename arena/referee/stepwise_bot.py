@@ -9,7 +9,7 @@ from arena.games.messages import decode_reply, encode_request, turn_after
 from arena.records import BotReport
 from arena.referee.clock import watching
 from arena.referee.player import GARBLED
-from arena.referee.sandboxed_player import SandboxedPlayer
+from arena.referee.seating import in_its_own_process
 from arena.sandbox.interface import Sandbox
 from arena.seat.loading import LoadedBot, precompiled
 from arena.seat.protocol import SeatJob
@@ -72,7 +72,7 @@ class StepwiseBot:
         return None
 
     def _start_in(self, sandbox: Sandbox) -> Callable[[bytes], bytes | None] | None:
-        player = SandboxedPlayer(self._job, sandbox)
+        player = in_its_own_process(self._job, sandbox)
 
         def leave() -> None:
             report = player.leave()

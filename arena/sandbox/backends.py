@@ -17,6 +17,7 @@ from arena.text import suggestion
 NativeSandbox: type[ProcessSandbox] = LinuxSandbox if sys.platform == "linux" else ProcessSandbox
 
 CHOICES = ("auto", "native", "wasm")
+_WAYS = "Use Linux or WSL2 or, if you trust its author, add --accept-no-sandbox"
 
 _PYTHONS_WITHOUT_WASM = {"win-arm64": "Python for Windows on Arm", "win32": "32-bit Python"}
 """componentize-py has no wheel for these."""
@@ -58,6 +59,8 @@ def usual_sandbox(confinement: Confinement) -> str:
 def sandbox_for(program: Program, confinement: Confinement) -> str:
     """One of "native", "wasm" and "process". Under "auto", a bot that has played keeps its sandbox where it can."""
     native = "process" if NativeSandbox.missing_protections() else "native"
+    if not program.is_python:
+        return native
     if not program.is_submitted:
         is_confined_or_ours = native == "native" or not _is_a_strangers(program)
         if is_confined_or_ours or not program.is_house or program.libraries:
@@ -74,20 +77,27 @@ def sandbox_for(program: Program, confinement: Confinement) -> str:
 
 def why_it_may_not_run(program: Program, confinement: Confinement) -> str:
     """Nothing, unless it is a stranger's code that would be unconfined, and the user has not accepted that."""
+    if not program.is_python and confinement.sandbox == "wasm":
+        return "only Python bots can run in WebAssembly; leave out --sandbox wasm"
     if confinement.accept_no_sandbox or sandbox_for(program, confinement) != "process":
         return ""
+    if not program.is_python:
+        return f"it is not Python, and {_risk()}. {_WAYS}"
     return ways_to_confine(confinement) if _is_a_strangers(program) else ""
 
 
 def ways_to_confine(confinement: Confinement) -> str:
     """Why this machine does not run a bot outside WebAssembly, and what to do."""
-    risk = f"this machine can't confine it, so it could {', '.join(NativeSandbox.missing_protections())}"
-    ways = "Use Linux or WSL2 or, if you trust its author, add --accept-no-sandbox"
+    risk = _risk()
     if confinement.sandbox == "native":
         return f"{risk}. Leave out --sandbox native or, if you trust its author, add --accept-no-sandbox"
     if not has_wasm():
-        return f"{risk}. {ways}. A bot that uses no library can be confined with {missing_wasm()}"
-    return f"{risk}. {ways}"
+        return f"{risk}. {_WAYS}. A bot that uses no library can be confined with {missing_wasm()}"
+    return f"{risk}. {_WAYS}"
+
+
+def _risk() -> str:
+    return f"this machine can't confine it, so it could {', '.join(NativeSandbox.missing_protections())}"
 
 
 def _is_a_strangers(program: Program) -> bool:

@@ -4,7 +4,7 @@ import os
 import sys
 
 from arena.records import Fault, FaultKind
-from arena.seat.protocol import SeatJob
+from arena.seat.protocol import Command, SeatJob
 
 MEGABYTE = 1 << 20
 SCRATCH_BYTES = 32 * MEGABYTE
@@ -14,6 +14,8 @@ THREADS = 32
 SLEEPS_IN_A_MATCH = 5
 """How many moves' allowances of sleep a match has."""
 OPEN_FILES = 32
+_OPEN_FILES_OF_A_COMMAND = OPEN_FILES + 32
+"""A runtime or a linker opens some of its own."""
 TOO_LARGE_TO_SHARE = Fault(FaultKind.LIMIT, "uses too much memory for its copies to fit in one process")
 SHARE_OF_MEMORY_FOR_COPIES = 0.75
 """Copies whose process ever held more than this part of the limit are played again alone.
@@ -28,7 +30,9 @@ def limit_resources(job: SeatJob) -> None:
         return
     import resource
 
-    if sys.platform == "linux":
+    if job.command:
+        _limit_command(job.command)
+    elif sys.platform == "linux":
         sizes = os.open("/proc/self/statm", os.O_RDONLY)
         mapped = int(os.read(sizes, 100).split()[0]) * resource.getpagesize()
         os.close(sizes)
@@ -37,7 +41,17 @@ def limit_resources(job: SeatJob) -> None:
     else:
         # Linux counts threads against this limit too, and has seccomp for the job.
         _lower("RLIMIT_NPROC", 0)
-    limit_files(OPEN_FILES)
+    limit_files(_OPEN_FILES_OF_A_COMMAND if job.command else OPEN_FILES)
+
+
+def _limit_command(command: Command) -> None:
+    if command.build_seconds:
+        _lower("RLIMIT_CPU", command.build_seconds, before_it_is_killed=1)
+    if sys.platform == "linux":
+        _lower("RLIMIT_DATA", command.megabytes * MEGABYTE)
+        _lower("RLIMIT_AS", command.address_space * MEGABYTE)
+    elif not command.build_seconds:
+        _lower("RLIMIT_NPROC", 0)
 
 
 def limit_files(open_files: int) -> None:
@@ -46,14 +60,16 @@ def limit_files(open_files: int) -> None:
     _lower("RLIMIT_NOFILE", open_files)
 
 
-def _lower(name: str, value: int) -> None:
+def _lower(name: str, value: int, before_it_is_killed: int = 0) -> None:
     if sys.platform != "win32":
         import resource
 
         kind = getattr(resource, name)
         _, ceiling = resource.getrlimit(kind)
-        lowest = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-        resource.setrlimit(kind, (lowest, lowest))
+        highest = value + before_it_is_killed
+        if ceiling != resource.RLIM_INFINITY:
+            highest = min(highest, ceiling)
+        resource.setrlimit(kind, (min(value, highest), highest))
 
 
 def sleep_limit(cpu_seconds: float) -> float:

@@ -26,6 +26,24 @@ LAST_REQUESTS = (FINISH, LEAVE, b"")
 
 TRACED_LINE = ".arena-line"
 """The file in which a traced bot in WebAssembly notes where it is."""
+COMMAND_STARTED = struct.Struct("qd")
+"""All that a seat says before it runs a command: the id of the process to watch, and the CPU seconds used so far."""
+
+
+@dataclass(frozen=True)
+class Command:
+    """Another program for a seat to run, in a folder with these files."""
+
+    words: tuple[str, ...]
+    files: tuple[tuple[str, bytes], ...]
+    environment: tuple[tuple[str, str], ...]
+    readable: tuple[str, ...]
+    """The installed files and folders that it needs."""
+    megabytes: int
+    address_space: int
+    """In megabytes too."""
+    build_seconds: int = 0
+    """If it is a compiler, the CPU time for each of its processes. Only a compiler may start any."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +59,8 @@ class SeatJob:
     """The main file, compiled and marshalled, where the referee has that ready."""
     printed_rounds: range | None = None
     """As in `Fixture`."""
+    command: Command | None = None
+    """What the seat runs, if its bot is not Python."""
 
     @property
     def runs_as_nobody(self) -> bool:

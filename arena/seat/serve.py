@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from arena.seat import protocol
 from arena.seat.answering import Seat
+from arena.seat.commands import become
 from arena.seat.loading import import_libraries
 
 Confine = Callable[[str, protocol.SeatJob], None]
@@ -39,6 +40,8 @@ def _serve(requests: int, replies: int, scratch: str, confine: Confine, leave: C
     with suppress(FileExistsError):
         os.mkdir(scratch, 0o700)
     confine(scratch, job)
+    if job.command:
+        become(job.command, requests, replies, scratch)
     _dump_on_dying(leave)
     seat = Seat(job, scratch)
     # From this report on, whatever goes wrong is the bot's doing.

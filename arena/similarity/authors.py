@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from arena.entrants.sources import is_source, stem
+from arena.languages import language_of
 from arena.records import Entrant
 from arena.students_in_results import Entry
 
@@ -29,7 +30,7 @@ def authors(bots: Sequence[Entrant]) -> dict[str, set[str | PurePath]]:
     for bot in bots:
         if ids := student_ids(bot):
             found[bot.name] = set(ids)
-        elif is_source(bot.origin.place):
+        elif is_source(bot.origin.place) or language_of(bot.origin.place):
             found[bot.name] = {_own_folder_or_file(bot, bots)}
         else:
             # In a league, many students' bots come from "bot.py (version 1)", and each student has only one bot.

@@ -12,6 +12,7 @@ from arena.challenges.drawing import every_form
 from arena.entrants import file_trees, sources, starter
 from arena.errors import InputError
 from arena.formats.outline import UNPARSED, Outline
+from arena.languages import source_files
 from arena.lessons import LESSONS_PAGE
 from arena.records import Entrant
 
@@ -50,7 +51,12 @@ def examples_in(page: Traversable) -> list[str]:
 def unchanged_bots(bots: Sequence[Entrant], handed_out: Iterable[str]) -> list[Entrant]:
     """Those whose every top-level statement is in one of the texts that were handed out."""
     given = {statement for text in handed_out for statement in _statements(text)}
-    return [bot for bot in bots if all(given.issuperset(_statements(code.decode())) for _, code in bot.program.modules)]
+
+    def was_given(code: bytes, is_python: bool) -> bool:
+        text = code.decode(errors="replace")
+        return given.issuperset(_statements(text)) if is_python else starter.is_untouched(text)
+
+    return [bot for bot in bots if all(was_given(code, bot.program.is_python) for _, code in source_files(bot.program))]
 
 
 @lru_cache(128)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from arena.entrants.identical_bots import Identical
+from arena.languages import source_files
 from arena.records import Entrant, Notice
 from arena.report.templating import environment
 from arena.report.terminal import say, table
@@ -145,7 +146,7 @@ def _listing(comparison: Comparison, bot: Entrant, other: Entrant) -> list[tuple
     """The path and lines of each of a bot's files, saying which lines it shares with the other bot."""
     shared = comparison.shared_lines(bot, other)
     files = []
-    for path, source in bot.program.modules:
+    for path, source in source_files(bot.program):
         texts = source.decode().rstrip().split("\n")[:_MOST_LINES]
         lines = [
             _ListedLine(number, text[:_LONGEST_LINE], is_shared=(path, number) in shared)

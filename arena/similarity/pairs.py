@@ -150,6 +150,8 @@ def compare(bots: Sequence[Entrant], starters: Sequence[Path] = (), earlier: Seq
                 continue
             similarity = round(float(scores[row, column]), 3)
             identical = contents[bot.name].how_identical(contents[other.name])
+            if identical and not bot.program.is_python:
+                similarity = 0 if bot.name in unchanged else 1.0
             if identical:
                 # Two students may well change the same number in the starter, or follow the same lesson.
                 is_by_chance = similarity == 0 and identical is not Identical.FILES
@@ -162,6 +164,8 @@ def compare(bots: Sequence[Entrant], starters: Sequence[Path] = (), earlier: Seq
     notices = [Notice(f"{with_ids(bot)} {deed}") for bot in bots if (deed := imported_bots.house_import(bot.program))]
     notices += _remark("Only code that was handed out, which is not copying", bots, unchanged)
     notices += _remark(_SAME_AS_GIVEN, bots, same_as_given - unchanged)
+    in_other_languages = {bot.name for bot in bots if not bot.program.is_python} - unchanged
+    notices += _remark("Not Python, so only a whole copy of these would be found", bots, in_other_languages)
     notices += _remark("Not paired with the same student's other bots", bots, with_own_bots)
     return Comparison(pairs, features, notices)
 

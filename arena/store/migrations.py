@@ -117,7 +117,7 @@ def _request_in_format_4(database: sqlite3.Connection) -> dict[str, Any]:
     ranking = request.pop("ranking")
     request["points"] = {event: [own["win"], own["draw"], own["loss"]] for event, own in ranking.items()}
     request["rank_by"] = {event: own["by"] for event, own in ranking.items()}
-    request["limit"]["libraries"] = "any"
+    request["limit"] |= {"libraries": "any", "languages": "any"}
     request["field"] = {event: sorted(field) for event, field in request["field"].items()}
     request.setdefault("luck", dict.fromkeys(request["field"], ""))
     request.setdefault("rubric", "")

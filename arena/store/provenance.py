@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import PurePosixPath
 from typing import Any
 
+from arena.languages import tools
 from arena.records import Entrant, Program
 from arena.version import __version__
 
@@ -27,7 +28,8 @@ def current(entrants: Iterable[Entrant]) -> Provenance:
     """What this process would play these bots with."""
     distributions = set(_FOR_THE_STATISTICS)
     modules: set[str] = set()
-    for program in (bot.program for bot in entrants):
+    programs = [bot.program for bot in entrants]
+    for program in programs:
         modules |= _modules_imported(program)
         if program.sandbox == "wasm":
             distributions.update(_FOR_WEBASSEMBLY)
@@ -41,7 +43,7 @@ def current(entrants: Iterable[Entrant]) -> Provenance:
         "arena": __version__,
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.release()} {platform.machine()}",
-        "libraries": libraries,
+        "libraries": libraries | tools.versions(programs),
     }
 
 

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from arena.entrants.freezing import running_code
 from arena.formats.outline import Outline
+from arena.languages import why_its_language_is_refused
 from arena.records import BotReport, Entrant, Fault, FaultKind, Limits, Program, Tournament
 from arena.sandbox.backends import NativeSandbox, sandbox_for, ways_to_confine, why_it_may_not_run
 from arena.sandbox.wasm import building
@@ -48,7 +49,9 @@ def _checks(proposal: Tournament, entrants: Sequence[Entrant], workers: Workers,
     refused = {}
     bots = []
     for bot in entrants:
-        if why := why_it_may_not_run(bot.program, limits.confinement):
+        if why := why_its_language_is_refused(bot.program, limits):
+            refused[bot.name] = _refused(bot, Fault(FaultKind.CRASH, why, bot.program.main))
+        elif why := why_it_may_not_run(bot.program, limits.confinement):
             refused[bot.name] = _refused(bot, Fault(FaultKind.CRASH, why, machines_fault=True))
         else:
             place = "none" if limits.trusted else sandbox_for(bot.program, limits.confinement)

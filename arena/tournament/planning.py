@@ -284,6 +284,7 @@ def _limits(layers: Layers, trusted: bool, confinement: Confinement) -> Limits:
         # Even a trusted bot sometimes needs a process of its own, as for its trial.
         confinement = Confinement("native", accept_no_sandbox=True)
     libraries = layers.get("libraries")
+    languages = layers.get("languages")
     move_time = layers.get("move_time", Limits.move_time)
     return Limits(
         move_time=move_time,
@@ -291,6 +292,7 @@ def _limits(layers: Layers, trusted: bool, confinement: Confinement) -> Limits:
         memory=layers.get("memory", Limits.memory),
         lockstep=layers.get("lockstep", Limits.lockstep),
         libraries=None if libraries is None else tuple(libraries),
+        languages=None if languages is None else tuple(languages),
         trusted=trusted,
         confinement=confinement,
     )

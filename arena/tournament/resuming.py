@@ -49,6 +49,7 @@ def request_of(proposal: Tournament) -> Request:
             "match_time": limits.match_time,
             "memory": limits.memory,
             "libraries": "any" if limits.libraries is None else limits.libraries,
+            "languages": "any" if limits.languages is None else limits.languages,
             "trusted": limits.trusted,
         },
         "events": {"": [event.name for event in events]},

@@ -10,11 +10,13 @@ from fractions import Fraction
 from numbers import Integral
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from arena.entrants.commands import BotCommand
 from arena.errors import InputError
 from arena.games import Game, with_options
+from arena.languages import LANGUAGES, language_called
 from arena.seat.allowed_libraries import PACKAGES
 from arena.text import shorten, suggestion
 
@@ -29,6 +31,7 @@ RULES_AND_LIMITS = (
     "match_time",
     "memory",
     "libraries",
+    "languages",
 )
 """The keys that decide how one match is played."""
 MOST_ROUNDS = 1_000_000
@@ -83,7 +86,7 @@ def _one_or_more(value: object) -> object:
 
 def _entries(value: object) -> object:
     """Bots come as a list, as one on its own, or from Python as a dict of names."""
-    if isinstance(value, dict) and "bot" not in value:
+    if isinstance(value, dict) and "bot" not in value and not isinstance(value.get("command"), list):
         return [_entry(bot) | {"name": name} for name, bot in value.items()]
     listed = value if isinstance(value, list | tuple) else [value]
     return [_entry(bot) for bot in listed]
@@ -101,6 +104,14 @@ def _import_names(libraries: list[str]) -> list[str]:
     if not all(name.isidentifier() and name.isascii() for name in names):
         raise ValueError('should list the names that bots import, with no version, as in ["numpy", "sklearn"]')
     return sorted(names - sys.stdlib_module_names)
+
+
+def _language_names(typed: list[str]) -> list[str]:
+    """Without Python, which is always allowed."""
+    try:
+        return sorted({language.name for name in typed if (language := language_called(name))})
+    except InputError:
+        raise ValueError(f"should list some of python, {', '.join(LANGUAGES)}") from None
 
 
 def _date_and_time(value: object) -> datetime:
@@ -130,6 +141,19 @@ class BotEntry(_Strict):
     bot: Any
     name: Name | None = None
     params: dict[str, Any] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _command_as_the_bot(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or "command" not in given:
+            return given
+        words = given["command"]
+        if "bot" in given or given.get("params"):
+            raise ValueError("can't have bot or params beside its command")
+        if not (isinstance(words, list | tuple) and words and all(isinstance(w, str | os.PathLike) for w in words)):
+            raise ValueError('should give its command as a list of words, such as ["./mybot", "--fast"]')
+        others = {key: value for key, value in given.items() if key != "command"}
+        return others | {"bot": BotCommand(tuple(map(os.fspath, words)))}
 
 
 class Points(_Strict):
@@ -182,6 +206,7 @@ class Settings(EventSettings):
     memory: Annotated[Whole, Field(ge=16, le=1_000_000)] | None = None
     lockstep: Annotated[Whole, Field(ge=1, le=WIDEST_LOCKSTEP)] | None = None
     libraries: Annotated[list[str], BeforeValidator(_one_or_more), AfterValidator(_import_names)] | None = None
+    languages: Annotated[list[str], BeforeValidator(_one_or_more), AfterValidator(_language_names)] | None = None
     rubric: Annotated[str, Field(min_length=1)] | None = None
     deadline: Annotated[datetime, BeforeValidator(_date_and_time)] | None = None
     conditions: dict[str, Any] | None = None
@@ -223,7 +248,7 @@ def configured(game: Game, options: Mapping[str, Any]) -> Game:
 
 def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
     path = list(error["loc"])
-    key = "" if isinstance(path[-1], int) else str(path.pop())
+    key = "" if not path or isinstance(path[-1], int) else str(path.pop())
     places: list[str] = []
     for step in path:
         if isinstance(step, int):
@@ -243,7 +268,7 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
         return f'"{key}" is missing{where}'
     problem = error["msg"].removeprefix("Input ").removeprefix("Value error, ").partition(", unable")[0]
     problem = problem.partition(" or instance of")[0].replace("valid dictionary", "table")
-    subject = f"{key}{where}" if key else ", ".join(places)
+    subject = f"{key}{where}" if key else ", ".join(places) or "a bot"
     return f"{subject} {problem[0].lower()}{problem[1:]}, not {shorten(repr(error['input']), 40)}"
 
 

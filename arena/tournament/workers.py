@@ -108,11 +108,11 @@ class Workers:
             batch_size=1,
             max_nbytes=None,
             initializer=_prepare_worker,
-            initargs=(os.getpid(), os.path.basename(self._root), self.jobs),
+            initargs=(os.getpid(), self._root, self.jobs),
         )
         try:
             with _interrupts_held():
-                results = parallel(joblib.delayed(_perform)(self._root, work, each) for each in arguments)
+                results = parallel(joblib.delayed(_perform)(self._root, work, each, True) for each in arguments)
             # joblib warns of the work it drops when it is interrupted, which a resume picks up.
             with warnings.catch_warnings(), closing(results):
                 warnings.filterwarnings("ignore", module="joblib")
@@ -151,8 +151,15 @@ def _numbered(position: int, work: Callable[..., T], *arguments: object) -> tupl
     return position, work(*arguments)
 
 
-def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    return work(*arguments, _sandbox_in(root))
+def _perform(root: str, work: Callable[..., T], arguments: tuple[Any, ...], among_others: bool = False) -> T:
+    sandbox = _sandbox_in(root)
+    if among_others:
+        sandbox.shared_folder = _builds_in(root)
+    return work(*arguments, sandbox)
+
+
+def _builds_in(root: str) -> str:
+    return os.path.join(root, "builds")
 
 
 def _sandbox_in(root: str) -> Sandbox:
@@ -161,11 +168,11 @@ def _sandbox_in(root: str) -> Sandbox:
     return _sandboxes[root]
 
 
-def _prepare_worker(parent: int, run: str, jobs: int) -> None:
+def _prepare_worker(parent: int, root: str, jobs: int) -> None:
     """Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    pin_to_core(run, jobs)
-    exit_with_parent(parent)
+    pin_to_core(os.path.basename(root), jobs)
+    exit_with_parent(parent, lambda: scratch.remove(_builds_in(root)))
 
 
 def _safe_path() -> AbstractContextManager[None]:

@@ -1,6 +1,9 @@
 """A game defined only in the tests goes everywhere that a built-in one does."""
 
 import ast
+import base64
+import gzip
+import re
 from pathlib import Path
 
 import pytest
@@ -37,7 +40,8 @@ def test_a_new_game_is_played_in_the_sandbox_stored_replayed_and_reported(run, w
     printed = capsys.readouterr().out
     assert "9 tops 4" in printed
     assert "every round was the same" in printed
-    assert "9 tops 4" in html_page.render(results)
+    packed = re.findall(r'data-replay="(.*?)"', html_page.render(results))
+    assert any(b"9 tops 4" in gzip.decompress(base64.b64decode(each)) for each in packed)
 
 
 def test_a_new_game_works_in_arena_testing():

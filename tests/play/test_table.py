@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from arena.errors import InputError
+from arena.games.typed_input import read_move
 from arena.play.table import Forfeit, Table
 from arena.play.table_settings import public_game
 from arena.play.tcp_protocol import read_terms
-from arena.play.typed_input import read_move
 
 
 def table_of(text):

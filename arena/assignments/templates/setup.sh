@@ -43,6 +43,16 @@ elif ! make_env_with_uv; then
     exit 1
 fi
 "$env/bin/pip" install "$source/{{ wheel }}[wasm]" {{ libraries | safe }}
+{% if apt_packages %}
+
+# The compilers and runtimes of the assignment's other languages.
+if has apt-get; then
+    apt-get update
+    apt-get install -y --no-install-recommends {{ apt_packages | safe }}
+else
+    dnf install -y {{ dnf_packages | safe }}
+fi
+{% endif %}
 
 # Build the WebAssembly sandbox now, and not for each submission. It is used where the container has no other.
 first=$(mktemp -d)/first.py

@@ -38,6 +38,7 @@ _PARTS_OF_THE_ARENA = (
     "assignments",
     "challenges",
     "entrants",
+    "languages",
     "formats",
     "games",
     "grading",

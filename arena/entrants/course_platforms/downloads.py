@@ -48,4 +48,4 @@ class Download:
 
 def could_be_a_submission(path: str, file: File) -> bool:
     """Whether a file is code, in any language, or an archive that may hold some."""
-    return sources.is_source(path) or bool(sources.why_not_python(path)) or archives.is_archive(file)
+    return sources.is_source(path) or bool(sources.why_it_cannot_play(path)) or archives.is_archive(file)

@@ -9,6 +9,7 @@ import yaml
 from arena.entrants.course_platforms.downloads import Download, Submission
 from arena.entrants.file_trees import Tree, Unreadable, below, top_folders
 from arena.entrants.sources import is_source
+from arena.languages import language_of
 from arena.text import NotText, decode
 
 _FOLDER = re.compile(r"submission_(\d+)")
@@ -38,7 +39,12 @@ def sort(tree: Tree) -> Download:
     students = []
     for folder, (first, *others) in groups.items():
         files = below(tree, folder)
-        earlier = {path for each in folders_of[first][:-1] for path in below(tree, each) if is_source(path)}
+        earlier = {
+            path
+            for each in folders_of[first][:-1]
+            for path in below(tree, each)
+            if is_source(path) or language_of(path)
+        }
         dropped = tuple(sorted(earlier - files.keys()))
         created = _time_created(metadata.get(folder))
         times = dict.fromkeys(files, created) if created else {}

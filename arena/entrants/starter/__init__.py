@@ -10,8 +10,10 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import resources
 
-from arena.formats.outline import Outline
+from arena.formats.outline import UNPARSED, Outline
 from arena.games import Game
+from arena.languages import LANGUAGES, Language
+from arena.languages.source_text import tokens
 from arena.text import listed, printable
 
 _MOST_GESTURES_SHOWN = 9
@@ -36,6 +38,11 @@ def bot_for(games: Sequence[Game], to_check: str) -> str:
     return "\n\n".join([f"# My bot. Try it with: arena check {printable(to_check)}\n", *functions])
 
 
+def program_in(language: Language, to_check: str) -> str:
+    """A starter in another language. It plays every game."""
+    return language.starter.replace("FILE", printable(to_check))
+
+
 def every_bot() -> list[str]:
     """All the code that any starter can have."""
     return list(map(text, _BOT_PARTS))
@@ -45,7 +52,12 @@ def is_untouched(source: str) -> bool:
     """Whether a file's code is all a starter's, whatever its comments and docstrings say."""
     if len(source) > _LONGEST_UNTOUCHED:
         return False
-    statements = _statements(source)
+    if any(tokens(source) == tokens(language.starter) for language in LANGUAGES.values()):
+        return True
+    try:
+        statements = _statements(source)
+    except UNPARSED:
+        return False
     return bool(statements) and statements <= _starters_statements()
 
 

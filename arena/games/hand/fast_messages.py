@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import cast
 
 from arena.games.hand.game import HandGame
-from arena.games.interface import compress
+from arena.games.interface import Game, compress
 from arena.games.match import MatchRules
-from arena.games.messages import BotCopy, BotSide, CompletedRounds, MatchSetup, RefereeSide, Requests
+from arena.games.messages import BotCopy, BotSide, CompletedRounds, MatchSetup, RefereeSide, Requests, ToldRound
 
 
 class FastBotSide(BotSide):
@@ -27,6 +27,17 @@ class FastBotSide(BotSide):
     @staticmethod
     def size_of(start: bytes, matches: int) -> int:
         return matches
+
+    @staticmethod
+    def turn_in(game: Game, request: bytes, own_last: str | None) -> tuple[ToldRound | None, None]:
+        if own_last is None:
+            return None, None
+        other = game.moves[request[0]]
+        return (own_last, other, "", game.outcome(own_last, other, "")), None
+
+    @staticmethod
+    def reply_with(position: int) -> bytes:
+        return bytes([position])
 
     def answer(self, request: bytes) -> bytes:
         """Most of a tournament's time that isn't the bots' own is spent in this loop."""
@@ -85,9 +96,6 @@ class FastRefereeSide(RefereeSide):
 
     def divide(self, request: bytes, seats: Sequence[Sequence[slice]]) -> list[bytes]:
         return [b"".join([request[span] for span in spans]) for spans in seats]
-
-    def reply_with(self, position: int) -> bytes:
-        return bytes([position])
 
     def facing(self) -> None:
         return None

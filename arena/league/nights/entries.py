@@ -13,6 +13,7 @@ from pathlib import Path
 from arena.entrants import identical_bots, imported_bots
 from arena.entrants.freezing import LARGEST_BOT
 from arena.errors import InputError
+from arena.languages import ENDINGS
 from arena.league.nights.store import Night
 from arena.league.people.students import Student
 from arena.league.submissions.versions import Version, Versions
@@ -86,7 +87,9 @@ def _under_the_rule(entry: Entrant | Rejection, house_imports: bool) -> Entrant 
 
 def take_in(filename: str, content: bytes, house_imports: bool) -> tuple[Entrant | Rejection, list[Notice]]:
     """The one bot in an uploaded file, under the file's name, and what its author should know."""
-    origin = Origin(filename, sha256=hashlib.sha256(content).hexdigest() if filename.endswith(".py") else "")
+    origin = Origin(
+        filename, sha256=hashlib.sha256(content).hexdigest() if filename.endswith((".py", *ENDINGS)) else ""
+    )
 
     def rejected(reason: str) -> tuple[Rejection, list[Notice]]:
         return Rejection(filename, reason, origin), []

@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.games import GAME_NAMES, MatchRules, Rung
 from arena.grading.puzzles import PUZZLES
+from arena.languages import in_words
 from arena.league.nights.settings import NightSettings
 from arena.records import Event
 from arena.seat.allowed_libraries import rule_in_words
@@ -55,6 +56,8 @@ def rules_of(settings: NightSettings) -> NightRules:
         return NightRules(f"Its settings can't be played: {file} names something that is missing.", [])
     games = " Also ".join(event.rules.in_words for event in distinct_events(night.events))
     limits = f"A bot has {night.limits.move_time:g} s a move and {night.limits.match_time:g} s a match."
+    if night.limits.languages is not None:
+        limits += f" It may be written in {in_words(night.limits.languages)}."
     if night.limits.libraries is not None:
         limits += f" It may import {rule_in_words(night.limits.libraries)}."
     return NightRules(

@@ -12,6 +12,7 @@ from arena.entrants.student_files import too_many_bots
 from arena.errors import InputError
 from arena.files import zipped
 from arena.grading.submitters import submitters
+from arena.languages import ENDINGS
 from arena.league.submissions.handed_in import HandedIn
 from arena.league.submissions.uploads import plain_filename
 from arena.records import Entrant, Limits, Notice, Rejection, Tournament
@@ -60,7 +61,7 @@ def _as_a_version(person: Person, entry: Entry) -> HandedIn:
     handed_in_as = re.split(r"[/\\]", entry.origin.place)[-1]
     if isinstance(entry, Rejection):
         filename, content = "why-it-was-rejected.txt", entry.reason.encode(errors="replace")
-    elif len(entry.program.files) == 1 and entry.program.main.endswith(".py"):
+    elif len(entry.program.files) == 1 and entry.program.main.endswith((".py", *ENDINGS)):
         filename, content = plain_filename(entry.program.main), entry.program.source
     else:
         filename, content = "bot.zip", zipped(dict(entry.program.files))

@@ -4,13 +4,14 @@ import re
 
 from arena.entrants.notebooks import without_outputs
 from arena.errors import InputError
+from arena.languages import ENDINGS
 from arena.league.refusals import TooLarge
 from arena.text import shorten
 
 LARGEST_UPLOAD = 1 << 20
 LARGEST_NOTEBOOK = 16 << 20
 """With its outputs."""
-_KINDS = ("py", "ipynb", "zip")
+_ACCEPTED = (".py", ".ipynb", ".zip", *ENDINGS)
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[0-9]")
 
 
@@ -27,8 +28,8 @@ def plain_filename(given: str) -> str:
 def safe_filename(given: str) -> str:
     """The plain name of a bot's file."""
     name = plain_filename(given)
-    if name.rpartition(".")[2] not in _KINDS:
-        raise InputError(f'"{shorten(given, 60)}" is not a .py, .ipynb or .zip file.')
+    if not name.endswith(_ACCEPTED):
+        raise InputError(f'"{shorten(given, 60)}" is not a .py, .ipynb, .c, .cpp, .java, .js or .zip file.')
     return name
 
 

@@ -38,7 +38,7 @@ class LinuxSandbox(ProcessSandbox):
             self._template_for(program)
 
     def _template_for(self, program: Program) -> "_Template":
-        libraries = program.libraries
+        libraries = program.libraries if program.is_python else template.FOR_COMMANDS
         if package := program.package.partition(".")[0]:
             libraries = (*libraries, package)
         # Taking a template out and putting it back keeps the dict in order of last use.

@@ -17,7 +17,7 @@ from importlib.util import find_spec
 from arena.sandbox.limits import limit_resources
 from arena.sandbox.linux import syscalls
 from arena.sandbox.linux.other_user import seat_as_nobody
-from arena.seat.protocol import SeatJob
+from arena.seat.protocol import Command, SeatJob
 
 _SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store", "/usr/share/zoneinfo")
 _SYSTEM_FACTS = ("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/etc/ld.so.cache", "/etc/localtime")
@@ -29,7 +29,7 @@ def missing_protections() -> list[str]:
     missing = []
     if not landlock_works():
         missing.append("read and write your files")
-    if not syscalls.filter_program():
+    if not syscalls.filter_program("python"):
         missing += ["use the network", "start or signal processes"]
     return missing
 
@@ -49,20 +49,28 @@ def warm_up() -> None:
 
 def confine(scratch: str, job: SeatJob) -> None:
     """Apply every protection that this machine has. An error here must stop the bot from running."""
+    call_filter = syscalls.filter_program(_kind_of(job))
     limit_resources(job)
-    _limit_files(scratch, job.program.package)
+    _limit_files(scratch, job.program.package, job.command)
     if job.runs_as_nobody:
         seat_as_nobody(scratch, under_landlock=True)
-    if syscalls.filter_program():
-        syscalls.install()
+    if call_filter:
+        syscalls.install(call_filter)
 
 
 def confine_without_landlock(scratch: str, job: SeatJob) -> None:
+    call_filter = syscalls.filter_program(_kind_of(job))
     limit_resources(job)
     if job.runs_as_nobody:
         seat_as_nobody(scratch, under_landlock=False)
-    if syscalls.filter_program():
-        syscalls.install()
+    if call_filter:
+        syscalls.install(call_filter)
+
+
+def _kind_of(job: SeatJob) -> syscalls.Kind:
+    if job.command is None:
+        return "python"
+    return "compiler" if job.command.build_seconds else "program"
 
 
 @cache
@@ -154,8 +162,8 @@ def _rights() -> tuple[int, dict[str, int], int, int]:
     return int(FSAccess.all()), plain, int(browse), int(browse | change | arrange)
 
 
-def _limit_files(scratch: str, package: str) -> None:
-    from landlock import Ruleset
+def _limit_files(scratch: str, package: str, command: Command | None = None) -> None:
+    from landlock import FSAccess, Ruleset
 
     every, shared, browse, own = _rights()
     own_package = getattr(sys.modules.get(package.partition(".")[0]), "__path__", [])
@@ -163,6 +171,13 @@ def _limit_files(scratch: str, package: str) -> None:
     rules = Ruleset(every)
     allowed = list(shared.items())
     allowed += [(folder, browse) for folder in own_package if os.path.isdir(folder)]
+    if command:
+        run = int(FSAccess.EXECUTE)
+        read = int(FSAccess.READ_FILE)
+        tools = [*command.readable, *filter(os.path.isdir, _SYSTEM_FOLDERS)]
+        allowed += [(path, run | (browse if os.path.isdir(path) else read)) for path in tools]
+        # A compiler can't run what it has made, and a bot can't start another process.
+        own |= 0 if command.build_seconds else run
     allowed.append((scratch, own))
     for path, rights in allowed:
         ctypes.set_errno(0)

@@ -7,7 +7,7 @@ import struct
 import sys
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 lseek _llseek close dup dup2 dup3 flock
@@ -22,6 +22,20 @@ _ALLOWED = """
     getpid gettid getppid getuid geteuid getgid getegid uname sysinfo getrandom exit exit_group
 """
 
+Kind = Literal["python", "program", "compiler"]
+_FOR_RUNTIMES = """
+    execve arch_prctl pipe pipe2 eventfd2 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait umask capget
+    creat mincore sched_getparam sched_getscheduler rt_sigsuspend rt_sigtimedwait getpgrp
+"""
+"""`execve` replaces the program, in the same process and under the same confinement."""
+_FOR_COMPILERS = "clone fork vfork wait4 waitid"
+_OWN_PID = 0x7ABCDEF1
+"""Stands for the process's id in a compiled filter. No process has so high an id."""
+# SIGABRT, which abort() raises, and those that Java, Go and the C library send to their own threads. None can stop
+# the process, or look like a kill from outside.
+_OWN_SIGNALS = (6, 8, 11, 12, 23, 32, 33, 62)
+
+_AF_UNIX = _SOCK_STREAM = 1
 _CLONE_THREAD = 0x10000
 _MAP_SHARED = 0x01
 _MAP_ANONYMOUS = 0x20
@@ -29,6 +43,7 @@ _MAP_ANONYMOUS = 0x20
 _FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 # TCGETS, TIOCGWINSZ, FIONBIO, FIONCLEX and FIOCLEX.
 _IOCTL_REQUESTS = (0x5401, 0x5413, 0x5421, 0x5450, 0x5451)
+_FIONREAD = 0x541B
 _PR_SET_PDEATHSIG = 1
 _PR_SET_KEEPCAPS = 8
 _PR_SET_SECCOMP = 22
@@ -37,7 +52,7 @@ _SECCOMP_MODE_FILTER = 2
 
 
 @cache
-def filter_program() -> bytes:
+def filter_program(kind: Kind) -> bytes:
     """The compiled filter, or nothing where seccomp or its library is missing."""
     if sys.platform != "linux":
         return b""
@@ -52,11 +67,11 @@ def filter_program() -> bytes:
     reading, writing = os.pipe()
     with open(reading, "rb") as pipe:
         with open(writing, "wb") as file:
-            _rules(pyseccomp).export_bpf(file)
+            _rules(pyseccomp, kind).export_bpf(file)
         return pipe.read()
 
 
-def _rules(seccomp: Any) -> Any:
+def _rules(seccomp: Any, kind: Kind) -> Any:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def add(name: str, *conditions: object, action: int = seccomp.ALLOW) -> None:
@@ -74,8 +89,8 @@ def _rules(seccomp: Any) -> Any:
     # Shared memory with no file behind it outlasts its mapping, and so would escape the limit on address space.
     for name in ("mmap", "mmap2"):
         both = _MAP_SHARED | _MAP_ANONYMOUS
-        for kind in (0, _MAP_SHARED, _MAP_ANONYMOUS):
-            add(name, seccomp.Arg(3, seccomp.MASKED_EQ, both, kind))
+        for flags in (0, _MAP_SHARED, _MAP_ANONYMOUS):
+            add(name, seccomp.Arg(3, seccomp.MASKED_EQ, both, flags))
         add(name, seccomp.Arg(3, seccomp.MASKED_EQ, both, both), action=seccomp.ERRNO(errno.ENOMEM))
     # Nothing in a scratch folder has to last, and waiting for the disk is not on a bot's clock.
     for name in ("fsync", "fdatasync", "msync"):
@@ -86,8 +101,20 @@ def _rules(seccomp: Any) -> Any:
     for request in _IOCTL_REQUESTS:
         add("ioctl", seccomp.Arg(1, seccomp.EQ, request))
     add("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
-    # Threads, but no processes. A filter can't read clone3's flags, so the C library is sent back to clone.
-    add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    if kind != "python":
+        for name in _FOR_RUNTIMES.split():
+            add(name)
+        add("ioctl", seccomp.Arg(1, seccomp.EQ, _FIONREAD))
+        # Java makes one before it reads any file. Its two ends can reach only each other.
+        add("socketpair", seccomp.Arg(0, seccomp.EQ, _AF_UNIX), seccomp.Arg(1, seccomp.EQ, _SOCK_STREAM))
+        for number in _OWN_SIGNALS:
+            add("tgkill", seccomp.Arg(0, seccomp.EQ, _OWN_PID), seccomp.Arg(2, seccomp.EQ, number))
+    if kind == "compiler":
+        for name in _FOR_COMPILERS.split():
+            add(name)
+    else:
+        add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))  # Threads, but no processes.
+    # A filter can't read clone3's flags, so the C library is sent back to clone.
     add("clone3", action=seccomp.ERRNO(errno.ENOSYS))
     return rules
 
@@ -95,13 +122,13 @@ def _rules(seccomp: Any) -> Any:
 def warm_up() -> None:
     """Do once, before forking, the work that is the same for every bot."""
     _prctl()
-    _filter_header()
+    _filter_header(filter_program("python"))
 
 
-def install() -> None:
+def install(program: bytes) -> None:
     """Put this process under the filter. Compiling once and loading here saves milliseconds a bot."""
     _control(_PR_SET_NO_NEW_PRIVS, 1)
-    header, _ = _filter_header()
+    header, _ = _filter_header(program.replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid())))
     _control(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(header))
 
 
@@ -124,9 +151,8 @@ def die_with_parent() -> None:
 
 
 @cache
-def _filter_header() -> tuple[Any, Any]:
+def _filter_header(program: bytes) -> tuple[Any, Any]:
     """The kernel's `sock_fprog`, and the instructions that it points to, which must be kept alive."""
-    program = filter_program()
     instructions = ctypes.create_string_buffer(program, len(program))
     header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
     return ctypes.create_string_buffer(header), instructions

@@ -21,6 +21,9 @@ ORDER = struct.Struct("q")
 ANSWER = struct.Struct("qd")
 """A new process's id; or an ended one's exit code and CPU seconds."""
 
+FOR_COMMANDS = ("--commands",)
+"""Given in place of libraries, for a template whose seats run other programs."""
+
 _OFTEN_IMPORTED = ("arena.games.hand.fast_messages", "heapq", "secrets", "statistics", "string")
 _REQUESTS, _REPLIES = 3, 4
 
@@ -33,7 +36,11 @@ def run(home: str, confine: Confine, libraries: tuple[str, ...]) -> None:
     """Take orders on standard input until the referee hangs up."""
     control = socket.socket(fileno=0)
     syscalls.keep_niceness()
-    import_libraries((*_OFTEN_IMPORTED, *libraries))
+    if libraries == FOR_COMMANDS:
+        import_libraries(("arena.games.hand.fast_messages",))
+        syscalls.filter_program("program")
+    else:
+        import_libraries((*_OFTEN_IMPORTED, *libraries))
     confinement.warm_up()
     # Collections in a child would otherwise touch, and so copy, every page of the template.
     gc.freeze()

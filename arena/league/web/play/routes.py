@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 
 from arena.errors import InputError
 from arena.games.catalogue import FORM_TITLES
+from arena.games.typed_input import LONGEST_NAME, read_name
 from arena.league.people.tokens import derived, new_token
 from arena.league.refusals import NotFound
 from arena.league.web import responses
@@ -20,7 +21,6 @@ from arena.league.web.play.seat_state import view_of
 from arena.league.web.play.tables import POLL_SECONDS, BrowserSeat, BrowserTables
 from arena.play.house_bots import house_bots
 from arena.play.table_settings import TableSettings, public_game, settings_for
-from arena.play.typed_input import LONGEST_NAME, read_name
 
 GAMES = {name: public_game(name) for name in FORM_TITLES}
 LENGTHS = (1, 3, 5, 7, 9)

@@ -1,0 +1,152 @@
+"""Finding a program in another language among some files, with the other files that it is made of."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from arena.entrants import bot_file, freezing, sources
+from arena.entrants.file_sets import FileSet
+from arena.entrants.file_trees import Tree, Unreadable
+from arena.entrants.sources import LARGEST_SOURCE, Source
+from arena.formats.convention import Confidence, Recognition
+from arena.languages import LANGUAGES, Language, language_of
+from arena.languages.source_text import without_comments
+from arena.records import Program
+from arena.text import NotText, decode
+
+CODE_ENDINGS = tuple({ending for each in LANGUAGES.values() for ending in each.endings + each.helper_endings})
+_A_TEST = re.compile(r"(?i:(^|/)(tests?/|tests?[_.-]|tester\.|[^/]*[_.-](test|spec)s?\.\w+$))|Test(s|er)?\.java$")
+_MOST_FILES = 200
+
+
+class ProgramSet(FileSet):
+    """The same files, read as programs. With `own`, they are all one student's."""
+
+    def __init__(self, tree: Tree, own: bool) -> None:
+        super().__init__(tree)
+        self._own = own
+
+    def source(self, path: str) -> Source | None:
+        if path in self.tree and path not in self._read:
+            self._read[path] = self._read_source(path)
+        return self._read.get(path)
+
+    def candidates(self, paths: list[str], with_exported: bool = False, with_tests: bool = False) -> list[Source]:
+        """The files in which a program may start. A test is one only if there is no other."""
+        found = [source for path in paths if language_of(path) and (source := self.source(path))]
+        found = [self._as_a_start(source) for source in found]
+        starts = [source for source in found if source.fit or source.problem]
+        return [source for source in starts if with_tests or not _A_TEST.search(source.path)] or starts
+
+    def helpers(self, main: Source) -> list[Source]:
+        """The files that it uses by name. A compiled program has all its author's other code too."""
+        language = _language(main)
+        offered = [source for source in self._code if _may_help(source, main, language)]
+        if not self._own:
+            offered = [source for source in offered if not source.fit]
+        found = _used_by(main, _nearest(offered, main), language)
+        has_a_rival = any(source.fit and source.path not in found for source in offered)
+        if self._own and language.products and not has_a_rival:
+            found |= {source.path: source for source in offered}
+        return [source for path, source in found.items() if path != main.path]
+
+    def used_by_name(self, main: Source) -> list[Source]:
+        """Even those in which a program could start."""
+        language = _language(main)
+        offered = [source for source in self._code if _may_help(source, main, language)]
+        return list(_used_by(main, offered, language).values())[1:]
+
+    def _program(self, main: Source, entry: str, helpers: list[Source], own: bool) -> Program:
+        language = _language(main)
+        if broken := next((source for source in (main, *helpers) if source.problem), None):
+            raise Unreadable(broken.problem)
+        if entry:
+            raise Unreadable(f'":{entry}" picks a player from a Python file, and {main.path} is not one')
+        if not self._as_a_start(main).fit:
+            raise Unreadable(f"{main.path} {sources.why_it_cannot_play(main.path)}")
+        if len(helpers) > _MOST_FILES:
+            raise Unreadable(f"{main.path} has more than the limit of {_MOST_FILES} other files of code")
+        code = {_frozen_path(source, language): source.text.encode(errors="replace") for source in (main, *helpers)}
+        data = self._data([main, *helpers]) if own else {}
+        files = {path: content for path, content in data.items() if not path.lower().endswith(CODE_ENDINGS)} | code
+        freezing.check_size(main, files)
+        return Program(
+            main=_frozen_path(main, language),
+            files=tuple(sorted(files.items())),
+            convention=language.name,
+            entry=language.names(main.path, main.text)[1],
+            language=language.name,
+        )
+
+    @cached_property
+    def _code(self) -> list[Source]:
+        paths = [path for path in self.tree if path.lower().endswith(CODE_ENDINGS) and (self._own or "/" not in path)]
+        return [source for path in paths if (source := self.source(path))]
+
+    def _as_a_start(self, source: Source) -> Source:
+        """A script has no main function, and may leave the reading of its input to a file that it uses."""
+        if source.fit or _language(source).products or not self._own:
+            return source
+        fit = next((helper.fit for helper in self.helpers(source) if helper.fit), None)
+        return replace(source, fit=fit)
+
+    def _read_source(self, path: str) -> Source:
+        file = self.tree[path]
+        try:
+            text = decode(file.read(LARGEST_SOURCE), path)
+        except Unreadable as error:
+            return Source(path, file.place, problem=f"{path} {error}", is_python=False)
+        except NotText as error:
+            return Source(path, file.place, problem=str(error), is_python=False)
+        language = language_of(path)
+        starts = language and re.search(language.start, without_comments(text))
+        fit = (language.name, Recognition(("",), Confidence.SURE)) if language and starts else None
+        return Source(path, file.place, text, fit=fit, is_python=False)
+
+
+def _language(source: Source) -> Language:
+    language = language_of(source.path)
+    assert language
+    return language
+
+
+def _frozen_path(source: Source, language: Language) -> str:
+    """Compilers go by a file's ending, and take bot.C for C++."""
+    stem, ending = posixpath.splitext(source.path)
+    return language.names(stem + ending.lower(), source.text)[0] if source.fit or not ending.isupper() else source.path
+
+
+def _may_help(source: Source, main: Source, language: Language) -> bool:
+    if source.path == main.path or not source.path.lower().endswith(language.endings + language.helper_endings):
+        return False
+    is_set_aside = bot_file.is_marked_old(source.path) and not bot_file.is_marked_old(main.path)
+    return not (is_set_aside or _A_TEST.search(source.path))
+
+
+def _nearest(offered: Iterable[Source], main: Source) -> list[Source]:
+    """Of files with one name, the one that shares most of its path with the main file."""
+    by_nearness = sorted(offered, key=lambda source: len(posixpath.commonpath([source.path, main.path])))
+    return list({posixpath.basename(source.path): source for source in by_nearness}.values())
+
+
+def _used_by(main: Source, offered: list[Source], language: Language) -> dict[str, Source]:
+    """By their paths, the main file and those that it names, directly or through one another."""
+    by_name: dict[str, list[Source]] = {}
+    for source in offered:
+        name = posixpath.splitext(posixpath.basename(_frozen_path(source, language)))[0]
+        by_name.setdefault(name, []).append(source)
+    found = {main.path: main}
+    pending = [main]
+    while pending:
+        for name in _names_used(pending.pop().text, language):
+            new = by_name.pop(name, [])
+            found |= {source.path: source for source in new}
+            pending += new
+    return found
+
+
+def _names_used(text: str, language: Language) -> list[str]:
+    """The names, with no folder or ending, of the files that some code may use."""
+    return list(dict.fromkeys(re.findall(language.used_file, without_comments(text))))

@@ -1,5 +1,7 @@
 """One match as a program is told it. The program always has seat 1, and is not told who its opponent is."""
 
+from typing import NamedTuple
+
 from arena.errors import InputError
 from arena.games import IllegalMove, MatchRules, Round
 from arena.games.messages import ToldRound
@@ -8,6 +10,14 @@ from arena.referee.protocol_lines import as_bytes
 
 _SEEDS = 2**31 - 2
 """A seed is from 1 to this, so that it fits an int in every language, and suits a generator that 0 would stop."""
+
+
+class _Result(NamedTuple):
+    played: Round
+    won: int
+    lost: int
+    """These two are what it adds to each side's score."""
+    lines: bytes
 
 
 class ProgramLines:
@@ -20,9 +30,9 @@ class ProgramLines:
         self._past: list[Round] = []
         self._won = self._lost = 0
         self._facing: str | None = None
-        self._results: dict[ToldRound, bytes] = {}
+        self._results: dict[ToldRound, _Result] = {}
         self._prompts: dict[str | None, bytes] = {}
-        self._score = as_bytes([protocol_lines.score(["%d", "%d"])])
+        self._with_the_score = b"%b%b" + as_bytes([protocol_lines.score(["%d", "%d"])]) + b"%b"
         self._moves: dict[bytes, tuple[str, bytes]] = {}
         self._untold = as_bytes(protocol_lines.start(terms, ["you", "opponent"], seat=0))
         """What goes before the next lines."""
@@ -32,7 +42,7 @@ class ProgramLines:
         prompt = self._prompts.get(facing)
         if prompt is None:
             prompt = self._prompts[facing] = as_bytes([protocol_lines.prompt(self._game, facing)])
-        return self._untold + self._after(last) + prompt if last else self._untold + prompt
+        return self._after(last, prompt) if last else self._untold + prompt
 
     def move_in(self, line: bytes) -> str:
         """Raises `InputError` for a line that is no move, and `IllegalMove` for a move that can't be made now."""
@@ -48,29 +58,28 @@ class ProgramLines:
         return move
 
     def at_the_end(self, last: ToldRound) -> bytes:
-        result = self._untold + self._after(last)
+        result = self._after(last, b"")
         verdict = {1: "win", 0: "draw", -1: "lose"}[self._rules.verdict(self._won - self._lost)]
         return result + as_bytes([protocol_lines.end(verdict)])
 
-    def _after(self, played: ToldRound) -> bytes:
-        self._past.append(Round(*played))
-        outcome = played[3]
-        if outcome > 0:
-            self._won += 1 if self._rules.best_of else outcome
-        elif outcome < 0:
-            self._lost += 1 if self._rules.best_of else -outcome
-        return (self._results.get(played) or self._result(played)) + self._score % (self._won, self._lost)
+    def _after(self, last: ToldRound, following: bytes) -> bytes:
+        played, won, lost, lines = self._results.get(last) or self._result(last)
+        self._past.append(played)
+        self._won += won
+        self._lost += lost
+        return self._with_the_score % (self._untold, lines, self._won, self._lost, following)
 
-    def _result(self, played: ToldRound) -> bytes:
-        own, other, deal, outcome = played
+    def _result(self, last: ToldRound) -> _Result:
+        own, other, deal, outcome = last
         if outcome > 0:
             verdict, leaders = "win", [0]
         elif outcome < 0:
             verdict, leaders = "lose", [1]
         else:
             verdict, leaders = "tie", [0, 1]
-        story = self._game.tell(own, other, deal)
-        lines = as_bytes(protocol_lines.result(verdict, (own, other), deal, [story], leaders))
+        lines = protocol_lines.result(verdict, (own, other), deal, [self._game.tell(own, other, deal)], leaders)
+        points = 1 if self._rules.best_of else abs(outcome)
+        result = _Result(Round(*last), points if outcome > 0 else 0, points if outcome < 0 else 0, as_bytes(lines))
         if not deal:
-            self._results[played] = lines
-        return lines
+            self._results[last] = result
+        return result

@@ -6,6 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, lru_cache, partial
 
 from arena.errors import ArenaError, InputError
 from arena.games import IllegalMove
@@ -13,7 +14,6 @@ from arena.games.messages import ToldRound
 from arena.languages import COMMAND, LANGUAGES
 from arena.languages.error_messages import exception
 from arena.records import WHILE_STARTING, BotReport, Fault, FaultKind
-from arena.referee.clock import OWED
 from arena.referee.player import GARBLED
 from arena.referee.program_clock import NO_ANSWER, ProgramClock
 from arena.referee.program_lines import ProgramLines
@@ -27,6 +27,7 @@ from arena.text import count, printable, shorten
 _NO_ANSWER = re.compile(rb"\s*$|(?i:NAME|PLAY) ")
 """A blank line, or one with which a TCP client begins."""
 _MOST_LINES_SKIPPED = 20
+_TURNS_REMEMBERED = 256
 _MOST_READ_AT_THE_END = 1 << 16
 
 
@@ -44,8 +45,10 @@ class ProgramPlayer(SandboxedPlayer):
         self._language = LANGUAGES.get(job.program.language, COMMAND)
         self._game = job.rules.game
         self.lines = ProgramLines(job.rules, job.seeds[0])
-        self._turn_in = job.bot_side.turn_in
-        self._replies: dict[str, bytes] = {}
+        self._turn_in = lru_cache(_TURNS_REMEMBERED)(partial(job.bot_side.turn_in, self._game))
+        self._reply_with = cache(job.bot_side.reply_with)
+        self._positions = self._game.positions
+        self._prints_by_round = job.printed_rounds is not None
         self._move: str | None = None
         self._unread = b""
         self._log_sizes: list[int] = []
@@ -57,6 +60,7 @@ class ProgramPlayer(SandboxedPlayer):
 
     def start(self) -> protocol.Started:
         pid, setup_seconds = self._child.await_command()
+        self._inbox[0] = 0  # It owes nothing until it is asked.
         self.clock.start_from(pid, setup_seconds, self._language.runtime_megabytes)
         return protocol.Started(("move", "choose"), self._job.program.entry)
 
@@ -64,25 +68,37 @@ class ProgramPlayer(SandboxedPlayer):
         if sys.platform == "win32" and self._unread.strip():
             self.clock.verdict = GARBLED  # There, a write would wait for ever for a program that doesn't read.
             return
-        last, facing = self._turn_in(self._game, request, self._move)
+        last, facing = self._turn_in(request, self._move)
         SandboxedPlayer.send(self, self.lines.before_a_move(last, facing))
 
     def receive(self) -> bytes | None:
-        for _ in range(_MOST_LINES_SKIPPED):
-            line = self._next_line()
-            if line is None or self.clock.verdict:
+        """This runs for every move, so the usual case takes few steps."""
+        skipped = 0
+        while True:
+            line, is_whole, self._unread = (self._unread or self._read()).partition(b"\n")
+            if not is_whole:
+                line = self._rest_of(line)
+            self._inbox[0] = 0
+            if self._hung_up or self.clock.verdict:
                 return None
             try:
-                return self._reply_with(self.lines.move_in(line))
+                move = self.lines.move_in(line)
+                break
             except IllegalMove as error:
                 self.accuse(Fault(FaultKind.ILLEGAL_MOVE, f"answered {error.returned}; {error.advice}"))
                 return None
             except InputError:
-                if not _NO_ANSWER.match(line):
-                    break
-        shown = shorten(printable((line or b"").decode(errors="replace").strip()), 60)
-        self.accuse(self._stray_output(f'printed "{shown}", which is not a move'))
-        return None
+                skipped += 1
+                if skipped == _MOST_LINES_SKIPPED or not _NO_ANSWER.match(line):
+                    shown = shorten(printable(line.decode(errors="replace").strip()), 60)
+                    self.accuse(self._stray_output(f'printed "{shown}", which is not a move'))
+                    return None
+        if self._move is None:
+            self.clock.loaded()
+        if self._prints_by_round:
+            self._log_sizes.append(os.fstat(self._log.fileno()).st_size)
+        self._move = move
+        return self._reply_with(self._positions[move])
 
     def answers_to(self, last_lines: bytes) -> list[bytes]:
         """End its input with these lines, and give the rest of its output."""
@@ -100,31 +116,16 @@ class ProgramPlayer(SandboxedPlayer):
         if extra and not is_a_final_score:
             self.accuse(self._stray_output(f"printed {count(len(extra), 'line')} too many that could be a move"))
 
-    def _next_line(self) -> bytes | None:
-        """None if its output has ended. A line that is too long is given before its end has come."""
-        unread = self._unread
-        while b"\n" not in unread and len(unread) <= LONGEST_LINE:
-            self._inbox[0] = OWED
-            size = self._from_seat.readinto(self._inbox)
-            if not size:
-                self._hung_up = not unread.strip()
-                self._unread = b""
-                return None if self._hung_up else unread
-            unread += self._inbox[:size]
-        self._inbox[0] = 0
-        line, _, self._unread = unread.partition(b"\n")
+    def _rest_of(self, start: bytes) -> bytes:
+        """The line that begins so. One that is too long is given before its end has come."""
+        line = start
+        while line and len(line) <= LONGEST_LINE and (more := self._read()):
+            end, is_whole, self._unread = more.partition(b"\n")
+            line += end
+            if is_whole:
+                return line
+        self._hung_up = not line.strip() and len(line) <= LONGEST_LINE
         return line
-
-    def _reply_with(self, move: str) -> bytes:
-        if self._move is None:
-            self.clock.loaded()
-        if self._job.printed_rounds is not None:
-            self._log_sizes.append(os.fstat(self._log.fileno()).st_size)
-        self._move = move
-        reply = self._replies.get(move)
-        if reply is None:
-            reply = self._replies[move] = self._job.bot_side.reply_with(self._game.positions[move])
-        return reply
 
     def _is_a_move(self, line: bytes) -> bool:
         with suppress(InputError, IllegalMove):

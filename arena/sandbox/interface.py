@@ -58,8 +58,9 @@ class SeatProcess:
 
     def without_its_folder(self, text: str) -> str:
         """With each of its files named as the author knows it."""
-        folders = "|".join(re.escape(each + os.sep) for each in (os.path.realpath(self.scratch), self.scratch))
-        return re.sub(rf"(file://)?({folders})(\./)?|(?<![\w./])\./", "", text)
+        for folder in (os.path.realpath(self.scratch), self.scratch):
+            text = text.replace(f"file://{folder}/", "").replace(folder + os.sep, "")
+        return re.sub(r"(?<![\w./])\./", "", text)
 
 
 class Sandbox(ABC):

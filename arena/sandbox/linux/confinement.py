@@ -174,8 +174,8 @@ def _limit_files(scratch: str, package: str, command: Command | None = None) -> 
     if command:
         run = int(FSAccess.EXECUTE)
         read = int(FSAccess.READ_FILE)
-        tools = [*command.readable, *filter(os.path.isdir, _SYSTEM_FOLDERS)]
-        allowed += [(path, run | (browse if os.path.isdir(path) else read)) for path in tools]
+        tools = [(path, browse if os.path.isdir(path) else read) for path in command.readable]
+        allowed = [(path, rights | run) for path, rights in (*allowed, *tools)]
         # A compiler can't run what it has made, and a bot can't start another process.
         own |= 0 if command.build_seconds else run
     allowed.append((scratch, own))

@@ -10,7 +10,10 @@ RUN = Path(__file__).parents[1] / ".ci" / "run"
 
 @pytest.mark.parametrize(
     ("present", "installed"),
-    [(["chromium", "firefox", "npm"], []), ([], ["chromium", "firefox-esr", "nodejs", "npm"])],
+    [
+        (["chromium", "firefox", "npm", "g++", "javac"], []),
+        ([], ["chromium", "firefox-esr", "nodejs", "npm", "g++", "default-jdk-headless"]),
+    ],
     ids=["GitHub's Ubuntu", "bare Debian"],
 )
 def test_the_checks_install_only_the_programs_that_are_missing(write, tmp_path, present, installed):

@@ -57,7 +57,7 @@ def set_up(programs, has_pip=True):
         Path(path).chmod(0o755)
     if not has_pip:
         Path("no-pip").touch()
-    script = TEMPLATES.get_template("setup.sh").render(wheel="arena.whl", libraries="", python="3.12")
+    script = TEMPLATES.get_template("setup.sh").render(wheel="arena.whl", libraries="", apt_packages="", python="3.12")
     Path("source/setup.sh").write_text(script)
     environment = {"PATH": str(Path("bin").absolute()), "TMPDIR": str(Path.cwd())}
     words = [shutil.which("bash"), "source/setup.sh"]

@@ -273,7 +273,10 @@ def test_a_compilers_error_rejects_the_bot_with_its_file_and_line(language, run,
 
 @needs("c")
 def test_waiting_for_a_slow_opponent_is_no_fault(run, write):
-    write("a_slow.py", "import time\ndef choose(view):\n    time.sleep(0.8)\n    return 'HHH' if view.opponent != 'HHH' else 'TTT'\n")
+    write(
+        "a_slow.py",
+        "import time\ndef choose(view):\n    time.sleep(0.8)\n    return 'HHH' if view.opponent != 'HHH' else 'TTT'\n",
+    )
     write("mine.c", LANGUAGES["c"].starter)
     assert run("a_slow.py", "mine.c", game="penney", rounds=1, repetitions=1, lockstep=1).faults.empty
 

@@ -41,7 +41,8 @@ def report(
     list_file = public_names.list_beside(out)
 
     first = folders[0].parent if folders[0].name == LEAGUE_DATABASE else folders[0]
-    if len(folders) == 1 and is_league_folder(first):
+    is_a_league = len(folders) == 1 and is_league_folder(first)
+    if is_a_league:
         from arena.league.database import Database
         from arena.league.nights.season import write_league_site
 
@@ -51,9 +52,11 @@ def report(
     else:
         season = read_season(folders, best, points_in(points), event, match_by, say_what_is_left_out)
         rows = writing.write_site_of_folders(season, out, pseudonyms)
-    if rows:
+    # A site with real names must not replace a list of pseudonyms that students have been told.
+    if rows and (pseudonyms or is_a_league or not public_names.holds_pseudonyms(list_file)):
         public_names.write_list(rows, list_file)
-        say(f"Keep {list_file} to yourself. It says who has each pseudonym.")
+        what = "who has each pseudonym" if pseudonyms else "who is shown under another name"
+        say(f"Keep {list_file} to yourself. It says {what}.")
     print(printable(str(out / pages.FRONT_PAGE)))
 
 

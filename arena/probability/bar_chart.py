@@ -2,11 +2,12 @@
 
 import textwrap
 from collections.abc import Sequence
-from math import isnan
+from math import isnan, nan
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from scipy.stats import binomtest
 
 from arena.probability.readings import Reading
 from arena.probability.slide import TEXT_SIZE, Lettering, new_slide
@@ -41,7 +42,7 @@ def bar_chart(
             places - shift,
             [reading.estimate for reading in readings],
             _BAR_WIDTH,
-            yerr=[_ERRORS_IN_AN_INTERVAL * reading.standard_error for reading in readings],
+            yerr=np.transpose([_margins(reading, trials) for reading in readings]),
             capsize=5,
             color=_SIMULATED,
             label=f"simulated: {trials:,} trials, with 95% interval",
@@ -61,18 +62,29 @@ def bar_chart(
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=TEXT_SIZE, labelcolor=colours)
     size = 24 if len(readings) <= 6 else 18
-    _make_room_for_figures(axes, readings, size)
+    tops = [_top(reading, trials) for reading in readings]
+    _make_room_for_figures(axes, readings, max(tops) or 1, size)
     for place, reading in enumerate(readings):
-        _write_figures(axes, place, reading, size)
+        _write_figures(axes, (place, tops[place]), reading, size)
     return figure
 
 
-def _top(reading: Reading) -> float:
-    interval_top = reading.estimate + _ERRORS_IN_AN_INTERVAL * reading.standard_error
+def _margins(reading: Reading, trials: int) -> tuple[float, float]:
+    """How far its interval reaches below and above it. A chance has Wilson's, which has a width even at 0%."""
+    estimate = reading.estimate
+    if is_average(reading.measure) or isnan(estimate):
+        margin = _ERRORS_IN_AN_INTERVAL * reading.standard_error
+        return margin, margin
+    interval = binomtest(round(estimate * trials), trials).proportion_ci(method="wilson")
+    return max(estimate - interval.low, 0), max(interval.high - estimate, 0)
+
+
+def _top(reading: Reading, trials: int | None) -> float:
+    interval_top = reading.estimate + _margins(reading, trials)[1] if trials else nan
     return float(np.nanmax([reading.exact, interval_top]))
 
 
-def _write_figures(axes: Axes, place: int, reading: Reading, size: int) -> None:
+def _write_figures(axes: Axes, above: tuple[int, float], reading: Reading, size: int) -> None:
     """One bar is too narrow for large text, so they are stacked above the pair, in the legend's colours."""
     lines = []
     if not isnan(reading.estimate):
@@ -83,16 +95,13 @@ def _write_figures(axes: Axes, place: int, reading: Reading, size: int) -> None:
         lines.append((f"({fraction})", _EXACT_TEXT))
     for height, (text, colour) in enumerate(reversed(lines)):
         offset = (0, 8 + _LINE_HEIGHT * size * height)
-        axes.annotate(
-            text, (place, _top(reading)), offset, textcoords="offset points", ha="center", fontsize=size, color=colour
-        )
+        axes.annotate(text, above, offset, textcoords="offset points", ha="center", fontsize=size, color=colour)
 
 
-def _make_room_for_figures(axes: Axes, readings: Sequence[Reading], size: int) -> None:
+def _make_room_for_figures(axes: Axes, readings: Sequence[Reading], tallest: float, size: int) -> None:
     axes.figure.figure.draw_without_rendering()  # the height of the axes depends on all the text around them
     height = axes.bbox.height / axes.figure.dpi * POINTS_IN_AN_INCH
     share_for_bars = 1 - 3.3 * _LINE_HEIGHT * size / height
-    tallest = max(map(_top, readings)) or 1
     axes.set_ylim(0, tallest / share_for_bars)
     axes.set_xlim(-0.55, len(readings) - 0.45)
     if not is_average(readings[0].measure):

@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+import statistics
 from collections.abc import Sequence, Set
 from pathlib import Path
 
@@ -32,11 +33,15 @@ def drawn_for(person: str, key: bytes) -> str:
     return f"{_NAMES[position]} {100 + number % 900}"
 
 
+def is_drawn(name: str) -> bool:
+    return " ".join(name.split()[:2]) in _NAMES
+
+
 def key_of(nights: Sequence[Path]) -> bytes:
-    """The first that these results folders have, or a new one. Each keeps a copy, so that any can be dropped."""
+    """The one that most of these results folders have, or a new one. Each keeps a copy, so that any can be dropped."""
     files = [folder / PSEUDONYM_KEY for folder in nights]
     kept = [file for file in files if file.is_file()]
-    key = read_bytes(kept[0], 1000) if kept else secrets.token_hex(32).encode()
+    key = statistics.mode(read_bytes(file, 1000) for file in kept) if kept else secrets.token_hex(32).encode()
     try:
         for file in set(files) - set(kept):
             write_atomically(file, key)

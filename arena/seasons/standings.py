@@ -1,9 +1,10 @@
 """Several tournaments as one table: points by placing, each competitor's best nights, and a rating history."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from numbers import Integral, Real
 
 import numpy as np
 import pandas as pd
@@ -120,11 +121,14 @@ def _second_bots(nights: Mapping[str, SeasonNight], everyone: Sequence[Competito
 
 def check(best: int | None, points: Sequence[float] | None) -> None:
     """Refuse rules that can't make a season."""
+    if best is not None and not isinstance(best, Integral):
+        raise InputError(f"best should be a whole number of nights, not {best!r}")
     if best is not None and best < 1:
         raise InputError(f"best is {best}, but at least 1 night must count; leave it out to count them all")
     if points is None:
         return
-    if not len(points) or not all(0 <= value <= 1e9 for value in points):
+    values = list(points) if isinstance(points, Iterable) else []
+    if not values or not all(isinstance(value, Real) and 0 <= float(value) <= 1e9 for value in values):
         raise InputError("points must be numbers from 0 to a billion, first place first, such as 25,18,15")
     for place, (higher, lower) in enumerate(pairwise(points), 1):
         if lower > higher:

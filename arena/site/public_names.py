@@ -1,5 +1,6 @@
 """What a site calls each competitor, and the teacher's list of pseudonyms."""
 
+import csv
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
@@ -13,9 +14,11 @@ from arena.files import read_bytes, write_atomically
 from arena.records import Entrant, Rejection, Tournament
 from arena.report.csv_files import to_csv
 from arena.report.redaction import SHORTEST_SECRET, whole_words
+from arena.seasons import pseudonyms
 from arena.seasons.identities import Competitor
 from arena.seasons.standings import Season
-from arena.text import numbered_apart, printable
+from arena.store.folders import PSEUDONYM_KEY
+from arena.text import decode, numbered_apart, printable, spreadsheet_safe
 
 PublicNames = Mapping[Competitor, str]
 _ADDRESS = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+")
@@ -69,6 +72,29 @@ def names_in_a_night(at: int, tournament: Tournament, names: PublicNames) -> dic
 def list_beside(site: Path) -> Path:
     site = site.resolve()
     return site.parent / f"{site.name}-pseudonyms.csv"
+
+
+def holds_pseudonyms(file: Path) -> bool:
+    return bool(_pseudonyms_in(file))
+
+
+def _pseudonyms_in(file: Path) -> dict[tuple[str, str], str]:
+    """By name and ID, as an earlier list has them."""
+    lines = decode(read_bytes(file, 1 << 24), str(file)).splitlines() if file.is_file() else []
+    rows = [row for row in csv.DictReader(lines, restval="") if pseudonyms.is_drawn(row.get("pseudonym", ""))]
+    return {(row.get("name", ""), row.get("student_id", "")): row["pseudonym"] for row in rows}
+
+
+def check_against_earlier_list(rows: Sequence[PseudonymRow], file: Path) -> None:
+    """Students may have been told their pseudonyms, so none may change unasked."""
+    told = _pseudonyms_in(file)
+    for row in rows:
+        before = told.get((spreadsheet_safe(row.name), spreadsheet_safe(row.student_id)), row.pseudonym)
+        if before != row.pseudonym:
+            raise InputError(
+                f"{file} has other pseudonyms than these nights give, perhaps because a night was copied without its "
+                f"file {PSEUDONYM_KEY}; put that back or, to give everyone a new pseudonym, delete the list"
+            )
 
 
 def write_list(rows: Sequence[PseudonymRow], file: Path) -> None:

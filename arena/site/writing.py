@@ -15,7 +15,14 @@ from arena.seasons import pseudonyms
 from arena.seasons.identities import Competitor
 from arena.seasons.standings import Season
 from arena.site.pages import COMPETITORS, NIGHTS, Pages, night_pages, season_pages
-from arena.site.public_names import PseudonymRow, PublicNames, names_in_a_night, public_names
+from arena.site.public_names import (
+    PseudonymRow,
+    PublicNames,
+    check_against_earlier_list,
+    list_beside,
+    names_in_a_night,
+    public_names,
+)
 from arena.version import __version__
 
 _MARK = "made-by-arena.txt"
@@ -23,7 +30,7 @@ _MARK = "made-by-arena.txt"
 
 
 def write_site_of_folders(season: Season, folder: Path, with_pseudonyms: bool) -> list[PseudonymRow]:
-    """Gives the list of pseudonyms, if it has them."""
+    """Gives a row for each competitor whom it shows under another name than their own."""
     key = pseudonyms.key_of([results.folder for results in season.nights.values()]) if with_pseudonyms else None
 
     def name_for(competitor: Competitor) -> str:
@@ -37,9 +44,12 @@ def write_site_of_folders(season: Season, folder: Path, with_pseudonyms: bool) -
         for number, name in enumerate(season.nights, 1)
     ]
     names = public_names(season, name_for)
+    renamed = [each for each in season.competitors.values() if names[each] != each.latest.name]
+    rows = [PseudonymRow(each.latest.name, each.student_id, "", names[each]) for each in renamed]
+    if with_pseudonyms:
+        check_against_earlier_list(rows, list_beside(folder))
     write_site(season, names, titles, folder)
-    listed = [each for each in season.competitors.values() if with_pseudonyms and not each.latest.house]
-    return [PseudonymRow(each.latest.name, each.student_id, "", names[each]) for each in listed]
+    return rows
 
 
 def check_room(folder: Path) -> None:

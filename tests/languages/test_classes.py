@@ -99,11 +99,16 @@ def test_canvas_uploads_of_one_program_are_put_together_and_the_latest_language_
         "ada_1001_50001_main-1.c": MAIN_WITH_A_HELPER,
         "ada_1001_50002_brain-1.h": "",
         "ada_1001_50003_brain-1.c": "",
+        "o'neil, di_1003_50009_bot.c": C,
         "bo_1002_50004_bot.py": PYTHON,
         "bo_1002_60000_Bot-2.java": JAVA,
     }
     Path("class.zip").write_bytes(packed("class.zip", uploads))
-    assert taken_in("class.zip") == {"ada": ["brain.c", "brain.h", "main.c"], "bo": ["Bot.java"]}
+    assert taken_in("class.zip") == {
+        "ada": ["brain.c", "brain.h", "main.c"],
+        "bo": ["Bot.java"],
+        "o'neil, di": ["bot.c"],
+    }
 
 
 def test_source_is_read_however_it_was_saved():

@@ -91,8 +91,18 @@ class TestWhatItHolds:
         report([term / "week1"], SITE, pseudonyms=True)
         first = pseudonyms()
         (term / "week1/.pseudonym-key").unlink()
+        with pytest.raises(InputError, match="has other pseudonyms than these nights give"):
+            report([term / "week1"], SITE, pseudonyms=True)
+        report([term / "week1"], SITE)
+        assert first == pseudonyms()
+        Path("site-pseudonyms.csv").unlink()
         report([term / "week1"], SITE, pseudonyms=True)
         assert first != pseudonyms()
+
+    @pytest.mark.parametrize("options", [{"points": "25,18"}, {"points": 5}, {"best": "2"}, {"best": 1.5}])
+    def test_an_option_of_the_wrong_type_is_explained(self, term, options):
+        with pytest.raises(InputError, match=next(iter(options))):
+            arena.season(term, **options)
 
     def test_an_erased_student_leaves_the_site_when_it_is_written_again(self, term, command):
         report([term], SITE)

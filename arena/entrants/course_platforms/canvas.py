@@ -13,6 +13,8 @@ _NAME = r"(?:[\w-]|[^\0-\x7f])*?"  # \w lacks the vowel signs of many scripts
 _UPLOAD = re.compile(rf"(?P<name>{_NAME})_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>[^/]+)")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<upload>\d+)_)?(?P<file>[^/]+)")
 _TEXT = re.compile(rf"(?P<name>{_NAME})_(?P<late>LATE_)?(?P<id>\d+)_(?P<upload>)(?P<file>(text|link)\.html)")
+_ANY_NAME = re.compile(r"(?P<name>[^/]*?)_(?P<late>LATE_|late_)?(?P<id>\d{3,})_(?P<upload>\d{4,})_(?P<file>[^/]+)")
+"""Among files that are surely Canvas's, a student's name may hold anything."""
 _STARTS_WITH_A_DATE = re.compile(r"(19|20)\d\d_\d\d?_\d\d?_|\d\d?_\d\d?_(19|20)\d\d_")
 _STARTS_WITH_A_NUMBER = re.compile(r"\d+_")
 
@@ -48,7 +50,7 @@ def _canvas_names(tree: Tree) -> dict[str, re.Match[str]]:
     """The parts of each name that Canvas gave; nothing if this is a plain folder with a few such names by chance."""
     parsed = {path: match for path in tree if (match := _parts(path))}
     if _are_numbered_as_on_canvas(parsed.values()):
-        return parsed
+        return {path: match for path in tree if (match := parsed.get(path) or _ANY_NAME.fullmatch(path))}
     # A plain folder can have a name such as markov_2_50_final.py among others, or names that are only numbers.
     are_most_files = 2 * len(parsed) > len(tree)
     are_all_numbers = all(map(_STARTS_WITH_A_NUMBER.match, parsed))

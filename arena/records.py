@@ -192,9 +192,9 @@ class Limits:
     lockstep: int = 100
     libraries: tuple[str, ...] | None = None
     """What submitted bots may import beyond Python's own, by the name in lower case; None for whatever is installed."""
+    trusted: bool = False
     languages: tuple[str, ...] | None = None
     """What submitted bots may be written in besides Python; None for whatever is installed."""
-    trusted: bool = False
     confinement: Confinement = dataclasses.field(default=Confinement(), compare=False)
 
     @property

@@ -22,7 +22,7 @@ RESULTS = """
 """
 TOURNAMENT_KEYS = """
     allow_imports best_of beyond_luck blind bots conditions deadline draw_margin event game gauntlet heads hints length
-    libraries lockstep match_time max_replays memory move_time name noise payoffs points rank_by repetitions replays
+    languages libraries lockstep match_time max_replays memory move_time name noise payoffs points rank_by repetitions replays
     rounds rubric schedule scoring seed seeding stages top without
 """
 RUBRIC_KEYS = """

@@ -146,7 +146,7 @@ def why_absent(entrant: Entrant, started: Started, game: Game) -> str:
 def format_notices(entrant: Entrant, started: Started) -> list[Notice]:
     """How a file was understood, where that was the arena's choice."""
     program = entrant.program
-    if program.convention == "native" or program.convention not in CONVENTIONS:
+    if program.convention in ("native", "object") or not program.is_python:
         return []
     notices = [Notice.remark(f"read as {program.convention}, playing {started.entry}", entrant.name)]
     if hint := CONVENTIONS[program.convention].hint(Outline(program.source.decode()), started.entry):

@@ -96,7 +96,7 @@ def test_a_tar_that_a_bot_names_stays_its_data(take_class):
     [
         ("cat.7z", "only zip and tar"),
         ("cat.rar", "only zip and tar"),
-        ("cat.java", "TCP server"),
+        ("cat.rs", "is Rust"),
         ("cat/Main.java", "is Java"),
         ("cat.tgz", "not a tar"),
     ],
@@ -105,9 +105,9 @@ def test_what_cannot_be_entered_is_rejected_with_the_cause(take_class, name, cau
     assert cause in take_class({"ada.py": BOT, "zoe.py": BOT, name: JAVA}).reasons["cat"]
 
 
-def test_one_file_in_another_language_is_told_so(take, write):
+def test_one_file_that_is_no_whole_program_is_told_so(take, write):
     (reason,) = take(write("Stone.java", JAVA)).reasons.values()
-    assert reason.startswith("Stone.java is Java, and only Python bots can be entered")
+    assert reason.startswith("Stone.java is Java, and has no main method")
 
 
 @pytest.mark.parametrize(

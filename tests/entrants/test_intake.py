@@ -48,7 +48,7 @@ def test_a_missing_file_gets_a_suggestion(take, as_folder):
 
 
 def test_a_folder_with_no_code_is_refused(take, as_folder):
-    with pytest.raises(InputError, match=r"holds no \.py or \.ipynb"):
+    with pytest.raises(InputError, match="holds no file with a bot"):
         take(as_folder({"notes.txt": ""}))
 
 

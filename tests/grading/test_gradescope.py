@@ -69,7 +69,7 @@ def test_a_students_text_stays_plain(autograde, write):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"essay.txt": "Dear teacher"}, "holds no .py"),
+        ({"essay.txt": "Dear teacher"}, "holds no file with a bot"),
         ({"a.py": PAPER, "b.py": PAPER.replace("paper", "rock")}, "several files hold a bot (a.py, b.py)"),
         ({"bot.py": "def move(view:"}, "SyntaxError"),
         ({}, "submit exactly one bot"),

@@ -70,7 +70,7 @@ def test_a_released_run_resumes_though_its_class_has_a_file_that_only_now_counts
     Path("old/hunter.py").rename("old/class/hunter.py")
     write("old/class/zoe.java", "class Zoe {}")
     settings = Path("old/old.toml").read_text().replace("hunter.py", "class/*")
-    with pytest.warns(UserWarning, match="keeps its own entries; to enter cat, zoe.java as they are now"):
+    with pytest.warns(UserWarning, match="keeps its own entries; to enter cat, zoe as they are now"):
         arena.run(write("old/old.toml", settings), seed=1, out="old", jobs=1, progress=False)
     assert Path("old/matches.csv").read_bytes() == (HERE / "unfinished-run-2" / "matches.csv").read_bytes()
 

@@ -106,9 +106,9 @@ def test_a_path_that_is_not_unicode_is_stored_and_one_file_is_left():
 def test_the_stored_keys_are_those_of_the_format():
     """If this fails, a record's field has changed, and the results format needs a migration."""
     stored = {
-        dump_limits(TOURNAMENT.limits): "move_time match_time memory lockstep libraries trusted",
+        dump_limits(TOURNAMENT.limits): "move_time match_time memory lockstep libraries trusted languages",
         dump_program(PROGRAM): """main convention entry params package libraries shareable sandbox players cells
-            set_up_only refuse_house_imports erased twin imported_entrant""",
+            set_up_only refuse_house_imports erased twin imported_entrant language""",
         dump_event(EVENT): """name rules repetitions ranking field schedule challenger absent stages seeding listed top
             replays beyond_luck luck_name""",
     }

@@ -21,9 +21,9 @@ RESULTS = """
     provenance rejected rounds seed standings
 """
 TOURNAMENT_KEYS = """
-    allow_imports best_of beyond_luck blind bots conditions deadline draw_margin event game gauntlet heads hints length
-    languages libraries lockstep match_time max_replays memory move_time name noise payoffs points rank_by repetitions replays
-    rounds rubric schedule scoring seed seeding stages top without
+    allow_imports best_of beyond_luck blind bots conditions deadline draw_margin event game gauntlet heads hints
+    languages length libraries lockstep match_time max_replays memory move_time name noise payoffs points rank_by
+    repetitions replays rounds rubric schedule scoring seed seeding stages top without
 """
 RUBRIC_KEYS = """
     allow_house_imports by_hand credit events late_penalty late_penalty_per_day matches missing opponent opponents rank

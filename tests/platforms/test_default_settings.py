@@ -133,3 +133,15 @@ def test_a_league_night_goes_from_submission_to_results():
         server.kill()
         server.communicate()
     assert "Traceback" not in Path("server.log").read_text()
+
+
+def test_a_command_plays_by_reading_and_writing_lines():
+    client = "import sys\nfor line in sys.stdin:\n    if line.startswith('MOVE'):\n        print('paper', flush=True)\n"
+    Path("client.py").write_text(client)
+    Path("rock.py").write_text("def move(view):\n    return 'rock'\n")
+    python = getattr(sys, "_base_executable", sys.executable)
+    bots = f"['rock.py', {{ command = ['{python}', 'client.py'], name = 'mine' }}]"
+    Path("t.toml").write_text(f"game = 'rps'\nrounds = 20\nrepetitions = 2\nbots = {bots}\n")
+    arena("run", "t.toml", "--out", "out", "--jobs", "1", "--accept-no-sandbox")
+    assert rows("out/faults.csv") == []
+    assert [(row["bot_a"], row["score"]) for row in rows("out/matches.csv")] == [("mine", "20")] * 2

@@ -18,7 +18,6 @@ from arena.tournament.ladder import installed_bot
 
 _TEMPLATES = environment("arena.assignments", amount=amount)
 _MOST_RULES_ON_THE_FIRST_PAGE = 9
-_LANGUAGES_PAGE = "students/languages.md"
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def handout_values(assignment: Assignment, way_to_check: manual.WayToCheck) -> d
     languages = assignment.tournament.limits.languages or ()
     page_names = manual.lesson_pages(games)
     if languages:
-        page_names.append(_LANGUAGES_PAGE)
+        page_names.append(manual.LANGUAGES_PAGE)
     return {
         "languages": in_words(languages) if languages else "",
         "starters": [f"bot{LANGUAGES[name].endings[0]}" for name in languages],

@@ -24,6 +24,7 @@ _HOW_TO_CHECK = {
     "workbench": "Press *Check*",
     "either": "Press *Check*, or run `arena check bot.py`",
 }
+LANGUAGES_PAGE = "students/languages.md"
 _A_BOT = re.compile(r"\bdef (move|choose)\(")
 _ONLY_FOR = re.compile(r"(?s)<!-- only for: (.*?) -->\n(.*?)<!-- end -->\n")
 """A passage that is shown only if one of the games has all these topics, such as its name, function or traits."""

@@ -80,6 +80,14 @@ def _in_inner_download(name: str, files: Tree, place: str) -> list[FoundBot] | N
     return found_in(listing, in_tree(listing.tree, stem(name), place))
 
 
+def is_one_project(found: list[FoundBot], tree: Tree, one_student: bool) -> bool:
+    """Whether all the files are one program's, whose data may lie above the folder that holds its code."""
+    bot, *others = found
+    if others or bot.origin.student_id or bot.program is None or bot.program.is_python:
+        return False
+    return one_student or "src" in file_trees.top_folders(tree)
+
+
 def as_one_submission(found: list[FoundBot], tree: Tree, label: str, place: str) -> list[FoundBot]:
     """The bot in a folder or zip that should be one student's, given what `in_tree` found there."""
     if sum(bool(bot.origin.student_id) for bot in found) > 1:

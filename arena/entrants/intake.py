@@ -173,7 +173,7 @@ class Intake:
             self._notices.append(
                 Notice(f"{whole.name} has names in an old encoding, so they may look garbled; {advice}")
             )
-        if one_student and len(found) > 1:
+        if (one_student and len(found) > 1) or discovery.is_one_project(found, listing.tree, one_student):
             found = discovery.as_one_submission(found, listing.tree, label, str(path))
         self._notices += unused_files.notices(str(path), listing, found)
         return [clones.with_time_of_last_commit(bot, path) for bot in found] if path.is_dir() else found

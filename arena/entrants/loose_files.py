@@ -1,6 +1,7 @@
 """A bot that is given as one file, and what it needs from the folder around it."""
 
 import os
+import posixpath
 import re
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from arena.entrants.file_sets import FileSet
 from arena.entrants.file_trees import Tree
 from arena.entrants.programs import CODE_ENDINGS, ProgramSet
 from arena.entrants.sources import Source
-from arena.languages import language_of
+from arena.languages import LANGUAGES, language_of
 
 _BELOW = re.compile(r"(?:\./)?((?:\w[^/\\:\0]*/)*\w[^/\\:\0]*)")
 """A path that stays within the folder, and passes through nothing hidden."""
+_SCRIPT_ENDINGS = tuple(ending for each in LANGUAGES.values() if not each.products for ending in each.endings)
 _NEVER_DATA = re.compile(r"(?i)\.(db|db-wal|zip)$")
 """A league, a results folder or a class's submissions may be there too."""
 
@@ -41,12 +43,26 @@ def _program(path: Path) -> tuple[FileSet, Source]:
     main = offered.source(path.name)
     assert main
     modules = [main, *offered.used_by_name(main)]
-    tree = {module.path: offered.tree[module.path] for module in modules} | _data_named(modules, path.parent)
-    return ProgramSet(tree, own=True), main
+    tree = {module.path: offered.tree[module.path] for module in modules}
+    file_set = ProgramSet(tree, own=True)
+    while modules:
+        named = _data_named(modules, path.parent)
+        # A script may name another in a folder below. Any other code is no data, and may be a classmate's.
+        scripts = [name for name in named.keys() - tree.keys() if "/" in name and name.endswith(_SCRIPT_ENDINGS)]
+        tree |= {
+            name: file for name, file in named.items() if name in scripts or not name.lower().endswith(CODE_ENDINGS)
+        }
+        modules = [source for name in scripts if (source := file_set.source(name))]
+    return file_set, main
 
 
 def _data_named(modules: list[Source], folder: Path) -> Tree:
-    names = [path_below(text) for module in modules if not module.problem for text in module.strings()]
+    names = []
+    for module in (module for module in modules if not module.problem):
+        own = [path_below(text) for text in module.strings()]
+        names += own
+        if not module.is_python:
+            names += [posixpath.join(posixpath.dirname(module.path), name) for name in own if name]
     return {name: file_trees.on_disk(folder / name) for name in names if name and is_data(folder, name)}
 
 

@@ -18,6 +18,8 @@ from arena.text import NotText, decode
 
 CODE_ENDINGS = tuple({ending for each in LANGUAGES.values() for ending in each.endings + each.helper_endings})
 _A_TEST = re.compile(r"(?i:(^|/)(tests?/|tests?[_.-]|tester\.|[^/]*[_.-](test|spec)s?\.\w+$))|Test(s|er)?\.java$")
+_GENERATED = re.compile(r"(^|/)(CMakeFiles|cmake-build-[^/]*|build|target|dist)/")
+_PLAIN_PATH = re.compile(r"\w[\w .-]{0,80}(/\w[\w .-]{0,80}){0,5}")
 _MOST_FILES = 200
 
 
@@ -34,11 +36,11 @@ class ProgramSet(FileSet):
         return self._read.get(path)
 
     def candidates(self, paths: list[str], with_exported: bool = False, with_tests: bool = False) -> list[Source]:
-        """The files in which a program may start. A test is one only if there is no other."""
+        """The files in which a program may start. A test or a generated file is one only if there is no other."""
         found = [source for path in paths if language_of(path) and (source := self.source(path))]
         found = [self._as_a_start(source) for source in found]
         starts = [source for source in found if source.fit or source.problem]
-        return [source for source in starts if with_tests or not _A_TEST.search(source.path)] or starts
+        return [source for source in starts if with_tests or not _is_a_test_or_generated(source)] or starts
 
     def helpers(self, main: Source) -> list[Source]:
         """The files that it uses by name. A compiled program has all its author's other code too."""
@@ -47,15 +49,17 @@ class ProgramSet(FileSet):
         if not self._own:
             offered = [source for source in offered if not source.fit]
         found = _used_by(main, _nearest(offered, main), language)
-        has_a_rival = any(source.fit and source.path not in found for source in offered)
-        if self._own and language.products and not has_a_rival:
-            found |= {source.path: source for source in offered}
+        others = [source for source in offered if source.path not in found and not _is_a_test_or_generated(source)]
+        if self._own and language.products and not any(source.fit for source in others):
+            found |= {source.path: source for source in others}
         return [source for path, source in found.items() if path != main.path]
 
     def used_by_name(self, main: Source) -> list[Source]:
-        """Even those in which a program could start."""
+        """A script may leave its input to another. No other file that starts a program is taken: it may be a rival."""
         language = _language(main)
         offered = [source for source in self._code if _may_help(source, main, language)]
+        if language.products:
+            offered = [source for source in offered if not source.fit]
         return list(_used_by(main, offered, language).values())[1:]
 
     def _program(self, main: Source, entry: str, helpers: list[Source], own: bool) -> Program:
@@ -69,8 +73,7 @@ class ProgramSet(FileSet):
         if len(helpers) > _MOST_FILES:
             raise Unreadable(f"{main.path} has more than the limit of {_MOST_FILES} other files of code")
         code = {_frozen_path(source, language): source.text.encode(errors="replace") for source in (main, *helpers)}
-        data = self._data([main, *helpers]) if own else {}
-        files = {path: content for path, content in data.items() if not path.lower().endswith(CODE_ENDINGS)} | code
+        files = (self._data_as_named([main, *helpers]) if own else {}) | code
         freezing.check_size(main, files)
         return Program(
             main=_frozen_path(main, language),
@@ -79,6 +82,19 @@ class ProgramSet(FileSet):
             entry=language.names(main.path, main.text)[1],
             language=language.name,
         )
+
+    def _data_as_named(self, modules: list[Source]) -> dict[str, bytes]:
+        """Each is also put where the code names it, since nothing says which folder its author ran the program in."""
+        data = {
+            path: content for path, content in self._data(modules).items() if not path.lower().endswith(CODE_ENDINGS)
+        }
+        by_name = {posixpath.basename(path): content for path, content in data.items()}
+        for text in (text for module in modules for text in module.strings()):
+            path = posixpath.normpath(text.lstrip("/"))
+            if posixpath.basename(path) in by_name and _PLAIN_PATH.fullmatch(path):
+                whole = [content for own, content in data.items() if f"/{own}".endswith(f"/{path}")]
+                data.setdefault(path, whole[0] if whole else by_name[posixpath.basename(path)])
+        return data
 
     @cached_property
     def _code(self) -> list[Source]:
@@ -122,7 +138,11 @@ def _may_help(source: Source, main: Source, language: Language) -> bool:
     if source.path == main.path or not source.path.lower().endswith(language.endings + language.helper_endings):
         return False
     is_set_aside = bot_file.is_marked_old(source.path) and not bot_file.is_marked_old(main.path)
-    return not (is_set_aside or _A_TEST.search(source.path))
+    return not is_set_aside
+
+
+def _is_a_test_or_generated(source: Source) -> bool:
+    return bool(_A_TEST.search(source.path) or _GENERATED.search(source.path))
 
 
 def _nearest(offered: Iterable[Source], main: Source) -> list[Source]:

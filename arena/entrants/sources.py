@@ -66,7 +66,9 @@ class Source:
         """The texts in its code, some of which may name files."""
         if self.is_python:
             return self.outline().strings
-        return [token[1:-1] for token in tokens(self.text) if token[0] in "\"'"]
+        texts = [token[1:-1] for token in tokens(self.text) if token[0] in "\"'"]
+        # JavaScript may leave this ending out.
+        return [*texts, *(f"{text}.json" for text in texts if text.startswith("."))]
 
 
 def recognise(outline: Outline, entry: str = "") -> tuple[str, Recognition] | None:

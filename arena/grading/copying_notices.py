@@ -28,7 +28,10 @@ def copy_flags(bots: Sequence[Entrant], teams: Collection[frozenset[str]] = ()) 
         if closely_matches(closest):
             names = listed([with_ids(bot) for bot in finding.bots], len(finding.bots))
             bots_named = frozenset(bot.name for bot in finding.bots)
-            texts[bots_named] = f"these bots closely match one another ({_how_alike(closest)}): {names}"
+            how = _how_alike(closest)
+            if any(_how_alike(pair) != how for pair in finding.pairs):
+                how = f"the closest two: {how}"
+            texts[bots_named] = f"these bots closely match one another ({how}): {names}"
     advice = "No mark was changed; read the code before you ask."
     return {flagged: Notice(f"{text}. {advice}") for flagged, text in texts.items()}
 

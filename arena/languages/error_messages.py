@@ -12,6 +12,9 @@ _COMPILERS_ERROR = re.compile(
 )
 _OUT_OF_MEMORY = re.compile(r"OutOfMemoryError|bad_alloc|out of memory|[Aa]llocation failed|memory exhausted")
 _RUNTIMES_OWN_LINE = re.compile(r"\s+at .*(node:|\(java\.base/| java\.base/)|Node\.js v")
+_CPP_TYPE = re.compile(r"^([^']*)'(?=$| +what)")
+"""The type of a C++ exception, with the quote that ends it."""
+_NO_PLACE_OF_AN_ERROR = re.compile(r"(?m)^(In file included| +) from .*|^.*: warning: .*")
 _MOST_LINES = 20
 _LONGEST_LINE = 200
 _LONGEST_MESSAGE = 400
@@ -24,7 +27,11 @@ def compile_error(program: Program, output: str) -> Fault:
     if found is None:
         return Fault(FaultKind.CRASH, "could not be compiled", program.main, traceback=_first_of(lines))
     its_line = lines[lines.rfind("\n", 0, found.start()) + 1 :]
-    file, line = _place(program, its_line.partition("\n")[0]) or _place(program, lines) or (program.main, None)
+    file, line = (
+        _place(program, its_line.partition("\n")[0])
+        or _place(program, _NO_PLACE_OF_AN_ERROR.sub("", lines))
+        or (program.main, None)
+    )
     # Warnings may come before it, and are left out unless its place is among them.
     details = its_line if f"{file}:" in its_line.partition("\n")[0] else lines
     return Fault(FaultKind.CRASH, f"does not compile: {found[1].strip()}", file, line, _first_of(details))
@@ -38,8 +45,11 @@ def exception(program: Program, language: Language, log: str) -> Fault | None:
         return None
     found = reported[-1]
     said = [line for line in found[1].splitlines() if not line.startswith("\t")]
-    message = re.sub(r"'? +what\(\): +", ": ", " ".join(said)).removesuffix("'").replace("java.lang.", "")
+    message = _CPP_TYPE.sub(r"\1", " ".join(said)).replace("   what():  ", ": ").replace("java.lang.", "")
     details = lines[lines.rfind("\n", 0, found.start()) + 1 :]
+    if message.startswith("SyntaxError"):
+        # Node.js gives its place first.
+        details = "\n".join(lines[: found.end()].splitlines()[-5:]) + lines[found.end() :]
     file, line = _place(program, details) or (program.main, None)
     if _OUT_OF_MEMORY.search(message):
         return Fault(FaultKind.LIMIT, "used more memory than the limit", file, line)

@@ -20,6 +20,7 @@ _SYSTEM_PARTS = (
     "/usr/share/java",
     "/usr/share/javazi*",
     "/usr/share/nodejs",
+    "/dev/random",
     "/etc/crypto-policies",
     "/etc/java*",
 )

@@ -49,6 +49,7 @@ class Clock:
     """The referee's thread sets `turn` and reads into `inbox`; the watching thread calls `tick` and sets `verdict`."""
 
     most_output = OUTPUT_BYTES
+    runtimes_threads = 0
 
     def __init__(self, child: SeatProcess, job: SeatJob, inbox: bytearray) -> None:
         self.turn = 0
@@ -185,7 +186,7 @@ class Clock:
     def _too_many_threads(self) -> str:
         process = self._process
         with suppress(psutil.Error, OSError):
-            if process and not self._child.in_webassembly and process.num_threads() > THREADS:
+            if process and not self._child.in_webassembly and process.num_threads() > THREADS + self.runtimes_threads:
                 return f"ran more than {THREADS} threads"
         return ""
 

@@ -19,6 +19,7 @@ _TIME_TO_LEAVE = 0.25
 
 class ProgramClock(Clock):
     most_output = LARGEST_LOG
+    runtimes_threads = 16
     _leaving_since: tuple[float, float] | None = None
     """Its CPU time and its sleep when the match ended."""
 

@@ -26,6 +26,10 @@ from arena.text import count, printable, shorten
 
 _NO_ANSWER = re.compile(rb"\s*$|(?i:NAME|PLAY) ")
 """A blank line, or one with which a TCP client begins."""
+_USUAL_CAUSES = {
+    "SIGSEGV": "; look for a bad index or pointer, an endless recursion, or more memory than the limit",
+    "SIGFPE": "; look for a / or a % by zero",
+}
 _MOST_LINES_SKIPPED = 20
 _TURNS_REMEMBERED = 256
 _MOST_READ_AT_THE_END = 1 << 16
@@ -104,8 +108,13 @@ class ProgramPlayer(SandboxedPlayer):
         """End its input with these lines, and give the rest of its output."""
         SandboxedPlayer.send(self, last_lines)
         self._child.pipes.requests.close()
+        is_first_answer = self._move is None
         while len(self._unread) < _MOST_READ_AT_THE_END and (more := self._read()):
             self._unread += more
+            if is_first_answer and b"\n" in more:
+                # Some programs never end by themselves.
+                self.clock.allow_it_to_leave()
+                is_first_answer = False
         return [line for line in self._unread.splitlines() if not _NO_ANSWER.match(line)]
 
     def tell_the_end(self, last: ToldRound) -> None:
@@ -142,16 +151,17 @@ class ProgramPlayer(SandboxedPlayer):
     def _report(self, verdict: Fault | None, code: int, log: str) -> BotReport:
         program = self._job.program
         fault = self._fault
+        log = self._child.without_its_folder(log) if verdict or self._hung_up else ""
         if verdict is GARBLED:
             fault = self._stray_output("answers without reading its input")
         elif verdict and (verdict is NO_ANSWER or verdict.message.startswith("slept")):
-            advice = f"end each answer with a new line, and then {self._language.flush}"
-            fault = replace(verdict, message=f"{verdict.message}; {advice}")
+            advice = f"answer each MOVE or CALL as soon as you read it, end the line, and {self._language.flush}"
+            # Other threads may keep a program alive after the one that answers has died.
+            fault = exception(program, self._language, log) or replace(verdict, message=f"{verdict.message}; {advice}")
         elif verdict:
             fault = verdict
         elif self._hung_up and not fault:
-            log = self._child.without_its_folder(log)
-            fault = exception(program, self._language, log) or _ending(code)
+            fault = exception(program, self._language, log) or _ending(code, log)
         if fault and not fault.file:
             fault = replace(fault, file=program.main)
         return prints.in_a_report(BotReport(fault), self._prints(), self._job.printed_rounds)
@@ -175,13 +185,15 @@ class ProgramPlayer(SandboxedPlayer):
         return self._child.without_its_folder(kept.decode(errors="replace").replace("\r\n", "\n"))
 
 
-def _ending(code: int) -> Fault:
-    fault = ending(code)
-    if code < 0 and -code in tuple(signal.Signals):
-        return replace(fault, message=f"{fault.message} ({signal.Signals(-code).name})")
+def _ending(code: int, log: str) -> Fault:
     if code == 0:
-        return replace(fault, message="ended before the match did; it must read and answer until its input ends")
-    return fault
+        return Fault(FaultKind.EXIT, "ended before the match did; it must read and answer until its input ends")
+    fault = ending(code)
+    if -code in tuple(signal.Signals):
+        name = signal.Signals(-code).name
+        return replace(fault, message=f"{fault.message} ({name}){_USUAL_CAUSES.get(name, '')}")
+    last_words = shorten(log.strip().rpartition("\n")[2].strip(), 200)
+    return replace(fault, message=f"{fault.message}, after printing: {last_words}") if last_words else fault
 
 
 class MeasuredProgram(MeasuredPlayer, ProgramPlayer):

@@ -60,7 +60,7 @@ class SeatProcess:
         """With each of its files named as the author knows it."""
         for folder in (os.path.realpath(self.scratch), self.scratch):
             text = text.replace(f"file://{folder}/", "").replace(folder + os.sep, "")
-        return re.sub(r"(?<![\w./])\./", "", text)
+        return re.sub(r"(?<!\S)\./", "", text)
 
 
 class Sandbox(ABC):

@@ -192,13 +192,16 @@ class Reader:
 
     def fault_examples(self, event: str | None = None) -> list[FaultExample]:
         """The earliest fault for each bot, kind and line. Each bot's commonest comes first."""
+        # Among equally early ones, the choice must not depend on which match finished first.
+        earliest = "min(printf('%08d %s %s %06d', round + 1, opponent, event, repetition))"
         rows = self._rows(
-            "SELECT bot, opponent, event, repetition, count(*), kind, message, file, line, traceback, min(round) "
-            f"FROM ({_FAULTS}) WHERE event = coalesce(?, event) GROUP BY bot, kind, file, line ORDER BY bot, 5 DESC",
+            "SELECT bot, opponent, event, repetition, count(*), kind, message, file, line, traceback, round, "
+            f"{earliest} FROM ({_FAULTS}) WHERE event = coalesce(?, event) GROUP BY bot, kind, file, line "
+            "ORDER BY bot, 5 DESC, kind, file, line",
             (event,),
         )
         examples = []
-        for bot, opponent, event_name, repetition, times, kind, *details in rows:
+        for bot, opponent, event_name, repetition, times, kind, *details, _ in rows:
             fault = Fault(FaultKind(kind), *details)
             examples.append(FaultExample(bot, opponent, event_name, repetition, fault, times))
         return examples

@@ -13,6 +13,7 @@ from packing import packed
 from programs import doing, needs
 
 import arena
+import arena.testing
 from arena.entrants.intake import BotRequest, Intake
 from arena.grading.files import rubric_at
 from arena.languages import LANGUAGES
@@ -49,6 +50,9 @@ ONE_STUDENT = [
     ({"Main-1.java": "public class Main { public static void main(String[] a) {} }"}, ["Main.java"]),
     ({"bot.js": 'require("./io");', "io.js": SCRIPT, "unused.js": "1"}, ["bot.js", "io.js"]),
     ({"bot.c": doing("c", 'fopen("table.txt", "r");'), "table.txt": "1", "other.txt": ""}, ["bot.c", "table.txt"]),
+    ({"main.c": C, "cmake-build-debug/CMakeFiles/Id.c": C + "int id;"}, ["main.c"]),
+    ({"Bot.java": JAVA + "class A extends ChiTest {}", "ChiTest.java": ""}, ["Bot.java", "ChiTest.java"]),
+    ({"bot.js": SCRIPT + "require('./weights');", "weights.json": "1"}, ["bot.js", "weights.json"]),
     ({"bot.py": PYTHON, "fast.c": C}, ["bot.py"]),
     ({"bot.py": arena.entrants.starter.text("bot"), "bot.c": LANGUAGES["c"].starter, "bot.java": JAVA}, ["bot.java"]),
     ({"challenges/challenge_a.py": PYTHON, "bot.c": C}, ["bot.c"]),
@@ -71,7 +75,7 @@ def test_one_students_program_is_found_in_each_layout(files, expected, layout):
     if isinstance(expected, str):
         assert expected in found
     else:
-        assert [path.removeprefix("own/").removeprefix("own.zip/") for path in found] == expected
+        assert sorted({path.removeprefix("own/").removeprefix("own.zip/") for path in found}) == expected
 
 
 def test_loose_programs_are_each_a_bot_and_get_none_of_anothers_files(write):
@@ -91,6 +95,7 @@ def test_loose_programs_are_each_a_bot_and_get_none_of_anothers_files(write):
         "di": ["di.java"],
         "ed": ["brain.c", "brain.h", "ed.c"],
     }
+    assert taken_in("class/bo.c") == {"bo": ["bo.c"]}
     assert taken_in("class/ed.c") == {"ed": ["brain.c", "brain.h", "ed.c"]}
 
 
@@ -109,6 +114,18 @@ def test_canvas_uploads_of_one_program_are_put_together_and_the_latest_language_
         "bo": ["Bot.java"],
         "o'neil, di": ["bot.c"],
     }
+
+
+@on_linux
+@needs("c")
+@pytest.mark.parametrize("named", ["moves.txt", "src/moves.txt"])
+def test_a_projects_data_is_where_its_code_looks_however_it_was_handed_in(named, run):
+    project = {"work/src/main.c": doing("c", f'if (!fopen("{named}", "r")) exit(1);'), f"work/{named}": "1"}
+    Path("own.zip").write_bytes(packed("own.zip", project))
+    uploads = {"ada_1001_50001_own.zip": packed("own.zip", project), "bo_1002_50009_bot.py": PYTHON}
+    Path("class.zip").write_bytes(packed("class.zip", uploads))
+    assert run("class.zip", rounds=2).faults.empty
+    assert arena.testing.play("own.zip", ["rock"]).moves
 
 
 def test_source_is_read_however_it_was_saved():

@@ -58,7 +58,7 @@ def test_a_class_is_played_reported_and_graded_and_cannot_read_the_teachers_file
     arena("report", "out")
     assert "Ada" in Path("out/report.html").read_text(encoding="utf-8")
     Path("book.csv").write_text("ID,Name\n1,Ada\n2,Bo\n3,Cy\n")
-    Path("rubric.toml").write_text("[opponents]\nconstant = 1\n")
+    Path("rubric.toml").write_text("credit = 'threshold'\n[opponents]\nconstant = 1\n")
     arena(
         "grades", "out", "--gradebook", "book.csv", "--column", "Mark", "--out", "marks.csv", "--rubric", "rubric.toml"
     )

@@ -200,5 +200,9 @@ def _commonest_first(faults: Sequence[FaultExample]) -> list[FaultExample]:
     alike: dict[object, list[FaultExample]] = {}
     for example in faults:
         alike.setdefault((example.fault.kind, example.fault.file, example.fault.line), []).append(example)
-    earliest = [replace(min(own, key=lambda each: each.fault.round), times=len(own)) for own in alike.values()]
-    return sorted(earliest, key=lambda example: -example.times)
+    earliest = [replace(min(own, key=_when), times=len(own)) for own in alike.values()]
+    return sorted(earliest, key=lambda each: (-each.times, each.fault.kind, each.fault.file, each.fault.line or 0))
+
+
+def _when(example: FaultExample) -> tuple[int, str, str, int]:
+    return example.fault.round, example.opponent, example.event, example.repetition

@@ -124,6 +124,8 @@ def test_every_page_shows_its_content_and_fits_each_screen(desk, web, league, or
     desk.get_by_label("Load a roster").set_input_files(write("class.csv", ROSTER))
     send(desk, "Load the roster")
     look_at_each_size(desk, "roster-preview")
+    for question in desk.locator("select[required]").all():
+        question.select_option("new")
     send(desk, "Add them")
     look_at_each_size(desk, "new-links")
     desk.goto(f"{web.address}/organiser/students/3/erase")

@@ -25,13 +25,14 @@ def help_page(request: Request, league: TheLeague) -> Response:
     rules = rules_of(night.settings)
     games = list(dict.fromkeys(event.rules.game for event in rules.events))
     tutorial = [] if rules.functions == ["choose"] else [_TUTORIAL]
+    languages = [] if night.settings.values.languages == [] else [manual.LANGUAGES_PAGE]
     return responses.page(
         request,
         "help.html",
         night=night,
         rules=rules,
         games=games,
-        pages=manual.pages((*tutorial, *manual.lesson_pages(games), *_REFERENCE), tuple(games)),
+        pages=manual.pages((*tutorial, *manual.lesson_pages(games), *languages, *_REFERENCE), tuple(games)),
         sources=[
             *(BotSource.of(bot.name, bot.program) for bot in challenges_of(night)),
             *_sources(tuple(rules.opponents)),

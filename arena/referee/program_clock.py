@@ -10,7 +10,7 @@ from arena.records import Fault, FaultKind
 from arena.referee.clock import Clock
 from arena.sandbox.limits import MEGABYTE
 
-NO_ANSWER = Fault(FaultKind.TIMEOUT, "is waiting for more input, but its answer has not arrived")
+_NO_ANSWER = Fault(FaultKind.TIMEOUT, "is waiting for more input, but its answer has not arrived")
 LARGEST_LOG = 16 * MEGABYTE
 """Nothing cuts a program's prints short as they are made, so they have more room than a Python bot's."""
 _WAIT_FOR_INPUT = 0.5
@@ -30,6 +30,11 @@ class ProgramClock(Clock):
         self.setup_seconds = self._cpu = self._cpu_at_turn = setup_seconds
         self._memory_at_start = runtime_megabytes * MEGABYTE
 
+    @property
+    def has_been_waiting(self) -> bool:
+        """Whether it has been idle for a while since it was last asked."""
+        return self.slept - self._slept_at_turn > _WAIT_FOR_INPUT
+
     def allow_it_to_leave(self) -> None:
         """From now on the clock soon stops the program, and that is no fault."""
         with self._lock:
@@ -47,9 +52,9 @@ class ProgramClock(Clock):
             if cpu < 0:
                 self._leaving_since = (self._cpu, slept)
             elif self._cpu - cpu + self.slept - slept > _TIME_TO_LEAVE:
-                return NO_ANSWER
-        elif self.slept - self._slept_at_turn > _WAIT_FOR_INPUT and _reads_a_pipe(process.pid):
-            return NO_ANSWER
+                return _NO_ANSWER
+        elif self.has_been_waiting and _reads_a_pipe(process.pid):
+            return _NO_ANSWER
         return None
 
 

@@ -15,7 +15,7 @@ from arena.languages import COMMAND, LANGUAGES
 from arena.languages.error_messages import exception
 from arena.records import WHILE_STARTING, BotReport, Fault, FaultKind
 from arena.referee.player import GARBLED
-from arena.referee.program_clock import NO_ANSWER, ProgramClock
+from arena.referee.program_clock import ProgramClock
 from arena.referee.program_lines import ProgramLines
 from arena.referee.protocol_lines import LONGEST_LINE
 from arena.referee.sandboxed_player import MeasuredPlayer, SandboxedPlayer, ending
@@ -154,7 +154,7 @@ class ProgramPlayer(SandboxedPlayer):
         log = self._child.without_its_folder(log) if verdict or self._hung_up else ""
         if verdict is GARBLED:
             fault = self._stray_output("answers without reading its input")
-        elif verdict and (verdict is NO_ANSWER or verdict.message.startswith("slept")):
+        elif verdict and verdict.kind is FaultKind.TIMEOUT and self.clock.has_been_waiting:
             advice = f"answer each MOVE or CALL as soon as you read it, end the line, and {self._language.flush}"
             # Other threads may keep a program alive after the one that answers has died.
             fault = exception(program, self._language, log) or replace(verdict, message=f"{verdict.message}; {advice}")
@@ -170,7 +170,7 @@ class ProgramPlayer(SandboxedPlayer):
         """Its standard error, cut as a Python bot's prints are."""
         kept = bytearray()
         number = WHILE_STARTING
-        stream = prints.stream(kept.extend, self._job.printed_rounds, lambda: number).buffer
+        stream = prints.stream(kept.extend, self._job.printed_rounds, lambda: number)
         ends = [*self._log_sizes, os.fstat(self._log.fileno()).st_size]
         self._log.seek(0)
         begin = 0
@@ -180,7 +180,7 @@ class ProgramPlayer(SandboxedPlayer):
             number = max(answers - 1, 0) if is_after_the_match else answers
             if end > begin:
                 self._log.seek(begin)
-                stream.write(self._log.read(min(end - begin, prints.MOST_PRINTED + 1)))
+                stream.buffer.write(self._log.read(min(end - begin, prints.MOST_PRINTED + 1)))
                 begin = end
         return self._child.without_its_folder(kept.decode(errors="replace").replace("\r\n", "\n"))
 
@@ -197,4 +197,4 @@ def _ending(code: int, log: str) -> Fault:
 
 
 class MeasuredProgram(MeasuredPlayer, ProgramPlayer):
-    pass
+    """A program whose files, output and threads are measured after every move."""

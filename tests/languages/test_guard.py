@@ -50,7 +50,7 @@ JAVA_DEEDS = {
     "hoards": ("var all = new ArrayList<byte[]>(); for (int i = 0; i < 300; i++) all.add(new byte[1 << 20]);", "limit"),
     "spins": ("for (long t = System.nanoTime(); !mine.isEmpty() && System.nanoTime() - t < 6e10;);", "timeout"),
     "threads": (
-        "for (int i = 0; i < 60 && mine.isEmpty(); i++) new Thread(() -> "
+        "for (int i = 0; i < 60 && mine.size() == 1; i++) new Thread(() -> "
         "java.util.concurrent.locks.LockSupport.parkNanos(60_000_000_000L)).start(); Thread.sleep(50);",
         "limit",
     ),

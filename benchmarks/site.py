@@ -2,7 +2,8 @@
 
     python -m benchmarks.site [--bots 200] [--nights 12] [--repetitions 2]
 
-One night of light bots is played, and copied for each of the others.
+One night of light bots is played, and copied for each of the others. For 12 nights of 200 bots, the targets are
+under 50 MB in all, under 3 MB a page, and at most 25% to add a night.
 """
 
 import argparse

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from arena.games import Game, IllegalMove, MatchRules, built_in
 from arena.languages import LANGUAGES
-from arena.records import BotReport, Entrant, Fault
+from arena.records import BotReport, Entrant, Fault, FaultKind
 from arena.referee import protocol_lines
 from arena.referee.program_player import ProgramPlayer
 from arena.referee.seating import seated
 from arena.sandbox.builds import cannot_work_here, command_to_run, with_the_starter
 from arena.sandbox.interface import Sandbox
 from arena.seat.protocol import SeatJob, Started
+from arena.text import shorten
 
 
 def start_program(entrant: Entrant, job: SeatJob, sandbox: Sandbox) -> tuple[Started | None, BotReport]:
@@ -23,16 +24,26 @@ def start_program(entrant: Entrant, job: SeatJob, sandbox: Sandbox) -> tuple[Sta
     if isinstance(command, Fault):
         return None, BotReport(command)
     hand, penney = _game("rpsls"), _game("penney")
-    one, _ = _answers(entrant, job, [hand, penney], sandbox)
+    one, report = _answers(entrant, job, [hand, penney], sandbox)
     other, _ = _answers(entrant, job, [penney, hand], sandbox)
-    if not (one or other) and (language := LANGUAGES.get(job.program.language)):
-        of_the_starter, report = _answers(entrant, with_the_starter(job, language), [hand], sandbox)
-        if not of_the_starter:
-            return None, BotReport(cannot_work_here(job.program, language, report.prints))
+    if not (one or other):
+        language = LANGUAGES.get(job.program.language)
+        if language is None and report.prints.strip():
+            return None, _failed_command(job, report)
+        if language:
+            of_the_starter, report = _answers(entrant, with_the_starter(job, language), [hand], sandbox)
+            if not of_the_starter:
+                return None, BotReport(cannot_work_here(job.program, language, report.prints))
     functions: tuple[str, ...] = (hand.function, penney.function)
     if len(one) == len(other) == 1 and _is_a_move(one[0], penney) == _is_a_move(other[0], penney):
         functions = (penney.function,) if _is_a_move(one[0], penney) else (hand.function,)
     return Started(functions, job.program.entry), BotReport()
+
+
+def _failed_command(job: SeatJob, report: BotReport) -> BotReport:
+    """A command has no starter to be compared with, so its own last words must explain it."""
+    said = shorten(report.prints.strip().rpartition("\n")[2], 200)
+    return replace(report, fault=Fault(FaultKind.EXIT, f"gave no answer, and printed: {said}", job.program.main))
 
 
 def _game(name: str) -> Game:

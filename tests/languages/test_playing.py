@@ -320,3 +320,9 @@ def test_a_mistake_in_a_command_is_explained(entry, words, write):
     write("club/t.toml", f'game = "rps"\nbots = ["cycle", {entry}]\n')
     with pytest.raises(InputError, match=words):
         arena.run("club/t.toml", jobs=1, progress=False)
+
+
+def test_a_command_that_cannot_start_is_rejected_with_its_own_words(run, write):
+    write("client.py", "import absent_helper")
+    with pytest.warns(UserWarning, match="gave no answer, and printed: ModuleNotFoundError"):
+        run({"command": [sys.executable, "client.py"]}, "cycle", "random", rounds=2)

@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+import warnings
 from contextlib import closing
 from pathlib import Path
 
@@ -28,7 +29,7 @@ from arena.tournament.planning import find_one_bot
 GAME = built_in("rpsls")
 assert GAME
 RULES = MatchRules.fixed(GAME, 1000)
-TIMES = 15
+TIMES = 31
 
 
 def lines_after(own: str, other: str) -> tuple[bytes, int]:
@@ -101,6 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--class-size", type=int, default=30)
     size = parser.parse_args().class_size
+    warnings.filterwarnings("ignore", "identical apart from")
     cores = os.sched_getaffinity(0)
     for language in LANGUAGES.values():
         with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as many:

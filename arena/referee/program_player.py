@@ -14,6 +14,7 @@ from arena.games.messages import ToldRound
 from arena.languages import COMMAND, LANGUAGES
 from arena.languages.error_messages import exception
 from arena.records import WHILE_STARTING, BotReport, Fault, FaultKind
+from arena.referee.clock import OWED
 from arena.referee.player import GARBLED
 from arena.referee.program_clock import ProgramClock
 from arena.referee.program_lines import ProgramLines
@@ -58,6 +59,7 @@ class ProgramPlayer(SandboxedPlayer):
         self._log_sizes: list[int] = []
         """After each answer, if prints are wanted by round."""
         super().__init__(replace(job, command=command), sandbox)
+        self._whole_inbox = memoryview(self._inbox)
 
     def _as_sent(self, job: protocol.SeatJob, child: SeatProcess) -> protocol.SeatJob:
         return replace(job, rules=None, seeds=(0,), program=replace(job.program, files=()))
@@ -79,7 +81,8 @@ class ProgramPlayer(SandboxedPlayer):
         """This runs for every move, so the usual case takes few steps."""
         skipped = 0
         while True:
-            line, is_whole, self._unread = (self._unread or self._read()).partition(b"\n")
+            unread = self._unread or self._whole_inbox[: self._from_seat.readinto(self._inbox)].tobytes()
+            line, is_whole, self._unread = unread.partition(b"\n")
             if not is_whole:
                 line = self._rest_of(line)
             self._inbox[0] = 0
@@ -92,6 +95,7 @@ class ProgramPlayer(SandboxedPlayer):
                 self.accuse(Fault(FaultKind.ILLEGAL_MOVE, f"answered {error.returned}; {error.advice}"))
                 return None
             except InputError:
+                self._inbox[0] = OWED
                 skipped += 1
                 if skipped == _MOST_LINES_SKIPPED or not _NO_ANSWER.match(line):
                     shown = shorten(printable(line.decode(errors="replace").strip()), 60)

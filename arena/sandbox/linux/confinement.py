@@ -47,13 +47,19 @@ def warm_up() -> None:
     syscalls.warm_up()
 
 
+def warm_up_for_commands() -> None:
+    if _has_landlock():
+        _systems_rights()
+    syscalls.filter_program("program")
+
+
 def confine(scratch: str, job: SeatJob) -> None:
     """Apply every protection that this machine has. An error here must stop the bot from running."""
     call_filter = syscalls.filter_program(_kind_of(job))
     limit_resources(job)
     _limit_files(scratch, job.program.package, job.command)
     if job.runs_as_nobody:
-        seat_as_nobody(scratch, under_landlock=True)
+        seat_as_nobody(scratch, under_landlock=True, is_python=not job.command)
     if call_filter:
         syscalls.install(call_filter)
 
@@ -62,7 +68,7 @@ def confine_without_landlock(scratch: str, job: SeatJob) -> None:
     call_filter = syscalls.filter_program(_kind_of(job))
     limit_resources(job)
     if job.runs_as_nobody:
-        seat_as_nobody(scratch, under_landlock=False)
+        seat_as_nobody(scratch, under_landlock=False, is_python=not job.command)
     if call_filter:
         syscalls.install(call_filter)
 
@@ -169,17 +175,36 @@ def _limit_files(scratch: str, package: str, command: Command | None = None) -> 
     own_package = getattr(sys.modules.get(package.partition(".")[0]), "__path__", [])
     ctypes.set_errno(0)
     rules = Ruleset(every)
-    allowed = list(shared.items())
-    allowed += [(folder, browse) for folder in own_package if os.path.isdir(folder)]
     if command:
-        run = int(FSAccess.EXECUTE)
-        read = int(FSAccess.READ_FILE)
-        tools = [(path, browse if os.path.isdir(path) else read) for path in command.readable]
-        allowed = [(path, rights | run) for path, rights in (*allowed, *tools)]
+        allowed = _for_a_command(command, browse)
         # A compiler can't run what it has made, and a bot can't start another process.
-        own |= 0 if command.build_seconds else run
+        own |= 0 if command.build_seconds else int(FSAccess.EXECUTE)
+    else:
+        allowed = list(shared.items())
+        allowed += [(folder, browse) for folder in own_package if os.path.isdir(folder)]
     allowed.append((scratch, own))
     for path, rights in allowed:
         ctypes.set_errno(0)
         rules.allow(path, rules=rights)
     rules.apply()
+
+
+def _for_a_command(command: Command, browse: int) -> list[tuple[str, int]]:
+    """The system's libraries and the command's own installation, in place of Python's."""
+    from landlock import FSAccess
+
+    run = int(FSAccess.EXECUTE)
+    read = int(FSAccess.READ_FILE)
+    own = [(path, run | (browse if os.path.isdir(path) else read)) for path in command.readable]
+    return [*_systems_rights(), *own]
+
+
+@cache
+def _systems_rights() -> list[tuple[str, int]]:
+    from landlock import FSAccess
+
+    _, shared, browse, _ = _rights()
+    folders = {os.path.realpath(folder) for folder in _SYSTEM_FOLDERS if os.path.isdir(folder)}
+    facts = [*map(os.path.realpath, _SYSTEM_FACTS), "/dev/urandom", "/proc/self/maps", os.devnull]
+    to_run = [(folder, browse | int(FSAccess.EXECUTE)) for folder in sorted(folders) if os.access(folder, os.R_OK)]
+    return to_run + [(path, shared[path]) for path in facts if path in shared]

@@ -30,7 +30,7 @@ def become_nobody(own_folder: str, may_read_anywhere: bool = False) -> None:
             _keep_only(_CAP_DAC_READ_SEARCH)
 
 
-def seat_as_nobody(scratch: str, under_landlock: bool) -> None:
+def seat_as_nobody(scratch: str, under_landlock: bool, is_python: bool) -> None:
     """Raises `PermissionError` if a bot could not then import Python's library, or reach its own folder."""
     # The folders between the temporary folder and the seat's own are the arena's, and root's alone.
     folder = os.path.dirname(scratch)
@@ -39,7 +39,8 @@ def seat_as_nobody(scratch: str, under_landlock: bool) -> None:
         folder = os.path.dirname(folder)
     become_nobody(scratch, may_read_anywhere=under_landlock)
     syscalls.die_with_parent()  # Linux forgets this when the user changes.
-    for needed in (os.path.dirname(os.__file__), scratch):
+    pythons_library = [os.path.dirname(os.__file__)] if is_python else []
+    for needed in (*pythons_library, scratch):
         try:
             os.listdir(needed)
         except PermissionError:

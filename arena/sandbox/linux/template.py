@@ -38,7 +38,7 @@ def run(home: str, confine: Confine, libraries: tuple[str, ...]) -> None:
     syscalls.keep_niceness()
     if libraries == FOR_COMMANDS:
         import_libraries(("arena.games.hand.fast_messages",))
-        syscalls.filter_program("program")
+        confinement.warm_up_for_commands()
     else:
         import_libraries((*_OFTEN_IMPORTED, *libraries))
     confinement.warm_up()

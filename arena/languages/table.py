@@ -86,18 +86,19 @@ _CPP = replace(
     dnf_packages="gcc-c++",
 )
 # One thread collects garbage, and nothing depends on the machine's size. The runtime's own words go to standard error.
+# A match is too short to repay the second, slower compiler: without it, a light bot takes about half the time.
 _JAVA_OPTIONS = (
     "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData "
     "-XX:ReservedCodeCacheSize=64m -XX:CompressedClassSpaceSize=64m -Xmx{megabytes}m -Xms16m -Xmn8m -Xss8m "
     "-Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+DisableAttachMechanism -XX:-CreateCoredumpOnCrash "
-    "-Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -Duser.language=en"
+    "-XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -Duser.language=en"
 )
-_JAVAC_OPTIONS = " ".join(f"-J{option}" for option in (*_JAVA_OPTIONS.split(), "-XX:TieredStopAtLevel=1"))
+_JAVAC_OPTIONS = " ".join(f"-J{option}" for option in _JAVA_OPTIONS.split())
 _JAVA = Language(
     name="java",
     title="Java",
     endings=(".java",),
-    build=f"javac {_JAVAC_OPTIONS} -proc:none -encoding UTF-8 -d . {{sources}}",
+    build=f"javac {_JAVAC_OPTIONS} -proc:none -XDstringConcat=inline -encoding UTF-8 -d . {{sources}}",
     products="**/*.class",
     run=f"java {_JAVA_OPTIONS} -cp . {{entry}}",
     version_option="-version",

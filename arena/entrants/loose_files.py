@@ -37,7 +37,7 @@ def read(path: Path, entry: str = "") -> tuple[FileSet, Source]:
 
 
 def _program(path: Path) -> tuple[FileSet, Source]:
-    """The same for a program in another language. The code beside it is read, to find what it uses."""
+    """The same for a program in another language."""
     beside = [each for each in path.parent.iterdir() if each.name.lower().endswith(CODE_ENDINGS) and each.is_file()]
     offered = ProgramSet({each.name: file_trees.on_disk(each) for each in beside}, own=False)
     main = offered.source(path.name)

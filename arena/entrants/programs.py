@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -46,9 +46,10 @@ class ProgramSet(FileSet):
         """The files that it uses by name. A compiled program has all its author's other code too."""
         language = _language(main)
         offered = [source for source in self._code if _may_help(source, main, language)]
-        if not self._own:
-            offered = [source for source in offered if not source.fit]
-        found = _used_by(main, _nearest(offered, main), language)
+        by_name: dict[str, list[Source]] = {}
+        for source in _nearest(offered, main):
+            by_name.setdefault(_name_of(_frozen_path(source, language)), []).append(source)
+        found = _used_by(main, lambda name: by_name.get(name, []), language)
         others = [source for source in offered if source.path not in found and not _is_a_test_or_generated(source)]
         if self._own and language.products and not any(source.fit for source in others):
             found |= {source.path: source for source in others}
@@ -57,10 +58,15 @@ class ProgramSet(FileSet):
     def used_by_name(self, main: Source) -> list[Source]:
         """A script may leave its input to another. No other file that starts a program is taken: it may be a rival."""
         language = _language(main)
-        offered = [source for source in self._code if _may_help(source, main, language)]
-        if language.products:
-            offered = [source for source in offered if not source.fit]
-        return list(_used_by(main, offered, language).values())[1:]
+        paths: dict[str, list[str]] = {}
+        for path in self.tree:
+            paths.setdefault(_name_of(path), []).append(path)
+
+        def called(name: str) -> list[Source]:
+            alike = [source for path in paths.get(name, []) if (source := self.source(path))]
+            return [each for each in alike if _may_help(each, main, language) and not (language.products and each.fit)]
+
+        return list(_used_by(main, called, language).values())[1:]
 
     def _program(self, main: Source, entry: str, helpers: list[Source], own: bool) -> Program:
         language = _language(main)
@@ -98,12 +104,14 @@ class ProgramSet(FileSet):
 
     @cached_property
     def _code(self) -> list[Source]:
+        """What may be part of a program. Among several students' files, another program never is."""
         paths = [path for path in self.tree if path.lower().endswith(CODE_ENDINGS) and (self._own or "/" not in path)]
-        return [source for path in paths if (source := self.source(path))]
+        found = [source for path in paths if (source := self.source(path))]
+        return [source for source in found if self._own or not source.fit]
 
     def _as_a_start(self, source: Source) -> Source:
         """A script has no main function, and may leave the reading of its input to a file that it uses."""
-        if source.fit or _language(source).products or not self._own:
+        if source.fit or _language(source).products or not self._own or len(self._code) > _MOST_FILES:
             return source
         fit = next((helper.fit for helper in self.helpers(source) if helper.fit), None)
         return replace(source, fit=fit)
@@ -151,17 +159,17 @@ def _nearest(offered: Iterable[Source], main: Source) -> list[Source]:
     return list({posixpath.basename(source.path): source for source in by_nearness}.values())
 
 
-def _used_by(main: Source, offered: list[Source], language: Language) -> dict[str, Source]:
+def _name_of(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _used_by(main: Source, called: Callable[[str], list[Source]], language: Language) -> dict[str, Source]:
     """By their paths, the main file and those that it names, directly or through one another."""
-    by_name: dict[str, list[Source]] = {}
-    for source in offered:
-        name = posixpath.splitext(posixpath.basename(_frozen_path(source, language)))[0]
-        by_name.setdefault(name, []).append(source)
     found = {main.path: main}
     pending = [main]
     while pending:
         for name in _names_used(pending.pop().text, language):
-            new = by_name.pop(name, [])
+            new = [source for source in called(name) if source.path not in found]
             found |= {source.path: source for source in new}
             pending += new
     return found

@@ -60,11 +60,14 @@ def _as_a_version(person: Person, entry: Entry) -> HandedIn:
     """Nothing that is stored with it names its author, so that it needs no change when they are renamed."""
     handed_in_as = re.split(r"[/\\]", entry.origin.place)[-1]
     if isinstance(entry, Rejection):
-        filename, content = "why-it-was-rejected.txt", entry.reason.encode(errors="replace")
+        filename = "why-it-was-rejected.txt"
+        content = entry.reason.encode(errors="replace")
     elif len(entry.program.files) == 1 and entry.program.main.endswith((".py", *ENDINGS)):
-        filename, content = plain_filename(entry.program.main), entry.program.source
+        filename = plain_filename(entry.program.main)
+        content = entry.program.source
     else:
-        filename, content = "bot.zip", zipped(dict(entry.program.files))
+        filename = "bot.zip"
+        content = zipped(dict(entry.program.files))
     origin = replace(entry.origin, place=filename, student_id="", partners=(), partner_names=())
     return HandedIn(
         person=person,

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable
 from functools import cache
 
@@ -28,6 +29,9 @@ _PARTS_OF_AN_INSTALLATION = ("bin", "lib", "lib64", "libexec", "include", "conf"
 
 
 def path_of(tool: str) -> str | None:
+    """The Python on the PATH is often a wrapper that starts another process, which no bot may do."""
+    if tool in ("python", "python3"):
+        return getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
     found = shutil.which(tool)
     return found and os.path.abspath(found)
 
